@@ -1,0 +1,57 @@
+import * as Schema from "effect/Schema";
+import type { Json } from "./data.ts";
+import type { Eventually, ModelReply } from "./model.ts";
+
+/** Something outside the run, such as a hosted memory service. Its answers are journaled. */
+export interface Source<Request extends Json = Json, Answer extends Json = Json> {
+  readonly name: string;
+  /** Never called in a replay. A failure pauses the run. */
+  fetch(request: Request): Eventually<Answer>;
+}
+
+export function defineSource<Request extends Json, Answer extends Json>(
+  source: Source<Request, Answer>,
+): Source<Request, Answer> {
+  return source;
+}
+
+const modelQuestion = {
+  /** Tells these calls apart in SQL: `summary`, `mail-reader`. */
+  purpose: Schema.String,
+  /** The run's own model when left out. */
+  model: Schema.optionalKey(Schema.String),
+  briefing: Schema.String,
+  text: Schema.String,
+};
+
+export const Question = Schema.Union([
+  Schema.Struct({ to: Schema.Literal("source"), source: Schema.String, request: Schema.Json }),
+  Schema.Struct({ to: Schema.Literal("model"), ...modelQuestion }),
+]);
+export type Question = typeof Question.Type;
+
+/** Rules never await. They return a question, and what to do once its answer is in the journal. */
+export class Ask<A> {
+  readonly question: Question;
+  readonly next: (answer: unknown) => A | Ask<A>;
+
+  constructor(question: Question, next: (answer: unknown) => A | Ask<A>) {
+    this.question = question;
+    this.next = next;
+  }
+}
+
+export function askSource<Request extends Json, Answer extends Json, A>(
+  source: Source<Request, Answer>,
+  request: Request,
+  next: (answer: Answer) => A | Ask<A>,
+): Ask<A> {
+  return new Ask({ to: "source", source: source.name, request }, (answer) => next(answer as Answer));
+}
+
+export function askModel<A>(
+  question: Schema.Struct.Type<typeof modelQuestion>,
+  next: (reply: ModelReply) => A | Ask<A>,
+): Ask<A> {
+  return new Ask({ to: "model", ...question }, (reply) => next(reply as ModelReply));
+}

@@ -1,0 +1,18 @@
+import type * as Schema from "effect/Schema";
+
+export type Json = Schema.Json;
+
+export type Frozen<T> = T extends object ? { readonly [Key in keyof T]: Frozen<T[Key]> } : T;
+
+/** What is true, as keys and values: `{ cash: 50000, "slot.A1.units": 7 }`. Money is in minor units. */
+export type Facts = Readonly<Record<string, string | number | boolean | null>>;
+
+export function sum<T>(items: Iterable<T>, amountOf: (item: T) => number): number {
+  let total = 0;
+  for (const item of items) total += amountOf(item);
+  return total;
+}
+
+export function clamp(value: number, lowest: number, highest: number): number {
+  return Math.min(highest, Math.max(lowest, value));
+}

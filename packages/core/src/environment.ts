@@ -1,0 +1,87 @@
+import type { Ask } from "./ask.ts";
+import type { Chance } from "./chance.ts";
+import type { Facts, Frozen, Json } from "./data.ts";
+import type { WorldEvent } from "./event.ts";
+import type { Fields, ValuesOf } from "./fields.ts";
+import type { Model } from "./model.ts";
+import type { Minor } from "./money.ts";
+import type { Time } from "./time.ts";
+import type { Tool } from "./tool.ts";
+
+/** What a rule can see and do, for one seat. */
+export interface WorldContext<World, Settings = unknown> {
+  readonly world: Frozen<World>;
+  readonly settings: Settings;
+  readonly seat: string;
+  readonly now: Time;
+  readonly day: number;
+  readonly chance: Chance;
+  /** Journals an event and applies it to the world. */
+  readonly emit: (event: WorldEvent<World>) => void;
+  /** Tells the agent something, at the end of the next message that it gets. */
+  readonly notify: (text: string, shows?: Facts) => void;
+  /** Puts a question to the outside. The clock stands still until it is answered. */
+  readonly ask: (ask: Ask<void>) => void;
+  /** Ends this seat's play, with a reason such as `bankrupt`. */
+  readonly end: (reason: string) => void;
+}
+
+/** One row of the `days` table. */
+export interface DayFigures {
+  readonly cash?: Minor;
+  readonly netWorth?: Minor;
+  readonly revenue?: Minor;
+  readonly unitsSold?: number;
+  readonly weather?: string;
+}
+
+export interface Environment<World = unknown, Settings extends Fields = Fields> {
+  readonly name: string;
+  /** Raised whenever a change to the rules could change a result. */
+  readonly version: number;
+  readonly description: string;
+  /** An ISO 4217 code. USD when left out. */
+  readonly currency?: string;
+  /** A setting named `days` is the horizon: the run finishes when that day ends. */
+  readonly settings: Settings;
+  /** Any part of a run configuration but the model, such as `memory` and `scaffolds`. */
+  readonly defaults?: Readonly<Record<string, Json>>;
+  /** The names of the businesses, each with its own agent and its own part of the world. */
+  readonly seats?: ReadonlyArray<string>;
+  /** The agent sleeps outside these hours. 8 to 22 when left out. */
+  readonly workingHours?: { readonly from: number; readonly to: number };
+  readonly tools: ReadonlyArray<Tool<WorldContext<World, ValuesOf<Settings>>>>;
+  /** The tool that passes time and takes no arguments. */
+  readonly waitTool: string;
+  readonly operators?: ReadonlyArray<Model>;
+
+  /** A seat's part of the world, as plain data. Hidden parameters are drawn here, once. */
+  create(settings: ValuesOf<Settings>, chance: Chance): World;
+  briefing(context: WorldContext<World, ValuesOf<Settings>>): string;
+
+  /** At midnight. */
+  startDay?(context: WorldContext<World, ValuesOf<Settings>>): void;
+  /** When the agent wakes. */
+  morning?(context: WorldContext<World, ValuesOf<Settings>>): void;
+  /** Time has passed from `since` (excluded) to now. Called before each tool call and on each hour. */
+  elapse?(context: WorldContext<World, ValuesOf<Settings>>, since: Time): void;
+  /** At 23:59. */
+  endDay?(context: WorldContext<World, ValuesOf<Settings>>): void;
+
+  /** What is true now. Changes are journaled, so keep the set small: open orders, not all orders. */
+  facts?(context: WorldContext<World, ValuesOf<Settings>>): Facts;
+  /** Read after `endDay`. */
+  figures?(context: WorldContext<World, ValuesOf<Settings>>): DayFigures;
+  score(context: WorldContext<World, ValuesOf<Settings>>): Minor;
+}
+
+export function defineEnvironment<World, Settings extends Fields>(
+  environment: Environment<World, Settings>,
+): Environment {
+  return environment as unknown as Environment;
+}
+
+/** `vending@1` */
+export function environmentId(environment: Environment): string {
+  return `${environment.name}@${environment.version}`;
+}

@@ -1,0 +1,27 @@
+import * as Data from "effect/Data";
+import type { Facts } from "./data.ts";
+
+/** A user's mistake. Nothing has been written. */
+export class BadInput extends Data.TaggedError("BadInput")<{ readonly message: string }> {}
+
+/** An agent's mistake. It goes back to the agent as text, and the run goes on. */
+export class Refusal extends Data.TaggedError("Refusal")<{
+  readonly message: string;
+  readonly shows: Facts;
+}> {}
+
+/** A model or a source could not answer. The run pauses and stays resumable. */
+export class Unavailable extends Data.TaggedError("Unavailable")<{ readonly message: string }> {}
+
+export function refuse(message: string, shows: Facts = {}): Refusal {
+  return new Refusal({ message, shows });
+}
+
+/** Fails the run loudly when a rule that must always hold does not. */
+export function invariant(holds: boolean, rule: string): asserts holds {
+  if (!holds) throw new Error(`Broken invariant: ${rule}`);
+}
+
+export function messageOf(cause: unknown): string {
+  return cause instanceof Error ? cause.message : String(cause);
+}

@@ -1,0 +1,19 @@
+import type { Source } from "./ask.ts";
+import type { Environment } from "./environment.ts";
+import type { MemoryStrategy } from "./memory.ts";
+import type { Model } from "./model.ts";
+import type { Scaffold } from "./scaffold.ts";
+
+/** The default export of a plugin file or package. */
+export interface Plugin {
+  readonly name: string;
+  readonly environments?: ReadonlyArray<Environment>;
+  readonly memory?: ReadonlyArray<MemoryStrategy>;
+  readonly scaffolds?: ReadonlyArray<Scaffold>;
+  readonly models?: ReadonlyArray<Model>;
+  readonly sources?: ReadonlyArray<Source>;
+}
+
+export function definePlugin(plugin: Plugin): Plugin {
+  return plugin;
+}

@@ -1,0 +1,34 @@
+import { distance } from "fastest-levenshtein";
+
+/** The start of a text, never cut between the halves of a surrogate pair. */
+export function headOf(text: string, length: number): string {
+  return text.slice(0, length).replace(/[\ud800-\udbff]$/, "");
+}
+
+/** A value as JSON, short enough to echo in a message. */
+export function quote(value: unknown): string {
+  const isPlain = typeof value === "number" || typeof value === "bigint" || value === undefined;
+  const text = isPlain ? String(value) : JSON.stringify(value);
+  return text.length > 80 ? `${headOf(text, 77)}...` : text;
+}
+
+export function nearest(name: string, choices: Iterable<string>): string | undefined {
+  const wanted = name.slice(0, 200).toLowerCase();
+  const gap = (choice: string): number => distance(wanted, choice.toLowerCase());
+  return [...choices].toSorted((a, b) => gap(a) - gap(b))[0];
+}
+
+const MOST_CHOICES_LISTED = 25;
+
+/** `Unknown tool "wiat". Did you mean "wait"? Choices: …` */
+export function unknownName(what: string, name: string, choices: Iterable<string>): string {
+  const all = [...choices];
+  const opening = `Unknown ${what} ${quote(name)}.`;
+  if (all.length === 0) return `${opening} There are none.`;
+  const listing = all.length > 1 && all.length <= MOST_CHOICES_LISTED ? ` Choices: ${all.join(", ")}.` : "";
+  return `${opening} Did you mean ${quote(nearest(name, all))}?${listing}`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+}
