@@ -1,0 +1,44 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { BadInput, quote, unknownName } from "@longhaul/core";
+
+/** Where one run lives: `RUNS/ID/`. */
+export interface RunFolder {
+  readonly id: string;
+  readonly path: string;
+}
+
+const RUN_ID = /^[A-Za-z0-9][\w.-]{0,119}$/;
+
+export function runFolder(runsDir: string, id: string): RunFolder {
+  if (!RUN_ID.test(id)) {
+    throw new BadInput({
+      message: `Bad run id ${quote(id)}: use up to 120 letters, digits, ".", "_" and "-", starting with a letter or digit.`,
+    });
+  }
+  return { id, path: join(runsDir, id) };
+}
+
+export const openJournalPath = (folder: RunFolder): string => join(folder.path, "journal.jsonl");
+export const packedJournalPath = (folder: RunFolder): string => join(folder.path, "journal.jsonl.gz");
+
+/** Both files exist for a moment while a run is packed or reopened. The plain one is never behind. */
+export function journalPath(folder: RunFolder): string | undefined {
+  return [openJournalPath(folder), packedJournalPath(folder)].find((path) => existsSync(path));
+}
+
+export function listRuns(runsDir: string): RunFolder[] {
+  if (!existsSync(runsDir)) return [];
+  return readdirSync(runsDir)
+    .filter((id) => RUN_ID.test(id))
+    .toSorted()
+    .map((id) => runFolder(runsDir, id))
+    .filter((folder) => journalPath(folder) !== undefined);
+}
+
+export function findRun(runsDir: string, id: string): RunFolder {
+  const folder = runFolder(runsDir, id);
+  if (journalPath(folder) !== undefined) return folder;
+  const known = listRuns(runsDir).map((run) => run.id);
+  throw new BadInput({ message: `${unknownName("run", id, known)} Looked in ${runsDir}.` });
+}

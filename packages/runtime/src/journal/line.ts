@@ -1,0 +1,49 @@
+import { crc32 } from "node:zlib";
+import * as Data from "effect/Data";
+import * as Predicate from "effect/Predicate";
+import * as Schema from "effect/Schema";
+import { isRecomputed, type JournalRecord, recordSchemas } from "./records.ts";
+
+/** A journal cannot be read, or is not what its run would have written. It is left as it is. */
+export class JournalError extends Data.TaggedError("JournalError")<{
+  readonly message: string;
+  readonly line?: number;
+}> {}
+
+export interface JournalLine {
+  /** From 1. */
+  readonly number: number;
+  readonly text: string;
+  readonly record: JournalRecord;
+}
+
+const guards = new Map(Object.entries(recordSchemas).map(([type, schema]) => [type, Schema.is(schema)]));
+
+/** A replay cannot recompute the other records, so they carry a checksum that shows an edit. */
+export function encodeLine(record: JournalRecord): string {
+  return `${JSON.stringify(isRecomputed(record) ? record : { ...record, sum: checksumOf(record) })}\n`;
+}
+
+export function decodeLine(text: string, number: number): JournalLine {
+  const damaged = (how: string): JournalError =>
+    new JournalError({ line: number, message: `Line ${number} of the journal ${how}.` });
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    throw damaged("is not JSON");
+  }
+  const type = Predicate.hasProperty(value, "type") ? String(value.type) : "";
+  const isValid = guards.get(type);
+  if (!isValid) throw damaged("is not a known kind of record");
+  if (!isValid(value)) throw damaged(`is not a valid "${type}" record`);
+  const record = value as JournalRecord & { readonly sum?: string };
+  if (!isRecomputed(record) && record.sum !== checksumOf(record)) {
+    throw damaged(`(a "${type}" record) was changed after it was written`);
+  }
+  return { number, text, record };
+}
+
+function checksumOf(record: JournalRecord): string {
+  return crc32(JSON.stringify({ ...record, wall: undefined, sum: undefined })).toString(36);
+}

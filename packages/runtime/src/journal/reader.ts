@@ -1,0 +1,69 @@
+import { open } from "node:fs/promises";
+import { pipeline, type Readable } from "node:stream";
+import { createGunzip } from "node:zlib";
+import { messageOf } from "@longhaul/core";
+import { journalPath, openJournalPath, packedJournalPath, type RunFolder } from "./folder.ts";
+import { decodeLine, JournalError, type JournalLine } from "./line.ts";
+import { FORMAT, type Header } from "./records.ts";
+
+const NEWLINE = 0x0a;
+
+/**
+ * Streams a journal in batches of lines, the header first. A last line without its newline was torn
+ * by a crash, or is being written, and is left out. Loads no plugin.
+ */
+export async function* readJournal(folder: RunFolder): AsyncGenerator<JournalLine[]> {
+  let number = 0;
+  let unfinished: Buffer[] = [];
+  try {
+    for await (const chunk of (await openBytes(folder)) as AsyncIterable<Buffer>) {
+      const end = chunk.lastIndexOf(NEWLINE);
+      if (end === -1) {
+        unfinished.push(chunk);
+        continue;
+      }
+      const texts = Buffer.concat([...unfinished, chunk.subarray(0, end)])
+        .toString()
+        .split("\n");
+      unfinished = [chunk.subarray(end + 1)];
+      yield texts.map((text) => (++number === 1 ? decodeHeader(text) : decodeLine(text, number)));
+    }
+  } catch (cause) {
+    if (cause instanceof JournalError) throw cause;
+    throw new JournalError({
+      message: `Cannot read ${journalPath(folder) ?? folder.path}: ${messageOf(cause)}`,
+    });
+  }
+  if (number === 0) throw new JournalError({ message: "The journal is empty." });
+}
+
+export async function readHeader(folder: RunFolder): Promise<Header> {
+  const batches = readJournal(folder);
+  const first = await batches.next();
+  await batches.return(undefined);
+  return (first.value as [JournalLine])[0].record as Header;
+}
+
+async function openBytes(folder: RunFolder): Promise<Readable> {
+  const plain = await open(openJournalPath(folder)).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== "ENOENT") throw error;
+  });
+  if (plain) return plain.createReadStream();
+  const packed = await open(packedJournalPath(folder));
+  // An error in either stream also reaches whoever iterates the last one.
+  return pipeline(packed.createReadStream(), createGunzip({ chunkSize: 1 << 16 }), () => {});
+}
+
+function decodeHeader(firstLine: string): JournalLine {
+  const text = firstLine.replace(/^\ufeff/, "");
+  const format = Number(/"format": ?(\d+)/.exec(text)?.[1]);
+  if (format > FORMAT) {
+    throw new JournalError({
+      message: `The journal has format ${format}, and this Longhaul reads up to ${FORMAT}. Upgrade Longhaul.`,
+    });
+  }
+  const line = decodeLine(text, 1);
+  if (line.record.type !== "header")
+    throw new JournalError({ line: 1, message: "The journal has no header." });
+  return line;
+}

@@ -1,0 +1,140 @@
+import { ContextPart, ModelReply, Question, ToolMessage, ToolSpec, Usage, UserMessage } from "@longhaul/core";
+import * as Schema from "effect/Schema";
+import { limitFields, RunConfig } from "../config.ts";
+
+export const FORMAT = 1;
+
+const { Natural, Int, String: Text } = Schema;
+const Facts = Schema.Record(Text, Schema.Union([Text, Schema.Finite, Schema.Boolean, Schema.Null]));
+const ofAgent = { seat: Text, agent: Text, time: Natural };
+
+/** Wall-clock fields live under this one key, and differ between equal runs. `at` is an ISO time. */
+const wall = Schema.Struct({ at: Text, ms: Schema.optionalKey(Natural) });
+
+function record<const Type extends string, F extends Schema.Struct.Fields>(
+  type: Type,
+  fields: F,
+): Schema.Struct<{ readonly type: Schema.Literal<Type> } & F> {
+  return Schema.Struct({ type: Schema.Literal(type), ...fields });
+}
+
+const header = record("header", {
+  format: Natural,
+  config: RunConfig,
+  currency: Text,
+  longhaul: Text,
+  plugins: Schema.Array(Schema.Struct({ name: Text, hash: Text })),
+  wall,
+});
+
+/** From outside. Each is written before it takes effect. */
+const inputs = {
+  /** A model's answer to a `request` or an `ask`. `wall.at` is when it was requested. */
+  reply: record("reply", {
+    request: Natural,
+    ...ModelReply.fields,
+    usage: Usage,
+    usageEstimated: Schema.optionalKey(Schema.Boolean),
+    /** Its size in a context. */
+    tokens: Natural,
+    wall,
+  }),
+  /** A source's answer to an `ask`. */
+  answer: record("answer", { request: Natural, value: Schema.Json, wall }),
+  limits: record("limits", { limits: Schema.Struct(limitFields), wall }),
+};
+
+/** Worked out once. A replay takes them as they stand, so new wording or trimming strands no run. */
+const kept = {
+  agent: record("agent", {
+    ...ofAgent,
+    model: Text,
+    briefing: Text,
+    tools: Schema.Array(ToolSpec),
+    /** Of the briefing and the tools, which are outside the context limit. */
+    tokens: Natural,
+  }),
+  /** The next entry of an agent's history, other than a reply. A result's `time` is that of its call. */
+  message: record("message", {
+    ...ofAgent,
+    message: Schema.Union([UserMessage, ToolMessage]),
+    tokens: Natural,
+    shows: Schema.optionalKey(Facts),
+    /** The full text of a message that was clipped. */
+    whole: Schema.optionalKey(Text),
+  }),
+  /** A memory strategy's choice. Later messages extend it until the next one. */
+  context: record("context", {
+    ...ofAgent,
+    parts: Schema.Array(ContextPart),
+    tokens: Natural,
+    state: Schema.optionalKey(Schema.Json),
+  }),
+  /** A question from a rule, a tool or a memory strategy. */
+  ask: record("ask", {
+    id: Natural,
+    seat: Text,
+    agent: Schema.optionalKey(Text),
+    time: Natural,
+    question: Question,
+  }),
+};
+
+/** A function of everything before them. A replay works them out again and compares. */
+const recomputed = {
+  /** An agent awaits its model. */
+  request: record("request", {
+    id: Natural,
+    ...ofAgent,
+    contextTokens: Natural,
+    contextLimit: Natural,
+    historyTokens: Natural,
+    evictedTokens: Natural,
+    trims: Natural,
+  }),
+  /** The reply to a request joins the agent's history. The results of its calls follow, in order. */
+  turn: record("turn", { turn: Natural, request: Natural, ...ofAgent }),
+  event: record("event", { seat: Text, time: Natural, kind: Text, data: Schema.JsonObject }),
+  /** The facts that changed. Null means that a key no longer holds. */
+  facts: record("facts", { seat: Text, time: Natural, changed: Facts }),
+  /** A day has ended. Money is in minor units. */
+  day: record("day", {
+    seat: Text,
+    day: Natural,
+    score: Int,
+    cash: Schema.optionalKey(Int),
+    netWorth: Schema.optionalKey(Int),
+    revenue: Schema.optionalKey(Int),
+    unitsSold: Schema.optionalKey(Schema.Finite),
+    weather: Schema.optionalKey(Text),
+  }),
+  /** A `limits` input may follow one that a limit caused, and reopens the run. */
+  finished: record("finished", {
+    time: Natural,
+    reason: Text,
+    censored: Schema.Boolean,
+    scores: Schema.Record(Text, Int),
+  }),
+};
+
+/** About the process that drove the run. A replay passes over them. */
+const marks = {
+  paused: record("paused", { reason: Text, wall }),
+  failed: record("failed", { reason: Text, wall }),
+  resumed: record("resumed", { wall }),
+};
+
+export const recordSchemas = { header, ...inputs, ...kept, ...recomputed, ...marks };
+
+export type RecordOf<Type extends keyof typeof recordSchemas> = (typeof recordSchemas)[Type]["Type"];
+export type JournalRecord = RecordOf<keyof typeof recordSchemas>;
+export type Header = RecordOf<"header">;
+export type Input = RecordOf<keyof typeof inputs>;
+export type Kept = RecordOf<keyof typeof kept>;
+export type Recomputed = RecordOf<keyof typeof recomputed>;
+export type Mark = RecordOf<keyof typeof marks>;
+
+export const isInput = (entry: JournalRecord): entry is Input => Object.hasOwn(inputs, entry.type);
+export const isMark = (entry: JournalRecord): entry is Mark => Object.hasOwn(marks, entry.type);
+export const isRecomputed = (entry: JournalRecord): entry is Recomputed =>
+  Object.hasOwn(recomputed, entry.type);

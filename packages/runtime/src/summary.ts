@@ -1,0 +1,125 @@
+import { type Minor, toMajor } from "@longhaul/core";
+import type { RunConfig } from "./config.ts";
+import type { RunFolder } from "./journal/folder.ts";
+import { readJournal } from "./journal/reader.ts";
+import type { Header, JournalRecord } from "./journal/records.ts";
+
+export type Status = "running" | "paused" | "finished" | "failed";
+
+export interface RunSummary {
+  readonly id: string;
+  readonly environment: string;
+  readonly model: string;
+  readonly seed: number;
+  readonly status: Status;
+  /** Why the run finished, paused or failed. */
+  readonly endReason: string | null;
+  /** A limit came before the horizon. */
+  readonly censored: boolean;
+  /** Of the first seat, in major units. Until the run finishes, as of the last whole day. */
+  readonly score: number | null;
+  readonly cash: number | null;
+  readonly currency: string;
+  /** Whole days played. */
+  readonly days: number;
+  readonly turns: number;
+  readonly inputTokens: number;
+  readonly outputTokens: number;
+  /** Null when the cost of any call is unknown. */
+  readonly costUsd: number | null;
+}
+
+type Progress = { -readonly [Key in keyof RunSummary]: RunSummary[Key] };
+
+/** Folds a journal's records into what is known about its run. */
+export class Tally {
+  readonly header: Header;
+  /** As it stands now, since a resume may change the limits. */
+  config: RunConfig;
+  readonly #progress: Progress;
+  #firstSeat: string | undefined;
+
+  constructor(id: string, header: Header) {
+    this.header = header;
+    this.config = header.config;
+    const { environment, model, seed } = header.config;
+    this.#progress = {
+      id,
+      environment,
+      model,
+      seed,
+      status: "running",
+      endReason: null,
+      censored: false,
+      score: null,
+      cash: null,
+      currency: header.currency,
+      days: 0,
+      turns: 0,
+      inputTokens: 0,
+      outputTokens: 0,
+      costUsd: 0,
+    };
+  }
+
+  get summary(): RunSummary {
+    return { ...this.#progress };
+  }
+
+  add(record: JournalRecord): void {
+    const progress = this.#progress;
+    switch (record.type) {
+      case "reply":
+        progress.inputTokens += record.usage.inputTokens;
+        progress.outputTokens += record.usage.outputTokens;
+        progress.costUsd =
+          progress.costUsd === null || record.costUsd === undefined
+            ? null
+            : progress.costUsd + record.costUsd;
+        break;
+      case "agent":
+        this.#firstSeat ??= record.seat;
+        break;
+      case "turn":
+        progress.turns = record.turn;
+        break;
+      case "facts":
+        if (record.seat === this.#firstSeat && typeof record.changed.cash === "number") {
+          progress.cash = toMajor(record.changed.cash);
+        }
+        break;
+      case "day":
+        progress.days = record.day;
+        if (record.seat === this.#firstSeat) progress.score = toMajor(record.score);
+        break;
+      case "finished":
+        this.#setStatus("finished", record.reason, record.censored);
+        progress.score = toMajor(record.scores[this.#firstSeat ?? ""] as Minor);
+        break;
+      case "paused":
+      case "failed":
+        this.#setStatus(record.type, record.reason);
+        break;
+      case "limits":
+        this.config = { ...this.config, limits: record.limits };
+        this.#setStatus("running", null);
+        break;
+      case "resumed":
+        this.#setStatus("running", null);
+        break;
+      default:
+    }
+  }
+
+  #setStatus(status: Status, endReason: string | null, censored = false): void {
+    Object.assign(this.#progress, { status, endReason, censored });
+  }
+}
+
+export async function summarize(folder: RunFolder): Promise<RunSummary> {
+  let tally: Tally | undefined;
+  for await (const lines of readJournal(folder)) {
+    for (const { record } of lines) (tally ??= new Tally(folder.id, record as Header)).add(record);
+  }
+  return (tally as Tally).summary;
+}
