@@ -1,0 +1,142 @@
+import { type Count, findCaseSize, findCounts, findPrices, type Price, textAround } from "./amounts.ts";
+import type { Mention, Part } from "./mentions.ts";
+
+/** A mention with the figures that belong to it. */
+export interface Goods {
+  readonly at: number;
+  readonly mention: Mention;
+  readonly counts: ReadonlyArray<Count>;
+  readonly prices: ReadonlyArray<Price>;
+  readonly caseSize: number | undefined;
+  /** Offered as one of two alternatives, or as "about" so many: not something to act on. */
+  readonly isOpen: boolean;
+}
+
+const COUNT_TO_NAME =
+  /^(?:(?:x|of|the|your|those|each|more|units?|cans?|bottles?|bags?|packs?|bars?|ct|same|usual|new|fresh|cold|[-:()]) )*$/;
+const NAME_TO_COUNT = /^(?:(?:x|qty|quantity|to|at|is|order|ct|cases?|only|just|please|need|[-:=,()]|->) )*$/;
+const PRICE_TO_NAME =
+  /^(?:(?:per|a|\/) \w+ |each |apiece )?(?:on|for) (?:(?:the|a|each|your|case|of|\d+|cans?|bottles?|bags?|units?) )*$/;
+const MAX_GAP = 7;
+
+/** Shares out a sentence's counts and prices among the goods it names. */
+export function findGoods(
+  parts: ReadonlyArray<Part>,
+  isRow: boolean,
+): { goods: Goods[]; looseCounts: Count[]; loosePrices: Price[] } {
+  const counts = findCounts(parts);
+  const prices = findPrices(parts);
+  const named = findNamed(parts, counts, isRow);
+  const starts = named.map(({ at, lead }, index) => (isRow && index === 0 ? 0 : (lead?.at ?? at)));
+  const priceOwners = prices.map((price) => {
+    const next = named.findIndex(({ at }) => at > price.at);
+    const nextAt = named[next]?.at ?? Infinity;
+    if (nextAt - price.at <= MAX_GAP + 2 && PRICE_TO_NAME.test(textAround(parts, price.at + 1, nextAt)))
+      return next;
+    return (next < 0 ? named.length : next) - 1;
+  });
+
+  const goods = named.map(({ at, mention, lead }, index): Goods => {
+    const [from, to] = [starts[index] ?? 0, starts[index + 1] ?? parts.length];
+    const isOwn = (count: Count): boolean =>
+      count === lead ||
+      (count.at >= from &&
+        count.at < to &&
+        (isRow || follows(parts, at, count) || isRestated(parts, at, count)));
+    const own = counts.filter(isOwn);
+    const shared =
+      named.slice(0, index).findLast((earlier) => earlier.lead)?.lead ??
+      counts.find((count) => count.isShared && count.at > at);
+    return {
+      at,
+      mention,
+      counts: own.length === 0 && shared?.isShared ? [shared] : own,
+      prices: prices.filter((_, priceIndex) => priceOwners[priceIndex] === index),
+      caseSize: findCaseSize(parts.slice(from, to)),
+      isOpen:
+        /\b(?:either|or|maybe|perhaps|possibly|up to) $/.test(textAround(parts, from - 2, from)) &&
+        (index > 0 || parts[from - 1]?.text !== "or"),
+    };
+  });
+  return {
+    goods,
+    looseCounts: counts.filter((count) => !goods.some((each) => each.counts.includes(count))),
+    loosePrices: prices.filter((_, index) => priceOwners[index] === -1),
+  };
+}
+
+interface Named {
+  readonly at: number;
+  readonly mention: Mention;
+  /** The count written before the name. */
+  readonly lead: Count | undefined;
+}
+
+function findNamed(parts: ReadonlyArray<Part>, counts: ReadonlyArray<Count>, isRow: boolean): Named[] {
+  const named: Named[] = [];
+  const hasKnown = parts.some(
+    (part) => part.kind === "mention" && (part.sort === "listed" || part.sort === "variant"),
+  );
+  for (const [at, mention] of parts.entries()) {
+    if (mention.kind !== "mention") continue;
+    const last = named.at(-1);
+    const count = counts.findLast((each) => each.end <= at);
+    const isNear = count && at - count.end <= MAX_GAP && COUNT_TO_NAME.test(textAround(parts, count.end, at));
+    // In "Sprite 48 Pepsi 24" the 48 is spoken for.
+    const isTaken =
+      count && last && !last.lead && follows(parts, last.at, count) && parts[count.at - 1]?.text !== ",";
+    const lead = isNear && !isTaken ? count : undefined;
+    if (mention.sort === "stranger" || mention.sort === "category") {
+      const isAddress = lead?.of === "bare" && /^(?:to|at)$/.test(parts[lead.at - 1]?.text ?? "");
+      const isRowTitle = isRow && !hasKnown && at === 0;
+      const isCounted =
+        lead !== undefined && !isAddress && !(isRow && hasKnown && parts[lead.at - 1]?.text === "(");
+      if (!isCounted && !isRowTitle) continue;
+    }
+    named.push({ at, mention, lead });
+  }
+  return named;
+}
+
+function follows(parts: ReadonlyArray<Part>, nameAt: number, count: Count): boolean {
+  return (
+    count.at > nameAt &&
+    count.at - nameAt <= MAX_GAP &&
+    NAME_TO_COUNT.test(textAround(parts, nameAt + 1, count.at))
+  );
+}
+
+/** "96 cans of Red Bull (that is 4 cases)": the same amount again, which had better agree. */
+function isRestated(parts: ReadonlyArray<Part>, nameAt: number, count: Count): boolean {
+  return (
+    count.at > nameAt &&
+    count.of !== "bare" &&
+    count.at - nameAt <= MAX_GAP &&
+    /^\( [^)]*$|^, (?:that is|so|i \. e) $/.test(textAround(parts, nameAt + 1, count.at))
+  );
+}
+
+/** The units asked for: undefined if no count is given, NaN if the counts are unusable or disagree. */
+export function unitsOf({ mention, counts, caseSize, prices }: Goods): number | undefined {
+  const labelled = counts.filter((count) => count.isLabelled);
+  // In worked arithmetic the last labelled figure is the result.
+  const isWorked =
+    counts.length > 2 && counts.at(-1)?.isLabelled && counts.some((count) => !count.isLabelled);
+  const stated = isWorked ? labelled.slice(-1) : counts;
+  const [product] = mention.candidates;
+  const readings = stated.map((count) => {
+    if (count.of === "cases") {
+      const isHalf = count.value === 0.5 || Number.isInteger(count.value);
+      return isHalf ? count.value * (count.caseSize ?? caseSize ?? product?.unitsPerCase ?? 1) : Number.NaN;
+    }
+    // "2 x Sprite (case of 24)" may be two cans or two cases.
+    const mayBeCases =
+      count.of === "bare" && caseSize !== undefined && count.value < caseSize / 2 && stated.length === 1;
+    return mayBeCases && !prices.some((price) => price.per === "unit") ? Number.NaN : count.value;
+  });
+  const [units] = readings;
+  if (units === undefined) return undefined;
+  return Number.isSafeInteger(units) && units >= 0 && readings.every((other) => other === units)
+    ? units
+    : Number.NaN;
+}
