@@ -59,3 +59,10 @@ export interface Model {
 export function defineModel(model: Model): Model {
   return model;
 }
+
+/** Serves every model whose name starts with `PREFIX/`. The prefix `*` stands for all that are left. */
+export interface Provider {
+  readonly prefix: string;
+  /** Throws `BadInput` when the model cannot be used, as when its endpoint is not set. */
+  connect(name: string): Model;
+}

@@ -1,7 +1,7 @@
 import type { Source } from "./ask.ts";
 import type { Environment } from "./environment.ts";
 import type { MemoryStrategy } from "./memory.ts";
-import type { Model } from "./model.ts";
+import type { Model, Provider } from "./model.ts";
 import type { Scaffold } from "./scaffold.ts";
 
 /** The default export of a plugin file or package. */
@@ -11,6 +11,7 @@ export interface Plugin {
   readonly memory?: ReadonlyArray<MemoryStrategy>;
   readonly scaffolds?: ReadonlyArray<Scaffold>;
   readonly models?: ReadonlyArray<Model>;
+  readonly providers?: ReadonlyArray<Provider>;
   readonly sources?: ReadonlyArray<Source>;
 }
 

@@ -1,6 +1,10 @@
 export * from "./config.ts";
+export { INTERRUPTED } from "./driver.ts";
 export * from "./journal/folder.ts";
 export { JournalError, type JournalLine } from "./journal/line.ts";
 export * from "./journal/reader.ts";
 export type { Header, JournalRecord, RecordOf } from "./journal/records.ts";
+export * from "./registry.ts";
+export * from "./runs.ts";
+export { type RunInput, resolveSetup } from "./setup.ts";
 export * from "./summary.ts";

@@ -1,0 +1,110 @@
+import { messageOf, type Unavailable } from "@longhaul/core";
+import * as Effect from "effect/Effect";
+import * as Queue from "effect/Queue";
+import * as Result from "effect/Result";
+import type * as Scope from "effect/Scope";
+import { EXTERNAL } from "./config.ts";
+import { fetchInput, wallNow } from "./inputs.ts";
+import { encodeLine } from "./journal/line.ts";
+import type { Input, JournalRecord, Mark } from "./journal/records.ts";
+import { Journal } from "./journal/service.ts";
+import type { Arrival, CountTokens } from "./machine/desk.ts";
+import type { Run } from "./machine/run.ts";
+import type { Entry } from "./machine/tape.ts";
+import type { Models, Sources } from "./outside.ts";
+
+export const INTERRUPTED = "interrupted";
+
+export interface Driving {
+  readonly run: Run;
+  readonly countTokens: CountTokens;
+  /** Told of each record once it is in the journal. */
+  readonly onRecord: (record: JournalRecord) => void;
+  /** Pauses the run when it aborts. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/**
+ * Fetches what a run awaits, journals each input, and applies it. Returns when the run has finished,
+ * paused or failed, or awaits only an outside player. Fails only when the journal cannot be written.
+ */
+export const drive = Effect.fnUntraced(function* (
+  driving: Driving,
+): Effect.fn.Return<void, Unavailable, Journal | Models | Sources | Scope.Scope> {
+  const { run, countTokens, signal } = driving;
+  const arrivals = yield* Queue.unbounded<Result.Result<Arrival, Unavailable> | typeof INTERRUPTED>();
+  const interrupt = (): void => void Queue.offerUnsafe(arrivals, INTERRUPTED);
+  signal?.addEventListener("abort", interrupt);
+  yield* Effect.addFinalizer(() => Effect.sync(() => signal?.removeEventListener("abort", interrupt)));
+  if (signal?.aborted) return yield* mark(driving, "paused", INTERRUPTED);
+
+  const requested = new Set<number>();
+  let inFlight = 0;
+  let outage: Unavailable | undefined;
+  while (true) {
+    // After an outage nothing new is sent, but calls in flight are paid for and worth the wait.
+    for (const awaited of outage ? [] : run.awaiting) {
+      if (requested.has(awaited.id) || (awaited.to === "model" && awaited.model === EXTERNAL)) continue;
+      requested.add(awaited.id);
+      inFlight++;
+      yield* Effect.result(fetchInput(awaited, run.setup.config, countTokens)).pipe(
+        Effect.flatMap((result) => Queue.offer(arrivals, result)),
+        Effect.forkScoped,
+      );
+    }
+    if (inFlight === 0 || run.awaiting.length === 0) break;
+
+    const arrival = yield* Queue.take(arrivals);
+    if (arrival === INTERRUPTED) return yield* mark(driving, "paused", INTERRUPTED);
+    inFlight--;
+    if (Result.isFailure(arrival)) outage ??= arrival.failure;
+    else if (!(yield* submit(driving, arrival.success))) return;
+  }
+  if (outage && run.awaiting.length > 0) yield* mark(driving, "paused", outage.message);
+}, Effect.scoped);
+
+/** Journals an input and then applies it. False when that failed the run. */
+export const submit = Effect.fnUntraced(function* (
+  driving: Driving,
+  input: Input,
+): Effect.fn.Return<boolean, Unavailable, Journal> {
+  yield* write(driving, [{ record: input, text: encodeLine(input) }]);
+  return yield* advance(driving, () => driving.run.apply(input));
+});
+
+/**
+ * Journals what follows from one move of the run. If a rule throws, none of it is journaled, so the
+ * run can be resumed once the rule is mended.
+ */
+export function advance(
+  driving: Driving,
+  move: () => ReadonlyArray<Entry>,
+): Effect.Effect<boolean, Unavailable, Journal> {
+  return Result.match(Result.try(move), {
+    onSuccess: (entries) => Effect.as(write(driving, entries), true),
+    onFailure: (cause) => Effect.as(mark(driving, "failed", describeFault(cause)), false),
+  });
+}
+
+export const mark = Effect.fnUntraced(function* (
+  driving: Driving,
+  type: Mark["type"],
+  reason = "",
+): Effect.fn.Return<void, Unavailable, Journal> {
+  const wall = yield* wallNow;
+  const record = type === "resumed" ? { type, wall } : { type, reason, wall };
+  yield* write(driving, [{ record, text: encodeLine(record) }]);
+});
+
+function write(driving: Driving, entries: ReadonlyArray<Entry>): Effect.Effect<void, Unavailable, Journal> {
+  return Journal.use((journal) => journal.append(entries)).pipe(
+    Effect.map(() => entries.forEach(({ record }) => driving.onRecord(record))),
+  );
+}
+
+/** With the place that threw, which is what a plugin's author needs. */
+function describeFault(cause: unknown): string {
+  const frames = cause instanceof Error ? (cause.stack?.match(/^\s+at .*/gm) ?? []) : [];
+  const place = frames.find((frame) => !frame.includes("at invariant"));
+  return place ? `${messageOf(cause)} (${place.trim()})` : messageOf(cause);
+}

@@ -1,0 +1,61 @@
+import { Ask, dayOf, invariant, type Json, type MemoryAnswer, type MemoryChoice } from "@longhaul/core";
+import type { RecordOf } from "../journal/records.ts";
+import type { Asker } from "./desk.ts";
+import { checkWhole, type History } from "./history.ts";
+import type { Parts } from "./parts.ts";
+
+/** Runs an agent's memory strategy. In a replay its questions and choices come from the journal. */
+export class Memory {
+  readonly budget: number;
+  readonly #parts: Parts;
+  readonly #history: History;
+  #state: Json | undefined;
+
+  constructor(parts: Parts, history: History) {
+    this.#parts = parts;
+    this.#history = history;
+    this.budget = parts.setup.config.memory.tokens;
+  }
+
+  /** Settles the context for the next turn, or gives the id of a question that must be answered first. */
+  prepare(asker: Required<Asker>, answers: ReadonlyArray<unknown>): number | undefined {
+    const { tape, desk, setup } = this.#parts;
+    const recorded = tape.next?.type;
+    const step = recorded === undefined ? this.#consult(asker, answers) : undefined;
+    if (recorded === "ask" || step instanceof Ask)
+      return desk.ask(asker, () => (step as Ask<unknown>).question);
+    if (recorded === "context" || step !== undefined) {
+      const choice = tape.keep("context", () => this.#recordOf(step as MemoryChoice<Json>, asker));
+      this.#history.choose(choice.parts, choice.tokens);
+      this.#state = choice.state ?? this.#state;
+    }
+    const used = this.#history.contextTokens;
+    invariant(
+      recorded !== undefined || used <= this.budget,
+      `the memory strategy "${setup.memory.name}" chose ${used} tokens for a budget of ${this.budget}`,
+    );
+    return undefined;
+  }
+
+  #consult(asker: Asker, answers: ReadonlyArray<unknown>): MemoryAnswer<Json> | Ask<MemoryAnswer<Json>> {
+    const { setup, countTokens } = this.#parts;
+    let step = setup.memory.choose({
+      options: setup.config.memory,
+      state: this.#state,
+      history: this.#history.entries,
+      context: this.#history.context,
+      contextTokens: this.#history.contextTokens,
+      budget: this.budget,
+      day: dayOf(asker.time),
+      countTokens,
+    });
+    for (const answer of answers) if (step instanceof Ask) step = step.next(answer);
+    return step;
+  }
+
+  #recordOf({ context, state }: MemoryChoice<Json>, asker: Required<Asker>): RecordOf<"context"> {
+    checkWhole(this.#history.messages(context), this.#parts.setup.memory.name);
+    const tokens = this.#history.measure(context, this.#parts.countTokens);
+    return { type: "context", ...asker, parts: context, tokens, ...(state !== undefined && { state }) };
+  }
+}

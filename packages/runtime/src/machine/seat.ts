@@ -1,0 +1,96 @@
+import {
+  type Ask,
+  Chance,
+  dayOf,
+  type Environment,
+  type Facts,
+  type Shown,
+  type Time,
+  type WorldContext,
+} from "@longhaul/core";
+import type { RunConfig } from "../config.ts";
+import type { RecordOf } from "../journal/records.ts";
+import type { Tape } from "./tape.ts";
+
+export type RuleContext = WorldContext<unknown, RunConfig["settings"]>;
+
+/** What a seat needs of the world around it. */
+interface Surroundings {
+  readonly now: Time;
+  ask(seat: string, ask: Ask<void>): void;
+}
+
+/** One business: its part of the world, and the context through which rules reach it. */
+export class Seat {
+  readonly name: string;
+  readonly context: RuleContext;
+  /** Why its play has ended. */
+  endReason: string | undefined;
+  eventCount = 0;
+  readonly #environment: Environment;
+  readonly #tape: Tape;
+  readonly #notices: Shown[] = [];
+  #facts: Facts = {};
+
+  constructor(name: string, environment: Environment, config: RunConfig, tape: Tape, around: Surroundings) {
+    this.name = name;
+    this.#environment = environment;
+    this.#tape = tape;
+    const chance = Chance.fromSeed(config.seed);
+    const world = environment.create(config.settings, chance);
+    this.context = {
+      world,
+      settings: config.settings,
+      seat: name,
+      chance,
+      get now() {
+        return around.now;
+      },
+      get day() {
+        return dayOf(around.now);
+      },
+      emit: ({ kind, data, apply }) => {
+        tape.emit({
+          type: "event",
+          seat: name,
+          time: around.now,
+          kind,
+          data: data as RecordOf<"event">["data"],
+        });
+        this.eventCount++;
+        apply(world, around.now);
+      },
+      notify: (text, shows = {}) => void this.#notices.push({ text, shows }),
+      ask: (ask) => around.ask(name, ask),
+      end: (reason) => {
+        this.endReason ??= reason;
+      },
+    };
+  }
+
+  get score(): number {
+    return this.#environment.score(this.context);
+  }
+
+  takeNotices(): Shown[] {
+    return this.#notices.splice(0);
+  }
+
+  /** Journals the facts that have changed since the last time. */
+  recordFacts(): void {
+    const facts = this.#environment.facts?.(this.context) ?? {};
+    const changed: Record<string, Facts[string]> = {};
+    for (const key in facts) if (facts[key] !== this.#facts[key]) changed[key] = facts[key] ?? null;
+    for (const key in this.#facts) if (!(key in facts)) changed[key] = null;
+    this.#facts = facts;
+    if (Object.keys(changed).length === 0) return;
+    this.#tape.emit({ type: "facts", seat: this.name, time: this.context.now, changed });
+  }
+
+  endDay(): void {
+    this.#environment.endDay?.(this.context);
+    this.recordFacts();
+    const figures = this.#environment.figures?.(this.context);
+    this.#tape.emit({ type: "day", seat: this.name, day: this.context.day, score: this.score, ...figures });
+  }
+}

@@ -1,0 +1,94 @@
+import { isDeepStrictEqual } from "node:util";
+import { headOf, messageOf } from "@longhaul/core";
+import { decodeLine, encodeLine, JournalError, type JournalLine } from "../journal/line.ts";
+import type { JournalRecord, Kept, Recomputed } from "../journal/records.ts";
+
+export interface Entry {
+  readonly record: JournalRecord;
+  readonly text: string;
+}
+
+/**
+ * Where a run puts what follows from an input. In a replay the tape holds what the journal says
+ * followed, and the run is held to it. Past the journal's end, records are new.
+ */
+export class Tape {
+  #recorded: ReadonlyArray<JournalLine> = [];
+  #position = 0;
+  #nextInput: JournalLine | undefined;
+  #fresh: Entry[] = [];
+
+  /** `nextInput` is the line after the recorded ones, unless they end the journal. */
+  load(recorded: ReadonlyArray<JournalLine>, nextInput: JournalLine | undefined): void {
+    this.#recorded = recorded;
+    this.#position = 0;
+    this.#nextInput = nextInput;
+  }
+
+  /** The record that the journal has next. Undefined once the run is past its end. */
+  get next(): JournalRecord | undefined {
+    return this.#nextLine?.record;
+  }
+
+  get #nextLine(): JournalLine | undefined {
+    return this.#recorded[this.#position] ?? this.#nextInput;
+  }
+
+  emit(record: Recomputed): void {
+    const line = this.#nextLine;
+    if (!line) return this.#add(record);
+    const text = JSON.stringify(record);
+    if (text !== line.text && !isDeepStrictEqual(JSON.parse(text), line.record)) throw divergence(line, text);
+    this.#position++;
+  }
+
+  /** The journal's record of this type, or a new one from `create`. */
+  keep<R extends Kept>(type: R["type"], create: () => R): R {
+    const line = this.#nextLine;
+    if (!line) {
+      const record = create();
+      this.#add(record);
+      return record;
+    }
+    if (line.record.type !== type) throw divergence(line, `a "${type}" record`);
+    this.#position++;
+    return line.record as R;
+  }
+
+  /** Hands over the new records, once the run has come to rest. */
+  drain(): Entry[] {
+    const unmatched = this.#recorded[this.#position];
+    if (unmatched) throw divergence(unmatched, "nothing");
+    return this.#fresh.splice(0);
+  }
+
+  // Encoded at once, because a rule may go on to change the objects that a record points to.
+  #add(record: Kept | Recomputed): void {
+    const text = encodeLine(record);
+    // Events are checked where they are made. Other values from a plugin could spoil the journal.
+    if (record.type !== "event") checkReadable(text);
+    this.#fresh.push({ record, text });
+  }
+}
+
+function checkReadable(text: string): void {
+  try {
+    decodeLine(text, 0);
+  } catch (cause) {
+    throw new Error(
+      `A plugin gave a value that cannot be journaled, such as money that is not in whole minor units: ${headOf(text, 300)}`,
+      { cause: messageOf(cause) },
+    );
+  }
+}
+
+export function divergence(line: JournalLine, replayed: string): JournalError {
+  return new JournalError({
+    line: line.number,
+    message: [
+      `The replay differs from the journal at line ${line.number}.`,
+      `  journal: ${headOf(line.text, 400)}`,
+      `  replay:  ${headOf(replayed, 400)}`,
+    ].join("\n"),
+  });
+}

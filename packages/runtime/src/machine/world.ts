@@ -1,0 +1,85 @@
+import { Ask, DAY, dayOf, type Environment, HOUR, type Time } from "@longhaul/core";
+import type { RunSetup } from "../setup.ts";
+import { answerIn, type Desk } from "./desk.ts";
+import { Seat } from "./seat.ts";
+import type { Tape } from "./tape.ts";
+
+const LAST_MINUTE = DAY - 1;
+
+/** The environment's side of a run: its seats, and the clock that calls its rules. */
+export class World {
+  now: Time = 0;
+  readonly seats: ReadonlyArray<Seat>;
+  /** The last day, if there is one. */
+  readonly horizon: number | undefined;
+  readonly #environment: Environment;
+  readonly #desk: Desk;
+  readonly #wakeMinute: number;
+  readonly #sleepMinute: number;
+  readonly #asked: Array<{ readonly id: number; readonly seat: string; readonly ask: Ask<void> }> = [];
+
+  constructor({ environment, config }: RunSetup, tape: Tape, desk: Desk) {
+    this.#environment = environment;
+    this.#desk = desk;
+    const { from, to } = environment.workingHours ?? { from: 8, to: 22 };
+    this.#wakeMinute = from * HOUR;
+    this.#sleepMinute = Math.min(to * HOUR, LAST_MINUTE);
+    this.horizon = typeof config.settings.days === "number" ? config.settings.days : undefined;
+    this.seats = (environment.seats ?? ["main"]).map(
+      (name) => new Seat(name, environment, config, tape, this),
+    );
+  }
+
+  start(): void {
+    this.#runRules(0);
+  }
+
+  /** The first moment from `time` on at which an agent is awake. */
+  awakeFrom(time: Time): Time {
+    const minute = time % DAY;
+    if (minute < this.#wakeMinute) return time - minute + this.#wakeMinute;
+    return minute < this.#sleepMinute ? time : time - minute + DAY + this.#wakeMinute;
+  }
+
+  /** Moves towards `until`, no further than the next hour or the day's last minute. */
+  tick(until: Time): void {
+    const since = this.now;
+    const nextHour = since - (since % HOUR) + HOUR;
+    const endsDay = nextHour % DAY === 0 && since % DAY !== LAST_MINUTE;
+    this.now = Math.min(until, endsDay ? nextHour - 1 : nextHour);
+    this.#runRules(since);
+  }
+
+  ask(seat: string, ask: Ask<void>): void {
+    this.#asked.push({ id: this.#desk.ask({ seat, time: this.now }, () => ask.question), seat, ask });
+  }
+
+  get isAsking(): boolean {
+    return this.#asked.length > 0;
+  }
+
+  /** Applies the answer to the oldest question. False when it has not arrived. */
+  settle(): boolean {
+    const [oldest] = this.#asked;
+    const arrival = oldest && this.#desk.collect(oldest.id);
+    if (!arrival) return false;
+    this.#asked.shift();
+    const followUp = oldest.ask.next(answerIn(arrival));
+    if (followUp instanceof Ask) this.ask(oldest.seat, followUp);
+    return true;
+  }
+
+  #runRules(since: Time): void {
+    const minute = this.now % DAY;
+    const environment = this.#environment;
+    for (const seat of this.seats) {
+      if (seat.endReason !== undefined) continue;
+      if (minute === 0) environment.startDay?.(seat.context);
+      if (since < this.now) environment.elapse?.(seat.context, since);
+      if (minute === this.#wakeMinute) environment.morning?.(seat.context);
+      if (minute !== LAST_MINUTE) continue;
+      seat.endDay();
+      if (dayOf(this.now) === this.horizon) seat.context.end("horizon");
+    }
+  }
+}

@@ -1,0 +1,64 @@
+import {
+  type Eventually,
+  type Json,
+  type Model,
+  ModelReply,
+  type ModelRequest,
+  messageOf,
+  Unavailable,
+} from "@longhaul/core";
+import * as Context from "effect/Context";
+import * as Effect from "effect/Effect";
+import * as Layer from "effect/Layer";
+import * as Predicate from "effect/Predicate";
+import * as Schema from "effect/Schema";
+import type { Registry } from "./registry.ts";
+import type { RunSetup } from "./setup.ts";
+
+export class Models extends Context.Service<
+  Models,
+  { reply(model: string, request: ModelRequest): Effect.Effect<ModelReply, Unavailable> }
+>()("longhaul/Models") {}
+
+export class Sources extends Context.Service<
+  Sources,
+  { fetch(source: string, request: Json): Effect.Effect<Json, Unavailable> }
+>()("longhaul/Sources") {}
+
+/** The models and sources that the plugins offer. */
+export function layerOutside(registry: Registry, { environment }: RunSetup): Layer.Layer<Models | Sources> {
+  const connected = new Map<string, Model>();
+  const modelNamed = (name: string): Model => {
+    const model = connected.get(name) ?? registry.model(name, environment);
+    connected.set(name, model);
+    return model;
+  };
+  return Layer.mergeAll(
+    Layer.succeed(Models, {
+      reply: (name, request) => obtain(name, ModelReply, () => modelNamed(name).reply(request)),
+    }),
+    Layer.succeed(Sources, {
+      fetch: (name, request) => obtain(name, Schema.Json, () => registry.sources.get(name).fetch(request)),
+    }),
+  );
+}
+
+/** However a plugin answers or fails, gives a value that can be journaled or a reason to pause. */
+function obtain<A>(
+  name: string,
+  schema: Schema.Decoder<A>,
+  get: () => Eventually<unknown>,
+): Effect.Effect<A, Unavailable> {
+  const unavailable = (cause: unknown): Effect.Effect<never, Unavailable> =>
+    Effect.fail(new Unavailable({ message: `${name}: ${messageOf(cause)}` }));
+  return Effect.suspend((): Effect.Effect<unknown, unknown> => {
+    const result = get();
+    if (Effect.isEffect(result)) return result as Effect.Effect<unknown, unknown>;
+    return Predicate.isPromiseLike(result) ? Effect.promise(() => result) : Effect.succeed(result);
+  }).pipe(
+    // Through JSON, so that the run acts on exactly what a replay will read.
+    Effect.flatMap((value) => Schema.decodeUnknownEffect(schema)(JSON.parse(JSON.stringify(value ?? null)))),
+    Effect.catch(unavailable),
+    Effect.catchDefect(unavailable),
+  );
+}

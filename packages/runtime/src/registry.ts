@@ -1,0 +1,114 @@
+import {
+  BadInput,
+  type Environment,
+  environmentId,
+  genericOperators,
+  type MemoryStrategy,
+  type Model,
+  type Plugin,
+  type Provider,
+  type Scaffold,
+  type Source,
+  unknownName,
+} from "@longhaul/core";
+import { EXTERNAL, isScripted } from "./config.ts";
+
+export interface LoadedPlugin extends Plugin {
+  /** Of its source, when it came from a file or a package. */
+  readonly hash?: string;
+}
+
+/** One kind of thing that plugins offer, by name. */
+class Shelf<T> {
+  readonly #kind: string;
+  readonly #items = new Map<string, { readonly item: T; readonly plugin: string }>();
+
+  constructor(
+    kind: string,
+    plugins: ReadonlyArray<Plugin>,
+    offered: (plugin: Plugin) => ReadonlyArray<T> | undefined,
+    nameOf: (item: T) => string,
+  ) {
+    this.#kind = kind;
+    for (const plugin of plugins) {
+      for (const item of offered(plugin) ?? []) {
+        const rival = this.#items.get(nameOf(item))?.plugin;
+        if (rival !== undefined) {
+          throw new BadInput({
+            message: `Plugins "${rival}" and "${plugin.name}" both offer the ${kind} "${nameOf(item)}".`,
+          });
+        }
+        this.#items.set(nameOf(item), { item, plugin: plugin.name });
+      }
+    }
+  }
+
+  get all(): T[] {
+    return [...this.#items.values()].map(({ item }) => item);
+  }
+
+  find(name: string): T | undefined {
+    return this.#items.get(name)?.item;
+  }
+
+  get(name: string): T {
+    const item = this.find(name);
+    if (item === undefined)
+      throw new BadInput({ message: unknownName(this.#kind, name, this.#items.keys()) });
+    return item;
+  }
+}
+
+const nameOf = (item: { readonly name: string }): string => item.name;
+
+/** Everything that a configuration can name. */
+export class Registry {
+  readonly plugins: ReadonlyArray<LoadedPlugin>;
+  readonly environments: Shelf<Environment>;
+  readonly memory: Shelf<MemoryStrategy>;
+  readonly scaffolds: Shelf<Scaffold>;
+  readonly models: Shelf<Model>;
+  readonly sources: Shelf<Source>;
+  readonly #providers: Shelf<Provider>;
+
+  constructor(plugins: ReadonlyArray<LoadedPlugin>) {
+    this.plugins = plugins;
+    this.environments = new Shelf("environment", plugins, (plugin) => plugin.environments, environmentId);
+    this.memory = new Shelf<MemoryStrategy>("memory strategy", plugins, (plugin) => plugin.memory, nameOf);
+    this.scaffolds = new Shelf<Scaffold>("scaffold", plugins, (plugin) => plugin.scaffolds, nameOf);
+    this.models = new Shelf<Model>("model", plugins, (plugin) => plugin.models, nameOf);
+    this.sources = new Shelf<Source>("source", plugins, (plugin) => plugin.sources, nameOf);
+    this.#providers = new Shelf(
+      "provider",
+      plugins,
+      (plugin) => plugin.providers,
+      (provider) => provider.prefix,
+    );
+  }
+
+  /** `vending@1`, or `vending` for the newest version. */
+  environment(name: string): Environment {
+    if (name.includes("@")) return this.environments.get(name);
+    const { all } = this.environments;
+    const [newest] = all.filter((each) => each.name === name).toSorted((a, b) => b.version - a.version);
+    if (newest) return newest;
+    throw new BadInput({ message: unknownName("environment", name, new Set(all.map(nameOf))) });
+  }
+
+  operators(environment: Environment): Model[] {
+    return [...(environment.operators ?? []), ...genericOperators(environment.waitTool)];
+  }
+
+  model(name: string, environment: Environment): Model {
+    const offered = [...this.operators(environment), ...this.models.all];
+    const model = offered.find((each) => each.name === name);
+    if (model) return model;
+    const prefix = isScripted(name) ? undefined : /^([^/]+)\/./.exec(name)?.[1];
+    const provider = prefix && (this.#providers.find(prefix) ?? this.#providers.find("*"));
+    if (provider) return provider.connect(name);
+    const choices = [...offered.map(nameOf), EXTERNAL];
+    throw new BadInput({
+      message: `${unknownName("model", name, choices)} A served model is PREFIX/NAME, such as local/qwen3.`,
+    });
+  }
+}
