@@ -1,0 +1,44 @@
+import type { DuckDBResultReader } from "@duckdb/node-api";
+import { BadInput, type Json, messageOf } from "@longhaul/core";
+import { type RunsOptions, withViews } from "../store/views.ts";
+import { confine, readOnlyStatement } from "./read-only.ts";
+import { toJson } from "./values.ts";
+
+export interface QueryResult {
+  readonly columns: string[];
+  readonly rows: Array<Record<string, Json>>;
+}
+
+/** Runs one read-only statement on the tables of all runs. */
+export function query(sql: string, options: RunsOptions): Promise<QueryResult> {
+  return withViews(options, async ({ db, attach }) => {
+    // First, so that a typing mistake does not wait for a cache to be built.
+    const statement = await readOnlyStatement(db, sql).catch(blameQuery);
+    await confine(db, await attach());
+    return db.runAndReadAll(statement).then(resultOf).catch(blameQuery);
+  });
+}
+
+function blameQuery(cause: unknown): never {
+  throw new BadInput({ message: messageOf(cause).replace(/^Failed to extract statements: /, "") });
+}
+
+function resultOf(reader: DuckDBResultReader): QueryResult {
+  const columns = keptApart(reader.columnNames());
+  const rows = reader
+    .convertRows(toJson)
+    .map((values) => Object.fromEntries(columns.map((name, index) => [name, values[index] ?? null])));
+  return { columns, rows };
+}
+
+/** `day, day` becomes `day, day_1`. */
+function keptApart(names: ReadonlyArray<string>): string[] {
+  const taken = new Set(names);
+  return names.map((name, index) => {
+    if (names.indexOf(name) === index) return name;
+    let suffix = 1;
+    while (taken.has(`${name}_${suffix}`)) suffix += 1;
+    taken.add(`${name}_${suffix}`);
+    return `${name}_${suffix}`;
+  });
+}

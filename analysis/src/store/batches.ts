@@ -1,0 +1,68 @@
+import type { Json } from "@longhaul/core";
+import { type Header, type RunFolder, readJournal } from "@longhaul/runtime";
+import type { RecordBatch } from "apache-arrow";
+import { Cursor } from "../tables/cursor.ts";
+import { allTables } from "../tables/index.ts";
+import { type ColumnType, type RowReader, RUN_ID, type Table } from "../tables/table.ts";
+import { BatchBuilder, type Cell } from "./arrow.ts";
+
+export interface TableBatch {
+  readonly table: Table;
+  readonly batch: RecordBatch;
+}
+
+/** Reads a journal once, into Arrow batches of every table. A table without rows yields none. */
+export async function* batchesOf(run: RunFolder): AsyncGenerator<TableBatch> {
+  const outputs = allTables.map((table) => ({ table, builder: new BatchBuilder(table) }));
+  let cursor: Cursor | undefined;
+  let readers: RowReader[] = [];
+
+  for await (const lines of readJournal(run)) {
+    for (const line of lines) {
+      if (!cursor) {
+        const start = new Cursor(run.id, line.record as Header);
+        readers = outputs.map(({ table, builder }) => readInto(builder, table, start, run.id));
+        cursor = start;
+      }
+      cursor.advance(line);
+      for (const reader of readers) reader.next?.(line.record);
+    }
+    for (const { table, builder } of outputs) if (builder.isFull) yield { table, batch: builder.flush() };
+  }
+  for (const reader of readers) reader.end?.();
+  for (const { table, builder } of outputs) if (!builder.isEmpty) yield { table, batch: builder.flush() };
+}
+
+function readInto(builder: BatchBuilder, table: Table, cursor: Cursor, runId: string): RowReader {
+  return table.read(cursor, (row) =>
+    builder.append(
+      table.columns.map((column) => (column === RUN_ID ? runId : cellOf(row[column.name], column.type))),
+    ),
+  );
+}
+
+function cellOf(value: Json | undefined, type: ColumnType): Cell {
+  if (value === undefined || value === null) return null;
+  switch (type) {
+    case "BIGINT":
+      return BigInt(value as number);
+    case "JSON":
+      return wellFormedJson(value);
+    case "TIMESTAMPTZ": {
+      const milliseconds = Date.parse(value as string);
+      return Number.isNaN(milliseconds) ? null : milliseconds;
+    }
+    default:
+      return value as Cell;
+  }
+}
+
+/**
+ * Encoding as UTF-8 replaces a lone surrogate in plain text. In JSON it hides as an escape, which
+ * DuckDB refuses. The pattern also takes escaped backslashes, so as not to start inside one.
+ */
+function wellFormedJson(value: Json): string {
+  return JSON.stringify(value).replace(/\\\\|\\ud[89a-f]../g, (found) =>
+    found === "\\\\" ? found : "\ufffd",
+  );
+}

@@ -1,0 +1,32 @@
+import { type DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
+
+/** Lends a database in memory that loads no extension. What outgrows memory goes to `spillDir`. */
+export async function withDuckDb<A>(spillDir: string, use: (db: DuckDBConnection) => Promise<A>): Promise<A> {
+  const instance = await DuckDBInstance.create(":memory:", {
+    autoinstall_known_extensions: "false",
+    autoload_known_extensions: "false",
+    allow_community_extensions: "false",
+    allow_persistent_secrets: "false",
+    temp_directory: spillDir,
+  });
+  const db = await instance.connect();
+  try {
+    await db.run("SET TimeZone = 'UTC'");
+    return await use(db);
+  } finally {
+    db.closeSync();
+    instance.closeSync();
+  }
+}
+
+export const sqlText = (text: string): string => `'${text.replaceAll("'", "''")}'`;
+export const sqlName = (name: string): string => `"${name.replaceAll('"', '""')}"`;
+export const sqlList = (texts: ReadonlyArray<string>): string => `[${texts.map(sqlText).join(", ")}]`;
+
+/** Resolves to the number of rows written. */
+export async function copyToParquet(db: DuckDBConnection, table: string, path: string): Promise<number> {
+  // A row group is held in memory, and a row may carry pages of text.
+  const options = "FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE 16384";
+  const copied = await db.run(`COPY (FROM ${sqlName(table)}) TO ${sqlText(path)} (${options})`);
+  return copied.rowsChanged;
+}

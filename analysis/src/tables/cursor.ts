@@ -1,0 +1,62 @@
+import { dayOf, type Time } from "@longhaul/core";
+import { type Header, JournalError, type JournalLine, type RecordOf, Tally } from "@longhaul/runtime";
+
+/** A turn's request, and the reply that it got. */
+export interface Exchange {
+  readonly request: RecordOf<"request">;
+  readonly reply: RecordOf<"reply">;
+}
+
+/** Where and when a record happened, as the columns of that name. */
+export interface Place {
+  readonly seat: string;
+  readonly line: number;
+  readonly turn: number;
+  readonly day: number;
+  readonly time: Time;
+}
+
+/** What is known at one line of a journal, kept once for all tables. It advances before they read. */
+export class Cursor {
+  readonly tally: Tally;
+  #line = 0;
+  #turn = 0;
+  #exchange: Exchange | undefined;
+  // A reply is journaled on arrival, and other seats' turns may come before its own.
+  readonly #awaitingTurn = new Map<number, { -readonly [Key in keyof Exchange]?: Exchange[Key] }>();
+
+  constructor(runId: string, header: Header) {
+    this.tally = new Tally(runId, header);
+  }
+
+  /** Of the turn in progress. */
+  get exchange(): Exchange {
+    return this.#exchange as Exchange;
+  }
+
+  placeOf({ seat, time }: { readonly seat: string; readonly time: Time }): Place {
+    return { seat, line: this.#line, turn: this.#turn, day: dayOf(time), time };
+  }
+
+  advance({ number, record }: JournalLine): void {
+    this.#line = number;
+    this.tally.add(record);
+    if (record.type === "request") this.#awaitingTurn.set(record.id, { request: record });
+    if (record.type === "reply") {
+      const awaiting = this.#awaitingTurn.get(record.request);
+      if (awaiting) awaiting.reply = record;
+    }
+    if (record.type === "turn") this.#beginTurn(record);
+  }
+
+  #beginTurn(turn: RecordOf<"turn">): void {
+    const { request, reply } = this.#awaitingTurn.get(turn.request) ?? {};
+    if (!request || !reply) {
+      const message = `Line ${this.#line} of the journal is a turn without its request and reply.`;
+      throw new JournalError({ line: this.#line, message });
+    }
+    this.#awaitingTurn.delete(turn.request);
+    this.#exchange = { request, reply };
+    this.#turn = turn.turn;
+  }
+}

@@ -1,0 +1,16 @@
+import { defineTable, place } from "./table.ts";
+
+export const events = defineTable({
+  name: "events",
+  description: "One row per event in the world, transfers included.",
+  columns: {
+    ...place,
+    kind: ["VARCHAR", "What happened. Each environment has its own kinds."],
+    data: ["JSON", "The event's fields. Money is in minor units."],
+  },
+  read: (cursor, emit) => ({
+    next(record) {
+      if (record.type === "event") emit({ kind: record.kind, data: record.data, ...cursor.placeOf(record) });
+    },
+  }),
+});

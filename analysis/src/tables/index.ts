@@ -1,0 +1,21 @@
+import { days } from "./days.ts";
+import { events } from "./events.ts";
+import { facts } from "./facts.ts";
+import { runs } from "./runs.ts";
+import { sideCalls } from "./side-calls.ts";
+import type { Table } from "./table.ts";
+import { toolCalls } from "./tool-calls.ts";
+import { transfers } from "./transfers.ts";
+import { turns } from "./turns.ts";
+
+/** To add a table, define it in a file beside this one, list it here and describe it in docs/sql.md. */
+export const allTables: ReadonlyArray<Table> = [
+  runs,
+  turns,
+  toolCalls,
+  sideCalls,
+  days,
+  transfers,
+  events,
+  facts,
+];

@@ -1,0 +1,34 @@
+import { textOf } from "@longhaul/core";
+import type { RecordOf } from "@longhaul/runtime";
+import type { RowOf } from "./table.ts";
+
+/** What `turns` and `side_calls` both say about a call to a model. */
+export const modelCallColumns = {
+  input_tokens: ["BIGINT", "The provider's count, cache reads included."],
+  cached_tokens: ["BIGINT", "Input read from the provider's cache. Null if it did not say."],
+  output_tokens: ["BIGINT", "The provider's count, reasoning included."],
+  usage_estimated: ["BOOLEAN", "The model gave no counts, so these are Longhaul's own."],
+  cost_usd: ["DOUBLE", "Null if unknown."],
+  served_model: ["VARCHAR", "The model that the provider says answered."],
+  requested_at: ["TIMESTAMPTZ", "When the call was made, by the wall clock."],
+  latency_ms: ["BIGINT", "How long the reply took."],
+  finish_reason: ["VARCHAR", "Why the model stopped."],
+  text: ["VARCHAR", "The reply's prose. Empty if it had none."],
+  reasoning: ["VARCHAR", "The reasoning that the provider showed. Empty if it showed none."],
+} as const;
+
+export function modelCallOf(reply: RecordOf<"reply">): RowOf<typeof modelCallColumns> {
+  return {
+    input_tokens: reply.usage.inputTokens,
+    cached_tokens: reply.usage.cachedTokens,
+    output_tokens: reply.usage.outputTokens,
+    usage_estimated: reply.usageEstimated ?? false,
+    cost_usd: reply.costUsd,
+    served_model: reply.servedModel,
+    requested_at: reply.wall.at,
+    latency_ms: reply.wall.ms,
+    finish_reason: reply.finishReason,
+    text: textOf(reply.parts),
+    reasoning: textOf(reply.parts, "reasoning"),
+  };
+}

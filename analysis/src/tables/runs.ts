@@ -1,0 +1,57 @@
+import type { Json } from "@longhaul/core";
+import { isScripted } from "@longhaul/runtime";
+import { defineTable } from "./table.ts";
+
+export const runs = defineTable({
+  name: "runs",
+  description: "One row per run, finished or not.",
+  columns: {
+    study: ["VARCHAR", "The study that the run belongs to, if any."],
+    arm: ["VARCHAR", "Its arm of that study."],
+    environment: ["VARCHAR", "Name and version, such as `vending@1`."],
+    model: ["VARCHAR", "The model as configured."],
+    scripted: ["BOOLEAN", "A scripted operator played, so the run is no evidence about LLMs."],
+    seed: ["BIGINT", "The seed of the world's luck."],
+    status: ["VARCHAR", "`running`, `paused`, `finished` or `failed`."],
+    end_reason: ["VARCHAR", "Why it finished, paused or failed."],
+    censored: ["BOOLEAN", "A limit ended it before the horizon."],
+    score: ["DOUBLE", "The first seat's, in major units. Until the run finishes, as of the last whole day."],
+    currency: ["VARCHAR", "Of the simulated money."],
+    days: ["INTEGER", "Whole days played."],
+    turns: ["INTEGER", "Turns played, sub-agents' included."],
+    input_tokens: ["BIGINT", "Over all model calls, side calls included."],
+    output_tokens: ["BIGINT", "Over all model calls, side calls included."],
+    cost_usd: ["DOUBLE", "Over all model calls. Null if the cost of any is unknown."],
+    parent_run_id: ["VARCHAR", "The run that it was forked from, if any."],
+    fork_turn: ["INTEGER", "The last turn that it shares with that run."],
+    started_at: ["TIMESTAMPTZ", "When it started, by the wall clock."],
+    config: ["JSON", "The whole configuration, with defaults filled in and the latest limits."],
+  },
+  read: ({ tally }, emit) => ({
+    end() {
+      const { summary } = tally;
+      emit({
+        study: null,
+        arm: null,
+        environment: summary.environment,
+        model: summary.model,
+        scripted: isScripted(summary.model),
+        seed: summary.seed,
+        status: summary.status,
+        end_reason: summary.endReason,
+        censored: summary.censored,
+        score: summary.score,
+        currency: summary.currency,
+        days: summary.days,
+        turns: summary.turns,
+        input_tokens: summary.inputTokens,
+        output_tokens: summary.outputTokens,
+        cost_usd: summary.costUsd,
+        parent_run_id: null,
+        fork_turn: null,
+        started_at: tally.header.wall.at,
+        config: tally.config as Json,
+      });
+    },
+  }),
+});

@@ -1,0 +1,31 @@
+import { modelCallColumns, modelCallOf } from "./model-call.ts";
+import { defineTable, place, type RowOf } from "./table.ts";
+
+const askColumns = {
+  ...place,
+  agent: ["VARCHAR", "The agent on whose behalf it was made. Null if the world asked."],
+  purpose: ["VARCHAR", "What it was for, such as `summary`."],
+  model: ["VARCHAR", "The model that was asked."],
+} as const;
+
+export const sideCalls = defineTable({
+  name: "side_calls",
+  description: "One row per model call that is not a turn, such as a summary.",
+  columns: { ...askColumns, ...modelCallColumns },
+  read(cursor, emit) {
+    const unanswered = new Map<number, RowOf<typeof askColumns>>();
+    return {
+      next(record) {
+        if (record.type === "ask" && record.question.to === "model") {
+          const { purpose, model = cursor.tally.config.model } = record.question;
+          unanswered.set(record.id, { agent: record.agent, purpose, model, ...cursor.placeOf(record) });
+        }
+        if (record.type === "reply") {
+          const ask = unanswered.get(record.request);
+          unanswered.delete(record.request);
+          if (ask) emit({ ...ask, ...modelCallOf(record) });
+        }
+      },
+    };
+  },
+});
