@@ -59,6 +59,7 @@ describe("statements", () => {
     ["SELEC 1", /^Parser Error: syntax error at or near "SELEC"/],
     ["SELECT dya FROM days", /"dya" not found[\s\S]*"day"/],
     ["SELECT 'x'::INT", /Conversion Error/],
+    ["SELECT (chr(27) || '[2J')::INT", /string '\\u001b\[2J'/],
     [" -- nothing\n;", /empty/],
     ["SELECT 1\0 + 1", /NUL/],
   ])("explains the mistake in %j", async (sql, message) => {

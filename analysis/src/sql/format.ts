@@ -1,4 +1,5 @@
 import { headOf, type Json, plural } from "@longhaul/core";
+import { harmless, harmlessLines } from "./harmless.ts";
 import type { QueryResult } from "./query.ts";
 
 export type ResultFormat = "table" | "json" | "csv";
@@ -8,16 +9,6 @@ export function formatResult(result: QueryResult, format: ResultFormat): string 
   return { table: formatTable, json: formatJson, csv: formatCsv }[format](result);
 }
 
-/** Characters that a terminal obeys: controls, line separators and changes of writing direction. */
-const OBEYED = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
-
-const SHORT_ESCAPES: Readonly<Record<string, string>> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
-
-function escaped(character: string): string {
-  return SHORT_ESCAPES[character] ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-}
-
-const harmless = (text: string): string => text.replace(OBEYED, escaped);
 const textOf = (value: Json): string => (typeof value === "string" ? value : JSON.stringify(value));
 
 function formatJson({ rows }: QueryResult): string {
@@ -32,11 +23,11 @@ function formatCsv({ columns, rows }: QueryResult): string {
 
 function csvField(value: Json): string {
   if (value === null) return "";
-  const text = textOf(value).replace(OBEYED, (found) => (found in SHORT_ESCAPES ? found : escaped(found)));
+  const text = harmlessLines(textOf(value));
   const isNumber = typeof value === "number" || /^-\d+(\.\d+)?$/.test(text);
-  const inert = !isNumber && /^(\s*[=+\-@＝＋－＠]|[\t\r])/.test(text) ? `'${text}` : text;
-  // Some spreadsheets split at a semicolon or a tab. Quotes also tell empty text from null.
-  return /^$|[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
+  const inert = !isNumber && /^\s*[=+\-@＝＋－＠]/.test(text) ? `'${text}` : text;
+  // Some spreadsheets split at a semicolon. Quotes also tell empty text from null.
+  return /^$|[",;\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
 
 const WIDEST_CELL = 60;
@@ -44,10 +35,7 @@ const WIDEST_CELL = 60;
 function formatTable({ columns, rows }: QueryResult): string {
   // A plan is a drawing in one cell.
   if (columns.join() === "explain_key,explain_value") {
-    return rows
-      .flatMap((row) => textOf(row.explain_value ?? "").split("\n"))
-      .map(harmless)
-      .join("\n");
+    return harmlessLines(rows.map((row) => textOf(row.explain_value ?? "")).join("\n"));
   }
   const laidOut = columns.map((name) =>
     layOutColumn(

@@ -1,6 +1,7 @@
 import type { DuckDBResultReader } from "@duckdb/node-api";
 import { BadInput, type Json, messageOf } from "@longhaul/core";
 import { type RunsOptions, withViews } from "../store/views.ts";
+import { harmlessLines } from "./harmless.ts";
 import { confine, readOnlyStatement } from "./read-only.ts";
 import { toJson } from "./values.ts";
 
@@ -19,8 +20,10 @@ export function query(sql: string, options: RunsOptions): Promise<QueryResult> {
   });
 }
 
+/** DuckDB's messages quote the value at fault, which an agent may have written. */
 function blameQuery(cause: unknown): never {
-  throw new BadInput({ message: messageOf(cause).replace(/^Failed to extract statements: /, "") });
+  const message = messageOf(cause).replace(/^Failed to extract statements: /, "");
+  throw new BadInput({ message: harmlessLines(message) });
 }
 
 function resultOf(reader: DuckDBResultReader): QueryResult {
