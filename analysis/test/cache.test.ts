@@ -48,6 +48,14 @@ describe("the cache", () => {
     expect(readdirSync(cache)).toHaveLength(1);
   });
 
+  it("drops what is outdated also after the journal has stopped growing", async () => {
+    extendRun(runs, "a", [day(2)]);
+    await select(runs, DAYS);
+    for (const name of readdirSync(cache)) utimesSync(join(cache, name), 0, 0);
+    await select(runs, DAYS);
+    expect(readdirSync(cache)).toHaveLength(1);
+  });
+
   it("notices an edit that keeps the journal's size", async () => {
     const journal = join(runs, "a", "journal.jsonl");
     writeFileSync(journal, readFileSync(journal, "utf8").replace('"day":1', '"day":9'));
@@ -105,6 +113,12 @@ describe("a damaged journal", () => {
     writeRun(runs, "garbled", [day(1)]);
     appendFileSync(join(runs, "garbled", "journal.jsonl"), "nonsense\n");
     writeRun(runs, "gutted", [turn(1, 1)]);
+    writeRun(runs, "nested", []);
+    const tooDeep = "[".repeat(50_000) + "]".repeat(50_000);
+    appendFileSync(
+      join(runs, "nested", "journal.jsonl"),
+      `{"type":"event","seat":"shop","time":0,"kind":"odd","data":{"list":${tooDeep}}}\n`,
+    );
     mkdirSync(join(runs, "unzipped"));
     writeFileSync(join(runs, "unzipped", "journal.jsonl.gz"), "not gzip");
 
@@ -114,6 +128,7 @@ describe("a damaged journal", () => {
     expect(warnings).toEqual([
       expect.stringMatching(/"garbled".*Line 3 .* not JSON/),
       expect.stringMatching(/"gutted".*Line 2 /),
+      expect.stringMatching(/"nested".*Cannot /),
       expect.stringMatching(/"unzipped".*Cannot read/),
     ]);
   });

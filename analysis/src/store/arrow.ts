@@ -14,7 +14,7 @@ const ARROW_TYPES: Record<ColumnType, Arrow.DataType> = {
   TIMESTAMPTZ: new Arrow.TimestampMicrosecond("UTC"),
 };
 
-// These bound the memory that a table takes, however long its journal.
+// A batch is written out at either size, so that a long journal need not fit in memory.
 const MOST_ROWS = 100_000;
 const MOST_CHARACTERS = 16_000_000;
 

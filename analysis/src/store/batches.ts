@@ -1,5 +1,5 @@
-import type { Json } from "@longhaul/core";
-import { type Header, type RunFolder, readJournal } from "@longhaul/runtime";
+import { type Json, messageOf } from "@longhaul/core";
+import { type Header, JournalError, type RunFolder, readJournal } from "@longhaul/runtime";
 import type { RecordBatch } from "apache-arrow";
 import { Cursor } from "../tables/cursor.ts";
 import { allTables } from "../tables/index.ts";
@@ -13,6 +13,16 @@ export interface TableBatch {
 
 /** Reads a journal once, into Arrow batches of every table. A table without rows yields none. */
 export async function* batchesOf(run: RunFolder): AsyncGenerator<TableBatch> {
+  try {
+    yield* tabulate(run);
+  } catch (cause) {
+    if (cause instanceof JournalError) throw cause;
+    // Rows depend on the journal alone, so this run is at fault and the others can still be shown.
+    throw new JournalError({ message: `Cannot make tables of the journal: ${messageOf(cause)}` });
+  }
+}
+
+async function* tabulate(run: RunFolder): AsyncGenerator<TableBatch> {
   const outputs = allTables.map((table) => ({ table, builder: new BatchBuilder(table) }));
   let cursor: Cursor | undefined;
   let readers: RowReader[] = [];

@@ -60,28 +60,26 @@ async function findOrBuild(
   name: string,
 ): Promise<Part[]> {
   const snapshot = join(cacheDir, name);
-  const found = intactParts(snapshot);
-  if (found) return found;
+  const parts = intactParts(snapshot) ?? (await buildSnapshot(db, run, snapshot));
+  prune(cacheDir, name);
+  return parts;
+}
 
+async function buildSnapshot(db: DuckDBConnection, run: RunFolder, snapshot: string): Promise<Part[]> {
   const draft = `${snapshot}.${randomUUID()}`;
   mkdirSync(draft, { recursive: true });
   try {
-    await build(db, run, draft);
+    let count = 0;
+    for await (const batch of batchesOf(run)) {
+      const number = String(count++).padStart(5, "0");
+      await writeParquet(db, batch, join(draft, `${batch.table.name}.${number}.parquet`));
+    }
+    writeFileSync(join(draft, MANIFEST), manifestOf(partsIn(draft)));
     publish(draft, snapshot);
   } finally {
     remove(draft);
   }
-  prune(cacheDir, name);
   return partsIn(snapshot);
-}
-
-async function build(db: DuckDBConnection, run: RunFolder, folder: string): Promise<void> {
-  let count = 0;
-  for await (const batch of batchesOf(run)) {
-    const number = String(count++).padStart(5, "0");
-    await writeParquet(db, batch, join(folder, `${batch.table.name}.${number}.parquet`));
-  }
-  writeFileSync(join(folder, MANIFEST), manifestOf(partsIn(folder)));
 }
 
 /** A rename fails where a folder is in the way: another process's equal snapshot, or a damaged one. */
@@ -98,8 +96,12 @@ function publish(draft: string, snapshot: string): void {
 function prune(cacheDir: string, current: string): void {
   for (const name of readdirSync(cacheDir)) {
     if (name === current || !name.startsWith(PREFIX)) continue;
-    const stats = statSync(join(cacheDir, name), { throwIfNoEntry: false });
-    if (stats && Date.now() - stats.mtimeMs > GRACE_MS) remove(join(cacheDir, name));
+    const path = join(cacheDir, name);
+    try {
+      if (Date.now() - statSync(path).mtimeMs > GRACE_MS) remove(path);
+    } catch {
+      // Another process removed it first, or the folder is read-only. Neither spoils the snapshot.
+    }
   }
 }
 
