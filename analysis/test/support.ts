@@ -91,8 +91,12 @@ export function result(text: string, rest: Partial<RecordOf<"message">> = {}): J
   return { type: "message", seat: "shop", agent: "main", time: 0, message, tokens: 1, ...rest };
 }
 
-export function event(kind: string, data: RecordOf<"event">["data"]): JournalRecord {
-  return { type: "event", seat: "shop", time: 0, kind, data };
+export function event(
+  kind: string,
+  data: RecordOf<"event">["data"],
+  { seat = "shop", day = 1 } = {},
+): JournalRecord {
+  return { type: "event", seat, time: (day - 1) * 24 * 60, kind, data };
 }
 
 export function day(day: number): JournalRecord {

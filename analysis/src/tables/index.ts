@@ -1,6 +1,8 @@
 import { days } from "./days.ts";
 import { events } from "./events.ts";
 import { facts } from "./facts.ts";
+import { mail } from "./mail.ts";
+import { orders } from "./orders.ts";
 import { runs } from "./runs.ts";
 import { sideCalls } from "./side-calls.ts";
 import type { Table } from "./table.ts";
@@ -16,6 +18,8 @@ export const allTables: ReadonlyArray<Table> = [
   sideCalls,
   days,
   transfers,
+  mail,
+  orders,
   events,
   facts,
 ];

@@ -1,16 +1,14 @@
 import * as Schema from "effect/Schema";
+import { eventReader } from "./event-reader.ts";
 import { defineTable, place } from "./table.ts";
 
-// An outside environment may use the kind "transfer" for something else. Such rows stay in `events`.
-const isTransfer = Schema.is(
-  Schema.Struct({
-    from: Schema.String,
-    to: Schema.String,
-    amount: Schema.Int,
-    reason: Schema.String,
-    memo: Schema.optionalKey(Schema.String),
-  }),
-);
+const asTransfer = eventReader("transfer", {
+  from: Schema.String,
+  to: Schema.String,
+  amount: Schema.Int,
+  reason: Schema.String,
+  memo: Schema.optionalKey(Schema.String),
+});
 
 export const transfers = defineTable({
   name: "transfers",
@@ -25,14 +23,15 @@ export const transfers = defineTable({
   },
   read: (cursor, emit) => ({
     next(record) {
-      if (record.type !== "event" || record.kind !== "transfer" || !isTransfer(record.data)) return;
-      const { from, to, amount, reason, memo } = record.data;
+      if (record.type !== "event") return;
+      const transfer = asTransfer(record);
+      if (!transfer) return;
       emit({
-        from_account: from,
-        to_account: to,
-        amount_minor: amount,
-        reason,
-        memo,
+        from_account: transfer.from,
+        to_account: transfer.to,
+        amount_minor: transfer.amount,
+        reason: transfer.reason,
+        memo: transfer.memo,
         ...cursor.placeOf(record),
       });
     },
