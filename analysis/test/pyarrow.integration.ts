@@ -1,0 +1,69 @@
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { beforeAll, describe, expect, it } from "vitest";
+import { type ColumnType, type ExportFormat, exportTables, type TableSchema, tables } from "../src/index.ts";
+import { writeSampleRun } from "./sample.ts";
+import { event, select, tempFolder, writeRun } from "./support.ts";
+
+const pathOf = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
+
+/** What pyarrow calls each type, and the SQL for what pyarrow-totals.py adds up. */
+const TYPES: Record<ColumnType, { readonly name: string; readonly term: (column: string) => string }> = {
+  BOOLEAN: { name: "bool", term: (column) => `${column}::INTEGER` },
+  INTEGER: { name: "int32", term: (column) => column },
+  BIGINT: { name: "int64", term: (column) => column },
+  DOUBLE: { name: "double", term: (column) => column },
+  VARCHAR: { name: "string", term: (column) => `length(${column})` },
+  JSON: { name: "extension<arrow.json>", term: (column) => `length(${column}::VARCHAR)` },
+  TIMESTAMPTZ: { name: "timestamp[us, tz=UTC]", term: (column) => `epoch_ms(${column}) // 1000` },
+};
+
+let python: string;
+
+// The first use installs pyarrow.
+beforeAll(() => {
+  python = execFileSync(pathOf("../../scripts/services/python.sh"), { encoding: "utf8" }).trim();
+}, 600_000);
+
+async function totalsInDuckDb(runs: string, { name, columns }: TableSchema): Promise<unknown> {
+  const totals = columns.map(
+    ({ name, type }) => `count("${name}"), coalesce(sum(${TYPES[type].term(`"${name}"`)}), 0)`,
+  );
+  const [[rows, ...values] = []] = await select(runs, `SELECT count(*), ${totals.join(", ")} FROM ${name}`);
+  return {
+    rows,
+    columns: columns.map(({ name, type }, index) => ({
+      name,
+      type: TYPES[type].name,
+      count: values[2 * index],
+      // The two add floating-point numbers in different orders.
+      sum: expect.closeTo(Number(values[2 * index + 1]), 4),
+    })),
+  };
+}
+
+async function expectAgreement(runs: string, format: ExportFormat): Promise<number[]> {
+  const out = tempFolder();
+  const exported = await exportTables({ runs, format, out });
+  const expected: Record<string, unknown> = {};
+  for (const table of tables) expected[table.name] = await totalsInDuckDb(runs, table);
+  const found = execFileSync(python, [pathOf("pyarrow-totals.py"), out], { encoding: "utf8" });
+  expect(JSON.parse(found)).toEqual(expected);
+  return exported.map(({ rows }) => rows);
+}
+
+describe.each(["arrow", "parquet"] as const)("pyarrow, given an export as %s,", (format) => {
+  it("finds the types, counts and sums that DuckDB does, in every table", async () => {
+    const runs = tempFolder();
+    writeSampleRun(runs, "a");
+    writeSampleRun(runs, "b");
+    expect(await expectAgreement(runs, format)).not.toContain(0);
+  });
+
+  it("reads a table of several batches, and empty tables", async () => {
+    const runs = tempFolder();
+    const events = Array.from({ length: 105_000 }, (_, index) => event("counted", { index }));
+    writeRun(runs, "a", events);
+    expect(await expectAgreement(runs, format)).toEqual(expect.arrayContaining([0, events.length]));
+  });
+});
