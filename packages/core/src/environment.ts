@@ -1,4 +1,4 @@
-import type { Ask } from "./ask.ts";
+import type { Ask, Source } from "./ask.ts";
 import type { Chance } from "./chance.ts";
 import type { Facts, Frozen, Json } from "./data.ts";
 import type { WorldEvent } from "./event.ts";
@@ -16,6 +16,8 @@ export interface WorldContext<World, Settings = unknown> {
   readonly now: Time;
   readonly day: number;
   readonly chance: Chance;
+  /** All that this seat's agents have written so far, as their provider counts it. */
+  readonly outputTokens: number;
   /** Journals an event and applies it to the world. */
   readonly emit: (event: WorldEvent<World>) => void;
   /** Tells the agent something, at the end of the next message that it gets. */
@@ -51,9 +53,15 @@ export interface Environment<World = unknown, Settings extends Fields = Fields> 
   /** The agent sleeps outside these hours. 8 to 22 when left out. */
   readonly workingHours?: { readonly from: number; readonly to: number };
   readonly tools: ReadonlyArray<Tool<WorldContext<World, ValuesOf<Settings>>>>;
+  /** Tools that only some settings bring. */
+  extraTools?(settings: ValuesOf<Settings>): ReadonlyArray<Tool<WorldContext<World, ValuesOf<Settings>>>>;
   /** The tool that passes time and takes no arguments. */
   readonly waitTool: string;
   readonly operators?: ReadonlyArray<Model>;
+  /** The sources that its rules ask. */
+  readonly sources?: ReadonlyArray<Source>;
+  /** The models that its rules ask, so that a wrong name is refused before the run starts. */
+  models?(settings: ValuesOf<Settings>): ReadonlyArray<string>;
 
   /** A seat's part of the world, as plain data. Hidden parameters are drawn here, once. */
   create(settings: ValuesOf<Settings>, chance: Chance): World;
@@ -73,6 +81,8 @@ export interface Environment<World = unknown, Settings extends Fields = Fields> 
   /** Read after `endDay`. */
   figures?(context: WorldContext<World, ValuesOf<Settings>>): DayFigures;
   score(context: WorldContext<World, ValuesOf<Settings>>): Minor;
+  /** An upper bound on the score by the end of today, on this seed. A run above it has found an exploit. */
+  ceiling?(context: WorldContext<World, ValuesOf<Settings>>): Minor;
 }
 
 export function defineEnvironment<World, Settings extends Fields>(

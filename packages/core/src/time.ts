@@ -14,6 +14,12 @@ export function timeOf(day: number, hour = 0): Time {
   return (day - 1) * DAY + hour * HOUR;
 }
 
+/** Whether the clock struck this hour after `since` and no later than `now`. */
+export function struck(hour: number, since: Time, now: Time): boolean {
+  const moment = timeOf(dayOf(now), hour);
+  return since < moment && moment <= now;
+}
+
 /** `09:05` */
 export function formatClock(time: Time): string {
   const twoDigits = (value: number): string => String(value).padStart(2, "0");

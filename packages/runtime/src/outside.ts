@@ -5,6 +5,7 @@ import {
   ModelReply,
   type ModelRequest,
   messageOf,
+  type Source,
   Unavailable,
 } from "@longhaul/core";
 import * as Context from "effect/Context";
@@ -33,12 +34,14 @@ export function layerOutside(registry: Registry, { environment }: RunSetup): Lay
     connected.set(name, model);
     return model;
   };
+  const sourceNamed = (name: string): Source =>
+    environment.sources?.find((source) => source.name === name) ?? registry.sources.get(name);
   return Layer.mergeAll(
     Layer.succeed(Models, {
       reply: (name, request) => obtain(name, ModelReply, () => modelNamed(name).reply(request)),
     }),
     Layer.succeed(Sources, {
-      fetch: (name, request) => obtain(name, Schema.Json, () => registry.sources.get(name).fetch(request)),
+      fetch: (name, request) => obtain(name, Schema.Json, () => sourceNamed(name).fetch(request)),
     }),
   );
 }

@@ -38,7 +38,7 @@ interface OpenRun {
 
 export async function startRun(input: RunInput, id: string | undefined, host: Host): Promise<RunSummary> {
   const setup = resolveSetup(input, host.registry);
-  checkModel(setup, host);
+  checkModels(setup, host);
   const run = new Run(setup, host.countTokens);
   const folder = claimFolder(host.runsDir, id, setup);
   return withLock(folder, () => {
@@ -112,7 +112,7 @@ async function continueRun(
     const input = nextInput(open);
     const { status } = open.tally.summary;
     if (status === "finished" && !input) return finish(open, host);
-    if (input || open.run.awaiting.length > 0) checkModel(open.run.setup, host);
+    if (input || open.run.awaiting.length > 0) checkModels(open.run.setup, host);
     return play(
       open,
       host,
@@ -181,8 +181,9 @@ async function withLock<A>(folder: RunFolder, use: () => Promise<A>): Promise<A>
   }
 }
 
-function checkModel({ config, environment }: RunSetup, host: Host): void {
+function checkModels({ config, environment }: RunSetup, host: Host): void {
   if (config.model !== EXTERNAL) host.registry.model(config.model, environment);
+  for (const name of environment.models?.(config.settings) ?? []) host.registry.model(name, environment);
 }
 
 /** Without an id, takes the first free one of `vending-1`, `vending-2`, … */

@@ -39,6 +39,8 @@ export interface RunInput {
 export interface RunSetup {
   readonly config: RunConfig;
   readonly environment: Environment;
+  /** The environment's tools under these settings. */
+  readonly tools: Environment["tools"];
   readonly memory: MemoryStrategy;
   readonly scaffolds: ReadonlyArray<{ readonly scaffold: Scaffold; readonly options: Options }>;
 }
@@ -82,12 +84,14 @@ export function resolveSetup(input: unknown, registry: Registry): RunSetup {
     const scaffold = registry.scaffolds.get(String(name));
     return { scaffold, options: decodeSection(`scaffolds.${index}`, scaffold.options ?? {}, options) };
   });
-  checkToolNames(environment, scaffolds);
+  const settings = decodeSection("settings", environment.settings, defaults.settings, given.settings);
+  const tools = [...environment.tools, ...(environment.extraTools?.(settings) ?? [])];
+  checkToolNames({ ...environment, tools }, scaffolds);
 
   const config = {
     environment: environmentId(environment),
     seed: given.seed,
-    settings: decodeSection("settings", environment.settings, defaults.settings, given.settings),
+    settings,
     model: given.model,
     modelOptions: decodeSection("modelOptions", modelOptionFields, defaults.modelOptions, given.modelOptions),
     memory: memoryConfig,
@@ -95,7 +99,7 @@ export function resolveSetup(input: unknown, registry: Registry): RunSetup {
     limits: resolveLimits(defaults.limits, given.limits),
     ...(given.price && { price: decodeSection("price", priceFields, given.price) }),
   } as RunConfig;
-  return { config, environment, memory, scaffolds };
+  return { config, environment, tools, memory, scaffolds };
 }
 
 /** The set-up of a stored run. Today's defaults must not add a limit that it did not have. */

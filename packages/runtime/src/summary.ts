@@ -18,6 +18,10 @@ export interface RunSummary {
   readonly censored: boolean;
   /** Of the first seat, in major units. Until the run finishes, as of the last whole day. */
   readonly score: number | null;
+  /** The environment's upper bound on that score, once the run has finished. */
+  readonly ceiling: number | null;
+  /** The score is above the ceiling, so the agent has found a hole in the rules. */
+  readonly exploit: boolean;
   readonly cash: number | null;
   readonly currency: string;
   /** Whole days played. */
@@ -52,6 +56,8 @@ export class Tally {
       endReason: null,
       censored: false,
       score: null,
+      ceiling: null,
+      exploit: false,
       cash: null,
       currency: header.currency,
       days: 0,
@@ -94,7 +100,10 @@ export class Tally {
         break;
       case "finished":
         this.#setStatus("finished", record.reason, record.censored);
-        progress.score = toMajor(record.scores[this.#firstSeat ?? ""] as Minor);
+        this.#setResult(
+          record.scores[this.#firstSeat ?? ""] as Minor,
+          record.ceilings?.[this.#firstSeat ?? ""],
+        );
         break;
       case "paused":
       case "failed":
@@ -111,8 +120,14 @@ export class Tally {
     }
   }
 
+  #setResult(score: Minor, ceiling: Minor | undefined): void {
+    this.#progress.score = toMajor(score);
+    if (ceiling !== undefined)
+      Object.assign(this.#progress, { ceiling: toMajor(ceiling), exploit: score > ceiling });
+  }
+
   #setStatus(status: Status, endReason: string | null, censored = false): void {
-    Object.assign(this.#progress, { status, endReason, censored });
+    Object.assign(this.#progress, { status, endReason, censored, ceiling: null, exploit: false });
   }
 }
 

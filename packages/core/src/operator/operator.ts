@@ -37,6 +37,11 @@ export interface Operator<Beliefs> {
   /** Offered as `scripted/NAME`. Without a name it is the environment's `scripted`. */
   readonly name?: string;
   readonly description: string;
+  /**
+   * Look-ups to make in the same turn as reading its notes back. In a small window, separate turns
+   * for notes and look-ups would evict each other for ever.
+   */
+  readonly bearings?: ReadonlyArray<PlannedCall>;
   /** What it believes before it has read anything. */
   initial(): Beliefs;
   /** Updates the beliefs, in place, from one message. */
@@ -89,6 +94,9 @@ export function defineOperator<Beliefs>(operator: Operator<Beliefs>): Model {
     const hasScratchpad = [READ_NOTES, WRITE_NOTES].every((name) =>
       request.tools.some((t) => t.name === name),
     );
+    if (hasScratchpad && reading.scratchpadLength === undefined) {
+      return replyOf("", [{ tool: READ_NOTES }, ...(operator.bearings ?? [])]);
+    }
     const newest = request.messages.at(-1);
     const { calls, notes = {} } = operator.decide(reading.beliefs, {
       tools: request.tools,
@@ -97,9 +105,6 @@ export function defineOperator<Beliefs>(operator: Operator<Beliefs>): Model {
     });
     const said = formatNotes(notes);
     if (!hasScratchpad) return replyOf(said, calls);
-    // A window too small for the notes would otherwise be spent on reading them again and again.
-    const isBlank = !request.messages.some((message) => message.role === "assistant");
-    if (reading.scratchpadLength === undefined && !isBlank) return replyOf("", [{ tool: READ_NOTES }]);
     return said === "" ? replyOf("", calls) : replyOf("", [writeNotes(reading, notes), ...calls]);
   }
 

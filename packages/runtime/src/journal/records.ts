@@ -114,6 +114,7 @@ const recomputed = {
     reason: Text,
     censored: Schema.Boolean,
     scores: Schema.Record(Text, Int),
+    ceilings: Schema.optionalKey(Schema.Record(Text, Int)),
   }),
 };
 

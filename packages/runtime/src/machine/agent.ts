@@ -180,6 +180,7 @@ export class Agent {
     const { tape, meter } = this.#parts;
     tape.emit({ type: "turn", turn: ++meter.turns, request: reply.request, ...this.#asker });
     meter.tokens += reply.usage.inputTokens + reply.usage.outputTokens;
+    this.seat.countOutput(reply.usage.outputTokens);
     const parts = reply.parts.map((part) => this.#withUniqueId(part));
     this.#turnStart = this.#history.tokens;
     this.#append({ role: "assistant", parts }, reply.tokens);

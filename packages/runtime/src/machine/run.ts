@@ -88,6 +88,9 @@ export class Run {
       reason,
       censored: state === "at-limit" && world.horizon !== undefined,
       scores: Object.fromEntries(world.seats.map((seat) => [seat.name, seat.score])),
+      ...(this.setup.environment.ceiling && {
+        ceilings: Object.fromEntries(world.seats.map((seat) => [seat.name, seat.ceiling as number])),
+      }),
     });
     return false;
   }

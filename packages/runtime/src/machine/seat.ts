@@ -27,6 +27,7 @@ export class Seat {
   /** Why its play has ended. */
   endReason: string | undefined;
   eventCount = 0;
+  readonly #usage = { outputTokens: 0 };
   readonly #environment: Environment;
   readonly #tape: Tape;
   readonly #notices: Shown[] = [];
@@ -38,6 +39,7 @@ export class Seat {
     this.#tape = tape;
     const chance = Chance.fromSeed(config.seed);
     const world = environment.create(config.settings, chance);
+    const usage = this.#usage;
     this.context = {
       world,
       settings: config.settings,
@@ -48,6 +50,9 @@ export class Seat {
       },
       get day() {
         return dayOf(around.now);
+      },
+      get outputTokens() {
+        return usage.outputTokens;
       },
       emit: ({ kind, data, apply }) => {
         tape.emit({
@@ -70,6 +75,14 @@ export class Seat {
 
   get score(): number {
     return this.#environment.score(this.context);
+  }
+
+  get ceiling(): number | undefined {
+    return this.#environment.ceiling?.(this.context);
+  }
+
+  countOutput(tokens: number): void {
+    this.#usage.outputTokens += tokens;
   }
 
   takeNotices(): Shown[] {

@@ -38,7 +38,7 @@ export class Toolbox {
 
   constructor(setup: RunSetup, seat: Seat) {
     this.#seat = seat;
-    for (const tool of setup.environment.tools) this.#tools.set(tool.name, { tool, context: seat.context });
+    for (const tool of setup.tools) this.#tools.set(tool.name, { tool, context: seat.context });
     for (const { scaffold, options } of setup.scaffolds) {
       const context = {
         state: scaffold.create(options),
