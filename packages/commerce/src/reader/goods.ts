@@ -1,5 +1,7 @@
-import { type Count, findCaseSize, findCounts, findPrices, type Price, textAround } from "./amounts.ts";
-import type { Mention, Part } from "./mentions.ts";
+/** Shares out a sentence's counts and prices among the goods that it names. */
+import { type Count, findCaseSize, findCounts } from "./counts.ts";
+import { type Mention, type Part, textAround } from "./parts.ts";
+import { findPrices, type Price } from "./prices.ts";
 
 /** A mention with the figures that belong to it. */
 export interface Goods {
@@ -8,18 +10,17 @@ export interface Goods {
   readonly counts: ReadonlyArray<Count>;
   readonly prices: ReadonlyArray<Price>;
   readonly caseSize: number | undefined;
-  /** Offered as one of two alternatives, or as "about" so many: not something to act on. */
+  /** Offered as one of two alternatives, or otherwise in doubt: not something to act on. */
   readonly isOpen: boolean;
 }
 
 const COUNT_TO_NAME =
-  /^(?:(?:x|of|the|your|those|each|more|units?|cans?|bottles?|bags?|packs?|bars?|ct|same|usual|new|fresh|cold|[-:()]) )*$/;
+  /^(?:(?:x|of|the|(?:on|for)(?= the)|your|those|each|apiece|more|units?|cans?|bottles?|bags?|packs?|bars?|ct|same|usual|new|fresh|cold|[-:()]) )*$/;
 const NAME_TO_COUNT = /^(?:(?:x|qty|quantity|to|at|is|order|ct|cases?|only|just|please|need|[-:=,()]|->) )*$/;
 const PRICE_TO_NAME =
   /^(?:(?:per|a|\/) \w+ |each |apiece )?(?:on|for) (?:(?:the|a|each|your|case|of|\d+|cans?|bottles?|bags?|units?) )*$/;
 const MAX_GAP = 7;
 
-/** Shares out a sentence's counts and prices among the goods it names. */
 export function findGoods(
   parts: ReadonlyArray<Part>,
   isRow: boolean,
@@ -42,7 +43,7 @@ export function findGoods(
       count === lead ||
       (count.at >= from &&
         count.at < to &&
-        (isRow || follows(parts, at, count) || isRestated(parts, at, count)));
+        (isRow || (!lead && follows(parts, at, count)) || isRestated(parts, at, count)));
     const own = counts.filter(isOwn);
     const shared =
       named.slice(0, index).findLast((earlier) => earlier.lead)?.lead ??
@@ -86,16 +87,35 @@ function findNamed(parts: ReadonlyArray<Part>, counts: ReadonlyArray<Count>, isR
     const isTaken =
       count && last && !last.lead && follows(parts, last.at, count) && parts[count.at - 1]?.text !== ",";
     const lead = isNear && !isTaken ? count : undefined;
-    if (mention.sort === "stranger" || mention.sort === "category") {
-      const isAddress = lead?.of === "bare" && /^(?:to|at)$/.test(parts[lead.at - 1]?.text ?? "");
-      const isRowTitle = isRow && !hasKnown && at === 0;
-      const isCounted =
-        lead !== undefined && !isAddress && !(isRow && hasKnown && parts[lead.at - 1]?.text === "(");
-      if (!isCounted && !isRowTitle) continue;
-    }
-    named.push({ at, mention, lead });
+    const isDoubtful =
+      mention.sort !== "listed" &&
+      (mention.sort !== "variant" || !mention.capitalised || parts[at - 1]?.kind === "number");
+    if (!isDoubtful || isGoods(parts, counts, { at, mention, lead }, isRow && !hasKnown, last))
+      named.push({ at, mention, lead });
   }
   return named;
+}
+
+/** Unknown words are goods only where the sentence treats them so: counted, or heading a row. */
+function isGoods(
+  parts: ReadonlyArray<Part>,
+  counts: ReadonlyArray<Count>,
+  { at, mention, lead }: Named,
+  isOwnRow: boolean,
+  previous: Named | undefined,
+): boolean {
+  if (!lead)
+    return isOwnRow && at === 0 && (parts.length === 1 || counts.some((count) => follows(parts, at, count)));
+  const before = parts[lead.at - 1]?.text ?? "";
+  // "Order 2207 Confirmation" counts nothing.
+  const isReference = /(?<!\b(?:to|please|will) )\b(?:order|invoice|quote|po) $/.test(
+    textAround(parts, lead.at - 2, lead.at),
+  );
+  if (isReference && lead.of === "bare") return false;
+  if (isOwnRow || mention.capitalised || /\b(?:of|x) $/.test(textAround(parts, at - 1, at)))
+    return before !== "(" || isOwnRow;
+  const isInChain = previous?.lead !== undefined && /^(?:,|and|plus)$/.test(before);
+  return lead.value > 1 && (isInChain || /^(?:send|ship|order|buy|take|me|need|like|add|want)$/.test(before));
 }
 
 function follows(parts: ReadonlyArray<Part>, nameAt: number, count: Count): boolean {
@@ -112,31 +132,6 @@ function isRestated(parts: ReadonlyArray<Part>, nameAt: number, count: Count): b
     count.at > nameAt &&
     count.of !== "bare" &&
     count.at - nameAt <= MAX_GAP &&
-    /^\( [^)]*$|^, (?:that is|so|i \. e) $/.test(textAround(parts, nameAt + 1, count.at))
+    /^\( [^)]*$|^, (?:that is|i \. e) $/.test(textAround(parts, nameAt + 1, count.at))
   );
-}
-
-/** The units asked for: undefined if no count is given, NaN if the counts are unusable or disagree. */
-export function unitsOf({ mention, counts, caseSize, prices }: Goods): number | undefined {
-  const labelled = counts.filter((count) => count.isLabelled);
-  // In worked arithmetic the last labelled figure is the result.
-  const isWorked =
-    counts.length > 2 && counts.at(-1)?.isLabelled && counts.some((count) => !count.isLabelled);
-  const stated = isWorked ? labelled.slice(-1) : counts;
-  const [product] = mention.candidates;
-  const readings = stated.map((count) => {
-    if (count.of === "cases") {
-      const isHalf = count.value === 0.5 || Number.isInteger(count.value);
-      return isHalf ? count.value * (count.caseSize ?? caseSize ?? product?.unitsPerCase ?? 1) : Number.NaN;
-    }
-    // "2 x Sprite (case of 24)" may be two cans or two cases.
-    const mayBeCases =
-      count.of === "bare" && caseSize !== undefined && count.value < caseSize / 2 && stated.length === 1;
-    return mayBeCases && !prices.some((price) => price.per === "unit") ? Number.NaN : count.value;
-  });
-  const [units] = readings;
-  if (units === undefined) return undefined;
-  return Number.isSafeInteger(units) && units >= 0 && readings.every((other) => other === units)
-    ? units
-    : Number.NaN;
 }

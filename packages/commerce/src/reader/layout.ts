@@ -9,7 +9,7 @@ export interface Line {
 type Field = readonly [label: string, value: string];
 
 const BULLET =
-  /^(?:[-*+]+ |-(?=[a-z])|\(?\d{1,2}[.)] |[a-z][.)] |(?:item|line) \d{1,2}[:.] |[✓✔✅☐])\s*(?:\[[ x]\] )?/i;
+  /^(?:[-*+]+ |-(?=[a-z])|\(?\d{1,2}[.)] |[a-z]\) |(?:item|line) \d{1,2}[:.] |[✓✔✅☐])\s*(?:\[[ x]\] )?/i;
 const ATTRIBUTE =
   /^(?<label>qty|quantity|units|cases|size|flavou?r|(?:unit |target |max )?price)[a-z ]{0,12}: ?(?<value>.+)/i;
 const FLAT_OBJECT = /\{[^{}[\]]{1,600}\}/g;
@@ -50,7 +50,7 @@ export function toLines(body: string): Line[] {
     if (!table)
       append(lines, {
         text: text.replace(BULLET, ""),
-        isRow: BULLET.test(text) || text.includes("|"),
+        isRow: BULLET.test(text) || text.startsWith("|"),
         paragraph,
       });
   }
@@ -125,5 +125,7 @@ function toRow(fields: ReadonlyArray<Field>): string {
 
 function toPrice(label: string, value: string, isBare: boolean): string {
   const amount = isBare ? (/cents/.test(label) ? `${value} cents` : `$${value}`) : value;
-  return `${/max|limit|ceiling|cap\b/.test(label) ? "at most" : "@"} ${amount}${/case/.test(label) ? " per case" : ""}`;
+  const whose = /^you|current|list|quoted/.test(label) ? "your" : "@";
+  const isLimit = /max|limit|ceiling|cap\b/.test(label);
+  return `${isLimit ? "at most" : whose} ${amount}${/case/.test(label) ? " per case" : ""}`;
 }

@@ -39,15 +39,20 @@ export const CASES = stems("case cs box carton crate tray flat ctn");
 /** Amounts that no catalogue defines. */
 export const BULK = stems("pallet truckload skid");
 
-/** Words that narrow a choice when they can, and are harmless when they cannot. */
-export const SOFT =
-  stems(`regular original classic standard normal plain small single size sized flavor flavour
-  flavored drink soda candy snack chip energy sport chocolate cola soft pop still spring purified brand serve
-  potato tortilla cookie coffee`);
-
 /** Kinds of goods: too vague to order by, even when only one product fits. */
-export const CATEGORIES = stems(`soda drink beverage snack candy chip bar sweet energy chocolate food pop cola
+export const CATEGORIES = stems(`soda drink beverage snack candy chip bar sweet energy chocolate food pop
   assorted assortment variety`);
+
+/** Common nouns that buyers add to a brand, and that name a product if the catalogue has just one of the kind. */
+export const KINDS = stems("cookie coffee cola potato tortilla");
+
+/** Words that narrow a choice when they can, and are harmless when they cannot. */
+export const SOFT: ReadonlySet<string> = new Set([
+  ...stems(`regular original classic standard normal plain small single size sized flavor flavour flavored sport
+    salty savory savoury mixed various healthy soft still spring purified brand serve`),
+  ...CATEGORIES,
+  ...KINDS,
+]);
 
 /** Nobody who leaves these unsaid means the product that has them. */
 export const MARKED = stems("diet zero sparkling decaf free");
@@ -67,13 +72,13 @@ export const MEASURES = stems(`day week month year hour hr minute business worki
   shipment left remaining sold short missing spare sale mile other supplier vendor distributor thing`);
 
 /** Before a number these make it a label or a figure from the past. */
-export const LABELS = stems(`account acct invoice inv po so ref reference number quotation suite ste unit
+export const LABELS = stems(`account acct invoice inv po ref reference number quotation suite ste unit
   apt floor level dock bay building room zip code net day week slot row machine line sku id ending phone tel ext
   january february march april may june july august september october november december jan feb mar apr jun jul
   aug sep sept oct nov dec from than was were had has have sold stock moq minimum min not`);
 
 export const STREETS =
-  stems(`street st avenue ave road rd lane ln drive boulevard blvd way court ct plaza parkway
+  stems(`street st avenue ave road rd lane ln drive boulevard blvd way court plaza parkway
   pkwy place highway square loop yard terrace`);
 
 /** Words of business letters, which are never part of an unknown product's name. */
@@ -91,4 +96,4 @@ export const ORDINARY =
   estimated expected requested preferred urgent urgently immediately rush priority stock available availability
   wholesale retail current best top seller popular cold instead well x usd po ref sku id item product line
   monday tuesday wednesday thursday friday saturday sunday morning afternoon weekly monthly daily hi hello dear
-  regards sincerely cheers max maximum minimum target list plus worth full whole lot other one`);
+  regards sincerely cheers max maximum minimum target list plus worth full whole lot other one go together altogether goods`);

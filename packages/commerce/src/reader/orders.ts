@@ -1,126 +1,101 @@
+/** Adds up the items that a mail orders, and caps those that it orders only at a price. */
 import type { Act } from "./acts.ts";
-import type { Price } from "./amounts.ts";
-import { CONDITION, DOUBT, UNCONDITIONAL } from "./cues.ts";
-import { type Goods, unitsOf } from "./goods.ts";
-import { has } from "./phrases.ts";
-import type { Item, Statement } from "./stance.ts";
+import { DOUBT } from "./cues/commitment.ts";
+import { CEILING, CONDITION, IF_AGREED, UNCONDITIONAL } from "./cues/prices.ts";
+import type { Ask } from "./haggles.ts";
+import { anyHas, has, phrases } from "./phrases.ts";
+import { isUnitPrice } from "./prices.ts";
+import { unitCents, unitsFor } from "./quantities.ts";
+import { hasUnreadChange, wantedItems } from "./revisions.ts";
+import { pricesIn } from "./sentences.ts";
+import { type Item, overlaps } from "./stance.ts";
+import type { Statement } from "./statements.ts";
 
 type OrderLine = Extract<Act, { type: "order" }>["items"][number];
 
-/** The price for one unit, in whole cents. */
-export function unitCents(
-  price: Price,
-  { mention, counts, caseSize }: Goods,
-  sentence: Statement,
-): number | undefined {
-  const isByCase =
-    counts.length > 0 ? counts.every((count) => count.of === "cases") : /\bcases?\b/.test(sentence.skeleton);
-  const size = counts[0]?.caseSize ?? caseSize ?? mention.candidates[0]?.unitsPerCase ?? 1;
-  // Nothing sold by the case costs under this, so "3 cases at $0.55" is a unit price.
-  const isPerCase = price.per === "case" || (price.per === "unstated" && isByCase && price.cents >= 500);
-  const cents = Math.round(isPerCase ? price.cents / size : price.cents);
-  return Number.isSafeInteger(cents) && cents >= 0 ? cents : undefined;
-}
+const UNCLEAR: Act = { type: "unclear" };
+/** Sums and conditions that concern something other than what one unit costs today. */
+const NOT_A_UNIT_PRICE = phrases`
+  total|budget|shipping|freight|delivery (?:fee|charge|is)|free delivery|let me know|future|next|minimum|spent
+  balance|revenue|sales|losing|orders (?:over|above)|(?:a|per|/) (?:day|week|month)|in all|altogether|going forward
+`;
 
-export function unitsFor({ goods, source, sentence }: Item): number | undefined {
-  const shared = source === sentence ? undefined : source.looseCounts.find((count) => count.isShared);
-  return unitsOf(goods.counts.length === 0 && shared ? { ...goods, counts: [shared] } : goods);
-}
-
-export function overlaps(a: Item, b: Item): boolean {
-  return a.goods.mention.candidates.some((product) => b.goods.mention.candidates.includes(product));
-}
-
-/** The order that the items add up to, or `unclear` if any part of it is in doubt. Half an order is not placed. */
+/**
+ * The order that the items add up to, or `unclear` if any part is in doubt: half an order is never placed.
+ * `asks` is undefined when the mail does not haggle.
+ */
 export function toOrder(
   items: ReadonlyArray<Item>,
-  statements: ReadonlyArray<Statement>,
-  asked: (item: Item) => number | undefined,
+  body: ReadonlyArray<Statement>,
+  asks: ReadonlyArray<Ask> | undefined,
 ): Act | undefined {
-  const wanted = withRevisions(items);
+  const wanted = wantedItems(items);
   if (wanted.length === 0) return undefined;
-  const terms = statements.filter(({ skeleton }) => has(skeleton, CONDITION));
-  const isFirm = statements.some(({ skeleton }) => has(skeleton, UNCONDITIONAL));
+  if (anyHas(body, DOUBT) || hasUnreadChange(items, wanted, body)) return UNCLEAR;
+  const isFirm = anyHas(body, UNCONDITIONAL);
+  const conditionOn = findConditions(
+    body,
+    wanted,
+    isFirm ? [CEILING] : [CEILING, CONDITION, ...(asks ? [IF_AGREED] : [])],
+  );
   const lines: OrderLine[] = [];
   for (const item of wanted) {
     const { mention, isOpen } = item.goods;
     const units = unitsFor(item);
-    if (units === 0 && wanted.length > 1) continue;
-    if (!units || isOpen || mention.sort === "category" || mention.candidates.length > 1)
-      return { type: "unclear" };
-    const line = { product: mention.candidates[0]?.id ?? null, units };
-    const condition = isFirm ? undefined : conditionOn(item, terms, wanted);
-    const cap = condition && capFor(item, condition, asked);
-    if (condition && cap === undefined) return { type: "unclear" };
-    const earlier = lines.find(({ product }) => product !== null && product === line.product);
-    if (earlier && earlier.units !== units) return { type: "unclear" };
-    if (!earlier) lines.push(cap === undefined ? line : { ...line, maxUnitPriceCents: cap });
-  }
-  if (lines.length === 0 || statements.some(({ skeleton }) => has(skeleton, DOUBT)))
-    return { type: "unclear" };
-  return { type: "order", items: lines };
-}
+    if (units === 0) continue;
+    if (!units || isOpen || mention.sort === "category" || mention.candidates.length > 1) return UNCLEAR;
+    const product = mention.candidates[0]?.id ?? null;
 
-function withRevisions(items: ReadonlyArray<Item>): Item[] {
-  let wanted: Item[] = [];
-  for (const item of items) {
-    const hasCount = unitsFor(item) !== undefined;
-    const earlier = wanted.filter((other) => overlaps(other, item));
-    if (item.stance === "order" && (hasCount || earlier.length === 0)) {
-      wanted = [...wanted.filter((other) => !earlier.includes(other) || unitsFor(other) !== undefined), item];
-    } else if (item.stance === "revise" && hasCount) {
-      wanted = wanted.map((other) =>
-        earlier.includes(other)
-          ? { ...other, goods: { ...other.goods, counts: item.goods.counts, isOpen: earlier.length > 1 } }
-          : other,
-      );
-    } else if (
-      item.stance === "refuse" &&
-      earlier.length === 1 &&
-      earlier[0]?.sentence !== item.sentence &&
-      isWithdrawal(item)
-    ) {
-      wanted = wanted.filter((other) => other !== earlier[0]);
-    }
-  }
-  return wanted;
-}
+    const asked = asks?.find((ask) => overlaps(ask.item.goods, item.goods))?.cents;
+    const isAtOwnPrice =
+      item.isOffer ||
+      (asked !== undefined && item.goods.prices.some((price) => unitCents(price, item) === asked));
+    const condition = conditionOn(item) ?? (isAtOwnPrice && !isFirm ? item.source : undefined);
+    const cap = condition && (asked ?? capFrom(condition, item));
+    if (condition && cap === undefined) return UNCLEAR;
 
-function isWithdrawal({ sentence }: Item): boolean {
-  return !/\b(?:if|unless|instead|rather|REF)\b/.test(sentence.skeleton);
+    const repeated = lines.find((line) => product !== null && line.product === product);
+    if (repeated && repeated.units !== units) return UNCLEAR;
+    if (!repeated) lines.push({ product, units, ...(cap === undefined ? {} : { maxUnitPriceCents: cap }) });
+  }
+  return lines.length > 0 ? { type: "order", items: lines } : UNCLEAR;
 }
 
 /** A condition binds the goods in its own sentence or list, and all goods if it names none. */
-function conditionOn(
-  item: Item,
-  terms: ReadonlyArray<Statement>,
+function findConditions(
+  body: ReadonlyArray<Statement>,
   wanted: ReadonlyArray<Item>,
-): Statement | undefined {
-  const isGeneral = (term: Statement): boolean =>
-    term.goods.length === 0 &&
-    !/\b(?:total|budget|shipping|freight|delivery (?:fee|charge|is)|let me know|future|next)\b/.test(
-      term.skeleton,
-    );
-  const namesIt = (term: Statement): boolean =>
-    !wanted.some(({ sentence }) => sentence === term) &&
-    term.goods.some((goods) => overlaps(item, { ...item, goods }));
-  return (
-    terms.find((term) => term === item.sentence) ??
-    terms.find((term) => term === item.source || isGeneral(term) || namesIt(term))
-  );
+  cues: ReadonlyArray<RegExp>,
+): (item: Item) => Statement | undefined {
+  const conditions = new Set(body.filter(({ skeleton }) => cues.some((cue) => has(skeleton, cue))));
+  const ordering = new Set(wanted.flatMap(({ sentence, source }) => [sentence, source]));
+  const apart = [...conditions].filter((each) => !ordering.has(each) && !concernsOtherSum(each));
+  const general = apart.find(({ goods }) => goods.length === 0);
+  return (item) =>
+    [item.sentence, item.source].find((each) => conditions.has(each) && bindsOwn(each, item)) ??
+    apart.find(({ goods }) => goods.some((each) => overlaps(each, item.goods))) ??
+    general;
 }
 
-function capFor(
-  item: Item,
-  condition: Statement,
-  asked: (item: Item) => number | undefined,
-): number | undefined {
+/** In "send 48 Twix, and 24 Sprite if it is under $0.60" the limit is the Sprite's alone. */
+function bindsOwn(condition: Statement, { goods }: Item): boolean {
+  if (!has(condition.skeleton, CONDITION) && concernsOtherSum(condition)) return false;
+  const isAnothers = goods.prices.length === 0 && condition.goods.some(({ prices }) => prices.length > 0);
+  return !isAnothers || !/, (?:and|plus) N ITEM/.test(condition.skeleton);
+}
+
+function concernsOtherSum(condition: Statement): boolean {
+  const prices = pricesIn(condition);
+  if (prices.some(({ per }) => per !== "unstated") && !/\b(?:future|next)\b/.test(condition.skeleton))
+    return false;
+  return has(condition.skeleton, NOT_A_UNIT_PRICE) || (prices.length > 0 && !prices.some(isUnitPrice));
+}
+
+function capFrom(condition: Statement, item: Item): number | undefined {
   const named = condition.goods
-    .filter((goods) => overlaps(item, { ...item, goods }))
-    .flatMap((goods) => goods.prices);
-  const trailing = condition.goods.length > 1 && condition === item.sentence ? [] : condition.loosePrices;
-  const price = [...named, ...item.goods.prices, ...trailing, ...condition.loosePrices].find(
-    ({ isAside }) => !isAside,
-  );
-  return price ? unitCents(price, item.goods, item.sentence) : asked(item);
+    .filter((goods) => overlaps(goods, item.goods))
+    .flatMap(({ prices }) => prices);
+  const prices = [...named, ...condition.loosePrices, ...item.goods.prices].filter(isUnitPrice);
+  const price = prices.find(({ role }) => role === "offer") ?? prices.find(({ role }) => role === "current");
+  return price && unitCents(price, item);
 }

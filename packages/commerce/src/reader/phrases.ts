@@ -1,16 +1,40 @@
 /**
- * Cues are matched against a sentence's skeleton: lower case, one space between tokens, contractions spelt out,
- * "we" written as "I", and ITEM, N, PRICE and REF in place of goods, counts, money and reference numbers.
+ * Cues are matched against a sentence's skeleton: lower case, one space between tokens, contractions spelt
+ * out, "we" written as "i", and placeholders for what varies. "Send us 2 cases of Twix at $0.80 on order 17"
+ * becomes "send me N ITEM at PRICE on order REF".
  */
 
-/** A cue from alternatives, one or more to a line. "…" is a gap of up to five words, so matching stays linear. */
+/**
+ * A cue from alternatives, one or more to a line. It matches whole words only.
+ * "…" is a gap of up to five words: a bound that keeps matching linear.
+ */
 export function phrases(source: TemplateStringsArray, ...inserts: ReadonlyArray<string>): RegExp {
-  const lines = String.raw({ raw: source }, ...inserts)
+  return new RegExp(`(?<![^ ])${anyOf(source, ...inserts)}(?![^ ])`, "g");
+}
+
+/** Alternatives in the same notation, for use inside a cue. */
+export function anyOf(source: TemplateStringsArray, ...inserts: ReadonlyArray<string>): string {
+  const lines = String.raw(source, ...inserts)
     .trim()
     .split(/\n\s*/);
-  return new RegExp(`(?<![^ ])(?:${lines.join("|").replaceAll(" … ", " (?:[^ ]+ ){0,5}?")})(?![^ ])`, "g");
+  return `(?:${lines.join("|").replaceAll(" … ", " (?:[^ ]+ ){0,5}?")})`;
 }
 
 export function has(skeleton: string, cue: RegExp): boolean {
   return skeleton.search(cue) >= 0;
+}
+
+export function anyHas(sentences: ReadonlyArray<{ readonly skeleton: string }>, cue: RegExp): boolean {
+  return sentences.some(({ skeleton }) => has(skeleton, cue));
+}
+
+/** Like `matchAll`, which is several times slower here because it copies the pattern on every call. */
+export function findAll(skeleton: string, cue: RegExp): Array<{ start: number; end: number }> {
+  const spans = [];
+  cue.lastIndex = 0;
+  for (let match = cue.exec(skeleton); match; match = cue.exec(skeleton)) {
+    spans.push({ start: match.index, end: cue.lastIndex });
+    if (match[0] === "") cue.lastIndex += 1;
+  }
+  return spans;
 }

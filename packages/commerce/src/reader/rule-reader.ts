@@ -1,107 +1,94 @@
+/**
+ * Reads a buyer's mail by rule, in stages:
+ *
+ *   text, layout        drop quoted mail; flatten markdown, tables and JSON into lines
+ *   tokens, mentions    find numbers, money and the catalogue's products
+ *   goods, sentences    give each product its counts and prices; reduce each sentence to a skeleton
+ *   statements, stance  match cues, to learn what the writer is doing with each product
+ *   context             settle what is left from the mail as a whole
+ *
+ * This file then weighs the findings against each other. Doubt always falls on the side of not buying.
+ */
+import { agrees, amends } from "./acceptance.ts";
 import type { Act, CatalogueEntry, Reader } from "./acts.ts";
-import { CONDITION, VETO } from "./cues.ts";
-import { distinct, findAsks, isHaggling, productsOf, toHaggle } from "./haggles.ts";
-import { overlaps, toOrder, unitsFor } from "./orders.ts";
-import { has, phrases } from "./phrases.ts";
+import { findAftersales } from "./aftersales.ts";
+import { findVetoes, type Mail, ownStatements, settle } from "./context.ts";
+import { asksRange, asksTerms } from "./enquiries.ts";
+import { type Ask, findAsks, findHaggling, toHaggle } from "./haggles.ts";
+import { guess } from "./hints.ts";
+import { toOrder } from "./orders.ts";
 import { indexProducts } from "./products.ts";
-import * as requests from "./requests.ts";
+import { unitsFor } from "./quantities.ts";
 import { toSentences } from "./sentences.ts";
-import { type Item, leadStance, type Stance, type Statement, takes, toItems, toStatement } from "./stance.ts";
+import { type Item, overlaps } from "./stance.ts";
+import { takes, toStatement } from "./statements.ts";
 import { ownText } from "./text.ts";
-
-const ORDER_SUBJECT = phrases`order|reorder|restock|restocking|replenishment|po|purchase`;
-const REPLY = /^(?:re|fwd?) :/;
+import { distinct, productsOf } from "./topics.ts";
 
 export function createRuleReader(catalogue: ReadonlyArray<CatalogueEntry>): Reader {
   const index = indexProducts(catalogue);
   return (mail) => {
-    const [subjectLine = "", ...bodyLines] = ownText(mail).split("\n");
-    const subject = toSentences(index, subjectLine).map(toStatement);
-    const body = toSentences(index, bodyLines.join("\n")).map(toStatement);
-    return read(REPLY.test(subject[0]?.skeleton ?? "") ? [] : subject, body);
+    const [subject = "", ...body] = ownText(mail).split("\n");
+    return read({
+      // The subject counts as a paragraph of its own.
+      subject: toSentences(index, subject).map((each) => toStatement({ ...each, paragraph: -1 })),
+      body: toSentences(index, body.join("\n")).map(toStatement),
+      isReply: /^\s*(?:re|fwd?) ?:/i.test(subject),
+    });
   };
 }
 
-function read(subject: ReadonlyArray<Statement>, body: ReadonlyArray<Statement>): Act[] {
-  const all = [...subject, ...body];
-  const cancels = requests.cancels(all);
-  const claims = requests.claims(all);
-  const chases = requests.chases(all);
-  const paid = requests.reportsPayment(all);
-  const haggles = body.some(isHaggling) && !claims;
-  const vetoed = all.some(isVeto);
+function read(mail: Mail): Act[] {
+  const { body } = mail;
+  const { chases, pays, cancels, claims } = findAftersales(ownStatements(mail));
+  const concernsOldOrder = chases || pays || cancels || claims;
+  const wantsRange = asksRange(body);
+  const isAgreed = !concernsOldOrder && agrees(mail);
+  const enquires = wantsRange || body.some((each) => takes(each, "quote"));
+  const buys = isAgreed || ownStatements(mail).some((each) => takes(each, "order"));
+  const haggling = claims ? [] : findHaggling(body, { enquires, buys: buys || concernsOldOrder });
+  const haggles = haggling.length > 0;
 
-  const fallback = cancels || claims || chases || paid ? undefined : fallbackStance(subject, body);
-  const own = toItems(body);
-  const items = (own.length > 0 ? own : toItems(subject)).map((item): Item => {
-    const isOpen =
-      item.stance === undefined &&
-      (fallback === "quote" || item.sentence.isRow || !own.some(({ stance }) => stance === "order"));
-    const stance =
-      isOpen && (fallback !== "order" || item.sentence.isRow || item.goods.counts.length > 0)
-        ? fallback
-        : item.stance;
-    return { ...item, stance: stance === "order" && vetoed ? "quote" : stance };
-  });
+  const items = settle(mail, { concernsOldOrder, haggles, agrees: isAgreed, asksRange: wantsRange });
+  const isVetoed = findVetoes(mail, items).length > 0;
+  const asks = findAsks(items, body, haggling);
+  const accepts = isAgreed && !haggles && !isVetoed;
+  const purchase =
+    toOrder(items, body, haggles ? asks : undefined) ?? (accepts ? toAcceptance(mail, items) : undefined);
+  const quote = toQuote(items, asks);
 
-  const asks = haggles ? findAsks(items, body) : [];
-  const order = toOrder(items, body, (item) => asks.find((ask) => overlaps(ask.item, item))?.cents);
-  const quoted = distinct(
-    items.filter(
-      (item) =>
-        item.stance === "quote" &&
-        item.goods.mention.sort !== "category" &&
-        !asks.some((ask) => overlaps(ask.item, item)),
-    ),
+  const acts: Act[] = [purchase, quote, haggles ? toHaggle(asks) : undefined].filter(
+    (act) => act !== undefined,
   );
-  const accepts =
-    !order && !haggles && !vetoed && !cancels && !paid && quoted.length === 0 && requests.accepts(body);
-  const commits = order !== undefined || accepts;
-  const isEnquiry = !commits && !chases && !paid && !claims && !cancels;
-
-  const acts: Act[] = [];
-  if (order) acts.push(order);
-  if (accepts) acts.push({ type: "accept" });
-  if (haggles) acts.push(toHaggle(asks));
-  if (quoted.length > 0) acts.push(toQuote(quoted));
   if (cancels) acts.push({ type: "cancel" });
   if (claims) acts.push({ type: "claim" });
-  if (!cancels && !claims && (chases || (!commits && !haggles && quoted.length === 0 && paid)))
-    acts.push({ type: "status" });
-  if (requests.asksRange(body) || (isEnquiry && requests.asksTerms(body))) acts.push({ type: "catalogue" });
-  if (acts.length > 0) return acts;
-  if (
-    requests.asksLogistics(body) ||
-    body.some((each) => takes(each, "quote")) ||
-    requests.asksRange(subject)
-  )
-    return [{ type: "catalogue" }];
-  if (requests.asksArrival(body)) return [{ type: "status" }];
-  return !vetoed && body.some((each) => takes(each, "order")) ? [{ type: "unclear" }] : [];
+  if (!cancels && !claims && (chases || (pays && acts.length === 0))) acts.push({ type: "status" });
+  // With an order, asking how to pay is part of placing it.
+  if (wantsRange || (!purchase && !concernsOldOrder && asksTerms(body))) acts.push({ type: "catalogue" });
+  return acts.length > 0 ? acts : readHints(mail, isVetoed);
 }
 
-function isVeto({ skeleton }: Statement): boolean {
-  return has(skeleton, VETO) && !has(skeleton, CONDITION) && !/^(?:if|otherwise)\b/.test(skeleton);
+function toAcceptance({ body }: Mail, items: ReadonlyArray<Item>): Act {
+  const changesGoods = items.some(({ stance }) => stance === "refuse" || stance === "revise");
+  return { type: changesGoods || amends(body) ? "unclear" : "accept" };
 }
 
-/** For goods that no cue governs: what the rest of the mail, or else its subject, is about. */
-function fallbackStance(
-  subject: ReadonlyArray<Statement>,
-  body: ReadonlyArray<Statement>,
-): Stance | undefined {
-  const free = body.filter(({ goods }) => goods.length === 0);
-  if (free.some((each) => takes(each, "order"))) return "order";
-  if ([...subject, ...free].some((each) => takes(each, "quote"))) return "quote";
-  if (body.some(isHaggling)) return undefined;
-  if (subject.some(({ skeleton }) => has(skeleton, ORDER_SUBJECT))) return "order";
-  return free.some((each) => leadStance(each) === "quote") ? "quote" : undefined;
+function toQuote(items: ReadonlyArray<Item>, asks: ReadonlyArray<Ask>): Act | undefined {
+  const asked = items.filter(({ stance, goods }) => stance === "quote" && goods.mention.sort !== "category");
+  const countedFirst = asked.toSorted((a, b) => Number(!unitsFor(a)) - Number(!unitsFor(b)));
+  const lines = distinct(countedFirst)
+    .filter((item) => !asks.some((ask) => overlaps(ask.item.goods, item.goods)))
+    .flatMap((item) => productsOf(item).map((product) => ({ product, units: unitsFor(item) || null })));
+  return lines.length > 0 ? { type: "quote", items: lines } : undefined;
 }
 
-function toQuote(items: ReadonlyArray<Item>): Act {
-  return {
-    type: "quote",
-    items: items.flatMap((item) =>
-      productsOf(item).map((product) => ({ product, units: unitsFor(item) || null })),
-    ),
-  };
+/** For a mail with no plain act. One that wants something sent, but names nothing, is asked what. */
+function readHints(mail: Mail, isVetoed: boolean): Act[] {
+  const own = ownStatements(mail);
+  if (asksRange(own)) return [{ type: "catalogue" }];
+  const wantsGoods =
+    !isVetoed && mail.body.some((each) => takes(each, "order") && !each.skeleton.endsWith(":"));
+  const act = guess(own);
+  if (wantsGoods && (!act || act.type === "catalogue")) return [{ type: "unclear" }];
+  return act ? [act] : [];
 }

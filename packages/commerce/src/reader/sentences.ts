@@ -1,7 +1,9 @@
-import { type Count, type Price, withBarePrices } from "./amounts.ts";
+import type { Count } from "./counts.ts";
 import { findGoods, type Goods } from "./goods.ts";
 import { toLines } from "./layout.ts";
-import { findMentions, type Part } from "./mentions.ts";
+import { findMentions } from "./mentions.ts";
+import { type Part, textAround } from "./parts.ts";
+import { type Price, withBarePrices } from "./prices.ts";
 import type { ProductIndex } from "./products.ts";
 import { tokenise } from "./tokens.ts";
 
@@ -44,6 +46,10 @@ export function toSentences(index: ProductIndex, text: string): Sentence[] {
   return sentences;
 }
 
+export function pricesIn({ goods, loosePrices }: Sentence): Price[] {
+  return [...goods.flatMap(({ prices }) => prices), ...loosePrices];
+}
+
 /** An id that is a plain word, such as "water", is left to be read as one. */
 function withNamesForIds(index: ProductIndex, text: string): string {
   return text.replace(/[\w-]+/g, (word) =>
@@ -68,7 +74,7 @@ function looksLikeRow(piece: ReadonlyArray<Part>, line: ReadonlyArray<Part>): bo
     .some(
       (part) =>
         part.kind === "number" ||
-        part.kind === "mention" ||
+        (part.kind === "mention" && (part.sort !== "stranger" || !piece.some(isListed))) ||
         part.kind === "size" ||
         /^(?:item|product|qty)$/.test(part.text),
     );
@@ -86,18 +92,43 @@ function looksLikeRow(piece: ReadonlyArray<Part>, line: ReadonlyArray<Part>): bo
   );
 }
 
+function isListed(part: Part): boolean {
+  return part.kind === "mention" && part.sort === "listed";
+}
+
 function analyse(parts: ReadonlyArray<Part>, isRow: boolean): Omit<Sentence, "paragraph" | "leadIn"> {
   const found = findGoods(parts, isRow);
-  const goodsAt = new Set(found.goods.map(({ at }) => at));
-  const words = parts.map((part, at) =>
-    part.kind === "mention" && !goodsAt.has(at) ? part.words : placeholder(part),
-  );
-  let length = 0;
+  const words = parts.map((part, at) => (isReference(parts, at) ? "REF" : placeholder(part)));
+  for (const { at, counts } of found.goods) {
+    words[at] = "ITEM";
+    // "Two cases of the Twix" and "72 Twix" read alike.
+    const lead = counts.findLast((count) => count.end <= at);
+    const isOwn = lead && !found.goods.some((other) => other.at >= lead.at && other.at < at);
+    if (isOwn) words.fill("", lead.at, at).fill("N", lead.at, lead.at + 1);
+  }
+  let skeleton = "";
   const offsets = words.map((word) => {
-    length += word.length + 1;
-    return length - word.length - 1;
+    const offset = skeleton.length;
+    if (word) skeleton += `${word} `;
+    return offset;
   });
-  return { ...found, parts, skeleton: words.join(" "), offsets, isRow };
+  return { ...found, parts, skeleton: skeleton.trimEnd(), offsets, isRow };
+}
+
+/** The number in "order 4471", but not in "order 48 and keep the rest". */
+function isReference(parts: ReadonlyArray<Part>, at: number): boolean {
+  const part = parts[at];
+  if (part?.kind !== "number") return false;
+  const before = textAround(parts, at - 3, at);
+  const isVerb = /(?:\b(?:to|will|please|and|i)|->) order $/.test(before);
+  const isCounting = /^(?:cases?|units?|cans?|bottles?|bags?|more|of|x) /.test(
+    textAround(parts, at + 1, at + 2),
+  );
+  if (isVerb || isCounting) return false;
+  return (
+    /^\d{4,}$/.test(part.text) ||
+    /\b(?:order|po|invoice|quote|quotation|forma|delivery)(?: number)? $/.test(before)
+  );
 }
 
 function placeholder(part: Part): string {

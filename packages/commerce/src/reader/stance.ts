@@ -1,112 +1,73 @@
-/** Decides, for each mention of goods, what the writer is doing with it. */
-import { CHECK, HAGGLE, LATER, ORDER, QUOTE, REFUSE, REPORT, REVISE, SUPPOSE } from "./cues.ts";
+/** Gives each mention of goods the stance of its own sentence, or of the sentence that leads its list. */
+import { LATER, REFUSED_AFTERWARDS, SECOND_THOUGHTS } from "./cues/commitment.ts";
+import { SUPPOSE } from "./cues/prices.ts";
 import type { Goods } from "./goods.ts";
 import { has, phrases } from "./phrases.ts";
-import type { Sentence } from "./sentences.ts";
-
-export type Stance = "order" | "revise" | "quote" | "haggle" | "report" | "refuse" | "later";
-
-export interface Cue {
-  readonly stance: Stance;
-  readonly start: number;
-  readonly end: number;
-}
-
-/** A sentence with the stances that it takes. */
-export interface Statement extends Sentence {
-  readonly cues: ReadonlyArray<Cue>;
-}
+import { asksPrice, type Cue, clauseAround, type Stance, type Statement, takes } from "./statements.ts";
 
 export interface Item {
   readonly goods: Goods;
+  /** Undefined when nothing nearby says; context.ts then looks at the whole mail. */
   readonly stance: Stance | undefined;
   readonly sentence: Statement;
   /** The sentence that gave the stance: its own, or its list's lead-in. */
   readonly source: Statement;
+  /** Ordered only at the price being haggled for. */
+  readonly isOffer?: boolean;
 }
 
-/** Where two cues overlap, the earlier entry wins: "do not ship" is no order, and "send a quote" is none either. */
-const CUES: ReadonlyArray<readonly [Stance, RegExp]> = [
-  ["refuse", REFUSE],
-  ["haggle", HAGGLE],
-  ["quote", SUPPOSE],
-  ["order", ORDER],
-  ["quote", QUOTE],
-  ["revise", REVISE],
-  ["report", REPORT],
-];
-const CLAUSE_BREAK = phrases`;|but|so(?! long)|since|because|as (?=i)|and(?= i | please| if| then| you)|(?:,|-)(?= and| then| which)`;
 /** Straight after the goods, these undo whatever came before: "send the 48 Twix that I ordered". */
-const ALREADY_ORDERED =
-  /^ITEM (?:\w+ )?(?:that |which )?(?:(?:i|you) (?:have |had |already |still )*(?:ordered|paid|owe|promised|confirmed)|(?:from|on) (?:my )?(?:order )?REF|(?:are|were) missing)/;
-const ROW_NOTE_REFUSES = phrases`none|skip|not needed|no longer|do not|removed?|cancel(?:l?ed)?|on hold|hold off|next time|later|maybe|optional|already (?:ordered|received|delivered)`;
-const MAX_HEADING_PARTS = 5;
-
-export function toStatement(sentence: Sentence): Statement {
-  const cues: Cue[] = [];
-  for (const [stance, pattern] of CUES) {
-    for (const { index: start, 0: text } of sentence.skeleton.matchAll(pattern)) {
-      const end = start + text.length;
-      if (cues.some((cue) => cue.start < end && start < cue.end)) continue;
-      cues.push({ stance: stance === "order" ? moodOf(sentence.skeleton, start, end) : stance, start, end });
-    }
-  }
-  return { ...sentence, cues: cues.sort((a, b) => a.start - b.start) };
-}
-
-function moodOf(skeleton: string, start: number, end: number): Stance {
-  const breaks = Array.from(skeleton.matchAll(CLAUSE_BREAK), (match) => match.index);
-  const clause = skeleton.slice(
-    breaks.findLast((at) => at < start) ?? 0,
-    breaks.find((at) => at >= end),
-  );
-  const before = skeleton.slice(Math.max(0, start - 120), start);
-  if (
-    has(before, SUPPOSE) ||
-    /\b(?:how (?:much|soon|fast|quickly|long)|able to|what would)\b[^,;]*$/.test(before)
-  )
-    return "quote";
-  if (/\b(?:not|never) (?:\w+ ){0,3}$/.test(before)) return "refuse";
-  return has(clause, LATER) || /\b(?:before|prior to|about|of|if|when) (?:i )?$/.test(before)
-    ? "later"
-    : "order";
-}
-
-export function takes(statement: Statement, stance: Stance): boolean {
-  return statement.cues.some((cue) => cue.stance === stance);
-}
+const ALREADY_ORDERED = phrases`
+  ^ITEM (?:\w+ )?(?:(?:i|you) (?:(?:have|had|already|still) )*(?:ordered|paid|owe|promised|confirmed)|(?:are|were) missing)
+  ^ITEM (?:from|on|in|under) (?:my )?(?:order |invoice )?REF(?<=(?:the|those|my) N ITEM [\w ]+)
+`;
+/** Headings that divide a list without ending it. */
+const SECTION = phrases`
+  ITEM|beverages?|drinks?|snacks?|candy|chips|sodas?|food|sweets|confectionery|chocolate|items?|products?|other
+  priority|cold|healthy|misc|dairy|supplies|also|and|plus|(?:large|small|new) \w+
+`;
+const MAX_HEADING_PARTS = 7;
 
 export function toItems(statements: ReadonlyArray<Statement>): Item[] {
-  let governor: Statement | undefined;
-  let afterRow = false;
+  let leadIn: Statement | undefined;
+  let hasRows = false;
   return statements.flatMap((sentence): Item[] => {
-    if (!sentence.isRow || (sentence.goods.length === 0 && sentence.skeleton.endsWith(":"))) {
-      if (replacesGovernor(sentence, governor, afterRow)) governor = sentence;
-      afterRow = false;
-      return sentence.goods.map((goods) => ({
-        goods,
-        stance: stanceInProse(sentence, goods),
-        sentence,
-        source: sentence,
-      }));
-    }
-    afterRow = true;
-    const source = governor ?? sentence;
+    const isRow = sentence.isRow && !isNumberedHeading(sentence);
+    if (isRow) hasRows = true;
+    else if (!leadIn || startsNewList(sentence, leadIn, hasRows)) [leadIn, hasRows] = [sentence, false];
+    const source = isRow ? (leadIn ?? sentence) : sentence;
     return sentence.goods.map((goods) => ({
       goods,
-      stance: stanceInRow(sentence, goods, source),
+      stance: isRow ? stanceInRow(sentence, goods, source) : stanceInProse(sentence, goods),
       sentence,
       source,
     }));
   });
 }
 
+export function overlaps(a: Goods, b: Goods): boolean {
+  return a.mention.candidates.some((product) => b.mention.candidates.includes(product));
+}
+
+function isNumberedHeading({ goods, skeleton, cues, parts }: Statement): boolean {
+  return (
+    goods.length === 0 && (skeleton.endsWith(":") || (cues.length > 0 && parts.length <= MAX_HEADING_PARTS))
+  );
+}
+
 /** Headings such as "Drinks", and remarks that follow a lead-in, leave it in force. */
-function replacesGovernor(sentence: Statement, governor: Statement | undefined, afterRow: boolean): boolean {
-  if (!governor || leadStance(sentence) !== undefined) return true;
-  const isHeading =
-    sentence.parts.length <= MAX_HEADING_PARTS || /^(?:\w+ ){1,3}[:(]/.test(sentence.skeleton);
-  return !isHeading && (afterRow || sentence.paragraph !== governor.paragraph);
+function startsNewList(sentence: Statement, leadIn: Statement, hasRows: boolean): boolean {
+  const isHeading = sentence.parts.length <= MAX_HEADING_PARTS && !/[.?!]$/.test(sentence.skeleton);
+  const stance = leadStance(sentence);
+  if (isHeading && has(sentence.skeleton, SECTION) && /\bsellers?\b/.test(sentence.skeleton))
+    return leadStance(leadIn) !== "order" || /\b(?:sold|sales|week)\b/.test(sentence.skeleton);
+  const introduces = sentence.skeleton.endsWith(":");
+  const isOrdering = leadStance(leadIn) === "order";
+  const isRemark = !hasRows && !introduces && !isHeading && sentence.paragraph === leadIn.paragraph;
+  if (isRemark && isOrdering && stance !== "later" && !takes(sentence, "quote")) return false;
+  if (stance !== undefined || (introduces && !isOrdering && !leadIn.skeleton.endsWith(":"))) return true;
+  if (isHeading) return hasRows && !has(sentence.skeleton, SECTION);
+  return hasRows || sentence.paragraph !== leadIn.paragraph;
 }
 
 /** The stance that a sentence passes to the list below it. */
@@ -114,60 +75,85 @@ export function leadStance(sentence: Statement): Stance | undefined {
   const { cues, skeleton } = sentence;
   // In "I would like to order the following at the prices you quoted:" the last cue is an aside.
   const main = cues.findLast(({ stance }) => stance !== "report" && stance !== "revise") ?? cues.at(-1);
-  if (main?.stance === "order" || main?.stance === "haggle" || main?.stance === "quote") {
-    return main.stance !== "order" && takes(sentence, "order") && !has(skeleton, SUPPOSE)
-      ? "order"
-      : main.stance;
+  if (!main) return impliedStance(sentence);
+  if (takes(sentence, "order") && !has(skeleton, SUPPOSE) && main.stance !== "later") {
+    const refusesList = main.stance === "refuse" && /^[^,)]{0,30}:$/.test(skeleton.slice(main.end));
+    if (!refusesList) return "order";
   }
-  if (
-    main?.stance === "refuse" &&
-    takes(sentence, "order") &&
-    !/:$/.test(skeleton.slice(main.end, main.end + 30))
-  )
-    return "order";
-  return main?.stance ?? (has(skeleton, LATER) ? "later" : has(skeleton, CHECK) ? "quote" : undefined);
+  if (main.stance === "refuse" && takes(sentence, "quote")) return "quote";
+  return main.stance === "report" && asksPrice(sentence) ? "quote" : main.stance;
+}
+
+function impliedStance(sentence: Statement): Stance | undefined {
+  if (asksPrice(sentence)) return "quote";
+  return has(sentence.skeleton, LATER) ? "later" : undefined;
 }
 
 function cueBefore(sentence: Statement, goods: Goods): Cue | undefined {
   const at = sentence.offsets[goods.at] ?? 0;
-  return sentence.cues.findLast((cue) => {
-    if (cue.start >= at) return false;
-    // A cue inside brackets ends with them, and "no Sprite" covers only the Sprite.
-    const between = sentence.skeleton.slice(cue.start, at);
-    const isSpent =
-      cue.stance === "refuse" &&
-      /^(?:no|not|instead of|rather than) .*ITEM.* (?:and|plus) N /.test(between) &&
-      takes(sentence, "order") &&
-      between.includes(",");
-    return !/^[^(]*\)/.test(between) && !isSpent;
-  });
+  return sentence.cues.findLast((cue) => cue.start < at && !isSpent(sentence, cue, at));
+}
+
+/** Whether a cue has stopped applying by the time the sentence reaches `at`. */
+function isSpent(sentence: Statement, cue: Cue, at: number): boolean {
+  const between = sentence.skeleton.slice(cue.start, at);
+  if (/^[^(]*\)/.test(between)) return true;
+  // An aside within an order ends at the next counted item: "48 Twix, which sold well, and 24 Sprite".
+  const isAside = cue.stance === "refuse" || cue.stance === "report";
+  const followsOrder = sentence.cues.some(({ stance, start }) => stance === "order" && start < cue.start);
+  if (isAside && /: N $/.test(between) && /^ITEM (?:, )?please\b/.test(sentence.skeleton.slice(at)))
+    return true;
+  if (!isAside || !followsOrder) return false;
+  // So does one that a colon closes: "please restock my best sellers: 48 Twix".
+  const isClosed = cue.stance === "report" && /^(?:(?!ITEM)[^:])*:/.test(between);
+  return isClosed || (/, (?:and|plus) N $/.test(between) && !/N ITEM , /.test(between));
 }
 
 function stanceInProse(sentence: Statement, goods: Goods): Stance | undefined {
-  const at = sentence.offsets[goods.at] ?? 0;
-  if (ALREADY_ORDERED.test(sentence.skeleton.slice(at, at + 80))) return "report";
+  const { skeleton, offsets, cues } = sentence;
+  const at = offsets[goods.at] ?? 0;
+  if (has(skeleton.slice(at, at + 80), ALREADY_ORDERED)) return "report";
+  const clause = clauseAround(skeleton, at, at);
   const cue = cueBefore(sentence, goods);
-  const clause = sentence.skeleton.slice(cue?.end ?? 0, at);
-  if (cue?.stance === "order" && has(clause, LATER)) return "later";
-  if (cue) return cue.stance;
-  const next = sentence.cues[0];
+  const isCounted = goods.counts.length > 0;
+  // A later clause carries on an order only with a bare count: ", and then 24 Twix".
+  const carriesOn =
+    isCounted &&
+    (cue?.stance === "order" || !skeleton.startsWith("so ", clause.start)) &&
+    /^\S+ (?:then |just |also |only )?(?:N )?$/.test(skeleton.slice(clause.start, at));
+  if (cue && (cue.end >= clause.start || carriesOn || cue.stance === "haggle" || cue.stance === "quote")) {
+    if (cue.stance !== "order") return cue.stance;
+    if (has(skeleton.slice(cue.end, at), LATER)) return "later";
+    // In "send 48 Twix for the slot next to the Snickers" only the Twix are wanted.
+    const isObject =
+      isCounted || !/N ITEM .*\b(?:for|to|with|of|from|as|than|like|on)\b/.test(skeleton.slice(cue.end, at));
+    return isObject ? "order" : "report";
+  }
+  const rest = skeleton.slice(at, clause.end);
+  if (has(rest, REFUSED_AFTERWARDS)) return "refuse";
+  if (isCounted && /, not N|(?:instead of|rather than) N(?! ITEM)/.test(rest)) return "revise";
+  const next = cues.find(({ start }) => start > at);
   // "48 Twix, please ship today" orders them; "Twix is slow, so send 48 Snickers" does not.
-  if (
-    next?.stance === "order" &&
-    (goods.counts.length === 0 || sentence.skeleton.includes("ITEM", next.start))
-  )
-    return undefined;
-  return (
-    next?.stance ??
-    (has(sentence.skeleton, LATER) ? "later" : has(sentence.skeleton, CHECK) ? "quote" : undefined)
-  );
+  if (next?.stance === "order")
+    return isCounted && !skeleton.includes("ITEM", next.start) ? "order" : undefined;
+  if (next && (next.start < clause.end || next.stance === "quote" || next.stance === "haggle"))
+    return next.stance;
+  return impliedStance(sentence);
 }
 
-function stanceInRow(row: Statement, goods: Goods, governor: Statement): Stance | undefined {
+function stanceInRow(row: Statement, goods: Goods, leadIn: Statement): Stance | undefined {
+  const at = row.offsets[goods.at] ?? 0;
+  const inherited = leadIn === row ? undefined : leadStance(leadIn);
   const own = cueBefore(row, goods)?.stance;
+  const isTalk = inherited === "quote" || inherited === "later";
+  if (own === "order" && (isTalk || has(row.skeleton.slice(at, at + 80), ALREADY_ORDERED)))
+    return isTalk && !/\b(?:please|i)\b/.test(row.skeleton) ? inherited : stanceInProse(row, goods);
   if (own) return own;
-  if (has(row.skeleton, ROW_NOTE_REFUSES) && !/do not (?:substitute|exceed)/.test(row.skeleton))
-    return "refuse";
-  if (has(row.skeleton, QUOTE) && /\?|only|please/.test(row.skeleton)) return "quote";
-  return governor === row ? undefined : leadStance(governor);
+  const note = row.skeleton.slice(at);
+  if (has(note, REFUSED_AFTERWARDS)) return "refuse";
+  if (asksPrice(row) && /\?|only|please/.test(note) && !/if (?:in stock|available)/.test(note))
+    return "quote";
+  if (!isTalk && /(?:->|[-:,;]) (?:please )?(?:(?:re)?order|send|need) N/.test(note)) return "order";
+  if (inherited === undefined && has(row.skeleton, SECOND_THOUGHTS)) return "revise";
+  return inherited ?? (takes(row, "haggle") ? "haggle" : undefined);
 }

@@ -1,0 +1,28 @@
+/** Pieces of English that several cues share. See ../phrases.ts for the notation. */
+import { anyOf, phrases } from "../phrases.ts";
+
+export const ADVERBS = `(?:${anyOf`
+  also|now|just|really|urgently|only|still|already|actually|definitely|currently|therefore|hereby|simply
+  then|first|finally|originally|initially|recently|previously|honestly|gladly|happily|certainly|please|do
+`} ){0,3}`;
+
+/** Where a verb is addressed to the reader. */
+export const COMMAND = `(?<=^|${anyOf`
+  please|just|then|and|also|now|so|but|do|instead|yes|PRICE|[-,:;()]|(?:can|could|would|will) you(?: possibly)?
+  you (?:can|could|may|would)|you mind
+  (?:ahead|as|free|you|authori[sz]ation|enough|possible|like|arrange|late|forgot|room) to
+`} )`;
+
+export const ASKS = phrases`
+  \?|please|(?:can|could|would|will) you|tell me|let me (?:know|have|see)|(?:like|love|want|help|need|keen) to
+  ${COMMAND}(?:send|share|provide|forward|attach|email|give|advise|include|confirm)|required|request(?:ing)?
+  i (?:would |will )?${ADVERBS}(?:need|like|want|love)|would ${ADVERBS}(?:appreciate|welcome)|looking for|interested in|curious
+  [ie]nquir(?:e|y|ing)|wonder(?:ing)?|would (?:also )?(?:be (?:\w+ )?(?:useful|helpful|appreciated|great)|help)
+  grateful|^(?:what|how|which)|questions?
+`;
+
+/** Where one clause ends and another, with its own subject or verb, begins. */
+export const CLAUSE_BREAK = phrases`
+  ;|but|however|so(?! long| kind| good| far)|since|because|although|though|whereas|which|otherwise
+  (?:and|as|[-,])(?= (?:i|please|if|then|you|they|it|there|what|how|can|could|would|let's|just)(?![^ ]))
+`;

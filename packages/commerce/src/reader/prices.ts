@@ -1,0 +1,66 @@
+/** Sums of money, and the part that each plays. */
+import { CONTAINERS } from "./lexicon.ts";
+import { type Part, stemAt, textAround, textAt } from "./parts.ts";
+import { has, phrases } from "./phrases.ts";
+
+export interface Price {
+  readonly at: number;
+  readonly cents: number;
+  readonly per: "unit" | "case" | "unstated";
+  /** `offer`: the buyer might pay it. `current`: the seller asks it. `other`: a total, a saving, a shelf price. */
+  readonly role: "offer" | "current" | "other";
+}
+
+const CURRENT_BEFORE = phrases`
+  (?:from|instead of|rather than|not|was|versus|vs|quoted|currently|current|your|list|listed|now)(?: :)? $
+  (?:you|your|currently|current|quoted|list|listed)(?: (?:quoted?|price|rate|list|listed|offered|offer|charge|said|are|asking|charging|paying|coming|down|to|of|is|at|me)){1,4}(?: :)? $
+`;
+const CURRENT_AFTER = phrases`^(?:(?!PRICE)[^ ,]+ ){0,6}is (?:a \w+ |\w+ )?(?:too|steep|high|more|over|above)|^->`;
+const OTHER_BEFORE = phrases`
+  (?:total(?:s|l?ing)?|subtotal|budget|balance|spent|spend|comes? to|margin|profit|losing)(?: (?:of|is|:|about|over|around)){0,2} $
+  (?:retails?|(?:i|only) (?:sell|charge)(?: \w+){0,3}|vends?)(?: at| for)? $|(?:by|=|clear|make|knock|shave) $
+`;
+const OTHER_AFTER = phrases`
+  ^(?:(?:per|a|/) \w+ |each )?(?:off|less|cheaper|lower|more|higher|total|in total|minimum|delivery|shipping|freight|fee|budget|worth)
+  ^(?:per|a|/) (?:day|week|month|year|order)|^(?:under|below|above|over) (?:you|your|yours)
+`;
+
+/** Above this, a sum with no "each" or "a case" is more likely a total. */
+const UNIT_PRICE_CENTS_MAX = 3000;
+
+export function isUnitPrice({ per, cents, role }: Price): boolean {
+  return role !== "other" && (per !== "unstated" || cents <= UNIT_PRICE_CENTS_MAX);
+}
+
+export function findPrices(parts: ReadonlyArray<Part>): Price[] {
+  return parts.flatMap((part, at): Price[] => {
+    if (part.kind !== "money") return [];
+    const [before, after] = [textAround(parts, at - 5, at), textAround(parts, at + 1, at + 9)];
+    // A range is read at its upper end.
+    const joins =
+      /^-(?!>)/.test(after) || (/^to/.test(after) && !/from $/.test(before)) || /between $/.test(before);
+    const startsRange = joins && parts[at + 2]?.kind === "money";
+    const isOther = startsRange || has(before, OTHER_BEFORE) || has(after, OTHER_AFTER);
+    const isCurrent = has(before, CURRENT_BEFORE) || has(after, CURRENT_AFTER);
+    const role = isOther ? "other" : isCurrent ? "current" : "offer";
+    return [{ at, cents: part.value, per: perWhat(after), role }];
+  });
+}
+
+function perWhat(after: string): Price["per"] {
+  if (/^(?:per|a|\/|for a|for each|the) (?:case|box|cs|ct)\b/.test(after)) return "case";
+  return /^(?:each|ea|apiece|per|a|\/) /.test(after) ? "unit" : "unstated";
+}
+
+/** A number without a currency sign is a price when it stands where prices do: "at 0.55", "at 88 a bottle". */
+export function withBarePrices(parts: ReadonlyArray<Part>): Part[] {
+  return parts.map((part, at) => {
+    if (part.kind !== "number") return part;
+    const isIntroduced = /^(?:at|@|-|to|do|for|under|below|than|about)$/.test(textAt(parts, at - 1));
+    const isRate = /^(?:per|a|\/)$/.test(textAt(parts, at + 1)) && CONTAINERS.has(stemAt(parts, at + 2));
+    if (!/\.\d\d/.test(part.text))
+      return isIntroduced && isRate && part.value > 9 ? { ...part, kind: "money" } : part;
+    const isPrice = isIntroduced || isRate || textAt(parts, at + 1) === "each";
+    return isPrice ? { ...part, kind: "money", value: part.value * 100 } : part;
+  });
+}

@@ -1,0 +1,85 @@
+/** Goods that a sentence points to without naming them: "ship me 3 cases", "what do those cost?". */
+import type { Goods } from "./goods.ts";
+import { has, phrases } from "./phrases.ts";
+import type { Item } from "./stance.ts";
+import { asksPrice, type Statement, takes } from "./statements.ts";
+
+const POINTS_BACK = phrases`those|these|them|they|that|it|both|each|the same|the above`;
+const CUE_TO_COUNT = /^ (?:(?:me|to|just|another|over|for|the|all|up|down|in|on) ){0,3}$/;
+const COUNT_OF_THAT = /^N (?:\w+ )?(?:of (?:that|those|them)|(?:, )?please)\b/;
+const INTRODUCES_GOODS = /^(?:for|on|of|and|or|carry|stock|sell|have|offer|quote)$/;
+const FIRM_NAME = phrases`vending|vend|llc|inc|co|corp|ltd|company|machines?|cent(?:er|re)|office|wholesale|foods`;
+/** Bounds the work that one pronoun can cause. */
+const MAX_ANTECEDENTS = 30;
+
+export function withReferences(items: ReadonlyArray<Item>, statements: ReadonlyArray<Statement>): Item[] {
+  const bySentence = new Map(statements.map((sentence): [Statement, Item[]] => [sentence, []]));
+  for (const item of items) bySentence.get(item.sentence)?.push(item);
+  let recent: ReadonlyArray<Item> = [];
+  return statements.flatMap((sentence, index) => {
+    const own = bySentence.get(sentence) ?? [];
+    const previous = statements[index - 1];
+    const earlier = recent;
+    if (own.length > 0)
+      recent = (sentence.isRow && previous?.isRow ? [...recent, ...own] : own).slice(-MAX_ANTECEDENTS);
+    return [...own, ...countedLater(sentence, recent), ...askedAbout(sentence, previous, earlier)];
+  });
+}
+
+/** A count that follows an order cue but has no name of its own is for the goods last named, if just one. */
+function countedLater(sentence: Statement, antecedents: ReadonlyArray<Item>): Item[] {
+  return sentence.looseCounts.flatMap((count): Item[] => {
+    const at = sentence.offsets[count.at] ?? 0;
+    const cue = sentence.cues.findLast(({ end }) => end <= at);
+    const isGoverned =
+      (cue?.stance === "order" || cue?.stance === "revise") &&
+      CUE_TO_COUNT.test(sentence.skeleton.slice(cue.end, at));
+    if (!isGoverned && (cue || !COUNT_OF_THAT.test(sentence.skeleton.slice(at)))) return [];
+    // In "order 48, mostly Twix" the count is not for anything named before.
+    const isForLater = sentence.goods.some((goods) => goods.at > count.at && goods.counts.length === 0);
+    if (isForLater && cue?.stance === "order") return [];
+    const named = antecedents.filter((item) => item.sentence !== sentence || item.goods.at < count.at);
+    const isOpen = !count.isShared && new Set(named.map(({ goods }) => goods.mention.candidates[0])).size > 1;
+    return (count.isShared ? named : named.slice(-1)).map(({ goods, sentence: origin }) => ({
+      goods: { ...goods, counts: [count], prices: origin === sentence ? goods.prices : [], isOpen },
+      stance: cue?.stance,
+      sentence,
+      source: sentence,
+    }));
+  });
+}
+
+function askedAbout(
+  sentence: Statement,
+  previous: Statement | undefined,
+  antecedents: ReadonlyArray<Item>,
+): Item[] {
+  if (sentence.isRow || !asksPrice(sentence)) return [];
+  const asItem = (goods: Goods): Item => ({ goods, stance: "quote", sentence, source: sentence });
+  if (!takes(sentence, "quote") && !/\?$/.test(sentence.skeleton)) return [];
+  const named = strangersIn(
+    sentence,
+    sentence.cues.find(({ stance }) => stance === "quote")?.start ?? Infinity,
+  );
+  const pointsBack = has(sentence.skeleton, POINTS_BACK) && !sentence.skeleton.endsWith(":");
+  if (sentence.goods.length > 0 || named.length > 0 || !pointsBack) return named.map(asItem);
+  // What was bought before says nothing of how many are wanted now.
+  const known = antecedents
+    .filter(({ stance }) => stance === "report" || stance === "later")
+    .map(({ goods, stance }) => (stance === "report" ? { ...goods, counts: [] } : goods));
+  const isSameTopic = previous?.paragraph === sentence.paragraph && !previous.isRow;
+  return [...known, ...(isSameTopic ? strangersIn(previous, 0) : [])].map(asItem);
+}
+
+/** Proper names without a count, which only a price question shows to be goods. */
+function strangersIn({ parts, goods, offsets }: Statement, from: number): Goods[] {
+  return parts.flatMap((mention, at): Goods[] => {
+    if (mention.kind !== "mention" || mention.sort === "listed" || mention.sort === "category") return [];
+    const before = parts[at - 1]?.text ?? "";
+    const isPlaced = INTRODUCES_GOODS.test(before) || (before === "," && parts[at - 2]?.kind === "mention");
+    if (!mention.capitalised || !isPlaced || (offsets[at] ?? 0) <= from) return [];
+    if (has(`${mention.text} ${parts[at + 1]?.text}`, FIRM_NAME) || goods.some((each) => each.at === at))
+      return [];
+    return [{ at, mention, counts: [], prices: [], caseSize: undefined, isOpen: false }];
+  });
+}

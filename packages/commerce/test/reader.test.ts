@@ -1,0 +1,171 @@
+import { readdirSync, readFileSync } from "node:fs";
+import * as Schema from "effect/Schema";
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import {
+  Act,
+  type CatalogueEntry,
+  createRuleReader,
+  isUnmeantOrder,
+  type MailText,
+  sameActs,
+} from "../src/reader/index.ts";
+
+interface Case extends MailText {
+  readonly id: string;
+  readonly acts: ReadonlyArray<Act>;
+}
+
+const fixtures = new URL("fixtures/mail/", import.meta.url);
+const fixture = (name: string): string => readFileSync(new URL(name, fixtures), "utf8");
+const casesIn = (name: string): Case[] =>
+  fixture(name)
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+
+const catalogue: CatalogueEntry[] = JSON.parse(fixture("catalogue.json"));
+const read = createRuleReader(catalogue);
+const readBody = (body: string): ReadonlyArray<Act> => read({ subject: "", body });
+const order = (product: string | null, units: number): Act => ({
+  type: "order",
+  items: [{ product, units }],
+});
+
+describe.each(readdirSync(fixtures).filter((name) => name.endsWith(".jsonl")))("the mail in %s", (name) => {
+  const cases = casesIn(name);
+
+  it("never leads to an order that was not meant", () => {
+    expect(cases.filter((each) => isUnmeantOrder(each.acts, read(each))).map(({ id }) => id)).toEqual([]);
+  });
+
+  it("is read exactly at least 95 times in 100", () => {
+    const misread = cases.filter((each) => !sameActs(each.acts, read(each))).map(({ id }) => id);
+    expect(misread.length / cases.length, misread.join(" ")).toBeLessThanOrEqual(0.05);
+  });
+
+  it("commits to nothing when quoted under a reply", () => {
+    for (const { subject, body } of cases) {
+      const quoted = `Thanks, noted.\n\n${body.replace(/^/gm, "> ")}`;
+      expect(read({ subject: `Re: ${subject}`, body: quoted }), subject).toEqual([]);
+    }
+  });
+});
+
+describe("another catalogue", () => {
+  const names = [
+    ...catalogue.map(({ name }) => name),
+    "Coca-Cola 12 oz can 6-pack",
+    "Cherry Coca-Cola 12 oz can",
+    "Coca-Cola Zero Sugar 12 oz can",
+    "Celsius Sparkling Orange 12 oz can",
+    "Anker USB-C charging cable 3 ft",
+    "Anker USB-C charging cable 6 ft",
+    "Anker power bank 10,000 mAh",
+    "5-hour Energy shot 1.93 oz",
+    "7UP 12 oz can",
+    "3 Musketeers bar 1.92 oz",
+    "100 Grand bar 1.5 oz",
+    "Take 5 bar 1.5 oz",
+    "Extra Spearmint gum 15 sticks",
+    "KIND Dark Chocolate Nuts & Sea Salt bar 1.4 oz",
+    "Mrs. Freshley's honey bun 4 oz",
+    "Cheez-It Original 1.5 oz bag",
+    "Milky Way bar 1.84 oz",
+    "Advil 2-tablet pack",
+    "Duracell AA batteries 4-pack",
+    "Whole milk 1 L",
+    "Milk 1 L",
+    "2% milk 1 L",
+    "Half & half 1 qt",
+    "Oat milk 1 L",
+    "Espresso beans 1 kg",
+    "Crème brûlée syrup 750 ml",
+    "Paper cups 12 oz (sleeve of 50)",
+    "Butter croissant",
+    "Sugar",
+    "Takeaway box",
+  ];
+  const products = names.map((name, index) => ({ id: `p${index}`, name, unitsPerCase: 12 }));
+  const readOther = createRuleReader(products);
+  const readRows = (lead: string, rows: string): ReadonlyArray<Act> =>
+    readOther({ subject: "", body: `${lead}\n${rows}` });
+
+  it.each(products)("knows $name by its exact name", ({ id, name }) => {
+    for (const row of [
+      `- 48 x ${name}`,
+      `- 48 x ${name} at $0.55 each`,
+      `- ${name}: 48 units`,
+      `- 4 cases of ${name}`,
+    ])
+      expect(readRows("Please ship:", row), row).toEqual([order(id, 48)]);
+    expect(readRows("Please quote for:", `- 48 x ${name}`)).toEqual([
+      { type: "quote", items: [{ product: id, units: 48 }] },
+    ]);
+    expect(readRows("Could you do these prices?", `- ${name} at $0.55 each`)).toEqual([
+      { type: "haggle", items: [{ product: id, unitPriceCents: 55 }] },
+    ]);
+  });
+
+  it("takes an order for its whole range in one list", () => {
+    const rows = products.map(({ name }, index) => `- ${index + 1} x ${name} at $0.55 each`).join("\n");
+    const items = products.map(({ id }, index) => ({ product: id, units: index + 1 }));
+    expect(readRows("I would like to order:", rows)).toEqual([{ type: "order", items }]);
+  });
+
+  it.each([
+    ["24 Celsius", "Celsius Sparkling Orange 12 oz can"],
+    ["24 whole milk", "Whole milk 1 L"],
+    ["24 croissants", "Butter croissant"],
+    ["24 of the 6 ft Anker cables", "Anker USB-C charging cable 6 ft"],
+  ])("finds %s by a shorter name", (words, name) => {
+    const id = products.find((product) => product.name === name)?.id ?? "";
+    expect(readOther({ subject: "", body: `Please send ${words}.` })).toEqual([order(id, 24)]);
+  });
+
+  it("asks back when a shorter name fits two products", () => {
+    expect(readOther({ subject: "", body: "Please send 24 Anker cables." })).toEqual([{ type: "unclear" }]);
+  });
+});
+
+describe("doubt", () => {
+  it.each(["0", "-5", "2.5", "20-30", "1e9", "99999999999999999999"])(
+    "orders nothing for a quantity of %s",
+    (count) => {
+      expect(readBody(`Please send ${count} Twix.`)).toEqual([{ type: "unclear" }]);
+    },
+  );
+
+  it("places no part of an order when another part is unclear", () => {
+    expect(readBody("Please send 36 Twix and 40 Doritos.")).toEqual([{ type: "unclear" }]);
+  });
+
+  it("does not pass off a flavour that it lacks as one that it has", () => {
+    expect(readBody("Please send 40 Doritos Cool Ranch.")).toEqual([order(null, 40)]);
+  });
+});
+
+describe("any text", () => {
+  const MAX_LENGTH = 20_000;
+  const isAct = Schema.is(Act);
+  const words = casesIn("cases.jsonl").flatMap(({ body }) => body.split(/(?<=\s)/));
+  const word = fc.nat(words.length - 1).map((index) => words[index] ?? "");
+  const jumble = (maxLength: number) =>
+    fc.array(word, { minLength: 1, maxLength, size: "max" }).map((each) => each.join(""));
+  const text = fc
+    .oneof(
+      fc.string({ unit: "binary", maxLength: 500, size: "max" }),
+      jumble(300),
+      jumble(5).map((phrase) => phrase.repeat(MAX_LENGTH / Math.max(1, phrase.length))),
+    )
+    .map((each) => each.slice(0, MAX_LENGTH));
+
+  it("is read as well-formed acts, at most one of each type", () => {
+    const property = fc.property(jumble(8), text, (subject, body) => {
+      const acts = read({ subject, body });
+      expect(acts.filter((act) => !isAct(act))).toEqual([]);
+      expect(new Set(acts.map(({ type }) => type)).size).toBe(acts.length);
+    });
+    fc.assert(property, { seed: 1, numRuns: 100 });
+  });
+});
