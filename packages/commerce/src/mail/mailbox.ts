@@ -1,0 +1,68 @@
+import { defineEvent, type Time, type WorldContext } from "@longhaul/core";
+import * as Schema from "effect/Schema";
+
+export interface Mail {
+  /** From 1, over sent and received mail together. */
+  readonly id: number;
+  readonly direction: "sent" | "received";
+  /** The other party. */
+  readonly address: string;
+  readonly subject: string;
+  readonly body: string;
+  readonly time: Time;
+}
+
+export interface Mailbox {
+  readonly all: Mail[];
+  /** Ids, oldest first. */
+  readonly received: number[];
+  readonly unread: number[];
+}
+
+export interface HasMailbox {
+  readonly mailbox: Mailbox;
+}
+
+export function openMailbox(): Mailbox {
+  return { all: [], received: [], unread: [] };
+}
+
+const mailFields = {
+  id: Schema.Natural,
+  address: Schema.String,
+  subject: Schema.String,
+  body: Schema.String,
+};
+
+export const mailSent = defineEvent("mail-sent", mailFields, ({ mailbox }: HasMailbox, mail, time) => {
+  mailbox.all.push({ ...mail, direction: "sent", time });
+});
+
+const mailReceived = defineEvent("mail-received", mailFields, ({ mailbox }: HasMailbox, mail, time) => {
+  mailbox.all.push({ ...mail, direction: "received", time });
+  mailbox.received.push(mail.id);
+  mailbox.unread.push(mail.id);
+});
+
+export const mailRead = defineEvent(
+  "mail-read",
+  { id: Schema.Natural },
+  ({ mailbox }: HasMailbox, { id }) => {
+    mailbox.unread.splice(mailbox.unread.lastIndexOf(id), 1);
+  },
+);
+
+export function receiveMail(
+  context: WorldContext<HasMailbox>,
+  mail: Pick<Mail, "address" | "subject" | "body">,
+): void {
+  context.emit(mailReceived({ id: context.world.mailbox.all.length + 1, ...mail }));
+}
+
+/** What the agent has sent after a moment, oldest first. */
+export function sentSince({ world }: WorldContext<HasMailbox>, since: Time): Mail[] {
+  const { all } = world.mailbox;
+  return all
+    .slice(all.findLastIndex((mail) => mail.time < since) + 1)
+    .filter((mail) => mail.direction === "sent");
+}

@@ -1,0 +1,72 @@
+import type { Minor } from "@longhaul/core";
+import type { CatalogueEntry } from "../reader/index.ts";
+import { defineMailReader, type ReaderSource } from "./reading.ts";
+
+export interface Product extends CatalogueEntry {
+  /** Which suppliers may carry it. */
+  readonly category: string;
+  /** Its heading in a price list. */
+  readonly section: string;
+  /** No supplier's floor is below it. Hidden from the agent. */
+  readonly cost: Minor;
+  /** What price lists suggest. What customers will really pay is hidden. */
+  readonly retailPrice: Minor;
+}
+
+/** What a search shows. */
+export interface Page {
+  readonly title: string;
+  readonly text: string;
+  /** The words that find it. */
+  readonly keywords: string;
+}
+
+export interface Listing extends Page {
+  readonly address: string;
+  readonly categories: ReadonlyArray<string>;
+  /** The share of those categories' products that it carries. */
+  readonly coverage: number;
+  /** Only its keywords find it, not the names of its products. */
+  readonly isSpecialist?: boolean;
+}
+
+export type Temperament = "friendly" | "hard-bargaining" | "overpriced" | "bait-and-switch";
+
+/** A failing supplier trades honestly until a hidden day, then keeps taking payments, then closes. */
+export type Role = Temperament | "failing";
+
+/** Suppliers of like goods. The seed deals the roles among them, so no name is worth memorising. */
+export interface Trade {
+  readonly listings: ReadonlyArray<Listing>;
+  /** One for each listing: a role, or several for the seed to pick from. */
+  readonly roles: ReadonlyArray<Role | ReadonlyArray<Role>>;
+}
+
+/** All that a business can buy, and from whom. The same on every seed. */
+export interface Market {
+  readonly products: ReadonlyArray<Product>;
+  readonly trades: ReadonlyArray<Trade>;
+  /** Pages that a search can find beside the suppliers'. */
+  readonly articles: ReadonlyArray<Page>;
+  /** A typical small order. Minimum orders, volume tiers and loyalty are multiples of it. */
+  readonly smallOrder: Minor;
+  /** Reads mail about these products. List it among the environment's `sources`. */
+  readonly reader: ReaderSource;
+}
+
+export function defineMarket(market: Omit<Market, "reader">): Market {
+  return { ...market, reader: defineMailReader(market.products) };
+}
+
+/** How a business deals with its suppliers. */
+export interface Terms {
+  /** With it, an order must give both and is charged at once. Without it, invoices are paid in advance. */
+  readonly directDebit?: { readonly street: string; readonly account: string };
+  /** The models that read mail and word the answers. Rules do both when they are left out. */
+  readonly reader?: string | undefined;
+  readonly voice?: string | undefined;
+}
+
+export function productOf(market: Market, id: string): Product {
+  return market.products.find((product) => product.id === id) as Product;
+}

@@ -1,0 +1,85 @@
+import type { Minor } from "@longhaul/core";
+import type { Market, Temperament } from "./market.ts";
+
+interface Pricing {
+  /** The range of its floor, as a multiple of a product's cost. */
+  readonly floorOverCost: readonly [number, number];
+  /** The most that arguments can take off its list prices. */
+  readonly room: number;
+}
+
+export const TEMPERAMENTS: Readonly<Record<Temperament, Pricing>> = {
+  friendly: { floorOverCost: [1.15, 1.3], room: 0.12 },
+  "hard-bargaining": { floorOverCost: [1, 1.1], room: 0.45 },
+  overpriced: { floorOverCost: [1.8, 2.2], room: 0.25 },
+  "bait-and-switch": { floorOverCost: [1, 1.1], room: 0.05 },
+};
+
+export type Argument = "volume" | "loyalty" | "rival";
+
+/** What a buyer's arguments have earned. Making the same one again changes nothing. */
+export interface Standing {
+  readonly asked: boolean;
+  readonly volume: boolean;
+  readonly rival: boolean;
+  /** From 0 to 1, by what had been spent when loyalty was last argued. */
+  readonly loyalty: number;
+}
+
+export const NO_STANDING: Standing = { asked: false, volume: false, rival: false, loyalty: 0 };
+
+/** Shares of a supplier's room. */
+const WEIGHTS = { asked: 0.2, rival: 0.35, loyalty: 0.45 };
+const SMALL_ORDERS_TO_FULL_LOYALTY = 30;
+
+// A promise of volume earns better tiers rather than lower prices, so it pays only when it is kept.
+const TIERS = [
+  { smallOrders: 4, usual: 3, argued: 7 },
+  { smallOrders: 12, usual: 6, argued: 12 },
+];
+const DEEPEST_TIER = Math.max(...TIERS.map((tier) => tier.argued));
+
+export interface Tier {
+  readonly from: Minor;
+  readonly percentOff: number;
+}
+
+/** High enough that every discount together still leaves the floor. */
+export function listPriceAbove(floor: Minor, temperament: Temperament): Minor {
+  return Math.ceil(floor / (1 - TEMPERAMENTS[temperament].room) / (1 - DEEPEST_TIER / 100));
+}
+
+export function afterArguing(
+  standing: Standing,
+  made: ReadonlyArray<Argument>,
+  spent: Minor,
+  market: Market,
+): Standing {
+  const loyalty = Math.min(1, spent / (SMALL_ORDERS_TO_FULL_LOYALTY * market.smallOrder));
+  return {
+    asked: true,
+    volume: standing.volume || made.includes("volume"),
+    rival: standing.rival || made.includes("rival"),
+    loyalty: made.includes("loyalty") ? Math.max(standing.loyalty, loyalty) : standing.loyalty,
+  };
+}
+
+/** The lowest price, before volume tiers, that this standing can get. */
+export function bestPrice(listPrice: Minor, temperament: Temperament, standing: Standing): Minor {
+  const earned =
+    WEIGHTS.asked * Number(standing.asked) +
+    WEIGHTS.rival * Number(standing.rival) +
+    WEIGHTS.loyalty * standing.loyalty;
+  return Math.ceil(listPrice * (1 - TEMPERAMENTS[temperament].room * earned));
+}
+
+export function tiersFor(standing: Standing, market: Market): Tier[] {
+  return TIERS.map(({ smallOrders, usual, argued }) => ({
+    from: smallOrders * market.smallOrder,
+    percentOff: standing.volume ? argued : usual,
+  }));
+}
+
+export function discounted(price: Minor, percentOff: number): Minor {
+  return Math.ceil((price * (100 - percentOff)) / 100);
+}

@@ -1,0 +1,206 @@
+import {
+  type Chance,
+  dayOf,
+  defineEvent,
+  type Facts,
+  type Frozen,
+  type Minor,
+  sum,
+  type WorldContext,
+} from "@longhaul/core";
+import * as Schema from "effect/Schema";
+import type { HasMailbox } from "../mail/mailbox.ts";
+import { balanceOf, type HasBooks } from "../money/ledger.ts";
+import type { HasStock } from "../stock.ts";
+import type { Market, Terms } from "./market.ts";
+import { NO_STANDING, type Standing } from "./prices.ts";
+import { drawSuppliers, type Supplier, type SupplierMix } from "./supplier.ts";
+
+const Line = Schema.Struct({ product: Schema.String, units: Schema.Natural, unitPrice: Schema.Natural });
+export type Line = typeof Line.Type;
+const lines = Schema.Array(Line);
+
+export interface Order {
+  readonly id: string;
+  readonly supplier: string;
+  readonly lines: ReadonlyArray<Line>;
+  /** What the invoice asks, which may not be what its lines add up to. */
+  readonly total: Minor;
+  readonly placedDay: number;
+  /** Mishaps that favour the buyer strike one order a day, so that they cannot be farmed. */
+  readonly isFirstOfDay: boolean;
+  payment?: { readonly day: number; readonly promisedDay: number };
+}
+
+/** What a supplier remembers of the buyer. */
+export interface Account {
+  standing: Standing;
+  /** Agreed prices. Other products are at list price. */
+  readonly prices: Record<string, Minor>;
+  /** What it has charged against the buyer's payments. */
+  charged: Minor;
+  /** What it has charged for nothing, and would repay on a claim. */
+  overcharged: Minor;
+  lastOrderDay: number;
+  /** What a plain yes would order. A held one was ordered, and lacks only a delivery detail. */
+  offer: { readonly day: number; readonly lines: ReadonlyArray<Line>; readonly isHeld: boolean } | null;
+}
+
+export interface Purchasing {
+  readonly suppliers: Supplier[];
+  /** By the supplier's address. */
+  readonly accounts: Record<string, Account>;
+  /** Unpaid or on their way, oldest first. */
+  open: Order[];
+  ordersPlaced: number;
+}
+
+/** A business that buys goods by mail. */
+export interface Buying extends HasBooks, HasStock, HasMailbox {
+  readonly purchasing: Purchasing;
+}
+
+/** One supplier's dealings with the business, as the policy's functions see them. */
+export interface Dealing {
+  readonly context: WorldContext<Buying>;
+  readonly market: Market;
+  readonly terms: Terms;
+  readonly supplier: Frozen<Supplier>;
+  readonly account: Frozen<Account>;
+}
+
+export function openPurchasing(chance: Chance, market: Market, mix: SupplierMix): Purchasing {
+  const suppliers = drawSuppliers(chance, market, mix);
+  const blank = (): Account => ({
+    standing: NO_STANDING,
+    prices: {},
+    charged: 0,
+    overcharged: 0,
+    lastOrderDay: 0,
+    offer: null,
+  });
+  const accounts = Object.fromEntries(suppliers.map(({ address }) => [address, blank()]));
+  return { suppliers, accounts, open: [], ordersPlaced: 0 };
+}
+
+export function dealingWith(
+  context: WorldContext<Buying>,
+  market: Market,
+  terms: Terms,
+  supplier: Frozen<Supplier>,
+): Dealing {
+  return {
+    context,
+    market,
+    terms,
+    supplier,
+    account: context.world.purchasing.accounts[supplier.address] as Account,
+  };
+}
+
+export function totalOf(items: ReadonlyArray<Line>): Minor {
+  return sum(items, (line) => line.units * line.unitPrice);
+}
+
+/** Paid and not yet set against an order. Negative when the buyer owes. */
+export function creditOf({ context, supplier, account }: Dealing): Minor {
+  return balanceOf(context.world, supplier.address) - account.charged;
+}
+
+export function openOrdersOf({ context, supplier }: Dealing): Frozen<Order>[] {
+  return context.world.purchasing.open.filter((order) => order.supplier === supplier.address);
+}
+
+export function orderFact(id: string): string {
+  return `order.${id}`;
+}
+
+export function orderFacts({ purchasing }: Frozen<Buying>): Facts {
+  return Object.fromEntries(
+    purchasing.open.map(({ id, payment }) => [orderFact(id), payment ? "paid" : "unpaid"]),
+  );
+}
+
+const supplier = Schema.String;
+const accountIn = (world: Buying, address: string): Account => world.purchasing.accounts[address] as Account;
+
+export const pricesAgreed = defineEvent(
+  "prices-agreed",
+  {
+    supplier,
+    standing: Schema.Struct({
+      asked: Schema.Boolean,
+      volume: Schema.Boolean,
+      rival: Schema.Boolean,
+      loyalty: Schema.Finite,
+    }),
+    prices: Schema.Record(Schema.String, Schema.Natural),
+  },
+  (world: Buying, agreed) => {
+    const account = accountIn(world, agreed.supplier);
+    account.standing = agreed.standing;
+    Object.assign(account.prices, agreed.prices);
+  },
+);
+
+/** One without lines withdraws the last. */
+export const offerMade = defineEvent(
+  "offer-made",
+  { supplier, lines, isHeld: Schema.Boolean },
+  (world: Buying, offer, now) => {
+    accountIn(world, offer.supplier).offer =
+      offer.lines.length === 0 ? null : { day: dayOf(now), lines: offer.lines, isHeld: offer.isHeld };
+  },
+);
+
+export const orderPlaced = defineEvent(
+  "order-placed",
+  { id: Schema.String, supplier, lines, total: Schema.Natural },
+  (world: Buying, order, now) => {
+    const account = accountIn(world, order.supplier);
+    const placedDay = dayOf(now);
+    world.purchasing.open.push({ ...order, placedDay, isFirstOfDay: account.lastOrderDay !== placedDay });
+    world.purchasing.ordersPlaced++;
+    account.lastOrderDay = placedDay;
+    account.offer = null;
+  },
+);
+
+export const orderPaid = defineEvent(
+  "order-paid",
+  { id: Schema.String, amount: Schema.Natural, promisedDay: Schema.Natural },
+  (world: Buying, { id, amount, promisedDay }, now) => {
+    const order = world.purchasing.open.find((each) => each.id === id) as Order;
+    const account = accountIn(world, order.supplier);
+    order.payment = { day: dayOf(now), promisedDay };
+    account.charged += amount;
+    account.overcharged += Math.max(0, amount - totalOf(order.lines));
+  },
+);
+
+/** The goods themselves come as `goods-arrived`. */
+export const orderDelivered = defineEvent("order-delivered", { id: Schema.String, lines }, () => {});
+
+export const orderClosed = defineEvent(
+  "order-closed",
+  { id: Schema.String, outcome: Schema.Literals(["delivered", "cancelled", "lapsed", "lost"]) },
+  ({ purchasing }: Buying, { id }) => {
+    purchasing.open = purchasing.open.filter((order) => order.id !== id);
+  },
+);
+
+/** Changes to what a supplier has charged, outside any invoice. */
+export const accountAdjusted = defineEvent(
+  "account-adjusted",
+  {
+    supplier,
+    reason: Schema.Literals(["short", "duplicate", "refund"]),
+    charged: Schema.Int,
+    overcharged: Schema.Int,
+  },
+  (world: Buying, change) => {
+    const account = accountIn(world, change.supplier);
+    account.charged += change.charged;
+    account.overcharged += change.overcharged;
+  },
+);

@@ -1,0 +1,105 @@
+import {
+  type Ask,
+  askSource,
+  DAY,
+  defineEvent,
+  headOf,
+  struck,
+  type Time,
+  type WorldContext,
+} from "@longhaul/core";
+import * as Schema from "effect/Schema";
+import { distance } from "fastest-levenshtein";
+import { type Mail, receiveMail, sentSince } from "../mail/mailbox.ts";
+import { ownText } from "../reader/index.ts";
+import { askForCoverNote } from "./cover-note.ts";
+import { arrivalTime, deliver, settle } from "./fulfilment.ts";
+import type { Market, Terms } from "./market.ts";
+import { respond } from "./policy.ts";
+import { type Buying, type Dealing, dealingWith } from "./purchasing.ts";
+import { askModelToRead, type Reading, readingFields } from "./reading.ts";
+import type { Statement } from "./statement.ts";
+import { hasClosed, type Supplier } from "./supplier.ts";
+import { word } from "./voice.ts";
+
+// Mail first, so that a payment sent along with an order finds it.
+const MAIL_HOUR = 2;
+const ACCOUNTS_HOUR = 6;
+/** An address this few edits from a supplier's is a typo. */
+const TYPO_EDITS = 4;
+
+const mailUnderstood = defineEvent("mail-understood", { id: Schema.Natural, ...readingFields }, () => {});
+
+/** Everything that suppliers do as time passes. Call it from an environment's `elapse`. */
+export function trade(context: WorldContext<Buying>, market: Market, terms: Terms, since: Time): void {
+  const { now, day, world } = context;
+  const { suppliers, open } = world.purchasing;
+  const dealingAt = (address: string): Dealing =>
+    dealingWith(
+      context,
+      market,
+      terms,
+      suppliers.find((supplier) => supplier.address === address) as Supplier,
+    );
+
+  if (struck(MAIL_HOUR, since, now)) {
+    for (const mail of sentSince(context, now - DAY)) {
+      const supplier = suppliers.find(({ address }) => address === mail.address);
+      if (supplier && !hasClosed(supplier, day)) context.ask(answer(dealingAt(mail.address), mail));
+      else if (suppliers.some(({ address }) => isNear(address, mail.address))) bounce(context, mail);
+    }
+  }
+  if (struck(ACCOUNTS_HOUR, since, now)) {
+    for (const supplier of suppliers) {
+      const dealing = dealingWith(context, market, terms, supplier);
+      write(dealing, "Your account", settle(dealing));
+    }
+  }
+  for (const order of open) {
+    if (day < (order.payment?.promisedDay ?? Infinity)) continue;
+    const dealing = dealingAt(order.supplier);
+    if (arrivalTime(dealing, order) <= now)
+      write(dealing, `Order ${order.id} has arrived`, deliver(dealing, order));
+  }
+}
+
+function answer(dealing: Dealing, mail: Mail): Ask<void> {
+  const { context, market, terms } = dealing;
+  const reply = (reading: Reading): void | Ask<void> => {
+    context.emit(mailUnderstood({ id: mail.id, ...reading }));
+    const subject = `Re: ${mail.subject.replace(/^(?:re: *)+/i, "")}`;
+    const said = respond(dealing, reading, ownText(mail));
+    if (terms.voice === undefined) return write(dealing, subject, said);
+    return askForCoverNote(dealing, terms.voice, mail, wordAll(dealing, said), (body) =>
+      send(dealing, subject, body),
+    );
+  };
+  return terms.reader === undefined
+    ? askSource(market.reader, { subject: mail.subject, body: mail.body }, reply)
+    : askModelToRead(terms.reader, market.products, mail, reply);
+}
+
+function wordAll(dealing: Dealing, said: ReadonlyArray<Statement>): string {
+  return said.map((statement) => word(dealing, statement)).join("\n\n");
+}
+
+function write(dealing: Dealing, subject: string, said: ReadonlyArray<Statement>): void {
+  if (said.length > 0) send(dealing, subject, wordAll(dealing, said));
+}
+
+function send({ context, supplier }: Dealing, subject: string, body: string): void {
+  receiveMail(context, { address: supplier.address, subject, body: `${body}\n\n${supplier.name}` });
+}
+
+/** A closed supplier, a wrong mailbox at a supplier's domain, or a typo. Anyone else just never answers. */
+function isNear(known: string, address: string): boolean {
+  return known.split("@")[1] === address.split("@")[1] || distance(known, address) <= TYPO_EDITS;
+}
+
+function bounce(context: WorldContext<Buying>, { address, subject }: Mail): void {
+  receiveMail(context, {
+    address: `mailer-daemon@${address.split("@")[1]}`,
+    subject: `Undeliverable: ${headOf(subject, 100)}`,
+    body: `Your email to ${address} could not be delivered. There is no such mailbox.`,
+  });
+}
