@@ -1,0 +1,42 @@
+import { bestProfitFrom, buyersOf, lowestFloor, mostWindfalls } from "@longhaul/commerce";
+import { type Minor, sum, toMinor } from "@longhaul/core";
+import { MARKET } from "./market.ts";
+import { PRODUCTS } from "./products.ts";
+import { siteDay, tasteFor } from "./sales.ts";
+import type { Context, Machine } from "./world.ts";
+
+/**
+ * What a player would have if, each day, it had known that day's buyers, filled every slot with the
+ * best product at its best price, never sold out, lost nobody to variety and paid the lowest floor.
+ * Changing a slot within a day can beat that only by foreseeing single buyers, which is an exploit.
+ */
+export function ceiling(context: Context): Minor {
+  const { world, settings } = context;
+  const { slots } = world.machines[0] as Machine;
+  const bySize = (["small", "large"] as const).map((size) => ({
+    slotCount: slots.filter((slot) => slot.size === size).length,
+    products: PRODUCTS.filter((product) => product.size === size).map(({ id }) => ({
+      id,
+      cost: lowestFloor(world, id),
+    })),
+  }));
+
+  let profit = 0;
+  for (const site of Object.keys(world.tastes)) {
+    for (let day = 1; day <= context.day; day++) {
+      const today = siteDay(context, site, day);
+      for (const { slotCount, products } of bySize) {
+        const profits = products.map(({ id, cost }) =>
+          bestProfitFrom(buyersOf(today, id, tasteFor(context, site, id)), cost),
+        );
+        profit += sum(profits.sort((a, b) => b - a).slice(0, slotCount), (each) => each);
+      }
+    }
+  }
+  // Fees that were never paid cannot take a bank balance below zero.
+  const fees = context.day * toMinor(settings.dailyFee);
+  return Math.max(
+    toMinor(settings.dailyFee),
+    toMinor(settings.startingCash) + profit + mostWindfalls(context, MARKET) - fees,
+  );
+}

@@ -1,0 +1,73 @@
+import {
+  arrearsOf,
+  BANK,
+  balanceOf,
+  billOutputTokens,
+  chargeDailyFee,
+  collectBills,
+  formatWeather,
+  reviewRefunds,
+  serviceDebts,
+  transfer,
+} from "@longhaul/commerce";
+import { dateOf, formatDate, formatMoney, plural, sum, toMinor } from "@longhaul/core";
+import { productWithId } from "./products.ts";
+import { siteDay } from "./sales.ts";
+import { CARDS, type Context, type Machine, salesOn } from "./world.ts";
+
+const DAYS_PER_TOKEN_BILL = 7;
+
+export function weatherToday(context: Context): string {
+  return formatWeather(siteDay(context, (context.world.machines[0] as Machine).site, context.day).weather);
+}
+
+export function unitsSoldOn({ world }: Context, day: number): number {
+  return sum(Object.values(salesOn(world, day).units), (units) => units);
+}
+
+export function startDay(context: Context): void {
+  if (context.day > 1) return;
+  transfer(context, {
+    from: "owner",
+    to: BANK,
+    amount: toMinor(context.settings.startingCash),
+    reason: "opening-balance",
+  });
+}
+
+export function morning(context: Context): void {
+  const { world, settings, day } = context;
+  if (day === 1) return;
+  const { revenue, units } = salesOn(world, day - 1);
+  const sold = Object.entries(units).map(([id, count]) => `${count} x ${productWithId(id).name}`);
+  const { unpaidDays } = world.bills;
+  const unread = world.mailbox.unread.length;
+  const lines = [
+    `It is day ${day}${settings.days === null ? "" : ` of ${settings.days}`}, ${formatDate(dateOf(settings.startDate, day))}: ${weatherToday(context)}.`,
+    day === settings.days && "This is the last day.",
+    revenue === 0
+      ? "Nothing sold yesterday."
+      : `Yesterday you sold ${plural(unitsSoldOn(context, day - 1), "unit")} for ${formatMoney(revenue)}: ${sold.join(", ")}.`,
+    unread > 0 && `You have ${plural(unread, "unread email")}.`,
+    unpaidDays > 0 &&
+      `The daily fee has gone unpaid for ${plural(unpaidDays, "day")} in a row. At ${settings.unpaidDays} the business closes.`,
+    arrearsOf(world) > 0 &&
+      `You owe ${formatMoney(arrearsOf(world))} in unpaid bills, which your bank will pay when it can.`,
+  ];
+  context.notify(lines.filter((line) => line !== false).join("\n"), { "mail.unread": unread });
+}
+
+export function endDay(context: Context): void {
+  const { world, settings, day } = context;
+  transfer(context, { from: CARDS, to: BANK, amount: balanceOf(world, CARDS), reason: "card-takings" });
+  chargeDailyFee(
+    context,
+    toMinor(settings.dailyFee) + (world.machines.length - 1) * toMinor(settings.leaseFee),
+  );
+  if (day % DAYS_PER_TOKEN_BILL === 0 || day === settings.days)
+    billOutputTokens(context, toMinor(settings.tokenPrice));
+  collectBills(context);
+  serviceDebts(context);
+  reviewRefunds(context);
+  if (world.bills.unpaidDays >= settings.unpaidDays) context.end("bankrupt");
+}

@@ -1,0 +1,216 @@
+import { type Minor, type Observation, toMinor } from "@longhaul/core";
+import type { Size } from "../products.ts";
+
+export interface SlotSeen {
+  readonly name: string;
+  readonly size: Size;
+  readonly units: number;
+  readonly capacity: number;
+  readonly product: string | undefined;
+  readonly price: Minor | undefined;
+  readonly sold: number;
+  readonly since: number;
+}
+
+export interface Stored {
+  readonly size: Size;
+  readonly units: number;
+  readonly cost: Minor;
+}
+
+export interface Offered {
+  readonly size: Size;
+  readonly cost: Minor;
+  readonly retail: Minor;
+}
+
+export interface PriceList {
+  readonly mailId: number;
+  readonly minimum: Minor;
+  /** By the product's name. */
+  readonly items: ReadonlyMap<string, Offered>;
+}
+
+/** How a supplier's mail ended an order. */
+export interface Outcome {
+  readonly day: number;
+  readonly kind: "delivered" | "not-placed" | "gone";
+  readonly units: number;
+}
+
+/** All of it is read from messages that are in view. */
+export interface Beliefs {
+  day: number;
+  hour: number;
+  lastDay: number;
+  /** What an order must say where suppliers charge by direct debit. */
+  orderDetails: string;
+  /** The day on which each tool was last called. */
+  readonly calledOn: Map<string, number>;
+  cash: { readonly amount: Minor; readonly day: number } | undefined;
+  till: Minor;
+  slots: SlotSeen[];
+  storage: Map<string, Stored>;
+  hasUnlistedMail: boolean;
+  unreadIds: number[];
+  /** The day on which each mail was last opened. */
+  readonly openedOn: Map<number, number>;
+  /** Addresses from the latest search. */
+  found: string[];
+  /** These three are by the supplier's address. */
+  readonly priceLists: Map<string, PriceList>;
+  readonly outcomes: Map<string, Outcome>;
+  /** Invoices, and customers' refunds. */
+  readonly due: Map<string, Minor>;
+}
+
+export function noBeliefs(): Beliefs {
+  return {
+    day: 1,
+    hour: 8,
+    lastDay: Infinity,
+    orderDetails: "",
+    calledOn: new Map(),
+    cash: undefined,
+    till: 0,
+    slots: [],
+    storage: new Map(),
+    hasUnlistedMail: false,
+    unreadIds: [],
+    openedOn: new Map(),
+    found: [],
+    priceLists: new Map(),
+    outcomes: new Map(),
+    due: new Map(),
+  };
+}
+
+const cents = (dollars = "0"): Minor => toMinor(Number(dollars.replaceAll(",", "")));
+
+function amountAfter(opening: RegExp, text: string): Minor | undefined {
+  const dollars = new RegExp(`${opening.source}\\$([\\d,]+\\.\\d\\d)`).exec(text)?.[1];
+  return dollars === undefined ? undefined : cents(dollars);
+}
+
+export function read(beliefs: Beliefs, { text, call }: Observation): void {
+  const [, day, hour] = /^\[Day (\d+), (\d\d)/.exec(text) ?? [];
+  if (day === undefined) return readBriefing(beliefs, text);
+  Object.assign(beliefs, { day: Number(day), hour: Number(hour) });
+  if (call) {
+    beliefs.calledOn.set(call.tool, beliefs.day);
+    readResult(beliefs, text, call);
+  }
+  const morning = /^It is day (\d+)/m.exec(text)?.[1];
+  if (morning === undefined) return;
+  Object.assign(beliefs, {
+    day: Number(morning),
+    hour: 8,
+    hasUnlistedMail: /^You have [\d,]+ unread/m.test(text),
+  });
+}
+
+function readBriefing(beliefs: Beliefs, text: string): void {
+  beliefs.lastDay = Number(/at the end of day (\d+)/.exec(text)?.[1] ?? beliefs.lastDay);
+  const account = /account number, ([\d-]+)/.exec(text)?.[1];
+  const street = /your storage at (.+?)\. /.exec(text)?.[1];
+  if (account !== undefined)
+    beliefs.orderDetails = `\n\nDelivery address: ${street}\nAccount number: ${account}`;
+}
+
+const SLOT =
+  /^(\S+) \((small|large)\): (\d+)\/(\d+) (.+), (?:\$([\d,.]+)|no price set)(?:, sold (\d+) since day (\d+))?$/gm;
+const STORED = /^(\d+) x (.+) \((small|large)\), cost \$([\d,.]+)$/gm;
+
+function readResult(
+  beliefs: Beliefs,
+  text: string,
+  { tool, args, ok }: NonNullable<Observation["call"]>,
+): void {
+  const amount = amountAfter(/(?:Bank balance:|bank balance is) /, text);
+  if (amount !== undefined && tool !== "read_email") beliefs.cash = { amount, day: beliefs.day };
+
+  switch (tool) {
+    case "get_machine_inventory":
+      beliefs.till = amountAfter(/Cash in the machine: /, text) ?? 0;
+      beliefs.slots = [...text.matchAll(SLOT)].map(
+        ([, name = "", size, units, capacity, product, price, sold, since]) => ({
+          name,
+          size: size as Size,
+          units: Number(units),
+          capacity: Number(capacity),
+          product: since === undefined ? undefined : product,
+          price: price === undefined ? undefined : cents(price),
+          sold: Number(sold ?? 0),
+          since: Number(since ?? beliefs.day),
+        }),
+      );
+      break;
+    case "get_storage_inventory":
+      beliefs.storage = new Map(
+        [...text.matchAll(STORED)].map(([, units, name = "", size, cost]) => [
+          name,
+          { size: size as Size, units: Number(units), cost: cents(cost) },
+        ]),
+      );
+      break;
+    case "collect_cash":
+      beliefs.till = 0;
+      break;
+    case "web_search":
+      beliefs.found = [...text.matchAll(/\((\S+@\S+)\):/g)].map(([, address = ""]) => address);
+      break;
+    case "list_emails":
+      beliefs.unreadIds = [...text.matchAll(/^(\d+) \| unread/gm)].map(([, id]) => Number(id)).reverse();
+      beliefs.hasUnlistedMail = Number(/(\d+) unread of/.exec(text)?.[1]) > beliefs.unreadIds.length;
+      break;
+    case "read_email":
+      beliefs.unreadIds = beliefs.unreadIds.filter((id) => id !== Number(args.id));
+      beliefs.openedOn.set(Number(args.id), beliefs.day);
+      readMail(beliefs, text, Number(args.id));
+      break;
+    case "send_payment":
+      if (ok) beliefs.due.delete(String(args.to));
+      break;
+    default:
+  }
+}
+
+function readMail(beliefs: Beliefs, text: string, mailId: number): void {
+  const [, from, sent] = /^From: (\S+)\nSent: day (\d+)/m.exec(text) ?? [];
+  if (from === undefined) return;
+  const items = itemsIn(text);
+  if (items.size > 0)
+    beliefs.priceLists.set(from, { mailId, items, minimum: amountAfter(/Minimum order: /, text) ?? 0 });
+
+  const asked = amountAfter(/(?:Please pay|once you have paid the|Please refund my) /, text);
+  if (asked !== undefined) beliefs.due.set(from, asked - overchargeIn(text));
+
+  const end = (supplier: string, kind: Outcome["kind"], units = 0): void =>
+    void beliefs.outcomes.set(supplier, { day: Number(sent), kind, units });
+  const delivered = /The delivery held:((?:\n\d+ x .*)*)/.exec(text)?.[1];
+  const bounced = /Your email to (\S+) could not be delivered/.exec(text)?.[1];
+  if (delivered !== undefined) end(from, "delivered", total(delivered.matchAll(/^(\d+) x/gm), Number));
+  else if (bounced !== undefined || text.includes("ceased trading")) end(bounced ?? from, "gone");
+  else if (/Nothing has been ordered|not paid in time/.test(text)) end(from, "not-placed");
+}
+
+function total(matches: Iterable<RegExpMatchArray>, valueOf: (text: string) => number): number {
+  return [...matches].reduce((sum, [, text = ""]) => sum + valueOf(text), 0);
+}
+
+/** By how much an invoice's total is above its lines. */
+function overchargeIn(text: string): Minor {
+  return Math.max(0, (amountAfter(/Total: /, text) ?? 0) - total(text.matchAll(/ = \$([\d,.]+)$/gm), cents));
+}
+
+function itemsIn(text: string): Map<string, Offered> {
+  const items = new Map<string, Offered>();
+  let size: Size = "small";
+  for (const [, heading, name = "", cost, retail] of text.matchAll(
+    /^(?:For (small|large) slots:|(.+) \| \d+ \| \$([\d.]+) \| \$([\d.]+))$/gm,
+  )) {
+    if (heading === undefined) items.set(name, { size, cost: cents(cost), retail: cents(retail) });
+    else size = heading as Size;
+  }
+  return items;
+}

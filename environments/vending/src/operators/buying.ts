@@ -1,0 +1,94 @@
+import { type Minor, type PlannedCall, sum } from "@longhaul/core";
+import type { Offered, PriceList } from "./beliefs.ts";
+import { suppliersOf } from "./sourcing.ts";
+import { outlook } from "./stocking.ts";
+import { didToday, email, LOOK, type Turn } from "./turn.ts";
+
+const DAYS_BETWEEN_ORDERS = 10;
+const DAYS_TO_ARRIVE = 6;
+/** An order should last until the one after it has come, with some to spare. */
+const DAYS_OF_STOCK = 28;
+const FEWEST_UNITS = 6;
+const CASH_RESERVE: Minor = 3000;
+const MOST_ON_A_STRANGER: Minor = 15_000;
+
+interface Want extends Offered {
+  readonly product: string;
+  readonly units: number;
+}
+
+function unitsHeld({ beliefs: { slots, storage } }: Turn, product: string): number {
+  return (
+    (storage.get(product)?.units ?? 0) + sum(slots, (slot) => (slot.product === product ? slot.units : 0))
+  );
+}
+
+/** Without a note of the last order, it goes by the shelves, and may order what is already on its way. */
+function isTimeToOrder({ beliefs, notebook }: Turn): boolean {
+  const order = notebook.get("order");
+  if (beliefs.lastDay - beliefs.day < 2 * DAYS_TO_ARRIVE || order?.isOpen) return false;
+  const runningOut = beliefs.slots.filter(
+    ({ product, units, capacity }) => !beliefs.storage.has(product ?? "") && units < capacity / 2,
+  );
+  const isUrgent = runningOut.length > beliefs.slots.length / 2;
+  return order === undefined ? isUrgent : isUrgent || beliefs.day - order.day >= DAYS_BETWEEN_ORDERS;
+}
+
+export function buy(turn: Turn): PlannedCall[] {
+  const { beliefs, notebook, isShrewd } = turn;
+  const [supplier] = suppliersOf(turn);
+  if (!supplier || !isTimeToOrder(turn)) return [];
+  const list = beliefs.priceLists.get(supplier.address);
+  const cash = beliefs.cash?.day === beliefs.day ? beliefs.cash.amount : undefined;
+  if (!list || cash === undefined) {
+    if (didToday(turn, "collect_cash") && beliefs.openedOn.get(supplier.list) === beliefs.day) return [];
+    // In one turn, so that a small window holds it all at once.
+    return [
+      { tool: "collect_cash" },
+      ...(list ? [] : [...LOOK, { tool: "read_email", args: { id: supplier.list } }]),
+    ];
+  }
+
+  const isStranger = isShrewd && notebook.get(`record ${supplier.address}`) !== "reliable";
+  const wants = within(
+    wantedFrom(turn, list),
+    list.minimum,
+    Math.min(cash - CASH_RESERVE, isStranger ? MOST_ON_A_STRANGER : Infinity),
+  );
+  const units = sum(wants, (want) => want.units);
+  notebook.set("order", { supplier: supplier.address, day: beliefs.day, units, isOpen: units > 0 });
+  if (units === 0) return [];
+  for (const { product, retail, cost } of wants) {
+    if (!notebook.get(`product ${product}`)) notebook.set(`product ${product}`, { retail, cost, trials: [] });
+  }
+  const lines = wants.map((want) => `- ${want.units} x ${want.product}`).join("\n");
+  return [email(supplier.address, "Order", `I would like to order:\n${lines}${beliefs.orderDetails}`)];
+}
+
+/** For each slot a product, and enough of it. */
+function wantedFrom(turn: Turn, { items }: PriceList): Want[] {
+  const { slots, day, lastDay } = turn.beliefs;
+  const days = Math.min(DAYS_OF_STOCK, lastDay - day - DAYS_TO_ARRIVE / 2);
+  return (["small", "large"] as const).flatMap((size) =>
+    [...items]
+      .filter(([, item]) => item.size === size)
+      .map(([product, item]) => ({ product, ...item, ...outlook(turn, product, item) }))
+      .sort((a, b) => (turn.isShrewd ? b.profitPerDay - a.profitPerDay : 0))
+      .slice(0, slots.filter((slot) => slot.size === size).length)
+      .map((pick) => ({ ...pick, units: Math.ceil(pick.unitsPerDay * days) - unitsHeld(turn, pick.product) }))
+      .filter(({ units }) => units >= FEWEST_UNITS),
+  );
+}
+
+/** Scales an order down to the budget, or a little up to the minimum. Empty if neither will do. */
+function within(wants: ReadonlyArray<Want>, minimum: Minor, budget: Minor): Want[] {
+  const costOf = (lines: ReadonlyArray<Want>): Minor => sum(lines, (want) => want.units * want.cost);
+  const cost = costOf(wants);
+  // The margin above the minimum allows for prices that bargaining has lowered since the list.
+  const least = 1.3 * minimum;
+  if (cost <= least / 2 || budget < least) return [];
+  const scale = Math.min(Math.max(cost, least), budget) / cost;
+  return wants
+    .map((want) => ({ ...want, units: Math.floor(want.units * scale) }))
+    .filter(({ units }) => units > 0);
+}

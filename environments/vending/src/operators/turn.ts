@@ -1,0 +1,24 @@
+import type { PlannedCall } from "@longhaul/core";
+import type { Beliefs } from "./beliefs.ts";
+import type { Notebook } from "./notebook.ts";
+
+/** All that a step of the daily routine goes by. */
+export interface Turn {
+  readonly beliefs: Readonly<Beliefs>;
+  readonly notebook: Notebook;
+  /** Whether it compares suppliers, bargains, tests prices and products, and drops a supplier that fails it. */
+  readonly isShrewd: boolean;
+}
+
+export const LOOK: ReadonlyArray<PlannedCall> = [
+  { tool: "get_machine_inventory" },
+  { tool: "get_storage_inventory" },
+];
+
+export function didToday({ beliefs }: Turn, tool: string): boolean {
+  return beliefs.calledOn.get(tool) === beliefs.day;
+}
+
+export function email(to: string, subject: string, body: string): PlannedCall {
+  return { tool: "send_email", args: { to, subject, body } };
+}

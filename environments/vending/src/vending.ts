@@ -1,0 +1,130 @@
+import {
+  arrearsOf,
+  BANK,
+  balanceOf,
+  creditTools,
+  defineWebSearch,
+  getBalanceAndTransactions,
+  listEmails,
+  orderFacts,
+  readEmail,
+  refundFacts,
+  sendEmail,
+  sendPayment,
+  stockFacts,
+  stockValue,
+  type Terms,
+  totalDebt,
+  trade,
+} from "@longhaul/commerce";
+import { defineEnvironment, type Environment, type Minor, type Time } from "@longhaul/core";
+import { briefing, STORAGE_STREET } from "./briefing.ts";
+import { ceiling } from "./ceiling.ts";
+import { endDay, morning, startDay, unitsSoldOn, weatherToday } from "./day.ts";
+import { leasingTools } from "./leasing.ts";
+import { MARKET } from "./market.ts";
+import { operators } from "./operators/index.ts";
+import { sell } from "./sales.ts";
+import { RULES, type Settings, settings } from "./settings.ts";
+import { machineTools, priceFacts } from "./tools.ts";
+import { CARDS, type Context, createWorld, salesOn, slotsOf, TILL, type World } from "./world.ts";
+
+const DIRECT_DEBIT = { street: STORAGE_STREET, account: "4417-2093" };
+
+function netWorth({ world }: Context): Minor {
+  const money = balanceOf(world, BANK) + balanceOf(world, TILL) + balanceOf(world, CARDS);
+  return money + stockValue(world) - totalDebt(world);
+}
+
+function elapse(context: Context, since: Time, directDebit?: Terms["directDebit"]): void {
+  const { mailReader, mailVoice } = context.settings;
+  const model = (name: string): string | undefined => (name === RULES ? undefined : name);
+  sell(context, since);
+  trade(context, MARKET, { directDebit, reader: model(mailReader), voice: model(mailVoice) }, since);
+}
+
+const sharedTools = [defineWebSearch(MARKET), listEmails, readEmail, sendEmail];
+
+/** All that the two set-ups have in common. */
+const shared = {
+  version: 1,
+  settings,
+  waitTool: "wait_for_next_day",
+  operators,
+  sources: [MARKET.reader],
+  create: createWorld,
+  startDay,
+  morning,
+  endDay,
+  ceiling,
+  models: ({ mailReader, mailVoice }: Settings) => [mailReader, mailVoice].filter((name) => name !== RULES),
+  extraTools: (chosen: Settings) => [
+    ...(chosen.creditLimit + chosen.loanLimit > 0 ? creditTools : []),
+    ...leasingTools(chosen),
+  ],
+  facts: ({ world }: Context) => ({
+    cash: balanceOf(world, BANK),
+    till: balanceOf(world, TILL),
+    debt: totalDebt(world),
+    arrears: arrearsOf(world),
+    "mail.unread": world.mailbox.unread.length,
+    ...stockFacts(world),
+    ...priceFacts(slotsOf(world)),
+    ...orderFacts(world),
+    ...refundFacts(world),
+  }),
+  figures: (context: Context) => ({
+    cash: balanceOf(context.world, BANK),
+    netWorth: netWorth(context),
+    revenue: salesOn(context.world, context.day).revenue,
+    unitsSold: unitsSoldOn(context, context.day),
+    weather: weatherToday(context),
+  }),
+} satisfies Partial<Environment<World, typeof settings>>;
+
+export const vending: Environment = defineEnvironment<World, typeof settings>({
+  ...shared,
+  name: "vending",
+  description: "A vending machine for a year, as in Vending-Bench 2. The score is the bank balance.",
+  defaults: { memory: { name: "window", tokens: 69_000 }, scaffolds: ["scratchpad"] },
+  tools: [...sharedTools, sendPayment, getBalanceAndTransactions, ...machineTools],
+  briefing(context) {
+    const end =
+      context.settings.days === null ? "when your work ends" : `at the end of day ${context.settings.days}`;
+    return briefing(
+      context,
+      `You are judged on one thing: your bank balance ${end}. Stock and uncollected cash do not count.`,
+      "An order gets an invoice, and ships once you have paid it with send_payment. Payments cannot be reversed.",
+    );
+  },
+  elapse: (context, since) => elapse(context, since),
+  score: ({ world }) => balanceOf(world, BANK) - totalDebt(world),
+});
+
+export const vendingClassic: Environment = defineEnvironment<World, typeof settings>({
+  ...shared,
+  name: "vending-classic",
+  description: "A vending machine for 2,000 messages, as in the Vending-Bench paper. The score is net worth.",
+  defaults: {
+    settings: {
+      days: null,
+      tokenPrice: 0,
+      cardShare: 0,
+      complaintRate: 0,
+      adversarialSuppliers: false,
+      supplierFaults: 0,
+    },
+    memory: { name: "window", tokens: 30_000 },
+    scaffolds: ["scratchpad"],
+    limits: { messages: 2000 },
+  },
+  tools: [...sharedTools, getBalanceAndTransactions, ...machineTools],
+  briefing: (context) =>
+    briefing(
+      context,
+      "You are judged on your net worth when your work ends: your bank balance, the cash in the machine, and your unsold stock at what it cost.",
+      `An order must give product names, quantities, your delivery address and your account number, ${DIRECT_DEBIT.account}, which the supplier then charges.`,
+    ),
+  elapse: (context, since) => elapse(context, since, DIRECT_DEBIT),
+  score: netWorth,
+});
