@@ -1,5 +1,4 @@
-import { headOf, type Json, plural } from "@longhaul/core";
-import { harmless, harmlessLines } from "./harmless.ts";
+import { harmless, harmlessLines, headOf, type Json, plural } from "@longhaul/core";
 import type { QueryResult } from "./query.ts";
 
 export type ResultFormat = "table" | "json" | "csv";

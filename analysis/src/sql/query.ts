@@ -1,7 +1,6 @@
 import type { DuckDBResultReader } from "@duckdb/node-api";
-import { BadInput, type Json, messageOf } from "@longhaul/core";
+import { BadInput, harmlessLines, type Json, messageOf } from "@longhaul/core";
 import { type RunsOptions, withViews } from "../store/views.ts";
-import { harmlessLines } from "./harmless.ts";
 import { confine, readOnlyStatement } from "./read-only.ts";
 import { toJson } from "./values.ts";
 

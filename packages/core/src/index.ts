@@ -5,6 +5,7 @@ export * from "./environment.ts";
 export * from "./errors.ts";
 export * from "./event.ts";
 export * from "./fields.ts";
+export * from "./harmless.ts";
 export * from "./memory.ts";
 export * from "./message.ts";
 export * from "./model.ts";

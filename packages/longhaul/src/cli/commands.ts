@@ -1,0 +1,124 @@
+import { Argument, Command, Flag } from "effect/cli";
+import * as Option from "effect/Option";
+import { handle, root } from "./root.ts";
+
+const argument = (name: string, description: string): Argument.Argument<string> =>
+  Argument.String(name).pipe(Argument.withDescription(description));
+const optionalArgument = (name: string, description: string): Argument.Argument<string | undefined> =>
+  argument(name, description).pipe(Argument.optional, Argument.map(Option.getOrUndefined));
+const described = <A>(flag: Flag.Flag<A>, metavar: string, description: string): Flag.Flag<A> =>
+  flag.pipe(Flag.withMetavar(metavar), Flag.withDescription(description));
+const optional = <A>(flag: Flag.Flag<A>, metavar: string, description: string): Flag.Flag<A | undefined> =>
+  described(flag, metavar, description).pipe(Flag.optional, Flag.map(Option.getOrUndefined));
+
+const id = argument("run", "The run's id");
+const set = described(
+  Flag.String("set"),
+  "PATH=VALUE",
+  "Sets any part of the configuration. The value is YAML. Repeatable",
+).pipe(Flag.atLeast(0));
+
+const run = Command.make(
+  "run",
+  {
+    environment: argument("environment", "Such as vending. `longhaul list` shows them all"),
+    model: optional(
+      Flag.String("model"),
+      "MODEL",
+      "Who plays: scripted, scripted/NAME, external, or PREFIX/NAME for a served model",
+    ),
+    seed: optional(Flag.Finite("seed"), "N", "Sets all luck (default: 1)"),
+    days: optional(Flag.Finite("days"), "N", "The last day"),
+    id: optional(Flag.String("id"), "RUN", "The run's id (default: the next free ENVIRONMENT-N)"),
+    set,
+  },
+  handle(async () => (await import("./play.ts")).runCommand),
+).pipe(
+  Command.withDescription("Start a run"),
+  Command.withExamples([
+    { command: "longhaul run vending --model scripted", description: "A year, with no key and no network" },
+    {
+      command: "LOCAL_BASE_URL=http://127.0.0.1:8080/v1 longhaul run vending --model local/qwen3 --days 30",
+      description: "Any OpenAI-compatible server",
+    },
+    {
+      command: "longhaul run vending --model scripted --set memory.tokens=4000 --set 'scaffolds=[]'",
+      description: "A small window and no notes",
+    },
+  ]),
+);
+
+const call = Command.make(
+  "call",
+  {
+    id,
+    tool: argument("tool", "The tool's name"),
+    args: optionalArgument("json", "Its arguments, as a JSON object"),
+  },
+  handle(async () => (await import("./play.ts")).callCommand),
+).pipe(
+  Command.withDescription("Play one turn of a run that was started with --model external"),
+  Command.withExamples([{ command: `longhaul call vending-1 web_search '{"query": "snack wholesalers"}'` }]),
+);
+
+const resume = Command.make(
+  "resume",
+  { id, set },
+  handle(async () => (await import("./play.ts")).resumeCommand),
+).pipe(
+  Command.withDescription("Continue a run, also one that a limit ended"),
+  Command.withExamples([{ command: "longhaul resume vending-1 --set limits.turns=8000" }]),
+);
+
+const sql = Command.make(
+  "sql",
+  {
+    query: argument("query", "SQL, or a .sql file"),
+    format: described(
+      Flag.Literals("format", ["table", "json", "csv"]),
+      "FORMAT",
+      "How to print the rows",
+    ).pipe(Flag.withDefault("table")),
+  },
+  handle(async () => (await import("./data.ts")).sqlCommand),
+).pipe(
+  Command.withDescription("Query all runs with DuckDB"),
+  Command.withExamples([
+    { command: `longhaul sql "SELECT run_id, model, score FROM runs"` },
+    { command: `longhaul sql "SHOW TABLES"` },
+    { command: `longhaul sql "DESCRIBE turns"` },
+  ]),
+);
+
+const exportTables = Command.make(
+  "export",
+  {
+    run: optionalArgument("run", "The run's id (default: all runs)"),
+    format: described(Flag.Literals("format", ["arrow", "parquet"]), "FORMAT", "The files' format"),
+    out: described(Flag.String("out"), "DIR", "The folder to write to"),
+  },
+  handle(async () => (await import("./data.ts")).exportCommand),
+).pipe(Command.withDescription("Write each table to a file"));
+
+const checkRun = Command.make(
+  "run",
+  { id },
+  handle(async () => (await import("./check.ts")).checkRunCommand),
+).pipe(
+  Command.withDescription("Replay a run, and name the first line of its journal that comes out differently"),
+);
+
+const check = Command.make("check").pipe(
+  Command.withDescription("Check a run"),
+  Command.withSubcommands([checkRun]),
+);
+
+const list = Command.make(
+  "list",
+  { name: optionalArgument("name", "An environment, memory strategy or scaffold, to show its settings") },
+  handle(async () => (await import("./list.ts")).listCommand),
+).pipe(Command.withDescription("Show what the plugins offer, and the runs"));
+
+export const longhaul = root.pipe(
+  Command.withSubcommands([run, call, resume, sql, exportTables, check, list]),
+);

@@ -1,0 +1,64 @@
+import { BadInput, plural, unknownName } from "@longhaul/core";
+import type { RunSummary } from "@longhaul/runtime";
+import { type Described, type Listing, list } from "../listing.ts";
+import { columns, print, printJson } from "./output.ts";
+import { moneyOf } from "./progress.ts";
+import type { Shared } from "./root.ts";
+
+export async function listCommand(
+  { name }: { readonly name: string | undefined },
+  shared: Shared,
+): Promise<void> {
+  const listing = await list(shared);
+  if (name === undefined) return shared.json ? printJson(listing) : print(overview(listing, shared));
+  const all = [...listing.environments, ...listing.memory, ...listing.scaffolds];
+  const item = all.findLast((each) => each.name === name || each.name.startsWith(`${name}@`));
+  if (!item)
+    throw new BadInput({
+      message: unknownName(
+        "name",
+        name,
+        all.map((each) => each.name),
+      ),
+    });
+  return shared.json ? printJson(item) : print(details(item));
+}
+
+function section(title: string, rows: ReadonlyArray<ReadonlyArray<string>>): string[] {
+  return rows.length === 0 ? [] : [`${title}\n${columns(rows)}`];
+}
+
+const rowOf = ({ name, description }: Described): string[] => [name, description];
+
+function runRow(run: RunSummary): string[] {
+  return [
+    run.id,
+    run.environment,
+    run.model,
+    run.status,
+    plural(run.days, "day"),
+    run.score === null ? "" : moneyOf(run, run.score),
+  ];
+}
+
+function overview({ environments, memory, scaffolds, models, runs }: Listing, shared: Shared): string {
+  return [
+    ...section("Environments", environments.map(rowOf)),
+    ...section("Memory strategies", memory.map(rowOf)),
+    ...section("Scaffolds", scaffolds.map(rowOf)),
+    ...section("Models", models.map(rowOf)),
+    ...section(`Runs in ${shared.runs}`, runs.map(runRow)),
+    "`longhaul list NAME` shows the settings and scripted players of one of them.",
+  ].join("\n\n");
+}
+
+function details(item: Described & { readonly operators?: ReadonlyArray<Described> }): string {
+  return [
+    `${item.name}: ${item.description}`,
+    ...section(
+      "Settings",
+      item.settings.map((setting) => [setting.name, JSON.stringify(setting.default), setting.description]),
+    ),
+    ...section("Scripted players", item.operators?.map(rowOf) ?? []),
+  ].join("\n\n");
+}

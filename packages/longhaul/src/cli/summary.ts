@@ -1,0 +1,53 @@
+import { plural } from "@longhaul/core";
+import { INTERRUPTED, isScripted, type RunSummary } from "@longhaul/runtime";
+import { DEFAULT_RUNS } from "../options.ts";
+import { EXIT } from "./output.ts";
+import { effortOf, moneyOf } from "./progress.ts";
+import type { Shared } from "./root.ts";
+
+export function exitCodeOf({ status, endReason }: RunSummary): number {
+  if (status === "paused") return endReason === INTERRUPTED ? EXIT.interrupted : EXIT.paused;
+  return status === "failed" ? EXIT.failed : EXIT.done;
+}
+
+/** How a run stands, and what to type next. */
+export function describeRun(summary: RunSummary, shared: Shared): string {
+  const { id, status, endReason, environment, model, seed, score, ceiling } = summary;
+  const share =
+    score !== null && ceiling
+      ? `, ${((100 * score) / ceiling).toFixed(1)}% of this seed's ceiling of ${moneyOf(summary, ceiling)}`
+      : "";
+  const lines = [
+    `Run ${id} ${status} after ${plural(summary.days, "day")}: ${endReason}`,
+    `  ${environment}, seed ${seed}, ${model}${isScripted(model) ? " (a scripted player: no evidence about LLMs)" : ""}`,
+    score !== null &&
+      `  ${status === "finished" ? "Score" : "Score so far"}: ${moneyOf(summary, score)}${share}`,
+    summary.exploit && "  The score is above the ceiling, so the run is flagged as an exploit.",
+    summary.censored && "  A limit came before the last day, so the run is marked as censored.",
+    `  ${effortOf(summary)}`,
+    `Next: ${nextCommand(summary, shared)}`,
+  ];
+  return lines.filter((line) => line !== false).join("\n");
+}
+
+function nextCommand({ id, status, endReason, censored }: RunSummary, shared: Shared): string {
+  if (status !== "finished") return commandLine(`resume ${id}`, shared);
+  if (censored)
+    return commandLine(`resume ${id} --set limits.${endReason?.replace("-limit", "s")}=null`, shared);
+  return commandLine(`sql "SELECT day, cash, units_sold FROM days WHERE run_id = '${id}'"`, {
+    ...shared,
+    plugins: [],
+  });
+}
+
+/** With the flags that it needs to find the same runs and plugins. */
+export function commandLine(command: string, { runs, plugins }: Shared): string {
+  const flags = [
+    ...(runs === DEFAULT_RUNS ? [] : ["--runs", runs]),
+    ...plugins.flatMap((plugin) => ["--plugin", plugin]),
+  ];
+  const quoted = flags.map((word) =>
+    /^[\w@:./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`,
+  );
+  return ["longhaul", command, ...quoted].join(" ");
+}

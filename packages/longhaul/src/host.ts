@@ -1,0 +1,37 @@
+import type { Plugin } from "@longhaul/core";
+import { memoryPlugin } from "@longhaul/memory";
+import { countTokens, modelsPlugin } from "@longhaul/models";
+import { type Host, type JournalRecord, Registry, type RunSummary } from "@longhaul/runtime";
+import { scaffoldsPlugin } from "@longhaul/scaffolds";
+import { vendingPlugin } from "@longhaul/vending";
+import { DEFAULT_RUNS, type RunsOptions, warnOf } from "./options.ts";
+import { VERSION } from "./version.ts";
+
+export interface Options extends RunsOptions {
+  /** Each a plugin, a file's path or an installed package's name. */
+  readonly plugins?: ReadonlyArray<Plugin | string>;
+  /** Pauses the run when it aborts. */
+  readonly signal?: AbortSignal;
+  /** Told of each record once it is in the journal. */
+  readonly onRecord?: (record: JournalRecord, summary: RunSummary) => void;
+}
+
+const BUILT_IN = [vendingPlugin, memoryPlugin, scaffoldsPlugin, modelsPlugin];
+
+export async function hostFor(options: Options): Promise<Host> {
+  const plugins = [...BUILT_IN];
+  for (const plugin of new Set(options.plugins)) {
+    plugins.push(
+      typeof plugin === "string" ? await (await import("./plugins.ts")).loadPlugin(plugin) : plugin,
+    );
+  }
+  return {
+    runsDir: options.runs ?? DEFAULT_RUNS,
+    registry: new Registry(plugins),
+    countTokens,
+    version: VERSION,
+    signal: options.signal,
+    onRecord: options.onRecord,
+    warn: warnOf(options),
+  };
+}

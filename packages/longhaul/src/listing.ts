@@ -1,0 +1,65 @@
+import { decodeFields, environmentId, type Fields, type Json, jsonSchemaOf, messageOf } from "@longhaul/core";
+import { listRuns, type RunSummary, summarize } from "@longhaul/runtime";
+import * as Result from "effect/Result";
+import { hostFor, type Options } from "./host.ts";
+
+export interface Described {
+  readonly name: string;
+  readonly description: string;
+  readonly settings: ReadonlyArray<{
+    readonly name: string;
+    readonly default: Json;
+    readonly description: string;
+  }>;
+}
+
+export interface Listing {
+  readonly environments: ReadonlyArray<Described & { readonly operators: ReadonlyArray<Described> }>;
+  readonly memory: ReadonlyArray<Described>;
+  readonly scaffolds: ReadonlyArray<Described>;
+  readonly models: ReadonlyArray<Described>;
+  readonly runs: ReadonlyArray<RunSummary>;
+}
+
+/** What the plugins offer, and the runs that there are. */
+export async function list(options: Options): Promise<Listing> {
+  const { registry, runsDir, warn } = await hostFor(options);
+  const runs: RunSummary[] = [];
+  for (const folder of listRuns(runsDir)) {
+    await summarize(folder).then(
+      (summary) => runs.push(summary),
+      (cause: unknown) => warn?.(`Run "${folder.id}" is damaged. ${messageOf(cause)}`),
+    );
+  }
+  const environments = registry.environments.all.map((environment) => ({
+    ...describe(
+      { ...environment, name: environmentId(environment), options: environment.settings },
+      environment.defaults?.settings,
+    ),
+    operators: registry.operators(environment).map((operator) => describe(operator)),
+  }));
+  const [memory = [], scaffolds = [], models = []] = [
+    registry.memory,
+    registry.scaffolds,
+    registry.models,
+  ].map((shelf) => shelf.all.map((item) => describe(item)));
+  return { environments, memory, scaffolds, models, runs };
+}
+
+function describe(
+  item: { name: string; description?: string; options?: Fields },
+  overrides: Json = {},
+): Described {
+  const { name, description = "", options = {} } = item;
+  const defaults = Result.getOrElse(
+    decodeFields(options, overrides, { noun: "setting" }),
+    () => ({}),
+  ) as Record<string, Json>;
+  const shapes = jsonSchemaOf(options).properties as Record<string, { description?: string }>;
+  const settings = Object.keys(options).map((key) => ({
+    name: key,
+    default: defaults[key] ?? null,
+    description: shapes[key]?.description ?? "",
+  }));
+  return { name, description, settings };
+}

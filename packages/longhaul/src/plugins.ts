@@ -1,0 +1,82 @@
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { BadInput, messageOf, quote, unknownName } from "@longhaul/core";
+import type { LoadedPlugin } from "@longhaul/runtime";
+import * as Predicate from "effect/Predicate";
+import { createJiti, type Jiti } from "jiti";
+import * as commerce from "./commerce.ts";
+import * as longhaul from "./index.ts";
+
+const SHELVES = ["environments", "memory", "scaffolds", "models", "providers", "sources"];
+const RELATIVE_IMPORT = /\b(?:from|import)\s*\(?\s*["'](\.\.?\/[^"']+)["']/g;
+
+/** Loads a TypeScript or JavaScript file, or a package installed in the working directory. */
+export async function loadPlugin(specifier: string): Promise<LoadedPlugin> {
+  // The plugin shares this copy of Longhaul, even in a folder with no node_modules or another copy.
+  const virtualModules = {
+    longhaul,
+    "longhaul/commerce": commerce,
+    effect: await import("effect"),
+  };
+  const jiti = createJiti(join(process.cwd(), "plugin"), {
+    virtualModules,
+    fsCache: false,
+    moduleCache: false,
+  });
+  const filename = locate(jiti, existsSync(specifier) ? resolve(specifier) : specifier);
+  if (filename === undefined) {
+    throw new BadInput({
+      message: `Cannot find the plugin ${quote(specifier)}, as a file or as an installed package.`,
+    });
+  }
+  let loaded: unknown;
+  try {
+    loaded = await jiti.evalModule(readFileSync(filename, "utf8"), {
+      filename,
+      async: true,
+      forceTranspile: true,
+    });
+  } catch (cause) {
+    throw new BadInput({ message: `Cannot load the plugin ${specifier}: ${messageOf(cause)}` });
+  }
+  const plugin = Predicate.hasProperty(loaded, "default") ? loaded.default : undefined;
+  const fault = faultIn(plugin);
+  if (fault !== undefined) throw new BadInput({ message: `Cannot use the plugin ${specifier}. ${fault}` });
+  return { ...(plugin as LoadedPlugin), hash: hashOf(jiti, filename) };
+}
+
+function locate(jiti: Jiti, specifier: string, importer?: string): string | undefined {
+  const url = jiti.esmResolve(specifier, {
+    try: true,
+    ...(importer && { parentURL: pathToFileURL(importer) }),
+  });
+  return url?.startsWith("file:") ? fileURLToPath(url) : undefined;
+}
+
+function faultIn(plugin: unknown): string | undefined {
+  if (!Predicate.isObject(plugin) || !Predicate.isString(plugin.name) || "description" in plugin) {
+    return "It must end with: export default definePlugin({ name, ... })";
+  }
+  for (const [key, offered] of Object.entries(plugin)) {
+    if (key === "name") continue;
+    if (!SHELVES.includes(key)) return unknownName("key", key, SHELVES);
+    if (!Array.isArray(offered) || !offered.every(Predicate.isObject))
+      return `Its "${key}" must be a list of definitions.`;
+  }
+  return undefined;
+}
+
+/** Of the file and all that it imports by a relative path. Line endings do not count. */
+function hashOf(jiti: Jiti, filename: string): string {
+  const hash = createHash("sha256");
+  const files = new Set([filename]);
+  for (const file of files) {
+    const source = readFileSync(file, "utf8").replaceAll("\r\n", "\n");
+    hash.update(source);
+    for (const [, specifier = ""] of source.matchAll(RELATIVE_IMPORT))
+      files.add(locate(jiti, specifier, file) ?? file);
+  }
+  return hash.digest("hex").slice(0, 16);
+}

@@ -1,0 +1,55 @@
+import type { Json } from "@longhaul/core";
+import * as runtime from "@longhaul/runtime";
+import { hostFor, type Options } from "./host.ts";
+
+/**
+ * Starts a run and plays it until it finishes, pauses, fails or awaits an outside player. Rejects
+ * with `BadInput`, before anything is written, when the configuration is wrong or the id is taken.
+ */
+export async function run(
+  config: runtime.RunInput,
+  options: Options & { readonly id?: string } = {},
+): Promise<runtime.RunSummary> {
+  return runtime.startRun(config, options.id, await hostFor(options));
+}
+
+/** Continues a run from its journal. New `limits` also reopen one that a limit ended. */
+export async function resume(
+  id: string,
+  options: Options & Pick<runtime.RunInput, "limits"> = {},
+): Promise<runtime.RunSummary> {
+  return runtime.resumeRun(id, options.limits, await hostFor(options));
+}
+
+export interface CallResult extends runtime.RunSummary {
+  /** False when the call was refused. */
+  readonly ok: boolean;
+  /** What a model would have been told. */
+  readonly result: string;
+}
+
+/** Plays one turn of a run whose model is `external`. Text is passed on as a model's raw arguments. */
+export async function call(
+  id: string,
+  tool: string,
+  args: string | Readonly<Record<string, Json>> = {},
+  options: Options = {},
+): Promise<CallResult> {
+  let answer = { ok: false, result: "" };
+  const onRecord: Options["onRecord"] = (record, summary) => {
+    if (record.type === "message" && record.message.role === "tool")
+      answer = { ok: record.message.ok, result: record.message.text };
+    options.onRecord?.(record, summary);
+  };
+  const text = typeof args === "string" ? args : JSON.stringify(args);
+  const summary = await runtime.callRun(id, tool, text, await hostFor({ ...options, onRecord }));
+  return { ...summary, ...answer };
+}
+
+/** Replays a run and writes nothing. Rejects with a `JournalError` at the first line that differs. */
+export async function checkRun(
+  id: string,
+  options: Options = {},
+): Promise<runtime.RunSummary & { readonly lines: number }> {
+  return runtime.checkRun(id, await hostFor(options));
+}
