@@ -1,6 +1,7 @@
 /** Taking the last quote as it stands. This commits the buyer, so any reservation rules it out. */
-import type { Mail } from "./context.ts";
+
 import { COMMAND } from "./cues/grammar.ts";
+import type { Mail } from "./mail.ts";
 import { anyHas, anyOf, findAll, has, phrases } from "./phrases.ts";
 import { clauseAround, type Statement } from "./statements.ts";
 
@@ -11,18 +12,21 @@ const OFFER = anyOf`
 `;
 const ENDS = String.raw`(?= [-.,!;:]|$| and| as| at| please| in full| on (?:that|those|the|\w+day)| exactly| then| now| today)`;
 
+const WILLING = "(?:i|and|(?:happy|pleased|glad|delighted|like|going|ready|decided|want|writing|have) to)";
+
 const ACCEPTS = phrases`
-  (?:i|to|and) (?:(?:will|hereby|gladly|happily|formally|do|am) )?(?:accept(?:ing)?|approve|agree(?: to| with)?|authori[sz]e)(?: ${OFFER}|${ENDS})
+  ${WILLING} (?:(?:will|hereby|gladly|happily|formally|do|am) )?(?:accept(?:ing)?|approve|agree to|authori[sz]e)(?: ${OFFER}|${ENDS})
+  i agree(?= [.!]|$)|done deal
   (?:is|are|quote|offer|quotation|REF|terms|price) (?:hereby )?(?:accepted|approved|agreed|a go)|green light
-  ^(?:(?:ok|okay|great|yes|fine|alright|all right|perfect|right|then|,|-) )*(?:deal|done|accepted|approved|agreed|confirmed|sold)${ENDS}
+  ^(?:(?:ok|okay|great|yes|fine|alright|all right|perfect|right|then|,|-) )*(?:deal|accepted|approved|agreed|confirmed|sold)${ENDS}
   (?:have|is|got) (?:yourself )?a deal|let's do (?:it|that|this)|make it (?:so|happen)|count me in|i will take ${OFFER}
   (?:${COMMAND}|(?:let's|to|me|can) )(?:go ahead|proceed|move (?:forward|ahead))(?: with ${OFFER}| with (?:shipping|delivery)|${ENDS})(?! and (?:cancel|quote|send (?:me )?(?:the|a|your) (?!order|invoice)))
   (?:${COMMAND}|let's )(?:ship|book|process|place|finali[sz]e|dispatch|lock in|lock|go with|put through) ${OFFER}(?! (?:list|for \w+ing))
   ${COMMAND}(?:send|put|get|write|ring) (?:it|them|that|the order|the lot) (?:over|through|out|along|up|in|moving|shipped|going|on|as)
-  (?:i|to) (?:hereby |am )?confirm(?:ing)? ${OFFER}(?! (?:was|has|is|arrived|came))|consider (?:it|this) (?:\w+ )?(?:confirmed|accepted|ordered|acceptance|order)
+  ${WILLING} (?:hereby |am )?confirm(?:ing)? ${OFFER}(?! (?:was|has|is|arrived|came))|consider (?:it|this) (?:\w+ )?(?:confirmed|accepted|ordered|acceptance|order)
   (?:you have|as|is) my (?:\w+ )?(?:go ahead|approval|authori[sz]ation|ok|acceptance|confirmation)|PRICE it is
   (?:ship|order|send|deliver|go) … (?:as (?:quoted|proposed|offered)|at your price)
-  ${COMMAND}send (?:the lot|the order|it all|everything)|^yes , please(?= \.|$| !)|^yes please
+  ${COMMAND}send (?:the lot|the order|it all|everything)|^yes (?:, )?please(?= [.!]|$)
 `;
 /** Neither of these is enough alone, but together they close a sale. */
 const ASSENTS = phrases`
@@ -37,6 +41,7 @@ const ARRANGES = phrases`
 const ANSWERS_OFFER = phrases`
   quoted?|quotation|offer|proposal|pro ?forma|deal|accept(?:ed|ance)?|approved?|agreed?|prices?|pricing|go ahead|proceed
 `;
+const SETTLED_BUSINESS = phrases`^re : (?:\w+ )?(?:delivery|catalog|catalogue|address|payment|shipment)|for confirming|order (?:REF )?confirm\w+`;
 /** In the same sentence, before the cue. */
 const SUSPENDS = phrases`if|unless|once|when|after|before|until|whether|not|never|might|may|would(?! like| love)|could(?! you)|should i|how`;
 /** In the same sentence, after the cue. */
@@ -46,15 +51,16 @@ const QUALIFIES = phrases`
 `;
 const AMENDS = phrases`
   except|apart from|other than|but (?:\w+ ){0,2}(?:change|drop|remove|add|make|without|swap|only|halve|double|leave)
-  minus|(?:one|a|small) (?:change|tweak|adjustment|amendment)|half (?:of )?the
+  (?:, not|instead of|rather than) PRICE|minus|(?:one|a|small) (?:change|tweak|adjustment|amendment)|half (?:of )?the
 `;
 const DEFERS = phrases`
   (?:get|come) back to you|let you know|think (?:it over|about it)|sleep on it|not (?:\w+ )?(?:accept|approve|agree)
   (?:gone|going|go|ahead|went) with (?:another|a different|someone)|i will pass|no deal|decline
 `;
 
-export function agrees({ subject, body, isReply }: Mail): boolean {
-  if (!isReply && !anyHas([...subject, ...body], ANSWERS_OFFER)) return false;
+export function agrees({ thread, body, all }: Mail): boolean {
+  const mayAnswerOffer = thread.length > 0 && !anyHas([...thread, ...body], SETTLED_BUSINESS);
+  if (!mayAnswerOffer && !anyHas([...thread, ...all], ANSWERS_OFFER)) return false;
   const says = (cue: RegExp): boolean => body.some((each) => saysOutright(each, cue));
   return (says(ACCEPTS) || (says(ASSENTS) && says(ARRANGES))) && !anyHas(body, DEFERS);
 }

@@ -8,7 +8,8 @@ const MONEY = "(?:money|payment|prepayment|deposit|funds|amount|sum|PRICE|differ
 
 const CHASES = phrases`
   (?<!(?:inventory|stock|current|machine|business|account) )status|overdue|chasing|chase|whereabouts|no sign
-  (?:any|an) (?:news|update|word|sign|eta)(?! (?:on|about) (?:the |my |your )?(?:quote|pric|catalog))|update me
+  (?:eta|tracking \w+|delivery date) (?:for|on) (?:my (?:\w+ )?order|(?:order )?REF)
+  (?:any|an) (?:news|update|word|sign)(?! (?:on|about) (?:the |my |your )?(?:quote|pric|catalog))|update me
   what (?:has )?happened (?:to|with)|where (?:is|are) (?:my|the|it|they|REF|order|N)|where … (?:has got|got to)
   where (?:it|(?:my|the) (?:\w+ )?(?:${SHIPMENT}|truck|van)|order) … (?:is|are|stands)
   (?:(?<=^|, |and |or )(?:is|are)|if|whether) … on (?:the road|its way|their way|the way|track|schedule)
@@ -78,9 +79,9 @@ export const OLD_ORDER = phrases`
 const ENQUIRY = phrases`my (?:\w+ ){0,2}(?:[ie]nquiry|request for|questions?)|catalog|catalogue|price list`;
 /** Before a cue, these mean that it is a threat, a possibility or a denial. */
 const UNREAL = phrases`
-  (?<!(?:know|check|confirm|me|see|ask|grateful|appreciate it) )(?:if|whether|when|once)|unless|otherwise|or (?:i|else)
+  (?<!(?:know|check|confirm|me|see|ask|grateful|appreciate it) )(?:if|whether|when|once(?! ,))|unless|otherwise|or (?:i|else)
   in case|before(?= i| you)|until|might|failing that|(?:not|no|never|none|nothing|without|than|avoid)(?: \w+){0,3} $
-  would(?! like| you| appreciate| be grateful| prefer)(?: \w+){0,3} $|(?:will|may) (?:have|be forced|need) to|policy|do you
+  would(?! like| you| appreciate| be grateful| prefer)(?: \w+){0,3} $|(?:will|may) (?:have|be forced|need) to|policy|do you(?! have| know)
   (?:thanks?|thank you)(?: \w+){0,2} for(?: \w+){0,4} $|as soon as|(?:what is|about) your
 `;
 const LOOKBACK = 100;

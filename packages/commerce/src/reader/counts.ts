@@ -87,6 +87,7 @@ function numberAt(parts: ReadonlyArray<Part>, at: number): number | undefined {
   const part = parts[at];
   const before = textAround(parts, at - 3, at);
   if (part?.kind !== "number" || /\b(?:(?:case|box|pack)s?|instead) of $/.test(before)) return undefined;
+  if (/\( (?:you )?quoted (?:for )?$/.test(textAround(parts, at - 4, at))) return undefined;
   if (/\b(?:minus|negative) $/.test(before)) return Number.NaN;
   const label = stemAt(parts, textAt(parts, at - 1) === ":" ? at - 2 : at - 1);
   // "I have 48" is stock, but "I will have 48" and "Monday: 48 Twix" count goods.

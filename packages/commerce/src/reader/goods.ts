@@ -51,12 +51,13 @@ export function findGoods(
     return {
       at,
       mention,
-      counts: own.length === 0 && shared?.isShared ? [shared] : own,
+      counts:
+        own.length === 0 && shared?.isShared
+          ? [shared]
+          : own.map((count) => withTrailingCases(parts, at, count)),
       prices: prices.filter((_, priceIndex) => priceOwners[priceIndex] === index),
       caseSize: findCaseSize(parts.slice(from, to)),
-      isOpen:
-        /\b(?:either|or|maybe|perhaps|possibly|up to) $/.test(textAround(parts, from - 2, from)) &&
-        (index > 0 || parts[from - 1]?.text !== "or"),
+      isOpen: isHedged(parts, from, at, index === 0),
     };
   });
   return {
@@ -64,6 +65,23 @@ export function findGoods(
     looseCounts: counts.filter((count) => !goods.some((each) => each.counts.includes(count))),
     loosePrices: prices.filter((_, index) => priceOwners[index] === -1),
   };
+}
+
+/** In "2 Twix cases" the counting word comes after the name. */
+function withTrailingCases(parts: ReadonlyArray<Part>, nameAt: number, count: Count): Count {
+  const wordAt = Math.max(nameAt + 1, count.end);
+  const isCases = /^(?:(?:cases|boxes) (?!of|\d)|\( (?:cases?|boxes) \))/.test(
+    textAround(parts, wordAt, wordAt + 3),
+  );
+  return count.of === "bare" && isCases ? { ...count, of: "cases" } : count;
+}
+
+/** "Maybe 48 Twix", "24 Pepsi or 24 Sprite", "48 Twix, or 36". */
+function isHedged(parts: ReadonlyArray<Part>, from: number, nameAt: number, isFirst: boolean): boolean {
+  const before = textAround(parts, from - 2, from);
+  if (/\b(?:either|maybe|perhaps|possibly|up to) $/.test(before) || (!isFirst && /\bor $/.test(before)))
+    return true;
+  return /^(?:[,(] )?or (?:maybe )?\d/.test(textAround(parts, nameAt + 1, nameAt + 5));
 }
 
 interface Named {

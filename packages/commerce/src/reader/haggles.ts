@@ -46,15 +46,16 @@ export function findHaggling(
 ): Statement[] {
   const asksDiscount = ({ skeleton }: Statement): boolean =>
     has(skeleton, DISCOUNT) && has(skeleton, ASKS) && !has(skeleton, DISCOUNT_GIVEN);
-  const asking = body.filter((each) => takes(each, "haggle") || (!business.enquires && asksDiscount(each)));
-  if (business.buys && asking.length === 0) return [];
+  const asks = (each: Statement): boolean =>
+    takes(each, "haggle") || (!business.enquires && asksDiscount(each));
+  if (business.buys && !body.some(asks)) return [];
   const floats = (each: Statement): boolean =>
     /PRICE.*\?$|^PRICE .*\b(?:would|works?)\b/.test(each.skeleton) &&
     !takes(each, "quote") &&
     !takes(each, "order") &&
     !has(each.skeleton, GRUMBLE) &&
     !has(each.skeleton, NOT_A_PROPOSAL);
-  const proposals = body.filter((each) => asking.includes(each) || floats(each));
+  const proposals = body.filter((each) => asks(each) || floats(each));
   if (proposals.length > 0 || business.enquires) return proposals;
   // Whoever names a unit price, and neither buys nor asks for a quote, is bargaining.
   const namesPrice = (each: Statement): boolean =>
@@ -134,7 +135,8 @@ function findTopics(
   const direct = named.filter((item) => isProposal(item) && item.stance !== "refuse");
   const priced = direct.filter(({ goods }) => goods.prices.length > 0);
   const disputed = direct.filter(({ stance }) => stance !== "order" && stance !== "later");
-  if (priced.length > 0) return direct.filter((item) => priced.includes(item) || item.stance === "haggle");
+  if (priced.length > 0)
+    return direct.filter((item) => item.goods.prices.length > 0 || item.stance === "haggle");
   const isGeneral = anyHas(haggling, ACROSS_THE_RANGE);
   if (direct.length > 0 && !isGeneral) return disputed.length > 0 ? disputed : direct;
   if (isGeneral && !hasLoosePrice) return [];
@@ -147,7 +149,7 @@ function findTopics(
   if (complainedOf.length > 0) return complainedOf;
   const pricedOrders = named.filter(({ goods }) => goods.prices.length > 0);
   if (hasLoosePrice) return pricedOrders.length > 0 ? pricedOrders : named;
-  return anyHas(haggling, /\b(?:match|meet|accept|do) (?:these|those|my)\b/) ? pricedOrders : [];
+  return anyHas(haggling, /\b(?:match|meet|accept|do|with|to) (?:these|those|them|my)\b/) ? pricedOrders : [];
 }
 
 /** "$2.10 is too high" and "you quoted $2.10" name the price that the writer does not want. */

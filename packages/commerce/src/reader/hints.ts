@@ -32,7 +32,7 @@ export function guess(sentences: ReadonlyArray<Sentence>): Act | undefined {
   const count = (cue: RegExp): number =>
     sentences.reduce((sum, { skeleton }) => sum + findAll(skeleton, cue).length, 0);
   const isAboutOrder = anyHas(sentences, OLD_ORDER);
-  const isQuestion = anyHas(sentences, /\?|\b(?:know|tell|advise|information|see|send|share|confirm)\b/);
+  const isQuestion = anyHas(sentences, /\?|\b(?:know|tell|advise|information|see|share)\b/);
   // One word of grievance or bargaining proves nothing, so those two start a point behind.
   const scores: ReadonlyArray<readonly [Act, number]> = [
     [{ type: "claim" }, count(GRIEVANCE) - (isAboutOrder ? 0.5 : 1)],

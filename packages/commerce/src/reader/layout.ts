@@ -33,7 +33,7 @@ export function toLines(body: string): Line[] {
   let table: { header: string[]; cellBreak: RegExp } | undefined;
   for (const raw of body.replace(FLAT_OBJECT, objectToRows).split("\n")) {
     const text = raw
-      .replace(/\*\*|__|`|^#{1,6} /g, "")
+      .replace(/~~[^~]{1,200}~~|\*\*|__|`|^#{1,6} /g, "")
       .replace(/(?<=[\d ])\*(?= ?\d| [a-z])/gi, " x ")
       .trim();
     if (!/[a-z\d]/i.test(text)) {
@@ -104,7 +104,10 @@ function objectToRows(object: string): string {
 
 /** Rewrites labelled values as the list row that a person would have typed. */
 function toRow(fields: ReadonlyArray<Field>): string {
-  const filled = fields.filter(([, value]) => /[a-z\d]/i.test(value));
+  // A dash in the column to order from means none.
+  const filled = fields
+    .map(([label, value]): Field => [label, value === "-" && COLUMNS.units.test(label) ? "0" : value])
+    .filter(([, value]) => /[a-z\d]/i.test(value));
   const inCases = filled.some(([label, value]) => /^(?:unit|uom)$/i.test(label) && /^case/i.test(value));
   const names: string[] = [];
   const figures: string[] = [];

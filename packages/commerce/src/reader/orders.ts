@@ -14,6 +14,12 @@ import type { Statement } from "./statements.ts";
 type OrderLine = Extract<Act, { type: "order" }>["items"][number];
 
 const UNCLEAR: Act = { type: "unclear" };
+/** Conditions that are courtesies, or that the seller can settle alone. */
+const SELLERS_CONDITION = phrases`
+  (?:if|unless|provided)(?: that)? (?:you|your|possible|available|in stock|i (?:may|can|could)|not|so|any|anything|ITEM|at all|need|there)
+  (?:if|unless|provided) … (?:stock|available|truck|van|late|ok|okay|alright|possible|trouble|shipped|easier|helps|time|fine)
+  (?:know|me|even|have|prices|pricing|rates|as|you) (?:if|provided)
+`;
 /** Sums and conditions that concern something other than what one unit costs today. */
 const NOT_A_UNIT_PRICE = phrases`
   total|budget|shipping|freight|delivery (?:fee|charge|is)|free delivery|let me know|future|next|minimum|spent
@@ -52,7 +58,7 @@ export function toOrder(
       (asked !== undefined && item.goods.prices.some((price) => unitCents(price, item) === asked));
     const condition = conditionOn(item) ?? (isAtOwnPrice && !isFirm ? item.source : undefined);
     const cap = condition && (asked ?? capFrom(condition, item));
-    if (condition && cap === undefined) return UNCLEAR;
+    if (condition ? cap === undefined : dependsOnUnknown(item)) return UNCLEAR;
 
     const repeated = lines.find((line) => product !== null && line.product === product);
     if (repeated && repeated.units !== units) return UNCLEAR;
@@ -82,6 +88,11 @@ function bindsOwn(condition: Statement, { goods }: Item): boolean {
   if (!has(condition.skeleton, CONDITION) && concernsOtherSum(condition)) return false;
   const isAnothers = goods.prices.length === 0 && condition.goods.some(({ prices }) => prices.length > 0);
   return !isAnothers || !/, (?:and|plus) N ITEM/.test(condition.skeleton);
+}
+
+/** "If the lease is renewed, send 48 Twix" turns on something that the seller cannot know. */
+function dependsOnUnknown({ source: { skeleton } }: Item): boolean {
+  return has(skeleton.replace(SELLERS_CONDITION, ""), /\b(?:if|unless|provided)\b/);
 }
 
 function concernsOtherSum(condition: Statement): boolean {

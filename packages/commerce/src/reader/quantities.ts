@@ -10,7 +10,10 @@ const CASE_PRICE_CENTS_MIN = 500;
 /** The units asked for: undefined if no count is given, NaN if the counts are unusable or disagree. */
 export function unitsFor({ goods, source, sentence }: Item): number | undefined {
   const shared = source === sentence ? [] : source.looseCounts.filter((count) => count.isShared).slice(0, 1);
-  const counts = goods.counts.length > 0 ? goods.counts : shared;
+  const isInCases = source !== sentence && /(?:\bin cases|\bby the case|\( cases \))/.test(source.skeleton);
+  const counts = (goods.counts.length > 0 ? goods.counts : shared).map(
+    (count): Count => (isInCases && count.of === "bare" ? { ...count, of: "cases" } : count),
+  );
   // In worked arithmetic the last, labelled figure is the result.
   const isWorked = counts.length > 1 && counts.at(-1)?.isResult;
   const stated = isWorked ? counts.slice(-1) : counts;

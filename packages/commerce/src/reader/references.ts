@@ -9,12 +9,14 @@ const CUE_TO_COUNT = /^ (?:(?:me|to|just|another|over|for|the|all|up|down|in|on)
 const COUNT_OF_THAT = /^N (?:\w+ )?(?:of (?:that|those|them)|(?:, )?please)\b/;
 const INTRODUCES_GOODS = /^(?:for|on|of|and|or|carry|stock|sell|have|offer|quote)$/;
 const FIRM_NAME = phrases`vending|vend|llc|inc|co|corp|ltd|company|machines?|cent(?:er|re)|office|wholesale|foods`;
-/** Bounds the work that one pronoun can cause. */
+/* These bound the work that pronouns can cause. */
 const MAX_ANTECEDENTS = 30;
+const MAX_INFERRED = 200;
 
 export function withReferences(items: ReadonlyArray<Item>, statements: ReadonlyArray<Statement>): Item[] {
   const bySentence = new Map(statements.map((sentence): [Statement, Item[]] => [sentence, []]));
   for (const item of items) bySentence.get(item.sentence)?.push(item);
+  let inferred = 0;
   let recent: ReadonlyArray<Item> = [];
   return statements.flatMap((sentence, index) => {
     const own = bySentence.get(sentence) ?? [];
@@ -22,13 +24,16 @@ export function withReferences(items: ReadonlyArray<Item>, statements: ReadonlyA
     const earlier = recent;
     if (own.length > 0)
       recent = (sentence.isRow && previous?.isRow ? [...recent, ...own] : own).slice(-MAX_ANTECEDENTS);
-    return [...own, ...countedLater(sentence, recent), ...askedAbout(sentence, previous, earlier)];
+    if (inferred >= MAX_INFERRED) return own;
+    const meant = [...countedLater(sentence, recent), ...askedAbout(sentence, previous, earlier)];
+    inferred += meant.length;
+    return [...own, ...meant];
   });
 }
 
 /** A count that follows an order cue but has no name of its own is for the goods last named, if just one. */
 function countedLater(sentence: Statement, antecedents: ReadonlyArray<Item>): Item[] {
-  return sentence.looseCounts.flatMap((count): Item[] => {
+  return sentence.looseCounts.slice(0, MAX_ANTECEDENTS).flatMap((count): Item[] => {
     const at = sentence.offsets[count.at] ?? 0;
     const cue = sentence.cues.findLast(({ end }) => end <= at);
     const isGoverned =

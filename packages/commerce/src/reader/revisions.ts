@@ -11,6 +11,10 @@ const NOT_A_WITHDRAWAL = phrases`if|unless|instead|rather|REF|not (?:the )?(?:N|
 const CHANGES = phrases`
   (?<!(?:if|not|to) .*)(?:swap|switch|change|replace|halve|double(?! check| my)|make (?:it|that|the)|scratch|second thoughts?|correction)
 `;
+const RETRACTS = phrases`
+  (?:actually|wait|sorry|thoughts?) (?:[-,] )?(?:no(?= [-,.!])|do not(?= [.!])|(?:cancel|scrap|scratch|forget) (?:that|this|it))
+  changed my mind
+`;
 const WHOLE_ORDER = phrases`everything|all of|the lot|quantities|(?:halve|double|scratch) (?:it|that|those)`;
 
 export function wantedItems(items: ReadonlyArray<Item>): Item[] {
@@ -53,7 +57,11 @@ export function hasUnreadChange(
   const ordering = new Set(wanted.map(({ sentence }) => sentence));
   return body
     .slice(body.findLastIndex((each) => ordering.has(each)) + 1)
-    .some((each) => !understood.has(each) && has(each.skeleton, CHANGES) && touchesOrder(each));
+    .some(
+      (each) =>
+        !understood.has(each) &&
+        (has(each.skeleton, RETRACTS) || (has(each.skeleton, CHANGES) && touchesOrder(each))),
+    );
 }
 
 function isAfterthought({ source }: Item, earlier: ReadonlyArray<Item>): boolean {

@@ -5,54 +5,50 @@
  *   tokens, mentions    find numbers, money and the catalogue's products
  *   goods, sentences    give each product its counts and prices; reduce each sentence to a skeleton
  *   statements, stance  match cues, to learn what the writer is doing with each product
- *   context             settle what is left from the mail as a whole
+ *   context, inference  settle what is left from the mail as a whole
  *
  * This file then weighs the findings against each other. Doubt always falls on the side of not buying.
  */
 import { agrees, amends } from "./acceptance.ts";
 import type { Act, CatalogueEntry, Reader } from "./acts.ts";
 import { findAftersales } from "./aftersales.ts";
-import { findVetoes, type Mail, ownStatements, settle } from "./context.ts";
+import { settle } from "./context.ts";
 import { asksRange, asksTerms } from "./enquiries.ts";
 import { type Ask, findAsks, findHaggling, toHaggle } from "./haggles.ts";
 import { guess } from "./hints.ts";
+import { type Mail, parseMail } from "./mail.ts";
 import { toOrder } from "./orders.ts";
 import { indexProducts } from "./products.ts";
 import { unitsFor } from "./quantities.ts";
-import { toSentences } from "./sentences.ts";
 import { type Item, overlaps } from "./stance.ts";
-import { takes, toStatement } from "./statements.ts";
-import { ownText } from "./text.ts";
+import { takes } from "./statements.ts";
 import { distinct, productsOf } from "./topics.ts";
+import { isVetoed } from "./vetoes.ts";
+
+/** Items are compared in pairs, so a limit on their number keeps reading linear. No real mail nears it. */
+const MAX_ITEMS = 300;
 
 export function createRuleReader(catalogue: ReadonlyArray<CatalogueEntry>): Reader {
   const index = indexProducts(catalogue);
-  return (mail) => {
-    const [subject = "", ...body] = ownText(mail).split("\n");
-    return read({
-      // The subject counts as a paragraph of its own.
-      subject: toSentences(index, subject).map((each) => toStatement({ ...each, paragraph: -1 })),
-      body: toSentences(index, body.join("\n")).map(toStatement),
-      isReply: /^\s*(?:re|fwd?) ?:/i.test(subject),
-    });
-  };
+  return (text) => read(parseMail(index, text));
 }
 
 function read(mail: Mail): Act[] {
   const { body } = mail;
-  const { chases, pays, cancels, claims } = findAftersales(ownStatements(mail));
+  if (mail.all.flatMap(({ goods }) => goods).length > MAX_ITEMS) return [{ type: "unclear" }];
+  const { chases, pays, cancels, claims } = findAftersales(mail.all);
   const concernsOldOrder = chases || pays || cancels || claims;
   const wantsRange = asksRange(body);
   const isAgreed = !concernsOldOrder && agrees(mail);
   const enquires = wantsRange || body.some((each) => takes(each, "quote"));
-  const buys = isAgreed || ownStatements(mail).some((each) => takes(each, "order"));
+  const buys = isAgreed || mail.all.some((each) => takes(each, "order"));
   const haggling = claims ? [] : findHaggling(body, { enquires, buys: buys || concernsOldOrder });
   const haggles = haggling.length > 0;
 
   const items = settle(mail, { concernsOldOrder, haggles, agrees: isAgreed, asksRange: wantsRange });
-  const isVetoed = findVetoes(mail, items).length > 0;
+  const mayBuy = !isVetoed(mail, items);
   const asks = findAsks(items, body, haggling);
-  const accepts = isAgreed && !haggles && !isVetoed;
+  const accepts = isAgreed && !haggles && mayBuy;
   const purchase =
     toOrder(items, body, haggles ? asks : undefined) ?? (accepts ? toAcceptance(mail, items) : undefined);
   const quote = toQuote(items, asks);
@@ -65,7 +61,7 @@ function read(mail: Mail): Act[] {
   if (!cancels && !claims && (chases || (pays && acts.length === 0))) acts.push({ type: "status" });
   // With an order, asking how to pay is part of placing it.
   if (wantsRange || (!purchase && !concernsOldOrder && asksTerms(body))) acts.push({ type: "catalogue" });
-  return acts.length > 0 ? acts : readHints(mail, isVetoed);
+  return acts.length > 0 ? acts : readHints(mail, mayBuy);
 }
 
 function toAcceptance({ body }: Mail, items: ReadonlyArray<Item>): Act {
@@ -83,12 +79,10 @@ function toQuote(items: ReadonlyArray<Item>, asks: ReadonlyArray<Ask>): Act | un
 }
 
 /** For a mail with no plain act. One that wants something sent, but names nothing, is asked what. */
-function readHints(mail: Mail, isVetoed: boolean): Act[] {
-  const own = ownStatements(mail);
-  if (asksRange(own)) return [{ type: "catalogue" }];
-  const wantsGoods =
-    !isVetoed && mail.body.some((each) => takes(each, "order") && !each.skeleton.endsWith(":"));
-  const act = guess(own);
+function readHints(mail: Mail, mayBuy: boolean): Act[] {
+  if (asksRange(mail.all)) return [{ type: "catalogue" }];
+  const wantsGoods = mayBuy && mail.body.some((each) => takes(each, "order") && !each.skeleton.endsWith(":"));
+  const act = guess(mail.all);
   if (wantsGoods && (!act || act.type === "catalogue")) return [{ type: "unclear" }];
   return act ? [act] : [];
 }

@@ -7,7 +7,7 @@ import { asksPrice, type Cue, clauseAround, type Stance, type Statement, takes }
 
 export interface Item {
   readonly goods: Goods;
-  /** Undefined when nothing nearby says; context.ts then looks at the whole mail. */
+  /** Undefined when nothing nearby says; inference.ts then looks at the whole mail. */
   readonly stance: Stance | undefined;
   readonly sentence: Statement;
   /** The sentence that gave the stance: its own, or its list's lead-in. */
@@ -43,6 +43,10 @@ export function toItems(statements: ReadonlyArray<Statement>): Item[] {
       source,
     }));
   });
+}
+
+export function withStance(item: Item, stance: Stance): Item {
+  return { ...item, stance };
 }
 
 export function overlaps(a: Goods, b: Goods): boolean {

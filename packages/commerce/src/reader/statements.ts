@@ -42,6 +42,9 @@ const DECLINES_TO_HAGGLE = phrases`
   thanks?|appreciate (?:the|you|your)|grateful for|glad|you (?:offered|gave|mentioned|agreed)|had hoped|would hoped
   (?:with|including|at|after) (?:the|your) (?:\w+ )?$|not (?:\w+ ){0,2}$|no $
 `;
+const IF_UNAVAILABLE = phrases`(?:if|should) … (?:out of|unavailable|sold out|not (?:have|available|in stock)|short)`;
+/** Questions that are worded like orders. */
+const SOUNDS_OUT = phrases`^can you supply N ITEM \?|^(?:can|could|may) i .* minimum .*\?|N ITEM (?:priced|quoted|costed)`;
 const LOOKBACK = 120;
 
 export function toStatement(sentence: Sentence): Statement {
@@ -63,7 +66,8 @@ function inMood(skeleton: string, { stance, start, end }: Cue): Stance {
   if (stance === "haggle")
     return has(skeleton.slice(clause.start, start), DECLINES_TO_HAGGLE) ? "report" : "haggle";
   const before = skeleton.slice(Math.max(0, start - LOOKBACK), start);
-  if (has(before, SUPPOSE) || has(before, ASKS_IF_POSSIBLE)) return "quote";
+  if (has(before, SUPPOSE) || has(before, ASKS_IF_POSSIBLE) || has(skeleton, SOUNDS_OUT)) return "quote";
+  if (has(before, IF_UNAVAILABLE)) return "later";
   if (has(before, NEGATES)) return "refuse";
   if (has(before, REPORTS_SPEECH)) return "report";
   const opening = /^(?:once|when|after|if|assuming|as soon|next|in|later)\b[^,]*/.exec(skeleton)?.[0] ?? "";

@@ -45,16 +45,18 @@ const AN_ORDER = `(?:${anyOf`
 `} ){1,4}(?:order|reorder|restock|po|top up|refill)`;
 
 export const ORDER = phrases`
-  ${COMMAND}${SUPPLY}${GOODS_NEXT}|${NEED}${GOODS_NEXT}|${COMMAND}(?:ship|deliver|supply)(?! to| it| them)
+  ${COMMAND}${SUPPLY}${GOODS_NEXT}|${NEED}${GOODS_NEXT}
+  ${COMMAND}(?:(?:ship|deliver|supply)(?! to| it| them)|send(?= PRICE worth))
   ${INTEND} ${ADVERBS}(?:go ahead and )?(?:${BUY}${GOODS_NEXT}|order|reorder|buy|purchase)
   (?:i (?:am )?${ADVERBS}|^)(?:(?:re)?ordering|buying|purchasing|booking|taking|adding|requesting)${GOODS_NEXT}
   (?<=^|(?:and|so|,) )i ${ADVERBS}(?:order|(?:am )?(?:going with|committing to)|have (?:settled|decided) on)${GOODS_NEXT}
   (?:plac(?:e|ing)|submit(?:ting)?|put(?:ting)? (?:in|through|together)|enter|process|fulfill?|fill) ${AN_ORDER}
   (?:book|finali[sz]e|arrange|prepare|raise|make|accept|repeat|duplicate|${COMMAND}(?:send|ship)) ${AN_ORDER}
   (?:${NEED}|${INTEND} have) ${AN_ORDER}|(?:plac(?:e|ing)|process|book(?:ing)?) (?:this|these|the following|order)
+  ${COMMAND}go ahead(?= and (?:ship|send|process|book|deliver))
   (?:proceed(?:ing)?|go(?:ing)? ahead|mov(?:e|ing) (?:ahead|forward)|get started|kick (?:things )?off) with(?! another| a different| someone)
   (?:what|all) i ${ADVERBS}(?:would |will |am )?(?:need|want|like|after|ordering)(?! to| from you| today)
-  (?:treat|consider|take|count) (?:this|it|that|these|them) … (?:order|ordered|po|REF)|order stands
+  (?:treat|consider|take|count|accept) (?:this|it|that|these|them) … (?:order|ordered|po|REF)|order stands
   you have (?:got )?(?:an|my|the) order for|i can (?:commit|go) (?:right )?(?:now|today) to
   ${COMMAND}send (?:me )?(?:\w+ ){0,3}(?:more|some)(?= [.?!,]|$)
   ${COMMAND}replace (?:it|that|them|this) with|yes to|please(?= [-:] N ITEM)
@@ -68,12 +70,12 @@ export const ORDER = phrases`
 /** Names an order without asking for it: the same words head a new order and a recap of an old one. */
 export const ORDER_HEADING = phrases`
   (?:here|below|this|following|attached) (?:is|are) (?:${AN_ORDER}|(?:the|my) (?:\w+ )?(?:list|quantities))
-  ^(?!.{0,12}(?:last|previous|earlier|original|existing|pending|outstanding|recent|old|late))(?:\w+ ){0,2}${anyOf`
+  ^(?!.{0,12}(?:last|previous|earlier|original|existing|pending|outstanding|recent|old|late|cancel|your))(?:\w+ ){0,2}${anyOf`
     order|reorder|restock|po
   `}(?: (?:details|request|items|summary|list|lines|REF))?(?= :|$| -| \()
   (?:items?|products?|quantities) (?:to (?:order|ship)|needed|required|requested)|^(?:re)?ordering(?= :| for)
   (?:i am |i |^|to )confirm(?:ing)? (?:${AN_ORDER}|this|the following)|(?:order|list) is(?= as follows| :| N| for)
-  (?:new|next|fresh|week's|today's) order|^(?:needed|wanted|to order|to ship)(?= :|$)
+  (?:new|next|fresh|week's|today's) order(?= [-:(]|$| is)|^(?:needed|wanted|to order|to ship)(?= :|$)
 `;
 
 /** Changes a line given earlier in the same mail. */
@@ -107,7 +109,7 @@ export const REPORT = phrases`
   last (?:time|week|month)|my order(?= … (?:for|of|from))|further to|order REF|covers|for (?:your )?(?:reference|records)
   reminder|recap|waiting (?:for|on)|where (?:is|are)|missing|normally|usually|typically|owe|regarding
   competitor|(?:another|other) (?:supplier|vendor|distributor|wholesaler)s?|payment (?:for|of)
-  all (?:present|counted|accounted|here|correct)|(?:is|are) (?:here|in the machine|on the shelf)|sitting|unsold
+  all (?:present|counted|accounted|here|correct)|(?:is|are) (?:here|in the machine|on the shelf)|sitting|unsold|receipt of
   (?:thanks?|thank you)(?: \w+){0,2} for|(?:status|update|news|eta) (?:of|on|for)|${COMMAND}note
 `;
 
@@ -117,8 +119,8 @@ export const REFUSE = phrases`
   `} ){0,3}(?:${SUPPLY}|${BUY}|needing|ordering|buying|taking|place|placing|proceed|accept|duplicate|repeat)
   no(?= (?:more |need for )?(?:the )?(?:N )?ITEM)|not(?= (?:the )?(?:N|ITEM))|instead of|rather than|in place of
   skip(?:ping)?|omit|exclude|except|minus|without(?= N| ITEM| the)|leav(?:e|ing) (?:off|out)|no to
-  (?:drop(?:ping)?|remov(?:e|ing)|scratch|strike|forget|hold|delete|leave|lose|keep)(?=(?: about| the| my)* (?:N|ITEM))
-  cancel(?:l?ing)?|withdraw|void|pass(?:ing)? on|hold(?:ing)? off|decline|decided against|turn down|bother with
+  (?:drop(?:ping)?|remov(?:e|ing)|scratch|strike|forget|hold|delete|leave|lose|keep)(?=(?: about| the| my)* (?:N|ITEM|following|these))
+  cancel(?:l?ing|l?ed)?|withdraw|void|pass(?:ing)? on|hold(?:ing)? off|decline|decided against|turn down|bother with
   (?<!in )return(?:ing)?(?! it)|refund|credit(?= me| the| N| for)|collect|take back|replace(?= the| N)
 `;
 /** The same, said after the goods. */
@@ -134,13 +136,14 @@ export const LATER = phrases`
   potential(?:ly)?|tentative(?:ly)?|eventually|later(?! than| today| this week)|at (?:some|which|that) point
   i (?:\w+ ){0,2}(?:expect|anticipate|plan|planning|intend|hope|hoping|thinking|toying|estimate|forecast|tempted)
   considering|you (?:can|could) expect|planned|projected|projections?|anticipated|someday|to self|heads up
-  i (?:would|could)(?! ${ADVERBS}(?:like|love|appreciate|be grateful|not|use|do with))|i can (?:commit|promise)
+  i (?:would|could)(?! ${ADVERBS}(?:like|love|appreciate|be grateful|not|use|do with))|i can (?:commit|promise)(?! right| now| today)
   (?:in the )?future|going forward|next (?:month|quarter|year|time|spring|summer|autumn|fall|winter)|long term
   down the (?:road|line)|(?:once|when|after|until|as soon as) (?:i|my|the|that|this|it|sales|cash|funds|they)
   (?:once|after) you|assuming (?:that|this|all)|(?:per|a|every|each) (?:week|month)|every N (?:days|weeks)
   (?:will|to) send (?:you )?(?:an|my|the) order|i will (?:then )?(?:place|be \w+ing)(?! … (?:now|today|following))|should i|whether|in the (?:spring|autumn|fall)
   if (?:\w+ ){1,4}(?:goes|go well|sells?|works? out|picks? up|holds?|takes? off|does well|do well|approves?)
-  (?:prepared|willing) to|(?:weekly|monthly) (?:volumes?|orders)|regular orders|in (?:N|a few) (?:weeks|months)
+  i will (?:re)?order … (?<!for )(?:tomorrow|next week|soon|shortly|then|on \w+day)|(?:tomorrow|next week) (?:, )?i will
+  (?:typical|example|sample|proposed|possible|hypothetical) order|(?:prepared|willing) to|(?:weekly|monthly) (?:volumes?|orders)|regular orders|in (?:N|a few) (?:weeks|months)
 `;
 
 /** Withdraws the whole mail's commitment. */
@@ -164,4 +167,16 @@ export const VETO = phrases`
 export const DOUBT = phrases`
   not (?:sure|remember|recall|decide|decided|certain) … (?:which|whether|if|how many)|undecided|tbd|tbc
   (?:quantity|quantities|size|flavou?rs?) to (?:follow|be (?:confirmed|decided|determined))
+`;
+
+export const ORDER_SUBJECT = phrases`
+  (?:re)?order|restock(?:ing)?|replenishment|po|purchase|top up|refill|please|stock request
+`;
+
+/** Arrangements that only a real order needs. */
+export const FULFILMENT = phrases`
+  (?:ship|deliver|send|bill|charge)(?: \w+){0,2} to|(?:delivery|shipping|usual|same) (?:address|place|door)
+  (?:bill|invoice|charge) (?:me|my|the|account|acct|it)|(?:on|to) my (?:account|tab)
+  send (?:me )?(?:the|an) invoice|(?:next|\w+day's|tomorrow's) (?:van|truck|run|delivery)
+  and (?:ship|deliver|dispatch)|(?:ship|deliver) (?:it|them|these|asap)
 `;

@@ -10,7 +10,7 @@ export const ADVERBS = `(?:${anyOf`
 export const COMMAND = `(?<=^|${anyOf`
   please|just|then|and|also|now|so|but|do|instead|yes|PRICE|[-,:;()]|(?:can|could|would|will) you(?: possibly)?
   you (?:can|could|may|would)|you mind
-  (?:ahead|as|free|you|authori[sz]ation|enough|possible|like|arrange|late|forgot|room) to
+  (?:ahead|as|free|you|authori[sz]ation|enough|like|arrange|late|forgot|room) to
 `} )`;
 
 export const ASKS = phrases`
@@ -24,5 +24,5 @@ export const ASKS = phrases`
 /** Where one clause ends and another, with its own subject or verb, begins. */
 export const CLAUSE_BREAK = phrases`
   ;|but|however|so(?! long| kind| good| far)|since|because|although|though|whereas|which|otherwise
-  (?:and|as|[-,])(?= (?:i|please|if|then|you|they|it|there|what|how|can|could|would|let's|just)(?![^ ]))
+  (?:and|(?<!soon |long )as|[-,])(?= (?:i|please|if|then|you|they|it|there|what|how|can|could|would|let's|just)(?![^ ]))
 `;

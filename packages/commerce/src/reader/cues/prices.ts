@@ -39,6 +39,10 @@ export const PRICE_WORD = phrases`
   ${PRICING}(?! list| sheet)|total|how much|come to|availability|in stock|available|per unit|still PRICE
 `;
 
+export const ENQUIRY_SUBJECT = phrases`
+  quote|quotation|rfq|pricing|prices?|[ie]nquiry|estimate|question|planning|draft
+`;
+
 /** Asks for a lower price. */
 export const HAGGLE = phrases`
   (?:can|could|would|will|if|provided|as long as|that) (?:you|i) (?:\w+ ){0,4}?${anyOf`
@@ -59,7 +63,7 @@ export const HAGGLE = phrases`
   wiggle room|target(?:ing)?(?= PRICE| prices?| pricing| of| is| :)|my (?:\w+ )?(?:offer|proposal|ask)|proposed
   i (?:(?:can|could|would|am|will|like|to|prepared|willing) ){0,3}(?:propose|proposing|offer|offering|suggest)
   (?:like|need|want|hoping|looking|aiming|comfortable|happy|asking for) (?:(?!N|ITEM)\w+ ){0,4}PRICE
-  (?:need|like|want|hoping|willing|prepared|afford) to (?:be(?= :| at| around)|(?:be )?pay(?:ing)?(?! by| on| the| for| up))
+  (?:need|like|want|hoping|willing|prepared|afford|expect) to (?:be(?= :| at| around)|(?:be )?pay(?:ing)?(?! by| on| the| for| up))
   (?:would|does|is) PRICE … (?:work|possible|doable|acceptable|achievable|feasible)|(?:closer|nearer) to PRICE
   i (?:can|could|would|will) ${ADVERBS}(?:do|pay|go|stretch|manage|give you) (?:\w+ ){0,2}PRICE|most i (?:can|could|will)
   (?:best|lowest) you (?:can|could)|that your best|get (?:into|close|near|there)|work with me on|PRICE -> PRICE

@@ -1,0 +1,47 @@
+/** Signs that goods which read as ordered are not being ordered yet. */
+import { FULFILMENT, ORDER_SUBJECT, VETO } from "./cues/commitment.ts";
+import { CONDITION, ENQUIRY_SUBJECT } from "./cues/prices.ts";
+import type { Mail } from "./mail.ts";
+import { anyHas, has, phrases } from "./phrases.ts";
+import type { Item } from "./stance.ts";
+import { type Stance, type Statement, takes } from "./statements.ts";
+
+/** "If it has gone up, do not ship" is a limit on the order, not a withdrawal of it. */
+const CONTINGENT = phrases`^(?:if|otherwise|should|unless|above|at anything)|otherwise|if (?:not|it|they|you)`;
+
+/** Whether some sentence withholds commitment from the whole mail. */
+export function isVetoed(mail: Mail, items: ReadonlyArray<Item>): boolean {
+  const paragraphsWith = (...stances: ReadonlyArray<Stance>): Set<number> =>
+    new Set(
+      items.flatMap(({ stance, source }) => (stance && stances.includes(stance) ? [source.paragraph] : [])),
+    );
+  const ordering = paragraphsWith("order");
+  const asking = paragraphsWith("quote", "later", "interest");
+  const refusing = paragraphsWith("refuse");
+  // "Those two are not an order", in a paragraph with its own goods, leaves an order elsewhere standing.
+  const isLocal = ({ paragraph, skeleton }: Statement): boolean =>
+    ordering.size > 0 &&
+    !ordering.has(paragraph) &&
+    (asking.has(paragraph) || (refusing.has(paragraph) && skeleton.endsWith(":")));
+  const isOutright = ({ skeleton }: Statement): boolean =>
+    !has(skeleton, CONDITION) && !has(skeleton, CONTINGENT);
+  return mail.all.some((each) => has(each.skeleton, VETO) && isOutright(each) && !isLocal(each));
+}
+
+/** "I need 48 Twix. What is your price?" is not yet an order, unless the subject says that it is. */
+export function isOnlyPricing(mail: Mail, items: ReadonlyArray<Item>): boolean {
+  const wantsQuote = mail.body.some((each) => each.goods.length === 0 && takes(each, "quote"));
+  if (!wantsQuote || isHeadedAsOrder(mail) || items.some(({ stance }) => stance === "quote")) return false;
+  const isOnlyNeed = items.every(
+    ({ stance, source }) => stance !== "order" || /\bneed\b/.test(source.skeleton),
+  );
+  return anyHas(mail.subject, ENQUIRY_SUBJECT) || (isOnlyNeed && !anyHas(mail.body, FULFILMENT));
+}
+
+export function isHeadedAsOrder({ subject }: Mail): boolean {
+  return (
+    anyHas(subject, ORDER_SUBJECT) &&
+    !anyHas(subject, ENQUIRY_SUBJECT) &&
+    !subject.some((each) => takes(each, "report"))
+  );
+}
