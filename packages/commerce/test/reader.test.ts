@@ -16,6 +16,13 @@ interface Case extends MailText {
   readonly acts: ReadonlyArray<Act>;
 }
 
+/** Each would take a rule for its own wording. None of them orders anything that was not meant. */
+const KNOWN_MISREADINGS: Readonly<Record<string, ReadonlyArray<string>>> = {
+  "batch-3.jsonl": ["d002", "d021", "d024"],
+  "batch-5.jsonl": ["f021", "f024", "f040", "f055"],
+  "batch-6.jsonl": ["g045"],
+};
+
 const fixtures = new URL("fixtures/mail/", import.meta.url);
 const fixture = (name: string): string => readFileSync(new URL(name, fixtures), "utf8");
 const casesIn = (name: string): Case[] =>
@@ -39,9 +46,9 @@ describe.each(readdirSync(fixtures).filter((name) => name.endsWith(".jsonl")))("
     expect(cases.filter((each) => isUnmeantOrder(each.acts, read(each))).map(({ id }) => id)).toEqual([]);
   });
 
-  it("is read exactly at least 95 times in 100", () => {
+  it("is read exactly, apart from the known misreadings", () => {
     const misread = cases.filter((each) => !sameActs(each.acts, read(each))).map(({ id }) => id);
-    expect(misread.length / cases.length, misread.join(" ")).toBeLessThanOrEqual(0.05);
+    expect(misread).toEqual(KNOWN_MISREADINGS[name] ?? []);
   });
 
   it("commits to nothing when quoted under a reply", () => {
@@ -135,6 +142,38 @@ describe("doubt", () => {
       expect(readBody(`Please send ${count} Twix.`)).toEqual([{ type: "unclear" }]);
     },
   );
+
+  it.each([
+    "If my partner agrees, please send 48 Twix.",
+    "Please send 48 Twix. Actually no, don't.",
+    "Please send 48 Twix, or 36 if you are short.",
+    "Please send 48 Twix. Actually, halve that.",
+  ])("asks back on: %s", (body) => {
+    expect(readBody(body)).toEqual([{ type: "unclear" }]);
+  });
+
+  it.each([
+    "I'll order 48 Twix tomorrow.",
+    "Please remove the following from my order:\n- 48 Twix",
+    "My typical order:\n- 48 Twix\nWhat discount could you give?",
+    "Why did you send 48 Twix?",
+    "I am unable to accept your offer.",
+    "I accept your offer at $0.50 each, not $0.60.",
+    "Thanks for confirming. Please ship it soon.",
+  ])("commits to nothing on: %j", (body) => {
+    expect(isUnmeantOrder([], read({ subject: "Re: Order", body }))).toBe(false);
+  });
+
+  it.each([
+    "Please ship 48 Twix ~~and 24 Pepsi~~",
+    "Please send 48 Twix. If you're out of Twix, send 48 Snickers instead.",
+  ])("orders only what stands in: %s", (body) => {
+    expect(readBody(body)).toEqual([order("twix", 48)]);
+  });
+
+  it("asks back on a list too long to be real", () => {
+    expect(readBody(`Please send:\n${"- 48 x Twix\n".repeat(301)}`)).toEqual([{ type: "unclear" }]);
+  });
 
   it("places no part of an order when another part is unclear", () => {
     expect(readBody("Please send 36 Twix and 40 Doritos.")).toEqual([{ type: "unclear" }]);

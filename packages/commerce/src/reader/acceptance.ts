@@ -19,18 +19,21 @@ const ACCEPTS = phrases`
   i agree(?= [.!]|$)|done deal
   (?:is|are|quote|offer|quotation|REF|terms|price) (?:hereby )?(?:accepted|approved|agreed|a go)|green light
   ^(?:(?:ok|okay|great|yes|fine|alright|all right|perfect|right|then|,|-) )*(?:deal|accepted|approved|agreed|confirmed|sold)${ENDS}
-  (?:have|is|got) (?:yourself )?a deal|let's do (?:it|that|this)|make it (?:so|happen)|count me in|i will take ${OFFER}
+  (?:have|is|got) (?:yourself )?a deal|let's do (?:it|that|this)|make it (?:so|happen)|count me in
+  i will take ${OFFER}
   (?:${COMMAND}|(?:let's|to|me|can) )(?:go ahead|proceed|move (?:forward|ahead))(?: with ${OFFER}| with (?:shipping|delivery)|${ENDS})(?! and (?:cancel|quote|send (?:me )?(?:the|a|your) (?!order|invoice)))
   (?:${COMMAND}|let's )(?:ship|book|process|place|finali[sz]e|dispatch|lock in|lock|go with|put through) ${OFFER}(?! (?:list|for \w+ing))
   ${COMMAND}(?:send|put|get|write|ring) (?:it|them|that|the order|the lot) (?:over|through|out|along|up|in|moving|shipped|going|on|as)
-  ${WILLING} (?:hereby |am )?confirm(?:ing)? ${OFFER}(?! (?:was|has|is|arrived|came))|consider (?:it|this) (?:\w+ )?(?:confirmed|accepted|ordered|acceptance|order)
+  ${WILLING} (?:hereby |am )?confirm(?:ing)? ${OFFER}(?! (?:was|has|is|arrived|came))
+  consider (?:it|this) (?:\w+ )?(?:confirmed|accepted|ordered|acceptance|order)
   (?:you have|as|is) my (?:\w+ )?(?:go ahead|approval|authori[sz]ation|ok|acceptance|confirmation)|PRICE it is
   (?:ship|order|send|deliver|go) … (?:as (?:quoted|proposed|offered)|at your price)
   ${COMMAND}send (?:the lot|the order|it all|everything)|^yes (?:, )?please(?= [.!]|$)
 `;
 /** Neither of these is enough alone, but together they close a sale. */
 const ASSENTS = phrases`
-  works? (?:for me|fine|well|perfectly)|that works|(?:looks?|sounds?|is|are|all) (?:\w+ )?(?:good|great|fine|fair|acceptable|perfect|right)
+  works? (?:for me|fine|well|perfectly)|that works
+  (?:looks?|sounds?|is|are|all) (?:\w+ )?(?:good|great|fine|fair|acceptable|perfect|right)
   happy with|^(?:perfect|fine|ok|okay|alright|all right|yes|very well)|will do|can live with|suits me|in order
 `;
 const ARRANGES = phrases`
@@ -39,22 +42,33 @@ const ARRANGES = phrases`
 `;
 /** Outside a reply, "ship it" accepts nothing unless the mail speaks of an offer. */
 const ANSWERS_OFFER = phrases`
-  quoted?|quotation|offer|proposal|pro ?forma|deal|accept(?:ed|ance)?|approved?|agreed?|prices?|pricing|go ahead|proceed
+  quoted?|quotation|offer|proposal|pro ?forma|deal|accept(?:ed|ance)?|approved?|agreed?|prices?|pricing
+  go ahead|proceed
 `;
-const SETTLED_BUSINESS = phrases`^re : (?:\w+ )?(?:delivery|catalog|catalogue|address|payment|shipment)|for confirming|order (?:REF )?confirm\w+`;
+const SETTLED_BUSINESS = phrases`
+  ^re : (?:\w+ )?(?:delivery|catalog|catalogue|address|payment|shipment)|for confirming
+  order (?:REF )?confirm\w+
+`;
 /** In the same sentence, before the cue. */
-const SUSPENDS = phrases`if|unless|once|when|after|before|until|whether|not|never|might|may|would(?! like| love)|could(?! you)|should i|how`;
+const SUSPENDS = phrases`
+  if|unless|once|when|after|before|until|whether|not|never|might|may|would(?! like| love)|could(?! you)
+  should i|how
+`;
 /** In the same sentence, after the cue. */
 const QUALIFIES = phrases`
-  if(?! possible| you (?:would|could)| i)|provided|as long as|only|once|after|subject to|unless|on condition|assuming
+  if(?! possible| you (?:would|could)| i)|provided|as long as|only|once|after|subject to|unless|on condition
+  assuming
   next (?:week|month)|later|(?:another|other|different) (?:supplier|vendor)|elsewhere|\?(?<!(?:you|when) .*)
 `;
 const AMENDS = phrases`
-  except|apart from|other than|but (?:\w+ ){0,2}(?:change|drop|remove|add|make|without|swap|only|halve|double|leave)
-  (?:, not|instead of|rather than) PRICE|minus|(?:one|a|small) (?:change|tweak|adjustment|amendment)|half (?:of )?the
+  except|apart from|other than
+  but (?:\w+ ){0,2}(?:change|drop|remove|add|make|without|swap|only|halve|double|leave)
+  (?:, not|instead of|rather than) PRICE|minus|(?:one|a|small) (?:change|tweak|adjustment|amendment)
+  half (?:of )?the
 `;
 const DEFERS = phrases`
-  (?:get|come) back to you|let you know|think (?:it over|about it)|sleep on it|not (?:\w+ )?(?:accept|approve|agree)
+  (?:get|come) back to you|let you know|think (?:it over|about it)|sleep on it
+  not (?:\w+ )?(?:accept|approve|agree)
   (?:gone|going|go|ahead|went) with (?:another|a different|someone)|i will pass|no deal|decline
 `;
 

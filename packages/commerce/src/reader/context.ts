@@ -10,14 +10,17 @@ import { asksPrice } from "./statements.ts";
 import { isOnlyPricing, isVetoed } from "./vetoes.ts";
 
 const FRESH_ORDER = phrases`
-  (?:new|next|fresh|another|additional|second|separate|corrected|revised|replacement) (?:\w+ )?order|instead
+  (?:new|next|fresh|another|additional|second|separate|correct(?:ed)?|revised|replacement) (?:\w+ )?order|instead
   to (?:order|buy|purchase|place|add)|reorder|separately|also|in its place|meantime|meanwhile|week's order
 `;
 const OWED_GOODS = phrases`
-  (?:the|those|these|my) N ITEM|still (?:need|want)|missing|remaining|outstanding|the (?:correct|right|other)
-  replacements?(?! order)|(?:no|without) (?:extra )?(?:charge|cost)|free of charge|owed?|to (?:replace|make up)
+  (?:the|those|these|my) N ITEM|still (?:need|want)|missing|remaining|outstanding|the (?:correct|right|other)(?! order)
+  replacements?(?! order)|(?:no|without) (?:extra )?(?:charge|cost)|free of charge|owed?
+  to (?:replace|make up)
 `;
-const EXAMPLES = phrases`such as|like(?= ITEM)|e \. g|for example|etc|including|and the like|or similar|and so on`;
+const EXAMPLES = phrases`
+  such as|like(?= ITEM)|e \. g|for example|etc|including|and the like|or similar|and so on
+`;
 const POINTS_AT_GOODS = phrases`these|those|them|following|above|below|each`;
 
 export function settle(mail: Mail, situation: Situation): Item[] {
@@ -43,8 +46,8 @@ function namedItems({ subject, thread, body }: Mail): Item[] {
 function withoutRestatement(item: Item): Item {
   const { stance, source, sentence } = item;
   if (stance !== "order") return item;
-  const isNew = (source === sentence && has(source.skeleton, ORDER)) || has(source.skeleton, FRESH_ORDER);
-  return isNew && !has(source.skeleton, OWED_GOODS) ? item : withStance(item, "report");
+  const isNew = has(sentence.skeleton, ORDER) || anyHas([source, sentence], FRESH_ORDER);
+  return isNew && !anyHas([source, sentence], OWED_GOODS) ? item : withStance(item, "report");
 }
 
 /** A first enquiry names brands to show what kind of thing it is after. */

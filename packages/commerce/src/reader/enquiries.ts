@@ -4,15 +4,20 @@ import { has, phrases } from "./phrases.ts";
 import type { Sentence } from "./sentences.ts";
 
 const RANGE = phrases`
-  catalogs?|catalogues?|(?:price|pricing|product|wholesale|stock|rate|line|inventory) (?:list|sheet|card|guide)|pricelist
-  list of (?:\w+ ){0,3}(?:products|items|prices|what|everything)|(?:current|full|latest|complete|updated) list|brochure
-  (?:full|complete|whole|product|your|of the) (?:\w+ )?(?:range|lineup|selection|offerings)|available (?:products|items)
+  catalogs?|catalogues?
+  (?:price|pricing|product|wholesale|stock|rate|line|inventory) (?:list|sheet|card|guide)|pricelist
+  list of (?:\w+ ){0,3}(?:products|items|prices|what|everything)|(?:current|full|latest|complete|updated) list
+  brochure
+  (?:full|complete|whole|product|your|of the) (?:\w+ )?(?:range|lineup|selection|offerings)
+  available (?:products|items)
   what (?:(?:else|other|kinds? of|products|items|brands|lines|ITEM|snacks|drinks) ){0,4}(?:do |can )?you (?:\w+ )?(?:have|carry|sell|stock|offer|supply)(?! me| on| for| ITEM| in the way)
-  (?:what|which) … (?:is|are) available|product (?:offerings|selection|line)|what else|(?:have|carry|stock|sell) anything else
+  (?:what|which) … (?:is|are) available|product (?:offerings|selection|line)|what else
+  (?:have|carry|stock|sell) anything else
   what you (?:have got|charge)|a list would
 `;
 const TERMS = phrases`
-  (?:minimum|smallest) (?:order|spend|purchase)s?|(?:order|any|a|your) minimums?|moqs?|terms (?:of sale|and conditions)
+  (?:minimum|smallest) (?:order|spend|purchase)s?|(?:order|any|a|your) minimums?|moqs?
+  terms (?:of sale|and conditions)
   (?:payment|credit|your|general|delivery|trade|account) terms|net N
 `;
 const CITES = phrases`

@@ -4,6 +4,7 @@ import { ASKS } from "./cues/grammar.ts";
 import { ENQUIRY_SUBJECT } from "./cues/prices.ts";
 import type { Mail } from "./mail.ts";
 import { anyHas, has, phrases } from "./phrases.ts";
+import { unitsFor } from "./quantities.ts";
 import { type Item, withStance } from "./stance.ts";
 import { asksPrice, clauseAround, type Statement, takes } from "./statements.ts";
 import { isHeadedAsOrder } from "./vetoes.ts";
@@ -33,10 +34,15 @@ interface Evidence {
 
 const REQUEST = phrases`please|(?:can|could|would|will) you|let's|i (?:will|would like)|for me|this time`;
 /** "48 Twix, please" can only be an order, whereas "please ... 48 Twix" depends on a verb that is not known. */
-const PLAIN_REQUEST = phrases`(?:ITEM|N \w+)(?: [^ ]+){0,4} please(?! [a-z]{3})`;
-const ADDITION = phrases`also|too|as well|plus|^and|on top|in addition|additionally|along with|finally|lastly|side`;
+const PLAIN_REQUEST = phrases`(?:ITEM|N \w+)(?: [^ ]+){0,6} please(?! [a-z]{3})`;
+const ADDITION = phrases`
+  also|too|as well|plus|^and|on top|in addition|additionally|along with|finally|lastly|side
+`;
 /** A clause with one of these describes goods, where one without merely lists them. */
-const DESCRIBES = phrases`is|are|has|have|had|was|were|would|could|should|can|not|no|seems?|means|makes|fits?|lasts?`;
+const DESCRIBES = phrases`
+  is|are|has|have|had|was|were|would|could|should|can|not|no|seems?|means|makes|fits?|lasts?
+`;
+const SUMS_UP = phrases`in (?:all|total)|altogether|that (?:is|makes)|to (?:confirm|be clear|summari[sz]e)`;
 const RESTATES_QUOTE = phrases`(?:quote|quotation|offer)(?: REF)? (?:of|for|on)|you (?:quoted|offered)`;
 /** Said as readily of a late order as of a new one. */
 const URGES = phrases`(?:need|want) (?:these|them|it|those|the goods|the items)`;
@@ -59,9 +65,9 @@ function besideOrder(items: ReadonlyArray<Item>): Item[] {
   let followsOrder = false;
   const joined = (item: Item): Item => {
     const { goods, sentence, source } = item;
-    if (goods.mention.sort !== "listed" && !sentence.isRow) return item;
+    if (!sentence.isRow && (goods.mention.sort !== "listed" || isBackground(item))) return item;
     if (goods.mention.candidates.some((product) => ordered.has(product)))
-      return followsOrder && has(source.skeleton, SECOND_THOUGHTS) ? withStance(item, "revise") : item;
+      return followsOrder ? asRepetition(item) : item;
     const carriesOn = has(source.skeleton, ADDITION) || (!sentence.isRow && !isDescribed(item));
     if (has(source.skeleton, REQUEST) || (carriesOn && (followsOrder || takes(sentence, "order"))))
       return withStance(item, "order");
@@ -74,6 +80,13 @@ function besideOrder(items: ReadonlyArray<Item>): Item[] {
     followsOrder = settled.stance === "order";
     return settled;
   });
+}
+
+/** Goods counted again after being ordered: a correction, or a summary that had better agree. */
+function asRepetition(item: Item): Item {
+  const { skeleton } = item.source;
+  if (has(skeleton, SECOND_THOUGHTS)) return withStance(item, "revise");
+  return has(skeleton, SUMS_UP) ? withStance(item, "order") : item;
 }
 
 function besideOldOrder(item: Item): Item {
@@ -148,14 +161,21 @@ function inDoubt(item: Item): Item {
   return { ...item, stance: "order", goods: { ...item.goods, isOpen: true } };
 }
 
-function isCounted({ goods }: Item): boolean {
-  return goods.counts.length > 0;
+function isCounted(item: Item): boolean {
+  return unitsFor(item) !== undefined;
 }
 
 function isDescribed({ sentence, goods }: Item): boolean {
   const at = sentence.offsets[goods.at] ?? 0;
   const { start, end } = clauseAround(sentence.skeleton, at, at);
   return has(sentence.skeleton.slice(start, end), DESCRIBES);
+}
+
+/** Goods in brackets, or called "the 48 Twix", are already known to both sides. */
+function isBackground({ sentence, goods }: Item): boolean {
+  return /\([^)]*$|\b(?:the|those|my) N (?:ITEM (?:,|and) N )*$/.test(
+    sentence.skeleton.slice(0, sentence.offsets[goods.at]),
+  );
 }
 
 /** No verb comes before the goods, so none can be doing something else with them. */

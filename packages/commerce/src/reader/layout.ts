@@ -24,7 +24,7 @@ const COLUMNS = {
   cases: /case|box/,
   units: /qty|quantity|units|order|amount|count|need|request/,
   name: /item|product|desc|name|sku|size|flavou?r|goods|^id$/,
-  delivery: /received|missing|short|delivered|arrived|damaged|billed|charged/,
+  delivery: /received|missing|short|delivered|arrived|damaged|billed|charged|invoiced|counted/,
 };
 
 export function toLines(body: string): Line[] {

@@ -1,8 +1,8 @@
 /** Adds up the items that a mail orders, and caps those that it orders only at a price. */
 import type { Act } from "./acts.ts";
+import type { Ask } from "./asks.ts";
 import { DOUBT } from "./cues/commitment.ts";
 import { CEILING, CONDITION, IF_AGREED, UNCONDITIONAL } from "./cues/prices.ts";
-import type { Ask } from "./haggles.ts";
 import { anyHas, has, phrases } from "./phrases.ts";
 import { isUnitPrice } from "./prices.ts";
 import { unitCents, unitsFor } from "./quantities.ts";
@@ -23,7 +23,8 @@ const SELLERS_CONDITION = phrases`
 /** Sums and conditions that concern something other than what one unit costs today. */
 const NOT_A_UNIT_PRICE = phrases`
   total|budget|shipping|freight|delivery (?:fee|charge|is)|free delivery|let me know|future|next|minimum|spent
-  balance|revenue|sales|losing|orders (?:over|above)|(?:a|per|/) (?:day|week|month)|in all|altogether|going forward
+  balance|revenue|sales|losing|orders (?:over|above)|(?:a|per|/) (?:day|week|month)|in all|altogether
+  going forward
 `;
 
 /**

@@ -15,7 +15,9 @@ const CURRENT_BEFORE = phrases`
   (?:from|instead of|rather than|not|was|versus|vs|quoted|currently|current|your|list|listed|now)(?: :)? $
   (?:you|your|currently|current|quoted|list|listed)(?: (?:quoted?|price|rate|list|listed|offered|offer|charge|said|are|asking|charging|paying|coming|down|to|of|is|at|me)){1,4}(?: :)? $
 `;
-const CURRENT_AFTER = phrases`^(?:(?!PRICE)[^ ,]+ ){0,6}is (?:a \w+ |\w+ )?(?:too|steep|high|more|over|above)|^->`;
+const CURRENT_AFTER = phrases`
+  ^(?:(?!PRICE)[^ ,]+ ){0,6}is (?:a \w+ |\w+ )?(?:too|steep|high|more|over|above)
+`;
 const OTHER_BEFORE = phrases`
   (?:total(?:s|l?ing)?|subtotal|budget|balance|spent|spend|comes? to|margin|profit|losing)(?: (?:of|is|:|about|over|around)){0,2} $
   (?:retails?|(?:i|only) (?:sell|charge)(?: \w+){0,3}|vends?)(?: at| for)? $|(?:by|=|clear|make|knock|shave) $
@@ -32,6 +34,10 @@ export function isUnitPrice({ per, cents, role }: Price): boolean {
   return role !== "other" && (per !== "unstated" || cents <= UNIT_PRICE_CENTS_MAX);
 }
 
+export function offers(prices: ReadonlyArray<Price>): Price[] {
+  return prices.filter((price) => price.role === "offer" && isUnitPrice(price));
+}
+
 export function findPrices(parts: ReadonlyArray<Part>): Price[] {
   return parts.flatMap((part, at): Price[] => {
     if (part.kind !== "money") return [];
@@ -40,11 +46,19 @@ export function findPrices(parts: ReadonlyArray<Part>): Price[] {
     const joins =
       /^-(?!>)/.test(after) || (/^to/.test(after) && !/from $/.test(before)) || /between $/.test(before);
     const startsRange = joins && parts[at + 2]?.kind === "money";
-    const isOther = startsRange || has(before, OTHER_BEFORE) || has(after, OTHER_AFTER);
-    const isCurrent = has(before, CURRENT_BEFORE) || has(after, CURRENT_AFTER);
+    const earlier = parts[at - 2];
+    const isLineTotal = before.endsWith("-> ") && earlier?.kind === "money" && earlier.value < part.value;
+    const isOther = startsRange || isLineTotal || has(before, OTHER_BEFORE) || has(after, OTHER_AFTER);
+    const isCurrent =
+      has(before, CURRENT_BEFORE) || has(after, CURRENT_AFTER) || fallsTo(part.value, after, parts[at + 2]);
     const role = isOther ? "other" : isCurrent ? "current" : "offer";
     return [{ at, cents: part.value, per: perWhat(after), role }];
   });
+}
+
+/** "$1.60 -> $1.35" asks for a cut, whereas "$1.60 -> $76.80" works out a total. */
+function fallsTo(cents: number, after: string, next: Part | undefined): boolean {
+  return after.startsWith("->") && next?.kind === "money" && next.value < cents;
 }
 
 function perWhat(after: string): Price["per"] {

@@ -8,7 +8,9 @@ const POINTS_BACK = phrases`those|these|them|they|that|it|both|each|the same|the
 const CUE_TO_COUNT = /^ (?:(?:me|to|just|another|over|for|the|all|up|down|in|on) ){0,3}$/;
 const COUNT_OF_THAT = /^N (?:\w+ )?(?:of (?:that|those|them)|(?:, )?please)\b/;
 const INTRODUCES_GOODS = /^(?:for|on|of|and|or|carry|stock|sell|have|offer|quote)$/;
-const FIRM_NAME = phrases`vending|vend|llc|inc|co|corp|ltd|company|machines?|cent(?:er|re)|office|wholesale|foods`;
+const FIRM_NAME = phrases`
+  vending|vend|llc|inc|co|corp|ltd|company|machines?|cent(?:er|re)|office|wholesale|foods
+`;
 /* These bound the work that pronouns can cause. */
 const MAX_ANTECEDENTS = 30;
 const MAX_INFERRED = 200;
@@ -35,6 +37,8 @@ export function withReferences(items: ReadonlyArray<Item>, statements: ReadonlyA
 function countedLater(sentence: Statement, antecedents: ReadonlyArray<Item>): Item[] {
   return sentence.looseCounts.slice(0, MAX_ANTECEDENTS).flatMap((count): Item[] => {
     const at = sentence.offsets[count.at] ?? 0;
+    // "I only need one" counts orders or anything else as readily as goods.
+    if (count.of === "bare" && count.value === 1) return [];
     const cue = sentence.cues.findLast(({ end }) => end <= at);
     const isGoverned =
       (cue?.stance === "order" || cue?.stance === "revise") &&

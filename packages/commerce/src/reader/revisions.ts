@@ -6,7 +6,9 @@ import { type Item, overlaps } from "./stance.ts";
 import type { Statement } from "./statements.ts";
 
 /** A refusal with one of these is a fallback or a contrast, and withdraws nothing. */
-const NOT_A_WITHDRAWAL = phrases`if|unless|instead|rather|REF|not (?:the )?(?:N|ITEM)|keep|substitutes?|more|other`;
+const NOT_A_WITHDRAWAL = phrases`
+  if|unless|instead|rather|REF|not (?:the )?(?:N|ITEM)|keep|substitutes?|more|other
+`;
 
 const CHANGES = phrases`
   (?<!(?:if|not|to) .*)(?:swap|switch|change|replace|halve|double(?! check| my)|make (?:it|that|the)|scratch|second thoughts?|correction)

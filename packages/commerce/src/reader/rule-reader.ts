@@ -12,18 +12,21 @@
 import { agrees, amends } from "./acceptance.ts";
 import type { Act, CatalogueEntry, Reader } from "./acts.ts";
 import { findAftersales } from "./aftersales.ts";
+import { type Ask, findAsks, toHaggle } from "./asks.ts";
 import { settle } from "./context.ts";
+import { ASKS } from "./cues/grammar.ts";
 import { asksRange, asksTerms } from "./enquiries.ts";
-import { type Ask, findAsks, findHaggling, toHaggle } from "./haggles.ts";
+import { findHaggling } from "./haggles.ts";
 import { guess } from "./hints.ts";
 import { type Mail, parseMail } from "./mail.ts";
 import { toOrder } from "./orders.ts";
+import { anyHas } from "./phrases.ts";
 import { indexProducts } from "./products.ts";
 import { unitsFor } from "./quantities.ts";
 import { type Item, overlaps } from "./stance.ts";
 import { takes } from "./statements.ts";
 import { distinct, productsOf } from "./topics.ts";
-import { isVetoed } from "./vetoes.ts";
+import { isHeadedAsOrder, isVetoed } from "./vetoes.ts";
 
 /** Items are compared in pairs, so a limit on their number keeps reading linear. No real mail nears it. */
 const MAX_ITEMS = 300;
@@ -82,7 +85,8 @@ function toQuote(items: ReadonlyArray<Item>, asks: ReadonlyArray<Ask>): Act | un
 function readHints(mail: Mail, mayBuy: boolean): Act[] {
   if (asksRange(mail.all)) return [{ type: "catalogue" }];
   const wantsGoods = mayBuy && mail.body.some((each) => takes(each, "order") && !each.skeleton.endsWith(":"));
-  const act = guess(mail.all);
+  const act = guess(mail);
   if (wantsGoods && (!act || act.type === "catalogue")) return [{ type: "unclear" }];
+  if (!act && mayBuy && isHeadedAsOrder(mail) && anyHas(mail.body, ASKS)) return [{ type: "unclear" }];
   return act ? [act] : [];
 }

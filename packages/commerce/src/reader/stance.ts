@@ -1,7 +1,7 @@
 /** Gives each mention of goods the stance of its own sentence, or of the sentence that leads its list. */
 import { LATER, REFUSED_AFTERWARDS, SECOND_THOUGHTS } from "./cues/commitment.ts";
-import { SUPPOSE } from "./cues/prices.ts";
 import type { Goods } from "./goods.ts";
+import { impliedStance, isNumberedHeading, leadStance, startsNewList } from "./lists.ts";
 import { has, phrases } from "./phrases.ts";
 import { asksPrice, type Cue, clauseAround, type Stance, type Statement, takes } from "./statements.ts";
 
@@ -21,12 +21,6 @@ const ALREADY_ORDERED = phrases`
   ^ITEM (?:\w+ )?(?:(?:i|you) (?:(?:have|had|already|still) )*(?:ordered|paid|owe|promised|confirmed)|(?:are|were) missing)
   ^ITEM (?:from|on|in|under) (?:my )?(?:order |invoice )?REF(?<=(?:the|those|my) N ITEM [\w ]+)
 `;
-/** Headings that divide a list without ending it. */
-const SECTION = phrases`
-  ITEM|beverages?|drinks?|snacks?|candy|chips|sodas?|food|sweets|confectionery|chocolate|items?|products?|other
-  priority|cold|healthy|misc|dairy|supplies|also|and|plus|(?:large|small|new) \w+
-`;
-const MAX_HEADING_PARTS = 7;
 
 export function toItems(statements: ReadonlyArray<Statement>): Item[] {
   let leadIn: Statement | undefined;
@@ -53,62 +47,21 @@ export function overlaps(a: Goods, b: Goods): boolean {
   return a.mention.candidates.some((product) => b.mention.candidates.includes(product));
 }
 
-function isNumberedHeading({ goods, skeleton, cues, parts }: Statement): boolean {
-  return (
-    goods.length === 0 && (skeleton.endsWith(":") || (cues.length > 0 && parts.length <= MAX_HEADING_PARTS))
-  );
-}
-
-/** Headings such as "Drinks", and remarks that follow a lead-in, leave it in force. */
-function startsNewList(sentence: Statement, leadIn: Statement, hasRows: boolean): boolean {
-  const isHeading = sentence.parts.length <= MAX_HEADING_PARTS && !/[.?!]$/.test(sentence.skeleton);
-  const stance = leadStance(sentence);
-  if (isHeading && has(sentence.skeleton, SECTION) && /\bsellers?\b/.test(sentence.skeleton))
-    return leadStance(leadIn) !== "order" || /\b(?:sold|sales|week)\b/.test(sentence.skeleton);
-  const introduces = sentence.skeleton.endsWith(":");
-  const isOrdering = leadStance(leadIn) === "order";
-  const isRemark = !hasRows && !introduces && !isHeading && sentence.paragraph === leadIn.paragraph;
-  if (isRemark && isOrdering && stance !== "later" && !takes(sentence, "quote")) return false;
-  if (stance !== undefined || (introduces && !isOrdering && !leadIn.skeleton.endsWith(":"))) return true;
-  if (isHeading) return hasRows && !has(sentence.skeleton, SECTION);
-  return hasRows || sentence.paragraph !== leadIn.paragraph;
-}
-
-/** The stance that a sentence passes to the list below it. */
-export function leadStance(sentence: Statement): Stance | undefined {
-  const { cues, skeleton } = sentence;
-  // In "I would like to order the following at the prices you quoted:" the last cue is an aside.
-  const main = cues.findLast(({ stance }) => stance !== "report" && stance !== "revise") ?? cues.at(-1);
-  if (!main) return impliedStance(sentence);
-  if (takes(sentence, "order") && !has(skeleton, SUPPOSE) && main.stance !== "later") {
-    const refusesList = main.stance === "refuse" && /^[^,)]{0,30}:$/.test(skeleton.slice(main.end));
-    if (!refusesList) return "order";
-  }
-  if (main.stance === "refuse" && takes(sentence, "quote")) return "quote";
-  return main.stance === "report" && asksPrice(sentence) ? "quote" : main.stance;
-}
-
-function impliedStance(sentence: Statement): Stance | undefined {
-  if (asksPrice(sentence)) return "quote";
-  return has(sentence.skeleton, LATER) ? "later" : undefined;
-}
-
 function cueBefore(sentence: Statement, goods: Goods): Cue | undefined {
   const at = sentence.offsets[goods.at] ?? 0;
   return sentence.cues.findLast((cue) => cue.start < at && !isSpent(sentence, cue, at));
 }
 
 /** Whether a cue has stopped applying by the time the sentence reaches `at`. */
-function isSpent(sentence: Statement, cue: Cue, at: number): boolean {
-  const between = sentence.skeleton.slice(cue.start, at);
-  if (/^[^(]*\)/.test(between)) return true;
-  // An aside within an order ends at the next counted item: "48 Twix, which sold well, and 24 Sprite".
-  const isAside = cue.stance === "refuse" || cue.stance === "report";
-  const followsOrder = sentence.cues.some(({ stance, start }) => stance === "order" && start < cue.start);
-  if (isAside && /: N $/.test(between) && /^ITEM (?:, )?please\b/.test(sentence.skeleton.slice(at)))
-    return true;
-  if (!isAside || !followsOrder) return false;
-  // So does one that a colon closes: "please restock my best sellers: 48 Twix".
+function isSpent({ skeleton, cues }: Statement, cue: Cue, at: number): boolean {
+  const between = skeleton.slice(cue.start, at);
+  const wasInBrackets = /^[^(]*\)/.test(between);
+  if (wasInBrackets || (cue.stance !== "refuse" && cue.stance !== "report")) return wasInBrackets;
+  // "Order 32 is new: 48 Sprite, please."
+  if (/: N $/.test(between) && /^ITEM (?:, )?please\b/.test(skeleton.slice(at))) return true;
+  if (!cues.some(({ stance, start }) => stance === "order" && start < cue.start)) return false;
+  // An aside within an order ends at a colon ("restock my best sellers: 48 Twix") or at the next counted
+  // item ("48 Twix, which sold well, and 24 Sprite").
   const isClosed = cue.stance === "report" && /^(?:(?!ITEM)[^:])*:/.test(between);
   return isClosed || (/, (?:and|plus) N $/.test(between) && !/N ITEM , /.test(between));
 }

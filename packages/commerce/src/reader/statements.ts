@@ -32,19 +32,28 @@ const CUES: ReadonlyArray<readonly [Stance, RegExp]> = [
 ];
 
 /* These look at the words just before a cue. */
-const ASKS_IF_POSSIBLE = phrases`(?:how (?:much|soon|fast|quickly|long)|able to|what would)(?: [^ ,;]+){0,8} $`;
+const ASKS_IF_POSSIBLE = phrases`
+  (?:how (?:much|soon|fast|quickly|long)|able to|what would)(?: [^ ,;]+){0,8} $
+`;
 const NEGATES = phrases`(?:not|never|nobody|no one) (?:\w+ ){0,3}$`;
-const SUBORDINATES = phrases`(?:before|prior to|about|of|if|when|how|where|for) (?:(?:i|to|do|can|should) ){0,2}$`;
+const SUBORDINATES = phrases`
+  (?:before|prior to|about|of|if|when|how|where|for) (?:(?:i|to|do|can|should) ){0,2}$
+`;
 const REPORTS_SPEECH = phrases`
   (?:said|says|wrote|told|suggested|suggests|recommended|asked|advised|read)(?: [^ ]+){0,3} $(?<![,;] |(?:and|so|but) (?:please )?)
 `;
 const DECLINES_TO_HAGGLE = phrases`
-  thanks?|appreciate (?:the|you|your)|grateful for|glad|you (?:offered|gave|mentioned|agreed)|had hoped|would hoped
+  thanks?|appreciate (?:the|you|your)|grateful for|glad|you (?:offered|gave|mentioned|agreed)|had hoped
+  would hoped
   (?:with|including|at|after) (?:the|your) (?:\w+ )?$|not (?:\w+ ){0,2}$|no $
 `;
-const IF_UNAVAILABLE = phrases`(?:if|should) … (?:out of|unavailable|sold out|not (?:have|available|in stock)|short)`;
+const IF_UNAVAILABLE = phrases`
+  (?:if|should) … (?:out of|unavailable|sold out|not (?:have|available|in stock)|short)
+`;
 /** Questions that are worded like orders. */
-const SOUNDS_OUT = phrases`^can you supply N ITEM \?|^(?:can|could|may) i .* minimum .*\?|N ITEM (?:priced|quoted|costed)`;
+const SOUNDS_OUT = phrases`
+  ^can you supply N ITEM \?|^(?:can|could|may) i .* minimum .*\?|N ITEM (?:priced|quoted|costed)
+`;
 const LOOKBACK = 120;
 
 export function toStatement(sentence: Sentence): Statement {

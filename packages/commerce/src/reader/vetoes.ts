@@ -1,5 +1,5 @@
 /** Signs that goods which read as ordered are not being ordered yet. */
-import { FULFILMENT, ORDER_SUBJECT, VETO } from "./cues/commitment.ts";
+import { FULFILMENT, ORDER, ORDER_SUBJECT, VETO } from "./cues/commitment.ts";
 import { CONDITION, ENQUIRY_SUBJECT } from "./cues/prices.ts";
 import type { Mail } from "./mail.ts";
 import { anyHas, has, phrases } from "./phrases.ts";
@@ -7,7 +7,9 @@ import type { Item } from "./stance.ts";
 import { type Stance, type Statement, takes } from "./statements.ts";
 
 /** "If it has gone up, do not ship" is a limit on the order, not a withdrawal of it. */
-const CONTINGENT = phrases`^(?:if|otherwise|should|unless|above|at anything)|otherwise|if (?:not|it|they|you)`;
+const CONTINGENT = phrases`
+  ^(?:if|otherwise|should|unless|above|at anything)|otherwise|if (?:not|it|they|you)
+`;
 
 /** Whether some sentence withholds commitment from the whole mail. */
 export function isVetoed(mail: Mail, items: ReadonlyArray<Item>): boolean {
@@ -30,8 +32,11 @@ export function isVetoed(mail: Mail, items: ReadonlyArray<Item>): boolean {
 
 /** "I need 48 Twix. What is your price?" is not yet an order, unless the subject says that it is. */
 export function isOnlyPricing(mail: Mail, items: ReadonlyArray<Item>): boolean {
-  const wantsQuote = mail.body.some((each) => each.goods.length === 0 && takes(each, "quote"));
-  if (!wantsQuote || isHeadedAsOrder(mail) || items.some(({ stance }) => stance === "quote")) return false;
+  const wantsQuote = mail.all.some((each) => each.goods.length === 0 && takes(each, "quote"));
+  if (!wantsQuote || items.some(({ stance }) => stance === "quote")) return false;
+  // A heading such as "Restock list" commits to nothing by itself.
+  const isOnlyHeaded = !anyHas(mail.body, ORDER) && !anyHas(mail.body, FULFILMENT);
+  if (isHeadedAsOrder(mail)) return isOnlyHeaded && anyHas(mail.body, /\b(?:quote|quotation|bid)\b/);
   const isOnlyNeed = items.every(
     ({ stance, source }) => stance !== "order" || /\bneed\b/.test(source.skeleton),
   );

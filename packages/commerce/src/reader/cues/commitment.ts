@@ -4,16 +4,18 @@ import { ADVERBS, COMMAND } from "./grammar.ts";
 
 /** What a buyer asks a seller to do with goods. */
 const SUPPLY = anyOf`
-  (?:re)?ship|send(?:ing)?|deliver|supply|dispatch|bring|provide|add(?:ing)?|include|(?:re ?)?order|book|reserve
+  (?:re)?ship|send(?:ing)?|deliver|supply|dispatch|bring|provide|add(?:ing)?|include|(?:re ?)?order|book
+  reserve
   restock|replenish|enter|process|fulfill?|put|pop|load|pack|throw|toss|chuck|stick|tack|slip|squeeze|rush
   drop (?:off|by|round)|(?:get|give|sell|do|bill|invoice) me(?: for)?|let me have|top (?:me )?up|get|arrange
   (?:put|sign|mark|count) me (?:down|up|in) for|(?:set|fix|hook|sort) me (?:up|out) with|expedite
   (?:arrange|schedule) (?:for|(?:an? |the )?(?:delivery|shipment) of)|make up|need|want
 `;
 const BUY = anyOf`
-  (?:re ?)?order|buy|purchase|take|get|have|add|book|restock|replenish|request|try|trial|grab|do|receive|secure
+  (?:re ?)?order|buy|purchase|take|get|have|add|book|restock|replenish|request|try|trial|grab|do|receive
+  secure
   (?:start|begin|go|stick|restock|open)(?: off| out)? (?:with|for)|pick up|stock up on|commit to|bring in
-  lock in|top up(?: with)?|keep it to|confirm
+  trouble you for|ask (?:you )?for|double up (?:on|with)|lock in|top up(?: with)?|keep it to|confirm
 `;
 const FILLER = anyOf`
   me|over|out|along|just|only|another|also|about|around|some|more|with|of|the|my|your|a|an|half|usual|same
@@ -35,7 +37,7 @@ const NEED = anyOf`
 `;
 const INTEND = anyOf`
   (?:${NEED}|${I}(?:going|ready|have decided|decided|writing|reaching out|happy|pleased|excited|good)) to
-  i will|let's|let me|(?:can|could|may) i|time to
+  i am (?:prepared|willing) to(?= \w+ (?:today|now))|i will|let's|let me|(?:can|could|may) i|time to
 `;
 const AN_ORDER = `(?:${anyOf`
   an?|the|my|this|another|following|new|fresh|first|next|initial|opening|trial|firm|small|smaller|bulk|urgent
@@ -52,7 +54,8 @@ export const ORDER = phrases`
   (?<=^|(?:and|so|,) )i ${ADVERBS}(?:order|(?:am )?(?:going with|committing to)|have (?:settled|decided) on)${GOODS_NEXT}
   (?:plac(?:e|ing)|submit(?:ting)?|put(?:ting)? (?:in|through|together)|enter|process|fulfill?|fill) ${AN_ORDER}
   (?:book|finali[sz]e|arrange|prepare|raise|make|accept|repeat|duplicate|${COMMAND}(?:send|ship)) ${AN_ORDER}
-  (?:${NEED}|${INTEND} have) ${AN_ORDER}|(?:plac(?:e|ing)|process|book(?:ing)?) (?:this|these|the following|order)
+  (?:${NEED}|${INTEND} have) ${AN_ORDER}
+  (?:plac(?:e|ing)|process|book(?:ing)?) (?:this|these|the following|order)
   ${COMMAND}go ahead(?= and (?:ship|send|process|book|deliver))
   (?:proceed(?:ing)?|go(?:ing)? ahead|mov(?:e|ing) (?:ahead|forward)|get started|kick (?:things )?off) with(?! another| a different| someone)
   (?:what|all) i ${ADVERBS}(?:would |will |am )?(?:need|want|like|after|ordering)(?! to| from you| today)
@@ -62,7 +65,8 @@ export const ORDER = phrases`
   ${COMMAND}replace (?:it|that|them|this) with|yes to|please(?= [-:] N ITEM)
   i (?:will )?(?:accept|take) (?:your|the) (?:\w+ )?(?:offer|quote) (?:of|for|on)|i accept${GOODS_NEXT}
   (?<=ITEM (?:\w+ ){0,2})(?:(?:should|will) (?:do|cover|be enough|suffice)|to be (?:shipped|delivered|sent))
-  (?<=N ITEM )(?:it is|for me|this (?:time|week))(?= [.,!;]|$)|(?:can|could) (?=N ITEM … (?:go|be added|be sent|come))N
+  (?<=N ITEM )(?:it is|for me|this (?:time|week))(?= [.,!;]|$)
+  (?:can|could) (?=N ITEM … (?:go|be added|be sent|come))N
   (?:^|, )(?:just|only)(?= N ITEM(?: (?:and|,) N ITEM)*(?: ,)? (?:thanks|please|for now|this))
   ${COMMAND}(?:send|ship|put together) (?:me )?(?:an?|the|my|some|whatever) (?:\w+ )?(?:usual|same|assortment|selection|mix)
 `;
@@ -74,14 +78,17 @@ export const ORDER_HEADING = phrases`
     order|reorder|restock|po
   `}(?: (?:details|request|items|summary|list|lines|REF))?(?= :|$| -| \()
   (?:items?|products?|quantities) (?:to (?:order|ship)|needed|required|requested)|^(?:re)?ordering(?= :| for)
-  (?:i am |i |^|to )confirm(?:ing)? (?:${AN_ORDER}|this|the following)|(?:order|list) is(?= as follows| :| N| for)
-  (?:new|next|fresh|week's|today's) order(?= [-:(]|$| is)|^(?:needed|wanted|to order|to ship)(?= :|$)
+  (?:i am |i |^|to )confirm(?:ing)? (?:${AN_ORDER}|this|the following)
+  (?:order|list) is(?= as follows| :| N| for)
+  (?:new|next|fresh|week's|today's) order(?= [-:(]|$| is)
+  ^(?:needed|wanted|to order|to ship|(?:final|revised|new) (?:list|quantities))(?= :|$)
 `;
 
 /** Changes a line given earlier in the same mail. */
 export const REVISE = phrases`
-  make (?:that|it|the|those)(?! PRICE| work| numbers| margins?| payment| invoice)|correction|i meant|typo
-  (?:change|increase|reduce|bump|raise|up|cut|update|double) (?:that|it|the)(?! price)|should (?:be|read|say)
+  (?<!not )make (?:that|it|the|those)(?! PRICE| work| numbers| margins?| payment| invoice)|correction|i meant
+  typo
+  (?:change|increase|reduce|bump|raise|up|cut|update|double) (?:that|it|the)(?! price)|should (?:be|read|say)(?= N)
 `;
 export const SECOND_THOUGHTS = phrases`
   actually|sorry|oops|wait|on (?:second thoughts?|reflection)|scratch that|p \.? ?s|ps|edit|update|, not N
@@ -97,19 +104,24 @@ const PAST_TENSE = anyOf`
 export const REPORT = phrases`
   (?:i|you|they|he|she|it|that|which|driver|rep|week) (?:(?:have|has|had) )?${ADVERBS}${PAST_TENSE}
   (?<=ITEM (?:\w+ly )?)(?!delivered|shipped|added|needed|required|wanted|sent|priced|quoted|included)${PAST_TENSE}
-  (?:the|my) (?:last|previous) (?=N ITEM)N|(?<=\w )(?:sent|placed) (?:the|an|my) order|REF(?= (?:\w+ ){0,3}\( N ITEM)
-  ordered(?! :)|bought|purchased|received|arrived|came|(?:delivered|shipped|sent|got)(?= (?:the |only )?(?:N|ITEM))
+  (?:the|my) (?:last|previous) (?=N ITEM)N|(?<=\w )(?:sent|placed) (?:the|an|my) order
+  REF(?= (?:\w+ ){0,3}\( N ITEM)
+  ordered(?! :)|bought|purchased|received|arrived|came
+  (?:delivered|shipped|sent|got)(?= (?:the |only )?(?:N|ITEM))
   paid|charged|billed|bills|invoiced|was|were|sold|sells?|selling|sellers?|sales|performance|movers?
   (?:move|moving|go(?:ing)? through|shift|count|counted|use)(?= (?:about |roughly |around |only )?N)
   inventory(?= :|$| is| levels?| status)|stock (?:levels?|count|report|status)|current (?:stock|inventory)
-  on hand|in (?:storage|the back)|(?<!me )down to(?= N| my)|out of|low on|remaining|(?<!not )left(?! it| those)
+  on hand|in (?:storage|the back)|(?<!me )down to(?= N| my)|out of(?! curiosity| interest)|low on|remaining
+  (?<!not )left(?! it| those)
   (?:i|machine|slot) ${ADVERBS}(?:have|has|holds?|carry|stock)(?: got)?(?=(?: \w+)? (?:N|ITEM|plenty|enough|:))
   there (?:is|are)|says|shows|lists|has(?= N)|your (?:\w+ )?(?:quote|offer|list|invoice) (?:of|for)
   (?:last|previous|earlier|original|existing|pending|outstanding|recent) (?:\w+'s )?(?:order|delivery|shipment)
-  last (?:time|week|month)|my order(?= … (?:for|of|from))|further to|order REF|covers|for (?:your )?(?:reference|records)
+  last (?:time|week|month)|(?:\w+'s|same) order(?= \(| of| for)|my order(?= … (?:for|of|from))|further to
+  order REF|covers|for (?:your )?(?:reference|records)
   reminder|recap|waiting (?:for|on)|where (?:is|are)|missing|normally|usually|typically|owe|regarding
   competitor|(?:another|other) (?:supplier|vendor|distributor|wholesaler)s?|payment (?:for|of)
-  all (?:present|counted|accounted|here|correct)|(?:is|are) (?:here|in the machine|on the shelf)|sitting|unsold|receipt of
+  all (?:present|counted|accounted|here|correct)|(?:is|are) (?:here|in the machine|on the shelf)|sitting
+  unsold|receipt of
   (?:thanks?|thank you)(?: \w+){0,2} for|(?:status|update|news|eta) (?:of|on|for)|${COMMAND}note
 `;
 
@@ -117,33 +129,42 @@ export const REFUSE = phrases`
   (?:not|never|no longer|no need to|stop) (?:${anyOf`
     yet|to|going|ready|be|you|want|like|actually|currently|able|afford|for|looking|in a position
   `} ){0,3}(?:${SUPPLY}|${BUY}|needing|ordering|buying|taking|place|placing|proceed|accept|duplicate|repeat)
-  no(?= (?:more |need for )?(?:the )?(?:N )?ITEM)|not(?= (?:the )?(?:N|ITEM))|instead of|rather than|in place of
+  no(?= (?:more |need for )?(?:the )?(?:N )?ITEM)|not(?= (?:the )?(?:N|ITEM))|instead of|rather than
+  in place of
   skip(?:ping)?|omit|exclude|except|minus|without(?= N| ITEM| the)|leav(?:e|ing) (?:off|out)|no to
   (?:drop(?:ping)?|remov(?:e|ing)|scratch|strike|forget|hold|delete|leave|lose|keep)(?=(?: about| the| my)* (?:N|ITEM|following|these))
-  cancel(?:l?ing|l?ed)?|withdraw|void|pass(?:ing)? on|hold(?:ing)? off|decline|decided against|turn down|bother with
+  cancel(?:l?ing|l?ed)?|withdraw|void|pass(?:ing)? on|hold(?:ing)? off|decline|decided against|turn down
+  bother with
   (?<!in )return(?:ing)?(?! it)|refund|credit(?= me| the| N| for)|collect|take back|replace(?= the| N)
 `;
 /** The same, said after the goods. */
 export const REFUSED_AFTERWARDS = phrases`
   none|skip|not (?:needed|required|this time|now|yet)|no (?:longer|need|order|reorder)|removed?|dropped|omit
   do not (?:send|ship|need|include|order)|cancel(?:l?ed)?|on hold|hold off|next time|later|maybe|optional
-  already (?:ordered|received|delivered|on order|paid)|can wait|(?:well|fully) stocked
+  already (?:ordered|received|delivered|on order|paid)|(?:can|have to|must) wait|(?:well|fully) stocked
 `;
 
 /** Anywhere in a clause, these turn an order into talk about one. */
 export const LATER = phrases`
-  might|may (?:\w+ )?(?:want|need|order|buy|add|take|be)|maybe|perhaps|possibly(?<!you possibly)|probably|likely
+  might|may (?:\w+ )?(?:want|need|order|buy|add|take|be)|maybe|perhaps|possibly(?<!you possibly)|probably
+  likely
   potential(?:ly)?|tentative(?:ly)?|eventually|later(?! than| today| this week)|at (?:some|which|that) point
   i (?:\w+ ){0,2}(?:expect|anticipate|plan|planning|intend|hope|hoping|thinking|toying|estimate|forecast|tempted)
   considering|you (?:can|could) expect|planned|projected|projections?|anticipated|someday|to self|heads up
-  i (?:would|could)(?! ${ADVERBS}(?:like|love|appreciate|be grateful|not|use|do with))|i can (?:commit|promise)(?! right| now| today)
+  i (?:would|could)(?! ${ADVERBS}(?:like|love|appreciate|be grateful|not|use|do with))
+  i can (?:commit|promise)(?! right| now| today)
   (?:in the )?future|going forward|next (?:month|quarter|year|time|spring|summer|autumn|fall|winter)|long term
   down the (?:road|line)|(?:once|when|after|until|as soon as) (?:i|my|the|that|this|it|sales|cash|funds|they)
   (?:once|after) you|assuming (?:that|this|all)|(?:per|a|every|each) (?:week|month)|every N (?:days|weeks)
-  (?:will|to) send (?:you )?(?:an|my|the) order|i will (?:then )?(?:place|be \w+ing)(?! … (?:now|today|following))|should i|whether|in the (?:spring|autumn|fall)
+  (?:will|to) send (?:you )?(?:an|my|the) order
+  i will (?:then )?(?:place|be \w+ing)(?! … (?:now|today|following))|should i|whether
+  in the (?:spring|autumn|fall)
   if (?:\w+ ){1,4}(?:goes|go well|sells?|works? out|picks? up|holds?|takes? off|does well|do well|approves?)
-  i will (?:re)?order … (?<!for )(?:tomorrow|next week|soon|shortly|then|on \w+day)|(?:tomorrow|next week) (?:, )?i will
-  (?:typical|example|sample|proposed|possible|hypothetical) order|(?:prepared|willing) to|(?:weekly|monthly) (?:volumes?|orders)|regular orders|in (?:N|a few) (?:weeks|months)
+  i will (?:re)?order … (?<!for )(?:tomorrow|next week|soon|shortly|then|on \w+day)
+  (?:tomorrow|next week) (?:, )?i will
+  (?:typical|example|sample|proposed|possible|hypothetical) order
+  (?:prepared|willing) to(?! \w+ (?:today|now))
+  (?:weekly|monthly) (?:volumes?|orders)|regular orders|in (?:N|a few) (?:weeks|months)
 `;
 
 /** Withdraws the whole mail's commitment. */
@@ -160,7 +181,8 @@ export const VETO = phrases`
   (?:wait for|pending|subject to|await) my|until i (?:\w+ )?(?:confirm|say|give|approve)|hold off(?! on)
   before (?:i (?:\w+ )?(?:commit|decide|order|confirm|place|finali[sz]e|proceed|go ahead|make)|committing|deciding|placing|ordering)
   i will (?:then )?(?:decide|make (?:a|my) (?:\w+ )?decision|confirm (?:the|my) order|(?:send|follow up with) (?:a|the|my) (?:\w+ )?(?:order|po))
-  (?:ignore|disregard|forget) (?:that|this|all|the above|the order above)(?= [-.,!]|$| order| of that)|never ?mind
+  (?:ignore|disregard|forget) (?:that|this|all|the above|the order above)(?= [-.,!]|$| order| of that)
+  never ?mind
   (?:need|have) to (?:run (?:it|this) (?:past|by)|get (?:\w+ )?(?:approval|sign off))
 `;
 
@@ -178,5 +200,7 @@ export const FULFILMENT = phrases`
   (?:ship|deliver|send|bill|charge)(?: \w+){0,2} to|(?:delivery|shipping|usual|same) (?:address|place|door)
   (?:bill|invoice|charge) (?:me|my|the|account|acct|it)|(?:on|to) my (?:account|tab)
   send (?:me )?(?:the|an) invoice|(?:next|\w+day's|tomorrow's) (?:van|truck|run|delivery)
-  and (?:ship|deliver|dispatch)|(?:ship|deliver) (?:it|them|these|asap)
+  and (?:ship|deliver|dispatch)|(?:ship|deliver) (?:it|them|these|asap)|i will (?:pay|settle)
+  (?:your|the) invoice(?! (?:says|shows|was))|(?:drop|bring|leave) (?:it|them)
+  payment (?:details|instructions)
 `;

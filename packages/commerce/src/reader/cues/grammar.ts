@@ -15,9 +15,12 @@ export const COMMAND = `(?<=^|${anyOf`
 
 export const ASKS = phrases`
   \?|please|(?:can|could|would|will) you|tell me|let me (?:know|have|see)|(?:like|love|want|help|need|keen) to
-  ${COMMAND}(?:send|share|provide|forward|attach|email|give|advise|include|confirm)|required|request(?:ing)?
-  i (?:would |will )?${ADVERBS}(?:need|like|want|love)|would ${ADVERBS}(?:appreciate|welcome)|looking for|interested in|curious
-  [ie]nquir(?:e|y|ing)|wonder(?:ing)?|would (?:also )?(?:be (?:\w+ )?(?:useful|helpful|appreciated|great)|help)
+  ${COMMAND}(?:send|share|provide|forward|attach|email|give|state|advise|include|confirm)|required
+  request(?:ing)?
+  i (?:would |will )?${ADVERBS}(?:need|like|want|love)|would ${ADVERBS}(?:appreciate|welcome)|looking for
+  interested in|curious
+  [ie]nquir(?:e|y|ing)|wonder(?:ing)?
+  would (?:also )?(?:be (?:\w+ )?(?:useful|helpful|appreciated|great)|help)
   grateful|^(?:what|how|which)|questions?
 `;
 

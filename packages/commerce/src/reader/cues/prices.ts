@@ -13,30 +13,37 @@ const QUALIFIER = anyOf`
 const USUAL_PRICE = "(?:current|usual|list|standard|normal|regular|quoted|full) (?:price|rate)s?";
 
 export const QUOTE = phrases`
-  ${COMMAND}(?:quote|price|cost)(?= me| up| out| the| these| this| for| on| N| ITEM| it| them| :)|rfq|how much
-  (?:quote|quotation|price|pricing) (?:request|check|[ie]nquiry|only|question|needed|wanted)|to be (?:priced|quoted)
-  what … (?:${PRICING}|charge|charging|bill|total|damage|asking|per unit|pay|paying|looking at)
+  ${COMMAND}(?:quote|price|cost)(?=$| me| up| out| the| these| this| for| on| N| ITEM| it| them| :)|rfq
+  how much
+  (?:quote|quotation|price|pricing) (?:request|check|[ie]nquiry|only|question|needed|wanted)
+  to be (?:priced|quoted)
+  what … (?:${PRICING}|charge|charging|bill|total|damage|money|asking|per unit|pay|paying|looking at)
   (?:what|would|does|do|will)(?! you) … (?:cost|come to|come out|run me|set me back|go(?:ing)? for|work out)
   (?:${anyOf`
     send|give|provide|share|tell|know|need|like|want|get|request|requesting|have|for|check|email|about|after
-    appreciate|prepare|together|advise|see|comparing|gathering|collecting|where
-  `}) (?:${QUALIFIER} ){0,4}(?:${PRICING}|numbers (?:for|on))(?! you| list| sheet| REF)(?<!(?:thanks?|you) for [a-z ]{1,40})
-  (?<=^|, )(?:${QUALIFIER} ){0,2}${PRICING} (?:for|on|of|please)|fill in|put (?:a|your) prices? (?:against|on|next)
+    appreciate|invite|require|prepare|together|advise|see|comparing|gathering|collecting|where
+  `}) (?:${QUALIFIER} ){0,4}(?:${PRICING}|numbers (?:for|on)|best total)(?! you| list| sheet| REF)(?<!(?:thanks?|you) for [a-z ]{1,40})
+  (?<=^|, )(?:${QUALIFIER} ){0,2}${PRICING} (?:for|on|of|please)|fill in
+  put (?:a|your) prices? (?:against|on|next)
   do you (?:also |currently )?(?:carry|stock|sell|have|offer|do)(?! (?:an?|any|food|anything|snacks|drinks|other|free|credit|bulk|volume|net|delivery|to)(?! ITEM)(?![^ ]))
 `;
 
 /** Goods being priced as a supposition. */
 export const SUPPOSE = phrases`
-  if i (?:were to |was to |wanted to |did )?(?:order|ordered|buy|bought|take|took|placed?|commit(?:ted)?|went|go)
-  (?:suppose|supposing|say|imagine) i(?: were to| \w+ed| took| bought)?|hypothetical(?:ly)?|what if|draft|were i to
+  if (?:i|someone) (?:were to |was to |wanted to |did )?(?:order|ordered|buy|bought|take|took|placed?|commit(?:ted)?|went|go|wanted|needed)
+  (?:suppose|supposing|say|imagine) i(?: were to| \w+ed| took| bought)?|hypothetical(?:ly)?|what if|draft
+  were i to
 `;
 
 /** Goods of interest, which may be wanted priced or may only be examples. */
-export const INTEREST = phrases`interested in|[ie]nquir(?:e|ing) about|looking (?:for|at|to \w+)|curious about`;
+export const INTEREST = phrases`
+  interested in|[ie]nquir(?:e|ing) about|looking (?:for|at|to \w+)|curious about
+`;
 
 /** Asks for figures, but is also what firm orders end with, so it counts only where nothing else does. */
 export const PRICE_WORD = phrases`
-  ${PRICING}(?! list| sheet)|total|how much|come to|availability|in stock|available|per unit|still PRICE
+  (?<!(?:with|at|agreed|for) (?:the |your |these |those )?)${PRICING}(?! list| sheet)|total|how much|come to
+  availability|in stock|available|per unit|still PRICE
 `;
 
 export const ENQUIRY_SUBJECT = phrases`
@@ -50,25 +57,36 @@ export const HAGGLE = phrases`
   `} … (?:PRICE|PERCENT|better|lower|cheaper|these prices|those prices|closer)
   (?:you|to|please|and)(?: \w+)? (?:match|beat|meet|sharpen|shave|knock|undercut)(?! (?:the|my|your) (?:\w+ )?(?:invoice|driver|minimum|demand|deadline|order))
   ^(?:match|beat|knock|shave|sharpen)|price match|(?:come|coming|move) (?:down|lower|closer)|go (?:any )?lower
-  (?:bring|get|move|shade|round) (?:the |your )?(?:ITEM|price|it|that|them) to PRICE|PERCENT (?:below|under|less)
+  (?:bring|get|move|shade|round) (?:the |your )?(?:ITEM|price|it|that|them) to PRICE
+  PERCENT (?:below|under|less)
   (?:if|can|could) you (?:can )?(?:live with|work with|accommodate|honou?r|agree to) (?:them|those|these|that|this|my)
-  (?:revise|redo|rework) (?:your|the) (?:quote|quotation|offer|prices?|pricing|numbers)|in line with (?:the )?market
-  (?:bring|get|take) … (?:down|lower)(?! for| to the| to N)|(?:make|call) (?:it|that) PRICE|do (?:any |a \w+ )?better
+  (?:revise|redo|rework) (?:your|the) (?:quote|quotation|offer|prices?|pricing|numbers)
+  in line with (?:the )?market
+  (?:bring|get|take) … (?:down|lower|into (?:line|\w+ range))(?! for| to the| to N)|(?:make|call) (?:it|that) PRICE
+  do (?:any |a \w+ )?better
   (?:lower|reduce|drop|cut|improve|revisit|reconsider|review|adjust|trim|rethink|move on|look again at) … (?:prices?|pricing|rates?|offer|PRICE)(?! list)
   (?:better|lower|sharper|improved|keener|loyalty|fairer|preferred|more (?:competitive|reasonable|realistic)) (?:\w+ )?(?:${PRICING}|offer|deal|numbers?)
   something (?:more reasonable|better|lower)|PERCENT (?:off|lower|discount|reduction|cut)|PRICE off
   (?:a|another) (?:\w+ )?(?:cut|reduction)|price (?:cut|reduction|adjustment)|negotiat(?:e|ing|ion)|negotiable
-  counter(?: ?offer| ?proposal)?(?= :| is| at| with| \.|$)|(?:how|what) about PRICE|split (?:it|the difference)
-  meet (?:me )?(?:in the middle|half ?way|at)|(?:any|some|there) (?:flexibility|movement|room|give|leeway|scope)
-  wiggle room|target(?:ing)?(?= PRICE| prices?| pricing| of| is| :)|my (?:\w+ )?(?:offer|proposal|ask)|proposed
+  counter(?: ?offer| ?proposal)?(?= :| is| at| with| \.|$)|(?:how|what) about PRICE
+  split (?:it|the difference)
+  meet (?:me )?(?:in the middle|half ?way|at)
+  (?:any|some|there) (?:flexibility|movement|room|give|leeway|scope)
+  wiggle room|target(?:ing)?(?= PRICE| prices?| pricing| of| is| :)|my (?:\w+ )?(?:offer|proposal|ask)
+  proposed
   i (?:(?:can|could|would|am|will|like|to|prepared|willing) ){0,3}(?:propose|proposing|offer|offering|suggest)
   (?:like|need|want|hoping|looking|aiming|comfortable|happy|asking for) (?:(?!N|ITEM)\w+ ){0,4}PRICE
   (?:need|like|want|hoping|willing|prepared|afford|expect) to (?:be(?= :| at| around)|(?:be )?pay(?:ing)?(?! by| on| the| for| up))
   (?:would|does|is) PRICE … (?:work|possible|doable|acceptable|achievable|feasible)|(?:closer|nearer) to PRICE
-  i (?:can|could|would|will) ${ADVERBS}(?:do|pay|go|stretch|manage|give you) (?:\w+ ){0,2}PRICE|most i (?:can|could|will)
-  (?:best|lowest) you (?:can|could)|that your best|get (?:into|close|near|there)|work with me on|PRICE -> PRICE
+  i (?:can|could|would|will) ${ADVERBS}(?:do|pay|go|stretch|manage|give you) (?:\w+ ){0,2}PRICE
+  most i (?:can|could|will)
+  (?:best|lowest) you (?:can|could)|that your best|get (?:into|close|near|there)|work with me on
+  (?:what|anything) you can do (?:on|about)
+  (?:serious|sensible|realistic|proper) (?:price|offer|quote)|(?:lines?|items?) … you can (?:agree|meet|match)
+  (?<!N ITEM .*)PRICE -> PRICE
   need (?:\w+ ){0,3}(?:at|under|below|around|for) PRICE|(?:numbers|prices?|pricing) that works?
-  (?:hop(?:e|ing)|wonder(?:ing)?|any (?:chance|way)|possible to) (?:(?!ITEM)\w+ ){0,8}PRICE|get (?:anywhere|any) (?:near|closer?)
+  (?:hop(?:e|ing)|wonder(?:ing)?|any (?:chance|way)|possible to) (?:(?!ITEM)\w+ ){0,8}PRICE
+  get (?:anywhere|any) (?:near|closer?)
   (?:need|want|like|expect) (?:the )?(?:prices?|pricing|rates?) (?:along|closer|around|more|like|nearer|to be|in the)
 `;
 
@@ -79,9 +97,11 @@ export const DISCOUNT = phrases`discounts?|price breaks?|(?:volume|bulk) (?:pric
 export const GRUMBLE = phrases`
   (?:too|bit|little|rather|quite|very|pretty|are|is|seems?|looks?) (?:too )?(?:high|steep|expensive|pricey|dear|rich)
   overpriced|(?:higher|more) than (?:i|what|my|the|other|typical|expected)|over the odds|on the high side
-  (?:above|over) (?:\w+ )?(?:market|typical|wholesale|budget|what i)|cheaper|(?:dear|high|prici)(?:er|est)|more expensive|uncompetitive
+  (?:above|over) (?:\w+ )?(?:market|typical|wholesale|budget|what i)|cheaper|(?:dear|high|prici)(?:er|est)
+  more expensive|uncompetitive
   unreasonable|outrageous|ridiculous|rip off|not competitive|undercuts?|no deal|retail prices
-  margins? … (?:thin|tight|not|slim|squeezed)|(?:no|any|my) (?:margin|profit)|not (?:\w+ ){0,3}(?:work|profit|afford|justify)
+  margins? … (?:thin|tight|not|slim|squeezed)|(?:no|any|my) (?:margin|profit)
+  not (?:\w+ ){0,3}(?:work|profit|afford|justify|leave me)
 `;
 
 /** A limit on what the writer will pay, set without asking the seller to move. */
@@ -90,8 +110,10 @@ export const CEILING = phrases`
     (?:no|not) (?:\w+ ){0,2}(?:more|higher) than|at most|at or (?:below|under)|up to|under|below|less than|max|maximum
     exceed(?:s|ing)?|cap|capped|ceiling|limit|above|over|more than|past|beyond
   `} (?:(?:of|at|is|price|unit|the|:) ){0,3}PRICE
-  PRICE (?:[^ ]+ ){0,2}(?:or (?:less|lower|below|better|under|cheaper)|max|maximum|at most|tops)|(?:<=|≤|<) PRICE
-  at or (?:below|under)|(?:no|not) (?:more|higher) than (?:the|these|those)|not (?:to )?exceed (?:the|these|those)
+  PRICE (?:[^ ]+ ){0,2}(?:or (?:less|lower|below|better|under|cheaper)|max|maximum|at most|tops)
+  (?:<=|≤|<) PRICE
+  and no (?:higher|more)|at or (?:below|under)|(?:no|not) (?:more|higher) than (?:the|these|those)
+  not (?:to )?exceed (?:the|these|those)
   (?:max|maximum|ceiling|limit) prices?|price (?:caps?|limits?|ceilings?)
 `;
 
@@ -103,14 +125,18 @@ export const CONDITION = phrases`
   `} (?:[^ ]+ ){0,10}?(?:PRICE|PERCENT|prices?|pricing|rates?|match|meet|discount|numbers|figures?)
   PRICE … and (?:i will|you (?:can|may|have)|it is|put|send|ship)|^at (?:PRICE|that price|those prices)
   (?:match|meet|beat) … and (?:i will|you (?:can|may|have))|(?:above|over) (?:that|those|these|this)
-  only at (?:PRICE|that|those|these|this)|at (?:that|those|these|this) (?:figure|price|prices) only|anything higher
+  only at (?:PRICE|that|those|these|this)|at (?:that|those|these|this) (?:figure|price|prices) only
+  anything higher
 `;
 
 /** Makes an order depend on a price only in a mail that haggles. */
 export const IF_AGREED = phrases`
-  if you (?:can )?(?:agree|accept|approve|do (?:that|this|it)|are (?:happy|ok|okay|agreeable|willing))|if you can(?= ,)
-  if (?:that|this|these|those|it) (?:works?|suits?|(?:is|are) (?:\w+able|ok|okay|fine))|if (?:so|yes|agreed|acceptable)
-  at (?:that|those|these|this|my) (?:\w+ )?(?:price|prices|rate|rates|figure|level)|on those terms|if you can (?:live|work) with
+  if you (?:can )?(?:agree|accept|approve|do (?:that|this|it)|are (?:happy|ok|okay|agreeable|willing))
+  if you can(?= ,)
+  if (?:that|this|these|those|it) (?:works?|suits?|(?:is|are) (?:\w+able|ok|okay|fine))
+  if (?:so|yes|agreed|acceptable)
+  at (?:that|those|these|this|my) (?:\w+ )?(?:price|prices|rate|rates|figure|level)|on those terms
+  if you can (?:live|work) with
   (?:if not|if you could not|otherwise) … (?:no (?:order|deal)|leave|cancel|do not|pass|skip|forget|elsewhere|nothing|hold)
 `;
 
