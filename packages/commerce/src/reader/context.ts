@@ -38,8 +38,11 @@ export function settle(mail: Mail, situation: Situation): Item[] {
 function namedItems({ subject, thread, body }: Mail): Item[] {
   const inBody = toItems(body);
   if (inBody.length > 0) return withReferences(inBody, body);
-  const inThread = toItems(thread).map((item) => withStance(item, "report"));
-  return withReferences([...toItems(subject), ...inThread], [...subject, ...thread, ...body]);
+  // A reply's subject supplies goods for the body to point at, but asks for nothing itself.
+  const asBackground = (item: Item): Item =>
+    thread.includes(item.sentence) ? withStance(item, "report") : item;
+  const heading = [...subject, ...thread];
+  return withReferences(toItems(heading).map(asBackground), [...heading, ...body]).map(asBackground);
 }
 
 /** In a mail about an earlier order, goods are that order's unless they are plainly asked for anew. */
