@@ -25,7 +25,7 @@ function fieldOf({ name, type }: Column): Arrow.Field {
 
 /** Collects a table's rows into record batches of its declared types. */
 export class BatchBuilder {
-  readonly #schema: Arrow.Schema;
+  readonly #schema: Arrow.Schema<Record<string, Arrow.DataType>>;
   readonly #builders: Arrow.Builder[];
   #rows = 0;
   #characters = 0;

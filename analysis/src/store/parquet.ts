@@ -1,6 +1,6 @@
 import { type DuckDBConnection, DuckDBDataChunk } from "@duckdb/node-api";
 import duckdb from "@duckdb/node-bindings";
-import { type Data, DataType, type Vector } from "apache-arrow";
+import { type Bool, type Data, DataType, type Float, type Int, type Utf8, type Vector } from "apache-arrow";
 import type { TableBatch } from "./batches.ts";
 import { copyToParquet, sqlName } from "./duckdb.ts";
 
@@ -35,7 +35,8 @@ export async function writeParquet(
 }
 
 function copyColumn(column: Vector, start: number, count: number, target: duckdb.Vector): void {
-  const { type, values, valueOffsets, nullBitmap, nullCount } = column.data[0] as Data;
+  const data = column.data[0] as Data<Utf8 | Bool | Int | Float>;
+  const { type, nullBitmap, nullCount } = data;
   const end = start + count;
   if (nullCount > 0) {
     duckdb.vector_ensure_validity_writable(target);
@@ -47,6 +48,7 @@ function copyColumn(column: Vector, start: number, count: number, target: duckdb
   }
   if (nullCount === column.length) return;
   if (DataType.isUtf8(type)) {
+    const { values, valueOffsets } = data as Data<Utf8>;
     for (let row = start; row < end; row++) {
       const text = values.subarray(valueOffsets[row], valueOffsets[row + 1]);
       duckdb.vector_assign_string_element_len(target, row - start, text);
@@ -55,7 +57,7 @@ function copyColumn(column: Vector, start: number, count: number, target: duckdb
     // Arrow packs a boolean into a bit, and DuckDB into a byte.
     const fixed = DataType.isBool(type)
       ? Uint8Array.from(column.slice(start, end))
-      : values.subarray(start, end);
+      : data.values.subarray(start, end);
     duckdb.copy_data_to_vector(target, 0, ...spanOf(fixed));
   }
 }

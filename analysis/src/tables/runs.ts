@@ -1,4 +1,3 @@
-import type { Json } from "@longhaul/core";
 import { isScripted } from "@longhaul/runtime";
 import { defineTable } from "./table.ts";
 
@@ -50,7 +49,7 @@ export const runs = defineTable({
         parent_run_id: null,
         fork_turn: null,
         started_at: tally.header.wall.at,
-        config: tally.config as Json,
+        config: tally.config,
       });
     },
   }),

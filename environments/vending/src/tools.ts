@@ -26,7 +26,6 @@ import {
   unknownName,
   untilTomorrow,
 } from "@longhaul/core";
-import * as Schema from "effect/Schema";
 import { productsCalled, productWithId, type VendingProduct } from "./products.ts";
 import {
   CAPACITY,
@@ -79,7 +78,9 @@ export function priceFacts(slots: ReadonlyArray<Frozen<Slot>>): Facts {
 /** A null says that there are none, as it does in the journal. */
 function slotFacts(world: Frozen<World>, slots: ReadonlyArray<Frozen<Slot>>): Facts {
   const units = slots.flatMap((slot) =>
-    slot.product === null ? [] : [[stockFact(slot.name, slot.product), unitsIn(world, slot) || null]],
+    slot.product === null
+      ? []
+      : [[stockFact(slot.name, slot.product), unitsIn(world, slot) || null] as const],
   );
   return { ...Object.fromEntries(units), ...priceFacts(slots) };
 }

@@ -88,7 +88,7 @@ export interface Environment<World = unknown, Settings extends Fields = Fields> 
 export function defineEnvironment<World, Settings extends Fields>(
   environment: Environment<World, Settings>,
 ): Environment {
-  return environment as unknown as Environment;
+  return environment;
 }
 
 /** `vending@1` */

@@ -55,7 +55,7 @@ export interface MemoryStrategy<Options extends Fields = Fields, State extends J
 export function defineMemoryStrategy<Options extends Fields, State extends Json = Json>(
   strategy: MemoryStrategy<Options, State>,
 ): MemoryStrategy {
-  return strategy as unknown as MemoryStrategy;
+  return strategy;
 }
 
 /**

@@ -25,7 +25,7 @@ export interface Tool<Context, Parameters extends Fields = Fields> {
 export function defineTool<Context, Parameters extends Fields>(
   tool: Tool<Context, Parameters>,
 ): Tool<Context> {
-  return tool as Tool<Context>;
+  return tool;
 }
 
 /** The duration of a tool that ends the working day. */

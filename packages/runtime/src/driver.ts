@@ -89,7 +89,7 @@ export function advance(
 export const mark = Effect.fnUntraced(function* (
   driving: Driving,
   type: Mark["type"],
-  reason = "",
+  reason: string = "",
 ): Effect.fn.Return<void, Unavailable, Journal> {
   const wall = yield* wallNow;
   const record = type === "resumed" ? { type, wall } : { type, reason, wall };

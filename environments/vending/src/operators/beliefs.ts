@@ -169,7 +169,7 @@ function readResult(
       readMail(beliefs, text, Number(args.id));
       break;
     case "send_payment":
-      if (ok) beliefs.due.delete(String(args.to));
+      if (ok && typeof args.to === "string") beliefs.due.delete(args.to);
       break;
     default:
   }

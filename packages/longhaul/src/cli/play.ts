@@ -121,7 +121,7 @@ async function playerViewOf(
 function signatureOf({ name, description, parameters }: ToolSpec): string {
   const required = (parameters.required ?? []) as ReadonlyArray<Json>;
   const shapes = Object.entries(
-    parameters.properties as Record<string, { description?: string; enum?: Json[] }>,
+    parameters.properties as Record<string, { description?: string; enum?: string[] }>,
   );
   const notes = shapes.flatMap(([key, shape]) => {
     const note = shape.description ?? shape.enum?.join(" or ");

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { headOf, messageOf } from "@longhaul/core";
+import { headOf } from "@longhaul/core";
 import { decodeLine, encodeLine, JournalError, type JournalLine } from "../journal/line.ts";
 import type { JournalRecord, Kept, Recomputed } from "../journal/records.ts";
 
@@ -77,7 +77,7 @@ function checkReadable(text: string): void {
   } catch (cause) {
     throw new Error(
       `A plugin gave a value that cannot be journaled, such as money that is not in whole minor units: ${headOf(text, 300)}`,
-      { cause: messageOf(cause) },
+      { cause },
     );
   }
 }
