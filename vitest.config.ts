@@ -1,18 +1,36 @@
 import { fileURLToPath } from "node:url";
-import { defineConfig } from "vitest/config";
+import { defineConfig, type TestUserConfig } from "vitest/config";
 
-const entry = (name: string): string =>
-  fileURLToPath(new URL(`packages/longhaul/src/${name}.ts`, import.meta.url));
+const root = fileURLToPath(new URL(".", import.meta.url));
 
-export default defineConfig({
+/** Files named `*.SUFFIX.ts` in any test folder. */
+const named = (suffix: string): string[] => [
+  `{packages,environments,agents}/*/test/**/*.${suffix}.ts`,
+  `{analysis,scripts}/test/**/*.${suffix}.ts`,
+];
+
+const MINUTE = 60_000;
+
+// Chosen with `--mode`, so that a bare `vitest` runs the unit tests alone. Timeouts only catch hangs.
+const unit: TestUserConfig = { include: named("test"), testTimeout: 2 * MINUTE, hookTimeout: 2 * MINUTE };
+const suites: Record<string, TestUserConfig> = {
+  integration: {
+    include: named("integration"),
+    testTimeout: 10 * MINUTE,
+    hookTimeout: 15 * MINUTE,
+    // The model server takes every core.
+    fileParallelism: false,
+  },
+  verify: { include: named("verify"), testTimeout: 60 * MINUTE, hookTimeout: 60 * MINUTE },
+};
+
+export default defineConfig(({ mode }) => ({
+  root,
   resolve: {
     alias: [
-      { find: /^longhaul$/, replacement: entry("index") },
-      { find: /^longhaul\/commerce$/, replacement: entry("commerce") },
+      { find: /^longhaul$/, replacement: `${root}packages/longhaul/src/index.ts` },
+      { find: /^longhaul\/(\w+)$/, replacement: `${root}packages/longhaul/src/$1.ts` },
     ],
   },
-  test: {
-    include: ["{packages,environments,agents}/*/test/**/*.test.ts", "analysis/test/**/*.test.ts"],
-    testTimeout: 120_000,
-  },
-});
+  test: suites[mode] ?? unit,
+}));

@@ -1,0 +1,53 @@
+// Who may import what, by folder. A name that ends in `/*` stands for every workspace in that folder.
+
+export interface Layer {
+  /** The workspaces below this one. Everything may import the core, so it is not listed. */
+  readonly imports: ReadonlyArray<string>;
+  /** Imports nothing that can do I/O. */
+  readonly pure?: true;
+  /** Takes from the core only what an outside plugin can. */
+  readonly plugin?: true;
+}
+
+export const CORE = "packages/core";
+
+export const LAYERS: Readonly<Record<string, Layer>> = {
+  [CORE]: { imports: [], pure: true },
+  "packages/runtime": { imports: [] },
+  "packages/commerce": { imports: [], pure: true },
+  "packages/models": { imports: [], plugin: true },
+  "agents/*": { imports: [], plugin: true },
+  "environments/*": { imports: ["packages/commerce"], pure: true, plugin: true },
+  analysis: { imports: ["packages/runtime", "packages/commerce"] },
+  "packages/testkit": { imports: ["packages/runtime", "packages/commerce"] },
+  "packages/live": { imports: ["packages/runtime", "packages/commerce"] },
+  "packages/studies": { imports: ["packages/runtime", "analysis"] },
+  "packages/server": { imports: ["packages/runtime", "analysis", "packages/live", "packages/studies"] },
+  "packages/longhaul": { imports: ["packages/*", "environments/*", "agents/*", "analysis"] },
+};
+
+/** The outside modules that are known to do no I/O. */
+export const PURE_MODULES: ReadonlySet<string> = new Set([
+  "effect/Data",
+  "effect/Effect",
+  "effect/Option",
+  "effect/Predicate",
+  "effect/Result",
+  "effect/Schema",
+  "effect/SchemaIssue",
+  "fastest-levenshtein",
+  "minisearch",
+]);
+
+/** Copied into `dist` rather than installed. It would bring users undici and engine warnings. */
+export const BUNDLED: ReadonlySet<string> = new Set(["@effect/platform-node"]);
+
+/** The file that says what outside plugins get from the core. */
+export const AUTHORING = "packages/longhaul/src/authoring.ts";
+
+/** The one relative import that may leave its workspace. */
+export const VERSION_IMPORT = { from: "packages/longhaul/src/version.ts", to: "package.json" };
+
+export function covers(pattern: string, folder: string): boolean {
+  return pattern.endsWith("/*") ? folder.startsWith(pattern.slice(0, -1)) : folder === pattern;
+}

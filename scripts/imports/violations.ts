@@ -1,0 +1,117 @@
+import { existsSync } from "node:fs";
+import { isBuiltin } from "node:module";
+import { join, posix } from "node:path";
+import ts from "typescript";
+import { listWorkspaces, type Manifest, readManifest, type Workspace } from "../workspaces.js";
+import {
+  AUTHORING,
+  BUNDLED,
+  CORE,
+  covers,
+  LAYERS,
+  type Layer,
+  PURE_MODULES,
+  VERSION_IMPORT,
+} from "./layers.ts";
+import { type Import, importsOf } from "./read.ts";
+
+interface Repository {
+  readonly dependencies: ReadonlyArray<string>;
+  readonly workspaces: ReadonlyMap<string, Workspace>;
+  /** The names that outside plugins get from the core. */
+  readonly offered: ReadonlySet<string>;
+}
+
+interface Use extends Import {
+  readonly file: string;
+  readonly workspace: Workspace;
+  readonly layer: Layer;
+}
+
+/** One line for each breach of the import rules by the source under `root`. Tests are exempt. */
+export function findViolations(root: string): string[] {
+  const workspaces = listWorkspaces(root);
+  const repository: Repository = {
+    dependencies: Object.keys(readManifest(root).dependencies ?? {}),
+    workspaces: new Map(workspaces.map((workspace) => [workspace.name, workspace])),
+    offered: new Set(importsOf(join(root, AUTHORING)).flatMap(({ names }) => names)),
+  };
+
+  const violations: string[] = [];
+  const imported = new Set<string>();
+  for (const workspace of workspaces) {
+    const layer = Object.entries(LAYERS).find(([pattern]) => covers(pattern, workspace.folder))?.[1];
+    if (!layer) {
+      violations.push(`${workspace.folder}: has no layer in scripts/imports/layers.ts`);
+      continue;
+    }
+    for (const file of sourceFiles(root, workspace)) {
+      for (const each of importsOf(join(root, file))) {
+        imported.add(packageOf(each.specifier));
+        const fault = faultIn({ ...each, file, workspace, layer }, repository);
+        if (fault) violations.push(`${file}:${each.line}: ${fault}`);
+      }
+    }
+  }
+
+  const peers = [...imported].flatMap((name) => Object.keys(installed(root, name)?.peerDependencies ?? {}));
+  const unused = repository.dependencies.filter((name) => !imported.has(name) && !peers.includes(name));
+  return [...violations, ...unused.map((name) => `package.json: the dependency ${name} is never imported`)];
+}
+
+function faultIn(use: Use, repository: Repository): string | undefined {
+  if (use.specifier.startsWith(".")) return faultInRelative(use);
+  const target = repository.workspaces.get(packageOf(use.specifier));
+  return target ? faultInWorkspace(use, target, repository) : faultInOutside(use, repository);
+}
+
+function faultInRelative({ file, specifier, workspace }: Use): string | undefined {
+  const target = posix.join(posix.dirname(file), specifier);
+  if (target.startsWith(`${workspace.folder}/`)) return undefined;
+  if (file === VERSION_IMPORT.from && target === VERSION_IMPORT.to) return undefined;
+  return `${specifier} leaves the workspace`;
+}
+
+function faultInWorkspace(use: Use, target: Workspace, { offered }: Repository): string | undefined {
+  const { workspace, layer, specifier, names } = use;
+  if (![CORE, ...layer.imports].some((pattern) => covers(pattern, target.folder))) {
+    return `${workspace.folder} may not import ${target.folder}`;
+  }
+  if (specifier !== target.name) return `${specifier} reaches past the index of ${target.name}`;
+  // Nx builds its project graph from these lists.
+  if (!workspace.dependencies?.[target.name]) {
+    return `${target.name} is missing from ${workspace.folder}/package.json`;
+  }
+  const hidden = layer.plugin && target.folder === CORE ? names.filter((name) => !offered.has(name)) : [];
+  return hidden.length > 0
+    ? `outside plugins cannot import ${hidden.join(", ")} (see ${AUTHORING})`
+    : undefined;
+}
+
+function faultInOutside(
+  { workspace, layer, specifier }: Use,
+  { dependencies }: Repository,
+): string | undefined {
+  if (layer.pure && !PURE_MODULES.has(specifier)) {
+    return `${workspace.folder} does no I/O, and ${specifier} is not listed as pure`;
+  }
+  const name = packageOf(specifier);
+  if (isBuiltin(specifier) || dependencies.includes(name) || BUNDLED.has(name)) return undefined;
+  return `${name} is neither a dependency of the root package nor listed as bundled`;
+}
+
+function sourceFiles(root: string, { folder }: Workspace): string[] {
+  const source = join(root, folder, "src");
+  return ts.sys
+    .readDirectory(source, [".ts", ".tsx", ".js"])
+    .map((path) => posix.join(folder, "src", path.slice(source.length)));
+}
+
+function installed(root: string, name: string): Manifest | undefined {
+  const folder = join(root, "node_modules", name);
+  return !name.startsWith(".") && existsSync(folder) ? readManifest(folder) : undefined;
+}
+
+function packageOf(specifier: string): string {
+  return specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/");
+}
