@@ -1,17 +1,22 @@
-// Bundles the workspaces into the one published package. npm runs it on install and on pack.
-import { readFileSync, rmSync } from "node:fs";
+// Bundles the workspaces into the one published package. `--no-types` skips the declarations.
+import { rmSync } from "node:fs";
+import { basename } from "node:path";
 import { build } from "esbuild";
+import { emitDeclarations } from "./declarations.js";
+import { readManifest } from "./workspaces.js";
 
-const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+const { dependencies = {}, exports } = readManifest(".");
 const source = "packages/longhaul/src";
+const exported = Object.values(exports).flatMap((target) =>
+  typeof target === "string" ? [] : [basename(target.default, ".js")],
+);
 
 rmSync("dist", { recursive: true, force: true });
 await build({
-  entryPoints: {
-    index: `${source}/index.ts`,
-    commerce: `${source}/commerce.ts`,
-    cli: `${source}/cli/main.ts`,
-  },
+  entryPoints: [
+    ...exported.map((name) => ({ in: `${source}/${name}.ts`, out: name })),
+    { in: `${source}/cli/main.ts`, out: "cli" },
+  ],
   outdir: "dist",
   bundle: true,
   // The entries share one copy of the core, and each command loads only what it needs.
@@ -22,3 +27,4 @@ await build({
   external: Object.keys(dependencies),
   logLevel: "warning",
 });
+if (!process.argv.includes("--no-types")) emitDeclarations("dist/types");
