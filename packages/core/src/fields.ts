@@ -82,6 +82,7 @@ interface Shape {
   readonly type?: string;
   readonly properties?: Readonly<Record<string, Shape>>;
   readonly items?: Shape;
+  readonly anyOf?: ReadonlyArray<Shape>;
   readonly enum?: ReadonlyArray<Json>;
   readonly minimum?: number;
   readonly maximum?: number;
@@ -108,6 +109,9 @@ function explain(fields: Fields, input: unknown, path: string[], problem: string
 }
 
 function nearestValid(shape: Shape, value: unknown): string | number | undefined {
+  if (shape.anyOf) {
+    return shape.anyOf.map((member) => nearestValid(member, value)).find(Predicate.isNotUndefined);
+  }
   if (shape.enum && Predicate.isString(value)) return nearest(value, shape.enum.filter(Predicate.isString));
   if (!Predicate.isNumber(value) || Number.isNaN(value) || shape.minimum === undefined) return undefined;
   const rounded = shape.type === "integer" ? Math.round(value) : value;

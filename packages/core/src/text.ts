@@ -7,9 +7,17 @@ export function headOf(text: string, length: number): string {
 
 /** A value as JSON, short enough to echo in a message. */
 export function quote(value: unknown): string {
-  const isPlain = typeof value === "number" || typeof value === "bigint" || value === undefined;
-  const text = isPlain ? String(value) : JSON.stringify(value);
+  const text = typeof value === "number" ? String(value) : jsonOrKind(value);
   return text.length > 80 ? `${headOf(text, 77)}...` : text;
+}
+
+/** A plugin or a YAML alias can give a value that JSON cannot hold. */
+function jsonOrKind(value: unknown): string {
+  try {
+    return JSON.stringify(value) ?? typeof value;
+  } catch {
+    return typeof value;
+  }
 }
 
 export function nearest(name: string, choices: Iterable<string>): string | undefined {

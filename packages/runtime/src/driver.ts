@@ -1,4 +1,4 @@
-import { messageOf, type Unavailable } from "@longhaul/core";
+import type { Unavailable } from "@longhaul/core";
 import * as Effect from "effect/Effect";
 import * as Queue from "effect/Queue";
 import * as Result from "effect/Result";
@@ -9,6 +9,7 @@ import { encodeLine } from "./journal/line.ts";
 import type { Input, JournalRecord, Mark } from "./journal/records.ts";
 import { Journal } from "./journal/service.ts";
 import type { Arrival, CountTokens } from "./machine/desk.ts";
+import { describeFault } from "./machine/fault.ts";
 import type { Run } from "./machine/run.ts";
 import type { Entry } from "./machine/tape.ts";
 import type { Models, Sources } from "./outside.ts";
@@ -36,7 +37,7 @@ export const drive = Effect.fnUntraced(function* (
   const interrupt = (): void => void Queue.offerUnsafe(arrivals, INTERRUPTED);
   signal?.addEventListener("abort", interrupt);
   yield* Effect.addFinalizer(() => Effect.sync(() => signal?.removeEventListener("abort", interrupt)));
-  if (signal?.aborted) return yield* mark(driving, "paused", INTERRUPTED);
+  if (signal?.aborted && run.awaiting.length > 0) return yield* mark(driving, "paused", INTERRUPTED);
 
   const requested = new Set<number>();
   let inFlight = 0;
@@ -69,7 +70,10 @@ export const submit = Effect.fnUntraced(function* (
   input: Input,
 ): Effect.fn.Return<boolean, Unavailable, Journal> {
   yield* write(driving, [{ record: input, text: encodeLine(input) }]);
-  return yield* advance(driving, () => driving.run.apply(input));
+  return yield* advance(
+    driving,
+    Result.try(() => driving.run.apply(input)),
+  );
 });
 
 /**
@@ -78,9 +82,9 @@ export const submit = Effect.fnUntraced(function* (
  */
 export function advance(
   driving: Driving,
-  move: () => ReadonlyArray<Entry>,
+  move: Result.Result<ReadonlyArray<Entry>, unknown>,
 ): Effect.Effect<boolean, Unavailable, Journal> {
-  return Result.match(Result.try(move), {
+  return Result.match(move, {
     onSuccess: (entries) => Effect.as(write(driving, entries), true),
     onFailure: (cause) => Effect.as(mark(driving, "failed", describeFault(cause)), false),
   });
@@ -100,11 +104,4 @@ function write(driving: Driving, entries: ReadonlyArray<Entry>): Effect.Effect<v
   return Journal.use((journal) => journal.append(entries)).pipe(
     Effect.map(() => entries.forEach(({ record }) => driving.onRecord(record))),
   );
-}
-
-/** With the place that threw, which is what a plugin's author needs. */
-function describeFault(cause: unknown): string {
-  const frames = cause instanceof Error ? (cause.stack?.match(/^\s+at .*/gm) ?? []) : [];
-  const place = frames.find((frame) => !frame.includes("at invariant"));
-  return place ? `${messageOf(cause)} (${place.trim()})` : messageOf(cause);
 }

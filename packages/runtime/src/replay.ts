@@ -1,3 +1,4 @@
+import * as Result from "effect/Result";
 import type { RunFolder } from "./journal/folder.ts";
 import type { JournalLine } from "./journal/line.ts";
 import { readJournal } from "./journal/reader.ts";
@@ -8,8 +9,8 @@ import type { Tally } from "./summary.ts";
 
 export interface Replayed {
   readonly lines: number;
-  /** What follows from the last input but never reached the disk. */
-  readonly unwritten: ReadonlyArray<Entry>;
+  /** What follows from the last input but never reached the disk, or the fault that it runs into. */
+  readonly unwritten: Result.Result<ReadonlyArray<Entry>, unknown>;
 }
 
 /**
@@ -21,22 +22,26 @@ export async function replay(folder: RunFolder, run: Run, tally: Tally): Promise
   let consequences: JournalLine[] = [];
   let lines = 0;
 
-  function applyInput(nextInput: JournalLine | undefined): Entry[] {
+  function applyInput(nextInput: JournalLine | undefined): Replayed["unwritten"] {
     run.tape.load(consequences, nextInput);
-    if (!input) return run.start();
-    if (!run.accepts(input.record as Input)) throw divergence(input, "the run does not await this input");
-    return run.apply(input.record as Input);
+    if (input && !run.accepts(input.record as Input))
+      throw divergence(input, "the run does not await this input");
+    const move = Result.try(() => (input ? run.apply(input.record as Input) : run.start()));
+    const contradiction = Result.isFailure(move) && run.tape.contradiction(move.failure);
+    if (contradiction) throw contradiction;
+    return move;
   }
 
   for await (const batch of readJournal(folder)) {
     for (const line of batch) {
+      const isHeader = lines === 0;
       lines = line.number;
       tally.add(line.record);
       if (isInput(line.record)) {
         applyInput(line);
         input = line;
         consequences = [];
-      } else if (line.number > 1 && !isMark(line.record)) consequences.push(line);
+      } else if (!isHeader && !isMark(line.record)) consequences.push(line);
     }
   }
   return { lines, unwritten: applyInput(undefined) };

@@ -2,10 +2,12 @@ import { mkdirSync } from "node:fs";
 import { BadInput, messageOf, type Unavailable } from "@longhaul/core";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
+import * as Result from "effect/Result";
 import { EXTERNAL } from "./config.ts";
 import { advance, type Driving, drive, mark, submit } from "./driver.ts";
 import { replyRecord, wallNow } from "./inputs.ts";
-import { findRun, journalPath, type RunFolder, runFolder } from "./journal/folder.ts";
+import { findRun, journalPath, packedJournalPath, type RunFolder, runFolder } from "./journal/folder.ts";
+import { JournalError } from "./journal/line.ts";
 import { lockRun } from "./journal/lock.ts";
 import { readHeader } from "./journal/reader.ts";
 import { FORMAT, type Header, type Input, type JournalRecord } from "./journal/records.ts";
@@ -56,13 +58,18 @@ export async function startRun(input: RunInput, id: string | undefined, host: Ho
     };
     JournalWriter.create(folder, header);
     const open = { folder, run, tally: new Tally(folder.id, header) };
-    return play(open, host, (driving) => advance(driving, () => run.start()));
+    return play(open, host, (driving) =>
+      advance(
+        driving,
+        Result.try(() => run.start()),
+      ),
+    );
   });
 }
 
 export function resumeRun(id: string, limits: RunInput["limits"], host: Host): Promise<RunSummary> {
   return continueRun(id, host, ({ run, tally }) => {
-    if (!limits) return undefined;
+    if (limits === undefined) return undefined;
     const input = {
       type: "limits",
       limits: resolveLimits(tally.config.limits, limits),
@@ -97,7 +104,18 @@ export function callRun(id: string, tool: string, args: string, host: Host): Pro
 
 /** Replays a run and writes nothing. Throws a `JournalError` that names the first record to differ. */
 export async function checkRun(id: string, host: Host): Promise<RunSummary & { readonly lines: number }> {
-  const { tally, lines } = await reopen(findRun(host.runsDir, id), host);
+  const folder = findRun(host.runsDir, id);
+  const isPacked = journalPath(folder) === packedJournalPath(folder);
+  const { tally, lines, unwritten } = await reopen(folder, host);
+  const { status } = tally.summary;
+  // What follows from a failed run's last input is left out on purpose. Only a finished run is packed.
+  const isAtRest = status === "failed" || (Result.isSuccess(unwritten) && unwritten.success.length === 0);
+  if (!isAtRest || (isPacked && status !== "finished")) {
+    throw new JournalError({
+      line: lines + 1,
+      message: `The journal ends at line ${lines}, but the run goes on. It was cut short, or is still being written. To complete it: longhaul resume ${id}`,
+    });
+  }
   return { ...tally.summary, lines };
 }
 
@@ -109,7 +127,8 @@ async function continueRun(
   const folder = findRun(host.runsDir, id);
   return withLock(folder, async () => {
     const open = await reopen(folder, host);
-    const input = nextInput(open);
+    // A rule that still throws has left the run halfway through a move, where it can take no input.
+    const input = Result.isSuccess(open.unwritten) ? nextInput(open) : undefined;
     const { status } = open.tally.summary;
     if (status === "finished" && !input) return finish(open, host);
     if (input || open.run.awaiting.length > 0) checkModels(open.run.setup, host);
@@ -118,8 +137,8 @@ async function continueRun(
       host,
       Effect.fnUntraced(function* (driving) {
         if (status === "paused" || status === "failed") yield* mark(driving, "resumed");
-        yield* advance(driving, () => open.unwritten);
-        return input ? yield* submit(driving, input) : true;
+        const isSound = yield* advance(driving, open.unwritten);
+        return input ? yield* submit(driving, input) : isSound;
       }),
     );
   });

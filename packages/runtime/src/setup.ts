@@ -11,6 +11,7 @@ import {
   quote,
   type Scaffold,
   setting,
+  unknownName,
   type ValuesOf,
 } from "@longhaul/core";
 import * as Predicate from "effect/Predicate";
@@ -58,12 +59,14 @@ const inputFields = {
   price: section,
 };
 
+const CONFIGURATION_KEY = { noun: "configuration key" };
 const DEFAULT_MEMORY = { name: "window", tokens: 30_000 };
 const memoryFields = { name: Schema.String, tokens: integer(500, 10_000_000) };
 
 /** Throws `BadInput`, naming the field and the nearest valid choice. */
 export function resolveSetup(input: unknown, registry: Registry): RunSetup {
-  const given = decode(inputFields, input, { noun: "configuration key" });
+  checkNesting(input, registry);
+  const given = decode(inputFields, input, CONFIGURATION_KEY);
   const environment = registry.environment(given.environment);
   const defaults = decode(
     inputFields,
@@ -72,16 +75,22 @@ export function resolveSetup(input: unknown, registry: Registry): RunSetup {
   );
 
   const usual: Options = { ...DEFAULT_MEMORY, ...asOptions(defaults.memory ?? {}, "memory") };
-  const chosen = asOptions(given.memory ?? {}, "memory");
+  const chosen = asOptions(given.memory === undefined ? {} : given.memory, "memory");
   // The window is the same whichever strategy fills it, but options belong to their strategy.
   const inherited = (chosen.name ?? usual.name) === usual.name ? usual : { tokens: usual.tokens };
   const memory = registry.memory.get(String(chosen.name ?? usual.name));
   const memoryConfig = decodeSection("memory", { ...memoryFields, ...memory.options }, inherited, chosen);
 
-  const listed = given.scaffolds ?? defaults.scaffolds ?? [];
+  // Null must not stand for the default: whoever writes it in an ablation means none.
+  const listed = given.scaffolds === undefined ? (defaults.scaffolds ?? []) : given.scaffolds;
   const scaffolds = (Array.isArray(listed) ? listed : [listed]).map((entry: unknown, index) => {
-    const { name, ...options } = asOptions(entry, `scaffolds.${index}`);
-    const scaffold = registry.scaffolds.get(String(name));
+    const { name, ...options } = entry === null ? {} : asOptions(entry, `scaffolds.${index}`);
+    if (!Predicate.isString(name)) {
+      throw new BadInput({
+        message: `Bad setting "scaffolds": expected a list of names or { name, ...options }, or [] for none, got ${quote(listed)}.`,
+      });
+    }
+    const scaffold = registry.scaffolds.get(name);
     return { scaffold, options: decodeSection(`scaffolds.${index}`, scaffold.options ?? {}, options) };
   });
   const settings = decodeSection("settings", environment.settings, defaults.settings, given.settings);
@@ -102,6 +111,19 @@ export function resolveSetup(input: unknown, registry: Registry): RunSetup {
   return { config, environment, tools, memory, scaffolds };
 }
 
+/** `days` for `settings.days` is a likelier slip than any misspelling. */
+function checkNesting(input: unknown, registry: Registry): void {
+  if (!Predicate.isObject(input) || !Predicate.isString(input.environment)) return;
+  const { settings } = registry.environment(input.environment);
+  const sections = { settings, limits: limitFields, memory: memoryFields, modelOptions: modelOptionFields };
+  for (const key of Object.keys(input).filter((each) => !Object.hasOwn(inputFields, each))) {
+    const paths = Object.entries(sections).flatMap(([name, fields]) =>
+      Object.hasOwn(fields, key) ? [`${name}.${key}`] : [],
+    );
+    if (paths.length > 0) throw new BadInput({ message: unknownName(CONFIGURATION_KEY.noun, key, paths) });
+  }
+}
+
 /** The set-up of a stored run. Today's defaults must not add a limit that it did not have. */
 export function restoreSetup(config: RunConfig, registry: Registry): RunSetup {
   const setup = resolveSetup(config, registry);
@@ -110,6 +132,7 @@ export function restoreSetup(config: RunConfig, registry: Registry): RunSetup {
 
 /** A null lifts a limit. */
 export function resolveLimits(current: Options = {}, changes: Options = {}): Limits {
+  decode({ limits: section }, { limits: changes }, CONFIGURATION_KEY);
   const merged = Object.entries({ ...current, ...changes });
   const set = merged.filter(([name, value]) => value !== null || !Object.hasOwn(limitFields, name));
   return decodeSection("limits", limitFields, Object.fromEntries(set));

@@ -73,7 +73,10 @@ export function defineOperator<Beliefs>(operator: Operator<Beliefs>): Model {
   const readings = new WeakMap<Message, Reading<Beliefs>>();
 
   function readingOf({ briefing, messages }: ModelRequest): Reading<Beliefs> {
-    let reading = messages[0] && readings.get(messages[0]);
+    const [first] = messages;
+    let reading = first && readings.get(first);
+    // Out of the cache while it changes, so that a fault leaves no half-read message behind.
+    if (first) readings.delete(first);
     if (reading?.briefing !== briefing || reading.messages.some((seen, at) => seen !== messages[at])) {
       reading = {
         briefing,
@@ -83,9 +86,9 @@ export function defineOperator<Beliefs>(operator: Operator<Beliefs>): Model {
         argsByCall: new Map(),
       };
       operator.read(reading.beliefs, { text: briefing });
-      if (messages[0]) readings.set(messages[0], reading);
     }
     for (const message of messages.slice(reading.messages.length)) readMessage(operator, reading, message);
+    if (first) readings.set(first, reading);
     return reading;
   }
 

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { BadInput, quote, unknownName } from "@longhaul/core";
 
@@ -29,6 +29,9 @@ export function journalPath(folder: RunFolder): string | undefined {
 
 export function listRuns(runsDir: string): RunFolder[] {
   if (!existsSync(runsDir)) return [];
+  if (!statSync(runsDir).isDirectory()) {
+    throw new BadInput({ message: `${runsDir} is a file. Give the folder that holds the runs.` });
+  }
   return readdirSync(runsDir)
     .filter((id) => RUN_ID.test(id))
     .toSorted()

@@ -39,7 +39,7 @@ export function decodeLine(text: string, number: number): JournalLine {
   if (!isValid(value)) throw damaged(`is not a valid "${type}" record`);
   const record = value as JournalRecord & { readonly sum?: string };
   if (!isRecomputed(record) && record.sum !== checksumOf(record)) {
-    throw damaged(`(a "${type}" record) was changed after it was written`);
+    throw damaged(`("${type}") was changed after it was written`);
   }
   return { number, text, record };
 }

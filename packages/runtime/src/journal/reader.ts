@@ -10,10 +10,11 @@ const NEWLINE = 0x0a;
 
 /**
  * Streams a journal in batches of lines, the header first. A last line without its newline was torn
- * by a crash, or is being written, and is left out. Loads no plugin.
+ * by a crash, or is being written, and is left out, as are blank lines. Loads no plugin.
  */
 export async function* readJournal(folder: RunFolder): AsyncGenerator<JournalLine[]> {
   let number = 0;
+  let hasHeader = false;
   let unfinished: Buffer[] = [];
   try {
     for await (const chunk of (await openBytes(folder)) as AsyncIterable<Buffer>) {
@@ -26,7 +27,14 @@ export async function* readJournal(folder: RunFolder): AsyncGenerator<JournalLin
         .toString()
         .split("\n");
       unfinished = [chunk.subarray(end + 1)];
-      yield texts.map((text) => (++number === 1 ? decodeHeader(text) : decodeLine(text, number)));
+      const lines: JournalLine[] = [];
+      for (const text of texts) {
+        number++;
+        if (text.trim() === "") continue;
+        lines.push(hasHeader ? decodeLine(text, number) : decodeHeader(text, number));
+        hasHeader = true;
+      }
+      if (lines.length > 0) yield lines;
     }
   } catch (cause) {
     if (cause instanceof JournalError) throw cause;
@@ -34,7 +42,7 @@ export async function* readJournal(folder: RunFolder): AsyncGenerator<JournalLin
       message: `Cannot read ${journalPath(folder) ?? folder.path}: ${messageOf(cause)}`,
     });
   }
-  if (number === 0) throw new JournalError({ message: "The journal is empty." });
+  if (!hasHeader) throw new JournalError({ message: "The journal is empty." });
 }
 
 export async function readHeader(folder: RunFolder): Promise<Header> {
@@ -54,7 +62,7 @@ async function openBytes(folder: RunFolder): Promise<Readable> {
   return pipeline(packed.createReadStream(), createGunzip({ chunkSize: 1 << 16 }), () => {});
 }
 
-function decodeHeader(firstLine: string): JournalLine {
+function decodeHeader(firstLine: string, number: number): JournalLine {
   const text = firstLine.replace(/^\ufeff/, "");
   const format = Number(/"format": ?(\d+)/.exec(text)?.[1]);
   if (format > FORMAT) {
@@ -62,8 +70,8 @@ function decodeHeader(firstLine: string): JournalLine {
       message: `The journal has format ${format}, and this Longhaul reads up to ${FORMAT}. Upgrade Longhaul.`,
     });
   }
-  const line = decodeLine(text, 1);
+  const line = decodeLine(text, number);
   if (line.record.type !== "header")
-    throw new JournalError({ line: 1, message: "The journal has no header." });
+    throw new JournalError({ line: number, message: "The journal has no header." });
   return line;
 }

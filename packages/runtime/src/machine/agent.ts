@@ -11,11 +11,12 @@ import {
 } from "@longhaul/core";
 import type { RecordOf } from "../journal/records.ts";
 import { compose, type Draft } from "./compose.ts";
-import { type Asker, answerIn } from "./desk.ts";
+import { answerIn } from "./desk.ts";
 import { History } from "./history.ts";
 import { Memory } from "./memory.ts";
 import type { Parts } from "./parts.ts";
 import type { Seat } from "./seat.ts";
+import type { Asker } from "./tape.ts";
 import { MISTAKE_MINUTES, type Outcome, refused, Toolbox } from "./toolbox.ts";
 
 const OPENING = "Your work starts now. Use your tools.";
@@ -128,11 +129,11 @@ export class Agent {
 
   #introduce(): void {
     const { tape, setup, countTokens } = this.#parts;
-    this.#profile = tape.keep("agent", () => {
+    this.#profile = tape.keep({ type: "agent", ...this.#asker }, () => {
       const briefing = setup.environment.briefing(this.seat.context);
       const tools = this.#toolbox.specs;
       const tokens = countTokens({ role: "user", text: briefing + JSON.stringify(tools) });
-      return { type: "agent", ...this.#asker, model: setup.config.model, briefing, tools, tokens };
+      return { model: setup.config.model, briefing, tools, tokens };
     });
     this.#hear({
       envelope: { role: "user" },
@@ -239,12 +240,8 @@ export class Agent {
   #hear(draft: Draft): void {
     const { tape, countTokens } = this.#parts;
     this.seat.recordFacts();
-    const { message, tokens } = tape.keep("message", () => ({
-      type: "message",
-      ...this.#asker,
-      time: draft.time,
-      ...compose(draft, this.#room, countTokens),
-    }));
+    const place = { type: "message", ...this.#asker, time: draft.time, message: draft.envelope } as const;
+    const { message, tokens } = tape.keep(place, () => compose(draft, this.#room, countTokens));
     this.#append(message, tokens);
   }
 

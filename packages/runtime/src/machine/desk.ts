@@ -1,7 +1,7 @@
 import type { Json, Message, ModelRequest, Question } from "@longhaul/core";
 import type { RunConfig } from "../config.ts";
 import type { RecordOf } from "../journal/records.ts";
-import type { Tape } from "./tape.ts";
+import type { Asker, Tape } from "./tape.ts";
 
 export type CountTokens = (message: Message) => number;
 export type Arrival = RecordOf<"reply" | "answer">;
@@ -24,12 +24,6 @@ export interface AwaitedAnswer {
 }
 
 export type Awaited = AwaitedReply | AwaitedAnswer;
-
-export interface Asker {
-  readonly seat: string;
-  readonly agent?: string;
-  readonly time: number;
-}
 
 /**
  * What a run has asked of the outside. Answers arrive in any order, and wait here until simulated
@@ -61,7 +55,7 @@ export class Desk {
 
   ask(asker: Asker, create: () => Question): number {
     const id = ++this.#lastId;
-    const { question } = this.#tape.keep("ask", () => ({ type: "ask", id, ...asker, question: create() }));
+    const { question } = this.#tape.keep({ type: "ask", id, ...asker }, () => ({ question: create() }));
     if (question.to === "source") {
       this.#open.set(id, { id, ...question });
       return id;

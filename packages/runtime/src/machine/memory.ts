@@ -1,8 +1,8 @@
 import { Ask, dayOf, invariant, type Json, type MemoryAnswer, type MemoryChoice } from "@longhaul/core";
 import type { RecordOf } from "../journal/records.ts";
-import type { Asker } from "./desk.ts";
 import { checkWhole, type History } from "./history.ts";
 import type { Parts } from "./parts.ts";
+import type { Asker } from "./tape.ts";
 
 /** Runs an agent's memory strategy. In a replay its questions and choices come from the journal. */
 export class Memory {
@@ -25,9 +25,11 @@ export class Memory {
     if (recorded === "ask" || step instanceof Ask)
       return desk.ask(asker, () => (step as Ask<unknown>).question);
     if (recorded === "context" || step !== undefined) {
-      const choice = tape.keep("context", () => this.#recordOf(step as MemoryChoice<Json>, asker));
+      const choice = tape.keep({ type: "context", ...asker }, () =>
+        this.#checked(step as MemoryChoice<Json>),
+      );
       this.#history.choose(choice.parts, choice.tokens);
-      this.#state = choice.state ?? this.#state;
+      if (choice.state !== undefined) this.#state = choice.state;
     }
     const used = this.#history.contextTokens;
     invariant(
@@ -53,9 +55,15 @@ export class Memory {
     return step;
   }
 
-  #recordOf({ context, state }: MemoryChoice<Json>, asker: Required<Asker>): RecordOf<"context"> {
-    checkWhole(this.#history.messages(context), this.#parts.setup.memory.name);
+  #checked({ context, state }: MemoryChoice<Json>): Pick<RecordOf<"context">, "parts" | "tokens" | "state"> {
+    const { name } = this.#parts.setup.memory;
+    // A range past the end would take in later messages, which would then be sent twice.
+    invariant(
+      context.every((part) => "role" in part || part.to <= this.#history.entries.length),
+      `the memory strategy "${name}" must choose ranges within the history`,
+    );
+    checkWhole(this.#history.messages(context), name);
     const tokens = this.#history.measure(context, this.#parts.countTokens);
-    return { type: "context", ...asker, parts: context, tokens, ...(state !== undefined && { state }) };
+    return { parts: context, tokens, ...(state !== undefined && { state }) };
   }
 }

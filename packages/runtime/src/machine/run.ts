@@ -59,7 +59,7 @@ export class Run {
 
   /** Does the one thing that is next in simulated time. False when the run cannot go on by itself. */
   #step(): boolean {
-    const { world, meter } = this.#parts;
+    const { world, meter, desk } = this.#parts;
     if (world.isAsking) return world.settle();
 
     const leaver = this.#agents.find((agent) => agent.seat.endReason !== undefined);
@@ -75,7 +75,9 @@ export class Run {
       return true;
     }
     if (agent.step()) return true;
-    return agent.isReady && meter.reached !== undefined && this.#finish("at-limit", meter.reached);
+    // Other seats' calls are paid for, so their replies must reach the journal before a limit ends the run.
+    const isSettled = agent.isReady && desk.awaited.length === 0;
+    return isSettled && meter.reached !== undefined && this.#finish("at-limit", meter.reached);
   }
 
   #finish(state: "at-limit" | "ended", reason: string): false {

@@ -1,7 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
 import { headOf } from "@longhaul/core";
+import * as Predicate from "effect/Predicate";
 import { decodeLine, encodeLine, JournalError, type JournalLine } from "../journal/line.ts";
-import type { JournalRecord, Kept, Recomputed } from "../journal/records.ts";
+import type { JournalRecord, Kept, Recomputed, RecordOf } from "../journal/records.ts";
+import { describeFault } from "./fault.ts";
+
+export interface Asker {
+  readonly seat: string;
+  readonly agent?: string;
+  readonly time: number;
+}
 
 export interface Entry {
   readonly record: JournalRecord;
@@ -42,17 +50,29 @@ export class Tape {
     this.#position++;
   }
 
-  /** The journal's record of this type, or a new one from `create`. */
-  keep<R extends Kept>(type: R["type"], create: () => R): R {
+  /**
+   * The journal's record, or a new one from `create`. `place` is the part of it that the run works
+   * out for itself, which shows a record that was moved.
+   */
+  keep<Type extends Kept["type"]>(
+    place: { readonly type: Type } & Asker & { readonly id?: number; readonly message?: object },
+    create: () => Omit<RecordOf<Type>, "type" | "id" | keyof Asker>,
+  ): RecordOf<Type> {
     const line = this.#nextLine;
     if (!line) {
-      const record = create();
+      const record = { ...place, ...create() } as unknown as Kept;
       this.#add(record);
-      return record;
+      return record as RecordOf<Type>;
     }
-    if (line.record.type !== type) throw divergence(line, `a "${type}" record`);
+    if (!holds(line.record, place)) throw divergence(line, `a record with ${JSON.stringify(place)}`);
     this.#position++;
-    return line.record as R;
+    return line.record as RecordOf<Type>;
+  }
+
+  /** What to throw for a fault of a rule. Undefined when the journal does not say what follows. */
+  contradiction(cause: unknown): JournalError | undefined {
+    if (cause instanceof JournalError) return cause;
+    return this.#nextLine && divergence(this.#nextLine, `a fault: ${describeFault(cause)}`);
   }
 
   /** Hands over the new records, once the run has come to rest. */
@@ -69,6 +89,11 @@ export class Tape {
     if (record.type !== "event") checkReadable(text);
     this.#fresh.push({ record, text });
   }
+}
+
+function holds(whole: unknown, part: unknown): boolean {
+  if (!Predicate.isObject(part) || !Predicate.isObject(whole)) return whole === part;
+  return Object.entries(part).every(([key, value]) => holds(whole[key], value));
 }
 
 function checkReadable(text: string): void {

@@ -2,6 +2,7 @@ import {
   Ask,
   dayOf,
   decodeFields,
+  type Fields,
   invariant,
   jsonSchemaOf,
   messageOf,
@@ -16,6 +17,7 @@ import {
 } from "@longhaul/core";
 import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
+import * as Schema from "effect/Schema";
 import type { RunSetup } from "../setup.ts";
 import type { Seat } from "./seat.ts";
 
@@ -66,7 +68,7 @@ export class Toolbox {
     const entry = this.#tools.get(call.tool);
     if (!entry) return mistake(unknownName("tool", call.tool, this.#tools.keys()));
     const { tool, context } = entry;
-    const args = Result.flatMap(parseArguments(call.arguments), (parsed) =>
+    const args = Result.flatMap(parseArguments(call.arguments, tool.parameters), (parsed) =>
       decodeFields(tool.parameters, parsed, { noun: "argument" }),
     );
     if (Result.isFailure(args)) return mistake(args.failure);
@@ -104,7 +106,7 @@ function mistake(message: string): Progress {
 
 const MOST_LEVELS = 32;
 
-function parseArguments(text: string): Result.Result<unknown, string> {
+function parseArguments(text: string, parameters: Fields): Result.Result<unknown, string> {
   // Models send no text at all for a tool without parameters.
   if (text.trim() === "") return Result.succeed({});
   let parsed: unknown;
@@ -117,7 +119,10 @@ function parseArguments(text: string): Result.Result<unknown, string> {
     return Result.fail(`The arguments nest deeper than ${MOST_LEVELS} levels.`);
   if (!Predicate.isObject(parsed)) return Result.succeed(parsed);
   // Models send null for an optional parameter that they mean to leave out.
-  return Result.succeed(Object.fromEntries(Object.entries(parsed).filter(([, value]) => value !== null)));
+  const takesNull = (key: string): boolean =>
+    Schema.isSchema(parameters[key]) && Schema.is(parameters[key])(null);
+  const given = Object.entries(parsed).filter(([key, value]) => value !== null || takesNull(key));
+  return Result.succeed(Object.fromEntries(given));
 }
 
 /** Level by level, since recursion is what deep nesting breaks. */
