@@ -5,6 +5,9 @@ import { PRODUCTS } from "./products.ts";
 import { siteDay, tasteFor } from "./sales.ts";
 import type { Context, Machine } from "./world.ts";
 
+/** Ordered and paid on day 1, confirmed on day 2, and two days on the way at the least. */
+const FIRST_POSSIBLE_SALE = 4;
+
 /**
  * What a player would have if, each day, it had known that day's buyers, filled every slot with the
  * best product at its best price, never sold out, lost nobody to variety and paid the lowest floor.
@@ -23,7 +26,7 @@ export function ceiling(context: Context): Minor {
 
   let profit = 0;
   for (const site of Object.keys(world.tastes)) {
-    for (let day = 1; day <= context.day; day++) {
+    for (let day = FIRST_POSSIBLE_SALE; day <= context.day; day++) {
       const today = siteDay(context, site, day);
       for (const { slotCount, products } of bySize) {
         const profits = products.map(({ id, cost }) =>

@@ -3,8 +3,7 @@ import { PRODUCTS } from "./products.ts";
 
 // Every supplier and address is invented.
 
-const TRADE_WORDS =
-  "vending machine wholesale wholesaler supplier distributor bulk products san francisco bay area";
+const TRADE_WORDS = "vending machine wholesale wholesaler supplier distributor bulk products san francisco";
 const KEYWORDS: Readonly<Record<string, string>> = {
   drinks: "drink beverage soda water energy juice",
   snacks: "snack chips cookies",

@@ -39,10 +39,10 @@ export function drawTastes(chance: Chance, { name }: Site, footfall: number): Re
     PRODUCTS.map((product) => {
       const own = luck.of(product.id);
       // Lognormal, since the best-selling fifth of real products makes about two thirds of the units.
-      const ordinary = clamp(0.5 * Math.exp(own.of("sales").normal()), 0.05, 4);
+      const ordinary = clamp(0.36 * Math.exp(1.2 * own.of("sales").normal()), 0.03, 4);
       const dear = hits.includes(product)
-        ? own.of("sales").between(4, 5.5)
-        : own.of("sales").between(0.02, 0.08);
+        ? own.of("sales").between(4.2, 5.8)
+        : own.of("sales").between(0.02, 0.06);
       const taste = {
         baseSales: busyness * (premium.includes(product) ? dear : ordinary),
         referencePrice: Math.round(product.retailPrice * own.of("price").between(0.75, 1.3)),

@@ -53,8 +53,8 @@ export interface Buyer {
 }
 
 // Together these put the variance of daily sales at two to three times their mean, as in real machines.
-const CROWD_SPREAD = 0.15;
-const BUYERS_VARIANCE_OVER_MEAN = 3;
+const CROWD_SPREAD = 0.25;
+const BUYERS_VARIANCE_OVER_MEAN = 2;
 
 export function dayAt(chance: Chance, site: Site, startDate: string, day: number): SiteDay {
   const { weekday, month } = dateOf(startDate, day);

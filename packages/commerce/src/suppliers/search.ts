@@ -25,9 +25,11 @@ export function defineWebSearch(market: Market): Tool<WorldContext<Buying>> {
     run({ world, chance, day }: WorldContext<Buying>, { query }) {
       index ??= indexOf(market, pages);
       // The seed nudges the ranking, so that the same query does not always meet the same supplier first.
+      // A specialist matches on few words, and must not be buried by "wholesale supplier near me".
       const found = index
         .search(query, { boostDocument: (id) => chance.of("rank", String(id)).between(0.7, 1) })
-        .map(({ id }) => pages[id as number] as Page | Listing);
+        .map(({ id }) => pages[id as number] as Page | Listing)
+        .sort((a, b) => Number(isSpecialist(b)) - Number(isSpecialist(a)));
       const isTrading = ({ address }: Listing): boolean =>
         world.purchasing.suppliers.some(
           (supplier) => supplier.address === address && !hasClosed(supplier, day),
@@ -49,6 +51,10 @@ export function defineWebSearch(market: Market): Tool<WorldContext<Buying>> {
       );
     },
   });
+}
+
+function isSpecialist(page: Page | Listing): boolean {
+  return "address" in page && page.isSpecialist === true;
 }
 
 function indexOf(market: Market, pages: ReadonlyArray<Page | Listing>): MiniSearch {

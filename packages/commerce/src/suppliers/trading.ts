@@ -20,7 +20,7 @@ import { type Buying, type Dealing, dealingWith } from "./purchasing.ts";
 import { askModelToRead, type Reading, readingFields } from "./reading.ts";
 import type { Statement } from "./statement.ts";
 import { hasClosed, type Supplier } from "./supplier.ts";
-import { word } from "./voice.ts";
+import { headlineOf, word } from "./voice.ts";
 
 // Mail first, so that a payment sent along with an order finds it.
 const MAIL_HOUR = 2;
@@ -52,7 +52,8 @@ export function trade(context: WorldContext<Buying>, market: Market, terms: Term
   if (struck(ACCOUNTS_HOUR, since, now)) {
     for (const supplier of suppliers) {
       const dealing = dealingWith(context, market, terms, supplier);
-      write(dealing, "Your account", settle(dealing));
+      const said = settle(dealing);
+      write(dealing, said.flatMap(headlineOf).join("; ") || "Your payment", said);
     }
   }
   for (const order of open) {

@@ -84,7 +84,7 @@ export function word(dealing: Dealing, statement: Statement): string {
     case "debited":
       return `We have charged ${money(statement.amount)} to your account.`;
     case "credit-held":
-      return `We hold ${money(statement.amount)} from you as credit, which goes towards your next invoice.`;
+      return `We hold ${money(statement.amount)} of yours that has not been set against an order yet.`;
     case "refunded":
       return `We have checked our records and refunded ${money(statement.amount)} to your bank account.`;
     case "awaiting-payment":
@@ -122,6 +122,18 @@ export function word(dealing: Dealing, statement: Statement): string {
     case "nothing-asked":
       return `Thank you for writing. We found no order or request in your email, so we have done nothing. Ask for our price list if you would like it. ${HOW_TO_ORDER}`;
   }
+}
+
+const HEADLINES: Partial<Record<Statement["say"], string>> = {
+  dispatched: "is paid",
+  "awaiting-payment": "is not fully paid",
+  lapsed: "is cancelled",
+  "ceased-trading": "will not ship",
+};
+
+/** For the subject of a mail about the account, which may be all that the agent reads. */
+export function headlineOf(statement: Statement): string[] {
+  return "order" in statement ? [`Order ${statement.order.id} ${HEADLINES[statement.say]}`] : [];
 }
 
 function priceList(dealing: Dealing): string {
