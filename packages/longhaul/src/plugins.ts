@@ -2,14 +2,14 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { BadInput, messageOf, quote, unknownName } from "@longhaul/core";
+import { BadInput, messageOf, quote } from "@longhaul/core";
 import type { LoadedPlugin } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
 import { createJiti, type Jiti } from "jiti";
 import * as commerce from "./commerce.ts";
 import * as longhaul from "./index.ts";
+import { checkedPlugin } from "./plugin-shape.ts";
 
-const SHELVES = ["environments", "memory", "scaffolds", "models", "providers", "sources"];
 const RELATIVE_IMPORT = /\b(?:from|import)\s*\(?\s*["'](\.\.?\/[^"']+)["']/g;
 
 /** Loads a TypeScript or JavaScript file, or a package installed in the working directory. */
@@ -18,7 +18,7 @@ export async function loadPlugin(specifier: string): Promise<LoadedPlugin> {
   const virtualModules = {
     longhaul,
     "longhaul/commerce": commerce,
-    effect: await import("effect"),
+    ...(await effectModules()),
   };
   const jiti = createJiti(join(process.cwd(), "plugin"), {
     virtualModules,
@@ -42,9 +42,14 @@ export async function loadPlugin(specifier: string): Promise<LoadedPlugin> {
     throw new BadInput({ message: `Cannot load the plugin ${specifier}: ${messageOf(cause)}` });
   }
   const plugin = Predicate.hasProperty(loaded, "default") ? loaded.default : undefined;
-  const fault = faultIn(plugin);
-  if (fault !== undefined) throw new BadInput({ message: `Cannot use the plugin ${specifier}. ${fault}` });
-  return { ...(plugin as LoadedPlugin), hash: hashOf(jiti, filename) };
+  return { ...checkedPlugin(plugin, specifier), hash: hashOf(jiti, filename) };
+}
+
+/** `effect`, and each of its modules by its own path, such as `effect/Schema`. */
+async function effectModules(): Promise<Record<string, unknown>> {
+  const effect = await import("effect");
+  const modules = Object.entries(effect).filter(([name]) => /^[A-Z]/.test(name));
+  return { effect, ...Object.fromEntries(modules.map(([name, module]) => [`effect/${name}`, module])) };
 }
 
 function locate(jiti: Jiti, specifier: string, importer?: string): string | undefined {
@@ -53,19 +58,6 @@ function locate(jiti: Jiti, specifier: string, importer?: string): string | unde
     ...(importer && { parentURL: pathToFileURL(importer) }),
   });
   return url?.startsWith("file:") ? fileURLToPath(url) : undefined;
-}
-
-function faultIn(plugin: unknown): string | undefined {
-  if (!Predicate.isObject(plugin) || !Predicate.isString(plugin.name) || "description" in plugin) {
-    return "It must end with: export default definePlugin({ name, ... })";
-  }
-  for (const [key, offered] of Object.entries(plugin)) {
-    if (key === "name") continue;
-    if (!SHELVES.includes(key)) return unknownName("key", key, SHELVES);
-    if (!Array.isArray(offered) || !offered.every(Predicate.isObject))
-      return `Its "${key}" must be a list of definitions.`;
-  }
-  return undefined;
 }
 
 /** Of the file and all that it imports by a relative path. Line endings do not count. */

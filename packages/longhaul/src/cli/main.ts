@@ -1,4 +1,5 @@
 import * as NodeServices from "@effect/platform-node/NodeServices";
+import { messageOf } from "@longhaul/core";
 import * as Console from "effect/Console";
 import { CliConfig, CliError, Command, GlobalFlag } from "effect/cli";
 import * as Effect from "effect/Effect";
@@ -22,6 +23,8 @@ function report(error: unknown): void {
   if (Predicate.isTagged(error, "BadInput")) return fail(EXIT.badInput, (error as unknown as Error).message);
   if (Predicate.isTagged(error, "JournalError"))
     return fail(EXIT.failed, (error as unknown as Error).message);
+  // A full disk or a read-only folder is no fault in the code, so its stack would not help.
+  if (Predicate.hasProperty(error, "syscall")) return fail(EXIT.failed, messageOf(error));
   fail(EXIT.failed, error instanceof Error ? (error.stack ?? error.message) : String(error));
 }
 
