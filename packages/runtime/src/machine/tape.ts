@@ -62,7 +62,7 @@ export class Tape {
     if (!line) {
       const record = { ...place, ...create() } as unknown as Kept;
       this.#add(record);
-      return record as RecordOf<Type>;
+      return record;
     }
     if (!holds(line.record, place)) throw divergence(line, `a record with ${JSON.stringify(place)}`);
     this.#position++;
