@@ -57,7 +57,7 @@ export class BatchBuilder {
     const data = Arrow.makeData({
       type: new Arrow.Struct(this.#schema.fields),
       length: this.#rows,
-      children: this.#builders.map((builder) => builder.flush()),
+      children: this.#builders.map((builder) => builder.flush() as Arrow.Data<Arrow.DataType>),
     });
     this.#rows = 0;
     this.#characters = 0;

@@ -4,6 +4,7 @@ export * from "./journal/folder.ts";
 export { JournalError, type JournalLine } from "./journal/line.ts";
 export * from "./journal/reader.ts";
 export type { Header, JournalRecord, RecordOf } from "./journal/records.ts";
+export { askOnce } from "./outside.ts";
 export * from "./registry.ts";
 export * from "./runs.ts";
 export { type RunInput, resolveSetup } from "./setup.ts";

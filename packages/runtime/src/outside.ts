@@ -46,6 +46,15 @@ export function layerOutside(registry: Registry, { environment }: RunSetup): Lay
   );
 }
 
+/** Puts a question to a model outside any run. Rejects with `Unavailable` when it cannot answer. */
+export function askOnce(
+  model: Model,
+  { briefing, text }: { readonly briefing: string; readonly text: string },
+): Promise<ModelReply> {
+  const request = { briefing, messages: [{ role: "user", text }], tools: [], options: {}, seed: "" } as const;
+  return Effect.runPromise(obtain(model.name, ModelReply, () => model.reply(request)));
+}
+
 /** However a plugin answers or fails, gives a value that can be journaled or a reason to pause. */
 function obtain<A>(
   name: string,

@@ -99,14 +99,14 @@ export class Registry {
     return [...(environment.operators ?? []), ...genericOperators(environment.waitTool)];
   }
 
-  model(name: string, environment: Environment): Model {
-    const offered = [...this.operators(environment), ...this.models.all];
+  model(name: string, environment?: Environment): Model {
+    const offered = [...(environment ? this.operators(environment) : []), ...this.models.all];
     const model = offered.find((each) => each.name === name);
     if (model) return model;
     const prefix = isScripted(name) ? undefined : /^([^/]+)\/./.exec(name)?.[1];
     const provider = prefix && (this.#providers.find(prefix) ?? this.#providers.find("*"));
     if (provider) return provider.connect(name);
-    const choices = [...offered.map(nameOf), EXTERNAL];
+    const choices = [...offered.map(nameOf), ...(environment ? [EXTERNAL] : [])];
     throw new BadInput({
       message: `${unknownName("model", name, choices)} A served model is PREFIX/NAME, such as local/qwen3.`,
     });

@@ -1,11 +1,73 @@
-import { plural } from "@longhaul/core";
+import { formatMoney, plural, toMinor } from "@longhaul/core";
+import { examineEnvironment } from "../conformance.ts";
+import { checkReader } from "../reader-check.ts";
 import { checkRun } from "../runs.ts";
-import { print, printJson } from "./output.ts";
+import { columns, EXIT, print, printJson } from "./output.ts";
 import type { Shared } from "./root.ts";
+import { sectionOfSets } from "./set.ts";
 
 export async function checkRunCommand({ id }: { readonly id: string }, shared: Shared): Promise<void> {
   const checked = await checkRun(id, shared);
   if (shared.json) printJson({ ok: true, ...checked });
   else
     print(`Run ${id} replays exactly: ${plural(checked.lines, "line")}, ${plural(checked.turns, "turn")}.`);
+}
+
+export async function checkEnvironmentCommand(
+  {
+    environment,
+    set,
+    ...size
+  }: {
+    readonly environment: string;
+    readonly days: number | undefined;
+    readonly seeds: number | undefined;
+    readonly set: ReadonlyArray<string>;
+  },
+  shared: Shared,
+): Promise<void> {
+  const settings = sectionOfSets("settings", set, "A check can set only") as Record<string, unknown>;
+  const checks = await examineEnvironment(environment, { ...size, settings, plugins: shared.plugins });
+  const ok = checks.every((check) => check.status !== "failed");
+  if (!ok) process.exitCode = EXIT.failed;
+  if (shared.json) return printJson({ ok, environment, checks });
+  print(
+    columns(
+      checks.map(({ status, name, description }) => [
+        status === "failed" ? "FAILED" : status,
+        name,
+        description,
+      ]),
+      "",
+    ),
+  );
+  for (const { name, problems } of checks) for (const problem of problems) print(`\n${name}: ${problem}`);
+}
+
+export async function checkReaderCommand(
+  {
+    model,
+    ...files
+  }: { readonly cases: string; readonly catalogue: string; readonly model: string | undefined },
+  shared: Shared,
+): Promise<void> {
+  const score = await checkReader(files, model, shared);
+  if (shared.json) return printJson(score);
+  const { reader, labelled, correct, accuracy, unmeantOrders, costUsd, cases } = score;
+  for (const { id, acts, expected, unmeantOrder, fault } of cases.filter((each) => each.correct !== true)) {
+    const lines = [
+      `${id}${unmeantOrder ? ": an order that was not meant" : ""}`,
+      expected && `  meant: ${JSON.stringify(expected)}`,
+      `  read:  ${JSON.stringify(acts)}`,
+      fault && `  ${fault}`,
+    ];
+    print(lines.filter((line) => line !== undefined).join("\n"));
+  }
+  const cost =
+    model === undefined ? "" : ` Cost: ${costUsd === null ? "unknown" : formatMoney(toMinor(costUsd))}.`;
+  const marks =
+    accuracy === null
+      ? "No case has a label"
+      : `${correct} of ${labelled} right (${(100 * accuracy).toFixed(1)}%), ${plural(unmeantOrders, "unmeant order")}`;
+  print(`${marks}, read by ${reader}.${cost}`);
 }

@@ -108,9 +108,33 @@ const checkRun = Command.make(
   Command.withDescription("Replay a run, and name the first line of its journal that comes out differently"),
 );
 
+const checkEnvironment = Command.make(
+  "environment",
+  {
+    environment: argument("environment", "Its name"),
+    days: optional(Flag.Finite("days"), "N", "The length of each run (default: 30)"),
+    seeds: optional(Flag.Finite("seeds"), "N", "How many seeds to play (default: 2)"),
+    set,
+  },
+  handle(async () => (await import("./check.ts")).checkEnvironmentCommand),
+).pipe(
+  Command.withDescription("Play an environment in many ways, and explain each rule that it breaks"),
+  Command.withExamples([{ command: "longhaul check environment vending --set settings.creditLimit=1000" }]),
+);
+
+const checkReader = Command.make(
+  "reader",
+  {
+    cases: argument("cases", "A JSON Lines file of {id, subject, body, acts}"),
+    catalogue: described(Flag.String("catalogue"), "FILE", "A JSON list of {id, name, unitsPerCase}"),
+    model: optional(Flag.String("model"), "MODEL", "A model to score in place of the rules"),
+  },
+  handle(async () => (await import("./check.ts")).checkReaderCommand),
+).pipe(Command.withDescription("Score a reader of suppliers' mail against labelled cases"));
+
 const check = Command.make("check").pipe(
-  Command.withDescription("Check a run"),
-  Command.withSubcommands([checkRun]),
+  Command.withDescription("Check a run, an environment or a mail reader"),
+  Command.withSubcommands([checkRun, checkEnvironment, checkReader]),
 );
 
 const list = Command.make(

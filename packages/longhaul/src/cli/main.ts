@@ -21,7 +21,7 @@ function report(error: unknown): void {
     return fail(EXIT.badInput, `${complaints}\nSee: ${error.commandPath.join(" ")} --help`);
   }
   if (Predicate.isTagged(error, "BadInput")) return fail(EXIT.badInput, (error as unknown as Error).message);
-  if (Predicate.isTagged(error, "JournalError"))
+  if (Predicate.isTagged(error, "JournalError") || Predicate.isTagged(error, "Unavailable"))
     return fail(EXIT.failed, (error as unknown as Error).message);
   // A full disk or a read-only folder is no fault in the code, so its stack would not help.
   if (Predicate.hasProperty(error, "syscall")) return fail(EXIT.failed, messageOf(error));

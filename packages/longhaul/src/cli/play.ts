@@ -1,11 +1,11 @@
-import { BadInput, type Json, quote, type ToolSpec } from "@longhaul/core";
+import { BadInput, type Json, type ToolSpec } from "@longhaul/core";
 import { findRun, type RecordOf, type RunInput, type RunSummary, readJournal } from "@longhaul/runtime";
 import type { Options } from "../host.ts";
 import { call, resume, run } from "../runs.ts";
 import { EXIT, print, printJson, say } from "./output.ts";
 import { Progress } from "./progress.ts";
 import type { Shared } from "./root.ts";
-import { applySets } from "./set.ts";
+import { applySets, sectionOfSets } from "./set.ts";
 import { commandLine, describeRun, exitCodeOf } from "./summary.ts";
 
 interface RunFlags {
@@ -44,10 +44,7 @@ export async function resumeCommand(
   { id, set }: Pick<RunFlags, "set"> & { readonly id: string },
   shared: Shared,
 ): Promise<void> {
-  const { limits, ...others } = applySets({}, set);
-  const [changed] = Object.keys(others);
-  if (changed !== undefined)
-    throw new BadInput({ message: `A resume can change only "limits", not ${quote(changed)}.` });
+  const limits = sectionOfSets("limits", set, "A resume can change only");
   await close(
     await watch(shared, (options) => resume(id, { ...options, limits: limits as RunInput["limits"] })),
     shared,

@@ -33,3 +33,11 @@ function withValue(tree: unknown, [key, ...rest]: ReadonlyArray<string>, value: 
   const branch = Predicate.isString(tree) ? { name: tree } : Predicate.isObject(tree) ? tree : {};
   return { ...branch, [key]: withValue(Object.hasOwn(branch, key) ? branch[key] : undefined, rest, value) };
 }
+
+/** For a command that takes `--set` under one key only. `complaint` opens the refusal of any other. */
+export function sectionOfSets(key: string, sets: ReadonlyArray<string>, complaint: string): unknown {
+  const { [key]: section, ...others } = applySets({}, sets);
+  const [stray] = Object.keys(others);
+  if (stray !== undefined) throw new BadInput({ message: `${complaint} "${key}", not ${quote(stray)}.` });
+  return section;
+}

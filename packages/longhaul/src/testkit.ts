@@ -1,0 +1,2 @@
+export type { Check } from "@longhaul/testkit";
+export { type CheckOptions, checkEnvironment, playthrough } from "./conformance.ts";

@@ -1,0 +1,69 @@
+import { formatMoney, type Json, quote } from "@longhaul/core";
+import type { Play } from "./bench.ts";
+
+type Data = Readonly<Record<string, Json>>;
+
+/** Folds the journal alone: the `cash` fact must be what the `transfer` events leave in `bank`. */
+export function moneyProblems(play: Play): string[] | undefined {
+  const banks = new Map<string, number>();
+  const cash = new Map<string, number>();
+  for (const record of play.records) {
+    if (record.type === "event" && record.kind === "transfer") {
+      const { from, to, amount } = record.data as Data;
+      if (!Number.isSafeInteger(amount) || (amount as number) < 0) {
+        return [
+          `${play.label}: a transfer moved ${quote(amount)}. An amount is a whole number of minor units, not below zero.`,
+        ];
+      }
+      banks.set(
+        record.seat,
+        (banks.get(record.seat) ?? 0) +
+          (amount as number) * (Number(to === "bank") - Number(from === "bank")),
+      );
+    }
+    if (record.type === "facts" && typeof record.changed.cash === "number")
+      cash.set(record.seat, record.changed.cash);
+    if (record.type !== "day" || !banks.has(record.seat)) continue;
+    const [bank, claimed] = [banks.get(record.seat) as number, record.cash ?? cash.get(record.seat)];
+    if (claimed !== undefined && claimed !== bank) {
+      return [
+        `${play.label}: on day ${record.day} cash is ${formatMoney(claimed)}, but the transfers leave ${formatMoney(bank)} in the bank. Move all money by transfer, the opening balance too.`,
+      ];
+    }
+  }
+  return banks.size === 0 ? undefined : [];
+}
+
+const GOODS_EVENTS = new Set(["goods-arrived", "goods-moved", "sold"]);
+
+/** Likewise, each `stock.PLACE.PRODUCT` fact must be what arrived there less what left. */
+export function stockProblems(play: Play): string[] | undefined {
+  const moved = new Map<string, number>();
+  const claimed = new Map<string, Json>();
+  for (const record of play.records) {
+    if (record.type === "event" && GOODS_EVENTS.has(record.kind)) {
+      const { from, to, product, units } = record.data as Data;
+      for (const [place, sign] of [
+        [from, -1],
+        [to, 1],
+      ] as const) {
+        if (typeof place !== "string" || typeof product !== "string") continue;
+        const key = `${record.seat} stock.${place}.${product}`;
+        moved.set(key, (moved.get(key) ?? 0) + sign * Number(units));
+      }
+    }
+    if (record.type === "facts") {
+      for (const [key, value] of Object.entries(record.changed))
+        if (key.startsWith("stock.")) claimed.set(`${record.seat} ${key}`, value);
+    }
+    if (record.type !== "day") continue;
+    for (const key of new Set([...moved.keys(), ...claimed.keys()])) {
+      const [units, fact] = [moved.get(key) ?? 0, claimed.get(key) ?? 0];
+      if (!key.startsWith(`${record.seat} `) || units === fact) continue;
+      return [
+        `${play.label}: on day ${record.day} the fact ${key.split(" ")[1]} is ${quote(fact)}, but the events leave ${units}. Goods must arrive, move and leave by event, and \`facts\` must list them.`,
+      ];
+    }
+  }
+  return moved.size === 0 ? undefined : [];
+}

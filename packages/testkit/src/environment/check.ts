@@ -1,0 +1,134 @@
+import { formatMoney, messageOf, plural, toMinor } from "@longhaul/core";
+import { checkRun } from "@longhaul/runtime";
+import { type Bench, type Play, recordsOf } from "./bench.ts";
+import { moneyProblems, stockProblems } from "./books.ts";
+import { luckProblems } from "./luck.ts";
+import { extreme, mistaken, mute } from "./players.ts";
+import { withShadow } from "./watch.ts";
+
+export interface Check {
+  readonly name: string;
+  readonly description: string;
+  readonly status: "passed" | "failed" | "not applicable";
+  /** Each says what happened, and how to mend it. */
+  readonly problems: ReadonlyArray<string>;
+}
+
+/** Undefined when the environment has nothing that the check could look at. */
+type Problems = ReadonlyArray<string> | undefined;
+
+const MOST_PROBLEMS = 3;
+
+export async function checksOf(bench: Bench): Promise<Check[]> {
+  const { environment, bestOperator } = bench;
+  const players = [
+    ...bench.operators,
+    extreme(bench.operator("scripted/random")),
+    ...(environment.operators ? [extreme(bestOperator)] : []),
+  ];
+  const plays: Play[] = [];
+  const bypasses: string[] = [];
+  for (const seed of bench.seeds) {
+    for (const player of players) {
+      const complain = (problem: string): void =>
+        void bypasses.push(`${player.name} on seed ${seed}: ${problem}`);
+      plays.push(await bench.play(player, { seed, environment: withShadow(environment, complain) }));
+    }
+  }
+  const overAll = (problemsOf: (play: Play) => Problems): Problems => {
+    const found = plays.map(problemsOf);
+    return found.every((problems) => problems === undefined)
+      ? undefined
+      : found.flatMap((problems) => problems ?? []);
+  };
+
+  const checks: Array<readonly [string, string, Problems]> = [
+    ["play", "Scripted, random and extreme play never crashes", overAll(crashProblems)],
+    ["determinism", "One seed and one player give one run", await determinismProblems(bench)],
+    ["replay", "Every run replays exactly", await replayProblems(plays)],
+    ["events", "The world is plain data, and only events change it", bypasses.slice(0, 1)],
+    ["money", "Cash is what the transfers leave", overAll(moneyProblems)],
+    ["stock", "Stock is what arrived less what left", overAll(stockProblems)],
+    ["luck", "Luck does not depend on actions", await luckProblems(bench)],
+    ["clock", "Neither idleness nor mistakes stop the clock", await clockProblems(bench)],
+    ["days", "A run lasts exactly the days that were set", daysProblems(bench, plays)],
+    ["ceiling", "No score passes the ceiling", overAll(ceilingProblems)],
+  ];
+  return checks.map(([name, description, problems]) => ({
+    name,
+    description,
+    status: problems === undefined ? "not applicable" : problems.length > 0 ? "failed" : "passed",
+    problems: problems?.slice(0, MOST_PROBLEMS) ?? [],
+  }));
+}
+
+function crashProblems({ label, summary: { status, endReason, turns } }: Play): Problems {
+  if (status === "finished") return [];
+  const advice =
+    status === "failed" ? " A tool should `refuse` what it cannot do, before it emits anything." : "";
+  return [`${label}: the run ${status} after turn ${turns}. ${endReason}${advice}`];
+}
+
+function ceilingProblems({ label, summary: { score, ceiling, exploit, currency } }: Play): Problems {
+  if (ceiling === null) return undefined;
+  const [made, bound] = [score ?? 0, ceiling].map((amount) => formatMoney(toMinor(amount), currency));
+  return exploit
+    ? [
+        `${label}: it scored ${made} against a ceiling of ${bound}. Either a rule gives money away or the ceiling is too low.`,
+      ]
+    : [];
+}
+
+async function determinismProblems(bench: Bench): Promise<Problems> {
+  const linesOf = async (): Promise<string[]> =>
+    (await bench.play(bench.bestOperator)).records.map((record) =>
+      JSON.stringify({ ...record, wall: undefined }),
+    );
+  const [first, second] = [await linesOf(), await linesOf()];
+  const at = first.findIndex((line, index) => line !== second[index]);
+  if (at === -1) return [];
+  return [
+    `Two runs of one seed differ: ${first[at]?.slice(0, 200)} against ${second[at]?.slice(0, 200)}. Take luck only from \`chance\` and time only from \`now\`, and keep no state outside the world.`,
+  ];
+}
+
+async function replayProblems(plays: ReadonlyArray<Play>): Promise<Problems> {
+  const problems: string[] = [];
+  for (const { label, summary, host } of plays.filter((play) => play.summary.status === "finished")) {
+    await checkRun(summary.id, host).catch((cause: unknown) =>
+      problems.push(`${label}: ${messageOf(cause)}`),
+    );
+  }
+  return problems;
+}
+
+async function clockProblems(bench: Bench): Promise<Problems> {
+  const problems: string[] = [];
+  for (const player of [bench.operator("scripted/idle"), mute, mistaken]) {
+    const play = await bench.play(player, { days: 2 });
+    const { days, turns, endReason } = play.summary;
+    const isStuck = endReason === "turn-limit" && (bench.hasHorizon || days === 0);
+    if (isStuck) problems.push(`${play.label}: ${plural(turns, "turn")} passed only ${plural(days, "day")}.`);
+    if (
+      player.name === "scripted/idle" &&
+      recordsOf(play, "message").some(({ message }) => message.role === "tool" && !message.ok)
+    ) {
+      problems.push(
+        `The wait tool, ${bench.environment.waitTool}, refused an idle player. It must always pass time, with no arguments.`,
+      );
+    }
+  }
+  return problems;
+}
+
+/** Bankruptcy may end a run early, but some player must get to the last day, and none beyond it. */
+function daysProblems({ hasHorizon, days }: Bench, plays: ReadonlyArray<Play>): Problems {
+  const finished = plays.map((play) => play.summary).filter(({ status }) => status === "finished");
+  if (!hasHorizon || finished.length === 0) return undefined;
+  const wrong = finished.find((summary) => summary.endReason === "horizon" && summary.days !== days);
+  const longest = wrong?.days ?? Math.max(...finished.map((summary) => summary.days));
+  if (longest === days) return [];
+  return [
+    `With ${plural(days, "day")} set, runs lasted ${longest}. Leave the last day to the \`days\` setting, and call \`end\` only for a failure.`,
+  ];
+}
