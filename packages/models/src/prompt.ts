@@ -11,6 +11,8 @@ type AssistantPart = Extract<LanguageModelV3Message, { role: "assistant" }>["con
 /** Servers reject an assistant message with nothing in it. */
 const SILENCE: AssistantPart = { type: "text", text: "(no reply)" };
 
+const LONGEST_BOUND = 1000;
+
 /** A request as the AI SDK takes it. What would make a server reject it is repaired here, never in history. */
 export function toCallOptions({
   briefing,
@@ -27,11 +29,22 @@ export function toCallOptions({
         type: "function",
         name,
         description,
-        inputSchema: parameters as object,
+        inputSchema: withoutLongBounds(parameters),
       })),
       toolChoice: options.toolChoice && { type: options.toolChoice },
     }),
   };
+}
+
+/**
+ * llama.cpp unrolls a length bound into its grammar, and past about 2,000 silently drops the whole
+ * grammar. The tool still refuses what is too long.
+ */
+function withoutLongBounds(schema: object): object {
+  const text = JSON.stringify(schema, (key, value: unknown) =>
+    /^max(Length|Items)$/.test(key) && Predicate.isNumber(value) && value > LONGEST_BOUND ? undefined : value,
+  );
+  return JSON.parse(text) as object;
 }
 
 function toWire(message: Message): LanguageModelV3Message {
