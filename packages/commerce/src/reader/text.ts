@@ -2,7 +2,7 @@ import type { MailText } from "./acts.ts";
 
 const TYPOGRAPHY: ReadonlyArray<readonly [RegExp, string]> = [
   [/\r\n?/g, "\n"],
-  [/[\u00ad\u200b-\u200d\u2060\ufe0f\ufeff]/g, ""],
+  [/[\u00ad\u200b-\u200d\u2060\ufeff]|\ufe0f/g, ""],
   [/[‘’ʼ]/g, "'"],
   [/[“”„]/g, '"'],
   [/[\u2010-\u2013\u2212]/g, "-"],
