@@ -22,7 +22,7 @@ if (!upToDate) {
   console.error("Installing dependencies...");
   // Node 20 gets engine warnings about parts of platform-node that are never loaded.
   const quiet = "--loglevel=error --no-audit --no-fund";
-  // Under `npm install --global` of a git URL, npm would pass on its own destination.
+  // Under `npm install --global .`, npm would pass on its own destination.
   const here = "--global=false --prefix=.";
   const { status } = spawnSync(`npm install --no-save --ignore-scripts --include=dev ${quiet} ${here}`, {
     shell: true,

@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
+import { run } from "longhaul";
 import { beforeAll, describe, expect, it } from "vitest";
 import { type ColumnType, type ExportFormat, exportTables, type TableSchema, tables } from "../src/index.ts";
 import { writeSampleRun } from "./sample.ts";
@@ -57,6 +58,7 @@ describe.each(["arrow", "parquet"] as const)("pyarrow, given an export as %s,", 
     const runs = tempFolder();
     writeSampleRun(runs, "a");
     writeSampleRun(runs, "b");
+    await run({ environment: "vending", model: "scripted", settings: { days: 60 } }, { runs });
     expect(await expectAgreement(runs, format)).not.toContain(0);
   });
 
