@@ -19,7 +19,8 @@ export function withContexts(
   const wrapTools = (tools: Environment["tools"]): Environment["tools"] =>
     tools.map((tool) => ({ ...tool, run: wrap(tool.run.bind(tool)) }));
   const hooks = (["startDay", "morning", "elapse", "endDay"] as const).flatMap((name) => {
-    const rule = environment[name]?.bind(environment);
+    const rule: ((context: Context, since: number) => void) | undefined =
+      environment[name]?.bind(environment);
     return rule ? [[name, wrap(rule)]] : [];
   });
   return {
