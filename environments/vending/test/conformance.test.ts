@@ -1,0 +1,13 @@
+import { checkEnvironment, playthrough } from "longhaul/testkit";
+import { describe, expect, it } from "vitest";
+
+describe.each(["vending", "vending-classic"])("%s", (name) => {
+  it("keeps every rule of an environment", async () => {
+    const checks = await checkEnvironment(name, { days: 20, seeds: 1 });
+    expect(checks.filter((check) => check.status !== "passed")).toEqual([]);
+  });
+
+  it("plays as its committed playthrough shows", async () => {
+    await expect(await playthrough(name)).toMatchFileSnapshot(`../playthroughs/${name}.md`);
+  });
+});
