@@ -32,5 +32,9 @@ export default defineConfig(({ mode }) => ({
       { find: /^longhaul\/(\w+)$/, replacement: `${root}packages/longhaul/src/$1.ts` },
     ],
   },
-  test: suites[mode] ?? unit,
+  test: {
+    ...(suites[mode] ?? unit),
+    // Nx forces colour on, which would reach the commands that tests spawn.
+    env: { FORCE_COLOR: "0" },
+  },
 }));
