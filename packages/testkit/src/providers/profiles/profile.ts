@@ -1,0 +1,31 @@
+import type { CachePolicy } from "../cache.ts";
+import type { Conversation } from "../conversation.ts";
+import type { Notary } from "../notary.ts";
+import type { Meaning } from "../prefixes.ts";
+
+/** What the rules may consult beside the conversation. */
+export interface Evidence {
+  readonly meaning: Meaning;
+  readonly notary: Notary;
+  /** A mock that issues no signatures cannot demand any. */
+  readonly signs: boolean;
+  /** The body as it arrived. */
+  readonly text: string;
+}
+
+/** How one model behaves, on whichever wire it is reached. */
+export interface Profile {
+  readonly cache: CachePolicy;
+  /** Whether a signature also covers the text of its reasoning. */
+  readonly signsText?: boolean;
+  /** Gives the conversation as the model will read it, or throws a `Rejection`. */
+  admit(conversation: Conversation, evidence: Evidence): Conversation;
+  reasoning(conversation: Conversation): "shown" | "hidden" | false;
+  callId(hash: string): string;
+}
+
+/** 4.6 for `claude-opus-4-6-20260205`, 3 for `gemini-3-flash`. An id without one counts as the newest. */
+export function versionOf(model: string): number {
+  const [, major, minor = "0"] = /(\d+)(?:[.-](\d)(?!\d))?/.exec(model) ?? [];
+  return major === undefined ? Infinity : Number(`${major}.${minor}`);
+}

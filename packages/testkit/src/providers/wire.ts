@@ -1,0 +1,96 @@
+import type { IncomingHttpHeaders } from "node:http";
+import type { Usage } from "@longhaul/core";
+import type { CallBlock, Conversation, TextBlock } from "./conversation.ts";
+import type { StatusFault } from "./faults.ts";
+import type { Fields, Rejection } from "./json.ts";
+import type { Profile } from "./profiles/profile.ts";
+
+export interface Incoming {
+  /** Without the query. */
+  readonly path: string;
+  readonly headers: IncomingHttpHeaders;
+  readonly text: string;
+  readonly body: Fields;
+}
+
+export interface Outgoing {
+  readonly status: number;
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly chunks: ReadonlyArray<string>;
+  readonly streams?: boolean;
+  /** Whether the response is left open after its chunks. */
+  readonly stalls?: boolean;
+}
+
+export type Stop = "end" | "calls" | "output-cap" | "window" | "refusal";
+
+/** A reply before any protocol has worded it. */
+export interface Answer {
+  /** The hash of the conversation that it answers, from which its ids are made. */
+  readonly tag: string;
+  readonly model: string;
+  /** The text is empty when the service keeps it to itself. */
+  readonly reasoning?: { readonly text: string; readonly signature: string };
+  readonly blocks: ReadonlyArray<TextBlock | CallBlock>;
+  readonly stop: Stop;
+  readonly usage: Required<Usage>;
+}
+
+/** An answer in both forms. The stream is in pieces, so that a fault can break it between them. */
+export interface Rendering {
+  readonly opening: string;
+  readonly content: ReadonlyArray<string>;
+  readonly closing: ReadonlyArray<string>;
+  /** What takes the place of `closing` when the service fails after its 200. */
+  readonly failure: string;
+  readonly whole: Fields;
+}
+
+export interface Sizes {
+  readonly inputTokens: number;
+  readonly windowTokens: number;
+}
+
+/** One protocol: how it reads requests, and how it words answers and errors. */
+export interface Wire {
+  readonly envPrefix: string;
+  readonly basePath: string;
+  readonly defaultModel: string;
+  readonly route: RegExp;
+  keyOf(headers: IncomingHttpHeaders): string;
+  /** Throws a `Rejection` when the request breaks a rule of the protocol itself. */
+  read(incoming: Incoming): Conversation;
+  profileOf(model: string): Profile;
+  /** `model` is given when the rule was the model's own, and not the protocol's. */
+  reject(rejection: Rejection, model?: string): Outgoing;
+  fail(fault: StatusFault, details: { key: string; retryAfterSeconds?: number }): Outgoing;
+  /** Undefined when the request fits. */
+  overflow(conversation: Conversation, sizes: Sizes): Outgoing | undefined;
+  render(answer: Answer, incoming: Incoming): Rendering;
+  /** Only where the service says what it charged. */
+  costUsd?(usage: Answer["usage"]): number;
+}
+
+export function json(status: number, body: unknown, retryAfterSeconds?: number): Outgoing {
+  const headers = retryAfterSeconds === undefined ? undefined : { "retry-after": `${retryAfterSeconds}` };
+  return { status, headers, chunks: [JSON.stringify(body)] };
+}
+
+export function data(value: unknown): string {
+  return `data: ${JSON.stringify(value)}\n\n`;
+}
+
+export function event(type: string, fields: Fields = {}): string {
+  return `event: ${type}\n${data({ type, ...fields })}`;
+}
+
+export function bearerOf(headers: IncomingHttpHeaders): string {
+  return headers.authorization?.replace(/^Bearer /, "") ?? "";
+}
+
+/** Up to three deltas, so that a client has to join them. */
+export function deltasOf(text: string): string[] {
+  const points = [...text];
+  const size = Math.ceil(points.length / 3);
+  return [0, 1, 2].map((at) => points.slice(at * size, (at + 1) * size).join("")).filter(Boolean);
+}
