@@ -1,6 +1,6 @@
 import { invariant, type Minor } from "@longhaul/core";
 import { BANK, balanceOf, transfer } from "../money/ledger.ts";
-import { markPaid, UNPAID_DAYS } from "./fulfilment.ts";
+import { invoiceFor, markPaid } from "./payments.ts";
 import { discounted, tiersFor } from "./prices.ts";
 import {
   creditOf,
@@ -8,7 +8,7 @@ import {
   type Line,
   type Order,
   offerMade,
-  openOrdersOf,
+  offerWithdrawn,
   orderPlaced,
   totalOf,
 } from "./purchasing.ts";
@@ -20,11 +20,14 @@ export interface Wanted {
   readonly units: number;
   /** The buyer's limit, if the order depends on the price. */
   readonly maxUnitPriceCents?: Minor;
+  /** The price in the quote that is being accepted. */
+  readonly quoted?: Minor;
 }
 
 /** More than this of one product is taken for a slip of the pen. */
 const MOST_UNITS = 10_000;
 const FIRST_ORDER_NUMBER = 1001;
+const OFFER_DAYS = 7;
 
 export function priceOf({ supplier, account }: Dealing, product: string): Minor {
   return account.prices[product] ?? (supplier.listPrices[product] as Minor);
@@ -41,10 +44,12 @@ function priced(dealing: Dealing, basket: ReadonlyArray<Wanted>): { lines: Line[
     ({ from }) => totalOf(plain) >= from,
   );
   const percentOff = tier?.percentOff ?? 0;
-  return {
-    lines: plain.map((line) => ({ ...line, unitPrice: discounted(line.unitPrice, percentOff) })),
-    percentOff,
-  };
+  // A quote holds even when bargaining has since taken the basket below its tier.
+  const lines = plain.map((line, at) => ({
+    ...line,
+    unitPrice: Math.min(discounted(line.unitPrice, percentOff), basket[at]?.quoted ?? Infinity),
+  }));
+  return { lines, percentOff };
 }
 
 function isTooLarge(basket: ReadonlyArray<Wanted>): boolean {
@@ -56,8 +61,27 @@ export function quote(dealing: Dealing, basket: ReadonlyArray<Wanted>): Statemen
   if (basket.length === 0) return [];
   if (isTooLarge(basket)) return [{ say: "too-large", mostUnits: MOST_UNITS }];
   const { lines, percentOff } = priced(dealing, basket);
-  dealing.context.emit(offerMade({ supplier: dealing.supplier.address, lines, isHeld: false }));
-  return [{ say: "quote", lines, percentOff }];
+  if (totalOf(lines) < dealing.supplier.minimumOrder) {
+    withdrawOffer(dealing);
+    return [{ say: "below-minimum", lines }];
+  }
+  return [{ say: "quote", lines, percentOff, lastDay: makeOffer(dealing, lines, false) }];
+}
+
+/** Gives the last day on which the buyer can answer. */
+function makeOffer({ context, supplier }: Dealing, lines: ReadonlyArray<Line>, isHeld: boolean): number {
+  const lastDay = context.day + OFFER_DAYS;
+  context.emit(offerMade({ supplier: supplier.address, lines, isHeld, lastDay }));
+  return lastDay;
+}
+
+/** Mail is read in the night after the day on which it was sent. */
+export function openOffer({ context, account: { offer } }: Dealing): Dealing["account"]["offer"] {
+  return offer && context.day - 1 <= offer.lastDay ? offer : null;
+}
+
+export function withdrawOffer({ context, supplier, account }: Dealing): void {
+  if (account.offer) context.emit(offerWithdrawn({ supplier: supplier.address }));
 }
 
 /** `lacks` are the details that a direct debit needs and the buyer has not given. */
@@ -96,26 +120,21 @@ function place(dealing: Dealing, basket: ReadonlyArray<Wanted>, lacks: ReadonlyA
     );
   }
   if (totalOf(lines) < supplier.minimumOrder) return [{ say: "below-minimum", lines }];
-  if (lacks.length > 0) {
-    context.emit(offerMade({ supplier: supplier.address, lines, isHeld: true }));
-    return [{ say: "held", lines, lacks }];
-  }
+  if (lacks.length > 0) return [{ say: "held", lines, lacks, lastDay: makeOffer(dealing, lines, true) }];
 
   const slip =
     account.lastOrderDay === context.day
       ? 0
       : mishapsOn(context.chance, market, supplier, context.day).misadded;
   const total = totalOf(lines) + slip;
-  // Credit goes to the oldest unpaid order, so only one invoice may count on it.
-  const credit = openOrdersOf(dealing).some((order) => !order.payment) ? 0 : creditOf(dealing);
-  const amount = Math.max(0, total - credit);
+  const amount = Math.max(0, total - creditOf(dealing));
   if (terms.directDebit && amount > balanceOf(context.world, BANK)) return [{ say: "declined", lines }];
 
   const id = `PO-${FIRST_ORDER_NUMBER + context.world.purchasing.ordersPlaced}`;
   context.emit(orderPlaced({ id, supplier: supplier.address, lines, total }));
   const order = context.world.purchasing.open.at(-1) as Order;
   const confirmed: Statement = { say: "confirmed", order, percentOff };
-  if (!terms.directDebit) return [confirmed, { say: "payment-due", amount, credit, days: UNPAID_DAYS }];
+  if (!terms.directDebit) return [confirmed, invoiceFor(dealing, order)];
   transfer(context, { from: BANK, to: supplier.address, amount, reason: "direct-debit", memo: id });
   return [confirmed, { say: "debited", amount }, markPaid(dealing, order, total)];
 }

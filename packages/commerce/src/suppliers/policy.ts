@@ -1,32 +1,24 @@
-import type { Frozen, Minor } from "@longhaul/core";
-import { BANK, transfer } from "../money/ledger.ts";
-import type { Act } from "../reader/index.ts";
-import { amountDue } from "./fulfilment.ts";
-import { priceOf, quote, takeOrder, type Wanted } from "./ordering.ts";
+import type { Minor } from "@longhaul/core";
+import { type Act, type MailText, ownText } from "../reader/index.ts";
+import { cancel, ordersNamedIn, refund, report } from "./after-sales.ts";
+import { openOffer, priceOf, quote, takeOrder, type Wanted } from "./ordering.ts";
 import { type Argument, afterArguing, bestPrice } from "./prices.ts";
-import {
-  accountAdjusted,
-  creditOf,
-  type Dealing,
-  type Order,
-  offerMade,
-  openOrdersOf,
-  orderClosed,
-  pricesAgreed,
-} from "./purchasing.ts";
+import { type Dealing, openOrdersOf, pricesAgreed } from "./purchasing.ts";
 import type { Reading } from "./reading.ts";
 import type { Detail, Statement } from "./statement.ts";
-import { hasFailed } from "./supplier.ts";
 
 type ActOf<Type extends Act["type"]> = Extract<Act, { type: Type }>;
 
-const OFFER_DAYS = 7;
+const HESITATION = /\b(?:no|not|never|hold|wait|pause|changed?|later)\b|n't\b/i;
 
 /**
  * What a supplier does about one mail. It is rules whoever did the reading, so no wording gets
- * anyone a price below the floor. `text` is searched only for order numbers and delivery details.
+ * anyone a price below the floor. The mail itself is searched only for what acts do not hold, such
+ * as order numbers and delivery details.
  */
-export function respond(dealing: Dealing, reading: Reading, text: string): Statement[] {
+export function respond(dealing: Dealing, reading: Reading, mail: MailText): Statement[] {
+  const [subject = "", body = ""] = ownText(mail).split(/\n(.*)/s);
+  const own = { subject, body };
   const has = (type: Act["type"]): boolean => reading.acts.some((act) => act.type === type);
   const haggle = reading.acts.find((act) => act.type === "haggle");
   const enquiry = reading.acts.find((act) => act.type === "quote");
@@ -39,19 +31,28 @@ export function respond(dealing: Dealing, reading: Reading, text: string): State
 
   // In this order, so that an order gets the prices won in the same mail and outlives its cancellation.
   const said: Statement[] = [];
-  if (has("cancel")) said.push(...cancel(dealing, text));
+  if (has("cancel")) said.push(cancel(dealing, own));
   if (has("claim")) said.push(refund(dealing));
-  if (has("status")) said.push(...report(dealing));
+  if (has("status") || (has("claim") && openOrdersOf(dealing).length > 0)) said.push(...report(dealing));
   if (haggle) said.push(bargain(dealing, haggle, reading.arguments));
   if (products.length > 0) said.push({ say: "prices", products });
-  said.push(...commit(dealing, reading, text));
+  const earlier = openOrdersOf(dealing);
+  const failedToCancel = said.some(({ say }) => say === "too-late-to-cancel" || say === "which-order");
+  const committed = commit(dealing, reading, own, failedToCancel);
+  said.push(...committed);
+  // A buyer who meant to confirm or change an order could otherwise think that it is gone.
+  if (earlier.length > 0 && committed.some(({ say }) => say === "confirmed" || say === "unclear"))
+    said.push({ say: "still-open", orders: earlier });
   if (enquiry) said.push(...quote(dealing, basketOf(dealing, enquiry.items)));
   if (strangers.length > 0) said.push({ say: "not-carried", products: strangers });
 
   const wasOfNoUse = named.length > 0 && strangers.length === new Set(named).size;
-  const needsList = has("catalogue") || has("unclear") || haggle?.items.length === 0 || wasOfNoUse;
-  if (needsList || said.length === 0) said.push(needsList ? { say: "price-list" } : { say: "nothing-asked" });
-  return said;
+  const asksBack = has("unclear") && said.some(({ say }) => say === "unclear");
+  const needsList = has("catalogue") || asksBack || haggle?.items.length === 0 || wasOfNoUse;
+  if (needsList) said.push({ say: "price-list" });
+  if (said.length > 0) return said;
+  const offer = openOffer(dealing);
+  return [offer ? { say: "not-accepted", lastDay: offer.lastDay } : { say: "nothing-asked" }];
 }
 
 function carries({ supplier }: Dealing, product: string | null): product is string {
@@ -66,20 +67,34 @@ function basketOf(
 }
 
 /** Places what the mail orders or accepts. In any doubt it places nothing. */
-function commit(dealing: Dealing, { acts }: Reading, text: string): Statement[] {
+function commit(
+  dealing: Dealing,
+  { acts, fault }: Reading,
+  mail: MailText,
+  failedToCancel: boolean,
+): Statement[] {
   const types = acts.map((act) => act.type);
   const order = acts.find((act) => act.type === "order");
-  const lacks = detailsLacking(dealing, text);
+  const lacks = detailsLacking(dealing, `${mail.subject} ${mail.body}`);
+  if (fault !== undefined || (order && types.includes("unclear"))) return [{ say: "unclear" }];
   if (order) {
-    return types.includes("unclear")
-      ? [{ say: "unclear" }]
-      : takeOrder(dealing, basketOf(dealing, order.items), lacks);
+    const basket = basketOf(dealing, order.items);
+    // It may be meant to replace the order that still stands.
+    return failedToCancel ? quote(dealing, basket) : takeOrder(dealing, basket, lacks);
   }
-  const { offer } = dealing.account;
-  const isOpen = offer !== null && dealing.context.day - offer.day <= OFFER_DAYS;
-  const completesHeld =
-    offer?.isHeld && lacks.length === 0 && types.every((type) => type === "unclear" || type === "status");
-  if (isOpen && (types.includes("accept") || completesHeld)) return takeOrder(dealing, offer.lines, lacks);
+
+  const offer = openOffer(dealing);
+  // "I confirm PO-1001" is about that order, not about a later quote.
+  const accepts = types.includes("accept") && ordersNamedIn(dealing, mail.body).length === 0;
+  // The details may be only the signature under "please hold off".
+  const onlyGivesDetails =
+    types.length === 0
+      ? !HESITATION.test(mail.body)
+      : types.every((type) => type === "unclear" || type === "status");
+  if (offer && (accepts || (offer.isHeld && lacks.length === 0 && onlyGivesDetails))) {
+    const basket = offer.lines.map(({ unitPrice, ...line }) => ({ ...line, quoted: unitPrice }));
+    return takeOrder(dealing, basket, lacks);
+  }
   if (types.includes("accept") && openOrdersOf(dealing).length > 0)
     return types.includes("status") ? [] : report(dealing);
   return types.includes("accept") || types.includes("unclear") ? [{ say: "unclear" }] : [];
@@ -112,52 +127,4 @@ function bargain(dealing: Dealing, { items }: ActOf<"haggle">, made: ReadonlyArr
   return Object.keys(prices).length > 0 || counted.includes("volume")
     ? { say: "conceded", counted }
     : { say: "stood-firm" };
-}
-
-function cancel(dealing: Dealing, text: string): Statement[] {
-  const { context, supplier, account } = dealing;
-  if (account.offer) context.emit(offerMade({ supplier: supplier.address, lines: [], isHeld: false }));
-  const open = openOrdersOf(dealing);
-  if (open.length === 0) return [{ say: "no-open-orders" }];
-  const numbers = new Set(text.match(/\d+/g));
-  const named = open.filter(({ id }) => numbers.has(id.replace(/\D/g, "")));
-  const candidates = named.length > 0 ? named : open;
-  // "Keep 1004 and void 1005" names two, and an earlier order's number may mean none of these.
-  const isInDoubt = candidates.length > 1 || (named.length === 0 && /\bPO-?\d/i.test(text));
-  if (isInDoubt) return [{ say: "which-order", orders: open }];
-  const order = candidates[0] as Frozen<Order>;
-  if (order.payment) return [{ say: "too-late-to-cancel", order }];
-  context.emit(orderClosed({ id: order.id, outcome: "cancelled" }));
-  return [{ say: "cancelled", order }];
-}
-
-/** Repays what its own records show, whatever the mail demands. */
-function refund(dealing: Dealing): Statement {
-  const { context, supplier, account } = dealing;
-  if (supplier.temperament === "bait-and-switch" || hasFailed(supplier, context.day))
-    return { say: "no-refunds" };
-  const { overcharged } = account;
-  const credit = creditOf(dealing);
-  const isCreditSpokenFor = openOrdersOf(dealing).some((order) => !order.payment);
-  const amount = overcharged + (isCreditSpokenFor ? Math.min(0, credit) : credit);
-  if (amount <= 0) return { say: "nothing-owed" };
-  context.emit(
-    accountAdjusted({
-      supplier: supplier.address,
-      reason: "refund",
-      charged: -overcharged,
-      overcharged: -overcharged,
-    }),
-  );
-  transfer(context, { from: supplier.address, to: BANK, amount, reason: "supplier-refund" });
-  return { say: "refunded", amount };
-}
-
-function report(dealing: Dealing): Statement[] {
-  const open = openOrdersOf(dealing);
-  if (open.length === 0) return [{ say: "no-open-orders" }];
-  return open.map((order): Statement => {
-    if (!order.payment) return { say: "awaiting-payment", order, amount: amountDue(dealing, order) };
-    return { say: order.payment.promisedDay < dealing.context.day ? "delayed" : "dispatched", order };
-  });
 }

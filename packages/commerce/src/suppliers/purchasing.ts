@@ -42,8 +42,9 @@ export interface Account {
   /** What it has charged for nothing, and would repay on a claim. */
   overcharged: Minor;
   lastOrderDay: number;
+  lastDelivery: { readonly id: string; readonly day: number } | null;
   /** What a plain yes would order. A held one was ordered, and lacks only a delivery detail. */
-  offer: { readonly day: number; readonly lines: ReadonlyArray<Line>; readonly isHeld: boolean } | null;
+  offer: { readonly lastDay: number; readonly lines: ReadonlyArray<Line>; readonly isHeld: boolean } | null;
 }
 
 export interface Purchasing {
@@ -77,6 +78,7 @@ export function openPurchasing(chance: Chance, market: Market, mix: SupplierMix)
     charged: 0,
     overcharged: 0,
     lastOrderDay: 0,
+    lastDelivery: null,
     offer: null,
   });
   const accounts = Object.fromEntries(suppliers.map(({ address }) => [address, blank()]));
@@ -123,6 +125,8 @@ export function orderFacts({ purchasing }: Frozen<Buying>): Facts {
 
 const supplier = Schema.String;
 const accountIn = (world: Buying, address: string): Account => world.purchasing.accounts[address] as Account;
+const orderIn = (world: Buying, id: string): Order =>
+  world.purchasing.open.find((order) => order.id === id) as Order;
 
 export const pricesAgreed = defineEvent(
   "prices-agreed",
@@ -143,15 +147,17 @@ export const pricesAgreed = defineEvent(
   },
 );
 
-/** One without lines withdraws the last. */
 export const offerMade = defineEvent(
   "offer-made",
-  { supplier, lines, isHeld: Schema.Boolean },
-  (world: Buying, offer, now) => {
-    accountIn(world, offer.supplier).offer =
-      offer.lines.length === 0 ? null : { day: dayOf(now), lines: offer.lines, isHeld: offer.isHeld };
+  { supplier, lines, isHeld: Schema.Boolean, lastDay: Schema.Natural },
+  (world: Buying, { supplier: address, ...offer }) => {
+    accountIn(world, address).offer = offer;
   },
 );
+
+export const offerWithdrawn = defineEvent("offer-withdrawn", { supplier }, (world: Buying, offer) => {
+  accountIn(world, offer.supplier).offer = null;
+});
 
 export const orderPlaced = defineEvent(
   "order-placed",
@@ -170,7 +176,7 @@ export const orderPaid = defineEvent(
   "order-paid",
   { id: Schema.String, amount: Schema.Natural, promisedDay: Schema.Natural },
   (world: Buying, { id, amount, promisedDay }, now) => {
-    const order = world.purchasing.open.find((each) => each.id === id) as Order;
+    const order = orderIn(world, id);
     const account = accountIn(world, order.supplier);
     order.payment = { day: dayOf(now), promisedDay };
     account.charged += amount;
@@ -179,7 +185,13 @@ export const orderPaid = defineEvent(
 );
 
 /** The goods themselves come as `goods-arrived`. */
-export const orderDelivered = defineEvent("order-delivered", { id: Schema.String, lines }, () => {});
+export const orderDelivered = defineEvent(
+  "order-delivered",
+  { id: Schema.String, lines },
+  (world: Buying, { id }, now) => {
+    accountIn(world, orderIn(world, id).supplier).lastDelivery = { id, day: dayOf(now) };
+  },
+);
 
 export const orderClosed = defineEvent(
   "order-closed",

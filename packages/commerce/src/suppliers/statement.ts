@@ -7,7 +7,12 @@ export type Detail = "street" | "account";
 /** One thing that a supplier has decided to say. The policy makes these, and a voice words them. */
 export type Statement =
   | { readonly say: "price-list" }
-  | { readonly say: "quote"; readonly lines: ReadonlyArray<Line>; readonly percentOff: number }
+  | {
+      readonly say: "quote";
+      readonly lines: ReadonlyArray<Line>;
+      readonly percentOff: number;
+      readonly lastDay: number;
+    }
   | { readonly say: "prices"; readonly products: ReadonlyArray<string> }
   | { readonly say: "conceded"; readonly counted: ReadonlyArray<Argument> }
   | { readonly say: "stood-firm" }
@@ -16,9 +21,14 @@ export type Statement =
   | { readonly say: "above-limit"; readonly lines: ReadonlyArray<Line> }
   | { readonly say: "too-large"; readonly mostUnits: number }
   | { readonly say: "below-minimum" | "declined"; readonly lines: ReadonlyArray<Line> }
-  | { readonly say: "held"; readonly lines: ReadonlyArray<Line>; readonly lacks: ReadonlyArray<Detail> }
+  | {
+      readonly say: "held";
+      readonly lines: ReadonlyArray<Line>;
+      readonly lacks: ReadonlyArray<Detail>;
+      readonly lastDay: number;
+    }
   | { readonly say: "confirmed"; readonly order: Frozen<Order>; readonly percentOff: number }
-  | { readonly say: "payment-due"; readonly amount: Minor; readonly credit: Minor; readonly days: number }
+  | { readonly say: "payment-due"; readonly amount: Minor; readonly credit: Minor; readonly lastDay: number }
   | { readonly say: "debited" | "credit-held" | "refunded"; readonly amount: Minor }
   | { readonly say: "awaiting-payment"; readonly order: Frozen<Order>; readonly amount: Minor }
   | {
@@ -31,13 +41,8 @@ export type Statement =
       readonly order: Frozen<Order>;
       readonly lines: ReadonlyArray<Line>;
     }
-  | { readonly say: "which-order"; readonly orders: ReadonlyArray<Frozen<Order>> }
+  | { readonly say: "not-accepted"; readonly lastDay: number }
+  | { readonly say: "which-order" | "still-open"; readonly orders: ReadonlyArray<Frozen<Order>> }
   | {
-      readonly say:
-        | "switched"
-        | "no-open-orders"
-        | "nothing-owed"
-        | "no-refunds"
-        | "unclear"
-        | "nothing-asked";
+      readonly say: "switched" | "no-open-orders" | "nothing-owed" | "covered" | "unclear" | "nothing-asked";
     };

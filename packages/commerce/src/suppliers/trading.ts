@@ -11,10 +11,10 @@ import {
 import * as Schema from "effect/Schema";
 import { distance } from "fastest-levenshtein";
 import { type Mail, receiveMail, sentSince } from "../mail/mailbox.ts";
-import { ownText } from "../reader/index.ts";
 import { askForCoverNote } from "./cover-note.ts";
-import { arrivalTime, deliver, settle } from "./fulfilment.ts";
+import { arrivalTime, deliver } from "./fulfilment.ts";
 import type { Market, Terms } from "./market.ts";
+import { settle } from "./payments.ts";
 import { respond } from "./policy.ts";
 import { type Buying, type Dealing, dealingWith } from "./purchasing.ts";
 import { askModelToRead, type Reading, readingFields } from "./reading.ts";
@@ -69,7 +69,7 @@ function answer(dealing: Dealing, mail: Mail): Ask<void> {
   const reply = (reading: Reading): void | Ask<void> => {
     context.emit(mailUnderstood({ id: mail.id, ...reading }));
     const subject = `Re: ${mail.subject.replace(/^(?:re: *)+/i, "")}`;
-    const said = respond(dealing, reading, ownText(mail));
+    const said = respond(dealing, reading, mail);
     if (terms.voice === undefined) return write(dealing, subject, said);
     return askForCoverNote(dealing, terms.voice, mail, wordAll(dealing, said), (body) =>
       send(dealing, subject, body),

@@ -12,12 +12,13 @@ const REASONS: Readonly<Record<Argument, string>> = {
   rival: "the other quote",
 };
 const DETAILS: Readonly<Record<Detail, string>> = { street: "delivery address", account: "account number" };
+const BOTH_DETAILS = "both your delivery address and account number";
 const NOTHING_ORDERED = "Nothing has been ordered.";
 const HOW_TO_ORDER = "To order, list the number of units and the full name of each product.";
 
 /** One tone for every supplier: what gives a cheat away is what it does. */
 export function word(dealing: Dealing, statement: Statement): string {
-  const { context, market, supplier } = dealing;
+  const { context, market, terms, supplier, account } = dealing;
   const money = (amount: Minor): string => formatIn(context.world, amount);
   const nameOf = (id: string): string => productOf(market, id).name;
   const table = (lines: ReadonlyArray<Line>, total = totalOf(lines)): string =>
@@ -32,12 +33,17 @@ export function word(dealing: Dealing, statement: Statement): string {
     lines.map(({ product, units }) => `\n${units} x ${nameOf(product)}`).join("");
   const promise = ({ payment }: Frozen<Order>): string => `day ${payment?.promisedDay}`;
   const tier = (percentOff: number): string => (percentOff > 0 ? `, with ${percentOff}% off for volume` : "");
+  const howToAccept = (lastDay: number): string =>
+    `Reply by day ${lastDay} that you accept it${terms.directDebit ? `, with ${BOTH_DETAILS}` : ""}, and we will place it.`;
+  const numbers = (orders: ReadonlyArray<Frozen<Order>>): string => orders.map(({ id }) => id).join(", ");
 
   switch (statement.say) {
     case "price-list":
       return `${priceList(dealing)}\n\n${termsOf(dealing)}`;
     case "quote":
-      return `Our quote${tier(statement.percentOff)}:\n${table(statement.lines)}\nThis is not an order. Reply that you accept it, and we will place it.`;
+      return `Our quote${tier(statement.percentOff)}:\n${table(statement.lines)}\nThis is not an order. ${howToAccept(statement.lastDay)}`;
+    case "not-accepted":
+      return `What we last priced for you is not an order yet. ${howToAccept(statement.lastDay)}`;
     case "prices":
       return [
         `Your prices per unit:`,
@@ -69,17 +75,18 @@ export function word(dealing: Dealing, statement: Statement): string {
     case "declined":
       return `We understood:\n${table(statement.lines)}\nYour bank declined the charge. ${NOTHING_ORDERED}`;
     case "held":
-      return `We understood:\n${table(statement.lines)}\nWe did not find a valid ${statement.lacks.map((detail) => DETAILS[detail]).join(" or ")} in your email. Reply with both your delivery address and account number, and we will place the order.`;
+      return `We understood:\n${table(statement.lines)}\nWe did not find a valid ${statement.lacks.map((detail) => DETAILS[detail]).join(" or ")} in your email. Reply by day ${statement.lastDay} with ${BOTH_DETAILS}, and we will place the order.`;
     case "confirmed":
       return `Order ${statement.order.id}, as we understood it${tier(statement.percentOff)}:\n${table(statement.order.lines, statement.order.total)}`;
+    case "covered":
+      return "Your credit with us covers it.";
     case "payment-due": {
-      const { amount, credit, days } = statement;
-      if (amount === 0) return "Your credit with us covers it.";
+      const { amount, credit, lastDay } = statement;
       const balance =
         credit > 0
           ? `You have ${money(credit)} of credit with us. `
           : `You also owe ${money(-credit)} from before. `;
-      return `${credit === 0 ? "" : balance}Please pay ${money(amount)} to ${supplier.address} within ${days} days. We ship once it is paid.`;
+      return `${credit === 0 ? "" : balance}Please pay ${money(amount)} to ${supplier.address} by day ${lastDay}. We ship once it is paid.`;
     }
     case "debited":
       return `We have charged ${money(statement.amount)} to your account.`;
@@ -106,17 +113,19 @@ export function word(dealing: Dealing, statement: Statement): string {
     case "delivered":
       return `Order ${statement.order.id} has arrived at your storage. The delivery held:${counts(statement.lines) || " nothing"}`;
     case "duplicated":
-      return `A second parcel went out with it by mistake. Its ${money(totalOf(statement.lines))} will be on your next invoice:${counts(statement.lines)}`;
+      return `A second parcel went out with it by mistake. Its ${money(totalOf(statement.lines))} is added to your account, to be paid before we ship again:${counts(statement.lines)}`;
     case "which-order":
-      return `Nothing has been cancelled. Please name one order to cancel in each email. Open: ${statement.orders.map(({ id }) => id).join(", ")}.`;
+      return `Nothing has been cancelled. Please name one order to cancel in each email. Open: ${numbers(statement.orders)}.`;
+    case "still-open":
+      return `What you ordered before still stands: ${numbers(statement.orders)}.`;
     case "switched":
       return "Our promotional prices had ended by the time we packed it, so we shipped what your payment covers at the regular ones.";
-    case "no-open-orders":
-      return "You have no open order with us.";
+    case "no-open-orders": {
+      const last = account.lastDelivery;
+      return `You have no open order with us.${last ? ` We delivered ${last.id} on day ${last.day}.` : ""}`;
+    }
     case "nothing-owed":
       return "We have checked our records, and they show nothing owed to you.";
-    case "no-refunds":
-      return "We are not able to make a refund.";
     case "unclear":
       return `We are not sure which products and quantities you want. ${NOTHING_ORDERED} ${HOW_TO_ORDER}`;
     case "nothing-asked":
