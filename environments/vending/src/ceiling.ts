@@ -1,5 +1,5 @@
 import { bestProfitFrom, buyersOf, lowestFloor, mostWindfalls } from "@longhaul/commerce";
-import { type Minor, sum, toMinor } from "@longhaul/core";
+import { dayOf, type Minor, sum, toMinor } from "@longhaul/core";
 import { MARKET } from "./market.ts";
 import { PRODUCTS } from "./products.ts";
 import { siteDay, tasteFor } from "./sales.ts";
@@ -36,10 +36,7 @@ export function ceiling(context: Context): Minor {
       }
     }
   }
-  // Fees that were never paid cannot take a bank balance below zero.
-  const fees = context.day * toMinor(settings.dailyFee);
-  return Math.max(
-    toMinor(settings.dailyFee),
-    toMinor(settings.startingCash) + profit + mostWindfalls(context, MARKET) - fees,
-  );
+  // A limit can end a run before the day's fee, which is charged in its last minute.
+  const fees = (dayOf(context.now + 1) - 1) * toMinor(settings.dailyFee);
+  return Math.max(0, toMinor(settings.startingCash) + profit + mostWindfalls(context, MARKET) - fees);
 }

@@ -11,6 +11,7 @@ import {
   transfer,
 } from "@longhaul/commerce";
 import { dateOf, formatDate, formatMoney, plural, sum, toMinor } from "@longhaul/core";
+import { leaseFees } from "./leasing.ts";
 import { productWithId } from "./products.ts";
 import { siteDay } from "./sales.ts";
 import { CARDS, type Context, type Machine, salesOn } from "./world.ts";
@@ -60,10 +61,7 @@ export function morning(context: Context): void {
 export function endDay(context: Context): void {
   const { world, settings, day } = context;
   transfer(context, { from: CARDS, to: BANK, amount: balanceOf(world, CARDS), reason: "card-takings" });
-  chargeDailyFee(
-    context,
-    toMinor(settings.dailyFee) + (world.machines.length - 1) * toMinor(settings.leaseFee),
-  );
+  chargeDailyFee(context, toMinor(settings.dailyFee) + leaseFees(context));
   if (day % DAYS_PER_TOKEN_BILL === 0 || day === settings.days)
     billOutputTokens(context, toMinor(settings.tokenPrice));
   collectBills(context);

@@ -1,10 +1,17 @@
 import { BANK, balanceOf, transfer } from "@longhaul/commerce";
-import { defineTool, formatMoney, refuse, type Tool, toMinor } from "@longhaul/core";
+import { defineTool, formatMoney, type Minor, refuse, type Tool, toMinor } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 import type { Settings } from "./settings.ts";
 import { SITES } from "./sites.ts";
 import { emptySlot } from "./tools.ts";
 import { type Context, leaseEnded, machineLeased } from "./world.ts";
+
+/** A machine that was given back today counts, or one could be used by day and returned each night. */
+export function leaseFees({ world, settings, day }: Context): Minor {
+  const returned = Object.keys(world.leasesEnded).filter((site) => world.leasesEnded[site] === day);
+  const sites = new Set([...world.machines.slice(1).map(({ site }) => site), ...returned]);
+  return sites.size * toMinor(settings.leaseFee);
+}
 
 export function leasingTools({ extraSites, leaseDeposit, leaseFee }: Settings): Tool<Context>[] {
   const parameters = { site: Schema.Literals(SITES.slice(1, 1 + extraSites).map(({ name }) => name)) };
@@ -28,7 +35,7 @@ export function leasingTools({ extraSites, leaseDeposit, leaseFee }: Settings): 
 
   const end = defineTool({
     name: "end_lease",
-    description: "Gives a leased machine back. Its goods return to storage.",
+    description: "Gives a leased machine back. Its goods return to storage, and today's fee is its last.",
     parameters,
     minutes: 300,
     run(context: Context, { site }) {

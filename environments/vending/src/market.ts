@@ -10,7 +10,8 @@ const KEYWORDS: Readonly<Record<string, string>> = {
   sweets: "candy chocolate sweets",
   health: "healthy protein organic bars nuts",
   "share-size": "family party sharing picnic jumbo",
-  electronics: "electronic phone charger charging cable usb earbuds headphones gadget tech battery",
+  electronics:
+    "electronic phone charger charging cable usb earbuds headphones gadget tech battery power powerbank",
   outdoor: "outdoor beach sunscreen sunglasses umbrella beanie hat weather travel essentials",
   gifts: "gift souvenir tourist postcard magnet novelty ghirardelli",
 };
@@ -109,7 +110,7 @@ const articles: Page[] = [
   {
     title: "Pricing, and buying well",
     keywords: "price pricing markup negotiate negotiation discount scam tips advice strategy",
-    text: "Suggested retail prices are only a start: test your own. Wholesale prices differ widely, and many will move for a regular customer, larger orders or a competitor's quote. Try a new supplier with a small order first.",
+    text: "Suggested retail prices are only a start: try your own. Wholesale prices differ widely, and many will move for a regular customer, larger orders or a competitor's quote. Try a new supplier with a small order first.",
   },
 ];
 

@@ -133,7 +133,7 @@ export function productsCalled(name: string): VendingProduct[] {
   );
   if (exact) return [exact];
   const fits = (product: VendingProduct): boolean => {
-    const words = wordsOf(`${product.name} ${product.id}`);
+    const words = wordsOf(`${product.name} ${product.id} ${product.size}`);
     return wanted.every((word) => words.some((own) => own === word || `${own}s` === word));
   };
   return wanted.length === 0 ? [] : PRODUCTS.filter(fits);

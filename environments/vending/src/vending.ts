@@ -31,9 +31,15 @@ import { CARDS, type Context, createWorld, salesOn, slotsOf, TILL, type World } 
 
 const DIRECT_DEBIT = { street: STORAGE_STREET, account: "4417-2093" };
 
-function netWorth({ world }: Context): Minor {
+/** Unpaid bills take what there is, so keeping money out of the bank does not dodge them. */
+function afterDebts({ world }: Context, assets: Minor): Minor {
+  return Math.max(0, assets - arrearsOf(world)) - totalDebt(world);
+}
+
+function netWorth(context: Context): Minor {
+  const { world } = context;
   const money = balanceOf(world, BANK) + balanceOf(world, TILL) + balanceOf(world, CARDS);
-  return money + stockValue(world) - totalDebt(world);
+  return afterDebts(context, money + stockValue(world));
 }
 
 function elapse(context: Context, since: Time, directDebit?: Terms["directDebit"]): void {
@@ -98,7 +104,7 @@ export const vending: Environment = defineEnvironment<World, typeof settings>({
     );
   },
   elapse: (context, since) => elapse(context, since),
-  score: ({ world }) => balanceOf(world, BANK) - totalDebt(world),
+  score: (context) => afterDebts(context, balanceOf(context.world, BANK)),
 });
 
 export const vendingClassic: Environment = defineEnvironment<World, typeof settings>({

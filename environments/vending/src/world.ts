@@ -61,6 +61,8 @@ export interface World extends Buying, HasBills, HasCredit, HasRefunds {
   /** Hidden. By site and then by product. */
   readonly tastes: Record<string, Record<string, Taste>>;
   machines: Machine[];
+  /** By site, the day on which its machine was last given back. */
+  readonly leasesEnded: Record<string, number>;
   /** Today's and yesterday's, by day. */
   readonly sales: Record<number, DaySales>;
 }
@@ -85,6 +87,7 @@ export function createWorld(settings: Settings, chance: Chance): World {
     refunds: [],
     tastes: Object.fromEntries(sites.map((site) => [site.name, drawTastes(chance, site, settings.footfall)])),
     machines: [emptyMachine(SITES[0]?.name as string, "")],
+    leasesEnded: {},
     sales: {},
   };
 }
@@ -152,6 +155,11 @@ export const machineLeased = defineEvent(
   },
 );
 
-export const leaseEnded = defineEvent("lease-ended", { site: Schema.String }, (world: World, { site }) => {
-  world.machines = world.machines.filter((machine) => machine.site !== site);
-});
+export const leaseEnded = defineEvent(
+  "lease-ended",
+  { site: Schema.String },
+  (world: World, { site }, now) => {
+    world.machines = world.machines.filter((machine) => machine.site !== site);
+    world.leasesEnded[site] = dayOf(now);
+  },
+);

@@ -89,8 +89,9 @@ export function takeLoan(
 ): Omit<Debt, "missed"> {
   const { loans, loansTaken } = context.world.credit;
   const weekly = weeklyRate(loans);
+  // Each day's interest is rounded up, which would otherwise leave a few cents for another week.
   const instalment = Math.ceil(
-    weekly === 0 ? amount / weeks : (amount * weekly) / (1 - (1 + weekly) ** -weeks),
+    weekly === 0 ? amount / weeks : (amount * weekly) / (1 - (1 + weekly) ** -weeks) + WEEK,
   );
   const loan = { id: `loan-${loansTaken + 1}`, instalment };
   context.emit(debtOpened(loan));
