@@ -4,8 +4,11 @@ import { createOpenAI } from "@ai-sdk/openai";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import type { ModelRequest } from "@longhaul/core";
 import { createOpenRouter } from "@openrouter/ai-sdk-provider";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { type MockProviderOptions, type Protocol, startMockProvider } from "../src/index.ts";
+
+// OpenRouter's client warns of every Gemini thought, whose signature comes in a detail of its own.
+vi.stubGlobal("AI_SDK_LOG_WARNINGS", false);
 
 const CLIENTS = {
   anthropic: (settings, id) => createAnthropic(settings)(id),

@@ -71,6 +71,8 @@ export async function startMockProvider(
 
   async function exchange(request: IncomingMessage, response: ServerResponse, entry: MockRequest) {
     const fault = options.fault?.(requests.length);
+    const closed = new AbortController();
+    response.once("close", () => closed.abort());
     const text = await readText(request);
     if (options.keepRequests) entry.body = text;
     const waitMs = typeof latencyMs === "number" ? latencyMs : latencyMs();
@@ -79,7 +81,7 @@ export async function startMockProvider(
     if (fault === "disconnect") return void response.destroy();
     const [path = ""] = (request.url ?? "").split("?");
     const { outgoing, rejection, ...bill } = await service.serve(
-      { path, headers: request.headers, text },
+      { path, headers: request.headers, text, signal: closed.signal },
       fault,
     );
     if (rejection !== undefined) rejections.push(rejection);

@@ -90,7 +90,8 @@ export class Service {
 
     const { readTokens, writtenTokens } = this.#cache.use(prefixes, conversation.marker, profile.cache);
     const parts =
-      (fault && PARTS_BY_FAULT[fault]) ?? (await this.#ask(this.#decoder.decode(conversation, meaning)));
+      (fault && PARTS_BY_FAULT[fault]) ??
+      (await this.#ask(this.#decoder.decode(conversation, meaning), incoming.signal));
     const { outputTokens, reasoningTokens, ...draft } = draftAnswer(parts, {
       conversation,
       profile,
@@ -115,8 +116,11 @@ export class Service {
     return { outgoing: { status: 200, streams, chunks }, usage, costUsd: this.#wire.costUsd?.(usage) };
   }
 
-  async #ask(request: ModelRequest): Promise<ReadonlyArray<Part>> {
-    const { parts } = (await this.#options.model.reply(request)) as Partial<ModelReply>;
+  async #ask(request: ModelRequest, signal: AbortSignal): Promise<ReadonlyArray<Part>> {
+    const { parts } = (await this.#options.model.reply(request, {
+      signal,
+      warn: () => {},
+    })) as Partial<ModelReply>;
     if (!parts) throw new Error("The model behind a mock must reply with parts, or a promise of them.");
     return parts;
   }

@@ -11,6 +11,8 @@ export interface Incoming {
   readonly headers: IncomingHttpHeaders;
   readonly text: string;
   readonly body: Fields;
+  /** Aborts when the client hangs up. */
+  readonly signal: AbortSignal;
 }
 
 export interface Outgoing {

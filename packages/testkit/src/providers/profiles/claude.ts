@@ -156,6 +156,12 @@ function checkLoop(messages: ReadonlyArray<Entry>): void {
   );
 }
 
+/** On OpenRouter, where one protocol carries several vendors' signatures. */
+function vendorOf(model: string): string {
+  return model.slice(0, model.indexOf("/") + 1);
+}
+
+/** Another Claude's thinking is dropped in silence, and any other that does not verify is refused. */
 function withReadableThinking(
   conversation: Conversation,
   evidence: Evidence,
@@ -167,7 +173,7 @@ function withReadableThinking(
   for (const block of blocksOf(conversation.entries)) {
     if (block.type !== "reasoning") continue;
     const claims = evidence.notary.open(block.signature ?? "", block.text);
-    if (!claims) throw new Rejection(invalid);
+    if (!claims || vendorOf(claims.model) !== vendorOf(conversation.model)) throw new Rejection(invalid);
     // The oldest block may have lost its predecessors, but no later one may.
     const follows = previous === undefined || claims.previous === previous;
     const fits = !bindsPrefix || (follows && claims.prefix === evidence.meaning.through.get(block));
