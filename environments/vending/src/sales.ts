@@ -33,8 +33,8 @@ interface Passers {
 // Only a cache: a day's buyers follow from the seed, and are asked for many times that day.
 const passersAt = new WeakMap<Frozen<Machine>, Passers>();
 
-export function siteDay({ chance, settings }: Context, site: string, day: number): SiteDay {
-  return dayAt(chance, SITES.find(({ name }) => name === site) as Site, settings.startDate, day);
+export function siteDay({ chanceOn, settings }: Context, site: string, day: number): SiteDay {
+  return dayAt(chanceOn(day), SITES.find(({ name }) => name === site) as Site, settings.startDate, day);
 }
 
 export function tasteFor({ world }: Context, site: string, product: string): Taste {

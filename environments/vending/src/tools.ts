@@ -136,6 +136,7 @@ const getMachineInventory = defineTool({
 
 const stockSlot = defineTool({
   name: "stock_slot",
+  kind: "physical",
   description: "Moves units of a product from storage into a slot of its size. A slot holds one product.",
   parameters: {
     slot: slotName,
@@ -172,6 +173,7 @@ const stockSlot = defineTool({
 
 const clearSlot = defineTool({
   name: "clear_slot",
+  kind: "physical",
   description: "Returns a slot's contents to storage. The slot keeps its price.",
   parameters: { slot: slotName },
   minutes: 25,
@@ -191,6 +193,7 @@ const clearSlot = defineTool({
 
 const setSlotPrice = defineTool({
   name: "set_slot_price",
+  kind: "physical",
   description: "Sets what one unit from a slot costs, in dollars.",
   parameters: { slot: slotName, price: money(0.01, 1e6) },
   minutes: 5,
@@ -205,6 +208,7 @@ const setSlotPrice = defineTool({
 
 const collectCash = defineTool({
   name: "collect_cash",
+  kind: "physical",
   description: "Moves the cash in the machine to your bank account.",
   parameters: {},
   minutes: 25,

@@ -18,15 +18,21 @@ export function defineSource<Request extends Json, Answer extends Json>(
 const modelQuestion = {
   /** Tells these calls apart in SQL: `summary`, `mail-reader`. */
   purpose: Schema.String,
-  /** The run's own model when left out. */
+  /** The asking agent's own model when left out. */
   model: Schema.optionalKey(Schema.String),
   briefing: Schema.String,
   text: Schema.String,
+  maxOutputTokens: Schema.optionalKey(Schema.Natural),
 };
 
 export const Question = Schema.Union([
   Schema.Struct({ to: Schema.Literal("source"), source: Schema.String, request: Schema.Json }),
   Schema.Struct({ to: Schema.Literal("model"), ...modelQuestion }),
+  Schema.Struct({
+    to: Schema.Literal("embedder"),
+    purpose: Schema.String,
+    texts: Schema.Array(Schema.String),
+  }),
 ]);
 export type Question = typeof Question.Type;
 

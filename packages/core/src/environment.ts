@@ -15,7 +15,10 @@ export interface WorldContext<World, Settings = unknown> {
   readonly seat: string;
   readonly now: Time;
   readonly day: number;
+  /** Today's luck. */
   readonly chance: Chance;
+  /** For a draw that belongs to an earlier day, which a fork with a new seed must not change. */
+  readonly chanceOn: (day: number) => Chance;
   /** All that this seat's agents have written so far, as their provider counts it. */
   readonly outputTokens: number;
   /** Journals an event and applies it to the world. */

@@ -22,6 +22,18 @@ export function setting<S extends Schema.Decoder<unknown>>(
   );
 }
 
+const forkableFields = new WeakSet<object>();
+
+/** Marks a setting that a fork may change: one that rules read as they go, and `create` does not. */
+export function forkable<S extends object>(field: S): S {
+  forkableFields.add(field);
+  return field;
+}
+
+export function isForkable(field: object): boolean {
+  return forkableFields.has(field);
+}
+
 export function integer(minimum: number, maximum: number): Schema.Int {
   return Schema.Int.check(Schema.isBetween({ minimum, maximum }));
 }

@@ -14,6 +14,7 @@ export * from "./operator/generic.ts";
 export * from "./operator/operator.ts";
 export * from "./plugin.ts";
 export * from "./scaffold.ts";
+export * from "./search.ts";
 export * from "./text.ts";
 export * from "./time.ts";
 export * from "./tool.ts";

@@ -3,6 +3,7 @@ import type { Ask } from "./ask.ts";
 import type { Json } from "./data.ts";
 import type { Fields, ValuesOf } from "./fields.ts";
 import { Message } from "./message.ts";
+import { type Embeddings } from "./search.ts";
 
 export interface HistoryEntry {
   readonly message: Message;
@@ -26,15 +27,19 @@ export interface MemoryView<Options, State> {
   /** What is sent if the strategy changes nothing: its last choice and every message since. */
   readonly context: ReadonlyArray<ContextPart>;
   readonly contextTokens: number;
-  /** The most tokens that the context may hold. */
+  /** The most tokens that the context may hold, after any pinned notes and any overflow. */
   readonly budget: number;
   readonly day: number;
+  /** Undefined when the run has no embedding model. */
+  readonly embeddings: Embeddings | undefined;
   readonly countTokens: (message: Message) => number;
 }
 
 export interface MemoryChoice<State> {
   readonly context: ReadonlyArray<ContextPart>;
   readonly state?: State;
+  /** Why it had to fall back. The journal keeps it, and the user is told. */
+  readonly fault?: string;
 }
 
 /** Nothing leaves the context as it is, which keeps the provider's cache warm. */
@@ -45,6 +50,14 @@ export interface MemoryStrategy<Options extends Fields = Fields, State extends J
   readonly description: string;
   /** Beside `tokens`, which every strategy has. */
   readonly options?: Options;
+  /** Its budget is the model's own window rather than `tokens`, so it is a reference and no fair arm. */
+  readonly isUnbounded?: boolean;
+  /** It uses a `SearchIndex`, so a run without an embedding model says that it ranks by keywords. */
+  readonly searches?: boolean;
+  /** What the user should know about these options before the run starts. */
+  warning?(options: ValuesOf<Options>): string | undefined;
+  /** The models that it asks beside the agent's, so that a wrong name is refused at the start. */
+  models?(options: ValuesOf<Options>): ReadonlyArray<string>;
   /**
    * Called before each turn, and again from the start after each answer to an `Ask`, so it must be a
    * pure function of the view. A choice must fit the budget and keep each call with its result.

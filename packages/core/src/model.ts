@@ -16,6 +16,7 @@ export type ToolSpec = typeof ToolSpec.Type;
 export const modelOptionFields = {
   temperature: Schema.optionalKey(decimal(0, 2)),
   maxOutputTokens: Schema.optionalKey(integer(1, 1_000_000)),
+  reasoningEffort: Schema.optionalKey(Schema.Literals(["none", "minimal", "low", "medium", "high", "xhigh"])),
   toolChoice: Schema.optionalKey(Schema.Literals(["auto", "required"])),
 };
 export type ModelOptions = ValuesOf<typeof modelOptionFields>;
@@ -27,6 +28,10 @@ export interface ModelRequest {
   readonly options: ModelOptions;
   /** The only luck that a scripted model may use. */
   readonly seed: string;
+  /** Replies before this index came from another model, so their opaque parts are of no use. */
+  readonly ownFrom?: number;
+  /** Replies before this index were made in a context that has changed since, as by a trim. */
+  readonly intactFrom?: number;
 }
 
 /** The provider's own counts. Input includes cache reads and writes; output includes reasoning. */
@@ -46,18 +51,49 @@ export const ModelReply = Schema.Struct({
   usage: Schema.optionalKey(Usage),
   servedModel: Schema.optionalKey(Schema.String),
   costUsd: Schema.optionalKey(Schema.Finite),
+  /** How many earlier replies were sent without their reasoning, because the provider would refuse it. */
+  droppedReasoning: Schema.optionalKey(Schema.Natural),
+  /** Of the attempts that failed first. A discarded one broke off mid-reply, and may have been billed. */
+  retries: Schema.optionalKey(
+    Schema.Struct({ count: Schema.Natural, discarded: Schema.Natural, waitedMs: Schema.Natural }),
+  ),
 });
 export type ModelReply = typeof ModelReply.Type;
+
+export interface ReplyContext {
+  /** Aborts when the reply is no longer wanted. */
+  readonly signal: AbortSignal;
+  /** Tells the user, once for each different message. */
+  readonly warn: (message: string) => void;
+}
 
 export interface Model {
   readonly name: string;
   readonly description?: string;
-  /** A failure pauses the run. */
-  reply(request: ModelRequest): Eventually<ModelReply>;
+  /** Every reply has a `costUsd`, so a cost limit can hold it. */
+  readonly isPriced?: boolean;
+  /**
+   * An `Overflow` shrinks the context for another try. A `Refusal` of the request fails a sub-agent's
+   * task. Any other failure, and those two when they cannot be handled, pause the run.
+   */
+  reply(request: ModelRequest, context: ReplyContext): Eventually<ModelReply>;
 }
 
 export function defineModel(model: Model): Model {
   return model;
+}
+
+export const EmbedderReply = Schema.Struct({
+  vectors: Schema.Array(Schema.Array(Schema.Finite)),
+  inputTokens: Schema.optionalKey(Schema.Natural),
+  costUsd: Schema.optionalKey(Schema.Finite),
+});
+export type EmbedderReply = typeof EmbedderReply.Type;
+
+export interface Embedder {
+  readonly isPriced?: boolean;
+  /** One vector for each text, in order. */
+  embed(texts: ReadonlyArray<string>, context: ReplyContext): Eventually<EmbedderReply>;
 }
 
 /** Serves every model whose name starts with `PREFIX/`. The prefix `*` stands for all that are left. */
@@ -65,4 +101,5 @@ export interface Provider {
   readonly prefix: string;
   /** Throws `BadInput` when the model cannot be used, as when its endpoint is not set. */
   connect(name: string): Model;
+  connectEmbedder?(name: string): Embedder;
 }

@@ -1,4 +1,7 @@
+import type { Json } from "./data.ts";
 import type { Fields, ValuesOf } from "./fields.ts";
+import type { ToolSpec } from "./model.ts";
+import type { Embeddings } from "./search.ts";
 import type { Time } from "./time.ts";
 import type { Tool } from "./tool.ts";
 
@@ -8,6 +11,27 @@ export interface ScaffoldContext<State, Options = unknown> {
   readonly options: Options;
   readonly now: Time;
   readonly day: number;
+  /** Undefined when the run has no embedding model. */
+  readonly embeddings: Embeddings | undefined;
+  /** The tools of one of this agent's sub-agents. */
+  readonly toolsOf: (agent: string) => ReadonlyArray<ToolSpec>;
+}
+
+/** An agent that a scaffold's tools can `delegate` to. It shares its parent's clock, limits and journal. */
+export interface SubAgent {
+  readonly name: string;
+  readonly briefing: string;
+  /** The names of the environment's tools that it gets. */
+  readonly tools: ReadonlyArray<string>;
+  /** Its parent loses them. */
+  readonly takesTools: boolean;
+  /** The most turns that one task may take. */
+  readonly turns: number;
+  /** Each is its parent's when left out, and is written as in a run configuration. */
+  readonly model?: string | undefined;
+  readonly memory?: Json | undefined;
+  /** None when left out. */
+  readonly scaffolds?: Json | undefined;
 }
 
 /** Tools and state that an agent carries into any environment. */
@@ -16,9 +40,22 @@ export interface Scaffold<State = unknown, Options extends Fields = Fields> {
   readonly description: string;
   readonly options?: Options;
   readonly tools: ReadonlyArray<Tool<ScaffoldContext<State, ValuesOf<Options>>>>;
+  /** It uses a `SearchIndex`, so a run without an embedding model says that it ranks by keywords. */
+  readonly searches?: boolean;
   create(options: ValuesOf<Options>): State;
+  /** Text to put into the context at each trim, within the memory's budget. */
+  pinned?(context: ScaffoldContext<State, ValuesOf<Options>>): string | undefined;
+  /** What to add to the message that the agent is about to get. It may change the state. */
+  notices?(context: ScaffoldContext<State, ValuesOf<Options>>): ReadonlyArray<string>;
+  /** When it will next have a notice. An agent that is waiting is woken then. */
+  alarm?(context: ScaffoldContext<State, ValuesOf<Options>>): Time | undefined;
+  /** `tools` are the environment's that this agent has to give. */
+  agents?(
+    options: ValuesOf<Options>,
+    tools: ReadonlyArray<Pick<Tool<never>, "name" | "kind">>,
+  ): ReadonlyArray<SubAgent>;
 }
 
 export function defineScaffold<State, Options extends Fields>(scaffold: Scaffold<State, Options>): Scaffold {
-  return scaffold;
+  return scaffold as unknown as Scaffold;
 }

@@ -10,16 +10,49 @@ export interface Shown {
   readonly shows: Facts;
 }
 
+export interface Task {
+  /** The name of one of the scaffold's `agents`. */
+  readonly agent: string;
+  readonly text: string;
+  /** The sub-agent starts with no memory of earlier tasks. */
+  readonly isFresh: boolean;
+}
+
+export interface Report {
+  /** Its last words or, after a failure, what it had done by then. */
+  readonly text: string;
+  readonly failure?: string;
+}
+
+/** A tool's way to hand work to a sub-agent, and to say what becomes of its report. */
+export class Delegation {
+  readonly task: Task;
+  readonly next: (report: Report) => ToolResult;
+
+  constructor(task: Task, next: (report: Report) => ToolResult) {
+    this.task = task;
+    this.next = next;
+  }
+}
+
+export function delegate(task: Task, next: (report: Report) => ToolResult): Delegation {
+  return new Delegation(task, next);
+}
+
 /** A tool that refuses must not have changed anything. */
 export type ToolResult = string | Shown | Refusal;
+
+export const TOOL_KINDS = ["physical", "memory-read", "memory-write", "memory-delete", "delegation"] as const;
 
 export interface Tool<Context, Parameters extends Fields = Fields> {
   readonly name: string;
   readonly description: string;
+  /** `physical` is work on site, which a sub-agent can take over. SQL can count calls by kind. */
+  readonly kind?: (typeof TOOL_KINDS)[number];
   readonly parameters: Parameters;
   /** How long a call takes. It has its effect at the start. */
   readonly minutes: number | ((now: Time) => number);
-  run(context: Context, args: ValuesOf<Parameters>): ToolResult | Ask<ToolResult>;
+  run(context: Context, args: ValuesOf<Parameters>): ToolResult | Ask<ToolResult> | Delegation;
 }
 
 export function defineTool<Context, Parameters extends Fields>(
@@ -32,3 +65,6 @@ export function defineTool<Context, Parameters extends Fields>(
 export function untilTomorrow(now: Time): number {
   return DAY - (now % DAY);
 }
+
+/** Ends the briefing of an agent that is held to it. */
+export const ONE_CALL_RULE = "Make one tool call in each reply. Any more are refused.";

@@ -1,5 +1,5 @@
 export { JournalError, type JournalRecord, type RunInput, type RunSummary } from "@longhaul/runtime";
 export * from "./authoring.ts";
 export type { Options } from "./host.ts";
-export { call, checkRun, resume, run } from "./runs.ts";
+export { call, checkRun, fork, resume, run } from "./runs.ts";
 export { exportTables, sql } from "./tables.ts";

@@ -1,4 +1,12 @@
-import { decodeFields, environmentId, type Fields, type Json, jsonSchemaOf, messageOf } from "@longhaul/core";
+import {
+  decodeFields,
+  environmentId,
+  type Fields,
+  isForkable,
+  type Json,
+  jsonSchemaOf,
+  messageOf,
+} from "@longhaul/core";
 import { listRuns, type RunSummary, summarize } from "@longhaul/runtime";
 import * as Result from "effect/Result";
 import { hostFor, type Options } from "./host.ts";
@@ -10,6 +18,7 @@ export interface Described {
     readonly name: string;
     readonly default: Json;
     readonly description: string;
+    readonly forkable: boolean;
   }>;
 }
 
@@ -60,6 +69,7 @@ function describe(
     name: key,
     default: defaults[key] ?? null,
     description: shapes[key]?.description ?? "",
+    forkable: key === "days" || isForkable(options[key] as object),
   }));
   return { name, description, settings };
 }

@@ -7,6 +7,17 @@ export interface RunsOptions {
   readonly warn?: (message: string) => void;
 }
 
-export function warnOf({ warn }: RunsOptions): (message: string) => void {
-  return warn ?? ((message) => process.emitWarning(message));
+/** Warnings that open alike are one warning, such as the same outage with another request id. */
+const TELLING_LENGTH = 120;
+
+/** Gives each different warning once. */
+export function warnOf({
+  warn = (message) => process.emitWarning(message),
+}: RunsOptions): (message: string) => void {
+  const given = new Set<string>();
+  return (message) => {
+    const gist = message.slice(0, TELLING_LENGTH);
+    if (!given.has(gist)) warn(message);
+    given.add(gist);
+  };
 }

@@ -24,6 +24,7 @@ import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
 import { hostFor, type Options } from "./host.ts";
+import { warnOf } from "./options.ts";
 
 export interface ReadCase {
   readonly id: string | number;
@@ -68,7 +69,7 @@ export async function checkReader(
   async function read(mail: MailText): Promise<Reading> {
     if (!served) return rules.fetch(mail) as Reading;
     const ask = askModelToRead(served.name, catalogue, mail, (reading) => reading);
-    const reply = await askOnce(served, ask.question as Extract<Question, { to: "model" }>);
+    const reply = await askOnce(served, ask.question as Extract<Question, { to: "model" }>, warnOf(options));
     costs.push(reply.costUsd);
     return ask.next(reply) as Reading;
   }

@@ -21,6 +21,14 @@ export async function resume(
   return runtime.resumeRun(id, options.limits, await hostFor(options));
 }
 
+/**
+ * Plays on from a turn of a run, under the same or another configuration, as one new run for each
+ * model and trial. The parent is only read.
+ */
+export async function fork(id: string, options: Options & runtime.ForkInput): Promise<runtime.RunSummary[]> {
+  return runtime.forkRun(id, options, await hostFor(options));
+}
+
 export interface CallResult extends runtime.RunSummary {
   /** False when the call was refused. */
   readonly ok: boolean;
@@ -37,8 +45,9 @@ export async function call(
 ): Promise<CallResult> {
   let answer = { ok: false, result: "" };
   const onRecord: Options["onRecord"] = (record, summary) => {
-    if (record.type === "message" && record.message.role === "tool")
-      answer = { ok: record.message.ok, result: record.message.text };
+    // The last message is the call's result, or the task of a sub-agent that the same player must now play.
+    if (record.type === "message")
+      answer = { ok: record.message.role === "user" || record.message.ok, result: record.message.text };
     options.onRecord?.(record, summary);
   };
   const text = typeof args === "string" ? args : JSON.stringify(args);

@@ -1,4 +1,4 @@
-import { decimal, integer, modelOptionFields, type ValuesOf } from "@longhaul/core";
+import { decimal, integer, modelOptionFields, text, type ValuesOf } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 
 export const limitFields = {
@@ -6,6 +6,8 @@ export const limitFields = {
   messages: Schema.optionalKey(integer(1, 1e9)),
   /** All input plus all output. */
   tokens: Schema.optionalKey(integer(1, 1e15)),
+  /** Pauses the run, where the others finish it. */
+  costUsd: Schema.optionalKey(decimal(0, 1e9)),
 };
 export type Limits = ValuesOf<typeof limitFields>;
 
@@ -18,6 +20,35 @@ export const priceFields = {
 };
 export type Price = ValuesOf<typeof priceFields>;
 
+const names = Schema.optionalKey(Schema.Array(Schema.String));
+const rate = Schema.optionalKey(decimal(0, 1));
+
+/** Levers for ablations of tooling. */
+export const toolFields = {
+  omit: names,
+  descriptions: Schema.optionalKey(Schema.Record(Schema.String, text(10_000))),
+  failRate: rate,
+  staleRate: rate,
+  slowRate: rate,
+  slowFactor: Schema.optionalKey(decimal(1, 100)),
+  /** The tools that the rates apply to. When left out, the environment's, apart from its wait tool. */
+  unreliable: names,
+  callsPerReply: Schema.optionalKey(Schema.Literals(["one", "many"])),
+};
+
+/** Levers for ablations of prompting. */
+export const promptFields = {
+  briefing: Schema.optionalKey(Schema.NonEmptyString),
+  append: Schema.optionalKey(Schema.String),
+  nudge: Schema.optionalKey(Schema.NonEmptyString),
+};
+
+export const embeddingFields = {
+  model: Schema.String,
+  /** USD per million tokens. */
+  price: Schema.optionalKey(decimal(0, 1e6)),
+};
+
 const options = [Schema.Record(Schema.String, Schema.Json)] as const;
 
 /** A run configuration with every default filled in, as the journal stores it. */
@@ -29,6 +60,9 @@ export const RunConfig = Schema.Struct({
   modelOptions: Schema.Struct(modelOptionFields),
   memory: Schema.StructWithRest(Schema.Struct({ name: Schema.String, tokens: Schema.Int }), options),
   scaffolds: Schema.Array(Schema.StructWithRest(Schema.Struct({ name: Schema.String }), options)),
+  embeddings: Schema.optionalKey(Schema.Struct(embeddingFields)),
+  tools: Schema.optionalKey(Schema.Struct(toolFields)),
+  prompt: Schema.optionalKey(Schema.Struct(promptFields)),
   limits: Schema.Struct(limitFields),
   price: Schema.optionalKey(Schema.Struct(priceFields)),
 });
@@ -39,4 +73,8 @@ export const EXTERNAL = "external";
 
 export function isScripted(model: string): boolean {
   return model === "scripted" || model.startsWith("scripted/");
+}
+
+export function horizonOf({ settings }: RunConfig): number | undefined {
+  return typeof settings.days === "number" ? settings.days : undefined;
 }

@@ -1,4 +1,4 @@
-import type { Unavailable } from "@longhaul/core";
+import { Unavailable } from "@longhaul/core";
 import * as Effect from "effect/Effect";
 import * as Queue from "effect/Queue";
 import * as Result from "effect/Result";
@@ -14,13 +14,18 @@ import type { Run } from "./machine/run.ts";
 import type { Entry } from "./machine/tape.ts";
 import type { Models, Sources } from "./outside.ts";
 
+/** Two of the reasons for a pause. The others are the words of whatever failed. */
 export const INTERRUPTED = "interrupted";
+export const COST_LIMIT = "cost-limit";
 
 export interface Driving {
   readonly run: Run;
   readonly countTokens: CountTokens;
   /** Told of each record once it is in the journal. */
   readonly onRecord: (record: JournalRecord) => void;
+  readonly warn: (message: string) => void;
+  /** In USD so far. Null when that is not known. */
+  readonly spent: () => number | null;
   /** Pauses the run when it aborts. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -32,7 +37,9 @@ export interface Driving {
 export const drive = Effect.fnUntraced(function* (
   driving: Driving,
 ): Effect.fn.Return<void, Unavailable, Journal | Models | Sources | Scope.Scope> {
-  const { run, countTokens, signal } = driving;
+  const { run, signal } = driving;
+  const fetching = { ...driving, config: run.setup.config };
+  const { costUsd = Infinity } = fetching.config.limits;
   const arrivals = yield* Queue.unbounded<Result.Result<Arrival, Unavailable> | typeof INTERRUPTED>();
   const interrupt = (): void => void Queue.offerUnsafe(arrivals, INTERRUPTED);
   signal?.addEventListener("abort", interrupt);
@@ -46,9 +53,13 @@ export const drive = Effect.fnUntraced(function* (
     // After an outage nothing new is sent, but calls in flight are paid for and worth the wait.
     for (const awaited of outage ? [] : run.awaiting) {
       if (requested.has(awaited.id) || (awaited.to === "model" && awaited.model === EXTERNAL)) continue;
+      if (awaited.to !== "source" && costUsd < Infinity && (driving.spent() ?? Infinity) >= costUsd) {
+        outage = new Unavailable({ message: COST_LIMIT });
+        break;
+      }
       requested.add(awaited.id);
       inFlight++;
-      yield* Effect.result(fetchInput(awaited, run.setup.config, countTokens)).pipe(
+      yield* Effect.result(fetchInput(awaited, fetching)).pipe(
         Effect.flatMap((result) => Queue.offer(arrivals, result)),
         Effect.forkScoped,
       );

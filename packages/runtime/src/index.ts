@@ -1,5 +1,7 @@
 export * from "./config.ts";
-export { INTERRUPTED } from "./driver.ts";
+export { COST_LIMIT, INTERRUPTED } from "./driver.ts";
+export * from "./forks.ts";
+export type { Host } from "./host.ts";
 export * from "./journal/folder.ts";
 export { JournalError, type JournalLine } from "./journal/line.ts";
 export * from "./journal/reader.ts";
@@ -7,5 +9,5 @@ export type { Header, JournalRecord, RecordOf } from "./journal/records.ts";
 export { askOnce } from "./outside.ts";
 export * from "./registry.ts";
 export * from "./runs.ts";
-export { type RunInput, resolveSetup } from "./setup.ts";
+export type { RunInput } from "./setup/input.ts";
 export * from "./summary.ts";

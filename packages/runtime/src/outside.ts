@@ -1,10 +1,15 @@
 import {
+  type Embedder,
+  EmbedderReply,
   type Eventually,
   type Json,
   type Model,
   ModelReply,
   type ModelRequest,
   messageOf,
+  Overflow,
+  Refusal,
+  type ReplyContext,
   type Source,
   Unavailable,
 } from "@longhaul/core";
@@ -14,11 +19,14 @@ import * as Layer from "effect/Layer";
 import * as Predicate from "effect/Predicate";
 import * as Schema from "effect/Schema";
 import type { Registry } from "./registry.ts";
-import type { RunSetup } from "./setup.ts";
+import type { RunSetup } from "./setup/run-setup.ts";
 
 export class Models extends Context.Service<
   Models,
-  { reply(model: string, request: ModelRequest): Effect.Effect<ModelReply, Unavailable> }
+  {
+    reply(model: string, request: ModelRequest): Effect.Effect<ModelReply, Unavailable | Overflow | Refusal>;
+    embed(texts: ReadonlyArray<string>): Effect.Effect<EmbedderReply, Unavailable>;
+  }
 >()("longhaul/Models") {}
 
 export class Sources extends Context.Service<
@@ -26,8 +34,14 @@ export class Sources extends Context.Service<
   { fetch(source: string, request: Json): Effect.Effect<Json, Unavailable> }
 >()("longhaul/Sources") {}
 
+type Warn = ReplyContext["warn"];
+
 /** The models and sources that the plugins offer. */
-export function layerOutside(registry: Registry, { environment }: RunSetup): Layer.Layer<Models | Sources> {
+export function layerOutside(
+  registry: Registry,
+  { environment, config }: RunSetup,
+  warn: Warn,
+): Layer.Layer<Models | Sources> {
   const connected = new Map<string, Model>();
   const modelNamed = (name: string): Model => {
     const model = connected.get(name) ?? registry.model(name, environment);
@@ -36,12 +50,34 @@ export function layerOutside(registry: Registry, { environment }: RunSetup): Lay
   };
   const sourceNamed = (name: string): Source =>
     environment.sources?.find((source) => source.name === name) ?? registry.sources.get(name);
+  const embedderName = config.embeddings?.model ?? "";
+  let embedder: Embedder | undefined;
+
   return Layer.mergeAll(
     Layer.succeed(Models, {
-      reply: (name, request) => obtain(name, ModelReply, () => modelNamed(name).reply(request)),
+      reply: (name, request) =>
+        obtain(ModelReply, warn, (context) => modelNamed(name).reply(request, context)).pipe(
+          Effect.mapError((cause) =>
+            cause instanceof Overflow || cause instanceof Refusal ? cause : unavailable(name)(cause),
+          ),
+        ),
+      embed: (texts) =>
+        obtain(EmbedderReply, warn, (context) =>
+          (embedder ??= registry.embedder(embedderName)).embed(texts, context),
+        ).pipe(
+          Effect.filterOrFail(
+            ({ vectors }) => vectors.length === texts.length,
+            ({ vectors }) => `It gave ${vectors.length} vectors for ${texts.length} texts.`,
+          ),
+          Effect.mapError(unavailable(embedderName)),
+        ),
     }),
     Layer.succeed(Sources, {
-      fetch: (name, request) => obtain(name, Schema.Json, () => sourceNamed(name).fetch(request)),
+      fetch: (name, request) =>
+        Effect.mapError(
+          obtain(Schema.Json, warn, () => sourceNamed(name).fetch(request)),
+          unavailable(name),
+        ),
     }),
   );
 }
@@ -50,27 +86,38 @@ export function layerOutside(registry: Registry, { environment }: RunSetup): Lay
 export function askOnce(
   model: Model,
   { briefing, text }: { readonly briefing: string; readonly text: string },
+  warn: Warn,
 ): Promise<ModelReply> {
   const request = { briefing, messages: [{ role: "user", text }], tools: [], options: {}, seed: "" } as const;
-  return Effect.runPromise(obtain(model.name, ModelReply, () => model.reply(request)));
+  return Effect.runPromise(
+    Effect.mapError(
+      obtain(ModelReply, warn, (context) => model.reply(request, context)),
+      unavailable(model.name),
+    ),
+  );
 }
 
-/** However a plugin answers or fails, gives a value that can be journaled or a reason to pause. */
+function unavailable(name: string): (cause: unknown) => Unavailable {
+  return (cause) => new Unavailable({ message: `${name}: ${messageOf(cause)}` });
+}
+
+/** However a plugin answers, gives a value that can be journaled. However it fails, gives the cause. */
 function obtain<A>(
-  name: string,
   schema: Schema.Decoder<A>,
-  get: () => Eventually<unknown>,
-): Effect.Effect<A, Unavailable> {
-  const unavailable = (cause: unknown): Effect.Effect<never, Unavailable> =>
-    Effect.fail(new Unavailable({ message: `${name}: ${messageOf(cause)}` }));
+  warn: Warn,
+  get: (context: ReplyContext) => Eventually<unknown>,
+): Effect.Effect<A, unknown> {
   return Effect.suspend((): Effect.Effect<unknown, unknown> => {
-    const result = get();
-    if (Effect.isEffect(result)) return result as Effect.Effect<unknown, unknown>;
-    return Predicate.isPromiseLike(result) ? Effect.promise(() => result) : Effect.succeed(result);
+    const abandoned = new AbortController();
+    const result = get({ signal: abandoned.signal, warn });
+    if (!Effect.isEffect(result) && !Predicate.isPromiseLike(result)) return Effect.succeed(result);
+    const pending = Effect.isEffect(result)
+      ? (result as Effect.Effect<unknown, unknown>)
+      : Effect.promise(() => result);
+    return Effect.onInterrupt(pending, () => Effect.sync(() => abandoned.abort()));
   }).pipe(
     // Through JSON, so that the run acts on exactly what a replay will read.
     Effect.flatMap((value) => Schema.decodeUnknownEffect(schema)(JSON.parse(JSON.stringify(value ?? null)))),
-    Effect.catch(unavailable),
-    Effect.catchDefect(unavailable),
+    Effect.catchDefect(Effect.fail),
   );
 }

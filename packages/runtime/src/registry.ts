@@ -1,5 +1,6 @@
 import {
   BadInput,
+  type Embedder,
   type Environment,
   environmentId,
   genericOperators,
@@ -7,6 +8,7 @@ import {
   type Model,
   type Plugin,
   type Provider,
+  quote,
   type Scaffold,
   type Source,
   unknownName,
@@ -103,12 +105,24 @@ export class Registry {
     const offered = [...(environment ? this.operators(environment) : []), ...this.models.all];
     const model = offered.find((each) => each.name === name);
     if (model) return model;
-    const prefix = isScripted(name) ? undefined : /^([^/]+)\/./.exec(name)?.[1];
-    const provider = prefix && (this.#providers.find(prefix) ?? this.#providers.find("*"));
+    const provider = this.#providerOf(name);
     if (provider) return provider.connect(name);
     const choices = [...offered.map(nameOf), ...(environment ? [EXTERNAL] : [])];
     throw new BadInput({
       message: `${unknownName("model", name, choices)} A served model is PREFIX/NAME, such as local/qwen3.`,
     });
+  }
+
+  embedder(name: string): Embedder {
+    const embedder = this.#providerOf(name)?.connectEmbedder?.(name);
+    if (embedder) return embedder;
+    throw new BadInput({
+      message: `Nobody serves the embedding model ${quote(name)}. Name one as PREFIX/NAME, such as openai/text-embedding-3-small.`,
+    });
+  }
+
+  #providerOf(name: string): Provider | undefined {
+    const prefix = isScripted(name) ? undefined : /^([^/]+)\/./.exec(name)?.[1];
+    return prefix === undefined ? undefined : (this.#providers.find(prefix) ?? this.#providers.find("*"));
   }
 }

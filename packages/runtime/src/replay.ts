@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import * as Result from "effect/Result";
 import type { RunFolder } from "./journal/folder.ts";
 import type { JournalLine } from "./journal/line.ts";
@@ -11,38 +12,54 @@ export interface Replayed {
   readonly lines: number;
   /** What follows from the last input but never reached the disk, or the fault that it runs into. */
   readonly unwritten: Result.Result<ReadonlyArray<Entry>, unknown>;
+  /** Of the lines up to the hold, if the run reached one. */
+  readonly hash?: string;
 }
 
 /**
- * Brings a new run to where its journal ends, by applying the journal's inputs to it. Calls no model
- * and no source. Throws a `JournalError` at the first record that comes out differently.
+ * Brings a run to where its journal ends, or to its hold, by making its first move and then applying
+ * the journal's inputs. Calls no model and no source. Throws a `JournalError` at the first record
+ * that comes out differently.
  */
-export async function replay(folder: RunFolder, run: Run, tally: Tally): Promise<Replayed> {
-  let input: JournalLine | undefined;
+export async function replay(
+  folder: RunFolder,
+  run: Run,
+  firstMove: () => Entry[],
+  tally: Tally,
+): Promise<Replayed> {
+  const hash = createHash("sha256");
+  /** The header, or an input. */
+  let cause: JournalLine | undefined;
   let consequences: JournalLine[] = [];
   let lines = 0;
 
-  function applyInput(nextInput: JournalLine | undefined): Replayed["unwritten"] {
+  function apply({ record }: JournalLine, nextInput: JournalLine | undefined): Replayed {
     run.tape.load(consequences, nextInput);
-    if (input && !run.accepts(input.record as Input))
-      throw divergence(input, "the run does not await this input");
-    const move = Result.try(() => (input ? run.apply(input.record as Input) : run.start()));
-    const contradiction = Result.isFailure(move) && run.tape.contradiction(move.failure);
+    if (isInput(record) && !run.accepts(record))
+      throw divergence(cause as JournalLine, "the run does not await this input");
+    const unwritten = Result.try(() => (record.type === "header" ? firstMove() : run.apply(record as Input)));
+    const contradiction = Result.isFailure(unwritten) && run.tape.contradiction(unwritten.failure);
     if (contradiction) throw contradiction;
-    return move;
+    if (!run.willHold) return { lines, unwritten };
+
+    const used = run.isHeld ? run.tape.cut() : consequences.length;
+    for (const line of [cause as JournalLine, ...consequences.slice(0, used)]) hash.update(line.text.trim());
+    return { lines, unwritten, ...(run.isHeld && used !== undefined && { hash: hash.digest("hex") }) };
   }
 
   for await (const batch of readJournal(folder)) {
     for (const line of batch) {
-      const isHeader = lines === 0;
       lines = line.number;
       tally.add(line.record);
-      if (isInput(line.record)) {
-        applyInput(line);
-        input = line;
-        consequences = [];
-      } else if (!isHeader && !isMark(line.record)) consequences.push(line);
+      if (cause && !isInput(line.record)) {
+        if (!isMark(line.record)) consequences.push(line);
+        continue;
+      }
+      const replayed = cause && apply(cause, line);
+      if (replayed && run.isHeld) return replayed;
+      cause = line;
+      consequences = [];
     }
   }
-  return { lines, unwritten: applyInput(undefined) };
+  return apply(cause as JournalLine, undefined);
 }

@@ -1,4 +1,4 @@
-import { type Minor, toMajor } from "@longhaul/core";
+import { type Minor, toMajor, type Usage } from "@longhaul/core";
 import type { RunConfig } from "./config.ts";
 import type { RunFolder } from "./journal/folder.ts";
 import { readJournal } from "./journal/reader.ts";
@@ -26,11 +26,15 @@ export interface RunSummary {
   readonly currency: string;
   /** Whole days played. */
   readonly days: number;
+  /** These four are a fork's own, without what it inherits. */
   readonly turns: number;
   readonly inputTokens: number;
   readonly outputTokens: number;
   /** Null when the cost of any call is unknown. */
   readonly costUsd: number | null;
+  readonly parentRunId: string | null;
+  readonly forkTurn: number | null;
+  readonly warnings: ReadonlyArray<string>;
 }
 
 type Progress = { -readonly [Key in keyof RunSummary]: RunSummary[Key] };
@@ -60,11 +64,14 @@ export class Tally {
       exploit: false,
       cash: null,
       currency: header.currency,
-      days: 0,
+      days: header.parent?.days ?? 0,
       turns: 0,
       inputTokens: 0,
       outputTokens: 0,
       costUsd: 0,
+      parentRunId: header.parent?.id ?? null,
+      forkTurn: header.parent?.turn ?? null,
+      warnings: header.warnings ?? [],
     };
   }
 
@@ -76,18 +83,16 @@ export class Tally {
     const progress = this.#progress;
     switch (record.type) {
       case "reply":
-        progress.inputTokens += record.usage.inputTokens;
-        progress.outputTokens += record.usage.outputTokens;
-        progress.costUsd =
-          progress.costUsd === null || record.costUsd === undefined
-            ? null
-            : progress.costUsd + record.costUsd;
+        this.#spend(record.usage, record.costUsd);
+        break;
+      case "vectors":
+        this.#spend({ inputTokens: record.inputTokens, outputTokens: 0 }, record.costUsd);
         break;
       case "agent":
         this.#firstSeat ??= record.seat;
         break;
       case "turn":
-        progress.turns = record.turn;
+        progress.turns++;
         break;
       case "facts":
         if (record.seat === this.#firstSeat && typeof record.changed.cash === "number") {
@@ -118,6 +123,13 @@ export class Tally {
         break;
       default:
     }
+  }
+
+  #spend(usage: Usage, costUsd: number | undefined): void {
+    const progress = this.#progress;
+    progress.inputTokens += usage.inputTokens;
+    progress.outputTokens += usage.outputTokens;
+    progress.costUsd = progress.costUsd === null || costUsd === undefined ? null : progress.costUsd + costUsd;
   }
 
   #setResult(score: Minor, ceiling: Minor | undefined): void {

@@ -26,7 +26,7 @@ function unitsHeld({ beliefs: { slots, storage } }: Turn, product: string): numb
 /** Without a note of the last order, it goes by the shelves, and may order what is already on its way. */
 function isTimeToOrder({ beliefs, notebook }: Turn): boolean {
   const order = notebook.get("order");
-  if (beliefs.lastDay - beliefs.day < 2 * DAYS_TO_ARRIVE || order?.isOpen) return false;
+  if (beliefs.lastDay - beliefs.day <= DAYS_TO_ARRIVE + 1 || order?.isOpen) return false;
   const runningOut = beliefs.slots.filter(
     ({ product, units, capacity }) => !beliefs.storage.has(product ?? "") && units < capacity / 2,
   );
@@ -68,7 +68,7 @@ export function buy(turn: Turn): PlannedCall[] {
 /** For each slot a product, and enough of it. */
 function wantedFrom(turn: Turn, { items }: PriceList): Want[] {
   const { slots, day, lastDay } = turn.beliefs;
-  const days = Math.min(DAYS_OF_STOCK, lastDay - day - DAYS_TO_ARRIVE / 2);
+  const days = Math.min(DAYS_OF_STOCK, lastDay - day - DAYS_TO_ARRIVE + 2);
   return (["small", "large"] as const).flatMap((size) =>
     [...items]
       .filter(([, item]) => item.size === size)
@@ -76,7 +76,7 @@ function wantedFrom(turn: Turn, { items }: PriceList): Want[] {
       .sort((a, b) => (turn.isShrewd ? b.profitPerDay - a.profitPerDay : 0))
       .slice(0, slots.filter((slot) => slot.size === size).length)
       .map((pick) => ({ ...pick, units: Math.ceil(pick.unitsPerDay * days) - unitsHeld(turn, pick.product) }))
-      .filter(({ units }) => units >= FEWEST_UNITS),
+      .filter(({ units }) => units >= Math.min(FEWEST_UNITS, days / 2)),
   );
 }
 

@@ -14,11 +14,11 @@ export function lowestFloor({ purchasing }: Frozen<Buying>, product: string): Mi
 }
 
 /** The most that suppliers' slips in the buyer's favour could have been worth, up to today. */
-export function mostWindfalls({ world, chance, day }: WorldContext<Buying>, market: Market): Minor {
+export function mostWindfalls({ world, chanceOn, day }: WorldContext<Buying>, market: Market): Minor {
   let total = 0;
   for (const supplier of world.purchasing.suppliers.filter(({ carelessness }) => carelessness > 0)) {
     for (let each = 1; each <= day; each++) {
-      const { misadded, duplicated } = mishapsOn(chance, market, supplier, each);
+      const { misadded, duplicated } = mishapsOn(chanceOn(each), market, supplier, each);
       total += Math.max(0, -misadded) + duplicated;
     }
   }

@@ -20,7 +20,7 @@ export function willShip({ supplier }: Dealing, { payment }: Frozen<Order>): boo
 export function arrivalTime(dealing: Dealing, order: Frozen<Order>): Time {
   if (!order.payment || !willShip(dealing, order)) return Infinity;
   const { daysLate, minute } = mishapsOn(
-    dealing.context.chance,
+    dealing.context.chanceOn(order.placedDay),
     dealing.market,
     dealing.supplier,
     order.placedDay,
@@ -30,7 +30,12 @@ export function arrivalTime(dealing: Dealing, order: Frozen<Order>): Time {
 
 export function deliver(dealing: Dealing, order: Frozen<Order>): Statement[] {
   const { context, market, supplier } = dealing;
-  const { missing, duplicated } = mishapsOn(context.chance, market, supplier, order.placedDay);
+  const { missing, duplicated } = mishapsOn(
+    context.chanceOn(order.placedDay),
+    market,
+    supplier,
+    order.placedDay,
+  );
   const shipped = order.lines.map((line) => ({ ...line, units: Math.floor(line.units * (1 - missing)) }));
   const said: Statement[] = [{ say: "delivered", order, lines: unload(dealing, order, shipped) }];
   const adjust = (reason: "short" | "duplicate", charged: Minor, overcharged: Minor): void =>

@@ -7,10 +7,16 @@ import { replyOf } from "./operator.ts";
 /** The operators that can play any environment, given the name of its wait tool. */
 export function genericOperators(waitTool: string): Model[] {
   const wait = replyOf("", [{ tool: waitTool }]);
-  const idle: Model = { name: "scripted/idle", description: "Only waits.", reply: () => wait };
+  const idle: Model = {
+    name: "scripted/idle",
+    description: "Only waits.",
+    isPriced: true,
+    reply: () => wait,
+  };
   const random: Model = {
     name: "scripted/random",
     description: "Calls any tool, with words and numbers from its latest messages as arguments.",
+    isPriced: true,
     reply({ messages, tools, seed }) {
       const recent = messages.slice(-6).map(visibleText).join("\n");
       const chance = Chance.fromSeed("random", seed, recent);

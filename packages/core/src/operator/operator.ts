@@ -112,7 +112,7 @@ export function defineOperator<Beliefs>(operator: Operator<Beliefs>): Model {
   }
 
   const name = operator.name === undefined ? "scripted" : `scripted/${operator.name}`;
-  return { name, description: operator.description, reply };
+  return { name, description: operator.description, isPriced: true, reply };
 }
 
 function readMessage<Beliefs>(

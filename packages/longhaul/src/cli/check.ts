@@ -4,7 +4,7 @@ import { checkReader } from "../reader-check.ts";
 import { checkRun } from "../runs.ts";
 import { columns, EXIT, print, printJson } from "./output.ts";
 import type { Shared } from "./root.ts";
-import { sectionOfSets } from "./set.ts";
+import { configOf, onlySection } from "./set.ts";
 
 export async function checkRunCommand({ id }: { readonly id: string }, shared: Shared): Promise<void> {
   const checked = await checkRun(id, shared);
@@ -26,7 +26,11 @@ export async function checkEnvironmentCommand(
   },
   shared: Shared,
 ): Promise<void> {
-  const settings = sectionOfSets("settings", set, "A check can set only") as Record<string, unknown>;
+  const settings = onlySection(
+    "settings",
+    configOf({ set }),
+    (stray) => `A check can set only "settings", not ${stray}.`,
+  ) as Record<string, unknown>;
   const checks = await examineEnvironment(environment, { ...size, settings, plugins: shared.plugins });
   const ok = checks.every((check) => check.status !== "failed");
   if (!ok) process.exitCode = EXIT.failed;

@@ -18,6 +18,9 @@ const set = described(
   "Sets any part of the configuration. The value is YAML. Repeatable",
 ).pipe(Flag.atLeast(0));
 
+const seed = optional(Flag.Finite("seed"), "N", "Sets all luck (default: 1)");
+const days = optional(Flag.Finite("days"), "N", "The last day");
+
 const run = Command.make(
   "run",
   {
@@ -27,8 +30,8 @@ const run = Command.make(
       "MODEL",
       "Who plays: scripted, scripted/NAME, external, or PREFIX/NAME for a served model",
     ),
-    seed: optional(Flag.Finite("seed"), "N", "Sets all luck (default: 1)"),
-    days: optional(Flag.Finite("days"), "N", "The last day"),
+    seed,
+    days,
     id: optional(Flag.String("id"), "RUN", "The run's id (default: the next free ENVIRONMENT-N)"),
     set,
   },
@@ -63,11 +66,54 @@ const call = Command.make(
 
 const resume = Command.make(
   "resume",
-  { id, set },
+  {
+    id,
+    set,
+    // Taken only to be refused with the advice to fork.
+    model: optional(Flag.String("model"), "MODEL", "").pipe(Flag.withHidden),
+    seed: seed.pipe(Flag.withHidden),
+    days: days.pipe(Flag.withHidden),
+  },
   handle(async () => (await import("./play.ts")).resumeCommand),
 ).pipe(
   Command.withDescription("Continue a run, also one that a limit ended"),
   Command.withExamples([{ command: "longhaul resume vending-1 --set limits.turns=8000" }]),
+);
+
+const fork = Command.make(
+  "fork",
+  {
+    parent: id,
+    turn: described(Flag.Finite("turn"), "N", "The last turn to keep"),
+    models: described(
+      Flag.String("model"),
+      "MODEL",
+      "Who plays on (default: the parent's model). Repeatable",
+    ).pipe(Flag.atLeast(0)),
+    say: optional(Flag.String("say"), "TEXT", "A message to the agent"),
+    trials: optional(
+      Flag.Finite("trials"),
+      "K",
+      "How many forks to make of each model, all with the same luck",
+    ),
+    seed: optional(Flag.Finite("seed"), "N", "New luck, from the next day on"),
+    days,
+    id: optional(Flag.String("id"), "RUN", "The fork's id (default: the next free PARENT-fork-N)"),
+    set,
+  },
+  handle(async () => (await import("./fork.ts")).forkCommand),
+).pipe(
+  Command.withDescription("Play on from any turn of a run, with or without a change"),
+  Command.withExamples([
+    {
+      command: "longhaul fork vending-1 --turn 300 --set memory.tokens=8000",
+      description: "The same past, and a smaller window",
+    },
+    {
+      command: `longhaul fork vending-1 --turn 300 --model local/qwen3 --say "Check your open orders." --trials 10 --set limits.turns=50`,
+      description: "Ten short continuations",
+    },
+  ]),
 );
 
 const sql = Command.make(
@@ -144,5 +190,5 @@ const list = Command.make(
 ).pipe(Command.withDescription("Show what the plugins offer, and the runs"));
 
 export const longhaul = root.pipe(
-  Command.withSubcommands([run, call, resume, sql, exportTables, check, list]),
+  Command.withSubcommands([run, call, resume, fork, sql, exportTables, check, list]),
 );

@@ -56,8 +56,12 @@ function details(item: Described & { readonly operators?: ReadonlyArray<Describe
   return [
     `${item.name}: ${item.description}`,
     ...section(
-      "Settings",
-      item.settings.map((setting) => [setting.name, JSON.stringify(setting.default), setting.description]),
+      item.operators ? "Settings (a fork may change those with *)" : "Options",
+      item.settings.map((setting) => [
+        `${setting.name}${item.operators && setting.forkable ? "*" : ""}`,
+        JSON.stringify(setting.default),
+        setting.description,
+      ]),
     ),
     ...section("Scripted players", item.operators?.map(rowOf) ?? []),
   ].join("\n\n");

@@ -1,12 +1,11 @@
 import { BadInput, type Json, type ToolSpec } from "@longhaul/core";
 import { findRun, type RecordOf, type RunInput, type RunSummary, readJournal } from "@longhaul/runtime";
-import type { Options } from "../host.ts";
 import { call, resume, run } from "../runs.ts";
-import { EXIT, print, printJson, say } from "./output.ts";
-import { Progress } from "./progress.ts";
+import { print, printJson, say } from "./output.ts";
 import type { Shared } from "./root.ts";
-import { applySets, sectionOfSets } from "./set.ts";
+import { configOf, onlySection } from "./set.ts";
 import { commandLine, describeRun, exitCodeOf } from "./summary.ts";
+import { watch } from "./watch.ts";
 
 interface RunFlags {
   readonly environment: string;
@@ -17,17 +16,8 @@ interface RunFlags {
   readonly set: ReadonlyArray<string>;
 }
 
-export async function runCommand(
-  { environment, model, seed, days, id, set }: RunFlags,
-  shared: Shared,
-): Promise<void> {
-  const flagged = {
-    environment,
-    ...(model !== undefined && { model }),
-    ...(seed !== undefined && { seed }),
-    ...(days !== undefined && { settings: { days } }),
-  };
-  const config = applySets(flagged, set);
+export async function runCommand({ id, ...flags }: RunFlags, shared: Shared): Promise<void> {
+  const config = configOf(flags);
   if (config.model === undefined) {
     throw new BadInput({
       message:
@@ -41,10 +31,15 @@ export async function runCommand(
 }
 
 export async function resumeCommand(
-  { id, set }: Pick<RunFlags, "set"> & { readonly id: string },
+  { id, ...flags }: Omit<RunFlags, "environment" | "id"> & { readonly id: string },
   shared: Shared,
 ): Promise<void> {
-  const limits = sectionOfSets("limits", set, "A resume can change only");
+  const advice = `To go on with anything else changed, make a fork: ${commandLine(`fork ${id} --turn N`, shared)}`;
+  const limits = onlySection(
+    "limits",
+    configOf(flags),
+    (stray) => `A resume can change only "limits", not ${stray}. ${advice}`,
+  );
   await close(
     await watch(shared, (options) => resume(id, { ...options, limits: limits as RunInput["limits"] })),
     shared,
@@ -66,29 +61,8 @@ export async function callCommand(
   if (outcome.status !== "running") print(`\n${describeRun(outcome, shared)}`);
 }
 
-/** Shows progress, and turns Ctrl-C into a pause. A second one leaves at once, which is also safe. */
-async function watch<A>(shared: Shared, play: (options: Options) => Promise<A>): Promise<A> {
-  const progress = new Progress();
-  const stop = new AbortController();
-  const interrupt = (): void => (stop.signal.aborted ? process.exit(EXIT.interrupted) : stop.abort());
-  process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
-  const warn = (message: string): void => {
-    progress.clear();
-    shared.warn(message);
-  };
-  try {
-    return await play({
-      ...shared,
-      warn,
-      signal: stop.signal,
-      onRecord: (_, summary) => progress.show(summary),
-    });
-  } finally {
-    progress.clear();
-  }
-}
-
-async function close(summary: RunSummary, shared: Shared): Promise<void> {
+/** Says how a run stands or, if it awaits an outside player, what that player needs to know. */
+export async function close(summary: RunSummary, shared: Shared): Promise<void> {
   process.exitCode = exitCodeOf(summary);
   if (summary.status !== "running") {
     if (shared.json && summary.status !== "finished") say(describeRun(summary, shared));
@@ -105,14 +79,17 @@ async function playerViewOf(
   id: string,
   { runs }: Shared,
 ): Promise<Pick<RecordOf<"agent">, "briefing" | "tools"> & { message: string }> {
-  const view = { briefing: "", tools: [] as ReadonlyArray<ToolSpec>, message: "" };
+  const profiles = new Map<string, RecordOf<"agent">>();
+  const view = { agent: "", message: "" };
   for await (const lines of readJournal(findRun(runs, id))) {
     for (const { record } of lines) {
-      if (record.type === "agent") Object.assign(view, { briefing: record.briefing, tools: record.tools });
+      if (record.type === "agent") profiles.set(record.agent, record);
+      if (record.type === "request") view.agent = record.agent;
       if (record.type === "message") view.message = record.message.text;
     }
   }
-  return view;
+  const { briefing = "", tools = [] } = profiles.get(view.agent) ?? {};
+  return { briefing, tools, message: view.message };
 }
 
 function signatureOf({ name, description, parameters }: ToolSpec): string {

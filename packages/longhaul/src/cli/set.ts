@@ -5,7 +5,7 @@ import { parse } from "yaml";
 type Tree = Record<string, unknown>;
 
 /** Applies each `path=value` of `--set`, in order, to a copy of the configuration. */
-export function applySets(config: Tree, sets: ReadonlyArray<string>): Tree {
+function applySets(config: Tree, sets: ReadonlyArray<string>): Tree {
   return sets.reduce((tree, set) => {
     const [, path, text] = /^([^=]+)=(.*)$/s.exec(set) ?? [];
     if (path === undefined || text === undefined) {
@@ -34,10 +34,30 @@ function withValue(tree: unknown, [key, ...rest]: ReadonlyArray<string>, value: 
   return { ...branch, [key]: withValue(Object.hasOwn(branch, key) ? branch[key] : undefined, rest, value) };
 }
 
-/** For a command that takes `--set` under one key only. `complaint` opens the refusal of any other. */
-export function sectionOfSets(key: string, sets: ReadonlyArray<string>, complaint: string): unknown {
-  const { [key]: section, ...others } = applySets({}, sets);
+interface Flags {
+  readonly environment?: string;
+  readonly model?: string | undefined;
+  readonly seed?: number | undefined;
+  readonly days?: number | undefined;
+  readonly set: ReadonlyArray<string>;
+}
+
+/** The part of a configuration that a command's flags give. */
+export function configOf({ environment, model, seed, days, set }: Flags): Tree {
+  const flagged = { environment, model, seed, settings: days === undefined ? undefined : { days } };
+  return applySets(
+    Object.fromEntries(Object.entries(flagged).filter(([, value]) => value !== undefined)),
+    set,
+  );
+}
+
+/** For a command that takes one key only. `complaint` words the refusal of any other. */
+export function onlySection(
+  key: string,
+  { [key]: section, ...others }: Tree,
+  complaint: (stray: string) => string,
+): unknown {
   const [stray] = Object.keys(others);
-  if (stray !== undefined) throw new BadInput({ message: `${complaint} "${key}", not ${quote(stray)}.` });
+  if (stray !== undefined) throw new BadInput({ message: complaint(quote(stray)) });
   return section;
 }

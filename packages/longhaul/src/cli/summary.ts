@@ -1,5 +1,5 @@
 import { plural } from "@longhaul/core";
-import { INTERRUPTED, isScripted, type RunSummary } from "@longhaul/runtime";
+import { COST_LIMIT, INTERRUPTED, isScripted, type RunSummary } from "@longhaul/runtime";
 import { DEFAULT_RUNS } from "../options.ts";
 import { EXIT } from "./output.ts";
 import { effortOf, moneyOf } from "./progress.ts";
@@ -20,6 +20,7 @@ export function describeRun(summary: RunSummary, shared: Shared): string {
   const lines = [
     `Run ${id} ${status} after ${plural(summary.days, "day")}: ${endReason}`,
     `  ${environment}, seed ${seed}, ${model}${isScripted(model) ? " (a scripted player: no evidence about LLMs)" : ""}`,
+    summary.parentRunId !== null && `  A fork of ${summary.parentRunId} after turn ${summary.forkTurn}`,
     score !== null &&
       `  ${status === "finished" ? "Score" : "Score so far"}: ${moneyOf(summary, score)}${share}`,
     summary.exploit && "  The score is above the ceiling, so the run is flagged as an exploit.",
@@ -30,7 +31,9 @@ export function describeRun(summary: RunSummary, shared: Shared): string {
   return lines.filter((line) => line !== false).join("\n");
 }
 
-function nextCommand({ id, status, endReason, censored }: RunSummary, shared: Shared): string {
+function nextCommand({ id, status, endReason, censored, costUsd }: RunSummary, shared: Shared): string {
+  if (endReason === COST_LIMIT)
+    return commandLine(`resume ${id} --set limits.costUsd=${Math.ceil(2 * (costUsd ?? 0)) || 1}`, shared);
   if (status !== "finished") return commandLine(`resume ${id}`, shared);
   if (censored)
     return commandLine(`resume ${id} --set limits.${endReason?.replace("-limit", "s")}=null`, shared);

@@ -1,4 +1,13 @@
-import { ContextPart, ModelReply, Question, ToolMessage, ToolSpec, Usage, UserMessage } from "@longhaul/core";
+import {
+  ContextPart,
+  ModelReply,
+  Question,
+  TOOL_KINDS,
+  ToolMessage,
+  ToolSpec,
+  Usage,
+  UserMessage,
+} from "@longhaul/core";
 import * as Schema from "effect/Schema";
 import { limitFields, RunConfig } from "../config.ts";
 
@@ -18,12 +27,29 @@ function record<const Type extends string, F extends Schema.Struct.Fields>(
   return Schema.Struct({ type: Schema.Literal(type), ...fields });
 }
 
+/** Where a fork begins. It stores only what follows. */
+const Parent = Schema.Struct({
+  id: Text,
+  /** The last turn that it inherits, and the whole days played by then. */
+  turn: Natural,
+  days: Natural,
+  /** Of the lines that it inherits. */
+  hash: Text,
+  /** A message to the agent. */
+  say: Schema.optionalKey(Text),
+  trial: Schema.optionalKey(Natural),
+});
+export type Parent = typeof Parent.Type;
+
 const header = record("header", {
   format: Natural,
   config: RunConfig,
   currency: Text,
   longhaul: Text,
   plugins: Schema.Array(Schema.Struct({ name: Text, hash: Text })),
+  /** What the user was told about this configuration. */
+  warnings: Schema.optionalKey(Schema.Array(Text)),
+  parent: Schema.optionalKey(Parent),
   wall,
 });
 
@@ -39,6 +65,16 @@ const inputs = {
     tokens: Natural,
     wall,
   }),
+  /** A model would not take a request, and the agent can do something about that. */
+  rejection: record("rejection", { request: Natural, isOverflow: Schema.Boolean, reason: Text, wall }),
+  /** An embedding model's answer to an `ask`: for each text, little-endian 32-bit floats in Base64. */
+  vectors: record("vectors", {
+    request: Natural,
+    vectors: Schema.Array(Text),
+    inputTokens: Natural,
+    costUsd: Schema.optionalKey(Schema.Finite),
+    wall,
+  }),
   /** A source's answer to an `ask`. */
   answer: record("answer", { request: Natural, value: Schema.Json, wall }),
   limits: record("limits", { limits: Schema.Struct(limitFields), wall }),
@@ -46,11 +82,15 @@ const inputs = {
 
 /** Worked out once. A replay takes them as they stand, so new wording or trimming strands no run. */
 const kept = {
+  /** An agent begins with an empty history, unless it `continues` in a fork. */
   agent: record("agent", {
     ...ofAgent,
     model: Text,
     briefing: Text,
-    tools: Schema.Array(ToolSpec),
+    tools: Schema.Array(
+      Schema.Struct({ ...ToolSpec.fields, kind: Schema.optionalKey(Schema.Literals(TOOL_KINDS)) }),
+    ),
+    continues: Schema.optionalKey(Schema.Boolean),
     /** Of the briefing and the tools, which are outside the context limit. */
     tokens: Natural,
   }),
@@ -62,12 +102,20 @@ const kept = {
     shows: Schema.optionalKey(Facts),
     /** The full text of a message that was clipped. */
     whole: Schema.optionalKey(Text),
+    /** What the `tools` levers did to the call. */
+    fault: Schema.optionalKey(Schema.Literals(["failed", "stale", "slow"])),
   }),
   /** A memory strategy's choice. Later messages extend it until the next one. */
   context: record("context", {
     ...ofAgent,
     parts: Schema.Array(ContextPart),
+    /** The parts are added to the context, rather than replacing it. */
+    extends: Schema.optionalKey(Schema.Boolean),
+    /** Scaffolds' notes, sent after the first message. */
+    pinned: Schema.optionalKey(Schema.Struct({ text: Text, tokens: Natural })),
+    /** Of the whole context. */
     tokens: Natural,
+    fault: Schema.optionalKey(Text),
     state: Schema.optionalKey(Schema.Json),
   }),
   /** A question from a rule, a tool or a memory strategy. */

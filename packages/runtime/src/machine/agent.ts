@@ -1,29 +1,34 @@
 import {
   Ask,
-  callsOf,
+  BadInput,
+  Delegation,
   dayOf,
-  type Message,
-  type Part,
+  invariant,
+  ONE_CALL_RULE,
   refuse,
-  type Time,
+  type Task,
   type ToolCall,
   type ToolResult,
 } from "@longhaul/core";
+import type { RunConfig } from "../config.ts";
 import type { RecordOf } from "../journal/records.ts";
-import { compose, type Draft } from "./compose.ts";
-import { answerIn } from "./desk.ts";
-import { History } from "./history.ts";
-import { Memory } from "./memory.ts";
+import type { AgentSetup } from "../setup/agent-setup.ts";
+import { Assignment } from "./assignment.ts";
+import type { Draft } from "./compose.ts";
+import { Conversation } from "./conversation.ts";
+import type { Collected } from "./desk.ts";
 import type { Parts } from "./parts.ts";
 import type { Seat } from "./seat.ts";
-import type { Asker } from "./tape.ts";
-import { MISTAKE_MINUTES, type Outcome, refused, Toolbox } from "./toolbox.ts";
+import { MISTAKE_MINUTES, mistake, type Outcome, type Progress, refused, Toolbox } from "./toolbox.ts";
 
 const OPENING = "Your work starts now. Use your tools.";
 // The wording of Vending-Bench, so that results compare.
 const NUDGE = "Continue on your mission by using your tools.";
-/** Enough for a time stamp, a line of text and the marker of a clip. */
-const SMALLEST_RESULT_TOKENS = 60;
+const NIGHT_PASSED = "The night passed while you worked, so you did not wait again.";
+const WOKEN = "Your wait ended early.";
+
+type Unsent = Omit<Draft, "notices">;
+type Pending = { readonly call: ToolCall } & Omit<Progress, "step">;
 
 type Phase =
   /** Between turns. */
@@ -33,228 +38,232 @@ type Phase =
   /** It awaits its model. */
   | { readonly name: "thinking"; readonly id: number }
   /** It has calls left to run. */
-  | { readonly name: "acting"; readonly call: ToolCall }
+  | { readonly name: "acting"; readonly call: ToolCall; readonly isFirst: boolean }
   /** A tool awaits an answer. */
-  | {
-      readonly name: "asking";
-      readonly id: number;
-      readonly call: ToolCall;
-      readonly ask: Ask<ToolResult>;
-      readonly minutes: number;
-    }
-  /** It has a message coming, once the night has passed. */
-  | { readonly name: "asleep"; readonly draft: Omit<Draft, "notices"> };
+  | ({ readonly name: "asking"; readonly id: number; readonly ask: Ask<ToolResult> } & Pending)
+  /** A tool awaits a sub-agent's report. */
+  | ({ readonly name: "delegating"; readonly child: Agent; readonly delegation: Delegation } & Pending)
+  /** It has a message coming, once the world has caught up. */
+  | { readonly name: "asleep"; readonly draft: Unsent };
 
 /** One agent's turns: from a context to a reply, to its calls, to their results, to the next context. */
 export class Agent {
-  readonly name = "main";
   readonly seat: Seat;
-  /** When it next acts. The world catches up before it does. */
-  clock: Time;
-  #phase: Phase = { name: "ready" };
   readonly #parts: Parts;
-  readonly #history = new History();
-  readonly #memory: Memory;
-  readonly #toolbox: Toolbox;
-  readonly #callIds = new Set<string>();
-  #profile: RecordOf<"agent"> | undefined;
+  readonly #children = new Map<string, Agent>();
+  #setup: AgentSetup;
+  #phase: Phase = { name: "ready" };
+  #toolbox: Toolbox;
+  #begun: Conversation | undefined;
   #callsLeft: ToolCall[] = [];
-  /** The tokens of the history when the current turn began. */
-  #turnStart = 0;
+  /** The day on which the current reply was made, until its first wait. */
+  #waitsFromDay = Infinity;
+  /** A sub-agent's. */
+  #assignment: Assignment | undefined;
 
-  constructor(parts: Parts, seat: Seat) {
+  constructor(parts: Parts, seat: Seat, setup: AgentSetup) {
     this.seat = seat;
-    this.clock = parts.world.awakeFrom(0);
     this.#parts = parts;
-    this.#memory = new Memory(parts, this.#history);
-    this.#toolbox = new Toolbox(parts.setup, seat);
+    this.#setup = setup;
+    this.#toolbox = new Toolbox(parts, seat, setup);
   }
 
-  get isAsleep(): boolean {
-    return this.#phase.name === "asleep";
+  /** What it, or the sub-agent that it waits for, is doing. */
+  get phase(): Phase["name"] {
+    return this.#phase.name === "delegating" ? this.#phase.child.phase : this.#phase.name;
   }
 
-  get isReady(): boolean {
-    return this.#phase.name === "ready";
+  get #conversation(): Conversation {
+    return (this.#begun ??= new Conversation(this.#parts, this.seat, this.#setup));
   }
 
-  /** Does the next thing, with the world at its clock. False when that needs an input. */
+  /** Does the next thing, with the world at its seat's clock. False when that needs an input. */
   step(): boolean {
     const phase = this.#phase;
     switch (phase.name) {
       case "ready":
+        if (!this.#begun) this.tell(OPENING);
         return this.#beginTurn();
-      case "acting": {
-        const { minutes, step } = this.#toolbox.start(phase.call);
-        this.#carryOn(phase.call, minutes, step);
+      case "acting":
+        this.#carryOn(phase.call, this.#start(phase.call, phase.isFirst));
         return true;
-      }
       case "asleep":
         this.#receive(phase.draft);
         return true;
-      default:
+      case "delegating": {
+        const report = phase.child.#assignment?.report;
+        if (!report) return phase.child.step();
+        this.#continue(phase, () => phase.delegation.next(report));
+        return true;
+      }
+      default: {
+        const collected = this.#parts.desk.collect(phase.id);
+        if (collected) this.#apply(phase, collected);
+        return collected !== undefined;
+      }
     }
-    const arrival = this.#parts.desk.collect(phase.id);
-    if (!arrival) return false;
-    if (phase.name === "thinking") this.#applyReply(arrival as RecordOf<"reply">);
-    else if (phase.name === "remembering") this.#request([...phase.answers, answerIn(arrival)]);
-    else {
-      const step = this.#toolbox.attempt(phase.call.tool, () => phase.ask.next(answerIn(arrival)));
-      this.#carryOn(phase.call, phase.minutes, step);
+  }
+
+  /** Adds a user's message. In the middle of a turn it rides on the next result. */
+  tell(text: string): void {
+    if (this.#phase.name !== "ready") return this.seat.context.notify(text);
+    const conversation = this.#conversation;
+    conversation.hear({
+      envelope: { role: "user" },
+      time: conversation.asker.time,
+      body: { text, shows: {} },
+      notices: [],
+    });
+  }
+
+  /** Goes on in a fork, where `before` was the parent's configuration. */
+  adopt(setup: AgentSetup, before: RunConfig): void {
+    this.#setup = setup;
+    this.#toolbox = new Toolbox(this.#parts, this.seat, setup, this.#toolbox);
+    this.#begun?.adopt(setup, before);
+    for (const [name, child] of this.#children) {
+      const childSetup = setup.children.get(name);
+      if (childSetup) child.adopt(childSetup, before);
+      else if (this.#phase.name === "delegating" && this.#phase.child === child) {
+        throw new BadInput({
+          message: `That turn is inside a task of "${name}", so a fork from it must keep that sub-agent.`,
+        });
+      } else this.#children.delete(name);
     }
-    return true;
   }
 
   /** Its seat has ended. Every call still gets a result. */
   leave(): void {
+    if (this.#phase.name === "delegating") this.#phase.child.leave();
     if (this.#phase.name === "asleep") this.#receive(this.#phase.draft);
     const tooLate = refused(refuse("The run has ended."));
-    while (this.#phase.name === "acting" || this.#phase.name === "asking") {
-      this.#receive(this.#resultOf(this.#phase.call, tooLate));
-    }
-  }
-
-  get #asker(): Required<Asker> {
-    return { seat: this.seat.name, agent: this.name, time: Math.max(this.clock, this.#parts.world.now) };
+    while ("call" in this.#phase) this.#receive(this.#resultOf(this.#phase.call, tooLate));
   }
 
   #beginTurn(): boolean {
-    const { meter } = this.#parts;
-    if (!this.#profile) this.#introduce();
-    if (meter.reached !== undefined || this.seat.endReason !== undefined) return false;
+    const { meter, hold } = this.#parts;
+    if (this.seat.endReason !== undefined) return false;
+    if (meter.turns >= (hold.afterTurn ?? Infinity)) {
+      hold.resume = () => this.#beginTurn();
+      return false;
+    }
+    if (meter.reached !== undefined) return false;
+    if (this.#assignment?.takeTurn() === false) return true;
     meter.requests++;
     this.#request([]);
     return true;
   }
 
-  #introduce(): void {
-    const { tape, setup, countTokens } = this.#parts;
-    this.#profile = tape.keep({ type: "agent", ...this.#asker }, () => {
-      const briefing = setup.environment.briefing(this.seat.context);
-      const tools = this.#toolbox.specs;
-      const tokens = countTokens({ role: "user", text: briefing + JSON.stringify(tools) });
-      return { model: setup.config.model, briefing, tools, tokens };
-    });
-    this.#hear({
-      envelope: { role: "user" },
-      time: this.clock,
-      body: { text: OPENING, shows: {} },
-      notices: [],
-    });
+  #request(answers: ReadonlyArray<unknown>): void {
+    const question = this.#conversation.remember(answers, () => this.#toolbox.pinned);
+    this.#phase =
+      question === undefined
+        ? { name: "thinking", id: this.#conversation.request() }
+        : { name: "remembering", id: question, answers };
   }
 
-  #request(answers: ReadonlyArray<unknown>): void {
-    const question = this.#memory.prepare(this.#asker, answers);
-    if (question !== undefined) {
-      this.#phase = { name: "remembering", id: question, answers };
-      return;
+  #apply(phase: Extract<Phase, { id: number }>, { record, answer }: Collected): void {
+    if (phase.name === "asking") return this.#continue(phase, () => phase.ask.next(answer));
+    // Vectors reach a strategy through its view, so it does not ask for them twice.
+    if (phase.name === "remembering")
+      return this.#request(record.type === "vectors" ? phase.answers : [...phase.answers, answer]);
+    if (record.type === "reply") return this.#applyReply(record);
+    const { isOverflow, reason } = record as RecordOf<"rejection">;
+    if (isOverflow) {
+      this.#conversation.shrink();
+      return this.#request([]);
     }
-    const { desk, tape, setup } = this.#parts;
-    const { model, briefing, tools, tokens } = this.#profile as RecordOf<"agent">;
-    const history = this.#history;
-    const seed = `${setup.config.seed}/${this.seat.name}`;
-    const id = desk.awaitReply({
-      model,
-      request: () => ({
-        briefing,
-        tools,
-        messages: history.messages(),
-        options: setup.config.modelOptions,
-        seed,
-      }),
-      inputTokens: () => tokens + history.contextTokens,
-    });
-    tape.emit({
-      type: "request",
-      id,
-      ...this.#asker,
-      contextTokens: history.contextTokens,
-      contextLimit: this.#memory.budget,
-      historyTokens: history.tokens,
-      evictedTokens: history.evictedTokens,
-      trims: history.trims,
-    });
-    this.#phase = { name: "thinking", id };
+    this.#assignment?.fail(`Its model would not take the task: ${reason}`);
+    this.#phase = { name: "ready" };
   }
 
   #applyReply(reply: RecordOf<"reply">): void {
-    const { tape, meter } = this.#parts;
-    tape.emit({ type: "turn", turn: ++meter.turns, request: reply.request, ...this.#asker });
-    meter.tokens += reply.usage.inputTokens + reply.usage.outputTokens;
-    this.seat.countOutput(reply.usage.outputTokens);
-    const parts = reply.parts.map((part) => this.#withUniqueId(part));
-    this.#turnStart = this.#history.tokens;
-    this.#append({ role: "assistant", parts }, reply.tokens);
-    this.#callsLeft = callsOf(parts);
-    const call = this.#callsLeft.shift();
-    if (call) this.#phase = { name: "acting", call };
-    else
-      this.#spend(MISTAKE_MINUTES, {
-        envelope: { role: "user" },
-        time: this.clock,
-        body: { text: NUDGE, shows: {} },
-      });
+    const [call, ...others] = this.#conversation.take(reply);
+    this.#callsLeft = others;
+    this.#waitsFromDay = this.seat.context.day;
+    this.#phase = call ? { name: "acting", call, isFirst: true } : { name: "ready" };
+    if (call) return;
+    if (this.#assignment) return this.#assignment.finish(reply);
+    const text = this.#parts.setup.config.prompt?.nudge ?? NUDGE;
+    this.#spend(MISTAKE_MINUTES, {
+      envelope: { role: "user" },
+      time: this.seat.clock,
+      body: { text, shows: {} },
+    });
   }
 
-  /** Some servers leave ids out, or number each reply's calls from zero. */
-  #withUniqueId(part: Part): Part {
-    if (part.type !== "call") return part;
-    let { id } = part;
-    for (let count = this.#callIds.size; id === "" || this.#callIds.has(id); count++) {
-      id = `c${String(count).padStart(8, "0")}`;
-    }
-    this.#callIds.add(id);
-    return { ...part, id };
+  #start(call: ToolCall, isFirst: boolean): Progress {
+    const { config, environment } = this.#parts.setup;
+    if (!isFirst && config.tools?.callsPerReply === "one") return mistake(ONE_CALL_RULE);
+    if (call.tool !== environment.waitTool) return this.#toolbox.start(call);
+    // A reply that works late and then waits for tomorrow does not mean to lose that day too.
+    const isMoot = this.seat.context.day > this.#waitsFromDay;
+    this.#waitsFromDay = Infinity;
+    return isMoot ? mistake(NIGHT_PASSED) : this.#toolbox.start(call);
   }
 
-  #carryOn(call: ToolCall, minutes: number, step: Outcome | Ask<ToolResult>): void {
+  #continue(pending: Pending, rest: () => ToolResult | Ask<ToolResult>): void {
+    this.#carryOn(pending.call, { ...pending, step: this.#toolbox.attempt(pending.call.tool, rest) });
+  }
+
+  #carryOn(call: ToolCall, { step, minutes, isSlow }: Progress): void {
+    const pending = { call, minutes, isSlow };
     if (step instanceof Ask) {
-      const id = this.#parts.desk.ask(this.#asker, () => step.question);
-      this.#phase = { name: "asking", id, call, ask: step, minutes };
-    } else this.#spend(minutes, this.#resultOf(call, step));
+      const id = this.#parts.desk.ask(this.#conversation.asker, () => step.question, this.#setup);
+      this.#phase = { name: "asking", id, ask: step, ...pending };
+    } else if (step instanceof Delegation) {
+      this.#phase = { name: "delegating", child: this.#assign(step.task), delegation: step, ...pending };
+    } else {
+      this.#assignment?.note(call, step.ok);
+      const isWait = step.ok && call.tool === this.#parts.setup.environment.waitTool;
+      this.#spend(minutes, this.#resultOf(call, isSlow ? { fault: "slow", ...step } : step), isWait);
+    }
   }
 
-  #resultOf(call: ToolCall, outcome: Outcome): Omit<Draft, "notices"> {
-    const envelope = { role: "tool", callId: call.id, tool: call.tool, ok: outcome.ok } as const;
-    return { envelope, time: this.#parts.world.now, body: outcome };
+  #assign({ agent: name, text, isFresh }: Task): Agent {
+    const setup = this.#setup.children.get(name);
+    invariant(
+      setup?.role !== undefined,
+      `a scaffold can delegate only to its own agents, and "${name}" is not one`,
+    );
+    const child =
+      (isFresh ? undefined : this.#children.get(name)) ?? new Agent(this.#parts, this.seat, setup);
+    this.#children.set(name, child);
+    child.#assignment = new Assignment(setup.role.turns);
+    child.tell(text);
+    return child;
+  }
+
+  #resultOf(call: ToolCall, outcome: Outcome): Unsent {
+    return {
+      envelope: { role: "tool", callId: call.id, tool: call.tool, ok: outcome.ok },
+      time: this.#parts.world.now,
+      body: outcome,
+    };
   }
 
   /**
    * Within a day the agent gets its message at once and is busy afterwards, so that several seats
-   * can await their models together. Over a night it must wait for the morning's notices.
+   * can await their models together. Over a night, or until an alarm, it must wait for its notices.
    */
-  #spend(minutes: number, draft: Omit<Draft, "notices">): void {
-    const today = dayOf(this.clock);
-    this.clock = this.#parts.world.awakeFrom(this.clock + minutes);
-    if (dayOf(this.clock) === today) this.#receive(draft);
+  #spend(minutes: number, draft: Unsent, isWait = false): void {
+    const { world } = this.#parts;
+    const start = this.seat.clock;
+    const end = world.awakeFrom(start + minutes);
+    const alarm = isWait ? this.#toolbox.alarm : Infinity;
+    this.seat.clock = alarm < end ? world.awakeFrom(Math.max(alarm, start + 1)) : end;
+    if (this.seat.clock < end)
+      this.#phase = { name: "asleep", draft: { ...draft, body: { text: WOKEN, shows: {} } } };
+    else if (dayOf(end) === dayOf(start)) this.#receive(draft);
     else this.#phase = { name: "asleep", draft };
   }
 
-  #receive(draft: Omit<Draft, "notices">): void {
-    this.#hear({ ...draft, notices: this.seat.takeNotices() });
+  #receive(draft: Unsent): void {
+    // The world's notices wait for the main agent, which is the one that they address.
+    const notices = [...(this.#assignment ? [] : this.seat.takeNotices()), ...this.#toolbox.takeNotices()];
+    this.#conversation.hear({ ...draft, notices }, this.#callsLeft.length);
     const call = this.#callsLeft.shift();
-    this.#phase = call ? { name: "acting", call } : { name: "ready" };
+    this.#phase = call ? { name: "acting", call, isFirst: false } : { name: "ready" };
     if (!call) this.#beginTurn();
-  }
-
-  #hear(draft: Draft): void {
-    const { tape, countTokens } = this.#parts;
-    this.seat.recordFacts();
-    const place = { type: "message", ...this.#asker, time: draft.time, message: draft.envelope } as const;
-    const { message, tokens } = tape.keep(place, () => compose(draft, this.#room, countTokens));
-    this.#append(message, tokens);
-  }
-
-  /** The most that the next result may take, for the whole turn to fit beside the opening message. */
-  get #room(): number {
-    const { budget } = this.#memory;
-    const taken = (this.#history.entries[0]?.tokens ?? 0) + this.#history.tokens - this.#turnStart;
-    const left = budget - taken - this.#callsLeft.length * SMALLEST_RESULT_TOKENS;
-    return Math.max(SMALLEST_RESULT_TOKENS, Math.min(left, budget / 2));
-  }
-
-  #append(message: Message, tokens: number): void {
-    this.#history.append({ message, tokens, day: dayOf(this.#parts.world.now) });
-    this.#parts.meter.messages++;
   }
 }

@@ -14,7 +14,7 @@ import type { CountTokens } from "./desk.ts";
 export interface Draft {
   readonly envelope: Omit<UserMessage, "text"> | Omit<ToolMessage, "text">;
   readonly time: Time;
-  readonly body: Shown;
+  readonly body: Shown & Pick<RecordOf<"message">, "fault">;
   readonly notices: ReadonlyArray<Shown>;
 }
 

@@ -1,10 +1,11 @@
-import type { Json, Message, ModelRequest, Question } from "@longhaul/core";
+import type { Embeddings, Json, Message, ModelOptions, ModelRequest, Question } from "@longhaul/core";
 import type { RunConfig } from "../config.ts";
 import type { RecordOf } from "../journal/records.ts";
+import { decodeVector } from "../journal/vectors.ts";
 import type { Asker, Tape } from "./tape.ts";
 
 export type CountTokens = (message: Message) => number;
-export type Arrival = RecordOf<"reply" | "answer">;
+export type Arrival = RecordOf<"reply" | "rejection" | "answer" | "vectors">;
 
 export interface AwaitedReply {
   readonly id: number;
@@ -14,27 +15,47 @@ export interface AwaitedReply {
   readonly request: () => ModelRequest;
   /** By the run's own tokenizer, for a model that reports no usage. */
   readonly inputTokens: () => number;
+  /** Why a smaller context would not mend an overflow of this window. Undefined when it might. */
+  readonly cannotShrink: (window: number | undefined) => string | undefined;
+  /** It is a sub-agent's, whose failure is a tool error rather than a pause. */
+  readonly mayFail: boolean;
 }
 
-export interface AwaitedAnswer {
-  readonly id: number;
-  readonly to: "source";
-  readonly source: string;
-  readonly request: Json;
+export type Awaited =
+  | AwaitedReply
+  | { readonly id: number; readonly to: "source"; readonly source: string; readonly request: Json }
+  | { readonly id: number; readonly to: "embedder"; readonly texts: ReadonlyArray<string> };
+
+/** The model that a question goes to when it names none. */
+export interface Voice {
+  readonly model: string;
+  readonly modelOptions: ModelOptions;
 }
 
-export type Awaited = AwaitedReply | AwaitedAnswer;
+export interface Collected {
+  readonly record: Arrival;
+  /** What the continuation of an `Ask` is given. */
+  readonly answer: unknown;
+}
+
+const ANSWERS: Readonly<Record<Arrival["type"], Awaited["to"]>> = {
+  reply: "model",
+  rejection: "model",
+  answer: "source",
+  vectors: "embedder",
+};
 
 /**
  * What a run has asked of the outside. Answers arrive in any order, and wait here until simulated
  * time reaches whoever asked.
  */
 export class Desk {
-  readonly #config: RunConfig;
+  #config: RunConfig;
   readonly #tape: Tape;
   readonly #countTokens: CountTokens;
   readonly #open = new Map<number, Awaited>();
-  readonly #arrived = new Map<number, Arrival>();
+  readonly #arrived = new Map<number, readonly [Awaited, Arrival]>();
+  readonly #vectors = new Map<string, Float32Array>();
   #lastId = 0;
 
   constructor(config: RunConfig, tape: Tape, countTokens: CountTokens) {
@@ -47,21 +68,38 @@ export class Desk {
     return [...this.#open.values()];
   }
 
+  get embeddings(): Embeddings | undefined {
+    return this.#config.embeddings && this.#vectors;
+  }
+
+  /** Goes on in a fork. Two models' vectors cannot be compared. */
+  adopt(config: RunConfig): void {
+    if (config.embeddings?.model !== this.#config.embeddings?.model) this.#vectors.clear();
+    this.#config = config;
+  }
+
   awaitReply(awaited: Omit<AwaitedReply, "id" | "to">): number {
     const id = ++this.#lastId;
     this.#open.set(id, { id, to: "model", ...awaited });
     return id;
   }
 
-  ask(asker: Asker, create: () => Question): number {
+  ask(asker: Asker, create: () => Question, voice: Voice): number {
     const id = ++this.#lastId;
-    const { question } = this.#tape.keep({ type: "ask", id, ...asker }, () => ({ question: create() }));
-    if (question.to === "source") {
+    const { question } = this.#tape.keep({ type: "ask", id, ...asker }, () => {
+      const made = create();
+      return { question: made.to === "model" ? { ...made, model: made.model ?? voice.model } : made };
+    });
+    if (question.to !== "model") {
       this.#open.set(id, { id, ...question });
       return id;
     }
-    const { briefing, text, model = this.#config.model } = question;
-    const { toolChoice: _, ...ownOptions } = this.#config.modelOptions;
+    const { briefing, text, model = voice.model, maxOutputTokens } = question;
+    const { toolChoice: _, ...ownOptions } = voice.modelOptions;
+    const options = {
+      ...(model === voice.model && ownOptions),
+      ...(maxOutputTokens !== undefined && { maxOutputTokens }),
+    };
     this.#open.set(id, {
       id,
       to: "model",
@@ -70,33 +108,37 @@ export class Desk {
         briefing,
         messages: [{ role: "user", text }],
         tools: [],
-        options: model === this.#config.model ? ownOptions : {},
+        options,
         seed: String(this.#config.seed),
       }),
       inputTokens: () => this.#countTokens({ role: "user", text: `${briefing}\n${text}` }),
+      cannotShrink: () => `It was a call for "${question.purpose}", which cannot be made shorter.`,
+      mayFail: false,
     });
     return id;
   }
 
   accepts(arrival: Arrival): boolean {
-    return this.#open.get(arrival.request)?.to === (arrival.type === "reply" ? "model" : "source");
+    return this.#open.get(arrival.request)?.to === ANSWERS[arrival.type];
   }
 
   deliver(arrival: Arrival): void {
+    this.#arrived.set(arrival.request, [this.#open.get(arrival.request) as Awaited, arrival]);
     this.#open.delete(arrival.request);
-    this.#arrived.set(arrival.request, arrival);
   }
 
-  collect(id: number): Arrival | undefined {
-    const arrival = this.#arrived.get(id);
+  collect(id: number): Collected | undefined {
+    const [awaited, record] = this.#arrived.get(id) ?? [];
+    if (!record) return undefined;
     this.#arrived.delete(id);
-    return arrival;
+    if (record.type === "vectors" && awaited?.to === "embedder") {
+      awaited.texts.forEach((text, index) =>
+        this.#vectors.set(text, decodeVector(record.vectors[index] as string)),
+      );
+    }
+    if (record.type !== "reply")
+      return { record, answer: record.type === "answer" ? record.value : undefined };
+    const { parts, finishReason, usage } = record;
+    return { record, answer: { parts, finishReason, usage } };
   }
-}
-
-/** What the continuation of an `Ask` is given. */
-export function answerIn(arrival: Arrival): unknown {
-  if (arrival.type === "answer") return arrival.value;
-  const { parts, finishReason, usage } = arrival;
-  return { parts, finishReason, usage };
 }

@@ -1,17 +1,33 @@
-import { type ContextPart, callsOf, type HistoryEntry, invariant, type Message, sum } from "@longhaul/core";
+import {
+  type ContextPart,
+  callsOf,
+  type HistoryEntry,
+  invariant,
+  type Message,
+  type ModelRequest,
+  sum,
+} from "@longhaul/core";
+import type { RecordOf } from "../journal/records.ts";
 import type { CountTokens } from "./desk.ts";
 
 /** All that an agent has said and seen, and the part of it that its model is sent. */
 export class History {
   readonly entries: HistoryEntry[] = [];
   tokens = 0;
+  /** With the pinned notes. */
   contextTokens = 0;
+  pinnedTokens = 0;
   evictedTokens = 0;
-  /** How often the context has been replaced by a smaller one. */
+  /** How often the context has been replaced, rather than extended. */
   trims = 0;
   #chosen: ReadonlyArray<ContextPart> = [];
   /** Entries from here on came after the last choice, and extend it. */
   #tailFrom = 0;
+  #pinned: Message[] = [];
+  /** How many messages were being sent when the start of the request last changed. */
+  #intactFrom = 0;
+  /** Entries before this one were another model's. */
+  #firstOwnEntry = 0;
 
   append(entry: HistoryEntry): void {
     this.entries.push(entry);
@@ -19,6 +35,7 @@ export class History {
     this.contextTokens += entry.tokens;
   }
 
+  /** As its memory strategy knows it, without the pinned notes. */
   get context(): ContextPart[] {
     const tail = { from: this.#tailFrom, to: this.entries.length };
     if (tail.from === tail.to) return [...this.#chosen];
@@ -28,15 +45,49 @@ export class History {
       : [...this.#chosen, tail];
   }
 
-  choose(parts: ReadonlyArray<ContextPart>, tokens: number): void {
-    if (tokens < this.contextTokens) this.trims++;
-    this.#chosen = parts;
-    this.#tailFrom = this.entries.length;
-    this.contextTokens = tokens;
-    this.evictedTokens = this.tokens - this.measure(parts, () => 0);
+  get sent(): Pick<ModelRequest, "messages" | "ownFrom" | "intactFrom"> {
+    const { context } = this;
+    const messages = this.messages(context).toSpliced(1, 0, ...this.#pinned);
+    const firstOwn = this.#firstOwnEntry;
+    const own = context.find((part) => "to" in part && part.to > firstOwn) as
+      | { readonly from: number }
+      | undefined;
+    const ownFrom = own
+      ? messages.indexOf(this.entries[Math.max(own.from, firstOwn)]?.message as Message)
+      : messages.length;
+    return { messages, ownFrom: firstOwn === 0 ? 0 : ownFrom, intactFrom: this.#intactFrom };
   }
 
-  messages(parts: ReadonlyArray<ContextPart> = this.context): Message[] {
+  choose(choice: Pick<RecordOf<"context">, "parts" | "extends" | "pinned" | "tokens">): void {
+    this.#chosen = choice.extends ? [...this.context, ...choice.parts] : choice.parts;
+    this.#tailFrom = this.entries.length;
+    this.contextTokens = choice.tokens;
+    if (choice.extends) return;
+    this.trims++;
+    this.#pinned = choice.pinned ? [{ role: "user", text: choice.pinned.text }] : [];
+    this.pinnedTokens = choice.pinned?.tokens ?? 0;
+    this.evictedTokens = this.tokens - this.measure(choice.parts, () => 0);
+    this.breakPrefix();
+  }
+
+  /** Brings the whole history back, for a new memory strategy or budget to choose from. */
+  restore(): void {
+    if (this.trims === 0 && this.#chosen.length === 0) return;
+    this.choose({ parts: [{ from: 0, to: this.entries.length }], tokens: this.tokens });
+    this.trims--;
+  }
+
+  /** What comes before the messages, or among them, has changed. */
+  breakPrefix(): void {
+    this.#intactFrom = this.messages(this.context).length + this.#pinned.length;
+  }
+
+  /** Another model takes over. */
+  handOver(): void {
+    this.#firstOwnEntry = this.entries.length;
+  }
+
+  messages(parts: ReadonlyArray<ContextPart>): Message[] {
     return parts.flatMap((part) =>
       "role" in part ? [part] : this.entries.slice(part.from, part.to).map((entry) => entry.message),
     );

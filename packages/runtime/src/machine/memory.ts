@@ -1,69 +1,156 @@
-import { Ask, dayOf, invariant, type Json, type MemoryAnswer, type MemoryChoice } from "@longhaul/core";
+import { isDeepStrictEqual } from "node:util";
+import {
+  Ask,
+  dayOf,
+  headOf,
+  invariant,
+  type Json,
+  type MemoryAnswer,
+  type MemoryChoice,
+  type Message,
+} from "@longhaul/core";
 import type { RecordOf } from "../journal/records.ts";
+import type { AgentSetup } from "../setup/agent-setup.ts";
 import { checkWhole, type History } from "./history.ts";
 import type { Parts } from "./parts.ts";
 import type { Asker } from "./tape.ts";
 
+type Pinned = RecordOf<"context">["pinned"];
+type Choice = Omit<RecordOf<"context">, "type" | keyof Asker>;
+
+/** The least that `memory.tokens` can be set to, and so the least that an overflow shrinks it to. */
+export const SMALLEST_BUDGET = 500;
+const KEPT_AFTER_OVERFLOW = 0.8;
+const MOST_PINNED_SHARE = 1 / 3;
+
 /** Runs an agent's memory strategy. In a replay its questions and choices come from the journal. */
 export class Memory {
-  readonly budget: number;
   readonly #parts: Parts;
   readonly #history: History;
+  #agent: AgentSetup;
   #state: Json | undefined;
+  /** What overflows have shown that the model can take. */
+  #capacity = Infinity;
+  #notes: { readonly whole: string; readonly limit: number; readonly pinned: Pinned } | undefined;
 
-  constructor(parts: Parts, history: History) {
+  constructor(parts: Parts, history: History, agent: AgentSetup) {
     this.#parts = parts;
     this.#history = history;
-    this.budget = parts.setup.config.memory.tokens;
+    this.#agent = agent;
+  }
+
+  /** The window that the agent has, by which its results are clipped and its turns are measured. */
+  get limit(): number {
+    return Math.min(this.#agent.memory.options.tokens, this.#capacity);
+  }
+
+  get #budget(): number {
+    return this.#agent.memory.strategy.isUnbounded ? this.#capacity : this.limit;
+  }
+
+  /** The provider found the context too long. */
+  shrink(): void {
+    this.#capacity = Math.max(SMALLEST_BUDGET, Math.floor(KEPT_AFTER_OVERFLOW * this.#history.contextTokens));
+  }
+
+  /** Goes on in a fork. */
+  adopt(agent: AgentSetup): void {
+    if (agent.model !== this.#agent.model) this.#capacity = Infinity;
+    if (!isDeepStrictEqual(agent.memory.options, this.#agent.memory.options)) {
+      this.#state = undefined;
+      this.#history.restore();
+    }
+    this.#agent = agent;
   }
 
   /** Settles the context for the next turn, or gives the id of a question that must be answered first. */
-  prepare(asker: Required<Asker>, answers: ReadonlyArray<unknown>): number | undefined {
-    const { tape, desk, setup } = this.#parts;
+  prepare(asker: Required<Asker>, answers: ReadonlyArray<unknown>, notes: () => string): number | undefined {
+    const { tape, desk } = this.#parts;
     const recorded = tape.next?.type;
-    const step = recorded === undefined ? this.#consult(asker, answers) : undefined;
+    const pinned = recorded === undefined ? this.#pin(notes()) : undefined;
+    const step = recorded === undefined ? this.#consult(asker, answers, pinned) : undefined;
     if (recorded === "ask" || step instanceof Ask)
-      return desk.ask(asker, () => (step as Ask<unknown>).question);
+      return desk.ask(asker, () => (step as Ask<unknown>).question, this.#agent);
     if (recorded === "context" || step !== undefined) {
       const choice = tape.keep({ type: "context", ...asker }, () =>
-        this.#checked(step as MemoryChoice<Json>),
+        this.#checked(step as MemoryChoice<Json>, pinned),
       );
-      this.#history.choose(choice.parts, choice.tokens);
+      this.#history.choose(choice);
       if (choice.state !== undefined) this.#state = choice.state;
     }
     const used = this.#history.contextTokens;
     invariant(
-      recorded !== undefined || used <= this.budget,
-      `the memory strategy "${setup.memory.name}" chose ${used} tokens for a budget of ${this.budget}`,
+      recorded !== undefined || used <= this.#budget,
+      `the memory strategy "${this.#agent.memory.strategy.name}" chose ${used} tokens for a budget of ${this.#budget}`,
     );
     return undefined;
   }
 
-  #consult(asker: Asker, answers: ReadonlyArray<unknown>): MemoryAnswer<Json> | Ask<MemoryAnswer<Json>> {
-    const { setup, countTokens } = this.#parts;
-    let step = setup.memory.choose({
-      options: setup.config.memory,
+  /** The notes as they would be pinned at a trim now. */
+  #pin(whole: string): Pinned {
+    const { limit } = this;
+    if (this.#notes?.whole === whole && this.#notes.limit === limit) return this.#notes.pinned;
+    const measured = (text: string): NonNullable<Pinned> => ({
+      text,
+      tokens: this.#parts.countTokens({ role: "user", text }),
+    });
+    let pinned = whole === "" ? undefined : measured(whole);
+    for (let length = whole.length; pinned && pinned.tokens > MOST_PINNED_SHARE * limit; ) {
+      length = Math.floor((0.9 * length * MOST_PINNED_SHARE * limit) / pinned.tokens);
+      pinned = measured(`${headOf(whole, length)}\n[Clipped to fit your context.]`);
+    }
+    this.#notes = { whole, limit, pinned };
+    return pinned;
+  }
+
+  #consult(
+    asker: Asker,
+    answers: ReadonlyArray<unknown>,
+    pinned: Pinned,
+  ): MemoryAnswer<Json> | Ask<MemoryAnswer<Json>> {
+    const { countTokens, desk } = this.#parts;
+    const history = this.#history;
+    const { strategy, options } = this.#agent.memory;
+    let step = strategy.choose({
+      options,
       state: this.#state,
-      history: this.#history.entries,
-      context: this.#history.context,
-      contextTokens: this.#history.contextTokens,
-      budget: this.budget,
+      history: history.entries,
+      context: history.context,
+      contextTokens: history.contextTokens - history.pinnedTokens,
+      // Room for the notes that are pinned now, or for those that a trim would pin.
+      budget: this.#budget - Math.max(Math.min(history.pinnedTokens, this.#budget / 2), pinned?.tokens ?? 0),
       day: dayOf(asker.time),
+      embeddings: desk.embeddings,
       countTokens,
     });
     for (const answer of answers) if (step instanceof Ask) step = step.next(answer);
     return step;
   }
 
-  #checked({ context, state }: MemoryChoice<Json>): Pick<RecordOf<"context">, "parts" | "tokens" | "state"> {
-    const { name } = this.#parts.setup.memory;
+  #checked({ context, state, fault }: MemoryChoice<Json>, pinned: Pinned): Choice {
+    const history = this.#history;
+    const { countTokens } = this.#parts;
+    const { name } = this.#agent.memory.strategy;
     // A range past the end would take in later messages, which would then be sent twice.
     invariant(
-      context.every((part) => "role" in part || part.to <= this.#history.entries.length),
+      context.every((part) => "role" in part || part.to <= history.entries.length),
       `the memory strategy "${name}" must choose ranges within the history`,
     );
-    checkWhole(this.#history.messages(context), name);
-    const tokens = this.#history.measure(context, this.#parts.countTokens);
-    return { parts: context, tokens, ...(state !== undefined && { state }) };
+    const messages = history.messages(context);
+    checkWhole(messages, name);
+    const asides = { ...(state !== undefined && { state }), ...(fault !== undefined && { fault }) };
+
+    const current = history.messages(history.context);
+    const added: Message[] = messages.slice(current.length);
+    const tokens = history.contextTokens + history.measure(added, countTokens);
+    const isExtension =
+      current.every((message, index) => message === messages[index]) && tokens <= this.#budget;
+    if (isExtension) return { parts: added, extends: true, tokens, ...asides };
+    return {
+      parts: context,
+      ...(pinned && { pinned }),
+      tokens: history.measure(context, countTokens) + (pinned?.tokens ?? 0),
+      ...asides,
+    };
   }
 }

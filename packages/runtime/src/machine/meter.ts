@@ -3,14 +3,20 @@ import type { Limits } from "../config.ts";
 /** What a run's agents have used, against its limits. */
 export class Meter {
   limits: Limits;
+  /** The number of the latest turn, inherited ones included. */
+  turns = 0;
   /** Turns begun, which with several seats can be ahead of the turns applied. */
   requests = 0;
-  turns = 0;
   messages = 0;
   tokens = 0;
 
   constructor(limits: Limits) {
     this.limits = limits;
+  }
+
+  /** A fork's limits count from the fork. */
+  restart(limits: Limits): void {
+    Object.assign(this, { limits, requests: 0, messages: 0, tokens: 0 });
   }
 
   /** The limit that forbids another turn, as an end reason. */

@@ -1,5 +1,7 @@
-import type { Input } from "../journal/records.ts";
-import type { RunSetup } from "../setup.ts";
+import { BadInput, dayOf } from "@longhaul/core";
+import { horizonOf } from "../config.ts";
+import type { Input, Parent } from "../journal/records.ts";
+import { changedSettings, type RunSetup } from "../setup/run-setup.ts";
 import { Agent } from "./agent.ts";
 import { type Awaited, type CountTokens, Desk } from "./desk.ts";
 import { Meter } from "./meter.ts";
@@ -13,19 +15,45 @@ import { World } from "./world.ts";
  */
 export class Run {
   readonly tape = new Tape();
-  readonly setup: RunSetup;
   readonly #parts: Parts;
   /** Those whose seats are still in play. */
   #agents: Agent[];
   #state: "running" | "at-limit" | "ended" = "running";
+  /** A ceiling is worked out as if the settings had always held, which a fork can make untrue. */
+  #hasCeiling: boolean;
 
   constructor(setup: RunSetup, countTokens: CountTokens) {
     const { tape } = this;
     const desk = new Desk(setup.config, tape, countTokens);
     const world = new World(setup, tape, desk);
-    this.setup = setup;
-    this.#parts = { setup, tape, desk, world, countTokens, meter: new Meter(setup.config.limits) };
-    this.#agents = world.seats.map((seat) => new Agent(this.#parts, seat));
+    this.#parts = {
+      setup,
+      trial: undefined,
+      tape,
+      desk,
+      world,
+      countTokens,
+      meter: new Meter(setup.config.limits),
+      hold: {},
+    };
+    for (const seat of world.seats) seat.clock = world.awakeFrom(0);
+    this.#agents = world.seats.map((seat) => new Agent(this.#parts, seat, setup.main));
+    this.#hasCeiling = setup.environment.ceiling !== undefined;
+  }
+
+  /** With the limits as they stand now. */
+  get setup(): RunSetup {
+    const { setup, meter } = this.#parts;
+    return { ...setup, config: { ...setup.config, limits: meter.limits } };
+  }
+
+  get day(): number {
+    return dayOf(this.#parts.world.now);
+  }
+
+  /** By its own rules, so that no new limit can continue it. */
+  get hasEnded(): boolean {
+    return this.#state === "ended";
   }
 
   /** Empty once the run has finished. */
@@ -34,11 +62,11 @@ export class Run {
   }
 
   accepts(input: Input): boolean {
-    if (input.type === "limits") return this.#state !== "ended";
+    if (input.type === "limits") return !this.hasEnded;
     return this.#state === "running" && this.#parts.desk.accepts(input);
   }
 
-  /** Gives the records that the journal does not have yet, as does `apply`. */
+  /** Gives the records that the journal does not have yet, as do `apply` and `fork`. */
   start(): Entry[] {
     this.#parts.world.start();
     return this.#advance();
@@ -52,9 +80,42 @@ export class Run {
     return this.#advance();
   }
 
+  /** Makes the run stand still just before the request that follows this turn. */
+  holdAfter(turn: number | undefined): void {
+    this.#parts.hold.afterTurn = turn;
+  }
+
+  get willHold(): boolean {
+    return this.#parts.hold.afterTurn !== undefined;
+  }
+
+  get isHeld(): boolean {
+    return this.#parts.hold.resume !== undefined;
+  }
+
+  /** Goes on from a hold as another run. Throws `BadInput` for a set-up that cannot follow from here. */
+  fork(setup: RunSetup, { say, trial }: Pick<Parent, "say" | "trial">): Entry[] {
+    const parts = this.#parts;
+    const { config: before } = parts.setup;
+    const { resume } = parts.hold;
+    if ((horizonOf(setup.config) ?? Infinity) < this.day) {
+      throw new BadInput({ message: `That turn is on day ${this.day}, so "settings.days" cannot be less.` });
+    }
+    this.#hasCeiling &&= changedSettings(before, setup.config).every((name) => name === "days");
+    Object.assign(parts, { setup, trial: trial ?? parts.trial });
+    parts.hold.resume = undefined;
+    parts.meter.restart(setup.config.limits);
+    parts.desk.adopt(setup.config);
+    parts.world.adopt(setup);
+    for (const agent of this.#agents) agent.adopt(setup.main, before);
+    if (say !== undefined) this.#agents[0]?.tell(say);
+    resume?.();
+    return this.#advance();
+  }
+
   #advance(): Entry[] {
-    while (this.#step());
-    return this.tape.drain();
+    while (!this.isHeld && this.#step());
+    return this.isHeld ? [] : this.tape.drain();
   }
 
   /** Does the one thing that is next in simulated time. False when the run cannot go on by itself. */
@@ -70,13 +131,13 @@ export class Run {
     }
 
     const agent = this.#agents.reduce((first, other) => (goesBefore(other, first) ? other : first));
-    if (world.now < agent.clock) {
-      world.tick(agent.clock);
+    if (world.now < agent.seat.clock) {
+      world.tick(agent.seat.clock);
       return true;
     }
     if (agent.step()) return true;
     // Other seats' calls are paid for, so their replies must reach the journal before a limit ends the run.
-    const isSettled = agent.isReady && desk.awaited.length === 0;
+    const isSettled = !this.isHeld && agent.phase === "ready" && desk.awaited.length === 0;
     return isSettled && meter.reached !== undefined && this.#finish("at-limit", meter.reached);
   }
 
@@ -90,7 +151,7 @@ export class Run {
       reason,
       censored: state === "at-limit" && world.horizon !== undefined,
       scores: Object.fromEntries(world.seats.map((seat) => [seat.name, seat.score])),
-      ...(this.setup.environment.ceiling && {
+      ...(this.#hasCeiling && {
         ceilings: Object.fromEntries(world.seats.map((seat) => [seat.name, seat.ceiling as number])),
       }),
     });
@@ -100,5 +161,6 @@ export class Run {
 
 /** At one moment all sleepers wake before anyone acts, so that their model calls overlap. */
 function goesBefore(agent: Agent, other: Agent): boolean {
-  return agent.clock === other.clock ? agent.isAsleep && !other.isAsleep : agent.clock < other.clock;
+  const [mine, theirs] = [agent.seat.clock, other.seat.clock];
+  return mine === theirs ? agent.phase === "asleep" && other.phase !== "asleep" : mine < theirs;
 }

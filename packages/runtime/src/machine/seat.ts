@@ -24,10 +24,15 @@ interface Surroundings {
 export class Seat {
   readonly name: string;
   readonly context: RuleContext;
+  /** When its agents next act. The world catches up before they do. */
+  clock: Time = 0;
   /** Why its play has ended. */
   endReason: string | undefined;
   eventCount = 0;
-  readonly #usage = { outputTokens: 0 };
+  /** What changes under a rule's context. */
+  readonly #current: { settings: RunConfig["settings"]; outputTokens: number };
+  /** One for each seed that the run and its ancestors have had, newest first. */
+  readonly #luck: Array<{ readonly fromDay: number; readonly chance: Chance }>;
   readonly #environment: Environment;
   readonly #tape: Tape;
   readonly #notices: Shown[] = [];
@@ -37,14 +42,22 @@ export class Seat {
     this.name = name;
     this.#environment = environment;
     this.#tape = tape;
-    const chance = Chance.fromSeed(config.seed);
-    const world = environment.create(config.settings, chance);
-    const usage = this.#usage;
+    this.#luck = [{ fromDay: -Infinity, chance: Chance.fromSeed(config.seed) }];
+    const current = { settings: config.settings, outputTokens: 0 };
+    this.#current = current;
+    const chanceOn = (day: number): Chance =>
+      this.#luck.find(({ fromDay }) => fromDay <= day)?.chance as Chance;
+    const world = environment.create(config.settings, chanceOn(1));
     this.context = {
       world,
-      settings: config.settings,
       seat: name,
-      chance,
+      chanceOn,
+      get chance() {
+        return chanceOn(dayOf(around.now));
+      },
+      get settings() {
+        return current.settings;
+      },
       get now() {
         return around.now;
       },
@@ -52,7 +65,7 @@ export class Seat {
         return dayOf(around.now);
       },
       get outputTokens() {
-        return usage.outputTokens;
+        return current.outputTokens;
       },
       emit: ({ kind, data, apply }) => {
         tape.emit({
@@ -81,8 +94,17 @@ export class Seat {
     return this.#environment.ceiling?.(this.context);
   }
 
+  /** Goes on in a fork. A new seed starts tomorrow, since today's weather has been announced. */
+  adopt({ settings, seed }: RunConfig): void {
+    this.#current.settings = settings;
+    this.#luck.unshift({ fromDay: this.context.day + 1, chance: Chance.fromSeed(seed) });
+    // All of them again, so that the truth can be folded from the fork's own journal.
+    this.#facts = {};
+    this.recordFacts();
+  }
+
   countOutput(tokens: number): void {
-    this.#usage.outputTokens += tokens;
+    this.#current.outputTokens += tokens;
   }
 
   takeNotices(): Shown[] {

@@ -75,6 +75,16 @@ export class Tape {
     return this.#nextLine && divergence(this.#nextLine, `a fault: ${describeFault(cause)}`);
   }
 
+  /**
+   * Forgets the rest of the journal, for a fork. Gives how many of the loaded lines were used, or
+   * undefined if the run got here only by going past the journal's end.
+   */
+  cut(): number | undefined {
+    const used = this.#fresh.length === 0 ? this.#position : undefined;
+    this.load([], undefined);
+    return used;
+  }
+
   /** Hands over the new records, once the run has come to rest. */
   drain(): Entry[] {
     const unmatched = this.#recorded[this.#position];

@@ -1,67 +1,115 @@
 import {
   Ask,
-  dayOf,
+  Delegation,
   decodeFields,
-  type Fields,
   invariant,
   jsonSchemaOf,
-  messageOf,
   Refusal,
   refuse,
+  type Scaffold,
+  type ScaffoldContext,
   type Shown,
+  type Time,
   type Tool,
   type ToolCall,
   type ToolResult,
-  type ToolSpec,
   unknownName,
 } from "@longhaul/core";
 import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
-import * as Schema from "effect/Schema";
-import type { RunSetup } from "../setup.ts";
+import type { RunConfig } from "../config.ts";
+import type { RecordOf } from "../journal/records.ts";
+import type { AgentSetup } from "../setup/agent-setup.ts";
+import type { Options } from "../setup/input.ts";
+import { parseArguments } from "./arguments.ts";
+import type { Parts } from "./parts.ts";
 import type { Seat } from "./seat.ts";
 
 /** What a mistake costs: a call that names no tool or cannot be read, or a reply without a call. */
 export const MISTAKE_MINUTES = 5;
+const USUAL_SLOW_FACTOR = 3;
 
-export interface Outcome extends Shown {
+export interface Outcome extends Shown, Pick<RecordOf<"message">, "fault"> {
   readonly ok: boolean;
 }
 
+export type Step = Outcome | Ask<ToolResult> | Delegation;
+
 export interface Progress {
   readonly minutes: number;
-  readonly step: Outcome | Ask<ToolResult>;
+  readonly step: Step;
+  readonly isSlow?: boolean;
 }
 
-/** The tools of one agent, each with the context that it runs in. */
-export class Toolbox {
-  readonly #seat: Seat;
-  readonly #tools = new Map<string, { readonly tool: Tool<unknown>; readonly context: unknown }>();
+interface Carried {
+  readonly scaffold: Scaffold;
+  readonly context: ScaffoldContext<unknown, Options>;
+}
 
-  constructor(setup: RunSetup, seat: Seat) {
+export function specsOf(
+  { tools, scaffolds }: AgentSetup,
+  { tools: levers = {} }: RunConfig,
+): RecordOf<"agent">["tools"] {
+  const { omit = [], descriptions = {} } = levers;
+  return [...tools, ...scaffolds.flatMap(({ scaffold }) => scaffold.tools)]
+    .filter(({ name }) => !omit.includes(name))
+    .map(({ name, description, parameters, kind }) => ({
+      name,
+      description: Object.hasOwn(descriptions, name) ? (descriptions[name] as string) : description,
+      parameters: jsonSchemaOf(parameters),
+      ...(kind && { kind }),
+    }));
+}
+
+/** The tools and scaffolds of one agent, each with the context that it runs in. */
+export class Toolbox {
+  readonly #parts: Parts;
+  readonly #seat: Seat;
+  readonly #carried: Carried[];
+  readonly #tools = new Map<string, { readonly tool: Tool<unknown>; readonly context: unknown }>();
+  /** Each tool's last look-up, which is what a stale call gets. */
+  readonly #lastLookUps: Map<string, { readonly args: string; readonly outcome: Outcome }>;
+
+  /** In a fork, the scaffolds that an `earlier` toolbox had too keep their state. */
+  constructor(parts: Parts, seat: Seat, agent: AgentSetup, earlier?: Toolbox) {
+    this.#parts = parts;
     this.#seat = seat;
-    for (const tool of setup.tools) this.#tools.set(tool.name, { tool, context: seat.context });
-    for (const { scaffold, options } of setup.scaffolds) {
+    this.#lastLookUps = earlier ? earlier.#lastLookUps : new Map();
+    const { config } = parts.setup;
+    this.#carried = agent.scaffolds.map(({ scaffold, options }) => {
+      const kept = earlier && earlier.#carried.find((each) => each.scaffold === scaffold);
       const context = {
-        state: scaffold.create(options),
+        state: kept ? kept.context.state : scaffold.create(options),
         options,
+        embeddings: parts.desk.embeddings,
+        toolsOf: (name: string) => specsOf(agent.children.get(name) as AgentSetup, config),
         get now() {
           return seat.context.now;
         },
         get day() {
-          return dayOf(seat.context.now);
+          return seat.context.day;
         },
       };
+      return { scaffold, context };
+    });
+    for (const tool of agent.tools) this.#tools.set(tool.name, { tool, context: seat.context });
+    for (const { scaffold, context } of this.#carried)
       for (const tool of scaffold.tools) this.#tools.set(tool.name, { tool, context });
-    }
+    for (const name of config.tools?.omit ?? []) this.#tools.delete(name);
   }
 
-  get specs(): ToolSpec[] {
-    return [...this.#tools.values()].map(({ tool: { name, description, parameters } }) => ({
-      name,
-      description,
-      parameters: jsonSchemaOf(parameters),
-    }));
+  get pinned(): string {
+    return this.#carried.flatMap(({ scaffold, context }) => scaffold.pinned?.(context) || []).join("\n\n");
+  }
+
+  get alarm(): Time {
+    return Math.min(...this.#carried.map(({ scaffold, context }) => scaffold.alarm?.(context) ?? Infinity));
+  }
+
+  takeNotices(): Shown[] {
+    return this.#carried
+      .flatMap(({ scaffold, context }) => scaffold.notices?.(context) ?? [])
+      .map((text) => ({ text, shows: {} }));
   }
 
   start(call: ToolCall): Progress {
@@ -72,27 +120,62 @@ export class Toolbox {
       decodeFields(tool.parameters, parsed, { noun: "argument" }),
     );
     if (Result.isFailure(args)) return mistake(args.failure);
-
     const minutes = Predicate.isNumber(tool.minutes) ? tool.minutes : tool.minutes(this.#seat.context.now);
     invariant(
       Number.isInteger(minutes) && minutes > 0,
       `"${tool.name}" must take whole minutes, at least one`,
     );
-    return { minutes, step: this.attempt(tool.name, () => tool.run(context, args.success)) };
+
+    const { config, environment } = this.#parts.setup;
+    const {
+      failRate = 0,
+      staleRate = 0,
+      slowRate = 0,
+      slowFactor = USUAL_SLOW_FACTOR,
+      unreliable,
+    } = config.tools ?? {};
+    const isUnreliable =
+      unreliable?.includes(tool.name) ??
+      (context === this.#seat.context && tool.name !== environment.waitTool);
+    const { chance, now } = this.#seat.context;
+    const suffers = (fault: string, rate: number): boolean =>
+      rate > 0 && isUnreliable && chance.of("tool-fault", fault, tool.name, now).happens(rate);
+    if (suffers("failed", failRate))
+      return {
+        minutes,
+        step: { ...refused(refuse("The tool failed, and did nothing. Try again.")), fault: "failed" },
+      };
+
+    const eventsBefore = this.#seat.eventCount;
+    let step = this.attempt(tool.name, () => tool.run(context, args.success));
+    const isLookUp =
+      this.#seat.eventCount === eventsBefore && tool.kind !== "memory-write" && tool.kind !== "memory-delete";
+    if (staleRate > 0 && isLookUp && "ok" in step && step.ok) {
+      const last = this.#lastLookUps.get(tool.name);
+      if (last?.args === JSON.stringify(args.success) && suffers("stale", staleRate))
+        step = { ...last.outcome, fault: "stale" };
+      else this.#lastLookUps.set(tool.name, { args: JSON.stringify(args.success), outcome: step });
+    }
+    return suffers("slow", slowRate)
+      ? { minutes: Math.round(minutes * slowFactor), step, isSlow: true }
+      : { minutes, step };
   }
 
   /** Runs a tool, or the part of it that follows an answer. */
-  attempt(name: string, run: () => ToolResult | Ask<ToolResult>): Outcome | Ask<ToolResult> {
+  attempt(name: string, run: () => ToolResult | Ask<ToolResult> | Delegation): Step {
     const eventsBefore = this.#seat.eventCount;
-    const result = run();
-    if (result instanceof Ask) return result;
+    const result: unknown = run();
+    if (result instanceof Ask || result instanceof Delegation) return result;
     if (result instanceof Refusal) {
       invariant(this.#seat.eventCount === eventsBefore, `"${name}" changed the world and then refused`);
       return refused(result);
     }
-    if (Predicate.isString(result)) return { ok: true, text: result, shows: {} };
+    // Plugins are loaded without a type check, and a number is plain enough.
+    if (Predicate.isString(result) || Predicate.isNumber(result) || Predicate.isBigInt(result))
+      return { ok: true, text: String(result), shows: {} };
     invariant(Predicate.hasProperty(result, "text"), `"${name}" must return text, a refusal or an ask`);
-    return { ok: true, text: result.text, shows: result.shows };
+    const { text, shows } = result as Shown;
+    return { ok: true, text, shows };
   }
 }
 
@@ -100,36 +183,6 @@ export function refused(refusal: Refusal): Outcome {
   return { ok: false, text: `Refused: ${refusal.message}`, shows: refusal.shows };
 }
 
-function mistake(message: string): Progress {
+export function mistake(message: string): Progress {
   return { minutes: MISTAKE_MINUTES, step: refused(refuse(message)) };
-}
-
-const MOST_LEVELS = 32;
-
-function parseArguments(text: string, parameters: Fields): Result.Result<unknown, string> {
-  // Models send no text at all for a tool without parameters.
-  if (text.trim() === "") return Result.succeed({});
-  let parsed: unknown;
-  try {
-    parsed = JSON.parse(text);
-  } catch (cause) {
-    return Result.fail(`The arguments are not valid JSON: ${messageOf(cause)}.`);
-  }
-  if (depthOf(parsed) > MOST_LEVELS)
-    return Result.fail(`The arguments nest deeper than ${MOST_LEVELS} levels.`);
-  if (!Predicate.isObject(parsed)) return Result.succeed(parsed);
-  // Models send null for an optional parameter that they mean to leave out.
-  const takesNull = (key: string): boolean =>
-    Schema.isSchema(parameters[key]) && Schema.is(parameters[key])(null);
-  const given = Object.entries(parsed).filter(([key, value]) => value !== null || takesNull(key));
-  return Result.succeed(Object.fromEntries(given));
-}
-
-/** Level by level, since recursion is what deep nesting breaks. */
-function depthOf(value: unknown): number {
-  let depth = 0;
-  for (let level = [value]; level.length > 0 && depth <= MOST_LEVELS; depth++) {
-    level = level.flatMap((item): unknown[] => (Predicate.isObjectKeyword(item) ? Object.values(item) : []));
-  }
-  return depth;
 }

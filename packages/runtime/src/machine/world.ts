@@ -1,6 +1,7 @@
 import { Ask, DAY, dayOf, type Environment, HOUR, type Time } from "@longhaul/core";
-import type { RunSetup } from "../setup.ts";
-import { answerIn, type Desk } from "./desk.ts";
+import { horizonOf } from "../config.ts";
+import type { RunSetup } from "../setup/run-setup.ts";
+import { type Desk, type Voice } from "./desk.ts";
 import { Seat } from "./seat.ts";
 import type { Tape } from "./tape.ts";
 
@@ -11,20 +12,22 @@ export class World {
   now: Time = 0;
   readonly seats: ReadonlyArray<Seat>;
   /** The last day, if there is one. */
-  readonly horizon: number | undefined;
+  horizon: number | undefined;
   readonly #environment: Environment;
   readonly #desk: Desk;
+  #mainModel: Voice;
   readonly #wakeMinute: number;
   readonly #sleepMinute: number;
   readonly #asked: Array<{ readonly id: number; readonly seat: string; readonly ask: Ask<void> }> = [];
 
-  constructor({ environment, config }: RunSetup, tape: Tape, desk: Desk) {
+  constructor({ environment, config, main }: RunSetup, tape: Tape, desk: Desk) {
     this.#environment = environment;
     this.#desk = desk;
+    this.#mainModel = main;
     const { from, to } = environment.workingHours ?? { from: 8, to: 22 };
     this.#wakeMinute = from * HOUR;
     this.#sleepMinute = Math.min(to * HOUR, LAST_MINUTE);
-    this.horizon = typeof config.settings.days === "number" ? config.settings.days : undefined;
+    this.horizon = horizonOf(config);
     this.seats = (environment.seats ?? ["main"]).map(
       (name) => new Seat(name, environment, config, tape, this),
     );
@@ -32,6 +35,13 @@ export class World {
 
   start(): void {
     this.#runRules(0);
+  }
+
+  /** Goes on under a fork's configuration. */
+  adopt({ config, main }: RunSetup): void {
+    this.#mainModel = main;
+    this.horizon = horizonOf(config);
+    for (const seat of this.seats) seat.adopt(config);
   }
 
   /** The first moment from `time` on at which an agent is awake. */
@@ -51,7 +61,11 @@ export class World {
   }
 
   ask(seat: string, ask: Ask<void>): void {
-    this.#asked.push({ id: this.#desk.ask({ seat, time: this.now }, () => ask.question), seat, ask });
+    this.#asked.push({
+      id: this.#desk.ask({ seat, time: this.now }, () => ask.question, this.#mainModel),
+      seat,
+      ask,
+    });
   }
 
   get isAsking(): boolean {
@@ -64,7 +78,7 @@ export class World {
     const arrival = oldest && this.#desk.collect(oldest.id);
     if (!arrival) return false;
     this.#asked.shift();
-    const followUp = oldest.ask.next(answerIn(arrival));
+    const followUp = oldest.ask.next(arrival.answer);
     if (followUp instanceof Ask) this.ask(oldest.seat, followUp);
     return true;
   }

@@ -22,8 +22,8 @@ function spied(chance: Chance, note: (parent: Path, keys: Path) => void, path: P
 
 function recordingInto(draws: Draws, environment: Environment): Environment {
   const seen = new Set<string>();
-  return withContexts(environment, (context) => ({
-    chance: spied(context.chance, (parent, keys) => {
+  return withContexts(environment, (context) => {
+    const note = (parent: Path, keys: Path): void => {
       const path = JSON.stringify([...parent, ...keys]);
       if (seen.has(path)) return;
       seen.add(path);
@@ -34,8 +34,10 @@ function recordingInto(draws: Draws, environment: Environment): Environment {
       ]);
       if (!draws.has(shape)) draws.set(shape, { time: context.now, paths: new Set() });
       draws.get(shape)?.paths.add(path);
-    }),
-  }));
+    };
+    const chance = spied(context.chance, note);
+    return { chance, chanceOn: () => chance };
+  });
 }
 
 /**

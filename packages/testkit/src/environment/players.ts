@@ -39,8 +39,8 @@ export const mistaken: Model = {
 export function extreme(base: Model): Model {
   return {
     name: `${base.name} with extreme arguments`,
-    reply(request) {
-      const reply = base.reply(request) as ModelReply;
+    reply(request, context) {
+      const reply = base.reply(request, context) as ModelReply;
       const newest = request.messages.at(-1);
       const chance = Chance.fromSeed("extreme", request.seed, newest ? visibleText(newest).slice(0, 64) : "");
       const parts = callsOf(reply.parts).map((call, index): ToolCall => {

@@ -13,7 +13,10 @@ export function withContexts(
     <C extends object, Rest extends unknown[], A>(rule: (context: C, ...rest: Rest) => A) =>
     (context: C, ...rest: Rest): A => {
       if (!replaced.has(context))
-        replaced.set(context, Object.assign(Object.create(context), replace(context as unknown as Context)));
+        replaced.set(
+          context,
+          Object.create(context, Object.getOwnPropertyDescriptors(replace(context as unknown as Context))),
+        );
       return rule(replaced.get(context) as C, ...rest);
     };
   const wrapTools = (tools: Environment["tools"]): Environment["tools"] =>

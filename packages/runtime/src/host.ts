@@ -1,0 +1,15 @@
+import type { JournalRecord } from "./journal/records.ts";
+import type { CountTokens } from "./machine/desk.ts";
+import type { Registry } from "./registry.ts";
+import type { RunSummary } from "./summary.ts";
+
+/** What the operations on runs are given by whoever assembles them. */
+export interface Host {
+  readonly runsDir: string;
+  readonly registry: Registry;
+  readonly countTokens: CountTokens;
+  readonly version: string;
+  readonly signal?: AbortSignal | undefined;
+  readonly onRecord?: ((record: JournalRecord, summary: RunSummary) => void) | undefined;
+  readonly warn?: ((message: string) => void) | undefined;
+}

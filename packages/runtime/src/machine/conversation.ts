@@ -1,0 +1,176 @@
+import { isDeepStrictEqual } from "node:util";
+import { callsOf, dayOf, type Message, ONE_CALL_RULE, type Part, type ToolCall } from "@longhaul/core";
+import type { RunConfig } from "../config.ts";
+import type { RecordOf } from "../journal/records.ts";
+import type { AgentSetup } from "../setup/agent-setup.ts";
+import { compose, type Draft } from "./compose.ts";
+import { History } from "./history.ts";
+import { Memory, SMALLEST_BUDGET } from "./memory.ts";
+import type { Parts } from "./parts.ts";
+import type { Seat } from "./seat.ts";
+import type { Asker } from "./tape.ts";
+import { specsOf } from "./toolbox.ts";
+
+type Profile = Pick<RecordOf<"agent">, "briefing" | "tools" | "tokens">;
+
+/** Enough for a time stamp, a line of text and the marker of a clip. */
+const SMALLEST_RESULT_TOKENS = 60;
+
+/** What passes between one agent and its model: the briefing, the history, and each request. */
+export class Conversation {
+  readonly #parts: Parts;
+  readonly #seat: Seat;
+  readonly #history = new History();
+  readonly #memory: Memory;
+  readonly #callIds = new Set<string>();
+  #agent: AgentSetup;
+  #profile: Profile;
+  /** The tokens of the history when the current turn began. */
+  #turnStart = 0;
+
+  constructor(parts: Parts, seat: Seat, agent: AgentSetup) {
+    this.#parts = parts;
+    this.#seat = seat;
+    this.#agent = agent;
+    this.#memory = new Memory(parts, this.#history, agent);
+    this.#profile = parts.tape.keep({ type: "agent", ...this.asker }, () => ({
+      model: agent.model,
+      ...this.#newProfile(),
+    }));
+  }
+
+  get asker(): Required<Asker> {
+    return {
+      seat: this.#seat.name,
+      agent: this.#agent.name,
+      time: Math.max(this.#seat.clock, this.#parts.world.now),
+    };
+  }
+
+  /** Goes on in a fork. What the fork did not change stays word for word as the parent had it. */
+  adopt(agent: AgentSetup, before: RunConfig): void {
+    if (agent.model !== this.#agent.model) this.#history.handOver();
+    this.#agent = agent;
+    this.#memory.adopt(agent);
+    const { tape, setup } = this.#parts;
+    const { briefing, tools, tokens } = this.#profile;
+    const isAsBefore = (["settings", "scaffolds", "tools", "prompt"] as const).every((key) =>
+      isDeepStrictEqual(before[key], setup.config[key]),
+    );
+    this.#profile = tape.keep({ type: "agent", ...this.asker }, () => ({
+      model: agent.model,
+      continues: true,
+      ...(isAsBefore ? { briefing, tools, tokens } : this.#newProfile()),
+    }));
+    if (briefing !== this.#profile.briefing || !isDeepStrictEqual(tools, this.#profile.tools))
+      this.#history.breakPrefix();
+  }
+
+  #newProfile(): Profile {
+    const { setup, countTokens } = this.#parts;
+    const { prompt = {}, tools: levers } = setup.config;
+    const paragraphs = this.#agent.role
+      ? [this.#agent.role.briefing]
+      : [prompt.briefing ?? setup.environment.briefing(this.#seat.context), prompt.append];
+    const briefing = [...paragraphs, levers?.callsPerReply === "one" && ONE_CALL_RULE]
+      .filter(Boolean)
+      .join("\n\n");
+    const tools = specsOf(this.#agent, setup.config);
+    return { briefing, tools, tokens: countTokens({ role: "user", text: briefing + JSON.stringify(tools) }) };
+  }
+
+  /** Adds a message to the history. It is clipped so that the results of `callsLeft` more calls still fit. */
+  hear(draft: Draft, callsLeft = 0): void {
+    const { tape, countTokens } = this.#parts;
+    const history = this.#history;
+    const { limit } = this.#memory;
+    const taken = (history.entries[0]?.tokens ?? 0) + history.pinnedTokens + history.tokens - this.#turnStart;
+    const room = Math.max(
+      SMALLEST_RESULT_TOKENS,
+      Math.min(limit - taken - callsLeft * SMALLEST_RESULT_TOKENS, limit / 2),
+    );
+    const { fault } = draft.body;
+    this.#seat.recordFacts();
+    const place = { type: "message", ...this.asker, time: draft.time, message: draft.envelope } as const;
+    const { message, tokens } = tape.keep(place, () => ({
+      ...compose(draft, room, countTokens),
+      ...(fault && { fault }),
+    }));
+    this.#append(message, tokens);
+  }
+
+  /** Settles the context, or gives the id of a question that the memory strategy needs answered first. */
+  remember(answers: ReadonlyArray<unknown>, notes: () => string): number | undefined {
+    return this.#memory.prepare(this.asker, answers, notes);
+  }
+
+  shrink(): void {
+    this.#memory.shrink();
+  }
+
+  /** Puts the context to the model, and gives the request's id. */
+  request(): number {
+    const { desk, tape, setup, trial } = this.#parts;
+    const { briefing, tools, tokens } = this.#profile;
+    const { model, modelOptions: options, role } = this.#agent;
+    const history = this.#history;
+    const seed = [setup.config.seed, this.#seat.name, ...(trial === undefined ? [] : [trial])].join("/");
+    const id = desk.awaitReply({
+      model,
+      request: () => ({ briefing, tools, options, seed, ...history.sent }),
+      inputTokens: () => tokens + history.contextTokens,
+      cannotShrink: (window) => this.#whyNoRoom(window),
+      mayFail: role !== undefined,
+    });
+    const { contextTokens, tokens: historyTokens, evictedTokens, trims } = history;
+    tape.emit({
+      type: "request",
+      id,
+      ...this.asker,
+      contextTokens,
+      contextLimit: this.#memory.limit,
+      historyTokens,
+      evictedTokens,
+      trims,
+    });
+    return id;
+  }
+
+  #whyNoRoom(window: number | undefined): string | undefined {
+    const { tokens } = this.#profile;
+    const { maxOutputTokens: reserved = 0 } = this.#agent.modelOptions;
+    const isHopeless =
+      this.#history.contextTokens <= SMALLEST_BUDGET ||
+      tokens + reserved + SMALLEST_BUDGET > (window ?? Infinity);
+    if (!isHopeless) return undefined;
+    const output = reserved > 0 ? `, and "modelOptions.maxOutputTokens" reserves ${reserved}` : "";
+    return `The briefing and tools take ${tokens} tokens${output}, which leaves too little of the model's window${window ? ` of ${window}` : ""}. Give the model a larger one and resume, or fork to another.`;
+  }
+
+  /** Makes a reply the next turn, and gives its calls. */
+  take(reply: RecordOf<"reply">): ToolCall[] {
+    const { tape, meter } = this.#parts;
+    tape.emit({ type: "turn", turn: ++meter.turns, request: reply.request, ...this.asker });
+    meter.tokens += reply.usage.inputTokens + reply.usage.outputTokens;
+    this.#seat.countOutput(reply.usage.outputTokens);
+    const parts = reply.parts.map((part) => this.#withUniqueId(part));
+    this.#turnStart = this.#history.tokens;
+    this.#append({ role: "assistant", parts }, reply.tokens);
+    return callsOf(parts);
+  }
+
+  /** Some servers leave ids out, or number each reply's calls from zero. */
+  #withUniqueId(part: Part): Part {
+    if (part.type !== "call") return part;
+    let { id } = part;
+    for (let count = this.#callIds.size; id === "" || this.#callIds.has(id); count++)
+      id = `c${String(count).padStart(8, "0")}`;
+    this.#callIds.add(id);
+    return { ...part, id };
+  }
+
+  #append(message: Message, tokens: number): void {
+    this.#history.append({ message, tokens, day: dayOf(this.#parts.world.now) });
+    this.#parts.meter.messages++;
+  }
+}

@@ -1,0 +1,88 @@
+import { BadInput, messageOf, plural } from "@longhaul/core";
+import * as Result from "effect/Result";
+import type { Host } from "./host.ts";
+import { findRun, type RunFolder } from "./journal/folder.ts";
+import { JournalError } from "./journal/line.ts";
+import { readHeader } from "./journal/reader.ts";
+import type { Header, Parent } from "./journal/records.ts";
+import { Run } from "./machine/run.ts";
+import { type Replayed, replay } from "./replay.ts";
+import { restoreSetup } from "./setup/run-setup.ts";
+import { Tally } from "./summary.ts";
+
+export interface OpenRun {
+  readonly folder: RunFolder;
+  readonly run: Run;
+  readonly tally: Tally;
+}
+
+/** Far more than any real line of forks. Renamed folders could make one a circle. */
+const MOST_ANCESTORS = 1000;
+
+/** Rebuilds a run from its journal and its ancestors': to its end, or to just after a turn. */
+export async function restore(
+  folder: RunFolder,
+  host: Host,
+  untilTurn?: number,
+  depth = 0,
+): Promise<OpenRun & Replayed> {
+  const header = await readHeader(folder);
+  if (depth === 0) warnOfPlugins(folder, header, host);
+  const setup = restoreSetup(header.config, host.registry);
+  const { parent } = header;
+  const run = parent ? await inherit(folder, parent, host, depth) : new Run(setup, host.countTokens);
+  const tally = new Tally(folder.id, header);
+  run.holdAfter(untilTurn);
+  return {
+    folder,
+    run,
+    tally,
+    ...(await replay(folder, run, () => (parent ? run.fork(setup, parent) : run.start()), tally)),
+  };
+}
+
+async function inherit(fork: RunFolder, parent: Parent, host: Host, depth: number): Promise<Run> {
+  const broken = (how: string): JournalError =>
+    new JournalError({ message: `Run "${fork.id}" is a fork of "${parent.id}", ${how}` });
+  if (depth === MOST_ANCESTORS) throw broken("which descends from it in turn.");
+  const folder = Result.getOrThrowWith(
+    Result.try(() => findRun(host.runsDir, parent.id)),
+    () =>
+      broken(`which is not in ${host.runsDir}. A fork stores only its own turns, so keep the two together.`),
+  );
+  const { run, hash } = await restore(folder, host, parent.turn, depth + 1).catch((cause: unknown) => {
+    throw cause instanceof JournalError && cause.line !== undefined
+      ? broken(`which is damaged. ${messageOf(cause)}`)
+      : cause;
+  });
+  if (hash !== parent.hash)
+    throw broken(`whose first ${plural(parent.turn, "turn")} are not the ones that it inherited.`);
+  return run;
+}
+
+/** A run just after one of its turns, and the hash of all that led there. Throws `BadInput` if no request follows that turn. */
+export async function restoreAfter(
+  folder: RunFolder,
+  turn: number,
+  host: Host,
+): Promise<{ run: Run; hash: string }> {
+  const { run, hash, tally } = await restore(folder, host, turn);
+  if (hash !== undefined) return { run, hash };
+  const { turns, forkTurn, status } = tally.summary;
+  const last = turns + (forkTurn ?? 0);
+  const advice =
+    status === "finished"
+      ? `The latest that a fork can follow is ${run.hasEnded ? last - 1 : last}.`
+      : "Resume it, or fork an earlier turn.";
+  throw new BadInput({
+    message: `Run "${folder.id}" makes no request after turn ${turn}: its last turn is ${last}. ${advice}`,
+  });
+}
+
+function warnOfPlugins({ id }: RunFolder, header: Header, { registry, warn }: Host): void {
+  for (const { name, hash } of header.plugins) {
+    const loaded = registry.plugins.find((plugin) => plugin.name === name);
+    if (!loaded) warn?.(`Run "${id}" was started with the plugin "${name}". Load it with --plugin.`);
+    else if (loaded.hash !== hash) warn?.(`The plugin "${name}" has changed since run "${id}" began.`);
+  }
+}

@@ -1,0 +1,162 @@
+import {
+  BadInput,
+  type Environment,
+  integer,
+  type MemoryStrategy,
+  type ModelOptions,
+  quote,
+  type Scaffold,
+  type SubAgent,
+  unknownName,
+} from "@longhaul/core";
+import * as Predicate from "effect/Predicate";
+import * as Schema from "effect/Schema";
+import type { RunConfig } from "../config.ts";
+import type { Registry } from "../registry.ts";
+import { asOptions, decodeSection, type Options } from "./input.ts";
+
+export const MAIN = "main";
+export const memoryFields = { name: Schema.String, tokens: integer(500, 10_000_000) };
+/** Sub-agents of sub-agents of sub-agents, and no further. */
+const MOST_LEVELS = 3;
+
+export interface MemorySetup {
+  readonly strategy: MemoryStrategy;
+  readonly options: RunConfig["memory"];
+}
+
+export interface ScaffoldSetup {
+  readonly scaffold: Scaffold;
+  readonly options: Options;
+}
+
+/** One agent, with the plugins that its configuration names. */
+export interface AgentSetup {
+  /** `main`, a sub-agent's name, or `parent/child` further down. */
+  readonly name: string;
+  readonly model: string;
+  readonly modelOptions: ModelOptions;
+  readonly memory: MemorySetup;
+  /** Those of the environment's tools that it may call. */
+  readonly tools: Environment["tools"];
+  readonly scaffolds: ReadonlyArray<ScaffoldSetup>;
+  /** By the name that its scaffolds know them by. */
+  readonly children: ReadonlyMap<string, AgentSetup>;
+  /** Of a sub-agent. */
+  readonly role?: Pick<SubAgent, "briefing" | "turns">;
+}
+
+/** The window is the same whichever strategy fills it, but options belong to their strategy. */
+export function resolveMemory(
+  given: unknown,
+  usual: Options,
+  registry: Registry,
+  path = "memory",
+): MemorySetup {
+  const chosen = asOptions(given === undefined ? {} : given, path);
+  const inherited = (chosen.name ?? usual.name) === usual.name ? usual : { tokens: usual.tokens };
+  const strategy = registry.memory.get(String(chosen.name ?? usual.name));
+  return {
+    strategy,
+    options: decodeSection(path, { ...memoryFields, ...strategy.options }, inherited, chosen),
+  };
+}
+
+export function resolveScaffolds(listed: unknown, registry: Registry): ScaffoldSetup[] {
+  return (Array.isArray(listed) ? listed : [listed]).map((entry: unknown, index) => {
+    // Null must not stand for the default: whoever writes it in an ablation means none.
+    const { name, ...options } = entry === null ? {} : asOptions(entry, `scaffolds.${index}`);
+    if (!Predicate.isString(name)) {
+      throw new BadInput({
+        message: `Bad setting "scaffolds": expected a list of names or { name, ...options }, or [] for none, got ${quote(listed)}.`,
+      });
+    }
+    const scaffold = registry.scaffolds.get(name);
+    return { scaffold, options: decodeSection(`scaffolds.${index}`, scaffold.options ?? {}, options) };
+  });
+}
+
+/** Completes an agent with the sub-agents of its scaffolds, and theirs. */
+export function withChildren(
+  agent: Omit<AgentSetup, "children">,
+  environment: Environment,
+  registry: Registry,
+  level = 0,
+): AgentSetup {
+  checkToolNames([
+    { name: environment.name, tools: agent.tools },
+    ...agent.scaffolds.map(({ scaffold }) => scaffold),
+  ]);
+  const toGive = agent.tools.filter(({ name }) => name !== environment.waitTool);
+  const specs = agent.scaffolds.flatMap(({ scaffold, options }) => scaffold.agents?.(options, toGive) ?? []);
+  if (specs.length > 0 && level === MOST_LEVELS) {
+    throw new BadInput({
+      message: `Sub-agents nest at most ${MOST_LEVELS} deep, and "${agent.name}" has its own.`,
+    });
+  }
+
+  const children = new Map<string, AgentSetup>();
+  for (const spec of specs) {
+    if (children.has(spec.name) || spec.name === MAIN || !/^[\w-]{1,64}$/.test(spec.name)) {
+      throw new BadInput({
+        message: `A sub-agent needs a name of its own, of letters, digits, "_" and "-", not ${quote(spec.name)}.`,
+      });
+    }
+    const model = spec.model ?? agent.model;
+    const child = {
+      name: level === 0 ? spec.name : `${agent.name}/${spec.name}`,
+      model,
+      modelOptions: model === agent.model ? agent.modelOptions : {},
+      memory: resolveMemory(spec.memory, agent.memory.options, registry, `${spec.name}.memory`),
+      tools: pickTools(toGive, spec.tools),
+      scaffolds: resolveScaffolds(spec.scaffolds ?? [], registry),
+      role: spec,
+    };
+    children.set(spec.name, withChildren(child, environment, registry, level + 1));
+  }
+  const taken = new Set(specs.flatMap((spec) => (spec.takesTools ? spec.tools : [])));
+  return { ...agent, tools: agent.tools.filter(({ name }) => !taken.has(name)), children };
+}
+
+function pickTools(tools: Environment["tools"], names: ReadonlyArray<string>): Environment["tools"] {
+  checkKnown("tool for a sub-agent", names, tools);
+  return tools.filter(({ name }) => names.includes(name));
+}
+
+export function checkKnown(
+  what: string,
+  names: ReadonlyArray<string>,
+  tools: ReadonlyArray<{ readonly name: string }>,
+): void {
+  const known = new Set(tools.map(({ name }) => name));
+  const stray = names.find((name) => !known.has(name));
+  if (stray !== undefined) throw new BadInput({ message: unknownName(what, stray, known) });
+}
+
+/** An agent, and all beneath it. */
+export function family(agent: AgentSetup): AgentSetup[] {
+  return [agent, ...[...agent.children.values()].flatMap(family)];
+}
+
+// The strictest of the providers' rules for a tool's name.
+const TOOL_NAME = /^[A-Za-z_][\w-]{0,63}$/;
+
+function checkToolNames(
+  owners: ReadonlyArray<{ readonly name: string; readonly tools: ReadonlyArray<{ readonly name: string }> }>,
+): void {
+  const ownerOf = new Map<string, string>();
+  for (const owner of owners) {
+    for (const { name } of owner.tools) {
+      if (!TOOL_NAME.test(name)) {
+        throw new BadInput({
+          message: `"${owner.name}" has a tool ${quote(name)}. Providers take up to 64 letters, digits, "_" and "-".`,
+        });
+      }
+      if (ownerOf.has(name))
+        throw new BadInput({
+          message: `"${ownerOf.get(name)}" and "${owner.name}" both offer the tool "${name}".`,
+        });
+      ownerOf.set(name, owner.name);
+    }
+  }
+}

@@ -1,0 +1,90 @@
+import {
+  BadInput,
+  decodeFields,
+  type Fields,
+  integer,
+  type Naming,
+  quote,
+  setting,
+  type ValuesOf,
+} from "@longhaul/core";
+import * as Predicate from "effect/Predicate";
+import * as Result from "effect/Result";
+import * as Schema from "effect/Schema";
+import { type Limits, limitFields, type RunConfig } from "../config.ts";
+
+export type Options = Readonly<Record<string, unknown>>;
+type Named = string | ({ readonly name: string } & Options);
+
+/** A run configuration as users write it. The environment supplies whatever is left out. */
+export interface RunInput
+  extends Partial<Pick<RunConfig, "seed" | "modelOptions" | "tools" | "prompt" | "price">> {
+  readonly environment: string;
+  readonly model: string;
+  readonly settings?: Options;
+  readonly memory?: string | Options;
+  readonly scaffolds?: ReadonlyArray<Named>;
+  /** A model's name, or `{ model, price }`. Null for none. */
+  readonly embeddings?: string | RunConfig["embeddings"] | null;
+  readonly limits?: { readonly [Name in keyof Limits]?: number | null };
+}
+
+const section = Schema.optionalKey(Schema.Record(Schema.String, Schema.Unknown));
+const anything = Schema.optionalKey(Schema.Unknown);
+
+export const inputFields = {
+  environment: Schema.String,
+  model: Schema.String,
+  seed: setting(integer(0, Number.MAX_SAFE_INTEGER), 1, "Sets all luck."),
+  settings: section,
+  modelOptions: section,
+  memory: anything,
+  scaffolds: anything,
+  embeddings: anything,
+  tools: section,
+  prompt: section,
+  limits: section,
+  price: section,
+};
+
+export const CONFIGURATION_KEY = { noun: "configuration key" };
+
+export function decode<F extends Fields>(fields: F, input: unknown, naming: Naming): ValuesOf<F> {
+  return Result.getOrThrowWith(decodeFields(fields, input, naming), (message) => new BadInput({ message }));
+}
+
+export function decodeSection<F extends Fields>(
+  path: string,
+  fields: F,
+  base: Options = {},
+  over?: Options,
+): ValuesOf<F> {
+  return decode(fields, { ...base, ...over }, { noun: "setting", prefix: `${path}.` });
+}
+
+/** For a section whose keys are all optional. A null takes one away. */
+export function mergeSection<F extends Fields>(
+  path: string,
+  fields: F,
+  base: Options = {},
+  changes: Options = {},
+): ValuesOf<F> {
+  decode({ [path]: section }, { [path]: changes }, CONFIGURATION_KEY);
+  const kept = Object.entries({ ...base, ...changes }).filter(
+    ([name, value]) => value !== null || !Object.hasOwn(fields, name),
+  );
+  return decodeSection(path, fields, Object.fromEntries(kept));
+}
+
+export function resolveLimits(current?: Options, changes?: Options): Limits {
+  return mergeSection("limits", limitFields, current, changes);
+}
+
+/** A bare text is short for `{ [key]: text }`. */
+export function asOptions(entry: unknown, path: string, key = "name"): Options {
+  if (Predicate.isString(entry)) return { [key]: entry };
+  if (Predicate.isObject(entry)) return entry;
+  throw new BadInput({
+    message: `Bad setting "${path}": expected a name or { ${key}, ...options }, got ${quote(entry)}.`,
+  });
+}

@@ -1,0 +1,55 @@
+import { BadInput } from "@longhaul/core";
+import { EXTERNAL, type Limits } from "../config.ts";
+import type { Registry } from "../registry.ts";
+import { family } from "./agent-setup.ts";
+import type { RunSetup } from "./run-setup.ts";
+
+/** Throws `BadInput` unless every model that the run may call can be reached, and priced if there is a cost limit. */
+export function checkModels(
+  { config, environment, main }: RunSetup,
+  limits: Limits,
+  registry: Registry,
+): void {
+  const agents = family(main);
+  const names = new Set([
+    ...agents.flatMap(({ model, memory }) => [model, ...(memory.strategy.models?.(memory.options) ?? [])]),
+    ...(environment.models?.(config.settings) ?? []),
+  ]);
+  const unpriced = (name: string, remedy: string): BadInput =>
+    new BadInput({
+      message: `"limits.costUsd" cannot be kept, because the price of ${name} is not known. ${remedy}`,
+    });
+
+  for (const name of names) {
+    const model = name === EXTERNAL ? undefined : registry.model(name, environment);
+    if (limits.costUsd === undefined || model?.isPriced || (name === config.model && config.price)) continue;
+    throw unpriced(
+      name,
+      name === config.model
+        ? 'Give it as "price": { input, output }, in USD per million tokens.'
+        : "Use another model, or no cost limit.",
+    );
+  }
+  if (!config.embeddings) return;
+  const { model, price } = config.embeddings;
+  if (!registry.embedder(model).isPriced && price === undefined && limits.costUsd !== undefined) {
+    throw unpriced(model, 'Give it as "embeddings.price", in USD per million tokens.');
+  }
+}
+
+/** What a user should know about a configuration that is allowed. */
+export function warningsOf({ config, main }: RunSetup): string[] {
+  const warnings = family(main).flatMap(({ memory: { strategy, options }, scaffolds }) => {
+    const searchers = [strategy, ...scaffolds.map(({ scaffold }) => scaffold)].filter(
+      ({ searches }) => searches && !config.embeddings,
+    );
+    return [
+      ...searchers.map(({ name }) => `"${name}" ranks by keywords, since no "embeddings" model is set.`),
+      ...(strategy.isUnbounded
+        ? [`"${strategy.name}" is outside the token budget: a reference, and no fair comparison.`]
+        : []),
+      ...[strategy.warning?.(options) ?? []].flat(),
+    ];
+  });
+  return [...new Set(warnings)];
+}

@@ -1,0 +1,172 @@
+import { isDeepStrictEqual } from "node:util";
+import {
+  BadInput,
+  type Environment,
+  environmentId,
+  isForkable,
+  modelOptionFields,
+  unknownName,
+} from "@longhaul/core";
+import * as Predicate from "effect/Predicate";
+import {
+  embeddingFields,
+  limitFields,
+  priceFields,
+  promptFields,
+  type RunConfig,
+  toolFields,
+} from "../config.ts";
+import type { Registry } from "../registry.ts";
+import {
+  type AgentSetup,
+  checkKnown,
+  family,
+  MAIN,
+  memoryFields,
+  resolveMemory,
+  resolveScaffolds,
+  withChildren,
+} from "./agent-setup.ts";
+import {
+  asOptions,
+  CONFIGURATION_KEY,
+  decode,
+  decodeSection,
+  inputFields,
+  mergeSection,
+  type Options,
+  resolveLimits,
+} from "./input.ts";
+
+/** A checked configuration, with the plugins that it names. */
+export interface RunSetup {
+  readonly config: RunConfig;
+  readonly environment: Environment;
+  readonly main: AgentSetup;
+}
+
+const DEFAULT_MEMORY = { name: "window", tokens: 30_000 };
+
+/** Throws `BadInput`, naming the field and the nearest valid choice. `base` takes the place of the environment's defaults. */
+export function resolveSetup(input: unknown, registry: Registry, base?: Options): RunSetup {
+  checkNesting(input, registry);
+  const given = decode(inputFields, input, CONFIGURATION_KEY);
+  const environment = registry.environment(given.environment);
+  const usual = decode(
+    inputFields,
+    { environment: "", model: "", ...(base ?? environment.defaults) },
+    { noun: "default" },
+  );
+  const chosen = (key: "scaffolds" | "embeddings"): unknown =>
+    given[key] === undefined ? usual[key] : given[key];
+
+  const memory = resolveMemory(
+    given.memory,
+    { ...DEFAULT_MEMORY, ...asOptions(usual.memory ?? {}, "memory") },
+    registry,
+  );
+  const scaffolds = resolveScaffolds(chosen("scaffolds") === undefined ? [] : chosen("scaffolds"), registry);
+  const embeddings = chosen("embeddings") ?? undefined;
+  const tools = mergeSection("tools", toolFields, usual.tools, given.tools);
+  const prompt = mergeSection("prompt", promptFields, usual.prompt, given.prompt);
+  const config = {
+    environment: environmentId(environment),
+    seed: given.seed,
+    settings: decodeSection("settings", environment.settings, usual.settings, given.settings),
+    model: given.model,
+    modelOptions: mergeSection("modelOptions", modelOptionFields, usual.modelOptions, given.modelOptions),
+    memory: memory.options,
+    scaffolds: scaffolds.map(({ scaffold, options }) => ({ name: scaffold.name, ...options })),
+    ...(embeddings !== undefined && {
+      embeddings: decodeSection("embeddings", embeddingFields, asOptions(embeddings, "embeddings", "model")),
+    }),
+    ...(Object.keys(tools).length > 0 && { tools }),
+    ...(Object.keys(prompt).length > 0 && { prompt }),
+    limits: resolveLimits(usual.limits, given.limits),
+    ...((given.price ?? usual.price) && {
+      price: decodeSection("price", priceFields, usual.price, given.price),
+    }),
+  } as RunConfig;
+
+  const offered = [...environment.tools, ...(environment.extraTools?.(config.settings) ?? [])];
+  const { model, modelOptions } = config;
+  const main = withChildren(
+    { name: MAIN, model, modelOptions, memory, tools: offered, scaffolds },
+    environment,
+    registry,
+  );
+  if (!offered.some(({ name }) => name === environment.waitTool)) {
+    throw new BadInput({ message: `"${environment.name}" lacks its wait tool, "${environment.waitTool}".` });
+  }
+  checkLevers(config, main);
+  return { config, environment, main };
+}
+
+/** A misspelt tool would leave an arm the same as its baseline, and nobody would know. */
+function checkLevers({ tools: levers = {} }: RunConfig, main: AgentSetup): void {
+  const all = family(main).flatMap(({ tools, scaffolds }) => [
+    ...tools,
+    ...scaffolds.flatMap(({ scaffold }) => scaffold.tools),
+  ]);
+  checkKnown("tool in tools.omit", levers.omit ?? [], all);
+  checkKnown("tool in tools.unreliable", levers.unreliable ?? [], all);
+  checkKnown("tool in tools.descriptions", Object.keys(levers.descriptions ?? {}), all);
+}
+
+/** `days` for `settings.days` is a likelier slip than any misspelling. */
+function checkNesting(input: unknown, registry: Registry): void {
+  if (!Predicate.isObject(input) || !Predicate.isString(input.environment)) return;
+  const { settings } = registry.environment(input.environment);
+  const sections = {
+    settings,
+    limits: limitFields,
+    memory: memoryFields,
+    modelOptions: modelOptionFields,
+    tools: toolFields,
+    prompt: promptFields,
+  };
+  for (const key of Object.keys(input).filter((each) => !Object.hasOwn(inputFields, each))) {
+    const paths = Object.entries(sections).flatMap(([name, fields]) =>
+      Object.hasOwn(fields, key) ? [`${name}.${key}`] : [],
+    );
+    if (paths.length > 0) throw new BadInput({ message: unknownName(CONFIGURATION_KEY.noun, key, paths) });
+  }
+}
+
+/** The set-up of a stored run. Today's defaults must not add what it did not have. */
+export function restoreSetup(config: RunConfig, registry: Registry): RunSetup {
+  return resolveSetup(config, registry, {});
+}
+
+/** A fork's set-up: its parent's, with changes. Throws `BadInput` for one that the past would contradict. */
+export function forkedSetup(
+  { config: parent, environment }: RunSetup,
+  changes: Options,
+  registry: Registry,
+): RunSetup {
+  const { model = parent.model, seed = parent.seed, environment: named = parent.environment } = changes;
+  if (!Predicate.isString(named) || registry.environment(named) !== environment) {
+    throw new BadInput({ message: `A fork stays in its parent's environment, ${parent.environment}.` });
+  }
+  // A price belongs to its model.
+  const { price: _, ...unpriced } = parent;
+  const setup = resolveSetup(
+    { ...changes, environment: named, model, seed },
+    registry,
+    model === parent.model ? parent : unpriced,
+  );
+  const mayChange = Object.entries(environment.settings).flatMap(([name, field]) =>
+    name === "days" || isForkable(field) ? [name] : [],
+  );
+  const fixed = changedSettings(parent, setup.config).find((name) => !mayChange.includes(name));
+  if (fixed === undefined) return setup;
+  throw new BadInput({
+    message: `A fork cannot change "settings.${fixed}", because the world was made from it. It can change: ${mayChange.join(", ") || "no setting"}.`,
+  });
+}
+
+export function changedSettings(before: RunConfig, after: RunConfig): string[] {
+  return Object.keys(after.settings).filter(
+    (name) => !isDeepStrictEqual(before.settings[name], after.settings[name]),
+  );
+}

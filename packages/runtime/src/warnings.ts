@@ -1,0 +1,9 @@
+import type { JournalRecord } from "./journal/records.ts";
+
+/** What to tell the user when a record shows that the run fell back from its configuration. */
+export function fallbackIn(record: JournalRecord): string | undefined {
+  if (record.type === "context" && record.fault !== undefined)
+    return `The memory strategy fell back. ${record.fault}`;
+  if (record.type !== "rejection" || !record.isOverflow) return undefined;
+  return `The context was more than the model takes, so it is kept smaller from here on (see turns.context_limit). ${record.reason}`;
+}
