@@ -1,39 +1,64 @@
+import { createHash } from "node:crypto";
 import type {
-  LanguageModelV3CallOptions,
+  LanguageModelV3FunctionTool,
   LanguageModelV3Message,
   SharedV3ProviderOptions,
 } from "@ai-sdk/provider";
-import type { Message, ModelRequest, Part } from "@longhaul/core";
+import type { AssistantMessage, Message, ModelRequest, Part, ToolMessage } from "@longhaul/core";
 import * as Predicate from "effect/Predicate";
+import type { HistoryRules } from "./protocols.ts";
 
 type AssistantPart = Extract<LanguageModelV3Message, { role: "assistant" }>["content"][number];
 
-/** Servers reject an assistant message with nothing in it. */
+/** Providers reject an assistant message with nothing in it. */
 const SILENCE: AssistantPart = { type: "text", text: "(no reply)" };
+/** Ends a tool loop, after which a provider no longer looks for reasoning in it. */
+const CLOSING: Message = { role: "user", text: "Continue." };
 
 const LONGEST_BOUND = 1000;
 
-/** A request as the AI SDK takes it. What would make a server reject it is repaired here, never in history. */
-export function toCallOptions({
-  briefing,
-  messages,
-  tools,
-  options,
-}: ModelRequest): LanguageModelV3CallOptions {
-  return {
-    prompt: [{ role: "system", content: briefing.toWellFormed() }, ...messages.map(toWire)],
-    temperature: options.temperature,
-    maxOutputTokens: options.maxOutputTokens,
-    ...(tools.length > 0 && {
-      tools: tools.map(({ name, description, parameters }) => ({
-        type: "function",
-        name,
-        description,
-        inputSchema: withoutLongBounds(parameters),
-      })),
-      toolChoice: options.toolChoice && { type: options.toolChoice },
-    }),
-  };
+export interface Prompt {
+  readonly prompt: LanguageModelV3Message[];
+  readonly droppedReasoning: number;
+}
+
+/**
+ * A history as one provider will take it. Whatever it would reject is mended here and never in the
+ * journal, and in the same way each turn, so that each request extends the last.
+ */
+export function toPrompt(
+  { briefing, messages, options, ownFrom = 0, intactFrom = 0 }: ModelRequest,
+  rules: HistoryRules,
+): Prompt {
+  const reasonedFrom = rules.bindsPrefix ? Math.max(ownFrom, intactFrom) : ownFrom;
+  const droppedReasoning = messages.slice(0, reasonedFrom).filter(hasReasoning).length;
+  const thinks = droppedReasoning > 0 || (options.reasoningEffort ?? "none") !== "none";
+  const closesLoop =
+    (rules.checksOpenTurn || (rules.bindsPrefix && thinks)) &&
+    messages[reasonedFrom - 1]?.role === "tool" &&
+    messages[reasonedFrom]?.role !== "user";
+
+  const prompt: LanguageModelV3Message[] = [{ role: "system", content: briefing.toWellFormed() }];
+  for (const [index, message] of messages.entries()) {
+    append(prompt, toWire(message, index < ownFrom, index < reasonedFrom));
+    if (closesLoop && index === reasonedFrom - 1) append(prompt, toWire(CLOSING, false, false));
+  }
+  if (rules.cacheMarker) {
+    // Also where the last request ended, since a marker finds a cached prefix only 20 blocks back.
+    const lastEnd = prompt.findLastIndex(({ role }) => role === "assistant") - 1;
+    for (const message of [prompt[0], prompt[lastEnd], prompt.at(-1)])
+      if (message) message.providerOptions = rules.cacheMarker;
+  }
+  return { prompt, droppedReasoning };
+}
+
+export function toTools({ tools }: ModelRequest): LanguageModelV3FunctionTool[] {
+  return tools.map(({ name, description, parameters }) => ({
+    type: "function",
+    name,
+    description,
+    inputSchema: withoutLongBounds(parameters),
+  }));
 }
 
 /**
@@ -47,47 +72,88 @@ function withoutLongBounds(schema: object): object {
   return JSON.parse(text) as object;
 }
 
-function toWire(message: Message): LanguageModelV3Message {
+function hasReasoning(message: Message): boolean {
+  return message.role === "assistant" && message.parts.some((part) => part.type === "reasoning");
+}
+
+/** Many chat templates refuse two user messages in a row. */
+function append(prompt: LanguageModelV3Message[], message: LanguageModelV3Message): void {
+  const last = prompt.at(-1);
+  if (last?.role === "user" && message.role === "user") last.content.push(...message.content);
+  else prompt.push(message);
+}
+
+function toWire(message: Message, isForeign: boolean, isBare: boolean): LanguageModelV3Message {
   if (message.role === "user")
     return { role: "user", content: [{ type: "text", text: message.text.toWellFormed() }] };
-  if (message.role === "tool") {
-    const output = { type: "text", value: message.text.toWellFormed() } as const;
-    return {
-      role: "tool",
-      content: [{ type: "tool-result", toolCallId: message.callId, toolName: message.tool, output }],
-    };
-  }
-  const content = message.parts
-    .filter((part) => part.type !== "text" || part.text.trim() !== "")
-    .map(partToWire);
+  return message.role === "tool" ? resultToWire(message, isForeign) : replyToWire(message, isForeign, isBare);
+}
+
+function resultToWire({ callId, tool, text }: ToolMessage, isForeign: boolean): LanguageModelV3Message {
+  const output = { type: "text", value: text.toWellFormed() } as const;
   return {
-    role: "assistant",
-    content: content.some((part) => part.type !== "reasoning") ? content : [...content, SILENCE],
+    role: "tool",
+    content: [
+      { type: "tool-result", toolCallId: wireId(callId, isForeign), toolName: wireName(tool), output },
+    ],
   };
 }
 
-function partToWire(part: Part): AssistantPart {
-  const providerOptions = part.opaque as SharedV3ProviderOptions | undefined;
-  return part.type === "call"
-    ? {
-        type: "tool-call",
-        toolCallId: part.id,
-        toolName: part.tool,
-        input: inputOf(part.arguments),
-        providerOptions,
-      }
-    : { type: part.type, text: part.text.toWellFormed(), providerOptions };
+/** A bare reply has lost its reasoning and all that a provider attached to it. */
+function replyToWire(
+  { parts }: AssistantMessage,
+  isForeign: boolean,
+  isBare: boolean,
+): LanguageModelV3Message {
+  const isKept = (part: Part): boolean =>
+    part.type === "text" ? part.text.trim() !== "" : part.type === "call" || !isBare;
+  const content = parts.filter(isKept).map((part): AssistantPart => {
+    const providerOptions = isBare ? undefined : (part.opaque as SharedV3ProviderOptions | undefined);
+    return part.type === "call"
+      ? {
+          type: "tool-call",
+          toolCallId: wireId(part.id, isForeign),
+          toolName: wireName(part.tool),
+          input: inputOf(part.arguments),
+          providerOptions,
+        }
+      : { type: part.type, text: part.text.toWellFormed(), providerOptions };
+  });
+  const endsInReasoning =
+    (content.at(-1)?.type ?? "reasoning") === "reasoning" &&
+    !content.some(({ type }) => type === "tool-call");
+  return { role: "assistant", content: endsInReasoning ? [...content, SILENCE] : content };
+}
+
+/** A model's own ids go back as they came. Nine letters and digits satisfy every provider, Mistral too. */
+function wireId(id: string, isForeign: boolean): string {
+  if (isForeign ? /^[a-zA-Z\d]{9}$/.test(id) : id.isWellFormed()) return id;
+  return BigInt(`0x${createHash("sha256").update(id).digest("hex")}`)
+    .toString(36)
+    .slice(-9);
+}
+
+/** A model can call a tool by a name that no provider would accept. */
+function wireName(tool: string): string {
+  return tool.replace(/^[^a-z_]|[^\w-]/gi, "_").slice(0, 64) || "_";
 }
 
 /** Broken arguments in a history make llama.cpp and vLLM refuse every later request. */
 function inputOf(text: string): object {
   try {
-    const input: unknown = JSON.parse(text.trim() || "{}", (_, value: unknown) =>
-      Predicate.isString(value) ? value.toWellFormed() : value,
-    );
-    if (Predicate.isObject(input)) return input;
+    const input: unknown = JSON.parse(text.trim() || "{}");
+    if (Predicate.isObject(input) && survivesJson(text, input)) return input;
   } catch {
     // Shown to the model as text, below.
   }
   return { invalid_arguments: text.toWellFormed() };
+}
+
+/** Written out again, it must hold no half of a surrogate pair and no number that was rounded. */
+function survivesJson(text: string, input: object): boolean {
+  const written = JSON.stringify(input);
+  return (
+    !/(?<!\\)\\ud[89a-f]/.test(written) &&
+    (text.match(/\d{16,}/g) ?? []).every((digits) => written.includes(digits))
+  );
 }

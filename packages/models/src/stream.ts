@@ -2,63 +2,113 @@ import type {
   LanguageModelV3StreamPart,
   LanguageModelV3Usage,
   SharedV3ProviderMetadata,
+  SharedV3Warning,
 } from "@ai-sdk/provider";
 import type { ModelReply, Part, Usage } from "@longhaul/core";
 
-interface Passage {
-  readonly type: "text" | "reasoning";
-  text: string;
-  opaque?: Part["opaque"];
+type Draft<P = Part> = { -readonly [Key in keyof P]: P[Key] };
+type Finish = Extract<LanguageModelV3StreamPart, { type: "finish" }>;
+
+export interface Collected extends Pick<ModelReply, "parts" | "finishReason" | "usage" | "servedModel"> {
+  readonly metadata: SharedV3ProviderMetadata;
+  readonly warnings: ReadonlyArray<SharedV3Warning>;
 }
 
-/** Gathers a stream into one reply. A stream that reports an error, or just stops, yields none. */
-export async function collect(stream: AsyncIterable<LanguageModelV3StreamPart>): Promise<ModelReply> {
-  const parts: Part[] = [];
-  const open = new Map<string, Passage>();
-  let servedModel: string | undefined;
+/** A stream that failed after the model had begun to write, which may be billed. */
+export class BrokenStream extends Error {}
 
-  for await (const event of stream) {
+/** Gathers a stream into one reply. One that reports an error, or just stops, yields none. */
+export async function collect(stream: AsyncIterable<LanguageModelV3StreamPart>): Promise<Collected> {
+  const parts: Draft[] = [];
+  /** Some SDKs give one id to each passage in turn. */
+  const current = new Map<string, Draft>();
+  let servedModel: string | undefined;
+  let warnings: Collected["warnings"] = [];
+
+  const begin = (key: string, part: Draft): Draft => {
+    parts.push(part);
+    current.set(key, part);
+    return part;
+  };
+  const callOf = (id: string, tool: string): Draft =>
+    current.get(`call ${id}`) ?? begin(`call ${id}`, { type: "call", id, tool, arguments: "" });
+
+  /** The part that an event is about. */
+  function apply(event: LanguageModelV3StreamPart): Draft | undefined {
     switch (event.type) {
       case "text-start":
-      case "reasoning-start": {
-        const passage: Passage = { type: event.type === "text-start" ? "text" : "reasoning", text: "" };
-        open.set(event.id, passage);
-        parts.push(passage);
-        attach(passage, event.providerMetadata);
-        break;
-      }
+        return begin(`text ${event.id}`, { type: "text", text: "" });
+      case "reasoning-start":
+        return begin(`reasoning ${event.id}`, { type: "reasoning", text: "" });
+      case "tool-input-start":
+        return callOf(event.id, event.toolName);
       case "text-delta":
       case "reasoning-delta":
       case "text-end":
       case "reasoning-end": {
-        const passage = open.get(event.id) as Passage;
-        if ("delta" in event) passage.text += event.delta;
-        attach(passage, event.providerMetadata);
-        break;
+        const passage = current.get(`${event.type.split("-")[0]} ${event.id}`);
+        if (passage && "text" in passage && "delta" in event) passage.text += event.delta;
+        return passage;
       }
-      case "tool-call":
-        parts.push(
-          attach(
-            { type: "call", id: event.toolCallId, tool: event.toolName, arguments: event.input },
-            event.providerMetadata,
-          ),
-        );
-        break;
+      case "tool-input-delta": {
+        const call = current.get(`call ${event.id}`);
+        if (call?.type === "call") call.arguments += event.delta;
+        return undefined;
+      }
+      case "tool-call": {
+        const call = callOf(event.toolCallId, event.toolName);
+        // OpenRouter's SDK turns broken arguments into {}, and the agent must hear that they were broken.
+        if (call.type === "call" && (event.input !== "{}" || call.arguments === ""))
+          call.arguments = event.input;
+        current.delete(`call ${event.toolCallId}`);
+        return call;
+      }
+      case "stream-start":
+        warnings = event.warnings;
+        return undefined;
       case "response-metadata":
         servedModel = event.modelId ?? servedModel;
-        break;
+        return undefined;
       case "error":
         throw event.error;
-      case "finish":
-        return { parts, finishReason: event.finishReason.unified, usage: usageOf(event.usage), servedModel };
       default:
+        return undefined;
     }
   }
-  throw new Error("The stream ended before the reply did.");
+
+  try {
+    for await (const event of stream) {
+      if (event.type === "finish" && isWhole(event)) {
+        const { finishReason, usage, providerMetadata: metadata = {} } = event;
+        // What came before a refusal is not to be acted on.
+        const kept = parts.filter(
+          (part) => part.type !== "call" || finishReason.unified !== "content-filter",
+        );
+        return {
+          parts: kept,
+          finishReason: finishReason.unified,
+          usage: usageOf(usage),
+          servedModel,
+          metadata,
+          warnings,
+        };
+      }
+      const part = apply(event);
+      if (part && "providerMetadata" in event && event.providerMetadata)
+        part.opaque = event.providerMetadata as Part["opaque"];
+    }
+    throw new Error("The stream ended before the reply did.");
+  } catch (cause) {
+    throw parts.length > 0 ? new BrokenStream("", { cause }) : cause;
+  }
 }
 
-function attach<P extends Part>(part: P, metadata: SharedV3ProviderMetadata | undefined): P {
-  return metadata ? Object.assign(part, { opaque: metadata }) : part;
+/** Some SDKs make up a finish when a stream is cut. A real one has the provider's reason, or its counts. */
+function isWhole({ finishReason, usage }: Finish): boolean {
+  return (
+    finishReason.raw !== undefined ||
+    (usage.outputTokens.total !== undefined && finishReason.unified !== "other")
+  );
 }
 
 function usageOf({ inputTokens: input, outputTokens: output }: LanguageModelV3Usage): Usage | undefined {
