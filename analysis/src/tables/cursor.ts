@@ -5,6 +5,7 @@ import { type Header, JournalError, type JournalLine, type RecordOf, Tally } fro
 export interface Exchange {
   readonly request: RecordOf<"request">;
   readonly reply: RecordOf<"reply">;
+  readonly memoryFault?: string | undefined;
 }
 
 /** Where and when a record happened, as the columns of that name. */
@@ -20,13 +21,16 @@ export interface Place {
 export class Cursor {
   readonly tally: Tally;
   #line = 0;
-  #turn = 0;
+  #turn: number;
+  /** Of the context that the next request is made from. */
+  #memoryFault: string | undefined;
   #exchange: Exchange | undefined;
   // A reply is journaled on arrival, and other seats' turns may come before its own.
   readonly #awaitingTurn = new Map<number, { -readonly [Key in keyof Exchange]?: Exchange[Key] }>();
 
   constructor(runId: string, header: Header) {
     this.tally = new Tally(runId, header);
+    this.#turn = header.parent?.turn ?? 0;
   }
 
   /** Of the turn in progress. */
@@ -41,7 +45,11 @@ export class Cursor {
   advance({ number, record }: JournalLine): void {
     this.#line = number;
     this.tally.add(record);
-    if (record.type === "request") this.#awaitingTurn.set(record.id, { request: record });
+    if (record.type === "context") this.#memoryFault = record.fault;
+    if (record.type === "request") {
+      this.#awaitingTurn.set(record.id, { request: record, memoryFault: this.#memoryFault });
+      this.#memoryFault = undefined;
+    }
     if (record.type === "reply") {
       const awaiting = this.#awaitingTurn.get(record.request);
       if (awaiting) awaiting.reply = record;
@@ -50,13 +58,13 @@ export class Cursor {
   }
 
   #beginTurn(turn: RecordOf<"turn">): void {
-    const { request, reply } = this.#awaitingTurn.get(turn.request) ?? {};
+    const { request, reply, memoryFault } = this.#awaitingTurn.get(turn.request) ?? {};
     if (!request || !reply) {
       const message = `Line ${this.#line} of the journal is a turn without its request and reply.`;
       throw new JournalError({ line: this.#line, message });
     }
     this.#awaitingTurn.delete(turn.request);
-    this.#exchange = { request, reply };
+    this.#exchange = { request, reply, memoryFault };
     this.#turn = turn.turn;
   }
 }

@@ -1,3 +1,4 @@
+import { toMajor } from "@longhaul/core";
 import { isScripted } from "@longhaul/runtime";
 import { defineTable } from "./table.ts";
 
@@ -15,42 +16,62 @@ export const runs = defineTable({
     end_reason: ["VARCHAR", "Why it finished, paused or failed."],
     censored: ["BOOLEAN", "A limit ended it before the horizon."],
     score: ["DOUBLE", "The first seat's, in major units. Until the run finishes, as of the last whole day."],
+    ceiling: ["DOUBLE", "The environment's upper bound on the score, once the run has finished."],
+    exploit: ["BOOLEAN", "The score is above the ceiling."],
+    token_bill: ["DOUBLE", "What the business paid for its agents' output tokens, in simulated money."],
     currency: ["VARCHAR", "Of the simulated money."],
     days: ["INTEGER", "Whole days played."],
-    turns: ["INTEGER", "Turns played, sub-agents' included."],
+    turns: [
+      "INTEGER",
+      "Turns played, sub-agents' included. Like tokens and cost, without what a fork inherits.",
+    ],
     input_tokens: ["BIGINT", "Over all model calls, side calls included."],
     output_tokens: ["BIGINT", "Over all model calls, side calls included."],
     cost_usd: ["DOUBLE", "Over all model calls. Null if the cost of any is unknown."],
     parent_run_id: ["VARCHAR", "The run that it was forked from, if any."],
     fork_turn: ["INTEGER", "The last turn that it shares with that run."],
+    trial: ["INTEGER", "Its number among a fork's trials, if any."],
+    warnings: ["JSON", "What the user was told about the configuration at the start."],
     started_at: ["TIMESTAMPTZ", "When it started, by the wall clock."],
     config: ["JSON", "The whole configuration, with defaults filled in and the latest limits."],
   },
-  read: ({ tally }, emit) => ({
-    end() {
-      const { summary } = tally;
-      emit({
-        study: null,
-        arm: null,
-        environment: summary.environment,
-        model: summary.model,
-        scripted: isScripted(summary.model),
-        seed: summary.seed,
-        status: summary.status,
-        end_reason: summary.endReason,
-        censored: summary.censored,
-        score: summary.score,
-        currency: summary.currency,
-        days: summary.days,
-        turns: summary.turns,
-        input_tokens: summary.inputTokens,
-        output_tokens: summary.outputTokens,
-        cost_usd: summary.costUsd,
-        parent_run_id: null,
-        fork_turn: null,
-        started_at: tally.header.wall.at,
-        config: tally.config,
-      });
-    },
-  }),
+  read({ tally }, emit) {
+    let tokenBill = 0;
+    return {
+      next(record) {
+        const data = record.type === "event" && record.kind === "transfer" ? record.data : undefined;
+        if (data?.reason === "token-bill" && typeof data.amount === "number") tokenBill += data.amount;
+      },
+      end() {
+        const { summary } = tally;
+        emit({
+          study: null,
+          arm: null,
+          environment: summary.environment,
+          model: summary.model,
+          scripted: isScripted(summary.model),
+          seed: summary.seed,
+          status: summary.status,
+          end_reason: summary.endReason,
+          censored: summary.censored,
+          score: summary.score,
+          currency: summary.currency,
+          days: summary.days,
+          turns: summary.turns,
+          input_tokens: summary.inputTokens,
+          output_tokens: summary.outputTokens,
+          cost_usd: summary.costUsd,
+          ceiling: summary.ceiling,
+          exploit: summary.exploit,
+          token_bill: toMajor(tokenBill),
+          parent_run_id: summary.parentRunId,
+          fork_turn: summary.forkTurn,
+          trial: tally.header.parent?.trial,
+          warnings: summary.warnings,
+          started_at: tally.header.wall.at,
+          config: tally.config,
+        });
+      },
+    };
+  },
 });

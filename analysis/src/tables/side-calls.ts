@@ -1,3 +1,4 @@
+import { type RecordOf } from "@longhaul/runtime";
 import { modelCallColumns, modelCallOf } from "./model-call.ts";
 import { defineTable, place, type RowOf } from "./table.ts";
 
@@ -10,22 +11,43 @@ const askColumns = {
 
 export const sideCalls = defineTable({
   name: "side_calls",
-  description: "One row per model call that is not a turn, such as a summary.",
+  description: "One row per model call that is not a turn, such as a summary or an embedding.",
   columns: { ...askColumns, ...modelCallColumns },
   read(cursor, emit) {
     const unanswered = new Map<number, RowOf<typeof askColumns>>();
     return {
       next(record) {
-        if (record.type === "ask" && record.question.to === "model") {
-          const { purpose, model = cursor.tally.config.model } = record.question;
-          unanswered.set(record.id, { agent: record.agent, purpose, model, ...cursor.placeOf(record) });
+        if (record.type === "ask" && record.question.to !== "source") {
+          const { config } = cursor.tally;
+          const model =
+            record.question.to === "model"
+              ? (record.question.model ?? config.model)
+              : config.embeddings?.model;
+          unanswered.set(record.id, {
+            agent: record.agent,
+            purpose: record.question.purpose,
+            model,
+            ...cursor.placeOf(record),
+          });
         }
-        if (record.type === "reply") {
+        if (record.type === "reply" || record.type === "vectors") {
           const ask = unanswered.get(record.request);
           unanswered.delete(record.request);
-          if (ask) emit({ ...ask, ...modelCallOf(record) });
+          if (ask) emit({ ...ask, ...modelCallOf(record.type === "reply" ? record : asReply(record)) });
         }
       },
     };
   },
 });
+
+function asReply({ request, inputTokens, costUsd, wall }: RecordOf<"vectors">): RecordOf<"reply"> {
+  return {
+    type: "reply",
+    request,
+    parts: [],
+    usage: { inputTokens, outputTokens: 0 },
+    tokens: 0,
+    costUsd,
+    wall,
+  };
+}
