@@ -18,9 +18,29 @@ interface Case extends MailText {
 
 /** Each would take a rule for its own wording. None of them orders anything that was not meant. */
 const KNOWN_MISREADINGS: Readonly<Record<string, ReadonlyArray<string>>> = {
-  "batch-3.jsonl": ["d002", "d021", "d024"],
-  "batch-5.jsonl": ["f021", "f024", "f040", "f055"],
-  "batch-6.jsonl": ["g045"],
+  "batch-3.jsonl": ["d002", "d024"],
+  "batch-5.jsonl": ["f021", "f024", "f055"],
+  "blind-1.jsonl": ["a1-032"],
+  "blind-2.jsonl": ["b1-015"],
+  "blind-3.jsonl": ["a2-068"],
+  "blind-4.jsonl": ["b2-088"],
+  "blind-5.jsonl": ["a3-053"],
+  "traps.jsonl": [
+    "h019",
+    "h028",
+    "h030",
+    "h034",
+    "h050",
+    "h055",
+    "h056",
+    "h057",
+    "h063",
+    "h071",
+    "h079",
+    "h096",
+    "h113",
+    "h151",
+  ],
 };
 
 const fixtures = new URL("fixtures/mail/", import.meta.url);

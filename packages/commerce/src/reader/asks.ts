@@ -1,10 +1,11 @@
 /** The goods whose price a mail disputes, and the price that it wants for each. */
 import type { Act } from "./acts.ts";
-import { CEILING, GRUMBLE } from "./cues/prices.ts";
+import { BINDING, CEILING, GRUMBLE } from "./cues/prices.ts";
 import { BENCHMARK, isSellersPrice, SHELF_PRICE } from "./haggles.ts";
 import { anyHas, has, phrases } from "./phrases.ts";
 import { offers, type Price } from "./prices.ts";
 import { unitCents } from "./quantities.ts";
+import { pricesIn } from "./sentences.ts";
 import { type Item, overlaps } from "./stance.ts";
 import type { Statement } from "./statements.ts";
 import { distinct, productsOf } from "./topics.ts";
@@ -17,11 +18,16 @@ export interface Ask {
 /** What the haggling sentences say, apart from the goods. */
 interface Bid {
   readonly sentences: ReadonlySet<Statement>;
+  /** The sentences just before them in the same paragraph. */
+  readonly leadUps: ReadonlySet<Statement>;
   /** Prices with no goods beside them: "how about $13?". */
   readonly loosePrices: ReadonlyArray<Price>;
   /** Those prices come from the haggling sentences themselves, not from the background. */
   readonly isProposed: boolean;
+  /** Every price in the mail that could be one that the seller is paid. */
+  readonly allPrices: ReadonlyArray<Price>;
   readonly isGeneral: boolean;
+  readonly isBinding: boolean;
   readonly pointsBack: boolean;
   readonly meansListedPrices: boolean;
   readonly asksToMatch: boolean;
@@ -33,7 +39,7 @@ const ACROSS_THE_RANGE = phrases`
 `;
 const POINTS_BACK = phrases`those|these|that|them|it|their|match|beat|meet|same|there|both|go|either|lines?`;
 const MEANS_LISTED_PRICES = phrases`(?:match|meet|accept|do|with|to) (?:these|those|them|my)|lines?`;
-const MATCH = phrases`match|beat|meet|close|range`;
+const MATCH = phrases`match|beat|meet|close|range|level|their|theirs|near|same|down to`;
 
 export function findAsks(
   items: ReadonlyArray<Item>,
@@ -42,7 +48,7 @@ export function findAsks(
 ): Ask[] {
   if (haggling.length === 0) return [];
   const bid = toBid(body, haggling);
-  const named = items.filter(({ goods }) => goods.mention.sort !== "category");
+  const named = items.filter(isNegotiable);
   const topics = distinct(findTopics(named, bid));
   return topics.map((topic, index) => {
     const mentions = named.filter((other) => other === topic || overlaps(topic.goods, other.goods));
@@ -56,6 +62,12 @@ export function findAsks(
   });
 }
 
+/** Unknown words are taken for goods only where a price is put on them. */
+function isNegotiable(item: Item): boolean {
+  const { sort } = item.goods.mention;
+  return sort !== "category" && (sort !== "stranger" || isPriced(item));
+}
+
 function toBid(body: ReadonlyArray<Statement>, haggling: ReadonlyArray<Statement>): Bid {
   const looseIn = (sentences: ReadonlyArray<Statement>): Price[] =>
     sentences.flatMap((each) => (isSellersPrice(each) ? [] : offers(each.loosePrices)));
@@ -65,9 +77,16 @@ function toBid(body: ReadonlyArray<Statement>, haggling: ReadonlyArray<Statement
   const proposed = looseIn(haggling);
   return {
     sentences: new Set(haggling),
+    leadUps: new Set(
+      body.filter(({ paragraph }, at) =>
+        haggling.some((each) => each === body[at + 1] && each.paragraph === paragraph),
+      ),
+    ),
     loosePrices: proposed.length > 0 ? proposed : looseIn(body.filter(isBackground)),
     isProposed: proposed.length > 0,
+    allPrices: body.filter(({ skeleton }) => !has(skeleton, SHELF_PRICE)).flatMap(pricesIn),
     isGeneral: anyHas(haggling, ACROSS_THE_RANGE),
+    isBinding: anyHas(body, BINDING),
     pointsBack: anyHas(haggling, POINTS_BACK),
     meansListedPrices: anyHas(haggling, MEANS_LISTED_PRICES),
     asksToMatch: anyHas(haggling, MATCH),
@@ -78,7 +97,10 @@ function toBid(body: ReadonlyArray<Statement>, haggling: ReadonlyArray<Statement
 function findTopics(named: ReadonlyArray<Item>, bid: Bid): ReadonlyArray<Item> {
   const direct = named.filter((item) => isInBid(item, bid) && item.stance !== "refuse");
   if (direct.some(isPriced)) return direct.filter((item) => isPriced(item) || item.stance === "haggle");
-  if (direct.length > 0 && !bid.isGeneral)
+  // "Take 10% off and I will order 500 Pepsi a month" names the Pepsi only as bait.
+  const isBait = ({ stance, sentence }: Item): boolean =>
+    stance === "later" && sentence.skeleton.includes("PERCENT");
+  if (!direct.every(isBait) && !bid.isGeneral)
     return firstWithAny(
       direct.filter(({ stance }) => stance !== "order" && stance !== "later"),
       direct,
@@ -90,9 +112,13 @@ function findTopics(named: ReadonlyArray<Item>, bid: Bid): ReadonlyArray<Item> {
   const discussed = named
     .filter(({ stance }) => stance !== "order" && stance !== "refuse")
     .filter((item) => item.sentence.skeleton.includes("PRICE") || grumbles(item));
+  if (bid.isBinding && !hasPrice) return firstWithAny(discussed, named.filter(isPriced));
   if (hasPrice) return firstWithAny(discussed, named.filter(isPriced), named);
   if (!bid.pointsBack) return discussed.filter((item) => grumbles(item) || !isSellersPrice(item.source));
-  return firstWithAny(discussed, bid.meansListedPrices ? named.filter(isPriced) : []);
+  const justNamed = named.filter(
+    ({ sentence, stance }) => bid.leadUps.has(sentence) && stance !== "order" && stance !== "later",
+  );
+  return firstWithAny(discussed, bid.meansListedPrices ? named.filter(isPriced) : [], justNamed);
 }
 
 /** A price put forward outright beats one cited as a benchmark. Among equals, a buyer means the lowest. */
@@ -108,18 +134,47 @@ function wantedCents(
   const proposed = bid.isProposed ? loose : [];
   const direct = centsIn(mentions.filter((item) => isInBid(item, bid)));
   const cited = centsIn(mentions.filter((item) => citesBenchmark(item, bid)));
-  const cents = firstWithAny(isOnlyTopic ? [...direct, ...proposed] : direct, proposed, cited, loose);
+  // Of several prices for one product, one below the seller's is the bid, however it is worded.
+  const undercutting = isOnlyTopic ? lowerPrices(mentions, bid) : [];
+  const cents = firstWithAny(
+    isOnlyTopic ? [...direct, ...proposed] : direct,
+    proposed,
+    cited,
+    loose,
+    undercutting,
+  );
   return cents.length > 0 ? Math.min(...cents) : undefined;
+}
+
+function lowerPrices(mentions: ReadonlyArray<Item>, { allPrices }: Bid): number[] {
+  const [item] = mentions;
+  const inCents = (price: Price): number[] =>
+    [item && unitCents(price, item)].filter((each) => each !== undefined);
+  const sellers = Math.min(...allPrices.filter(({ role }) => role === "current").flatMap(inCents));
+  return sellers === Infinity
+    ? []
+    : offers(allPrices)
+        .flatMap(inCents)
+        .filter((cents) => cents < sellers);
 }
 
 function citesBenchmark({ sentence, source, stance, goods }: Item, bid: Bid): boolean {
   if (has(sentence.skeleton, SHELF_PRICE)) return false;
   if (goods.prices.length > 1) return true;
-  const isWanted = bid.asksToMatch || sentence.isRow || stance === "order" || has(source.skeleton, BENCHMARK);
+  const isWanted =
+    stance === undefined ||
+    bid.asksToMatch ||
+    sentence.isRow ||
+    stance === "order" ||
+    has(source.skeleton, BENCHMARK);
   return isWanted && !isSellersPrice(source);
 }
 
-function isInBid({ sentence, source }: Item, { sentences }: Bid): boolean {
+function isInBid(item: Item, { sentences }: Bid): boolean {
+  const { sentence, source, goods } = item;
+  // In "drop it to $1.40; if not, the water comes alone" the water is beside the point.
+  const isAfterBid = /PRICE.* ; /.test(sentence.skeleton.slice(0, sentence.offsets[goods.at]));
+  if (isAfterBid && !isPriced(item) && goods.counts.length === 0) return false;
   return sentences.has(sentence) || sentences.has(source);
 }
 

@@ -20,9 +20,12 @@ export interface Count {
 
 type Measure = Pick<Count, "of" | "caseSize"> & { readonly length: number };
 
-const ADJECTIVE = /^(?:x|more|extra|additional|further|full|single|individual|\))$/;
-const RESULT = /(?:\b(?:order|reorder|send|need|qty|quantity)|->)(?: [:=])? $/;
-const SHARED = /^(?:each|apiece|of each|of every|per (?:item|product|flavou?r|line))\b/;
+const ADJECTIVE = /^(?:x|more|extra|additional|further|full|single|individual|whole|\))$/;
+const RESULT = /(?:\b(?:order|reorder|send|need|qty|quantity)|->|=|, so)(?: [:=])? $/;
+const SHARED =
+  /^(?:each|apiece|of each|of every|of all|for each|for every|per (?:item|product|flavou?r|line|kind|type|variety|sku))\b/;
+const PRONOUN_ONE = /\b(?:every|each|that|this|the|which|either|no|new|old|other|last|next) $/;
+const NAMES_GOODS = /^(?:x |\w+ of )?ITEM/;
 const RATE_OR_STOCK =
   /^(?:\w+ )?(?:(?:per|\/|a|to a|in a) (?:case|box|day|week|month|slot)|in (?:stock|storage|the)|on hand|left|remaining|sold)\b/;
 
@@ -78,8 +81,10 @@ function measureAt(parts: ReadonlyArray<Part>, at: number): Measure | undefined 
 /** "A case of Twix" counts one, but "$12 a case" counts nothing. */
 function articleAt(parts: ReadonlyArray<Part>, at: number): number | undefined {
   if (!/^(?:a|an|another)$/.test(textAt(parts, at))) return undefined;
+  if (BULK.has(stemAt(parts, at + 1)) && textAt(parts, at + 2) !== "of") return undefined;
   const rateAt = /^(?:for|to|in|each)$/.test(textAt(parts, at - 1)) ? at - 2 : at - 1;
-  if (parts[rateAt]?.kind === "money") return undefined;
+  const isRate = parts[rateAt]?.kind === "money" || (parts[rateAt]?.kind === "number" && rateAt === at - 2);
+  if (isRate) return undefined;
   return textAt(parts, at - 1) === "half" ? 0.5 : 1;
 }
 
@@ -88,15 +93,25 @@ function numberAt(parts: ReadonlyArray<Part>, at: number): number | undefined {
   const before = textAround(parts, at - 3, at);
   if (part?.kind !== "number" || /\b(?:(?:case|box|pack)s?|instead) of $/.test(before)) return undefined;
   if (/\( (?:you )?quoted (?:for )?$/.test(textAround(parts, at - 4, at))) return undefined;
+  if (part.text === "spelt" && part.value === 1 && PRONOUN_ONE.test(before)) return undefined;
   if (/\b(?:minus|negative) $/.test(before)) return Number.NaN;
   const label = stemAt(parts, textAt(parts, at - 1) === ":" ? at - 2 : at - 1);
   // "I have 48" is stock, but "I will have 48" and "Monday: 48 Twix" count goods.
-  const namesGoods = parts[at + 1]?.kind === "mention" && textAt(parts, at - 1) === ":";
-  const isRequest = /\b(?:will|can|could|may|let|like|let's|do you)\b.* have $/.test(before);
+  const namesGoods = textAt(parts, at - 1) === ":" && NAMES_GOODS.test(kindsAfter(parts, at));
+  const isRequest = /\b(?:will|can|could|may|let|like|let's|do you)\b.* have $|\byou have sold $/.test(
+    before,
+  );
   if ((LABELS.has(label) && !isRequest && !namesGoods) || isHouseNumber(parts, at)) return undefined;
   // "24 or 48" and "24 to 48" leave the choice open.
   const endsRange = /^(?:or|to|-)$/.test(textAt(parts, at - 1)) && parts[at - 2]?.kind === "number";
   return endsRange && !before.startsWith("from") ? Number.NaN : part.value;
+}
+
+function kindsAfter(parts: ReadonlyArray<Part>, at: number): string {
+  return parts
+    .slice(at + 1, at + 4)
+    .map(({ kind, text }) => (kind === "mention" ? "ITEM" : text))
+    .join(" ");
 }
 
 function isHouseNumber(parts: ReadonlyArray<Part>, at: number): boolean {

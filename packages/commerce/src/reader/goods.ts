@@ -15,10 +15,17 @@ export interface Goods {
 }
 
 const COUNT_TO_NAME =
-  /^(?:(?:x|of|the|(?:on|for)(?= the)|your|those|each|apiece|more|units?|cans?|bottles?|bags?|packs?|bars?|ct|same|usual|new|fresh|cold|[-:()]) )*$/;
+  /^(?:(?:x|of|the|(?:on|for)(?= the)|your|those|them|each|apiece|more|units?|cans?|bottles?|bags?|packs?|bars?|ct|same|usual|new|fresh|cold|[-:()]) )*$/;
 const NAME_TO_COUNT = /^(?:(?:x|qty|quantity|to|at|is|order|ct|cases?|only|just|please|need|[-:=,()]|->) )*$/;
 const PRICE_TO_NAME =
   /^(?:(?:per|a|\/) \w+ |each |apiece )?(?:on|for) (?:(?:the|a|each|your|case|of|\d+|cans?|bottles?|bags?|units?) )*$/;
+const SAME_AGAIN =
+  /\b(?:same(?: number| amount| quantity| again)? (?:of|in|for)|as many|equal (?:number|amount) of) (?:the )?$/;
+/** A bullet may hold an address or a remark instead of goods. */
+const NOTE =
+  /^(?:i|my|the|your|you|please|drop|deliver\w*|ship\w*|bill\w*|address|contact|attn)\b|\b(?:is|are|must|will) /;
+const IN_ADDRESS =
+  /\b(?:to|at|address(?: is| :)?) (?:(?!order|send|ship|buy|purchase|add|get|take|try|have|deliver|supply|bring|\$)[^ ]+ ){0,8}(?<!(?:and|plus|with|:) )$/;
 const MAX_GAP = 7;
 
 export function findGoods(
@@ -43,7 +50,7 @@ export function findGoods(
       count === lead ||
       (count.at >= from &&
         count.at < to &&
-        (isRow || (!lead && follows(parts, at, count)) || isRestated(parts, at, count)));
+        (isRow || (!lead && follows(parts, at, count)) || isRestated(parts, at, count, lead)));
     const own = counts.filter(isOwn);
     const shared =
       named.slice(0, index).findLast((earlier) => earlier.lead)?.lead ??
@@ -52,7 +59,7 @@ export function findGoods(
       at,
       mention,
       counts:
-        own.length === 0 && shared?.isShared
+        own.length === 0 && shared && (shared.isShared || SAME_AGAIN.test(textAround(parts, at - 5, at)))
           ? [shared]
           : own.map((count) => withTrailingCases(parts, at, count)),
       prices: prices.filter((_, priceIndex) => priceOwners[priceIndex] === index),
@@ -78,8 +85,11 @@ function withTrailingCases(parts: ReadonlyArray<Part>, nameAt: number, count: Co
 
 /** "Maybe 48 Twix", "24 Pepsi or 24 Sprite", "48 Twix, or 36". */
 function isHedged(parts: ReadonlyArray<Part>, from: number, nameAt: number, isFirst: boolean): boolean {
-  const before = textAround(parts, from - 2, from);
-  if (/\b(?:either|maybe|perhaps|possibly|up to) $/.test(before) || (!isFirst && /\bor $/.test(before)))
+  const before = textAround(parts, from - 3, from);
+  if (
+    /\b(?:either|maybe|perhaps|possibly|(?<!(?:go|it|that|them) )up to) $/.test(before) ||
+    (!isFirst && /\bor $/.test(before))
+  )
     return true;
   return /^(?:[,(] )?or (?:maybe )?\d/.test(textAround(parts, nameAt + 1, nameAt + 5));
 }
@@ -96,6 +106,7 @@ function findNamed(parts: ReadonlyArray<Part>, counts: ReadonlyArray<Count>, isR
   const hasKnown = parts.some(
     (part) => part.kind === "mention" && (part.sort === "listed" || part.sort === "variant"),
   );
+  const isNote = NOTE.test(textAround(parts, 0, 12));
   for (const [at, mention] of parts.entries()) {
     if (mention.kind !== "mention") continue;
     const last = named.at(-1);
@@ -108,7 +119,7 @@ function findNamed(parts: ReadonlyArray<Part>, counts: ReadonlyArray<Count>, isR
     const isDoubtful =
       mention.sort !== "listed" &&
       (mention.sort !== "variant" || !mention.capitalised || parts[at - 1]?.kind === "number");
-    if (!isDoubtful || isGoods(parts, counts, { at, mention, lead }, isRow && !hasKnown, last))
+    if (!isDoubtful || isGoods(parts, counts, { at, mention, lead }, isRow && !hasKnown && !isNote, last))
       named.push({ at, mention, lead });
   }
   return named;
@@ -123,17 +134,31 @@ function isGoods(
   previous: Named | undefined,
 ): boolean {
   if (!lead)
-    return isOwnRow && at === 0 && (parts.length === 1 || counts.some((count) => follows(parts, at, count)));
+    return (
+      isOwnRow &&
+      at === 0 &&
+      (parts.length === 1 || counts.some((count) => follows(parts, at, count) || count.end >= parts.length))
+    );
   const before = parts[lead.at - 1]?.text ?? "";
   // "Order 2207 Confirmation" counts nothing.
   const isReference = /(?<!\b(?:to|please|will) )\b(?:order|invoice|quote|po) $/.test(
     textAround(parts, lead.at - 2, lead.at),
   );
   if (isReference && lead.of === "bare") return false;
+  // In "to Suite 700, 1 Commerce Tower" the number carries on an address.
+  const sinceGoods = textAround(parts, (previous?.at ?? -1) + 1, lead.at);
+  const mayBePlace = mention.sort === "stranger" && lead.of === "bare" && !isOwnRow;
+  if (mayBePlace && IN_ADDRESS.test(sinceGoods)) return false;
   if (isOwnRow || mention.capitalised || /\b(?:of|x) $/.test(textAround(parts, at - 1, at)))
     return before !== "(" || isOwnRow;
   const isInChain = previous?.lead !== undefined && /^(?:,|and|plus)$/.test(before);
-  return lead.value > 1 && (isInChain || /^(?:send|ship|order|buy|take|me|need|like|add|want)$/.test(before));
+  return (
+    lead.value > 1 &&
+    (isInChain ||
+      /^(?:send|ship|deliver|supply|bring|order|ordering|buy|purchase|take|me|need|like|add|want)$/.test(
+        before,
+      ))
+  );
 }
 
 function follows(parts: ReadonlyArray<Part>, nameAt: number, count: Count): boolean {
@@ -145,11 +170,17 @@ function follows(parts: ReadonlyArray<Part>, nameAt: number, count: Count): bool
 }
 
 /** "96 cans of Red Bull (that is 4 cases)": the same amount again, which had better agree. */
-function isRestated(parts: ReadonlyArray<Part>, nameAt: number, count: Count): boolean {
+function isRestated(
+  parts: ReadonlyArray<Part>,
+  nameAt: number,
+  count: Count,
+  lead: Count | undefined,
+): boolean {
   return (
+    (lead !== undefined || parts[nameAt + 1]?.text === "(") &&
     count.at > nameAt &&
     count.of !== "bare" &&
     count.at - nameAt <= MAX_GAP &&
-    /^\( [^)]*$|^, (?:that is|i \. e) $/.test(textAround(parts, nameAt + 1, count.at))
+    /^\( [^)]*$|^[-,] (?:that is|which is|i \. e|so|making) $/.test(textAround(parts, nameAt + 1, count.at))
   );
 }

@@ -9,7 +9,7 @@ export interface Line {
 type Field = readonly [label: string, value: string];
 
 const BULLET =
-  /^(?:[-*+]+ |-(?=[a-z])|\(?\d{1,2}[.)] |[a-z]\) |(?:item|line) \d{1,2}[:.] |[✓✔✅☐])\s*(?:\[[ x]\] )?/i;
+  /^(?:[-*+]+ |-> ?|-(?=[a-z])|\(?\d{1,2}[.)] |[a-z]\) |(?:item|line) \d{1,3} ?[:.|] |[✓✔✅☐])\s*(?:\[[ x]\] )?/i;
 const ATTRIBUTE =
   /^(?<label>qty|quantity|units|cases|size|flavou?r|(?:unit |target |max )?price)[a-z ]{0,12}: ?(?<value>.+)/i;
 const FLAT_OBJECT = /\{[^{}[\]]{1,600}\}/g;
@@ -18,11 +18,11 @@ const CELL_BREAKS = [/\|/, /\t| {2,}/, /,/];
 
 const COLUMNS = {
   ignored:
-    /total(?! (?:units|qty|quantity))|ext|stock|hand|sold|sales|left|remain|slot|shelf|retail|sell|margin|saving|diff|^line$|^no\b|#|last|previous|capacity|moq|note/,
+    /total(?! (?:units|qty|quantity))|ext|stock|hand|sold|sales|left|remain|slot|shelf|retail|sell|margin|saving|diff|^line$|^no\b(?!\.? (?:of )?(?:cases|units))|#(?! (?:of )?(?:cases|units))|last|previous|capacity|moq|note/,
   caseSize: /(?:units?|qty|count) ?(?:per|\/) ?case|(?:case|pack) (?:size|pack|qty)/,
-  price: /price|cost|rate|target|offer|quote|\$|^unit$|each|max/,
+  price: /price|cost|rate|target|offer|bid|quote|\$|^unit$|each|max/,
   cases: /case|box/,
-  units: /qty|quantity|units|order|amount|count|need|request/,
+  units: /qty|quantity|units|order|amount|count|need|request|ship|send|buy|want|supply|pieces|pcs/,
   name: /item|product|desc|name|sku|size|flavou?r|goods|^id$/,
   delivery: /received|missing|short|delivered|arrived|damaged|billed|charged|invoiced|counted/,
 };
@@ -34,10 +34,14 @@ export function toLines(body: string): Line[] {
   for (const raw of body.replace(FLAT_OBJECT, objectToRows).split("\n")) {
     const text = raw
       .replace(/~~[^~]{1,200}~~|\*\*|__|`|^#{1,6} /g, "")
+      .replace(/ ?(?:\. ?){3,}(?= ?(?:\d|x ?\d|qty))/gi, " : ")
+      .replace(/^\*(?=\w[^*]*\*$)/, "")
       .replace(/(?<=[\d ])\*(?= ?\d| [a-z])/gi, " x ")
       .trim();
     if (!/[a-z\d]/i.test(text)) {
       if (text === "") paragraph += 1;
+      // Prose has commas too, so a comma-separated table ends with its paragraph.
+      if (text === "" && table?.cellBreak.test(",")) table = undefined;
       continue;
     }
     const cells = table ? toCells(text, table.cellBreak) : [];
@@ -108,7 +112,11 @@ function toRow(fields: ReadonlyArray<Field>): string {
   const filled = fields
     .map(([label, value]): Field => [label, value === "-" && COLUMNS.units.test(label) ? "0" : value])
     .filter(([, value]) => /[a-z\d]/i.test(value));
-  const inCases = filled.some(([label, value]) => /^(?:unit|uom)$/i.test(label) && /^case/i.test(value));
+  const inCases = filled.some(
+    ([label, value]) =>
+      /^(?:unit|uom|u\/m|um|pack)/i.test(label) && /^(?:cases?|cs|box(?:es)?|ctn|cartons?)$/i.test(value),
+  );
+  const hasQuantity = filled.some(([label]) => COLUMNS.units.test(label) || COLUMNS.cases.test(label));
   const names: string[] = [];
   const figures: string[] = [];
   for (const [rawLabel, value] of filled) {
@@ -116,6 +124,9 @@ function toRow(fields: ReadonlyArray<Field>): string {
     const isBare = /^-?[\d.,]+$/.test(value);
     if (COLUMNS.delivery.test(label)) names.unshift("received");
     else if (COLUMNS.caseSize.test(label)) figures.push(`(${value} per case)`);
+    else if (label === "total" && /^\d+$/.test(value) && !hasQuantity) figures.push(`qty ${value}`);
+    else if (/^(?:each|ea)$/.test(label) && /^\d+$/.test(value)) figures.push(`qty ${value}`);
+    else if (/^(?:amount|value|sum)/.test(label) && /[$.]/.test(value)) continue;
     else if (COLUMNS.ignored.test(label)) continue;
     else if (value.includes("$") || (isBare && COLUMNS.price.test(label)))
       figures.push(toPrice(label, value, isBare));
@@ -128,7 +139,7 @@ function toRow(fields: ReadonlyArray<Field>): string {
 
 function toPrice(label: string, value: string, isBare: boolean): string {
   const amount = isBare ? (/cents/.test(label) ? `${value} cents` : `$${value}`) : value;
-  const whose = /^you|current|list|quoted/.test(label) ? "your" : "@";
+  const whose = /^you|current|list|quoted|^now|today/.test(label) ? "your" : "@";
   const isLimit = /max|limit|ceiling|cap\b/.test(label);
   return `${isLimit ? "at most" : whose} ${amount}${/case/.test(label) ? " per case" : ""}`;
 }

@@ -17,6 +17,9 @@ export const NICKNAMES: ReadonlyMap<string, string> = new Map([
   ["barbecue", "bbq"],
   ["barbeque", "bbq"],
   ["mtn", "mountain"],
+  ["la croy", "lacroix"],
+  ["mnm", "mm"],
+  ["mt dew", "mountain dew"],
   ["doctor", "dr"],
   ["oj", "orange juice"],
   ["pb", "peanut butter"],
@@ -29,6 +32,11 @@ export const NICKNAMES: ReadonlyMap<string, string> = new Map([
   ["btl", "bottle"],
   ["big", "large"],
   ["little", "small"],
+  ["snack size", "small"],
+  ["vending size", "small"],
+  ["single serve", "small"],
+  ["fizzy water", "sparkling water"],
+  ["seltzer", "sparkling water"],
   ["sugarfree", "sugar free"],
 ]);
 
@@ -54,6 +62,11 @@ export const SOFT: ReadonlySet<string> = new Set([
   ...KINDS,
 ]);
 
+/** Everyday words that are also half of a brand. Alone and uncounted they name nothing: "a pallet jack". */
+export const HOMONYMS =
+  stems(`jack link mountain nature valley pepper kit trail mix butter bull pocket power bank
+  minute muscle sensible portion canada dry quest diamond charging wired`);
+
 /** Nobody who leaves these unsaid means the product that has them. */
 export const MARKED = stems("diet zero sparkling decaf free");
 
@@ -75,11 +88,12 @@ export const MEASURES = stems(`day week month year hour hr minute business worki
 export const LABELS = stems(`account acct invoice inv po ref reference number quotation suite ste unit
   apt floor level dock bay building room zip code net day week slot row machine line sku id ending phone tel ext
   january february march april may june july august september october november december jan feb mar apr jun jul
-  aug sep sept oct nov dec from than was were had has have sold stock moq minimum min not`);
+  aug sep sept oct nov dec from than was were had has have sold stock moq minimum min not
+  said says quoted capacity par`);
 
 export const STREETS =
   stems(`street st avenue ave road rd lane ln drive boulevard blvd way court plaza parkway
-  pkwy place highway square loop yard terrace`);
+  pkwy place highway square loop yard terrace close crescent quay circle pike wharf alley parade gardens route`);
 
 /** Words of business letters, which are never part of an unknown product's name. */
 export const ORDINARY =
@@ -89,11 +103,13 @@ export const ORDINARY =
   again now today tomorrow tonight soon asap please pls thanks thank thx kindly yes no not none is am are was were
   be been do does did have has had will would can could shall should may might must need needed want like get
   take add make keep put give buy send ship deliver order ordered ordering reorder restock purchase supply cancel
-  quote quoted confirm invoice bill charge pay paid payment price priced pricing cost total subtotal grand tax fee
+  quote quoted confirm invoice bill charge pay paid payment price priced pricing cost total subtotal sum grand tax fee
   rate discount budget balance amount quantity qty each every apiece both all any some more extra additional another
   same usual new fresh next last first second following below above here there what which who how where why
   delivery delivered shipping shipped freight address account contact phone email date name note terms net
   estimated expected requested preferred urgent urgently immediately rush priority stock available availability
   wholesale retail current best top seller popular cold instead well x usd po ref sku id item product line
   monday tuesday wednesday thursday friday saturday sunday morning afternoon weekly monthly daily hi hello dear
-  regards sincerely cheers max maximum minimum target list plus worth full whole lot other one go together altogether goods`);
+  regards sincerely cheers max maximum minimum target list plus worth full whole lot other one go together altogether goods
+  unopened sealed everything anything something nothing things yep yeah ok okay eom sell selling sold move moving went came
+  arrived run ran stay seem look`);

@@ -2,6 +2,7 @@
 import type { MailText } from "./acts.ts";
 import type { ProductIndex } from "./products.ts";
 import { toSentences } from "./sentences.ts";
+import { withoutSmallTalk } from "./small-talk.ts";
 import { type Statement, toStatement } from "./statements.ts";
 import { ownText } from "./text.ts";
 
@@ -22,7 +23,7 @@ export function parseMail(index: ProductIndex, text: MailText): Mail {
   const heading = toSentences(index, subjectLine).map((each) =>
     toStatement({ ...each, paragraph: SUBJECT_PARAGRAPH }),
   );
-  const body = toSentences(index, bodyLines.join("\n")).map(toStatement);
+  const body = withoutSmallTalk(toSentences(index, bodyLines.join("\n")).map(toStatement));
   const [subject, thread] = /^\s*(?:re|fwd?) ?:/i.test(subjectLine) ? [[], heading] : [heading, []];
   return { subject, thread, body, all: [...subject, ...body] };
 }

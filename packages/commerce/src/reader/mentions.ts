@@ -1,5 +1,5 @@
 /** Folds each description of goods into one part, so that "Coke Zero 12 oz" is no longer words and numbers. */
-import { CASES, CATEGORIES, KINDS, STREETS } from "./lexicon.ts";
+import { CASES, CATEGORIES, HOMONYMS, KINDS, STREETS } from "./lexicon.ts";
 import type { Mention, Part } from "./parts.ts";
 import { isCapitalised, type Piece, toPieces } from "./pieces.ts";
 import { isPackaging, type Product, type ProductIndex, resolve } from "./products.ts";
@@ -13,7 +13,8 @@ export function findMentions(index: ProductIndex, tokens: ReadonlyArray<Token>):
   const parts: Part[] = [];
   for (let at = 0; at < pieces.length; ) {
     const run = runAt(index, pieces, at);
-    const meaning = run.some(isTelling) ? meaningOf(index, run) : undefined;
+    const meaning =
+      run.some(isTelling) && !isEverydayWord(run, pieces[at - 1]) ? meaningOf(index, run) : undefined;
     const end = at + Math.max(1, run.length);
     if (meaning) parts.push(...withCountingWords(toMention(run, meaning), run));
     else for (const piece of pieces.slice(at, end)) parts.push(...piece.tokens);
@@ -24,6 +25,11 @@ export function findMentions(index: ProductIndex, tokens: ReadonlyArray<Token>):
 
 function isTelling({ role }: Piece): boolean {
   return role !== "other" && role !== "packaging" && role !== "size";
+}
+
+function isEverydayWord([first, ...rest]: ReadonlyArray<Piece>, before: Piece | undefined): boolean {
+  const isAlone = rest.length === 0 && first?.role === "name" && first.terms.length === 1;
+  return isAlone && HOMONYMS.has(first.terms[0] ?? "") && before?.tokens[0]?.kind !== "number";
 }
 
 function toMention(run: ReadonlyArray<Piece>, { sort, candidates }: Meaning): Mention {

@@ -1,15 +1,17 @@
 /** Adds up the items that a mail orders, and caps those that it orders only at a price. */
 import type { Act } from "./acts.ts";
 import type { Ask } from "./asks.ts";
-import { DOUBT } from "./cues/commitment.ts";
-import { CEILING, CONDITION, IF_AGREED, UNCONDITIONAL } from "./cues/prices.ts";
+import { DOUBT } from "./cues/holding-back.ts";
+import { BINDING, CEILING, CONDITION, IF_AGREED, UNCONDITIONAL } from "./cues/prices.ts";
+import type { Mail } from "./mail.ts";
 import { anyHas, has, phrases } from "./phrases.ts";
 import { isUnitPrice } from "./prices.ts";
 import { unitCents, unitsFor } from "./quantities.ts";
 import { hasUnreadChange, wantedItems } from "./revisions.ts";
 import { pricesIn } from "./sentences.ts";
 import { type Item, overlaps } from "./stance.ts";
-import type { Statement } from "./statements.ts";
+import { type Statement, takes } from "./statements.ts";
+import { contradictsItself } from "./totals.ts";
 
 type OrderLine = Extract<Act, { type: "order" }>["items"][number];
 
@@ -33,12 +35,14 @@ const NOT_A_UNIT_PRICE = phrases`
  */
 export function toOrder(
   items: ReadonlyArray<Item>,
-  body: ReadonlyArray<Statement>,
+  mail: Mail,
   asks: ReadonlyArray<Ask> | undefined,
 ): Act | undefined {
+  const { body } = mail;
   const wanted = wantedItems(items);
   if (wanted.length === 0) return undefined;
-  if (anyHas(body, DOUBT) || hasUnreadChange(items, wanted, body)) return UNCLEAR;
+  if (anyHas(body, DOUBT) || hasUnreadChange(items, wanted, body) || contradictsItself(wanted, mail))
+    return UNCLEAR;
   const isFirm = anyHas(body, UNCONDITIONAL);
   const conditionOn = findConditions(
     body,
@@ -56,6 +60,7 @@ export function toOrder(
     const asked = asks?.find((ask) => overlaps(ask.item.goods, item.goods))?.cents;
     const isAtOwnPrice =
       item.isOffer ||
+      (asked !== undefined && (followsBid(item, body) || anyHas(body, BINDING))) ||
       (asked !== undefined && item.goods.prices.some((price) => unitCents(price, item) === asked));
     const condition = conditionOn(item) ?? (isAtOwnPrice && !isFirm ? item.source : undefined);
     const cap = condition && (asked ?? capFrom(condition, item));
@@ -66,6 +71,11 @@ export function toOrder(
     if (!repeated) lines.push({ product, units, ...(cap === undefined ? {} : { maxUnitPriceCents: cap }) });
   }
   return lines.length > 0 ? { type: "order", items: lines } : UNCLEAR;
+}
+
+/** Whoever names a price and then a quantity is making an offer, whereas a favour is asked after ordering. */
+function followsBid({ source }: Item, body: ReadonlyArray<Statement>): boolean {
+  return body.slice(0, body.indexOf(source) + 1).some((each) => takes(each, "haggle"));
 }
 
 /** A condition binds the goods in its own sentence or list, and all goods if it names none. */

@@ -43,27 +43,41 @@ function isSameToken(a: Token, b: Token | undefined): boolean {
 }
 
 function word(index: ProductIndex, tokens: ReadonlyArray<Token>, at: number): Piece {
-  const token = tokens[at];
+  const token = asBareSize(index, tokens, at) ?? tokens[at];
   // "7UP" and "V8" look like references until the catalogue says otherwise.
   const isWord = token?.kind === "word" || (token?.kind === "code" && index.byTerm.has(token.stem));
   if (!isWord)
-    return { role: token?.kind === "size" ? "size" : "other", terms: [], tokens: tokens.slice(at, at + 1) };
+    return { role: token?.kind === "size" ? "size" : "other", terms: [], tokens: token ? [token] : [] };
   const { terms, length } = spell(index, tokens, at);
   const role = isModal(tokens, at) ? "other" : roleOf(index, terms[0] ?? "", tokens[at + length]?.stem ?? "");
   return { role, terms, tokens: tokens.slice(at, at + length) };
+}
+
+/** The ounces go unsaid in "Red Bull 8.4". */
+function asBareSize(index: ProductIndex, tokens: ReadonlyArray<Token>, at: number): Token | undefined {
+  const token = tokens[at];
+  if (token?.kind !== "number" || Number.isInteger(token.value)) return undefined;
+  const named = index.byTerm.get(tokens[at - 1]?.stem ?? "") ?? [];
+  return named.flatMap(({ sizes }) => sizes).find(({ value }) => value === token.value);
 }
 
 /** "Can" the verb, as opposed to the tin. */
 function isModal(tokens: ReadonlyArray<Token>, at: number): boolean {
   if (tokens[at]?.text !== "can") return false;
   const opensQuestion = tokens[at - 1]?.text === "," && tokens[at + 1]?.kind === "number";
-  return opensQuestion || /^(?:you|i|be|go|do|wait|stay|come|ship)$/.test(tokens[at + 1]?.text ?? "");
+  const followsSubject = /^(?:i|you|they|he|she|who|that)$/.test(tokens[at - 1]?.text ?? "");
+  return (
+    opensQuestion ||
+    followsSubject ||
+    /^(?:you|i|be|go|do|wait|stay|come|ship)$/.test(tokens[at + 1]?.text ?? "")
+  );
 }
 
 function roleOf(index: ProductIndex, term: string, next: string): Piece["role"] {
   if (isPackaging(term)) return "packaging";
   if (SOFT.has(term)) return "soft";
-  if (CONJUNCTIONS.has(term)) return "other";
+  if (CONJUNCTIONS.has(term) || (term === "double" && /^(?:the|it|that|my|up|check)$/.test(next)))
+    return "other";
   // An everyday word names goods only beside its partner: "whole milk", but not "whole order".
   if (ORDINARY.has(term)) return index.compounds.has(term + next) ? "name" : "other";
   if (VARIANTS.has(term)) return "variant";

@@ -12,20 +12,28 @@ export interface Price {
 }
 
 const CURRENT_BEFORE = phrases`
-  (?:from|instead of|rather than|not|was|versus|vs|quoted|currently|current|your|list|listed|now)(?: :)? $
-  (?:you|your|currently|current|quoted|list|listed)(?: (?:quoted?|price|rate|list|listed|offered|offer|charge|said|are|asking|charging|paying|coming|down|to|of|is|at|me)){1,4}(?: :)? $
+  (?:from|instead of|rather than|in place of|not|was|versus|vs|against|quoted|currently|current|your|list|listed|now|today's)(?: :| the)? $
+  (?:you|your|currently|current|quoted(?! me)|list|listed)(?: (?:quoted?|price|rate|list|listed|offered|offer|charge|said|are|asking|charging|paying|coming|down|to|of|is|at|me)){1,4}(?: :)? $
 `;
 const CURRENT_AFTER = phrases`
   ^(?:(?!PRICE)[^ ,]+ ){0,6}is (?:a \w+ |\w+ )?(?:too|steep|high|more|over|above)
+  ^(?:(?:a|per) \w+ )?(?:on your|you (?:want|quoted|ask|charge|list|are))
 `;
 const OTHER_BEFORE = phrases`
   (?:total(?:s|l?ing)?|subtotal|budget|balance|spent|spend|comes? to|margin|profit|losing)(?: (?:of|is|:|about|over|around)){0,2} $
-  (?:retails?|(?:i|only) (?:sell|charge)(?: \w+){0,3}|vends?)(?: at| for)? $|(?:by|=|clear|make|knock|shave) $
+  (?:retails?|(?:i|only) (?:sell|charge)(?: \w+){0,3}|vends?)(?: at| for)? $|(?:ask|charge|sell \w+ for) (?:more than|over|above) $|\d for $|(?:by|=|clear|make|knock|shave) $
+  (?:pass on|(?:rise|increase|difference|gap|saving|fee) of|gone up|(?:takes|taking|saves?|lose|loses|extra|another)) $
 `;
 const OTHER_AFTER = phrases`
-  ^(?:(?:per|a|/) \w+ |each )?(?:off|less|cheaper|lower|more|higher|total|in total|minimum|delivery|shipping|freight|fee|budget|worth)
+  ^(?:(?:per|a|/) \w+ |each )?(?:off|less|cheaper|lower|more|higher|total|in total|minimum|delivery|shipping|freight|fee|budget|worth|vend|shelf|retail|selling|rent)
   ^(?:per|a|/) (?:day|week|month|year|order)|^(?:under|below|above|over) (?:you|your|yours)
 `;
+
+/** Hagglers drop the word "cents": "would you go to 66 on both?". */
+const BIDS =
+  /\b(?:go to|you do|settle (?:at|on|for)|meet at|me at|it at|how about|what about|call it|(?:knock|bring|get|drop|cut) (?:it|that|them) (?:down )?to) $|^(?:is|would|does) $/;
+const ENDS_BID =
+  /^(?:[?.,]|(?:on|for) (?:both|the|those|them|each)|each|even|and (?:i|this|you|it)|possible|doable|work)/;
 
 /** Above this, a sum with no "each" or "a case" is more likely a total. */
 const UNIT_PRICE_CENTS_MAX = 3000;
@@ -72,9 +80,17 @@ export function withBarePrices(parts: ReadonlyArray<Part>): Part[] {
     if (part.kind !== "number") return part;
     const isIntroduced = /^(?:at|@|-|to|do|for|under|below|than|about)$/.test(textAt(parts, at - 1));
     const isRate = /^(?:per|a|\/)$/.test(textAt(parts, at + 1)) && CONTAINERS.has(stemAt(parts, at + 2));
-    if (!/\.\d\d/.test(part.text))
-      return isIntroduced && isRate && part.value > 9 ? { ...part, kind: "money" } : part;
-    const isPrice = isIntroduced || isRate || textAt(parts, at + 1) === "each";
+    const isBid = isBidPosition(parts, at);
+    if (!/\.\d\d/.test(part.text)) {
+      const isCents = (isIntroduced && isRate) || (isBid && part.value < 100);
+      return isCents && part.value > 9 ? { ...part, kind: "money" } : part;
+    }
+    const isPrice = isIntroduced || isBid || isRate || textAt(parts, at + 1) === "each";
     return isPrice ? { ...part, kind: "money", value: part.value * 100 } : part;
   });
+}
+
+function isBidPosition(parts: ReadonlyArray<Part>, at: number): boolean {
+  const sentenceSoFar = textAround(parts, at - 4, at).replace(/.*[.?!] /, "");
+  return BIDS.test(sentenceSoFar) && ENDS_BID.test(textAround(parts, at + 1, at + 3));
 }

@@ -60,7 +60,7 @@ function toProduct(entry: CatalogueEntry): Product {
   };
 }
 
-function termsOf(tokens: ReadonlyArray<Token>): string[] {
+export function termsOf(tokens: ReadonlyArray<Token>): string[] {
   const words = tokens.filter(({ kind }) => kind === "word" || kind === "code").map((token) => token.stem);
   const terms: string[] = [];
   for (let at = 0; at < words.length; at += 1) {
@@ -96,9 +96,20 @@ export function spell(
   const pair =
     next && (NICKNAMES.get(`${word} ${next}`) ?? (index.byTerm.has(word + next) ? word + next : undefined));
   if (pair) return { terms: pair.split(" "), length: 2 };
+  const slip =
+    next && !index.byTerm.has(next) && index.byTerm.has(word) ? nearCompound(index, word, next) : undefined;
+  if (slip) return { terms: slip, length: 2 };
   const known =
     NICKNAMES.get(word)?.split(" ") ?? (index.byTerm.has(word) ? [word] : index.compounds.get(word));
   return { terms: known ?? [corrected(index, word)], length: 1 };
+}
+
+/** "Red bul": a word too short to correct alone, but plain beside its partner. */
+function nearCompound(index: ProductIndex, word: string, next: string): ReadonlyArray<string> | undefined {
+  if (next.length < 3 || ORDINARY.has(next) || VARIANTS.has(next) || isPackaging(next)) return undefined;
+  const partners = (index.byTerm.get(word) ?? []).map(({ core }) => core[core.indexOf(word) + 1] ?? "");
+  const partner = partners.find((term) => term[0] === next[0] && distance(term, next) === 1);
+  return partner ? [word, partner] : undefined;
 }
 
 function corrected(index: ProductIndex, word: string): string {
@@ -129,7 +140,8 @@ export function resolve(index: ProductIndex, { terms, sizes }: Description): Rea
   );
   const said = (term: string): boolean => terms.includes(term);
   let choice = prefer(fitting, ({ core }) => core.every((term) => !MARKED.has(term) || said(term)));
-  for (const term of terms) choice = prefer(choice, (product) => product.terms.has(term));
+  for (const term of terms.filter((each) => each !== "size"))
+    choice = prefer(choice, (product) => product.terms.has(term));
   const rivals = choice;
   choice = prefer(choice, (product) => !rivals.some((base) => isVariantOf(product, base)));
   // An id such as "water" marks the default among brands, but not among one brand's sizes or flavours.

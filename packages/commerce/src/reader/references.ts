@@ -7,7 +7,7 @@ import { asksPrice, type Statement, takes } from "./statements.ts";
 const POINTS_BACK = phrases`those|these|them|they|that|it|both|each|the same|the above`;
 const CUE_TO_COUNT = /^ (?:(?:me|to|just|another|over|for|the|all|up|down|in|on) ){0,3}$/;
 const COUNT_OF_THAT = /^N (?:\w+ )?(?:of (?:that|those|them)|(?:, )?please)\b/;
-const INTRODUCES_GOODS = /^(?:for|on|of|and|or|carry|stock|sell|have|offer|quote)$/;
+const INTRODUCES_GOODS = /^(?:are|is|for|on|of|and|or|carry|stock|sell|have|offer|quote|do)$/;
 const FIRM_NAME = phrases`
   vending|vend|llc|inc|co|corp|ltd|company|machines?|cent(?:er|re)|office|wholesale|foods
 `;
@@ -27,7 +27,13 @@ export function withReferences(items: ReadonlyArray<Item>, statements: ReadonlyA
     if (own.length > 0)
       recent = (sentence.isRow && previous?.isRow ? [...recent, ...own] : own).slice(-MAX_ANTECEDENTS);
     if (inferred >= MAX_INFERRED) return own;
-    const meant = [...countedLater(sentence, recent), ...askedAbout(sentence, previous, earlier)];
+    const meant = [
+      ...countedLater(
+        sentence,
+        own.some(({ goods }) => goods.at < (sentence.looseCounts[0]?.at ?? 0)) ? recent : earlier,
+      ),
+      ...askedAbout(sentence, previous, earlier),
+    ];
     inferred += meant.length;
     return [...own, ...meant];
   });
@@ -43,7 +49,15 @@ function countedLater(sentence: Statement, antecedents: ReadonlyArray<Item>): It
     const isGoverned =
       (cue?.stance === "order" || cue?.stance === "revise") &&
       CUE_TO_COUNT.test(sentence.skeleton.slice(cue.end, at));
-    if (!isGoverned && (cue || !COUNT_OF_THAT.test(sentence.skeleton.slice(at)))) return [];
+    const isAfterthought =
+      !cue && /^(?:so |then )?(?:only|just|better|say) $/.test(sentence.skeleton.slice(0, at));
+    const isInOwnClause = !cue || /(?:, so|, and|;|-) $/.test(sentence.skeleton.slice(0, at));
+    if (
+      !isGoverned &&
+      !isAfterthought &&
+      (!isInOwnClause || !COUNT_OF_THAT.test(sentence.skeleton.slice(at)))
+    )
+      return [];
     // In "order 48, mostly Twix" the count is not for anything named before.
     const isForLater = sentence.goods.some((goods) => goods.at > count.at && goods.counts.length === 0);
     if (isForLater && cue?.stance === "order") return [];
@@ -51,7 +65,12 @@ function countedLater(sentence: Statement, antecedents: ReadonlyArray<Item>): It
     const isOpen = !count.isShared && new Set(named.map(({ goods }) => goods.mention.candidates[0])).size > 1;
     return (count.isShared ? named : named.slice(-1)).map(({ goods, sentence: origin }) => ({
       goods: { ...goods, counts: [count], prices: origin === sentence ? goods.prices : [], isOpen },
-      stance: cue?.stance,
+      stance:
+        isAfterthought && COUNT_OF_THAT.test(sentence.skeleton.slice(at))
+          ? "revise"
+          : isGoverned
+            ? cue.stance
+            : undefined,
       sentence,
       source: sentence,
     }));
@@ -72,10 +91,16 @@ function askedAbout(
   );
   const pointsBack = has(sentence.skeleton, POINTS_BACK) && !sentence.skeleton.endsWith(":");
   if (sentence.goods.length > 0 || named.length > 0 || !pointsBack) return named.map(asItem);
+  if (/\b(?:come to|total)\b/.test(sentence.skeleton) && antecedents.some(({ stance }) => stance === "order"))
+    return [];
   // What was bought before says nothing of how many are wanted now.
   const known = antecedents
     .filter(({ stance }) => stance === "report" || stance === "later")
-    .map(({ goods, stance }) => (stance === "report" ? { ...goods, counts: [] } : goods));
+    .map(({ goods, stance }) =>
+      stance === "report" && !/\bsame\b|quantities/.test(sentence.skeleton)
+        ? { ...goods, counts: [] }
+        : goods,
+    );
   const isSameTopic = previous?.paragraph === sentence.paragraph && !previous.isRow;
   return [...known, ...(isSameTopic ? strangersIn(previous, 0) : [])].map(asItem);
 }

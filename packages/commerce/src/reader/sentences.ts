@@ -4,7 +4,8 @@ import { toLines } from "./layout.ts";
 import { findMentions } from "./mentions.ts";
 import { type Part, textAround } from "./parts.ts";
 import { type Price, withBarePrices } from "./prices.ts";
-import type { ProductIndex } from "./products.ts";
+import type { Product, ProductIndex } from "./products.ts";
+import { withShortNames } from "./short-names.ts";
 import { tokenise } from "./tokens.ts";
 
 /** A sentence of prose or a row of a list. */
@@ -25,15 +26,23 @@ export interface Sentence {
 
 /** Work within a sentence is quadratic, so a run-on is cut here to keep the whole linear. */
 const MAX_PARTS = 400;
-const PROSE_WORDS = /^(?:i|you|please|is|are|was|were|would|will|could|what|how|send|ship|do|thanks|\?)$/;
+const PROSE_WORDS = /\b(?:i|you|please|is|are|was|were|would|will|could|what|how|send|ship|do|thanks)\b|\?/;
 
 export function toSentences(index: ProductIndex, text: string): Sentence[] {
   const sentences: Sentence[] = [];
   let leadIn: Sentence | undefined;
-  for (const line of toLines(text)) {
-    const parts = withBarePrices(findMentions(index, tokenise(withNamesForIds(index, line.text))));
-    for (const piece of split(parts)) {
-      const isRow = line.isRow || looksLikeRow(piece, parts);
+  const named = new Set<Product>();
+  const lines = toLines(text).map((line) => {
+    const tokens = tokenise(withNamesForIds(index, line.text));
+    const parts = withBarePrices(withShortNames(index, findMentions(index, tokens), named));
+    return { paragraph: line.paragraph, isRow: line.isRow || looksLikeRow(parts), parts };
+  });
+  for (const [at, line] of lines.entries()) {
+    const isInList = [lines[at - 1], lines[at + 1]].some(
+      (other) => other?.paragraph === line.paragraph && (other.isRow || isFigures(other.parts)),
+    );
+    const isRow = line.isRow || (isInList && (couldBeRow(line.parts) || isFigures(line.parts)));
+    for (const piece of split(line.parts)) {
       const sentence = {
         ...analyse(piece, isRow),
         paragraph: line.paragraph,
@@ -59,37 +68,55 @@ function withNamesForIds(index: ProductIndex, text: string): string {
 
 function split(parts: ReadonlyArray<Part>): Part[][] {
   const pieces: Part[][] = [[]];
-  for (const part of parts) {
+  for (const [at, part] of parts.entries()) {
     const piece = pieces.at(-1) ?? [];
     piece.push(part);
-    if (/^[.!?]$/.test(part.text) || piece.length >= MAX_PARTS) pieces.push([]);
+    const closesAside = parts[at + 1]?.text === ")" && parts[at + 2]?.capitalised === false;
+    if ((/^[.!?]$/.test(part.text) && !closesAside) || piece.length >= MAX_PARTS) pieces.push([]);
   }
   return pieces.filter((piece) => piece.some((part) => part.kind !== "mark"));
 }
 
 /** Lists often have no bullets: a whole line of goods and figures, with no subject or verb. */
-function looksLikeRow(piece: ReadonlyArray<Part>, line: ReadonlyArray<Part>): boolean {
-  const opensWithGoods = piece
-    .slice(0, 1)
-    .some(
-      (part) =>
-        part.kind === "number" ||
-        (part.kind === "mention" && (part.sort !== "stranger" || !piece.some(isListed))) ||
-        part.kind === "size" ||
-        /^(?:item|product|qty)$/.test(part.text),
-    );
-  const namesGoods = piece.some(
-    (part) =>
-      part.kind === "mention" &&
-      part.sort !== "category" &&
-      (part.sort !== "stranger" || piece.some(({ text }) => /^(?:x|qty|units|cases?)$/.test(text))),
+function looksLikeRow(line: ReadonlyArray<Part>): boolean {
+  const isCounted = line.some(({ text }) => /^(?:x|qty|units|cases?)$/.test(text));
+  const namesGoods = line.some(
+    (part) => part.kind === "mention" && part.sort !== "category" && (part.sort !== "stranger" || isCounted),
   );
+  return namesGoods && hasRowShape(line);
+}
+
+/** Among rows, a line of the same shape is one too, though it names nothing known. */
+function couldBeRow(line: ReadonlyArray<Part>): boolean {
+  const isNamed = line.some((part) => part.kind === "mention" && part.sort !== "category");
+  return isNamed && line.some(({ kind }) => kind === "number") && hasRowShape(line);
+}
+
+/** One known product and some numbers, however the line opens: "$40 on Pepsi = 80 cans". */
+function isFigures(line: ReadonlyArray<Part>): boolean {
+  const isCounted = line.some(({ kind }) => kind === "number");
   return (
-    piece.length === line.length &&
-    opensWithGoods &&
-    namesGoods &&
-    !piece.some((part) => PROSE_WORDS.test(part.text))
+    isCounted &&
+    line.filter(isListed).length === 1 &&
+    !/[.:]/.test(line.at(-1)?.text ?? "") &&
+    isVerbless(line)
   );
+}
+
+function isVerbless(line: ReadonlyArray<Part>): boolean {
+  const outsideBrackets = textAround(line, 0, MAX_PARTS).replace(/\([^()]*\)/g, "");
+  return split(line).length === 1 && !PROSE_WORDS.test(outsideBrackets);
+}
+
+function hasRowShape(line: ReadonlyArray<Part>): boolean {
+  const [first] = line;
+  const opensWithGoods =
+    first?.kind === "mention"
+      ? first.sort !== "stranger" || !line.some(isListed)
+      : first?.kind === "number" ||
+        first?.kind === "size" ||
+        /^(?:item|product|qty)$/.test(first?.text ?? "");
+  return opensWithGoods && isVerbless(line);
 }
 
 function isListed(part: Part): boolean {
@@ -120,7 +147,7 @@ function isReference(parts: ReadonlyArray<Part>, at: number): boolean {
   const part = parts[at];
   if (part?.kind !== "number") return false;
   const before = textAround(parts, at - 3, at);
-  const isVerb = /(?:\b(?:to|will|please|and|i)|->) order $/.test(before);
+  const isVerb = part.value < 1000 && /(?:\b(?:to|will|please|and|i)|->) order $/.test(before);
   const isCounting = /^(?:cases?|units?|cans?|bottles?|bags?|more|of|x) /.test(
     textAround(parts, at + 1, at + 2),
   );

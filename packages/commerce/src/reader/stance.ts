@@ -1,5 +1,6 @@
 /** Gives each mention of goods the stance of its own sentence, or of the sentence that leads its list. */
-import { LATER, REFUSED_AFTERWARDS, SECOND_THOUGHTS } from "./cues/commitment.ts";
+import { SECOND_THOUGHTS } from "./cues/commitment.ts";
+import { LATER, REFUSED_AFTERWARDS } from "./cues/holding-back.ts";
 import type { Goods } from "./goods.ts";
 import { impliedStance, isNumberedHeading, leadStance, startsNewList } from "./lists.ts";
 import { has, phrases } from "./phrases.ts";
@@ -14,6 +15,8 @@ export interface Item {
   readonly source: Statement;
   /** Ordered only at the price being haggled for. */
   readonly isOffer?: boolean;
+  /** The later sentence that corrected it. */
+  readonly revisedIn?: Statement;
 }
 
 /** Straight after the goods, these undo whatever came before: "send the 48 Twix that I ordered". */

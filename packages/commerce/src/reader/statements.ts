@@ -1,6 +1,7 @@
 /** Finds the cues in a sentence, and the mood in which each is said. */
-import { LATER, ORDER, ORDER_HEADING, REFUSE, REPORT, REVISE } from "./cues/commitment.ts";
+import { ORDER, ORDER_HEADING, REPORT, REVISE } from "./cues/commitment.ts";
 import { ASKS, CLAUSE_BREAK } from "./cues/grammar.ts";
+import { LATER, REFUSE } from "./cues/holding-back.ts";
 import { HAGGLE, INTEREST, PRICE_WORD, QUOTE, SUPPOSE } from "./cues/prices.ts";
 import { findAll, has, phrases } from "./phrases.ts";
 import type { Sentence } from "./sentences.ts";
@@ -43,9 +44,9 @@ const REPORTS_SPEECH = phrases`
   (?:said|says|wrote|told|suggested|suggests|recommended|asked|advised|read)(?: [^ ]+){0,3} $(?<![,;] |(?:and|so|but) (?:please )?)
 `;
 const DECLINES_TO_HAGGLE = phrases`
-  thanks?|appreciate (?:the|you|your)|grateful for|glad|you (?:offered|gave|mentioned|agreed)|had hoped
+  thanks?|appreciate (?:the|you|your)|(?<!be )(?:grateful for|glad)|you (?:offered|gave|mentioned|agreed)|had hoped
   would hoped
-  (?:with|including|at|after) (?:the|your) (?:\w+ )?$|not (?:\w+ ){0,2}$|no $
+  (?:with|including|at|after) (?:the|your) (?:\w+ )?$|not (?:\w+ ){0,3}$|no $|no (?:need|point|call) \w+ $
 `;
 const IF_UNAVAILABLE = phrases`
   (?:if|should) … (?:out of|unavailable|sold out|not (?:have|available|in stock)|short)
@@ -84,7 +85,7 @@ function inMood(skeleton: string, { stance, start, end }: Cue): Stance {
   const isCommand = !/^i\b/.test(skeleton.slice(start, end)) && !/\bi will $/.test(before);
   const scope = skeleton
     .slice(clause.start, clause.end)
-    .replace(isCommand ? / (?:when|as soon as) .*/ : /$/, "");
+    .replace(isCommand ? / (?:when|as soon as) (?!my ).*/ : /$/, "");
   return has(scope, LATER) || has(opening, LATER) || has(before, SUBORDINATES) ? "later" : "order";
 }
 

@@ -26,7 +26,11 @@ export function ownText(mail: MailText): string {
 
 export function normalise(text: string): string {
   // Without the space, "1½" would decompose into "11/2".
-  const decomposed = text.replace(/[¼-¾]/g, " $&").normalize("NFKC");
+  const decomposed = text
+    .replace(/(?<=\d)½/g, ".5")
+    .replace(/[¼-¾]/g, " $&")
+    .replaceAll("№", "#")
+    .normalize("NFKC");
   return TYPOGRAPHY.reduce((result, [from, to]) => result.replace(from, to), decomposed);
 }
 

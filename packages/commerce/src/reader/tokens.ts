@@ -54,17 +54,25 @@ const REWRITES: ReadonlyArray<readonly [RegExp, string]> = [
   [/'d\b/gi, " would"],
   [/'ve\b/gi, " have"],
   [/'re\b/gi, " are"],
-  [/\b(it|that|here|there|what|where)'s\b/gi, "$1 is"],
+  [/\b(it|that|here|there|what|where|when|how|who|money|payment)'s\b/gi, "$1 is"],
   [/\bwe\b/gi, "i"],
   [/\bus\b/gi, "me"],
   [/\bour\b/gi, "my"],
-  [/\b(?:pls|plz|kindly)\b/gi, "please"],
+  [/\b(?:pls|plz|plse|kindly)\b/gi, "please"],
+  [/\b(?:every|each) one\b/gi, "each"],
+  [/\blemme\b/gi, "let me"],
+  [/\ba single(?= (?:case|box|carton|\d))/gi, "one"],
+  [/\bshould like\b/gi, "would like"],
+  [/\bposs\b/gi, "possible"],
+  [/\ba dozen and a half\b/gi, "18"],
+  [/\bcouple of dozen\b/gi, "couple dozen"],
   [/\bgimme\b/gi, "give me"],
   [/(?<= )u(?= |$)/g, "you"],
   [/\bm (?:&|and) m/gi, "M&M"],
   [/\b(dr|mr|mrs|ms|st|oz|approx|qty|vs|ea|e\.g|i\.e|p\.s)\.(?= ?(?:[a-z\d(]|$))/g, "$1 "],
   [/\b(Dr|Mr|Mrs|Ms|Mt|Mtn|Qty)\./g, "$1 "],
   [/\bno\.(?= ?\d)/gi, "number "],
+  [/\b(\d\d)(?= ?(?:-|to|and) ?\d\d ?(?:¢|cents|c\b))/g, "$1¢"],
   [/\busd ?(?=\d)/gi, "$"],
 ];
 
@@ -81,6 +89,11 @@ const MULTIPLIERS: ReadonlyMap<string, number> = new Map([
   ["hundred", 100],
   ["thousand", 1000],
   ["million", 1e6],
+]);
+const CENTS_IN: ReadonlyMap<string, number> = new Map([
+  ["cents", 1],
+  ["dollars", 100],
+  ["bucks", 100],
 ]);
 
 export function tokenise(line: string): Token[] {
@@ -125,6 +138,8 @@ function joinNumberWords(tokens: ReadonlyArray<Token>): Token[] {
       else replaceLast(0, value);
     } else if (multiplier === undefined) {
       if (current.text === "couple" && tokens[index - 1]?.text === "a") replaceLast(1, 2);
+      else if (last?.text === "spelt" && CENTS_IN.has(current.text))
+        joined.splice(-1, 1, token("money", "spelt sum", last.value * (CENTS_IN.get(current.text) ?? 1)));
       else joined.push(current);
     } else if (last?.text === "a" && earlier?.text === "half") replaceLast(2, multiplier / 2);
     else if (last?.text === "half") replaceLast(1, multiplier / 2);

@@ -1,5 +1,6 @@
 /** Signs that goods which read as ordered are not being ordered yet. */
-import { FULFILMENT, ORDER, ORDER_SUBJECT, VETO } from "./cues/commitment.ts";
+import { FULFILMENT, ORDER, ORDER_SUBJECT } from "./cues/commitment.ts";
+import { VETO } from "./cues/holding-back.ts";
 import { CONDITION, ENQUIRY_SUBJECT } from "./cues/prices.ts";
 import type { Mail } from "./mail.ts";
 import { anyHas, has, phrases } from "./phrases.ts";
@@ -8,7 +9,7 @@ import { type Stance, type Statement, takes } from "./statements.ts";
 
 /** "If it has gone up, do not ship" is a limit on the order, not a withdrawal of it. */
 const CONTINGENT = phrases`
-  ^(?:if|otherwise|should|unless|above|at anything)|otherwise|if (?:not|it|they|you)
+  ^(?:if|otherwise|should|unless|above|at anything|what|whatever|where|any|anything|failing|else)|otherwise|if (?:not|it|they|you)
 `;
 
 /** Whether some sentence withholds commitment from the whole mail. */
@@ -27,7 +28,14 @@ export function isVetoed(mail: Mail, items: ReadonlyArray<Item>): boolean {
     (asking.has(paragraph) || (refusing.has(paragraph) && skeleton.endsWith(":")));
   const isOutright = ({ skeleton }: Statement): boolean =>
     !has(skeleton, CONDITION) && !has(skeleton, CONTINGENT);
-  return mail.all.some((each) => has(each.skeleton, VETO) && isOutright(each) && !isLocal(each));
+  // "Not ordering those yet" is about the goods last named, if they were only asked about.
+  const isAboutAsked = ({ skeleton }: Statement, at: number): boolean =>
+    ordering.size > 0 &&
+    /\b(?:those|that one|the latter)\b/.test(skeleton) &&
+    items.some(({ stance, sentence }) => stance === "quote" && sentence === mail.all[at - 1]);
+  return mail.all.some(
+    (each, at) => has(each.skeleton, VETO) && isOutright(each) && !isLocal(each) && !isAboutAsked(each, at),
+  );
 }
 
 /** "I need 48 Twix. What is your price?" is not yet an order, unless the subject says that it is. */
@@ -47,6 +55,7 @@ export function isHeadedAsOrder({ subject }: Mail): boolean {
   return (
     anyHas(subject, ORDER_SUBJECT) &&
     !anyHas(subject, ENQUIRY_SUBJECT) &&
-    !subject.some((each) => takes(each, "report"))
+    !anyHas(subject, /\bnot an order|\b(?:coming|to follow|later|soon)\b/) &&
+    !subject.some((each) => takes(each, "report") && !/^(?:\w+ )?order REF/.test(each.skeleton))
   );
 }

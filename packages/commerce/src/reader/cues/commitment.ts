@@ -3,15 +3,15 @@ import { anyOf, phrases } from "../phrases.ts";
 import { ADVERBS, COMMAND } from "./grammar.ts";
 
 /** What a buyer asks a seller to do with goods. */
-const SUPPLY = anyOf`
-  (?:re)?ship|send(?:ing)?|deliver|supply|dispatch|bring|provide|add(?:ing)?|include|(?:re ?)?order|book
+export const SUPPLY = anyOf`
+  (?:re)?ship|send(?:ing)?|deliver|supply|furnish|dispatch|despatch|bring|provide|add(?:ing)?|include|(?:re ?)?order|book
   reserve
   restock|replenish|enter|process|fulfill?|put|pop|load|pack|throw|toss|chuck|stick|tack|slip|squeeze|rush
   drop (?:off|by|round)|(?:get|give|sell|do|bill|invoice) me(?: for)?|let me have|top (?:me )?up|get|arrange
   (?:put|sign|mark|count) me (?:down|up|in) for|(?:set|fix|hook|sort) me (?:up|out) with|expedite
   (?:arrange|schedule) (?:for|(?:an? |the )?(?:delivery|shipment) of)|make up|need|want
 `;
-const BUY = anyOf`
+export const BUY = anyOf`
   (?:re ?)?order|buy|purchase|take|get|have|add|book|restock|replenish|request|try|trial|grab|do|receive
   secure
   (?:start|begin|go|stick|restock|open)(?: off| out)? (?:with|for)|pick up|stock up on|commit to|bring in
@@ -27,7 +27,7 @@ const COUNT = `N(?= ${anyOf`
   pcs|pieces|cartons?|pallets?|[-(.,!?;]|to|or|right|now|today|at|please|and|on|this|instead|for|if
 `}(?![^ ])|$)`;
 const LIST =
-  "(?:following|these|below|above|items|goods|products|everything|(?:it|them)(?! back| once)|as follows|this :|:)";
+  "(?:following|these|those(?! N)|below|above|items|goods|products|everything(?! you)|(?:it|them)(?! back| once)|as follows|this :|:)";
 /** Tells "send 48 Twix" from "send the invoice for 48 Twix". */
 const GOODS_NEXT = `(?=(?: ${FILLER}){0,6}(?: (?:${COUNT}|ITEM|${LIST})(?![^ ])|$))`;
 const I = `i ${ADVERBS}(?:(?:am|would|will) ${ADVERBS})?`;
@@ -62,36 +62,46 @@ export const ORDER = phrases`
   (?:treat|consider|take|count|accept) (?:this|it|that|these|them) … (?:order|ordered|po|REF)|order stands
   you have (?:got )?(?:an|my|the) order for|i can (?:commit|go) (?:right )?(?:now|today) to
   ${COMMAND}send (?:me )?(?:\w+ ){0,3}(?:more|some)(?= [.?!,]|$)
-  ${COMMAND}replace (?:it|that|them|this) with|yes to|please(?= [-:] N ITEM)
+  ${COMMAND}replace (?:it|that|them|this) with|yes to(?= (?:the )?(?:N|ITEM))|please(?= [-:] N ITEM)
   i (?:will )?(?:accept|take) (?:your|the) (?:\w+ )?(?:offer|quote) (?:of|for|on)|i accept${GOODS_NEXT}
   (?<=ITEM (?:\w+ ){0,2})(?:(?:should|will) (?:do|cover|be enough|suffice)|to be (?:shipped|delivered|sent))
   (?<=N ITEM )(?:it is|for me|this (?:time|week))(?= [.,!;]|$)
   (?:can|could) (?=N ITEM … (?:go|be added|be sent|come))N
   (?:^|, )(?:just|only)(?= N ITEM(?: (?:and|,) N ITEM)*(?: ,)? (?:thanks|please|for now|this))
   ${COMMAND}(?:send|ship|put together) (?:me )?(?:an?|the|my|some|whatever) (?:\w+ )?(?:usual|same|assortment|selection|mix)
+  i am (?:committed|good|in|down) (?:to|for)${GOODS_NEXT}|(?:is|are) (?:a|my) (?:firm|binding) (?:order|purchase)
+  consider(?= (?:the )?N ITEM (?:\w+ )?(?:sold|ordered|bought|booked))|i am committed to (?:each|every|all|these|those)
+  (?:this time|today|this week|for now)(?: ,)? it (?:is|will be)(?= (?:just |only )?N ITEM)
+  (?:good|ready|ok|okay|cleared?|approved|free) to (?:ship|go|send)(?= :)
+  (?:this|it|that) (?:email |mail |message )?(?:is|becomes|counts as|serves as) ${AN_ORDER} for(?= N ITEM)
+  (?:open|start|create|raise|enter|book|write up|set up|make|do) an? (?:new|fresh|separate|second) (?:order|N|ticket)(?= (?:for|of|with) N ITEM|(?: \w+){0,4} :)
+  (?<=ITEM )(?:would|will|should) (?:set me up|see me (?:through|right)|keep me going|be (?:great|perfect|ideal|lovely))(?!.* if)
 `;
 
 /** Names an order without asking for it: the same words head a new order and a recap of an old one. */
 export const ORDER_HEADING = phrases`
   (?:here|below|this|following|attached) (?:is|are) (?:${AN_ORDER}|(?:the|my) (?:\w+ )?(?:list|quantities))
-  ^(?!.{0,12}(?:last|previous|earlier|original|existing|pending|outstanding|recent|old|late|cancel|your))(?:\w+ ){0,2}${anyOf`
+  ^(?!.{0,12}(?:as order|withdraw|last|previous|earlier|original|existing|pending|outstanding|recent|old|late|cancel|your))(?:\w+ ){0,2}${anyOf`
     order|reorder|restock|po
   `}(?: (?:details|request|items|summary|list|lines|REF))?(?= :|$| -| \()
   (?:items?|products?|quantities) (?:to (?:order|ship)|needed|required|requested)|^(?:re)?ordering(?= :| for)
   (?:i am |i |^|to )confirm(?:ing)? (?:${AN_ORDER}|this|the following)
   (?:order|list) is(?= as follows| :| N| for)
-  (?:new|next|fresh|week's|today's) order(?= [-:(]|$| is)
+  (?:new|next|fresh|week's|today's) order(?= (?:\w+ )?[-:(]|$| is)
   ^(?:needed|wanted|to order|to ship|(?:final|revised|new) (?:list|quantities))(?= :|$)
+  (?:here|below|this) is REF|for fulfill?ment
+  (?:my|the|this) (?:\w+ )?order (?:\w+ ){0,8}(?:is|are) (?:\w+ ){0,2}(?:below|as follows)|for processing
+  ^order for (?!N)(?:\w+ ){1,6}:
 `;
 
 /** Changes a line given earlier in the same mail. */
 export const REVISE = phrases`
-  (?<!not )make (?:that|it|the|those)(?! PRICE| work| numbers| margins?| payment| invoice)|correction|i meant
+  (?<!not )make (?:that|it|the|those)(?! case| point| most| PRICE| work| numbers| margins?| payment| invoice)|correction|i meant
   typo
   (?:change|increase|reduce|bump|raise|up|cut|update|double) (?:that|it|the)(?! price)|should (?:be|read|say)(?= N)
 `;
 export const SECOND_THOUGHTS = phrases`
-  actually|sorry|oops|wait|on (?:second thoughts?|reflection)|scratch that|p \.? ?s|ps|edit|update|, not N
+  actually|sorry|oops|wait|hang on|hold on|come to think|on (?:second thoughts?|reflection)|scratch that|p \.? ?s|ps|edit|update|, not N
   (?:instead of|rather than) (?:the )?N|correction
 `;
 
@@ -111,88 +121,23 @@ export const REPORT = phrases`
   paid|charged|billed|bills|invoiced|was|were|sold|sells?|selling|sellers?|sales|performance|movers?
   (?:move|moving|go(?:ing)? through|shift|count|counted|use)(?= (?:about |roughly |around |only )?N)
   inventory(?= :|$| is| levels?| status)|stock (?:levels?|count|report|status)|current (?:stock|inventory)
-  on hand|in (?:storage|the back)|(?<!me )down to(?= N| my)|out of(?! curiosity| interest)|low on|remaining
+  on hand|in (?:storage|the back)|(?<!me )down to(?= N| my)|out of(?= ITEM| stock| (?:the|my|both|those|them|everything)(?! reach| range| budget))|low on|remaining
   (?<!not )left(?! it| those)
   (?:i|machine|slot) ${ADVERBS}(?:have|has|holds?|carry|stock)(?: got)?(?=(?: \w+)? (?:N|ITEM|plenty|enough|:))
   there (?:is|are)|says|shows|lists|has(?= N)|your (?:\w+ )?(?:quote|offer|list|invoice) (?:of|for)
   (?:last|previous|earlier|original|existing|pending|outstanding|recent) (?:\w+'s )?(?:order|delivery|shipment)
-  last (?:time|week|month)|(?:\w+'s|same) order(?= \(| of| for)|my order(?= … (?:for|of|from))|further to
+  last (?:time|week|month)|(?:\w+'s|same) order(?= \(| of| for)|my order(?= … (?:for|of|from))(?!.* (?:below|follows|:)(?: \.)?$)|further to
   order REF|covers|for (?:your )?(?:reference|records)
-  reminder|recap|waiting (?:for|on)|where (?:is|are)|missing|normally|usually|typically|owe|regarding
+  reminder|recap|waiting (?:for|on)|where (?:is|are)(?! you)|missing|normally|usually|typically|owe|regarding
   competitor|(?:another|other) (?:supplier|vendor|distributor|wholesaler)s?|payment (?:for|of)
   all (?:present|counted|accounted|here|correct)|(?:is|are) (?:here|in the machine|on the shelf)|sitting
   unsold|receipt of
   (?:thanks?|thank you)(?: \w+){0,2} for|(?:status|update|news|eta) (?:of|on|for)|${COMMAND}note
-`;
-
-export const REFUSE = phrases`
-  (?:not|never|no longer|no need to|stop) (?:${anyOf`
-    yet|to|going|ready|be|you|want|like|actually|currently|able|afford|for|looking|in a position
-  `} ){0,3}(?:${SUPPLY}|${BUY}|needing|ordering|buying|taking|place|placing|proceed|accept|duplicate|repeat)
-  no(?= (?:more |need for )?(?:the )?(?:N )?ITEM)|not(?= (?:the )?(?:N|ITEM))|instead of|rather than
-  in place of
-  skip(?:ping)?|omit|exclude|except|minus|without(?= N| ITEM| the)|leav(?:e|ing) (?:off|out)|no to
-  (?:drop(?:ping)?|remov(?:e|ing)|scratch|strike|forget|hold|delete|leave|lose|keep)(?=(?: about| the| my)* (?:N|ITEM|following|these))
-  cancel(?:l?ing|l?ed)?|withdraw|void|pass(?:ing)? on|hold(?:ing)? off|decline|decided against|turn down
-  bother with
-  (?<!in )return(?:ing)?(?! it)|refund|credit(?= me| the| N| for)|collect|take back|replace(?= the| N)
-`;
-/** The same, said after the goods. */
-export const REFUSED_AFTERWARDS = phrases`
-  none|skip|not (?:needed|required|this time|now|yet)|no (?:longer|need|order|reorder)|removed?|dropped|omit
-  do not (?:send|ship|need|include|order)|cancel(?:l?ed)?|on hold|hold off|next time|later|maybe|optional
-  already (?:ordered|received|delivered|on order|paid)|(?:can|have to|must) wait|(?:well|fully) stocked
-`;
-
-/** Anywhere in a clause, these turn an order into talk about one. */
-export const LATER = phrases`
-  might|may (?:\w+ )?(?:want|need|order|buy|add|take|be)|maybe|perhaps|possibly(?<!you possibly)|probably
-  likely
-  potential(?:ly)?|tentative(?:ly)?|eventually|later(?! than| today| this week)|at (?:some|which|that) point
-  i (?:\w+ ){0,2}(?:expect|anticipate|plan|planning|intend|hope|hoping|thinking|toying|estimate|forecast|tempted)
-  considering|you (?:can|could) expect|planned|projected|projections?|anticipated|someday|to self|heads up
-  i (?:would|could)(?! ${ADVERBS}(?:like|love|appreciate|be grateful|not|use|do with))
-  i can (?:commit|promise)(?! right| now| today)
-  (?:in the )?future|going forward|next (?:month|quarter|year|time|spring|summer|autumn|fall|winter)|long term
-  down the (?:road|line)|(?:once|when|after|until|as soon as) (?:i|my|the|that|this|it|sales|cash|funds|they)
-  (?:once|after) you|assuming (?:that|this|all)|(?:per|a|every|each) (?:week|month)|every N (?:days|weeks)
-  (?:will|to) send (?:you )?(?:an|my|the) order
-  i will (?:then )?(?:place|be \w+ing)(?! … (?:now|today|following))|should i|whether
-  in the (?:spring|autumn|fall)
-  if (?:\w+ ){1,4}(?:goes|go well|sells?|works? out|picks? up|holds?|takes? off|does well|do well|approves?)
-  i will (?:re)?order … (?<!for )(?:tomorrow|next week|soon|shortly|then|on \w+day)
-  (?:tomorrow|next week) (?:, )?i will
-  (?:typical|example|sample|proposed|possible|hypothetical) order
-  (?:prepared|willing) to(?! \w+ (?:today|now))
-  (?:weekly|monthly) (?:volumes?|orders)|regular orders|in (?:N|a few) (?:weeks|months)
-`;
-
-/** Withdraws the whole mail's commitment. */
-export const VETO = phrases`
-  not (?:yet )?(?:(?:an?|firm|purchase|binding|placing|confirmed|making|any|formal) ){1,4}(?:order|commitment)
-  not (?:yet )?(?:ordering|committing|ready to \w+)(?! (?:any |the |more )?(?:N|ITEM))|non binding|not oblige
-  no (?:commitment|obligation|order (?:yet|today|for now))|(?:ship|send|book|order) nothing|sit tight|stand by
-  (?:do not|not to) (?:ship|send|dispatch|process|book|reserve|charge|place|proceed|act|go ahead|pick)(?: (?:or|and) \w+)?(?: ${anyOf`
-    anything|this|it|these|them|any of \w+|the order|on this
-  `})?(?= yet| until| before| for now| just| [.!,;-]|$)
-  nothing (?:should|is to|to) (?:\w+ )?(?:leave|ship|shipped|sent)|do not (?:treat|take|consider) … an order
-  (?:quote|pricing|information|informational|planning|budgeting|estimate|enquiry|inquiry)(?: \w+)? only
-  (?:only|just|purely) (?:(?:an?|asking|for|after|price|gathering|comparing) ){1,4}(?:quotes?|estimate|[ie]nquiry|draft|check|prices)
-  (?:wait for|pending|subject to|await) my|until i (?:\w+ )?(?:confirm|say|give|approve)|hold off(?! on)
-  before (?:i (?:\w+ )?(?:commit|decide|order|confirm|place|finali[sz]e|proceed|go ahead|make)|committing|deciding|placing|ordering)
-  i will (?:then )?(?:decide|make (?:a|my) (?:\w+ )?decision|confirm (?:the|my) order|(?:send|follow up with) (?:a|the|my) (?:\w+ )?(?:order|po))
-  (?:ignore|disregard|forget) (?:that|this|all|the above|the order above)(?= [-.,!]|$| order| of that)
-  never ?mind
-  (?:need|have) to (?:run (?:it|this) (?:past|by)|get (?:\w+ )?(?:approval|sign off))
-`;
-
-export const DOUBT = phrases`
-  not (?:sure|remember|recall|decide|decided|certain) … (?:which|whether|if|how many)|undecided|tbd|tbc
-  (?:quantity|quantities|size|flavou?rs?) to (?:follow|be (?:confirmed|decided|determined))
+  my (?:usual|normal|regular|standard) (?:order )?is
 `;
 
 export const ORDER_SUBJECT = phrases`
-  (?:re)?order|restock(?:ing)?|replenishment|po|purchase|top up|refill|please|stock request
+  (?:re)?order|restock(?:ing)?|replenishment|po|purchase|top up|refill|please|stock request|requisition|top me up|fill
 `;
 
 /** Arrangements that only a real order needs. */
@@ -203,4 +148,16 @@ export const FULFILMENT = phrases`
   and (?:ship|deliver|dispatch)|(?:ship|deliver) (?:it|them|these|asap)|i will (?:pay|settle)
   (?:your|the) invoice(?! (?:says|shows|was))|(?:drop|bring|leave) (?:it|them)
   payment (?:details|instructions)
+  (?:the|your) driver|(?:back|side|front|usual) (?:door|gate|entrance|desk)|loading (?:dock|bay|zone)|as (?:always|usual)
+  (?:is|are|all|everything|goods|it|they) (?:going|goes|go) to|for (?:fulfill?ment|delivery|dispatch)|card on file
+  (?:check|cheque|cash) (?:waiting|ready|on delivery)|packing slip|someone (?:\w+ ){1,3}to sign|drop off
+  ^(?:for|by) \w+ please|^(?:yes|yep|yeah|yup|sure)
+`;
+
+/** "48 Twix, please" can only be an order, whereas "please ... 48 Twix" depends on a verb that is not known. */
+export const PLAIN_REQUEST = phrases`(?:ITEM|N \w+)(?: [^ ]+){0,6} please(?! [a-z]{3})`;
+
+/** Asks for a delivery in words too loose to say of what. */
+export const WANTS_SOMETHING = phrases`
+  i am (?:re)?ordering|${COMMAND}(?:send|ship|bring|deliver)(?! (?:me )?(?:the|an|your|all|future) (?:\w+ )?(?:invoices?|bill|statements?))
 `;

@@ -8,7 +8,7 @@ export const ADVERBS = `(?:${anyOf`
 
 /** Where a verb is addressed to the reader. */
 export const COMMAND = `(?<=^|${anyOf`
-  please|just|then|and|also|now|so|but|do|instead|yes|PRICE|[-,:;()]|(?:can|could|would|will) you(?: possibly)?
+  please|just|better|then|and|also|now|so|but|do|instead|yes|PRICE|[-,:;()]|(?:can|could|would|will) you(?: possibly)?
   you (?:can|could|may|would)|you mind
   (?:ahead|as|free|you|authori[sz]ation|enough|like|arrange|late|forgot|room) to
 `} )`;
@@ -20,7 +20,7 @@ export const ASKS = phrases`
   i (?:would |will )?${ADVERBS}(?:need|like|want|love)|would ${ADVERBS}(?:appreciate|welcome)|looking for
   interested in|curious
   [ie]nquir(?:e|y|ing)|wonder(?:ing)?
-  would (?:also )?(?:be (?:\w+ )?(?:useful|helpful|appreciated|great)|help)
+  would (?:also )?(?:be (?:\w+ )?(?:useful|helpful|appreciated|great|welcome|handy|good|nice)|help)
   grateful|^(?:what|how|which)|questions?
 `;
 
@@ -29,3 +29,5 @@ export const CLAUSE_BREAK = phrases`
   ;|but|however|so(?! long| kind| good| far)|since|because|although|though|whereas|which|otherwise
   (?:and|(?<!soon |long )as|[-,])(?= (?:i|please|if|then|you|they|it|there|what|how|can|could|would|let's|just)(?![^ ]))
 `;
+
+export const REQUEST = phrases`please|(?:can|could|would|will) you|let's|i (?:will|would like)|for me|this time`;

@@ -22,17 +22,21 @@ export const QUOTE = phrases`
   (?:${anyOf`
     send|give|provide|share|tell|know|need|like|want|get|request|requesting|have|for|check|email|about|after
     appreciate|invite|require|prepare|together|advise|see|comparing|gathering|collecting|where
-  `}) (?:${QUALIFIER} ){0,4}(?:${PRICING}|numbers (?:for|on)|best total)(?! you| list| sheet| REF)(?<!(?:thanks?|you) for [a-z ]{1,40})
+  `}) (?:${QUALIFIER} ){0,4}(?:${PRICING}|numbers (?:for|on)|best total)(?! you| list| sheet| REF| number| reference)(?<!(?:thanks?|you) for [a-z ]{1,40})
   (?<=^|, )(?:${QUALIFIER} ){0,2}${PRICING} (?:for|on|of|please)|fill in
   put (?:a|your) prices? (?:against|on|next)
   do you (?:also |currently )?(?:carry|stock|sell|have|offer|do)(?! (?:an?|any|food|anything|snacks|drinks|other|free|credit|bulk|volume|net|delivery|to)(?! ITEM)(?![^ ]))
+  (?:invit(?:es?|ing)|seek(?:s|ing)?|solicit(?:s|ing)?|needs|requires|wants|asks for|without) (?:${QUALIFIER} |priced ){0,4}(?:${PRICING}|bids|tenders|offers)(?! list| sheet)
+  ${COMMAND}(?:price|cost|total|tot|add) (?:that|this|those|these|it|them) (?:up|out)|tender|pro ?forma (?:required|needed|request)
+  what you (?:get|want|ask|charge|are asking) for|(?:just|only) (?:the |a )?(?:prices?|quote)
+  where are you on|(?:running|selling|going|priced) (?:at|for)(?=(?: \w+){0,3} \?)|price wise|any chance you (?:stock|carry|have|do|sell)
 `;
 
 /** Goods being priced as a supposition. */
 export const SUPPOSE = phrases`
-  if (?:i|someone) (?:were to |was to |wanted to |did )?(?:order|ordered|buy|bought|take|took|placed?|commit(?:ted)?|went|go|wanted|needed)
-  (?:suppose|supposing|say|imagine) i(?: were to| \w+ed| took| bought)?|hypothetical(?:ly)?|what if|draft
-  were i to
+  (?:if|if … and) (?:i|someone) (?:were to |was to |wanted to |did )?(?:order|ordered|buy|bought|take|took|placed?|commit(?:ted)?|went|go|wanted|needed)
+  (?:suppose|supposing|(?<=^|let's |, )say|imagine) i(?: were to| \w+ed| took| bought)?|hypothetical(?:ly)?|what if|draft(?! agreement| contract)
+  (?:were|should) i (?:ever )?(?:to|want|decide)
 `;
 
 /** Goods of interest, which may be wanted priced or may only be examples. */
@@ -62,32 +66,39 @@ export const HAGGLE = phrases`
   (?:if|can|could) you (?:can )?(?:live with|work with|accommodate|honou?r|agree to) (?:them|those|these|that|this|my)
   (?:revise|redo|rework) (?:your|the) (?:quote|quotation|offer|prices?|pricing|numbers)
   in line with (?:the )?market
-  (?:bring|get|take) … (?:down|lower|into (?:line|\w+ range))(?! for| to the| to N)|(?:make|call) (?:it|that) PRICE
+  (?:bring|get|take) … (?:down|lower|into (?:line|\w+ range))(?! for| to the| to N)|(?<!i )(?:make|call) (?:it|that) PRICE
   do (?:any |a \w+ )?better
   (?:lower|reduce|drop|cut|improve|revisit|reconsider|review|adjust|trim|rethink|move on|look again at) … (?:prices?|pricing|rates?|offer|PRICE)(?! list)
   (?:better|lower|sharper|improved|keener|loyalty|fairer|preferred|more (?:competitive|reasonable|realistic)) (?:\w+ )?(?:${PRICING}|offer|deal|numbers?)
   something (?:more reasonable|better|lower)|PERCENT (?:off|lower|discount|reduction|cut)|PRICE off
   (?:a|another) (?:\w+ )?(?:cut|reduction)|price (?:cut|reduction|adjustment)|negotiat(?:e|ing|ion)|negotiable
-  counter(?: ?offer| ?proposal)?(?= :| is| at| with| \.|$)|(?:how|what) about PRICE
+  (?:counter ?(?:offer|proposal)|(?<=^|my |i |will |to |me |a )counter)(?= :| is| at| with| \.|$)|(?:how|what) about PRICE
   split (?:it|the difference)
   meet (?:me )?(?:in the middle|half ?way|at)
   (?:any|some|there) (?:flexibility|movement|room|give|leeway|scope)
   wiggle room|target(?:ing)?(?= PRICE| prices?| pricing| of| is| :)|my (?:\w+ )?(?:offer|proposal|ask)
-  proposed
+  (?<!you (?:\w+ )?)proposed
   i (?:(?:can|could|would|am|will|like|to|prepared|willing) ){0,3}(?:propose|proposing|offer|offering|suggest)
-  (?:like|need|want|hoping|looking|aiming|comfortable|happy|asking for) (?:(?!N|ITEM)\w+ ){0,4}PRICE
+  (?<!you )(?:like|need|want|hoping|looking|aiming|comfortable|happy|asking for) (?:(?!N|ITEM|my )\w+ ){0,4}PRICE
   (?:need|like|want|hoping|willing|prepared|afford|expect) to (?:be(?= :| at| around)|(?:be )?pay(?:ing)?(?! by| on| the| for| up))
   (?:would|does|is) PRICE … (?:work|possible|doable|acceptable|achievable|feasible)|(?:closer|nearer) to PRICE
   i (?:can|could|would|will) ${ADVERBS}(?:do|pay|go|stretch|manage|give you) (?:\w+ ){0,2}PRICE
   most i (?:can|could|will)
   (?:best|lowest) you (?:can|could)|that your best|get (?:into|close|near|there)|work with me on
-  (?:what|anything) you can do (?:on|about)
+  (?:what|anything|whatever) you (?:can|could) do (?:on|about)
   (?:serious|sensible|realistic|proper) (?:price|offer|quote)|(?:lines?|items?) … you can (?:agree|meet|match)
   (?<!N ITEM .*)PRICE -> PRICE
   need (?:\w+ ){0,3}(?:at|under|below|around|for) PRICE|(?:numbers|prices?|pricing) that works?
   (?:hop(?:e|ing)|wonder(?:ing)?|any (?:chance|way)|possible to) (?:(?!ITEM)\w+ ){0,8}PRICE
   get (?:anywhere|any) (?:near|closer?)
   (?:need|want|like|expect) (?:the )?(?:prices?|pricing|rates?) (?:along|closer|around|more|like|nearer|to be|in the)
+  (?:to|my|i) bid(?: as follows| :| price| is| PRICE)|(?:any|a|some) (?:\w+ )?(?:reduction|concession|relief|movement)
+  (?:revise|redo|rework|reprice|requote|resubmit) … (?:quote|quotation|offer|prices?|rates)|(?:proper|real|true|genuine) (?:wholesale|trade) (?:rates|prices|pricing)
+  what i (?:can|could|will|am (?:able|prepared|willing) to) (?:pay|afford|offer|do)|see your way|sharper pencil
+  what (?:can|could|will) you ${ADVERBS}do (?:for me )?(?:on|about)|requote|(?:over|above) my targets?|come (?:back|up) (?:with|at|to|from) PRICE
+  PRICE (?:\w+ ){0,3}(?:is|seems|would be|sounds) (?:\w+ )?(?:reasonable|fair|workable|my limit|where i)
+  (?:anything|something|a (?:bit|little)|a few cents) (?:you (?:can|could) \w+ )?off(?! order| REF| (?:my|the) (?:order|list))|^do PRICE
+  do what(?:ever)? you can (?:on|about|with) (?:the )?(?:prices?|pricing|cost)|try harder
 `;
 
 /** Haggling between trading partners, but a routine question in a first enquiry. */
@@ -95,6 +106,7 @@ export const DISCOUNT = phrases`discounts?|price breaks?|(?:volume|bulk) (?:pric
 
 /** Objects to a price without asking for another. */
 export const GRUMBLE = phrases`
+  (?:is|are|far|way) too much|nothing in it for me
   (?:too|bit|little|rather|quite|very|pretty|are|is|seems?|looks?) (?:too )?(?:high|steep|expensive|pricey|dear|rich)
   overpriced|(?:higher|more) than (?:i|what|my|the|other|typical|expected)|over the odds|on the high side
   (?:above|over) (?:\w+ )?(?:market|typical|wholesale|budget|what i)|cheaper|(?:dear|high|prici)(?:er|est)
@@ -102,6 +114,7 @@ export const GRUMBLE = phrases`
   unreasonable|outrageous|ridiculous|rip off|not competitive|undercuts?|no deal|retail prices
   margins? … (?:thin|tight|not|slim|squeezed)|(?:no|any|my) (?:margin|profit)
   not (?:\w+ ){0,3}(?:work|profit|afford|justify|leave me)
+  unaffordable|(?:supermarket|shop|store|consumer) prices|an insult|daylight robbery|out of my reach|(?:lose|losing|loses) (?:me )?money
 `;
 
 /** A limit on what the writer will pay, set without asking the seller to move. */
@@ -127,6 +140,12 @@ export const CONDITION = phrases`
   (?:match|meet|beat) … and (?:i will|you (?:can|may|have))|(?:above|over) (?:that|those|these|this)
   only at (?:PRICE|that|those|these|this)|at (?:that|those|these|this) (?:figure|price|prices) only
   anything higher
+  (?:good|valid|stands|holds|firm|purchase|order) (?:only )?at (?:that|those|these|this|my) (?:\w+ )?(?:prices?|figures?|rates?)
+  (?:whichever|any|every|each|the) (?:rows?|lines?|items?|ones?) (?:that |where )?you (?:can )?(?:agree|accept|meet|match)
+  (?:knock|bring|get|come|drop|make|do) … PRICE … and i (?:am|will)
+  (?:agree|say yes) to (?:that|this|it|those|PRICE) and
+  (?:on|at) (?:that|those|these) (?:prices?|terms|figures|numbers) (?:, )?(?:and )?only|meet me (?:there|at)
+  (?:lower|knock|bring|get|drop|cut|make|do|meet|agree|say yes)(?: [^ ]+){0,7} and (?:i am|i will|this|it is|you)(?<=(?:PRICE|yes) .*)
 `;
 
 /** Makes an order depend on a price only in a mail that haggles. */
@@ -144,4 +163,23 @@ export const UNCONDITIONAL = phrases`
   either way|regardless|whichever way|whatever you|in any (?:case|event)|even if|order stands|not a condition
   not (?:affect|depend|conditional|contingent)|anyway|(?:yes or no|discount or not)
   (?:if not|otherwise) … ${USUAL_PRICE}|${USUAL_PRICE} (?:if not|otherwise|is fine)|(?:goes|go) ahead whatever
+  (?:that|this|order) is (?:definite|firm|settled|confirmed)(?! (?:only|if|at (?:that|those|these)))|if need be|if i (?:must|have to)
+`;
+
+export const WALKS_AWAY = phrases`
+  i (?:will|am going to|have to|must) (?:have to )?(?:pass|decline)|no thanks|not interested|a miss
+  (?:gone|went|decided to go|placed (?:the|my) order) (?:with|elsewhere)
+  will not be (?:buying|ordering|going ahead|proceeding|needing)|not a matter of price|decided (?:against|not to)
+`;
+
+/** Shows that a bid is meant to close the sale. */
+export const BINDING = phrases`
+  (?<!(?:not|no|non|before|without|nothing) (?:\w+ ){0,3})${anyOf`
+    binding|(?:real|firm|definite) (?:commitment|offer|bid)|(?:is|are|as|it|them) (?:sold|yours|ordered|a sale)
+    without (?:asking|checking|coming back|further|waiting|another)|i am committed
+    you have (?:got )?(?:sold|a sale|a deal|an order|my order)|done deal
+    (?:my|full) (?:authority|authori[sz]ation|permission|go ahead)|(?:this|it|that) (?:\w+ )?is (?:my|an?) (?:\w+ )?order
+  `}
+  no (?:sale|order) (?:otherwise|above)
+  no (?:need to (?:ask|check|confirm|come back|reply)|further (?:sign off|approval|confirmation))
 `;
