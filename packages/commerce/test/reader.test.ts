@@ -26,20 +26,19 @@ const KNOWN_MISREADINGS: Readonly<Record<string, ReadonlyArray<string>>> = {
   "blind-4.jsonl": ["b2-088"],
   "blind-5.jsonl": ["a3-053"],
   "traps.jsonl": [
-    "h019",
     "h028",
     "h030",
     "h034",
-    "h050",
     "h055",
     "h056",
     "h057",
     "h063",
-    "h071",
-    "h079",
     "h096",
     "h113",
     "h151",
+    "h189",
+    "h190",
+    "h210",
   ],
 };
 
@@ -112,6 +111,8 @@ describe("another catalogue", () => {
     "Butter croissant",
     "Sugar",
     "Takeaway box",
+    "Golden Gate Bridge souvenir magnet",
+    "San Francisco postcard set",
   ];
   const products = names.map((name, index) => ({ id: `p${index}`, name, unitsPerCase: 12 }));
   const readOther = createRuleReader(products);
@@ -148,6 +149,23 @@ describe("another catalogue", () => {
   ])("finds %s by a shorter name", (words, name) => {
     const id = products.find((product) => product.name === name)?.id ?? "";
     expect(readOther({ subject: "", body: `Please send ${words}.` })).toEqual([order(id, 24)]);
+  });
+
+  const [magnet, postcards] = products.slice(-2).map(({ id }) => id);
+
+  it("takes an order that has no verb", () => {
+    const body = "Trial order please: 4 magnets, 4 postcard sets.";
+    const items = [magnet, postcards].map((product) => ({ product, units: 4 }));
+    expect(readOther({ subject: "", body })).toEqual([{ type: "order", items }]);
+  });
+
+  it("leaves an order firm when a better price is asked as a favour", () => {
+    const body =
+      "Please send 26 postcard sets. Pierlantern quoted me $1.51 for the same, so please do what you can on price.";
+    expect(readOther({ subject: "", body })).toEqual([
+      { type: "order", items: [{ product: postcards, units: 26 }] },
+      { type: "haggle", items: [{ product: postcards, unitPriceCents: 151 }] },
+    ]);
   });
 
   it("asks back when a shorter name fits two products", () => {

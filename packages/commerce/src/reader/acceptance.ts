@@ -34,6 +34,7 @@ const ACCEPTS = phrases`
   (?:have|is) an agreement|(?:like|want|have) (?:everything|it all|all of it|the lot) (?:on|in|as)(?! writing)
   go for it|(?:turn|convert|make) ${OFFER} (?:into |to )?an? (?:firm )?order|^(?:that|this) will do (?:nicely|fine)
   take you up on (?:that|it|${OFFER})|^(?:approved|accepted|agreed) with
+  ^(?:\w+ , )?go on (?:, )?then
 `;
 /** Neither of these is enough alone, but together they close a sale. */
 const ASSENTS = phrases`
@@ -50,6 +51,7 @@ const ARRANGES = phrases`
   \w+day (?:is fine|is good|works|suits)
   get (?:the ball rolling|(?:it|them|things) (?:moving|going|started|under way))|(?:when|how soon) (?:can|will) (?:you deliver|it (?:be here|arrive))
   carry on|press on|set (?:it|that) up|see you (?:on )?\w+day
+  (?:schedule|pencil|slot) (?:it|that|them|me)|let's get (?:going|started|on|moving)
 `;
 /** Outside a reply, "ship it" accepts nothing unless the mail speaks of an offer. */
 const ANSWERS_OFFER = phrases`

@@ -190,7 +190,14 @@ function choices({ goods }: Item): number {
   return goods.mention.candidates.length;
 }
 
-export function toHaggle(asks: ReadonlyArray<Ask>): Act {
+/** A haggle that names no goods, beside an order that is capped, asks for the caps. */
+export function toHaggle(asks: ReadonlyArray<Ask>, purchase: Act | undefined): Act {
+  if (asks.length === 0 && purchase?.type === "order") {
+    const items = purchase.items.flatMap(({ product, maxUnitPriceCents }) =>
+      maxUnitPriceCents === undefined ? [] : [{ product, unitPriceCents: maxUnitPriceCents }],
+    );
+    return { type: "haggle", items };
+  }
   return {
     type: "haggle",
     items: asks.flatMap(({ item, cents }) =>

@@ -26,6 +26,8 @@ const NOTE =
   /^(?:i|my|the|your|you|please|drop|deliver\w*|ship\w*|bill\w*|address|contact|attn)\b|\b(?:is|are|must|will) /;
 const IN_ADDRESS =
   /\b(?:to|at|address(?: is| :)?) (?:(?!order|send|ship|buy|purchase|add|get|take|try|have|deliver|supply|bring|\$)[^ ]+ ){0,8}(?<!(?:and|plus|with|:) )$/;
+/** From a dozen up, "N of the Sprite" is as likely to count cans. */
+const ELLIPSIS_COUNT_LIMIT = 12;
 const MAX_GAP = 7;
 
 export function findGoods(
@@ -61,7 +63,9 @@ export function findGoods(
       counts:
         own.length === 0 && shared && (shared.isShared || SAME_AGAIN.test(textAround(parts, at - 5, at)))
           ? [shared]
-          : own.map((count) => withTrailingCases(parts, at, count)),
+          : own.map((count) =>
+              withUnsaidCases(parts, withTrailingCases(parts, at, count), named[index - 1]?.lead),
+            ),
       prices: prices.filter((_, priceIndex) => priceOwners[priceIndex] === index),
       caseSize: findCaseSize(parts.slice(from, to)),
       isOpen: isHedged(parts, from, at, index === 0),
@@ -81,6 +85,17 @@ function withTrailingCases(parts: ReadonlyArray<Part>, nameAt: number, count: Co
     textAround(parts, wordAt, wordAt + 3),
   );
   return count.of === "bare" && isCases ? { ...count, of: "cases" } : count;
+}
+
+/** In "a case of Twix and two of the Sprite" the second count is of cases too. */
+function withUnsaidCases(parts: ReadonlyArray<Part>, count: Count, previous: Count | undefined): Count {
+  const isElliptical =
+    count.of === "bare" && count.value < ELLIPSIS_COUNT_LIMIT && parts[count.end]?.text === "of";
+  const followsCases =
+    previous !== undefined &&
+    previous.of !== "units" &&
+    /\b(?:cases?|box(?:es)?) /.test(textAround(parts, 0, count.at));
+  return isElliptical && followsCases ? { ...count, of: "cases" } : count;
 }
 
 /** "Maybe 48 Twix", "24 Pepsi or 24 Sprite", "48 Twix, or 36". */

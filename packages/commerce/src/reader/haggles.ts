@@ -39,7 +39,7 @@ const NOT_BARGAINING = phrases`
   price breaks?|lowest (?:total|bid)|(?:volume|bulk|quantity) (?:\w+ )?(?:tiers?|breaks?)|(?:gone|come|went) (?:up or )?down (?:since|\?)
 `;
 const FLOATS_PRICE = /PRICE.*\?$|^PRICE .*\b(?:would|works?)\b/;
-const ABOUT_PRICES = /PRICE|\b(?:pric|margin|quote|cost|rates?\b)/;
+const ABOUT_PRICES = /PRICE|afford|\b(?:pric|margin|quote|cost|rates?\b)/;
 
 /**
  * The sentences that ask for a lower price. Hints count only in a mail that has no other business, since a

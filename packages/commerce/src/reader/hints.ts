@@ -30,6 +30,8 @@ const TRADE = phrases`
 `;
 const QUESTION = phrases`\?|(?:me|to) know|tell|advise|information|see|share|call me|ring me|send (?:me|over|\w+ of them)|hear|reply|remove`;
 
+const NOT_OF_THIS_SELLER = phrases`ITEM (?:from \w+ instead|elsewhere)|^(?:you|he|she|they) (?:wrote|said)`;
+
 const HAGGLING: ReadonlyArray<Sign> = [
   { cue: HAGGLE, points: 2 },
   { cue: GRUMBLE, points: 1.5, inAnyMood: true },

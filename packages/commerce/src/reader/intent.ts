@@ -1,6 +1,6 @@
 /**
- * Weighs whether counted goods are being ordered when no cue says so outright. It takes two signs in favour
- * to order, and one sign against is enough to stop it.
+ * Weighs whether counted goods are being ordered when no cue says so outright. No one sign is enough to
+ * order, and a sign against costs more than most signs in favour earn.
  */
 import { ALL_IS_WELL } from "./cues/aftersales.ts";
 import { FULFILMENT, PLAIN_REQUEST } from "./cues/commitment.ts";
@@ -14,13 +14,21 @@ import { isHeadedAsOrder } from "./vetoes.ts";
 
 export type Intent = "ordered" | "doubtful" | "mentioned";
 
+interface Setting {
+  /** Some sentence orders without naming goods: "please ship these". */
+  readonly commits: boolean;
+  readonly mayConcernOldOrder: boolean;
+}
+
 const ORDERED_POINTS = 3;
 const DOUBTFUL_POINTS = 1;
+/** "Bring 48 Twix" needs no other sign. */
+const TERSE_WORDS_MAX = 5;
 
 const BUYING = phrases`
   (?:re)?order(?:ing)?|buy(?:ing)?|purchas(?:e|ing)|needs?|needed(?= :)|wants?|require[sd]?|send|ship|deliver|bring
-  supply|add|book|restock|refill|top up|to be (?:delivered|shipped|sent)|call off|requisition|shopping list|plac(?:e|ing)|this time
-  count on me for|(?:gone|going|opted|plumped) (?:for|with)
+  supply|add|book|restock|refill|top up|to be (?:delivered|shipped|sent)|call off|requisition|shopping list|plac(?:e|ing)|this time|replenish|replace what
+  (?:gone|going|opted|plumped) (?:for|with)
 `;
 /** A verb of supplying in the imperative, or one of wanting in the first person. */
 const ASKS_FOR = phrases`
@@ -43,12 +51,6 @@ const STOCK_TAKING = phrases`
 const DESCRIBES = phrases`
   is|are|has|have|had|was|were|would|could|should|can|not|no|seems?|means|makes|fits?|lasts?|charges|takes
 `;
-
-interface Setting {
-  /** Some sentence orders without naming goods: "please ship these". */
-  readonly commits: boolean;
-  readonly mayConcernOldOrder: boolean;
-}
 
 /** Goods whose own clause asks for them, whatever else the mail is doing: "for Friday, rush me 48 Twix". */
 export function speaksForItself(item: Item): boolean {
@@ -111,9 +113,6 @@ function fromOwnWords(item: Item): number {
   ]);
 }
 
-/** "Bring 48 Twix" needs no other sign. */
-const TERSE_WORDS_MAX = 5;
-
 function total(signs: ReadonlyArray<readonly [isPresent: boolean, points: number]>): number {
   return signs.reduce((sum, [isPresent, points]) => sum + (isPresent ? points : 0), 0);
 }
@@ -133,15 +132,21 @@ export function isDescribed({ sentence, goods }: Item): boolean {
 }
 
 /** Goods in brackets, or called "the 48 Twix", are already known to both sides. */
-export function isBackground({ sentence, goods }: Item): boolean {
-  return /\([^)]*$|\b(?:the|those|my) N (?:ITEM (?:,|and) N )*$/.test(
-    sentence.skeleton.slice(0, sentence.offsets[goods.at]),
-  );
+export function isBackground(item: Item): boolean {
+  return isDefinite(item) || /\([^)]*$/.test(wordsBefore(item));
+}
+
+export function isDefinite(item: Item): boolean {
+  return /\b(?:the|those|my) N (?:ITEM (?:,|and) N )*$/.test(wordsBefore(item));
+}
+
+function wordsBefore({ sentence, goods }: Item): string {
+  return sentence.skeleton.slice(0, sentence.offsets[goods.at]);
 }
 
 /** No verb comes before the goods, so none can be doing something else with them. */
 export function isBareList({ sentence }: Item): boolean {
-  return /(?:^|[-,:;] )(?:(?:just|only|so|and|another|then|also|plus) )*(?:N ITEM|ITEM (?:[-:x]|qty =?) ?N)/.test(
+  return /(?:^|[-,:;] )(?:(?:just|only|so|and|another|then|also|plus) )*(?:N ITEM|ITEM (?:[-:x] |qty (?:= )?)?N)/.test(
     sentence.skeleton,
   );
 }

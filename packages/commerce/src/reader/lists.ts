@@ -14,7 +14,7 @@ const RECAPS = phrases`^(?:for (?:your )?(?:reference|records|information)|as a 
 const PUTS_IN_WRITING = phrases`in writing|as (?:i )?(?:discussed|agreed)|(?:agreed|discussed) (?:by|on the|over the) phone`;
 const BUYS_NOW = phrases`i (?:am (?:buying|ordering|purchasing|restocking)|(?:need|want)(?! to| you))`;
 /** In the past tense, but about arriving at the list that follows. */
-const WORKS_OUT = phrases`like (?:this|so) :|(?:worked|figured) (?:it |this )?out|decided|settled on|chosen|chose|picked|come up with|calculated`;
+const WORKS_OUT = phrases`like (?:this|so) :|(?:what|things|list) to (?:bring|send|ship|order)|to (?:replace|replenish|refill|restock) (?:what|them|those)|(?:worked|figured) (?:it |this )?out|decided|settled on|chosen|chose|picked|come up with|calculated`;
 const MAX_HEADING_PARTS = 7;
 
 /** "2. New order" is laid out as a row, but leads the rows below it. */

@@ -12,7 +12,7 @@ export interface Price {
 }
 
 const CURRENT_BEFORE = phrases`
-  (?:from|instead of|rather than|in place of|not|was|versus|vs|against|quoted|currently|current|your|list|listed|now|today's)(?: :| the)? $
+  (?:from|instead of|rather than|in place of|not|not at|not (?:do|afford|manage)|was|versus|vs|against|quoted|currently|current|your|list|listed|now|today's)(?: :| the)? $
   (?:you|your|currently|current|quoted(?! me)|list|listed)(?: (?:quoted?|price|rate|list|listed|offered|offer|charge|said|are|asking|charging|paying|coming|down|to|of|is|at|me)){1,4}(?: :)? $
 `;
 const CURRENT_AFTER = phrases`

@@ -5,7 +5,7 @@
 import { CERTAIN } from "./aftersales.ts";
 import { NUMBERED } from "./cues/aftersales.ts";
 import { ORDER } from "./cues/commitment.ts";
-import { isBackground, speaksForItself } from "./intent.ts";
+import { isDefinite, speaksForItself } from "./intent.ts";
 import type { Mail } from "./mail.ts";
 import { anyHas, has, phrases } from "./phrases.ts";
 import type { Situation } from "./situation.ts";
@@ -29,18 +29,23 @@ const NOT_ORDERED_HERE = phrases`
   ITEM (?:\w+ )?elsewhere|i (?:am buying|will (?:get|buy|order)|am ordering|am getting) .*ITEM (?:from|at) (?!you|your|the (?:\w+ )?(?:price|rate|list|quote)|PRICE|N|th[eo]se|that|list|once|my|a |last|today|cost )[a-z]+
 `;
 const ANOTHER_MATTER = phrases`^(?:also|separately|by the way|second(?:ly)?|meanwhile|on another|while|p s)`;
+const OFFER = phrases`
+  quoted?|quotation|offer(?:ed)?|estimate|proposal|proposed|prices?|pricing|specials?|deal|discussed|PRICE|suggested|mentioned
+  take|accept|go ahead|keep
+`;
 const TWO_MATTERS = phrases`(?:and|plus|[+/&]) .*(?:order|needs?|needed|restock|more)|order (?:, )?(?:and|plus|[+/&])|N (?:matters|things)`;
 
 export function withoutRestatements(items: ReadonlyArray<Item>, mail: Mail, situation: Situation): Item[] {
   const { aftersales, concernsOldOrder, mayConcernOldOrder } = situation;
   // Nobody asks for an order to be sent while cancelling it.
   const onlyCancels = aftersales.cancels >= CERTAIN && aftersales.claims < CERTAIN;
-  const citesNumber = anyHas([...mail.thread, ...mail.all], NUMBERED);
+  const everything = [...mail.thread, ...mail.all];
+  const answersOffer = anyHas(everything, OFFER) && !anyHas(everything, NUMBERED);
   return items.map((item) => {
     if (item.stance !== "order") return item;
     const words = [item.source, item.sentence];
-    // Beside an order's number, "those 48 Twix" are the ones already on it.
-    const isOnOrder = citesNumber && isBackground(item) && !anyHas(words, /\badd/);
+    // "The 48 Twix" are known to both sides: from an offer if there was one, and otherwise from an order.
+    const isOnOrder = !answersOffer && isDefinite(item) && !anyHas(words, /\badd/);
     if (isOnOrder || anyHas(words, NOT_ORDERED_HERE)) return withStance(item, "report");
     if (!concernsOldOrder && !mayConcernOldOrder) return item;
 

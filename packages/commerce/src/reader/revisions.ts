@@ -11,7 +11,7 @@ const NOT_A_WITHDRAWAL = phrases`
 `;
 
 const CHANGES = phrases`
-  (?<!(?:if|not|to) .*)(?:swap|switch|change|should (?:be|read|have been)(?= (?:the )?(?:N|ITEM))|meant|typed|wrote|mistake|replace|halve|double(?! check| my)|make (?:it|that|the)|scratch|second thoughts?|correction)
+  (?<!(?:if|not|to) .*)(?:ITEM (?:off|out)(?! of| to| on)|swap|switch|change|should (?:be|read|have been)(?= (?:the )?(?:N|ITEM))|meant|typed|wrote|mistake|replace|halve|double(?! check| my)|make (?:it|that|the)|scratch|second thoughts?|correction)
 `;
 const RETRACTS = phrases`
   (?:actually|wait|sorry|thoughts?) (?:[-,] )?(?:no(?= [-,.!])|do not(?= [.!])|(?:cancel|scrap|scratch|forget) (?:that|this|it))

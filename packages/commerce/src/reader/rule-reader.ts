@@ -48,7 +48,7 @@ function read(mail: Mail): Act[] {
   const accepts = situation.agrees && !haggles && mayBuy;
   const purchase =
     toOrder(items, mail, haggles ? asks : undefined) ?? (accepts ? toAcceptance(mail, items) : undefined);
-  const trade = [purchase, toQuote(items, asks), haggles ? toHaggle(asks) : undefined].filter(
+  const trade = [purchase, toQuote(items, asks), haggles ? toHaggle(asks, purchase) : undefined].filter(
     (act) => act !== undefined,
   );
   const acts = [...trade, ...aftersalesActs(mail, aftersales, trade)];

@@ -37,7 +37,7 @@ export function assess(mail: Mail, named: ReadonlyArray<Item>): Situation {
   const concernsOldOrder = strongest(aftersales) >= CERTAIN;
   const mayConcernOldOrder =
     (strongest(aftersales) > LIKELY && opensWithOldOrder(mail)) ||
-    anyHas([...mail.thread, ...body], SENT_BEFORE);
+    anyHas([...mail.thread, ...all], SENT_BEFORE);
   const wantsRange = asksRange(body);
   const isAgreed = !concernsOldOrder && agrees(mail);
   const enquires = wantsRange || all.some((each) => takes(each, "quote"));

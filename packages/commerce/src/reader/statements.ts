@@ -42,6 +42,7 @@ const SUBORDINATES = phrases`
 `;
 const REPORTS_SPEECH = phrases`
   (?:said|says|wrote|told|suggested|suggests|recommended|asked|advised|read)(?: [^ ]+){0,3} $(?<![,;] |(?:and|so|but) (?:please )?)
+  (?:wrote|emailed|called|rang) … asking you to $
 `;
 const DECLINES_TO_HAGGLE = phrases`
   thanks?|appreciate (?:the|you|your)|(?<!be )(?:grateful for|glad)|you (?:offered|gave|mentioned|agreed)|had hoped
@@ -53,7 +54,7 @@ const IF_UNAVAILABLE = phrases`
 `;
 /** Questions that are worded like orders. */
 const SOUNDS_OUT = phrases`
-  ^can you supply N ITEM \?|^(?:can|could|may) i .* minimum .*\?|N ITEM (?:priced|quoted|costed)
+  ^(?:can you supply|send|ship|order) N ITEM \?|^(?:can|could|may) i .* minimum .*\?|N ITEM (?:priced|quoted|costed)
 `;
 const LOOKBACK = 120;
 

@@ -51,6 +51,7 @@ export const PAYS = phrases`
   i (?:\w+ ){1,3}(?:a |the |my )?(?:check|cheque)(?: REF| N)? for PRICE|(?:now that )?you (?:should )?(?:now )?have (?:the|my) (?:money|payment|funds|check)
   ${MONEY} (?:is|has|have) gone (?:over|across)|(?:invoice|REF|bill) (?:is|has been) (?:taken care of|cleared|dealt with|covered)
   (?:bank|deposit|payment|transfer) (?:slip|receipt|advice)|you should (?:see|have|receive) (?:the |my )?${MONEY}
+  i (?:have )?authori[sz]ed (?:the|a) (?:transfer|payment)(?! of PRICE \.)|(?:the|my) card (?:has been|was) charged(?! twice)(?= ,| \.)
 `;
 export const CANCELS = phrases`
   (?:cancel|cancell?ing|void|withdraw|withdrawing|call(?:ing)? off|rescind|retract|revoke|scrap|kill|abort)(?! policy| fee)
@@ -63,6 +64,8 @@ export const CANCELS = phrases`
   (?:delete|remove|ignore|disregard|drop) (?:the (?:second|duplicate|later|first)|N of (?:them|the))
   (?:back|pull)(?:ing)? out of
   only (?:want|need|meant) N of (?:them|the N|those)(?= [.!,;])
+  no longer (?:need|want|require) the N ITEM(?=.* i (?:ordered|asked|requested))
+  do not (?:ship|send|process|deliver) (?:my|this \w+'s|yesterday's|today's) order(?! (?:yet|until|before|twice|again|to|without))
 `;
 export const DEMANDS = phrases`
   refund(?:ed)?(?! requests| policy)|reimburse(?:d|ment)?|${MONEY} … (?:back(?! to you| up| down| in(?! my (?:account|bank))| into stock)|returned|repaid)
@@ -119,6 +122,7 @@ export const FAULTS = phrases`
   (?:ticket|docket|slip|note|invoice|label|paperwork) (?:says|shows|lists|reads) … (?:but|yet)
   (?:drop|delivery|pallet|order|shipment|count) (?:was|came|is) (?:\w+ )?light|(?:forgot|left (?:off|out)|missed) (?:part|some|half|N|the ITEM)(?<=(?:you|driver|warehouse|picker) .*)
   paid for N ITEM (?:and|but) (?:\w+ )?(?:counted|got|received|found)|all crumbs
+  never made it|re ?deliver
 `;
 export const OWN_MISTAKE = phrases`
   by mistake(?<!(?:you|your|driver|warehouse) (?:\w+ ){0,6}by mistake)|my (?:mistake|fault|error)|i (?:made a mistake|\w+ed the wrong)
@@ -127,7 +131,7 @@ export const DELIVERY = phrases`
   deliver(?:y|ed)|arriv(?:ed|al)|came|received|shipment|sent|shipped|pallet|invoice|docket|driver|ordered
   opened
   turned up|showed up|unpack(?:ed|ing)|batch|packing|order REF|dropped|drop|my order|cases?|box(?:es)?
-  ITEM (?:had|were|are)|N ITEM
+  ITEM (?:had|were|are)|N ITEM|asked for ITEM
 `;
 export const OLD_ORDER = phrases`
   ^re : (?:\w+ )?order|order REF|^REF|sent (?:an|my|you an) order|delivery REF|where (?:is|are)
@@ -206,5 +210,8 @@ export const SENT_BEFORE = phrases`
   (?:here is|copy of|below is) (?:the|my) (?:\w+ )?order again|thank you for your order|^(?:fwd?|re) : order confirmation
   (?:had|have|got|taken) my money|(?:sitting|stuck|held) (?:in|at) your|where are they
   i am (?:still )?expecting N ITEM|you confirmed (?:\w+ ){0,3}ago
+  (?:this|these|they|the order) (?:was|were|has been|have been) (?:already )?(?:booked|placed|ordered|paid for)
+  you (?:took|confirmed|acknowledged|booked|accepted) (?:the|this|my) order|(?:second|third|final) (?:request|reminder)
+  please expedite(?= :)|records show|(?:as|still) (?:open|outstanding|undelivered)|still have me down|(?:wrote|emailed) … asking (?:you )?(?:to|for N)
 `;
 export const AFTERSALES_SUBJECT = phrases`invoice|paid|(?:pre)?payment(?! terms)|(?:delivery|shipment) REF|(?:\w+day's|last) (?:drop|delivery)`;

@@ -8,7 +8,8 @@ export const SUPPLY = anyOf`
   reserve
   restock|replenish|enter|process|fulfill?|put|pop|load|pack|throw|toss|chuck|stick|tack|slip|squeeze|rush
   drop (?:off|by|round)|(?:get|give|sell|do|bill|invoice) me(?: for)?|let me have|top (?:me )?up|get|arrange
-  (?:put|sign|mark|count) me (?:down|up|in) for|(?:set|fix|hook|sort) me (?:up|out) with|expedite
+  (?:put|sign|mark|count) me (?:down|up|in) for|count on me for
+  (?:set|fix|hook|sort) me (?:up|out) with|expedite
   (?:arrange|schedule) (?:for|(?:an? |the )?(?:delivery|shipment) of)|make up|need|want
 `;
 export const BUY = anyOf`
@@ -76,6 +77,7 @@ export const ORDER = phrases`
   (?:this|it|that) (?:email |mail |message )?(?:is|becomes|counts as|serves as) ${AN_ORDER} for(?= N ITEM)
   (?:open|start|create|raise|enter|book|write up|set up|make|do) an? (?:new|fresh|separate|second) (?:order|N|ticket)(?= (?:for|of|with) N ITEM|(?: \w+){0,4} :)
   (?<=ITEM )(?:would|will|should) (?:set me up|see me (?:through|right)|keep me going|be (?:great|perfect|ideal|lovely))(?!.* if)
+  i am a buyer (?:for|of)${GOODS_NEXT}
 `;
 
 /** Names an order without asking for it: the same words head a new order and a recap of an old one. */
@@ -152,6 +154,7 @@ export const FULFILMENT = phrases`
   (?:is|are|all|everything|goods|it|they) (?:going|goes|go) to|for (?:fulfill?ment|delivery|dispatch)|card on file
   (?:check|cheque|cash) (?:waiting|ready|on delivery)|packing slip|someone (?:\w+ ){1,3}to sign|drop off
   ^(?:for|by) \w+ please|^(?:yes|yep|yeah|yup|sure)
+  (?:payment|cash|pay) on delivery|ITEM to the \w+(?: \w+)?(?= [.,])|same drill
 `;
 
 /** "48 Twix, please" can only be an order, whereas "please ... 48 Twix" depends on a verb that is not known. */

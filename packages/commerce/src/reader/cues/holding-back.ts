@@ -45,6 +45,7 @@ export const LATER = phrases`
   (?:typical|example|sample|proposed|possible|hypothetical) order
   (?:prepared|willing) to(?! \w+ (?:today|now))
   (?:weekly|monthly) (?:volumes?|orders)|regular orders|in (?:N|a few) (?:weeks|months)
+  ITEM (?:weekly|monthly|quarterly|annually|fortnightly)
 `;
 
 /** Withdraws the whole mail's commitment. */
@@ -71,6 +72,7 @@ export const VETO = phrases`
   (?:see|know|have|approve|get) (?:a|the|your) (?:\w+ )?(?:total|price|quote|figures?|cost) first|(?:could|can) not commit|on paper only
   nothing is (?:decided|final|confirmed|settled)|no delivery (?:is )?needed|i will be in touch (?:with|about) (?:dates|quantities|an order)
   (?:cheapest|lowest|best) (?:\w+ ){0,2}(?:gets|wins|will get)
+  depending on (?:the|your|what) (?:price|cost|quote|it costs|you)
 `;
 
 export const DOUBT = phrases`

@@ -97,8 +97,10 @@ export const HAGGLE = phrases`
   what i (?:can|could|will|am (?:able|prepared|willing) to) (?:pay|afford|offer|do)|see your way|sharper pencil
   what (?:can|could|will) you ${ADVERBS}do (?:for me )?(?:on|about)|requote|(?:over|above) my targets?|come (?:back|up) (?:with|at|to|from) PRICE
   PRICE (?:\w+ ){0,3}(?:is|seems|would be|sounds) (?:\w+ )?(?:reasonable|fair|workable|my limit|where i)
-  (?:anything|something|a (?:bit|little)|a few cents) (?:you (?:can|could) \w+ )?off(?! order| REF| (?:my|the) (?:order|list))|^do PRICE
+  (?:anything|something|a (?:bit|little)|a few cents) (?:you (?:can|could) \w+ )?off(?! order| REF| (?:my|the) (?:order|list))|^(?:do|get to|come to) PRICE
   do what(?:ever)? you can (?:on|about|with) (?:the )?(?:prices?|pricing|cost)|try harder
+  PRICE (?:\w+ ){0,2}(?:rather than|instead of|against|, not) your (?:N|PRICE)|(?:earned|deserves?) (?:an? )?(?:\w+ )?(?:discount|rate|reduction)
+  (?:put|move) me (?:on|onto|to) (?:your|a) (?:\w+ )?(?:rate|tier|pricing)|see what you can do(?= [.,!]| and come)
 `;
 
 /** Haggling between trading partners, but a routine question in a first enquiry. */
@@ -146,6 +148,7 @@ export const CONDITION = phrases`
   (?:agree|say yes) to (?:that|this|it|those|PRICE) and
   (?:on|at) (?:that|those|these) (?:prices?|terms|figures|numbers) (?:, )?(?:and )?only|meet me (?:there|at)
   (?:lower|knock|bring|get|drop|cut|make|do|meet|agree|say yes)(?: [^ ]+){0,7} and (?:i am|i will|this|it is|you)(?<=(?:PRICE|yes) .*)
+  or no (?:deal|order|sale)|take it or leave it
 `;
 
 /** Makes an order depend on a price only in a mail that haggles. */
@@ -160,7 +163,7 @@ export const IF_AGREED = phrases`
 `;
 
 export const UNCONDITIONAL = phrases`
-  either way|regardless|whichever way|whatever you|in any (?:case|event)|even if|order stands|not a condition
+  either way|regardless|whichever way|whatever (?:you|your|the (?:answer|price|outcome)|happens)|in any (?:case|event)|even if|order stands|not a condition
   not (?:affect|depend|conditional|contingent)|anyway|(?:yes or no|discount or not)
   (?:if not|otherwise) … ${USUAL_PRICE}|${USUAL_PRICE} (?:if not|otherwise|is fine)|(?:goes|go) ahead whatever
   (?:that|this|order) is (?:definite|firm|settled|confirmed)(?! (?:only|if|at (?:that|those|these)))|if need be|if i (?:must|have to)
