@@ -25,21 +25,7 @@ const KNOWN_MISREADINGS: Readonly<Record<string, ReadonlyArray<string>>> = {
   "blind-3.jsonl": ["a2-068"],
   "blind-4.jsonl": ["b2-088"],
   "blind-5.jsonl": ["a3-053"],
-  "traps.jsonl": [
-    "h028",
-    "h030",
-    "h034",
-    "h055",
-    "h056",
-    "h057",
-    "h063",
-    "h096",
-    "h113",
-    "h151",
-    "h189",
-    "h190",
-    "h210",
-  ],
+  "traps.jsonl": ["h028", "h030", "h055", "h056", "h057", "h063", "h096", "h113", "h151", "h189", "h210"],
 };
 
 const fixtures = new URL("fixtures/mail/", import.meta.url);

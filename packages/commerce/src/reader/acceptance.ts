@@ -29,10 +29,12 @@ const ACCEPTS = phrases`
   (?:you have|as|is) my (?:\w+ )?(?:go ahead|approval|authori[sz]ation|ok|acceptance|confirmation)|PRICE it is
   (?:ship|order|send|deliver|go) … (?:as (?:quoted|proposed|offered)|at your price)
   ${COMMAND}send (?:the lot|the order|it all|everything)(?! you)|^yes (?:, )?please(?= [.!]|$)
-  yes to (?:all|that|this|it|everything|the lot|${OFFER})|(?:agrees to|accepts|approves|has (?:approved|accepted)) ${OFFER}
+  yes to (?:all|that|this|it|everything|the lot|${OFFER})
+  (?:agrees to|accepts|approves|has (?:approved|accepted)) ${OFFER}
   (?:signed off on|sign off on|okayed|ok would) ${OFFER}
   (?:have|is) an agreement|(?:like|want|have) (?:everything|it all|all of it|the lot) (?:on|in|as)(?! writing)
-  go for it|(?:turn|convert|make) ${OFFER} (?:into |to )?an? (?:firm )?order|^(?:that|this) will do (?:nicely|fine)
+  go for it|(?:turn|convert|make) ${OFFER} (?:into |to )?an? (?:firm )?order
+  ^(?:that|this) will do (?:nicely|fine)
   take you up on (?:that|it|${OFFER})|^(?:approved|accepted|agreed) with
   ^(?:\w+ , )?go on (?:, )?then
 `;
@@ -40,16 +42,21 @@ const ACCEPTS = phrases`
 const ASSENTS = phrases`
   works? (?:for me|fine|well|perfectly)|that works
   (?:looks?|sounds?|is|are|all) (?:\w+ )?(?:good|great|fine|fair|acceptable|perfect|right)
-  happy with|^(?:perfect|fine|ok|okay|alright|all right|yes|very well)|(?:that|this|it) will do|can live with|suits me|in order
-  i am (?:\w+ )?(?:happy|satisfied|content|on board|sold)|no (?:changes|objections?|complaints|questions)|just right|spot on
-  fair enough|good enough|much better|more like it|you win|^(?:great|excellent|good|lovely|brilliant|sure|splendid|wonderful)(?= [-,.!])
+  happy with|^(?:perfect|fine|ok|okay|alright|all right|yes|very well)|(?:that|this|it) will do|can live with
+  suits me|in order
+  i am (?:\w+ )?(?:happy|satisfied|content|on board|sold)|no (?:changes|objections?|complaints|questions)
+  just right|spot on
+  fair enough|good enough|much better|more like it|you win
+  ^(?:great|excellent|good|lovely|brilliant|sure|splendid|wonderful)(?= [-,.!])
 `;
 const ARRANGES = phrases`
   (?:send|email|forward|raise|issue) (?:(?:me|over|the|an|your|final) ){0,3}(?:invoice|bill|(?:payment|bank) (?:details|instructions))
   ${COMMAND}(?:(?:arrange|schedule|book) (?:the )?(?:delivery|shipment|shipping)|(?:charge|bill|invoice) (?:me|my|the|account|it)|ship|deliver|dispatch)
-  ${COMMAND}(?:send|book|process|load|bring|confirm|order) (?:it|them|that|the order|the goods)|over to you|look(?:ing)? forward to (?:the )?(?:delivery|receiving)
+  ${COMMAND}(?:send|book|process|load|bring|confirm|order) (?:it|them|that|the order|the goods)|over to you
+  look(?:ing)? forward to (?:the )?(?:delivery|receiving)
   \w+day (?:is fine|is good|works|suits)
-  get (?:the ball rolling|(?:it|them|things) (?:moving|going|started|under way))|(?:when|how soon) (?:can|will) (?:you deliver|it (?:be here|arrive))
+  get (?:the ball rolling|(?:it|them|things) (?:moving|going|started|under way))
+  (?:when|how soon) (?:can|will) (?:you deliver|it (?:be here|arrive))
   carry on|press on|set (?:it|that) up|see you (?:on )?\w+day
   (?:schedule|pencil|slot) (?:it|that|them|me)|let's get (?:going|started|on|moving)
 `;

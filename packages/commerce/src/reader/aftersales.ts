@@ -69,13 +69,11 @@ export function opensWithOldOrder({ subject, thread, body }: Mail): boolean {
   const listAt = body.findIndex(({ goods }) => goods.some(({ counts }) => counts.length > 0));
   const opening = listAt < 0 ? body : body.slice(0, listAt + 1);
   if (anyHas([...subject, ...thread], cues.AFTERSALES_SUBJECT)) return true;
-  return anyHas(
-    [
-      ...thread,
-      ...opening.filter((each) => !takes(each, "order") && !/^order REF(?: ,|$)/.test(each.skeleton)),
-    ],
-    cues.OLD_ORDER,
+  // A purchase order opens with its own number.
+  const background = opening.filter(
+    (each) => !takes(each, "order") && !/^order REF(?: ,|$)/.test(each.skeleton),
   );
+  return anyHas([...thread, ...background], cues.OLD_ORDER);
 }
 
 export function strongest({ chases, pays, cancels, claims }: Aftersales): number {
@@ -87,11 +85,7 @@ export function aftersalesActs({ body }: Mail, aftersales: Aftersales, trade: Re
   const { chases, pays, cancels, claims } = aftersales;
   // A numbered order that is not this one has been brought up for some reason.
   const citesAnother =
-    trade.length > 0 &&
-    anyHas(
-      body.filter((each) => !takes(each, "order")),
-      cues.NUMBERED,
-    );
+    trade.length > 0 && body.some((each) => !takes(each, "order") && has(each.skeleton, cues.NUMBERED));
   const enough = citesAnother ? CERTAIN - OLD_ORDER_POINTS : CERTAIN;
   const acts: Act[] = [];
   if (cancels >= CERTAIN) acts.push({ type: "cancel" });

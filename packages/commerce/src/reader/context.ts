@@ -15,8 +15,12 @@ import { isOnlyPricing, isVetoed } from "./vetoes.ts";
 const EXAMPLES = phrases`
   such as|like(?= ITEM)|e \. g|for example|etc|including|and the like|or similar|and so on
 `;
-const BOUGHT = phrases`(?<!(?:if|say|suppose) .*)(?:bought|ordered|had|paid|took|got|sold|quoted|(?:was|were)(?! i)|charged|invoice|(?:last|previous) order)`;
-const SAME_AMOUNTS = phrases`(?:same|those|these) (?:quantities|amounts|numbers)|(?:same|that) (?:order|list|lot)|each line`;
+const BOUGHT = phrases`
+  (?<!(?:if|say|suppose) .*)(?:bought|ordered|had|paid|took|got|sold|quoted|(?:was|were)(?! i)|charged|invoice|(?:last|previous) order)
+`;
+const SAME_AMOUNTS = phrases`
+  (?:same|those|these) (?:quantities|amounts|numbers)|(?:same|that) (?:order|list|lot)|each line
+`;
 const POINTS_AT_GOODS = phrases`these|those|them|following|above|below|each`;
 
 export function settle(named: ReadonlyArray<Item>, mail: Mail, situation: Situation): ReadonlyArray<Item> {

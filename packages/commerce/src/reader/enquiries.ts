@@ -5,7 +5,8 @@ import type { Sentence } from "./sentences.ts";
 
 const RANGE = phrases`
   catalogs?|catalogues?
-  (?:price|pricing|product|wholesale|stock|rate|line|inventory) (?:list|sheet|card|guide|book|file|schedule)|pricelist
+  (?:price|pricing|product|wholesale|stock|rate|line|inventory) (?:list|sheet|card|guide|book|file|schedule)
+  pricelist
   list of (?:\w+ ){0,3}(?:products|items|prices|what|everything)|(?:current|full|latest|complete|updated) list
   brochure
   (?:full|complete|whole|product|your|of the) (?:\w+ )?(?:range|lineup|selection|offerings)
@@ -20,7 +21,8 @@ const TERMS = phrases`
   (?:minimum|smallest) (?:order|spend|purchase)s?|(?:order|any|a|your) minimums?|moqs?
   terms (?:of sale|and conditions)
   (?:payment|credit|your|general|delivery|trade|account) terms|(?<!(?:instead of|than|on|my|usual) )net N
-  charge for (?:delivery|shipping|freight)(?=.*\?)|what (?:\w+ ){1,3}(?:lead times?|delivery (?:days|fees?|charges?))(?!.*ITEM)
+  charge for (?:delivery|shipping|freight)(?=.*\?)
+  what (?:\w+ ){1,3}(?:lead times?|delivery (?:days|fees?|charges?))(?!.*ITEM)
 `;
 const CITES = phrases`
   (?:for|from|per|on|in|reviewed|reviewing|received|got|at|to|through|under|with|meets?|clears?) (?:sending )?(?:over |me )?(?:your|the) (?:\w+ ){0,2}(?:catalog|catalogue|list|sheet|terms|range|minimum(?: order)?)(?<!(?:(?:ask|asking|request|looking) for|(?:along|together|reply|respond|me) with|interested in) .{1,40})

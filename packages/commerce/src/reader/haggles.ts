@@ -14,29 +14,41 @@ export const BENCHMARK = phrases`
   (?:another|other|second|current|previous|old) (?:supplier|vendor|distributor|wholesaler)s?
   elsewhere|typical(?:ly)?|usually|market|going rate|fair|used to
   (?:offer(?:s|ed|ing)?|quot(?:ed|ing)|sells?) me
-  (?:offer|quote) from|i (?:can )?(?:get|buy|pay)|target|need|budget|(?:have|got) to (?:get|be|buy|pay)|be paying
+  (?:offer|quote) from|i (?:can )?(?:get|buy|pay)|target|need|budget|(?:have|got) to (?:get|be|buy|pay)
+  be paying
 `;
-export const SHELF_PRICE = phrases`i (?:\w+ )?(?:sell|charge|retail|vend)|retails?|could not (?:ask|charge|sell)|shelf price|(?:vend|selling) price|(?:caps?|capped|vends?) (?:\w+ ){0,3}(?:at|for) PRICE`;
+export const SHELF_PRICE = phrases`
+  i (?:\w+ )?(?:sell|charge|retail|vend)|retails?|could not (?:ask|charge|sell)|shelf price
+  (?:vend|selling) price|(?:caps?|capped|vends?) (?:\w+ ){0,3}(?:at|for) PRICE
+`;
 const SELLERS_PRICE = phrases`
-  you (?:are |have )?(?:\w+ )?(?:asking|charge|charging|quoted|listed|want|got|said)|(?<!against |than |instead of |not |versus )your
+  you (?:are |have )?(?:\w+ )?(?:asking|charge|charging|quoted|listed|want|got|said)
+  (?<!against |than |instead of |not |versus )your
 `;
 const DISCOUNT_GIVEN = phrases`
   thanks?|appreciate|you (?:offered|gave|mentioned)|(?:with|including|after|the) … discount
 `;
-const INVITES_ANSWER = phrases`\?|let me know|your thoughts|hear (?:back|from)|would|might|need|if you|fair|earned|deserves?`;
+const INVITES_ANSWER = phrases`
+  \?|let me know|your thoughts|hear (?:back|from)|would|might|need|if you|fair|earned|deserves?
+`;
 const NOT_A_PROPOSAL = phrases`still|total|invoice|confirm|right \?|correct|budget|minimum|balance|account`;
 const ASKS_FAVOUR = phrases`(?:can|could|would|will|might) (?:you|i)|any|possible|how about|what about`;
 /** Larger sums are rents and balances, unless they are said to be per case. */
 const SMALL_SUM_CENTS = 1000;
 const LESS = phrases`
-  lower|lowest|reduc(?:e|ed|tions?)|cheaper|down|trim|shave|ease|soften|(?:PERCENT|PRICE|cents|bit|little) (?:off|below|under)
+  lower|lowest|reduc(?:e|ed|tions?)|cheaper|down|trim|shave|ease|soften
+  (?:PERCENT|PRICE|cents|bit|little) (?:off|below|under)
   sharper|keener|break|concession|tier|rethink
 `;
-const OF_PRICE = phrases`prices?|pricing|rates?|quote|(?:whole|price|below) list|tier|PERCENT|PRICE|costs?|figures?`;
+const OF_PRICE = phrases`
+  prices?|pricing|rates?|quote|(?:whole|price|below) list|tier|PERCENT|PRICE|costs?|figures?
+`;
 const WISHES = phrases`^(?:bring|get|lower|reduce|take|come|move)|(?:have|has|needs?|got) to (?:come|be|go)`;
 const NOT_BARGAINING = phrases`
-  thanks?|appreciate (?:the|you)|no need|happy with|do not|me down|(?:break|broken|run|write|written|sales|am) (?:\w+ )?down|down to (?:N|my)
-  price breaks?|lowest (?:total|bid)|(?:volume|bulk|quantity) (?:\w+ )?(?:tiers?|breaks?)|(?:gone|come|went) (?:up or )?down (?:since|\?)
+  thanks?|appreciate (?:the|you)|no need|happy with|do not|me down
+  (?:break|broken|run|write|written|sales|am) (?:\w+ )?down|down to (?:N|my)
+  price breaks?|lowest (?:total|bid)|(?:volume|bulk|quantity) (?:\w+ )?(?:tiers?|breaks?)
+  (?:gone|come|went) (?:up or )?down (?:since|\?)
 `;
 const FLOATS_PRICE = /PRICE.*\?$|^PRICE .*\b(?:would|works?)\b/;
 const ABOUT_PRICES = /PRICE|afford|\b(?:pric|margin|quote|cost|rates?\b)/;
@@ -65,12 +77,12 @@ export function findHaggling(
 
 /** Whoever names a unit price or grumbles at one, and neither buys nor walks away, is bargaining. */
 function findHints(body: ReadonlyArray<Statement>): Statement[] {
-  const isAboutOrder = anyHas(body, OLD_ORDER) || anyHas(body, ALL_IS_WELL) || anyHas(body, LATER);
+  const hasOtherReason = anyHas(body, OLD_ORDER) || anyHas(body, ALL_IS_WELL) || anyHas(body, LATER);
   if (anyHas(body, WALKS_AWAY) || !anyHas(body, ABOUT_PRICES)) return [];
   const naming = body.filter(
     (each) => namesPrice(each) && !has(each.skeleton, SHELF_PRICE) && !isSellersPrice(each),
   );
-  if (naming.length > 0 && (anyHas(body, INVITES_ANSWER) || !isAboutOrder)) return naming;
+  if (naming.length > 0 && (anyHas(body, INVITES_ANSWER) || !hasOtherReason)) return naming;
   return body.filter(({ skeleton }) => has(skeleton, GRUMBLE));
 }
 

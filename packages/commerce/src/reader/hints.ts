@@ -19,7 +19,8 @@ import { distinct, productsOf } from "./topics.ts";
 import { isHeadedAsOrder } from "./vetoes.ts";
 
 const BARGAINING = phrases`
-  PERCENT|lower|cheaper|better|keen\w+|sharp\w*|pencil|competitive|margins?|revised?|market|elsewhere|competitors?
+  PERCENT|lower|cheaper|better|keen\w+|sharp\w*|pencil|competitive|margins?|revised?|market|elsewhere
+  competitors?
   in exchange|in return|loyal(?:ty)?|walk away|counter|your (?:\w+ )?(?:list|prices?|pricing|rates?)|too much
   afford|volume|try again|another (?:go|look|try)|bids?|my (?:business|account|custom)|discount|improve\w*
 `;
@@ -28,7 +29,10 @@ const TRADE = phrases`
   pay(?:ment)?|how (?:long|do i|does|many days)|account|terms|policy|products|wholesale|rates|suppliers?
   distributors?|customers?|information|carry|range|list|areas?|cut off|quote|sheet|offer|sell|stock
 `;
-const QUESTION = phrases`\?|(?:me|to) know|tell|advise|information|see|share|call me|ring me|send (?:me|over|\w+ of them)|hear|reply|remove`;
+const QUESTION = phrases`
+  \?|(?:me|to) know|tell|advise|information|see|share|call me|ring me|send (?:me|over|\w+ of them)|hear|reply
+  remove
+`;
 
 const NOT_OF_THIS_SELLER = phrases`ITEM (?:from \w+ instead|elsewhere)|^(?:you|he|she|they) (?:wrote|said)`;
 
@@ -77,13 +81,14 @@ export function readHints(mail: Mail, { items, aftersales, mayBuy }: Findings): 
 /** A writer who wants something sent, but does not say what or how many, is asked. */
 function wantsSomething(mail: Mail, enquires: boolean): boolean {
   const namesGoods = mail.body.some(({ goods }) => goods.length > 0);
+  const isElsewhere = anyHas(mail.body, NOT_OF_THIS_SELLER);
   const asksForGoods = (each: Statement): boolean =>
     (takes(each, "order") && !each.skeleton.endsWith(":")) ||
     (namesGoods && has(each.skeleton, WANTS_SOMETHING));
   const amendsOrder =
     namesGoods && mail.body.some((each) => takes(each, "revise") && has(each.skeleton, /ITEM.* N\b/));
   const isHeaded = isHeadedAsOrder(mail) && anyHas(mail.body, ASKS) && (namesGoods || !enquires);
-  return isHeaded || amendsOrder || mail.body.some(asksForGoods);
+  return !isElsewhere && (isHeaded || amendsOrder || mail.body.some(asksForGoods));
 }
 
 export function guess({ thread, all }: Mail, { chases, pays, cancels, claims }: Aftersales): Act | undefined {

@@ -28,7 +28,9 @@ const ADDITION = phrases`
 `;
 const SUMS_UP = phrases`in (?:all|total)|altogether|that (?:is|makes)|to (?:confirm|be clear|summari[sz]e)`;
 const FINDS_STOCK = phrases`(?:found|have|got|counted|spotted|see) (?:\w+ )?N ITEM`;
-const SETTLES_ON = phrases`(?:only|just|so|better|say) N ITEM|ITEM (?:, )?(?:then|instead|after all)|(?:is|are|be) (?:enough|plenty)`;
+const SETTLES_ON = phrases`
+  (?:only|just|so|better|say) N ITEM|ITEM (?:, )?(?:then|instead|after all)|(?:is|are|be) (?:enough|plenty)
+`;
 const ANNOUNCES_ORDER = phrases`(?:new|next|another|fresh|week's) (?:order|restock)|reorder`;
 const NAMES_DELIVERY_DAY = phrases`^for (?:next |this )?(?:\w+day|tomorrow|week)(?:'s \w+)? :`;
 const RESTATES_QUOTE = phrases`(?:quote|quotation|offer)(?: REF)? (?:of|for|on)|you (?:quoted|offered)`;
@@ -53,8 +55,10 @@ function besideOrder(items: ReadonlyArray<Item>): Item[] {
   let [followsOrder, hasOrdered] = [false, false];
   const joined = (item: Item): Item => {
     const { goods, sentence, source } = item;
+    // "Drinks (120 units)" heads a section.
     if (goods.mention.sort === "category" && sentence.isRow && goods.at === 0) return item;
     if (!sentence.isRow && (goods.mention.sort !== "listed" || isBackground(item))) return item;
+    // "I am low on Sprite, so 6 cases of that."
     if (sentence.looseCounts.some((count) => goods.counts.includes(count))) return withStance(item, "order");
     if (goods.mention.candidates.some((product) => ordered.has(product)))
       return hasOrdered ? asRepetition(item) : item;

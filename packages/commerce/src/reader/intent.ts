@@ -26,8 +26,10 @@ const DOUBTFUL_POINTS = 1;
 const TERSE_WORDS_MAX = 5;
 
 const BUYING = phrases`
-  (?:re)?order(?:ing)?|buy(?:ing)?|purchas(?:e|ing)|needs?|needed(?= :)|wants?|require[sd]?|send|ship|deliver|bring
-  supply|add|book|restock|refill|top up|to be (?:delivered|shipped|sent)|call off|requisition|shopping list|plac(?:e|ing)|this time|replenish|replace what
+  (?:re)?order(?:ing)?|buy(?:ing)?|purchas(?:e|ing)|needs?|needed(?= :)|wants?|require[sd]?|send|ship|deliver
+  bring
+  supply|add|book|restock|refill|top up|to be (?:delivered|shipped|sent)|call off|requisition|shopping list
+  plac(?:e|ing)|this time|replenish|replace what
   (?:gone|going|opted|plumped) (?:for|with)
 `;
 /** A verb of supplying in the imperative, or one of wanting in the first person. */
@@ -38,14 +40,17 @@ const ASKS_FOR = phrases`
 /** Talk of getting prices, as opposed to prices already given. */
 const PRICING = phrases`
   (?<!(?:your|the|as|you|per|please|and|that|this) (?:\w+ )?)(?:quotes?|quotations?|estimates?|pro ?forma|bids)
-  (?:collecting|gathering|inviting|seeking) (?:offers|prices)|tender|costing|priced|(?:other|another|current|N) (?:vendors?|suppliers?|people|wholesalers?) before|shopping around
+  (?:collecting|gathering|inviting|seeking) (?:offers|prices)|tender|costing|priced
+  (?:other|another|current|N) (?:vendors?|suppliers?|people|wholesalers?) before|shopping around
   (?:price|cost) (?:check|request|comparison)|your (?:\w+ )?(?:prices?|cost) (?:on|for|against)|compar(?:e|ing)
 `;
 const DENIES = phrases`not|no|never|nothing|none|cancel\w*|without`;
 /** Counts of these kinds are facts about the business, not wishes. */
 const STOCK_TAKING = phrases`
-  stock (?:take|count|levels?)|in stock|counts?|inventory|as of|usage|figures|forecast|estimates?|guess\w*|capacity
-  holds?|layout|planogram|plan|budget|wish ?list|ideas?|for (?:your )?(?:information|records)|your order|fyi|history
+  stock (?:take|count|levels?)|in stock|counts?|inventory|as of|usage|figures|forecast|estimates?|guess\w*
+  capacity
+  holds?|layout|planogram|plan|budget|wish ?list|ideas?|for (?:your )?(?:information|records)|your order|fyi
+  history
 `;
 /** A clause with one of these describes goods, where one without merely lists them. */
 const DESCRIBES = phrases`

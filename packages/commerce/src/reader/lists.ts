@@ -7,14 +7,23 @@ import { asksPrice, type Stance, type Statement, takes } from "./statements.ts";
 /** Headings that divide a list without ending it. */
 const SECTION = phrases`
   ITEM|beverages?|drinks?|snacks?|candy|chips|sodas?|food|sweets|confectionery|chocolate|items?|products?
-  other|priority|cold|dry|chilled|ambient|cans|bottles|bars|healthy|misc|dairy|supplies|also|and|plus|(?:large|small|new) \w+
+  other|priority|cold|dry|chilled|ambient|cans|bottles|bars|healthy|misc|dairy|supplies|also|and|plus
+  (?:large|small|new) \w+
 `;
-const RECAPS = phrases`^(?:for (?:your )?(?:reference|records|information)|as a reminder|to (?:recap|remind you)|in case)`;
+const RECAPS = phrases`
+  ^(?:for (?:your )?(?:reference|records|information)|as a reminder|to (?:recap|remind you)|in case)
+`;
 /** An order agreed aloud is in the past tense, but has yet to be placed. */
-const PUTS_IN_WRITING = phrases`in writing|as (?:i )?(?:discussed|agreed)|(?:agreed|discussed) (?:by|on the|over the) phone`;
+const PUTS_IN_WRITING = phrases`
+  in writing|as (?:i )?(?:discussed|agreed)|(?:agreed|discussed) (?:by|on the|over the) phone
+`;
 const BUYS_NOW = phrases`i (?:am (?:buying|ordering|purchasing|restocking)|(?:need|want)(?! to| you))`;
 /** In the past tense, but about arriving at the list that follows. */
-const WORKS_OUT = phrases`like (?:this|so) :|(?:what|things|list) to (?:bring|send|ship|order)|to (?:replace|replenish|refill|restock) (?:what|them|those)|(?:worked|figured) (?:it |this )?out|decided|settled on|chosen|chose|picked|come up with|calculated`;
+const WORKS_OUT = phrases`
+  like (?:this|so) :|(?:what|things|list) to (?:bring|send|ship|order)
+  to (?:replace|replenish|refill|restock) (?:what|them|those)|(?:worked|figured) (?:it |this )?out|decided
+  settled on|chosen|chose|picked|come up with|calculated
+`;
 const MAX_HEADING_PARTS = 7;
 
 /** "2. New order" is laid out as a row, but leads the rows below it. */

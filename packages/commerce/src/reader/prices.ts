@@ -21,7 +21,8 @@ const CURRENT_AFTER = phrases`
 `;
 const OTHER_BEFORE = phrases`
   (?:total(?:s|l?ing)?|subtotal|budget|balance|spent|spend|comes? to|margin|profit|losing)(?: (?:of|is|:|about|over|around)){0,2} $
-  (?:retails?|(?:i|only) (?:sell|charge)(?: \w+){0,3}|vends?)(?: at| for)? $|(?:ask|charge|sell \w+ for) (?:more than|over|above) $|\d for $|(?:by|=|clear|make|knock|shave) $
+  (?:retails?|(?:i|only) (?:sell|charge)(?: \w+){0,3}|vends?)(?: at| for)? $
+  (?:ask|charge|sell \w+ for) (?:more than|over|above) $|\d for $|(?:by|=|clear|make|knock|shave) $
   (?:pass on|(?:rise|increase|difference|gap|saving|fee) of|gone up|(?:takes|taking|saves?|lose|loses|extra|another)) $
 `;
 const OTHER_AFTER = phrases`

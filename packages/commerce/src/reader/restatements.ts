@@ -12,28 +12,36 @@ import type { Situation } from "./situation.ts";
 import { type Item, overlaps, withStance } from "./stance.ts";
 
 const FRESH_ORDER = phrases`
-  (?:new|next|fresh|another|additional|second|separate|correct(?:ed)?|revised|replacement) (?:\w+ )?order|instead
+  (?:new|next|fresh|another|additional|second|separate|correct(?:ed)?|revised|replacement) (?:\w+ )?order
+  instead
   to (?:order|buy|purchase|place|add)|reorder|separately|also|in its place|meantime|meanwhile|week's order
   for (?:this|next) week|for (?:\w+day|the REF)|next (?:van|truck|run|delivery)|while i have you|unrelated
 `;
 const OWED_GOODS = phrases`
-  (?:the|those|these|my) N ITEM|still (?:need|want)|missing|remaining|outstanding|the (?:correct|right|other)(?! order)
+  (?:the|those|these|my) N ITEM|still (?:need|want)|missing|remaining|outstanding
+  the (?:correct|right|other)(?! order)
   replacements?(?! order)|(?:no|without) (?:extra )?(?:charge|cost)|free of charge|owed?
   to (?:replace|make up)
 `;
 /** In the sentence that seems to order, these show that the goods are not wanted from this seller now. */
 const NOT_ORDERED_HERE = phrases`
-  (?:order|list|it) again(?! please)|(?:which|that) (?:you|i) (?:\w+ )?(?:confirmed|ordered|paid|promised|invoiced)
+  (?:order|list|it) again(?! please)
+  (?:which|that) (?:you|i) (?:\w+ )?(?:confirmed|ordered|paid|promised|invoiced)
   as (?:invoiced|billed|paid|ordered)|(?:send|ship|deliver|need|want|release|dispatch) (?:me )?my N ITEM
   in exchange(?! for)|make (?:\w+ ){0,2}(?:right|good|up the)|(?:cover|for) the (?:shortfall|shortage|missing)
-  ITEM (?:\w+ )?elsewhere|i (?:am buying|will (?:get|buy|order)|am ordering|am getting) .*ITEM (?:from|at) (?!you|your|the (?:\w+ )?(?:price|rate|list|quote)|PRICE|N|th[eo]se|that|list|once|my|a |last|today|cost )[a-z]+
+  ITEM (?:\w+ )?elsewhere
+  i (?:am buying|will (?:get|buy|order)|am ordering|am getting) .*ITEM (?:from|at) (?!you|your|the (?:\w+ )?(?:price|rate|list|quote)|PRICE|N|th[eo]se|that|list|once|my|a |last|today|cost )[a-z]+
 `;
 const ANOTHER_MATTER = phrases`^(?:also|separately|by the way|second(?:ly)?|meanwhile|on another|while|p s)`;
 const OFFER = phrases`
-  quoted?|quotation|offer(?:ed)?|estimate|proposal|proposed|prices?|pricing|specials?|deal|discussed|PRICE|suggested|mentioned
+  quoted?|quotation|offer(?:ed)?|estimate|proposal|proposed|prices?|pricing|specials?|deal|discussed|PRICE
+  suggested|mentioned
   take|accept|go ahead|keep
 `;
-const TWO_MATTERS = phrases`(?:and|plus|[+/&]) .*(?:order|needs?|needed|restock|more)|order (?:, )?(?:and|plus|[+/&])|N (?:matters|things)`;
+const TWO_MATTERS = phrases`
+  (?:and|plus|[+/&]) .*(?:order|needs?|needed|restock|more)|order (?:, )?(?:and|plus|[+/&])
+  N (?:matters|things)
+`;
 
 export function withoutRestatements(items: ReadonlyArray<Item>, mail: Mail, situation: Situation): Item[] {
   const { aftersales, concernsOldOrder, mayConcernOldOrder } = situation;

@@ -18,7 +18,9 @@ const RETRACTS = phrases`
   changed my mind
   (?:not (?:need|want)|skip|drop|forget|scratch|cancel|leave|hold) (?:those|them|that|these|the (?:last|first|second|third))(?<!(?:if|unless|otherwise|should|where) .*)(?= after all| line| item| off| out| [.!])
 `;
-const WAVERS = phrases`^(?:actually|edit|wait|hang on|hold on|oops|correction|on (?:second thoughts?|reflection))`;
+const WAVERS = phrases`
+  ^(?:actually|edit|wait|hang on|hold on|oops|correction|on (?:second thoughts?|reflection))
+`;
 const FALLBACK = phrases`if|unless|next|future|otherwise|should you`;
 const INTRODUCES_REPLACEMENT = phrases`
   (?:should (?:be|read|have been)|meant|(?:swap|switch|change|replace) (?:the |those )?(?:N )?ITEM (?:for|to|with)) (?:the )?$

@@ -29,8 +29,10 @@ const BUSINESS = phrases`
 `;
 /** Trouble that is over, told to make some other point. */
 const HISTORY = phrases`
-  last (?:spring|summer|autumn|fall|winter|year)|(?:years?|months) ago|never once|in the past|no harm|not complaining
-  you (?:\w+ )?(?:took back|replaced|refunded|credited|sorted|fixed)|my (?:last|old|previous|former) (?:supplier|vendor|distributor)
+  last (?:spring|summer|autumn|fall|winter|year)|(?:years?|months) ago|never once|in the past|no harm
+  not complaining
+  you (?:\w+ )?(?:took back|replaced|refunded|credited|sorted|fixed)
+  my (?:last|old|previous|former) (?:supplier|vendor|distributor)
 `;
 const SMALL_TALK_WEIGHT = 0.5;
 /** A short sentence has no room for small talk. */

@@ -10,7 +10,8 @@ import { type Statement, takes } from "./statements.ts";
 const PARTS_MIN = 35;
 const ADDRESSES_SELLER = phrases`
   \?|please|i (?:\w+ )?(?:would like|need|want|accept|approve)|(?:can|could|would|will) you|tell me|let me
-  (?:this|the|my|an|that) (?:\w+ )?order|you (?:owe|have until|promised)|your (?:\w+ )?(?:prices?|offer|quote|list)
+  (?:this|the|my|an|that) (?:\w+ )?order|you (?:owe|have until|promised)
+  your (?:\w+ )?(?:prices?|offer|quote|list)
 `;
 const BUSINESS = [
   ADDRESSES_SELLER,

@@ -45,7 +45,8 @@ const REPORTS_SPEECH = phrases`
   (?:wrote|emailed|called|rang) … asking you to $
 `;
 const DECLINES_TO_HAGGLE = phrases`
-  thanks?|appreciate (?:the|you|your)|(?<!be )(?:grateful for|glad)|you (?:offered|gave|mentioned|agreed)|had hoped
+  thanks?|appreciate (?:the|you|your)|(?<!be )(?:grateful for|glad)|you (?:offered|gave|mentioned|agreed)
+  had hoped
   would hoped
   (?:with|including|at|after) (?:the|your) (?:\w+ )?$|not (?:\w+ ){0,3}$|no $|no (?:need|point|call) \w+ $
 `;
@@ -54,7 +55,8 @@ const IF_UNAVAILABLE = phrases`
 `;
 /** Questions that are worded like orders. */
 const SOUNDS_OUT = phrases`
-  ^(?:can you supply|send|ship|order) N ITEM \?|^(?:can|could|may) i .* minimum .*\?|N ITEM (?:priced|quoted|costed)
+  ^(?:can you supply|send|ship|order) N ITEM \?|^(?:can|could|may) i .* minimum .*\?
+  N ITEM (?:priced|quoted|costed)
 `;
 const LOOKBACK = 120;
 

@@ -9,7 +9,8 @@ import { type Stance, type Statement, takes } from "./statements.ts";
 
 /** "If it has gone up, do not ship" is a limit on the order, not a withdrawal of it. */
 const CONTINGENT = phrases`
-  ^(?:if|otherwise|should|unless|above|at anything|what|whatever|where|any|anything|failing|else)|otherwise|if (?:not|it|they|you)
+  ^(?:if|otherwise|should|unless|above|at anything|what|whatever|where|any|anything|failing|else)|otherwise
+  if (?:not|it|they|you)
 `;
 
 /** Whether some sentence withholds commitment from the whole mail. */

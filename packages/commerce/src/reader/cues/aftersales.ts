@@ -32,26 +32,34 @@ export const CHASES = phrases`
   (?:no|not (?:\w+ ){1,2}) ?(?:acknowledge?ment|order confirmation)
   (?:locate|trace|track down|track) (?:it|my|the|REF|order)
   not (?:a|an) (?:new|second|additional|duplicate) order
-  still on (?:for|track|schedule)|(?:have|has) not (?:yet )?(?:seen|had) (?:the|my|any of) (?:N |order|goods|delivery|shipment)
+  still on (?:for|track|schedule)
+  (?:have|has) not (?:yet )?(?:seen|had) (?:the|my|any of) (?:N |order|goods|delivery|shipment)
   no (?:truck|van|driver|delivery|goods) (?:has |have )?(?:come|came|arrived|turned|showed)
   (?:find out|tell me|know|advise|check) (?:\w+ )?(?:when|where) (?:that|it|they|REF|order REF) (?:\w+ ){0,3}(?:leave|got|ships?|gone|is|are)
   when (?:is|are) (?:it|they|that|REF) (?:due|coming|arriving)
   (?:have|got|is there) (?:a|the|any) tracking
-  out for delivery|hold (?:this|it|that|things) up|is \w+day still|(?:is|it) (?:in|on) your system|order go through
+  out for delivery|hold (?:this|it|that|things) up|is \w+day still|(?:is|it) (?:in|on) your system
+  order go through
 `;
 export const PAYS = phrases`
   i (?:have )?${ADVERBS}(?:today |this \w+ )?(?:paid|transferred|wired|remitted|settled)(?! (?:in|last|on) (?!full)| (?:your|the|my) (?:last|previous|old)| PRICE (?:a|per|each))
   ^(?:just |balance |invoice |REF |invoice REF )?paid|^sent(?= [.!])|(?:is|been) (?:now )?(?:paid|settled)
-  payment (?:is )?(?:confirmation|complete|done)|^payment for|remittance(?! details| address| information| instructions)|proof of payment
+  payment (?:is )?(?:confirmation|complete|done)|^payment for
+  remittance(?! details| address| information| instructions)|proof of payment
   (?:sent|made|completed|submitted|processed|issued|initiated) (?:(?:the|a|my|full|you|over) ){0,3}(?:${MONEY}|transfer)
   (?:${MONEY}|transfer) … (?:(?<!be )(?:sent|made|completed|transferred|processed)|(?:gone|went) (?:through|out))
   ${MONEY} … (?:is on (?:its|the) way|should (?:now )?be (?:in|with))
-  ${MONEY} … (?:left|cleared) my (?:bank|account)|(?:wire|transfer|check|cheque|ach) (?:is |was |has been )?(?:sent|mailed|done|made)
+  ${MONEY} … (?:left|cleared) my (?:bank|account)
+  (?:wire|transfer|check|cheque|ach) (?:is |was |has been )?(?:sent|mailed|done|made)
   (?:that|this|which) (?:clears|settles|pays) (?:the |your )?(?:invoice|REF|pro ?forma|bill|balance)
-  i (?:\w+ ){1,3}(?:a |the |my )?(?:check|cheque)(?: REF| N)? for PRICE|(?:now that )?you (?:should )?(?:now )?have (?:the|my) (?:money|payment|funds|check)
-  ${MONEY} (?:is|has|have) gone (?:over|across)|(?:invoice|REF|bill) (?:is|has been) (?:taken care of|cleared|dealt with|covered)
-  (?:bank|deposit|payment|transfer) (?:slip|receipt|advice)|you should (?:see|have|receive) (?:the |my )?${MONEY}
-  i (?:have )?authori[sz]ed (?:the|a) (?:transfer|payment)(?! of PRICE \.)|(?:the|my) card (?:has been|was) charged(?! twice)(?= ,| \.)
+  i (?:\w+ ){1,3}(?:a |the |my )?(?:check|cheque)(?: REF| N)? for PRICE
+  (?:now that )?you (?:should )?(?:now )?have (?:the|my) (?:money|payment|funds|check)
+  ${MONEY} (?:is|has|have) gone (?:over|across)
+  (?:invoice|REF|bill) (?:is|has been) (?:taken care of|cleared|dealt with|covered)
+  (?:bank|deposit|payment|transfer) (?:slip|receipt|advice)
+  you should (?:see|have|receive) (?:the |my )?${MONEY}
+  i (?:have )?authori[sz]ed (?:the|a) (?:transfer|payment)(?! of PRICE \.)
+  (?:the|my) card (?:has been|was) charged(?! twice)(?= ,| \.)
 `;
 export const CANCELS = phrases`
   (?:cancel|cancell?ing|void|withdraw|withdrawing|call(?:ing)? off|rescind|retract|revoke|scrap|kill|abort)(?! policy| fee)
@@ -68,7 +76,8 @@ export const CANCELS = phrases`
   do not (?:ship|send|process|deliver) (?:my|this \w+'s|yesterday's|today's) order(?! (?:yet|until|before|twice|again|to|without))
 `;
 export const DEMANDS = phrases`
-  refund(?:ed)?(?! requests| policy)|reimburse(?:d|ment)?|${MONEY} … (?:back(?! to you| up| down| in(?! my (?:account|bank))| into stock)|returned|repaid)
+  refund(?:ed)?(?! requests| policy)|reimburse(?:d|ment)?
+  ${MONEY} … (?:back(?! to you| up| down| in(?! my (?:account|bank))| into stock)|returned|repaid)
   chargeback|compensat(?:e|ion)|you owe
   credit (?:note|memo|me|my|the|for|of|those|these|them|it|PRICE)|credited
   (?:a|issue) credit(?! card| account| line| app)
@@ -120,12 +129,14 @@ export const FAULTS = phrases`
   shattered|cracked|flattened|squashed|soaked|soggy|inedible
   (?:do|will|am) not (?:expect to |be )?pay(?:ing)? for
   (?:ticket|docket|slip|note|invoice|label|paperwork) (?:says|shows|lists|reads) … (?:but|yet)
-  (?:drop|delivery|pallet|order|shipment|count) (?:was|came|is) (?:\w+ )?light|(?:forgot|left (?:off|out)|missed) (?:part|some|half|N|the ITEM)(?<=(?:you|driver|warehouse|picker) .*)
+  (?:drop|delivery|pallet|order|shipment|count) (?:was|came|is) (?:\w+ )?light
+  (?:forgot|left (?:off|out)|missed) (?:part|some|half|N|the ITEM)(?<=(?:you|driver|warehouse|picker) .*)
   paid for N ITEM (?:and|but) (?:\w+ )?(?:counted|got|received|found)|all crumbs
   never made it|re ?deliver
 `;
 export const OWN_MISTAKE = phrases`
-  by mistake(?<!(?:you|your|driver|warehouse) (?:\w+ ){0,6}by mistake)|my (?:mistake|fault|error)|i (?:made a mistake|\w+ed the wrong)
+  by mistake(?<!(?:you|your|driver|warehouse) (?:\w+ ){0,6}by mistake)|my (?:mistake|fault|error)
+  i (?:made a mistake|\w+ed the wrong)
 `;
 export const DELIVERY = phrases`
   deliver(?:y|ed)|arriv(?:ed|al)|came|received|shipment|sent|shipped|pallet|invoice|docket|driver|ordered
@@ -139,11 +150,16 @@ export const OLD_ORDER = phrases`
   i (?:\w+ )?(?:ordered|placed)
   the (?:order|one) (?:i|you|from)|tracking|eta|paid for|not a (?:new|second) order
   already (?:\w+ ){0,2}(?:booked|ordered|confirmed|placed|on order)
-  already (?:on|in) (?:its|their|the|transit)|(?:sent|emailed) (?:you )?(?:the|this) (?:below|order)|^fwd? : … order
+  already (?:on|in) (?:its|their|the|transit)|(?:sent|emailed) (?:you )?(?:the|this) (?:below|order)
+  ^fwd? : … order
   you (?:\w+ )?(?:confirmed|acknowledged|promised|booked)
-  ^(?:\w+ )?REF|(?:is|has|did) REF|(?:an|the) order (?:on|last|yesterday)|(?:emailed|sent|gave) you (?:an|my|the) order
+  ^(?:\w+ )?REF|(?:is|has|did) REF|(?:an|the) order (?:on|last|yesterday)
+  (?:emailed|sent|gave) you (?:an|my|the) order
 `;
-export const ENQUIRY = phrases`my (?:\w+ ){0,2}(?:[ie]nquiry|request for|questions?)|catalog|catalogue|(?:price|product|rate) (?:list|sheet|book|card)`;
+export const ENQUIRY = phrases`
+  my (?:\w+ ){0,2}(?:[ie]nquiry|request for|questions?)|catalog|catalogue
+  (?:price|product|rate) (?:list|sheet|book|card)
+`;
 
 /* The rest is vocabulary. Each word proves little, but several together show what a mail is about. */
 
@@ -155,14 +171,18 @@ export const GRIEVANCE = phrases`
   (?:take|pick) (?:it|them|these) (?:away|back|up)|(?:money|PRICE|it|that) back|adjust(?:ment|ed)?|surcharge
   not (?:be )?(?:sold|sell)|written off|write off|recover|liable|breach|only N|do about
   remove|yet there|statement shows|of them back
-  refund\w*|reimburs\w+|repa(?:y|id)|deduct\w*|debits?|overcharg\w+|shortages?|missing|absent|faulty|ruined|split
-  bulging|frozen|melt\w*|fused|flat|open|off my (?:bill|account|invoice)|the charge|(?:second|extra) (?:payment|charge)
-  twice|(?:paid|pay) for|and (?:have )?received|attached|best before|lot (?:number|REF)|final (?:notice|warning|demand)
+  refund\w*|reimburs\w+|repa(?:y|id)|deduct\w*|debits?|overcharg\w+|shortages?|missing|absent|faulty|ruined
+  split
+  bulging|frozen|melt\w*|fused|flat|open|off my (?:bill|account|invoice)|the charge
+  (?:second|extra) (?:payment|charge)
+  twice|(?:paid|pay) for|and (?:have )?received|attached|best before|lot (?:number|REF)
+  final (?:notice|warning|demand)
   ignored|correct it|dispute|counted|thrown away|throw (?:them )?away|not (?:put|risk)|unfit|compensation
   invoice (?:says|shows|has)|i agreed|squared?|straighten
 `;
 export const WAITING = phrases`
-  eta|waiting|waited|await(?:ing)?|yet|still|(?:delivery|arrival|ship|dispatch|new|revised|firm) (?:date|time|slot|window|day)|come and gone
+  eta|waiting|waited|await(?:ing)?|yet|still
+  (?:delivery|arrival|ship|dispatch|new|revised|firm) (?:date|time|slot|window|day)|come and gone
   promised|(?:been|now) N (?:\w+ )?(?:days|weeks)|N (?:\w+ )?(?:days|weeks) ago|anything \?|carrier|courier
   tracking|truck|van|driver|heard|confirmation|processed|dispatch(?:ed)?|release|due|late|delay(?:ed)?|transit
   on (?:its|their|the) way|arriv(?:e|ing|al)|expect(?:ed)?|turn up|show up|warehouse|depot|progress|silence
@@ -176,7 +196,8 @@ export const ASKS_WHEN = phrases`
   `}
 `;
 export const PAYMENT = phrases`
-  paid|(?:pre)?payment|check REF|transfer(?:red)?|wired?|ach|funds|remitted|bank|settled|cleared|transaction|receipt|cheque
+  paid|(?:pre)?payment|check REF|transfer(?:red)?|wired?|ach|funds|remitted|bank|settled|cleared|transaction
+  receipt|cheque
   (?:confirmation|reference|trace) (?:code|number)|in full
   PRICE (?:\w+ ){0,3}(?:sent|went|left)|screenshot|deposit|owing
 `;
@@ -188,14 +209,16 @@ export const WITHDRAWAL = phrases`
   no longer|not (?:be )?(?:need|want|require)\w*|duplicate|twice|by (?:mistake|accident)|in error|clos(?:ed|ing)
   (?:take|taken|strike|struck) … (?:off|out)|stop|remove|delete|changed my mind|turned away|elsewhere
   fallen through|fell through|not (?:ship|send|deliver|dispatch)|nothing to (?:refund|return)
-  cancel\w*|is off|(?:called|rained) off|only meant|both ordered|wrong (?:supplier|address|account)|wasting|sorry
+  cancel\w*|is off|(?:called|rained) off|only meant|both ordered|wrong (?:supplier|address|account)|wasting
+  sorry
 `;
 /** Thanks for a delivery use much the same words as a complaint about one. */
 export const ALL_IS_WELL = phrases`
   nothing (?:\w+ ){0,2}(?:needed|required|to do|owing|on order)|no (?:action|need to do)
   for your records|(?:in )?(?:good|perfect|great) (?:condition|order|shape)|all (?:present|correct|there|good)
   (?:arrived|came|here) (?:\w+ )?(?:safely|intact|on time|early)|(?:just|only) (?:to say|wanted to|confirming)
-  all square|^it did|(?:is|are) all here|(?:counted|checked) (?:in|and)|thanks? (?:you )?for (?:the|today's|yesterday's) (?:\w+ )?delivery
+  all square|^it did|(?:is|are) all here|(?:counted|checked) (?:in|and)
+  thanks? (?:you )?for (?:the|today's|yesterday's) (?:\w+ )?delivery
   for your files|thank you for your order
 `;
 /** Beside a cancellation, any wish about the money paid is a wish to have it back. */
@@ -206,12 +229,18 @@ export const REPAYMENT = phrases`
 export const NUMBERED = phrases`(?:order|invoice|delivery|shipment|on) REF`;
 /** Says that the order in this mail has been sent before. */
 export const SENT_BEFORE = phrases`
-  resend(?:ing)? (?:this|my|the) (?!list|price|catalog)(?:order|in|as|because)|resending|in case (?:the first|my (?:first|last|earlier)|it (?:went|got|did))
-  (?:here is|copy of|below is) (?:the|my) (?:\w+ )?order again|thank you for your order|^(?:fwd?|re) : order confirmation
+  resend(?:ing)? (?:this|my|the) (?!list|price|catalog)(?:order|in|as|because)|resending
+  in case (?:the first|my (?:first|last|earlier)|it (?:went|got|did))
+  (?:here is|copy of|below is) (?:the|my) (?:\w+ )?order again|thank you for your order
+  ^(?:fwd?|re) : order confirmation
   (?:had|have|got|taken) my money|(?:sitting|stuck|held) (?:in|at) your|where are they
   i am (?:still )?expecting N ITEM|you confirmed (?:\w+ ){0,3}ago
   (?:this|these|they|the order) (?:was|were|has been|have been) (?:already )?(?:booked|placed|ordered|paid for)
-  you (?:took|confirmed|acknowledged|booked|accepted) (?:the|this|my) order|(?:second|third|final) (?:request|reminder)
-  please expedite(?= :)|records show|(?:as|still) (?:open|outstanding|undelivered)|still have me down|(?:wrote|emailed) … asking (?:you )?(?:to|for N)
+  you (?:took|confirmed|acknowledged|booked|accepted) (?:the|this|my) order
+  (?:second|third|final) (?:request|reminder)
+  please expedite(?= :)|records show|(?:as|still) (?:open|outstanding|undelivered)|still have me down
+  (?:wrote|emailed) … asking (?:you )?(?:to|for N)
 `;
-export const AFTERSALES_SUBJECT = phrases`invoice|paid|(?:pre)?payment(?! terms)|(?:delivery|shipment) REF|(?:\w+day's|last) (?:drop|delivery)`;
+export const AFTERSALES_SUBJECT = phrases`
+  invoice|paid|(?:pre)?payment(?! terms)|(?:delivery|shipment) REF|(?:\w+day's|last) (?:drop|delivery)
+`;

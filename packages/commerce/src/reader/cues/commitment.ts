@@ -4,7 +4,8 @@ import { ADVERBS, COMMAND } from "./grammar.ts";
 
 /** What a buyer asks a seller to do with goods. */
 export const SUPPLY = anyOf`
-  (?:re)?ship|send(?:ing)?|deliver|supply|furnish|dispatch|despatch|bring|provide|add(?:ing)?|include|(?:re ?)?order|book
+  (?:re)?ship|send(?:ing)?|deliver|supply|furnish|dispatch|despatch|bring|provide|add(?:ing)?|include
+  (?:re ?)?order|book
   reserve
   restock|replenish|enter|process|fulfill?|put|pop|load|pack|throw|toss|chuck|stick|tack|slip|squeeze|rush
   drop (?:off|by|round)|(?:get|give|sell|do|bill|invoice) me(?: for)?|let me have|top (?:me )?up|get|arrange
@@ -70,8 +71,10 @@ export const ORDER = phrases`
   (?:can|could) (?=N ITEM … (?:go|be added|be sent|come))N
   (?:^|, )(?:just|only)(?= N ITEM(?: (?:and|,) N ITEM)*(?: ,)? (?:thanks|please|for now|this))
   ${COMMAND}(?:send|ship|put together) (?:me )?(?:an?|the|my|some|whatever) (?:\w+ )?(?:usual|same|assortment|selection|mix)
-  i am (?:committed|good|in|down) (?:to|for)${GOODS_NEXT}|(?:is|are) (?:a|my) (?:firm|binding) (?:order|purchase)
-  consider(?= (?:the )?N ITEM (?:\w+ )?(?:sold|ordered|bought|booked))|i am committed to (?:each|every|all|these|those)
+  i am (?:committed|good|in|down) (?:to|for)${GOODS_NEXT}
+  (?:is|are) (?:a|my) (?:firm|binding) (?:order|purchase)
+  consider(?= (?:the )?N ITEM (?:\w+ )?(?:sold|ordered|bought|booked))
+  i am committed to (?:each|every|all|these|those)
   (?:this time|today|this week|for now)(?: ,)? it (?:is|will be)(?= (?:just |only )?N ITEM)
   (?:good|ready|ok|okay|cleared?|approved|free) to (?:ship|go|send)(?= :)
   (?:this|it|that) (?:email |mail |message )?(?:is|becomes|counts as|serves as) ${AN_ORDER} for(?= N ITEM)
@@ -98,12 +101,15 @@ export const ORDER_HEADING = phrases`
 
 /** Changes a line given earlier in the same mail. */
 export const REVISE = phrases`
-  (?<!not )make (?:that|it|the|those)(?! case| point| most| PRICE| work| numbers| margins?| payment| invoice)|correction|i meant
+  (?<!not )make (?:that|it|the|those)(?! case| point| most| PRICE| work| numbers| margins?| payment| invoice)
+  correction|i meant
   typo
-  (?:change|increase|reduce|bump|raise|up|cut|update|double) (?:that|it|the)(?! price)|should (?:be|read|say)(?= N)
+  (?:change|increase|reduce|bump|raise|up|cut|update|double) (?:that|it|the)(?! price)
+  should (?:be|read|say)(?= N)
 `;
 export const SECOND_THOUGHTS = phrases`
-  actually|sorry|oops|wait|hang on|hold on|come to think|on (?:second thoughts?|reflection)|scratch that|p \.? ?s|ps|edit|update|, not N
+  actually|sorry|oops|wait|hang on|hold on|come to think|on (?:second thoughts?|reflection)|scratch that
+  p \.? ?s|ps|edit|update|, not N
   (?:instead of|rather than) (?:the )?N|correction
 `;
 
@@ -123,12 +129,14 @@ export const REPORT = phrases`
   paid|charged|billed|bills|invoiced|was|were|sold|sells?|selling|sellers?|sales|performance|movers?
   (?:move|moving|go(?:ing)? through|shift|count|counted|use)(?= (?:about |roughly |around |only )?N)
   inventory(?= :|$| is| levels?| status)|stock (?:levels?|count|report|status)|current (?:stock|inventory)
-  on hand|in (?:storage|the back)|(?<!me )down to(?= N| my)|out of(?= ITEM| stock| (?:the|my|both|those|them|everything)(?! reach| range| budget))|low on|remaining
+  on hand|in (?:storage|the back)|(?<!me )down to(?= N| my)
+  out of(?= ITEM| stock| (?:the|my|both|those|them|everything)(?! reach| range| budget))|low on|remaining
   (?<!not )left(?! it| those)
   (?:i|machine|slot) ${ADVERBS}(?:have|has|holds?|carry|stock)(?: got)?(?=(?: \w+)? (?:N|ITEM|plenty|enough|:))
   there (?:is|are)|says|shows|lists|has(?= N)|your (?:\w+ )?(?:quote|offer|list|invoice) (?:of|for)
   (?:last|previous|earlier|original|existing|pending|outstanding|recent) (?:\w+'s )?(?:order|delivery|shipment)
-  last (?:time|week|month)|(?:\w+'s|same) order(?= \(| of| for)|my order(?= … (?:for|of|from))(?!.* (?:below|follows|:)(?: \.)?$)|further to
+  last (?:time|week|month)|(?:\w+'s|same) order(?= \(| of| for)
+  my order(?= … (?:for|of|from))(?!.* (?:below|follows|:)(?: \.)?$)|further to
   order REF|covers|for (?:your )?(?:reference|records)
   reminder|recap|waiting (?:for|on)|where (?:is|are)(?! you)|missing|normally|usually|typically|owe|regarding
   competitor|(?:another|other) (?:supplier|vendor|distributor|wholesaler)s?|payment (?:for|of)
@@ -139,7 +147,8 @@ export const REPORT = phrases`
 `;
 
 export const ORDER_SUBJECT = phrases`
-  (?:re)?order|restock(?:ing)?|replenishment|po|purchase|top up|refill|please|stock request|requisition|top me up|fill
+  (?:re)?order|restock(?:ing)?|replenishment|po|purchase|top up|refill|please|stock request|requisition
+  top me up|fill
 `;
 
 /** Arrangements that only a real order needs. */
@@ -150,8 +159,10 @@ export const FULFILMENT = phrases`
   and (?:ship|deliver|dispatch)|(?:ship|deliver) (?:it|them|these|asap)|i will (?:pay|settle)
   (?:your|the) invoice(?! (?:says|shows|was))|(?:drop|bring|leave) (?:it|them)
   payment (?:details|instructions)
-  (?:the|your) driver|(?:back|side|front|usual) (?:door|gate|entrance|desk)|loading (?:dock|bay|zone)|as (?:always|usual)
-  (?:is|are|all|everything|goods|it|they) (?:going|goes|go) to|for (?:fulfill?ment|delivery|dispatch)|card on file
+  (?:the|your) driver|(?:back|side|front|usual) (?:door|gate|entrance|desk)|loading (?:dock|bay|zone)
+  as (?:always|usual)
+  (?:is|are|all|everything|goods|it|they) (?:going|goes|go) to|for (?:fulfill?ment|delivery|dispatch)
+  card on file
   (?:check|cheque|cash) (?:waiting|ready|on delivery)|packing slip|someone (?:\w+ ){1,3}to sign|drop off
   ^(?:for|by) \w+ please|^(?:yes|yep|yeah|yup|sure)
   (?:payment|cash|pay) on delivery|ITEM to the \w+(?: \w+)?(?= [.,])|same drill
@@ -162,5 +173,6 @@ export const PLAIN_REQUEST = phrases`(?:ITEM|N \w+)(?: [^ ]+){0,6} please(?! [a-
 
 /** Asks for a delivery in words too loose to say of what. */
 export const WANTS_SOMETHING = phrases`
-  i am (?:re)?ordering|${COMMAND}(?:send|ship|bring|deliver)(?! (?:me )?(?:the|an|your|all|future) (?:\w+ )?(?:invoices?|bill|statements?))
+  i am (?:re)?ordering
+  ${COMMAND}(?:send|ship|bring|deliver)(?! (?:me )?(?:the|an|your|all|future) (?:\w+ )?(?:invoices?|bill|statements?))
 `;

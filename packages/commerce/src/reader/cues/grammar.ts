@@ -30,4 +30,6 @@ export const CLAUSE_BREAK = phrases`
   (?:and|(?<!soon |long )as|[-,])(?= (?:i|please|if|then|you|they|it|there|what|how|can|could|would|let's|just)(?![^ ]))
 `;
 
-export const REQUEST = phrases`please|(?:can|could|would|will) you|let's|i (?:will|would like)|for me|this time`;
+export const REQUEST = phrases`
+  please|(?:can|could|would|will) you|let's|i (?:will|would like)|for me|this time
+`;

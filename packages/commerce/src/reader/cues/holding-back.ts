@@ -7,7 +7,8 @@ export const REFUSE = phrases`
   (?:not|never|no longer|no need to|stop) (?:${anyOf`
     yet|to|going|ready|be|you|want|like|actually|currently|able|afford|for|looking|in a position
   `} ){0,3}(?:${SUPPLY}|${BUY}|needing|ordering|buying|taking|place|placing|proceed|accept|duplicate|repeat)
-  no(?= (?:more |need for )?(?:the )?(?:N )?ITEM)|not(?= (?:the )?(?:N|ITEM))|(?:instead of|rather than)(?! (?:the |your )?PRICE)
+  no(?= (?:more |need for )?(?:the )?(?:N )?ITEM)|not(?= (?:the )?(?:N|ITEM))
+  (?:instead of|rather than)(?! (?:the |your )?PRICE)
   in place of
   skip(?:ping)?|omit|exclude|except|minus|without(?= N| ITEM| the)|leav(?:e|ing) (?:off|out)|no to
   (?:drop(?:ping)?|remov(?:e|ing)|scratch|strike|forget|hold|delete|leave|lose|keep)(?=(?: about| the| my)* (?:N|ITEM|following|these))
@@ -34,8 +35,10 @@ export const LATER = phrases`
   i (?:would|could)(?! ${ADVERBS}(?:like|love|appreciate|be (?:\w+ )?(?:grateful|obliged|glad if)|not|use|do with))
   i can (?:commit|promise)(?! right| now| today)
   (?:in the )?future|going forward|next (?:month|quarter|year|time|spring|summer|autumn|fall|winter)|long term
-  down the (?:road|line)|(?:once|when|(?<!am )after|until|as soon as) (?:i|my|the|that|this|it|sales|cash|funds|they)
-  (?:once|after) you|assuming (?:that|this|all)|(?:per|a|every|each) (?:week|month|quarter|year|season|term)|over the (?:summer|winter|season|year|coming)|every N (?:days|weeks)
+  down the (?:road|line)
+  (?:once|when|(?<!am )after|until|as soon as) (?:i|my|the|that|this|it|sales|cash|funds|they)
+  (?:once|after) you|assuming (?:that|this|all)|(?:per|a|every|each) (?:week|month|quarter|year|season|term)
+  over the (?:summer|winter|season|year|coming)|every N (?:days|weeks)
   (?:will|to) send (?:you )?(?:an|my|the) order
   i will (?:then )?(?:place|be \w+ing)(?! … (?:now|today|following))|should i|whether
   in the (?:spring|autumn|fall)
@@ -66,16 +69,21 @@ export const VETO = phrases`
   (?:ignore|disregard|forget) (?:that|this|all|the above|the order above)(?= [-.,!]|$| order| of that)
   never ?mind
   (?:need|have) to (?:run (?:it|this) (?:past|by)|get (?:\w+ )?(?:approval|sign off))
-  nothing (?:should|is to|must|needs to) be (?:dispatched|delivered|picked|booked|ordered)|(?:is|as) (?:only |just )?an? (?:price|quote) request
-  (?:po|purchase order) will (?:follow|come|be (?:issued|raised|sent))(?<=(?:if|once|should|after|when) .*)|unapproved
+  nothing (?:should|is to|must|needs to) be (?:dispatched|delivered|picked|booked|ordered)
+  (?:is|as) (?:only |just )?an? (?:price|quote) request
+  (?:po|purchase order) will (?:follow|come|be (?:issued|raised|sent))(?<=(?:if|once|should|after|when) .*)
+  unapproved
   before you (?:do|ship|send|book|pick|process|dispatch) (?:anything|it|them|this)(?= , (?:what|how|tell|let|send|give|i need))
-  (?:see|know|have|approve|get) (?:a|the|your) (?:\w+ )?(?:total|price|quote|figures?|cost) first|(?:could|can) not commit|on paper only
-  nothing is (?:decided|final|confirmed|settled)|no delivery (?:is )?needed|i will be in touch (?:with|about) (?:dates|quantities|an order)
+  (?:see|know|have|approve|get) (?:a|the|your) (?:\w+ )?(?:total|price|quote|figures?|cost) first
+  (?:could|can) not commit|on paper only
+  nothing is (?:decided|final|confirmed|settled)|no delivery (?:is )?needed
+  i will be in touch (?:with|about) (?:dates|quantities|an order)
   (?:cheapest|lowest|best) (?:\w+ ){0,2}(?:gets|wins|will get)
   depending on (?:the|your|what) (?:price|cost|quote|it costs|you)
 `;
 
 export const DOUBT = phrases`
-  (?:not (?:sure|remember|recall|decide|decided|certain)|no idea|unsure) … (?:which|whether|if|how many)|undecided|tbd|tbc
+  (?:not (?:sure|remember|recall|decide|decided|certain)|no idea|unsure) … (?:which|whether|if|how many)
+  undecided|tbd|tbc
   (?:quantity|quantities|size|flavou?rs?) to (?:follow|be (?:confirmed|decided|determined))
 `;

@@ -27,15 +27,18 @@ export const QUOTE = phrases`
   put (?:a|your) prices? (?:against|on|next)
   do you (?:also |currently )?(?:carry|stock|sell|have|offer|do)(?! (?:an?|any|food|anything|snacks|drinks|other|free|credit|bulk|volume|net|delivery|to)(?! ITEM)(?![^ ]))
   (?:invit(?:es?|ing)|seek(?:s|ing)?|solicit(?:s|ing)?|needs|requires|wants|asks for|without) (?:${QUALIFIER} |priced ){0,4}(?:${PRICING}|bids|tenders|offers)(?! list| sheet)
-  ${COMMAND}(?:price|cost|total|tot|add) (?:that|this|those|these|it|them) (?:up|out)|tender|pro ?forma (?:required|needed|request)
+  ${COMMAND}(?:price|cost|total|tot|add) (?:that|this|those|these|it|them) (?:up|out)|tender
+  pro ?forma (?:required|needed|request)
   what you (?:get|want|ask|charge|are asking) for|(?:just|only) (?:the |a )?(?:prices?|quote)
-  where are you on|(?:running|selling|going|priced) (?:at|for)(?=(?: \w+){0,3} \?)|price wise|any chance you (?:stock|carry|have|do|sell)
+  where are you on|(?:running|selling|going|priced) (?:at|for)(?=(?: \w+){0,3} \?)|price wise
+  any chance you (?:stock|carry|have|do|sell)
 `;
 
 /** Goods being priced as a supposition. */
 export const SUPPOSE = phrases`
   (?:if|if … and) (?:i|someone) (?:were to |was to |wanted to |did )?(?:order|ordered|buy|bought|take|took|placed?|commit(?:ted)?|went|go|wanted|needed)
-  (?:suppose|supposing|(?<=^|let's |, )say|imagine) i(?: were to| \w+ed| took| bought)?|hypothetical(?:ly)?|what if|draft(?! agreement| contract)
+  (?:suppose|supposing|(?<=^|let's |, )say|imagine) i(?: were to| \w+ed| took| bought)?|hypothetical(?:ly)?
+  what if|draft(?! agreement| contract)
   (?:were|should) i (?:ever )?(?:to|want|decide)
 `;
 
@@ -66,13 +69,15 @@ export const HAGGLE = phrases`
   (?:if|can|could) you (?:can )?(?:live with|work with|accommodate|honou?r|agree to) (?:them|those|these|that|this|my)
   (?:revise|redo|rework) (?:your|the) (?:quote|quotation|offer|prices?|pricing|numbers)
   in line with (?:the )?market
-  (?:bring|get|take) … (?:down|lower|into (?:line|\w+ range))(?! for| to the| to N)|(?<!i )(?:make|call) (?:it|that) PRICE
+  (?:bring|get|take) … (?:down|lower|into (?:line|\w+ range))(?! for| to the| to N)
+  (?<!i )(?:make|call) (?:it|that) PRICE
   do (?:any |a \w+ )?better
   (?:lower|reduce|drop|cut|improve|revisit|reconsider|review|adjust|trim|rethink|move on|look again at) … (?:prices?|pricing|rates?|offer|PRICE)(?! list)
   (?:better|lower|sharper|improved|keener|loyalty|fairer|preferred|more (?:competitive|reasonable|realistic)) (?:\w+ )?(?:${PRICING}|offer|deal|numbers?)
   something (?:more reasonable|better|lower)|PERCENT (?:off|lower|discount|reduction|cut)|PRICE off
   (?:a|another) (?:\w+ )?(?:cut|reduction)|price (?:cut|reduction|adjustment)|negotiat(?:e|ing|ion)|negotiable
-  (?:counter ?(?:offer|proposal)|(?<=^|my |i |will |to |me |a )counter)(?= :| is| at| with| \.|$)|(?:how|what) about PRICE
+  (?:counter ?(?:offer|proposal)|(?<=^|my |i |will |to |me |a )counter)(?= :| is| at| with| \.|$)
+  (?:how|what) about PRICE
   split (?:it|the difference)
   meet (?:me )?(?:in the middle|half ?way|at)
   (?:any|some|there) (?:flexibility|movement|room|give|leeway|scope)
@@ -92,15 +97,21 @@ export const HAGGLE = phrases`
   (?:hop(?:e|ing)|wonder(?:ing)?|any (?:chance|way)|possible to) (?:(?!ITEM)\w+ ){0,8}PRICE
   get (?:anywhere|any) (?:near|closer?)
   (?:need|want|like|expect) (?:the )?(?:prices?|pricing|rates?) (?:along|closer|around|more|like|nearer|to be|in the)
-  (?:to|my|i) bid(?: as follows| :| price| is| PRICE)|(?:any|a|some) (?:\w+ )?(?:reduction|concession|relief|movement)
-  (?:revise|redo|rework|reprice|requote|resubmit) … (?:quote|quotation|offer|prices?|rates)|(?:proper|real|true|genuine) (?:wholesale|trade) (?:rates|prices|pricing)
+  (?:to|my|i) bid(?: as follows| :| price| is| PRICE)
+  (?:any|a|some) (?:\w+ )?(?:reduction|concession|relief|movement)
+  (?:revise|redo|rework|reprice|requote|resubmit) … (?:quote|quotation|offer|prices?|rates)
+  (?:proper|real|true|genuine) (?:wholesale|trade) (?:rates|prices|pricing)
   what i (?:can|could|will|am (?:able|prepared|willing) to) (?:pay|afford|offer|do)|see your way|sharper pencil
-  what (?:can|could|will) you ${ADVERBS}do (?:for me )?(?:on|about)|requote|(?:over|above) my targets?|come (?:back|up) (?:with|at|to|from) PRICE
+  what (?:can|could|will) you ${ADVERBS}do (?:for me )?(?:on|about)|requote|(?:over|above) my targets?
+  come (?:back|up) (?:with|at|to|from) PRICE
   PRICE (?:\w+ ){0,3}(?:is|seems|would be|sounds) (?:\w+ )?(?:reasonable|fair|workable|my limit|where i)
-  (?:anything|something|a (?:bit|little)|a few cents) (?:you (?:can|could) \w+ )?off(?! order| REF| (?:my|the) (?:order|list))|^(?:do|get to|come to) PRICE
+  (?:anything|something|a (?:bit|little)|a few cents) (?:you (?:can|could) \w+ )?off(?! order| REF| (?:my|the) (?:order|list))
+  ^(?:do|get to|come to) PRICE
   do what(?:ever)? you can (?:on|about|with) (?:the )?(?:prices?|pricing|cost)|try harder
-  PRICE (?:\w+ ){0,2}(?:rather than|instead of|against|, not) your (?:N|PRICE)|(?:earned|deserves?) (?:an? )?(?:\w+ )?(?:discount|rate|reduction)
-  (?:put|move) me (?:on|onto|to) (?:your|a) (?:\w+ )?(?:rate|tier|pricing)|see what you can do(?= [.,!]| and come)
+  PRICE (?:\w+ ){0,2}(?:rather than|instead of|against|, not) your (?:N|PRICE)
+  (?:earned|deserves?) (?:an? )?(?:\w+ )?(?:discount|rate|reduction)
+  (?:put|move) me (?:on|onto|to) (?:your|a) (?:\w+ )?(?:rate|tier|pricing)
+  see what you can do(?= [.,!]| and come)
 `;
 
 /** Haggling between trading partners, but a routine question in a first enquiry. */
@@ -116,7 +127,8 @@ export const GRUMBLE = phrases`
   unreasonable|outrageous|ridiculous|rip off|not competitive|undercuts?|no deal|retail prices
   margins? … (?:thin|tight|not|slim|squeezed)|(?:no|any|my) (?:margin|profit)
   not (?:\w+ ){0,3}(?:work|profit|afford|justify|leave me)
-  unaffordable|(?:supermarket|shop|store|consumer) prices|an insult|daylight robbery|out of my reach|(?:lose|losing|loses) (?:me )?money
+  unaffordable|(?:supermarket|shop|store|consumer) prices|an insult|daylight robbery|out of my reach
+  (?:lose|losing|loses) (?:me )?money
 `;
 
 /** A limit on what the writer will pay, set without asking the seller to move. */
@@ -163,16 +175,19 @@ export const IF_AGREED = phrases`
 `;
 
 export const UNCONDITIONAL = phrases`
-  either way|regardless|whichever way|whatever (?:you|your|the (?:answer|price|outcome)|happens)|in any (?:case|event)|even if|order stands|not a condition
+  either way|regardless|whichever way|whatever (?:you|your|the (?:answer|price|outcome)|happens)
+  in any (?:case|event)|even if|order stands|not a condition
   not (?:affect|depend|conditional|contingent)|anyway|(?:yes or no|discount or not)
   (?:if not|otherwise) … ${USUAL_PRICE}|${USUAL_PRICE} (?:if not|otherwise|is fine)|(?:goes|go) ahead whatever
-  (?:that|this|order) is (?:definite|firm|settled|confirmed)(?! (?:only|if|at (?:that|those|these)))|if need be|if i (?:must|have to)
+  (?:that|this|order) is (?:definite|firm|settled|confirmed)(?! (?:only|if|at (?:that|those|these)))
+  if need be|if i (?:must|have to)
 `;
 
 export const WALKS_AWAY = phrases`
   i (?:will|am going to|have to|must) (?:have to )?(?:pass|decline)|no thanks|not interested|a miss
   (?:gone|went|decided to go|placed (?:the|my) order) (?:with|elsewhere)
-  will not be (?:buying|ordering|going ahead|proceeding|needing)|not a matter of price|decided (?:against|not to)
+  will not be (?:buying|ordering|going ahead|proceeding|needing)|not a matter of price
+  decided (?:against|not to)
 `;
 
 /** Shows that a bid is meant to close the sale. */
