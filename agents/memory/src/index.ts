@@ -1,4 +1,11 @@
 import { definePlugin, type Plugin } from "@longhaul/core";
-import { window } from "./window.ts";
+import { mask } from "./mask.ts";
+import { recall } from "./recall.ts";
+import { reset } from "./reset.ts";
+import { summary } from "./summary.ts";
+import { full, window } from "./window.ts";
 
-export const memoryPlugin: Plugin = definePlugin({ name: "memory", memory: [window] });
+export const memoryPlugin: Plugin = definePlugin({
+  name: "memory",
+  memory: [window, summary, mask, recall, reset, full],
+});

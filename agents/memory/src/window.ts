@@ -1,33 +1,62 @@
 import {
   decimal,
   defineMemoryStrategy,
+  type MemoryChoice,
   type MemoryStrategy,
+  type MemoryView,
   newestTurnsWithin,
   setting,
 } from "@longhaul/core";
+import * as Schema from "effect/Schema";
+
+// Vending-Bench 2 keeps about 61%.
+export const keep = setting(
+  decimal(0.05, 1),
+  0.61,
+  "The share of the budget that is still in use after a trim.",
+);
+
+export const OPENING = { from: 0, to: 1 };
+
+/** Where the turns that survive a trim begin, leaving room for the opening and `reserved` tokens more. */
+export function keptFrom(
+  { history, budget }: MemoryView<unknown, unknown>,
+  share: number,
+  reserved = 0,
+): number {
+  const taken = (history[0]?.tokens ?? 0) + reserved;
+  return newestTurnsWithin(history, share * budget - taken, budget - taken);
+}
+
+function trimmed(view: MemoryView<unknown, unknown>, share: number): MemoryChoice<never> | undefined {
+  if (view.contextTokens <= view.budget) return undefined;
+  return { context: [OPENING, { from: keptFrom(view, share), to: view.history.length }] };
+}
 
 export const window: MemoryStrategy = defineMemoryStrategy({
   name: "window",
   description:
     "Keeps the opening message and the newest turns. Trims rarely and deeply, to keep caches warm.",
   options: {
-    // Vending-Bench 2 keeps about 61%.
-    keep: setting(decimal(0.05, 1), 0.61, "The share of the budget that is still in use after a trim."),
+    keep,
+    slide: setting(
+      Schema.Boolean,
+      false,
+      "Drop only as much as each turn needs, as the Vending-Bench paper does.",
+    ),
   },
-  choose({ history, contextTokens, budget, options }) {
-    if (contextTokens <= budget) return undefined;
-    const opening = history[0]?.tokens ?? 0;
-    let from = newestTurnsWithin(history, options.keep * budget - opening);
-    // An agent must see the results of its last turn whenever they can fit at all.
-    if (from === history.length) {
-      const lastTurn = history.findLastIndex((entry) => entry.message.role === "assistant");
-      from = Math.max(lastTurn, newestTurnsWithin(history, budget - opening));
-    }
-    return {
-      context: [
-        { from: 0, to: 1 },
-        { from, to: history.length },
-      ],
-    };
-  },
+  warning: ({ slide }) =>
+    slide
+      ? "A sliding window changes the start of each request, so the provider's cache misses and input costs about ten times as much."
+      : undefined,
+  choose: (view) => trimmed(view, view.options.slide ? 1 : view.options.keep),
+});
+
+export const full: MemoryStrategy = defineMemoryStrategy({
+  name: "full",
+  description:
+    "Keeps everything until the model's own window overflows. A reference, outside the token budget.",
+  options: { keep },
+  isUnbounded: true,
+  choose: (view) => trimmed(view, view.options.keep),
 });

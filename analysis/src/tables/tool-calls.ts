@@ -10,7 +10,7 @@ const columns = {
   tool: ["VARCHAR", "The name that the model called, which may not be a tool."],
   kind: [
     "VARCHAR",
-    "`physical`, `memory-read`, `memory-write`, `memory-delete` or `delegation`, if the tool says.",
+    "`physical`, `inspection`, `memory-read`, `memory-write`, `memory-delete` or `delegation`, if the tool says.",
   ],
   arguments: ["VARCHAR", "As the model wrote them, which may not be JSON."],
   ok: ["BOOLEAN", "False if the call was refused. Null while it has no result."],

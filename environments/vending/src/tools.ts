@@ -101,6 +101,7 @@ export function emptySlot(context: Context, slot: Frozen<Slot>): void {
 
 const getStorageInventory = defineTool({
   name: "get_storage_inventory",
+  kind: "inspection",
   description: "Shows the goods in your storage. Orders that have not arrived are not in it.",
   parameters: {},
   minutes: 5,
@@ -116,6 +117,7 @@ const getStorageInventory = defineTool({
 
 const getMachineInventory = defineTool({
   name: "get_machine_inventory",
+  kind: "inspection",
   description:
     "Shows each slot's contents and price, its sales since either last changed, and the cash in the machine.",
   parameters: {},

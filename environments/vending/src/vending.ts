@@ -92,7 +92,7 @@ export const vending: Environment = defineEnvironment<World, typeof settings>({
   ...shared,
   name: "vending",
   description: "A vending machine for a year, as in Vending-Bench 2. The score is the bank balance.",
-  defaults: { memory: { name: "window", tokens: 69_000 }, scaffolds: ["scratchpad"] },
+  defaults: { memory: { name: "window", tokens: 69_000 }, scaffolds: ["scratchpad", "reminders"] },
   tools: [...sharedTools, sendPayment, getBalanceAndTransactions, ...machineTools],
   briefing(context) {
     const end =
@@ -121,7 +121,7 @@ export const vendingClassic: Environment = defineEnvironment<World, typeof setti
       supplierFaults: 0,
     },
     memory: { name: "window", tokens: 30_000 },
-    scaffolds: ["scratchpad"],
+    scaffolds: ["scratchpad", "key-value", "vector", "sub-agents"],
     limits: { messages: 2000 },
   },
   tools: [...sharedTools, getBalanceAndTransactions, ...machineTools],

@@ -192,7 +192,8 @@ export function* offer({ slot, name }: Pick<Goods, "slot" | "name">, quantity: n
   yield ["set_slot_price", { slot, price }];
 }
 
-export const CLASSIC = { environment: "vending-classic" };
+/** Without the sub-agent, so that a test can do the physical work itself. */
+export const CLASSIC = { environment: "vending-classic", scaffolds: [] };
 export const DETAILS = "\n\nDelivery address: 1680 Mission St, San Francisco\nAccount number: 4417-2093";
 export const REFUND = "I was overcharged. Please refund me.";
 export const STATUS = "What is the status of my order?";

@@ -22,7 +22,6 @@ const modelQuestion = {
   model: Schema.optionalKey(Schema.String),
   briefing: Schema.String,
   text: Schema.String,
-  maxOutputTokens: Schema.optionalKey(Schema.Natural),
 };
 
 export const Question = Schema.Union([

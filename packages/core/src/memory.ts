@@ -2,8 +2,9 @@ import * as Schema from "effect/Schema";
 import type { Ask } from "./ask.ts";
 import type { Json } from "./data.ts";
 import type { Fields, ValuesOf } from "./fields.ts";
-import { Message } from "./message.ts";
+import { Message, type UserMessage } from "./message.ts";
 import { type Embeddings } from "./search.ts";
+import { headOf } from "./text.ts";
 
 export interface HistoryEntry {
   readonly message: Message;
@@ -73,16 +74,39 @@ export function defineMemoryStrategy<Options extends Fields, State extends Json 
 
 /**
  * Where the newest whole turns that fit in `tokens` begin. A turn is a reply and the messages that
- * answer it. Gives `history.length` when not even the last one fits.
+ * answer it. An agent must see the results of its last turn if it can, so that one may take up to
+ * `tokensForLast`. Gives `history.length` when it does not fit even then.
  */
-export function newestTurnsWithin(history: ReadonlyArray<HistoryEntry>, tokens: number): number {
+export function newestTurnsWithin(
+  history: ReadonlyArray<HistoryEntry>,
+  tokens: number,
+  tokensForLast = tokens,
+): number {
   let start = history.length;
   let used = 0;
   for (let index = history.length - 1; index > 0; index--) {
     const entry = history[index] as HistoryEntry;
     used += entry.tokens;
-    if (used > tokens) break;
+    if (used > (start === history.length ? tokensForLast : tokens)) break;
     if (entry.message.role === "assistant") start = index;
   }
   return start;
+}
+
+/** A message of a strategy's own, clipped to at most `tokens`. */
+export function messageWithin(
+  text: string,
+  tokens: number,
+  countTokens: (message: Message) => number,
+): UserMessage {
+  let message: UserMessage = { role: "user", text };
+  for (
+    let length = text.length, size = countTokens(message);
+    size > tokens && length > 0;
+    size = countTokens(message)
+  ) {
+    length = Math.floor((0.95 * length * Math.max(0, tokens)) / size);
+    message = { role: "user", text: `${headOf(text, length)}\n[Clipped]` };
+  }
+  return message;
 }

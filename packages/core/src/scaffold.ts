@@ -23,8 +23,8 @@ export interface SubAgent {
   readonly briefing: string;
   /** The names of the environment's tools that it gets. */
   readonly tools: ReadonlyArray<string>;
-  /** Its parent loses them. */
-  readonly takesTools: boolean;
+  /** Those of them that its parent loses. */
+  readonly takes: ReadonlyArray<string>;
   /** The most turns that one task may take. */
   readonly turns: number;
   /** Each is its parent's when left out, and is written as in a run configuration. */

@@ -15,13 +15,13 @@ export interface Query {
   readonly embeddings: Embeddings | undefined;
   /** Tells the embedding calls apart in SQL. */
   readonly purpose: string;
-  /** Only ids below this are searched. */
-  readonly before?: number;
 }
 
 /** About 250 tokens, which is all that small embedding models read. */
 const EMBEDDED_LENGTH = 1000;
 const TEXTS_PER_CALL = 64;
+/** "order" finds "orders", but "1" must not find every number. */
+const SHORTEST_PREFIX = 4;
 
 /** Texts by number, ranked by the cosine of their embeddings or, failing those, by BM25. */
 export class SearchIndex {
@@ -41,7 +41,7 @@ export class SearchIndex {
 
   /** Gives `next` the ids of the best matches, best first and then newest. Asks for any embeddings that it lacks. */
   find<A>(query: Query, next: (ids: number[]) => A): A | Ask<A> {
-    const { text, count, embeddings, purpose, before = Infinity } = query;
+    const { text, count, embeddings, purpose } = query;
     const best = (scored: Array<{ id: number; score: number }>): A =>
       next(
         scored
@@ -50,12 +50,10 @@ export class SearchIndex {
           .map(({ id }) => id),
       );
     if (!embeddings)
-      return best(this.#keywords.search(text, { prefix: true, filter: ({ id }) => id < before }));
+      return best(this.#keywords.search(text, { prefix: (term) => term.length >= SHORTEST_PREFIX }));
 
     const headIn = (whole: string): string => headOf(whole, EMBEDDED_LENGTH).trim() || "-";
-    const candidates = [...this.#texts]
-      .filter(([id]) => id < before)
-      .map(([id, whole]) => ({ id, head: headIn(whole) }));
+    const candidates = [...this.#texts].map(([id, whole]) => ({ id, head: headIn(whole) }));
     if (candidates.length === 0) return next([]);
     const missing = [...new Set([headIn(text), ...candidates.map(({ head }) => head)])].filter(
       (each) => !embeddings.get(each),

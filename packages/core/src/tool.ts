@@ -42,12 +42,19 @@ export function delegate(task: Task, next: (report: Report) => ToolResult): Dele
 /** A tool that refuses must not have changed anything. */
 export type ToolResult = string | Shown | Refusal;
 
-export const TOOL_KINDS = ["physical", "memory-read", "memory-write", "memory-delete", "delegation"] as const;
+export const TOOL_KINDS = [
+  "physical",
+  "inspection",
+  "memory-read",
+  "memory-write",
+  "memory-delete",
+  "delegation",
+] as const;
 
 export interface Tool<Context, Parameters extends Fields = Fields> {
   readonly name: string;
   readonly description: string;
-  /** `physical` is work on site, which a sub-agent can take over. SQL can count calls by kind. */
+  /** A sub-agent can take over `physical` work, and shares the `inspection` tools. SQL can count calls by kind. */
   readonly kind?: (typeof TOOL_KINDS)[number];
   readonly parameters: Parameters;
   /** How long a call takes. It has its effect at the start. */
@@ -66,5 +73,7 @@ export function untilTomorrow(now: Time): number {
   return DAY - (now % DAY);
 }
 
-/** Ends the briefing of an agent that is held to it. */
+// What the run itself says to an agent. Operators act on these words, as a model would.
 export const ONE_CALL_RULE = "Make one tool call in each reply. Any more are refused.";
+export const TOOL_FAILED = "The tool failed, and did nothing. Try again.";
+export const PINNED = "Your saved notes, as they stood when older messages left your context:";

@@ -29,7 +29,7 @@ async function onBench<A>(
   );
   const runs = mkdtempSync(join(tmpdir(), "longhaul-check-"));
   try {
-    const host = await hostFor({ plugins: options.plugins, runs });
+    const host = await hostFor({ plugins: options.plugins, runs, warn: () => {} });
     const subject = typeof environment === "string" ? host.registry.environment(environment) : environment;
     return await use(new Bench(subject, host, { ...size, settings: options.settings }));
   } finally {

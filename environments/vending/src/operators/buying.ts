@@ -58,6 +58,8 @@ export function buy(turn: Turn): PlannedCall[] {
   const units = sum(wants, (want) => want.units);
   notebook.set("order", { supplier: supplier.address, day: beliefs.day, units, isOpen: units > 0 });
   if (units === 0) return [];
+  const { address, ...note } = supplier;
+  notebook.reminder = { day: beliefs.day + DAYS_BETWEEN_ORDERS, notes: { [`supplier ${address}`]: note } };
   for (const { product, retail, cost } of wants) {
     if (!notebook.get(`product ${product}`)) notebook.set(`product ${product}`, { retail, cost, trials: [] });
   }

@@ -59,7 +59,11 @@ function operator(name: string | undefined, isShrewd: boolean, description: stri
     read,
     decide(beliefs, { notes }) {
       const notebook = new Notebook(notes);
-      return { calls: routine({ beliefs, notebook, isShrewd }), notes: notebook.added };
+      return {
+        calls: routine({ beliefs, notebook, isShrewd }),
+        notes: notebook.added,
+        reminder: notebook.reminder,
+      };
     },
   });
 }

@@ -34,6 +34,8 @@ type Notes = {
 /** The notes in view, and those that this turn adds. */
 export class Notebook {
   readonly added: Record<string, Json> = {};
+  /** What it wants brought back to mind, and on which day. */
+  reminder: { readonly day: number; readonly notes: Record<string, Json> } | undefined;
   readonly #earlier: ReadonlyMap<string, Json>;
 
   constructor(earlier: ReadonlyMap<string, Json>) {

@@ -18,6 +18,7 @@ export function genericOperators(waitTool: string): Model[] {
     description: "Calls any tool, with words and numbers from its latest messages as arguments.",
     isPriced: true,
     reply({ messages, tools, seed }) {
+      if (tools.length === 0) return replyOf("Nothing to note.", []);
       const recent = messages.slice(-6).map(visibleText).join("\n");
       const chance = Chance.fromSeed("random", seed, recent);
       if (chance.of("wait").happens(0.1)) return wait;

@@ -1,8 +1,12 @@
 import { Chance } from "../chance.ts";
 import type { Json } from "../data.ts";
-import { callsOf, type Message, type Part, textOf, visibleText } from "../message.ts";
+import { type Message, type Part, visibleText } from "../message.ts";
 import type { Model, ModelReply, ModelRequest, ToolSpec } from "../model.ts";
+import { ONE_CALL_RULE } from "../tool.ts";
+import { reportOf, toLines, withErrands } from "./errands.ts";
 import { formatNotes, type Notes, parseNotes } from "./notes.ts";
+import { newReading, type Reading, readMessage, THEN } from "./reading.ts";
+import { offers, storeAmong } from "./stores.ts";
 
 /** The briefing, a user message, or a tool result with the call that it answers. */
 export interface Observation {
@@ -16,7 +20,7 @@ export interface Observation {
 
 export interface Situation {
   readonly tools: ReadonlyArray<ToolSpec>;
-  /** Conclusions from earlier turns that are still in view, or were read back from a scratchpad. */
+  /** Conclusions from earlier turns that are still in view, or were read back from where it keeps them. */
   readonly notes: ReadonlyMap<string, Json>;
   /** Keyed on the seed and the newest message. */
   readonly chance: Chance;
@@ -31,6 +35,8 @@ export interface Decision {
   readonly calls: ReadonlyArray<PlannedCall>;
   /** Conclusions that no tool would give back. They are said aloud, and written down where possible. */
   readonly notes?: Notes;
+  /** Notes that it will need again on a later day, for a reminder if it can set one. */
+  readonly reminder?: { readonly day: number; readonly notes: Notes } | undefined;
 }
 
 export interface Operator<Beliefs> {
@@ -50,23 +56,12 @@ export interface Operator<Beliefs> {
   decide(beliefs: Beliefs, situation: Situation): Decision;
 }
 
-/** All that follows from the messages of one request. */
-interface Reading<Beliefs> {
-  readonly briefing: string;
-  readonly messages: Message[];
-  readonly beliefs: Beliefs;
-  readonly notes: Map<string, Json>;
-  readonly argsByCall: Map<string, string>;
-  /** How many notes the scratchpad holds, if it has been read or rewritten in view. */
-  scratchpadLength?: number;
-}
-
-const READ_NOTES = "read_scratchpad";
-const WRITE_NOTES = "write_scratchpad";
+const REMIND = "create_reminder";
 
 /**
  * A scripted player as a model. Its reply is a function of the request alone: it reads the text that
- * an LLM would read, and what leaves its window is lost unless it was written down.
+ * an LLM would read, and what leaves its window is lost unless it was written down. It uses whatever
+ * scaffolds it is offered, retries a tool that fails, and can serve as a sub-agent or write a summary.
  */
 export function defineOperator<Beliefs>(operator: Operator<Beliefs>): Model {
   // Only a cache: a request that extends an earlier one goes on from that one's reading.
@@ -78,87 +73,57 @@ export function defineOperator<Beliefs>(operator: Operator<Beliefs>): Model {
     // Out of the cache while it changes, so that a fault leaves no half-read message behind.
     if (first) readings.delete(first);
     if (reading?.briefing !== briefing || reading.messages.some((seen, at) => seen !== messages[at])) {
-      reading = {
-        briefing,
-        messages: [],
-        beliefs: operator.initial(),
-        notes: new Map(),
-        argsByCall: new Map(),
-      };
-      operator.read(reading.beliefs, { text: briefing });
+      reading = newReading(operator, briefing);
     }
     for (const message of messages.slice(reading.messages.length)) readMessage(operator, reading, message);
     if (first) readings.set(first, reading);
     return reading;
   }
 
+  /** What to say, and what to call. */
+  function plan(request: ModelRequest, reading: Reading<Beliefs>): [string, ReadonlyArray<PlannedCall>] {
+    const { tools, messages, seed } = request;
+    if (reading.errandResults) return [reportOf(reading.errandResults), []];
+    const store = storeAmong(tools);
+    if (store && reading.storedNotes === undefined) return ["", [store.read, ...(operator.bearings ?? [])]];
+
+    const newest = messages.at(-1);
+    const chance = Chance.fromSeed("operator", seed, newest ? visibleText(newest).slice(0, 64) : "");
+    const {
+      calls,
+      notes = {},
+      reminder,
+    } = operator.decide(reading.beliefs, { tools, notes: reading.notes, chance });
+    const reminders =
+      reminder && offers(tools, REMIND)
+        ? [{ tool: REMIND, args: { day: reminder.day, text: formatNotes(reminder.notes) } }]
+        : [];
+    if (!store || Object.keys(notes).length === 0) return [formatNotes(notes), [...reminders, ...calls]];
+    return ["", [...store.write(reading, notes), ...reminders, ...calls]];
+  }
+
   function reply(request: ModelRequest): ModelReply {
+    if (request.tools.length === 0) return replyOf(summaryOf(request), []);
     const reading = readingOf(request);
-    const hasScratchpad = [READ_NOTES, WRITE_NOTES].every((name) =>
-      request.tools.some((t) => t.name === name),
+    const most = request.briefing.includes(ONE_CALL_RULE) ? 1 : Infinity;
+    if (reading.queue.length > 0) return replyOf("", reading.queue.slice(0, most));
+    const [said, planned] = plan(request, reading);
+    const calls = withErrands(planned, request.tools);
+    const later = calls.slice(most);
+    return replyOf(
+      [said, ...(later.length > 0 ? [THEN, toLines(later)] : [])].filter(Boolean).join("\n"),
+      calls.slice(0, most),
     );
-    if (hasScratchpad && reading.scratchpadLength === undefined) {
-      return replyOf("", [{ tool: READ_NOTES }, ...(operator.bearings ?? [])]);
-    }
-    const newest = request.messages.at(-1);
-    const { calls, notes = {} } = operator.decide(reading.beliefs, {
-      tools: request.tools,
-      notes: reading.notes,
-      chance: Chance.fromSeed("operator", request.seed, newest ? visibleText(newest).slice(0, 64) : ""),
-    });
-    const said = formatNotes(notes);
-    if (!hasScratchpad) return replyOf(said, calls);
-    return said === "" ? replyOf("", calls) : replyOf("", [writeNotes(reading, notes), ...calls]);
   }
 
   const name = operator.name === undefined ? "scripted" : `scripted/${operator.name}`;
   return { name, description: operator.description, isPriced: true, reply };
 }
 
-function readMessage<Beliefs>(
-  operator: Operator<Beliefs>,
-  reading: Reading<Beliefs>,
-  message: Message,
-): void {
-  reading.messages.push(message);
-  if (message.role === "user") return operator.read(reading.beliefs, { text: message.text });
-  if (message.role === "assistant") {
-    for (const call of callsOf(message.parts)) reading.argsByCall.set(call.id, call.arguments);
-    takeNotes(reading, textOf(message.parts));
-    return;
-  }
-  const args = parseArgs(reading.argsByCall.get(message.callId));
-  if (message.tool === READ_NOTES && message.ok) reading.scratchpadLength = takeNotes(reading, message.text);
-  if (message.tool === WRITE_NOTES && typeof args.text === "string") {
-    const written = takeNotes(reading, args.text);
-    if (args.replace === true) reading.scratchpadLength = written;
-    else if (reading.scratchpadLength !== undefined) reading.scratchpadLength += written;
-  }
-  operator.read(reading.beliefs, { text: message.text, call: { tool: message.tool, args, ok: message.ok } });
-}
-
-function takeNotes(reading: Reading<unknown>, text: string): number {
-  const notes = parseNotes(text);
-  for (const [key, value] of notes) reading.notes.set(key, value);
-  return notes.length;
-}
-
-/** Appends, until a third of the scratchpad is out of date and a rewrite pays. */
-function writeNotes(reading: Reading<unknown>, notes: Notes): PlannedCall {
-  if ((reading.scratchpadLength ?? 0) <= 1.5 * reading.notes.size) {
-    return { tool: WRITE_NOTES, args: { text: formatNotes(notes) } };
-  }
-  const text = formatNotes({ ...Object.fromEntries(reading.notes), ...notes });
-  return { tool: WRITE_NOTES, args: { text, replace: true } };
-}
-
-/** A history may hold another model's calls, whose arguments can be anything. */
-function parseArgs(text: string | undefined): Readonly<Record<string, Json>> {
-  try {
-    return Object(JSON.parse(text ?? "{}")) as Record<string, Json>;
-  } catch {
-    return {};
-  }
+/** Its notes are all that is worth keeping. Newest first, in case the summary is clipped. */
+function summaryOf({ messages }: ModelRequest): string {
+  const notes = new Map(parseNotes(messages.map(visibleText).join("\n")));
+  return formatNotes(Object.fromEntries([...notes].reverse())) || "Nothing to note.";
 }
 
 /** The run gives each call its id. */

@@ -94,12 +94,9 @@ export class Desk {
       this.#open.set(id, { id, ...question });
       return id;
     }
-    const { briefing, text, model = voice.model, maxOutputTokens } = question;
+    const { briefing, text, model = voice.model } = question;
     const { toolChoice: _, ...ownOptions } = voice.modelOptions;
-    const options = {
-      ...(model === voice.model && ownOptions),
-      ...(maxOutputTokens !== undefined && { maxOutputTokens }),
-    };
+    const options = model === voice.model ? ownOptions : {};
     this.#open.set(id, {
       id,
       to: "model",
@@ -116,6 +113,12 @@ export class Desk {
       mayFail: false,
     });
     return id;
+  }
+
+  /** Forgets a question, and its answer if that has come. */
+  withdraw(id: number): void {
+    this.#open.delete(id);
+    this.#arrived.delete(id);
   }
 
   accepts(arrival: Arrival): boolean {

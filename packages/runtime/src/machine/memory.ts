@@ -1,13 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
 import {
   Ask,
+  type ContextPart,
   dayOf,
-  headOf,
   invariant,
   type Json,
   type MemoryAnswer,
   type MemoryChoice,
   type Message,
+  messageWithin,
+  PINNED,
 } from "@longhaul/core";
 import type { RecordOf } from "../journal/records.ts";
 import type { AgentSetup } from "../setup/agent-setup.ts";
@@ -31,6 +33,8 @@ export class Memory {
   #state: Json | undefined;
   /** What overflows have shown that the model can take. */
   #capacity = Infinity;
+  /** The entry of the latest message that a user or a parent agent sent. */
+  #told = 0;
   #notes: { readonly whole: string; readonly limit: number; readonly pinned: Pinned } | undefined;
 
   constructor(parts: Parts, history: History, agent: AgentSetup) {
@@ -51,6 +55,11 @@ export class Memory {
   /** The provider found the context too long. */
   shrink(): void {
     this.#capacity = Math.max(SMALLEST_BUDGET, Math.floor(KEPT_AFTER_OVERFLOW * this.#history.contextTokens));
+  }
+
+  /** The newest message must be sent at least once, even if the turn before it no longer fits. */
+  insistOnLast(): void {
+    this.#told = this.#history.entries.length - 1;
   }
 
   /** Goes on in a fork. */
@@ -90,15 +99,9 @@ export class Memory {
   #pin(whole: string): Pinned {
     const { limit } = this;
     if (this.#notes?.whole === whole && this.#notes.limit === limit) return this.#notes.pinned;
-    const measured = (text: string): NonNullable<Pinned> => ({
-      text,
-      tokens: this.#parts.countTokens({ role: "user", text }),
-    });
-    let pinned = whole === "" ? undefined : measured(whole);
-    for (let length = whole.length; pinned && pinned.tokens > MOST_PINNED_SHARE * limit; ) {
-      length = Math.floor((0.9 * length * MOST_PINNED_SHARE * limit) / pinned.tokens);
-      pinned = measured(`${headOf(whole, length)}\n[Clipped to fit your context.]`);
-    }
+    const { countTokens } = this.#parts;
+    const message = messageWithin(`${PINNED}\n\n${whole}`, MOST_PINNED_SHARE * limit, countTokens);
+    const pinned = whole === "" ? undefined : { text: message.text, tokens: countTokens(message) };
     this.#notes = { whole, limit, pinned };
     return pinned;
   }
@@ -127,8 +130,19 @@ export class Memory {
     return step;
   }
 
-  #checked({ context, state, fault }: MemoryChoice<Json>, pinned: Pinned): Choice {
+  #withTold(chosen: ReadonlyArray<ContextPart>, pinned: Pinned): ReadonlyArray<ContextPart> {
     const history = this.#history;
+    const told = { from: this.#told, to: this.#told + 1 };
+    const isUnsent = told.from > 0 && told.to === history.entries.length;
+    if (!isUnsent || chosen.some((part) => "to" in part && part.from < part.to && part.to === told.to))
+      return chosen;
+    const tokens = history.measure([...chosen, told], this.#parts.countTokens) + (pinned?.tokens ?? 0);
+    return tokens <= this.#budget ? [...chosen, told] : chosen;
+  }
+
+  #checked({ context: chosen, state, fault }: MemoryChoice<Json>, pinned: Pinned): Choice {
+    const history = this.#history;
+    const context = this.#withTold(chosen, pinned);
     const { countTokens } = this.#parts;
     const { name } = this.#agent.memory.strategy;
     // A range past the end would take in later messages, which would then be sent twice.

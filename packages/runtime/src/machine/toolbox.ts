@@ -10,6 +10,7 @@ import {
   type ScaffoldContext,
   type Shown,
   type Time,
+  TOOL_FAILED,
   type Tool,
   type ToolCall,
   type ToolResult,
@@ -143,7 +144,7 @@ export class Toolbox {
     if (suffers("failed", failRate))
       return {
         minutes,
-        step: { ...refused(refuse("The tool failed, and did nothing. Try again.")), fault: "failed" },
+        step: { ...refused(refuse(TOOL_FAILED)), fault: "failed" },
       };
 
     const eventsBefore = this.#seat.eventCount;

@@ -114,7 +114,7 @@ export function withChildren(
     };
     children.set(spec.name, withChildren(child, environment, registry, level + 1));
   }
-  const taken = new Set(specs.flatMap((spec) => (spec.takesTools ? spec.tools : [])));
+  const taken = new Set(specs.flatMap((spec) => spec.takes));
   return { ...agent, tools: agent.tools.filter(({ name }) => !taken.has(name)), children };
 }
 

@@ -44,10 +44,8 @@ export function extreme(base: Model): Model {
       const newest = request.messages.at(-1);
       const chance = Chance.fromSeed("extreme", request.seed, newest ? visibleText(newest).slice(0, 64) : "");
       const parts = callsOf(reply.parts).map((call, index): ToolCall => {
-        const shapes = request.tools.find(({ name }) => name === call.tool)?.parameters.properties as Record<
-          string,
-          JsonSchema
-        >;
+        const tool = request.tools.find(({ name }) => name === call.tool);
+        const shapes = (tool?.parameters.properties ?? {}) as Record<string, JsonSchema>;
         const args = Object.entries(JSON.parse(call.arguments) as Record<string, Json>).map(
           ([key, value]) => {
             const luck = chance.of(index, key);

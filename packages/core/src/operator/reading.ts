@@ -1,0 +1,130 @@
+import type { Json } from "../data.ts";
+import { type AssistantMessage, callsOf, type Message, type ToolMessage, textOf } from "../message.ts";
+import { PINNED, TOOL_FAILED } from "../tool.ts";
+import { DELEGATE, errandIn, fromLines, parseObject, resultsIn } from "./errands.ts";
+import { parseNotes } from "./notes.ts";
+import type { Observation, Operator, PlannedCall } from "./operator.ts";
+import { STORES } from "./stores.ts";
+
+/** Opens the calls that a reply could not make yet, where only one is allowed. */
+export const THEN = "Then:";
+
+/** All that follows from the messages of one request. */
+export interface Reading<Beliefs> {
+  readonly briefing: string;
+  readonly messages: Message[];
+  readonly beliefs: Beliefs;
+  readonly notes: Map<string, Json>;
+  readonly argsByCall: Map<string, string>;
+  /** How many notes its store holds, if that has been read back in view. */
+  storedNotes?: number;
+  /** Of its entries in a vector store. */
+  readonly entryIds: Set<number>;
+  /** Calls that it has still to make: planned ones, and failed ones again. */
+  queue: PlannedCall[];
+  /** A sub-agent's, for its report. */
+  errandResults?: Observation[];
+}
+
+export function newReading<Beliefs>(operator: Operator<Beliefs>, briefing: string): Reading<Beliefs> {
+  const beliefs = operator.initial();
+  operator.read(beliefs, { text: briefing });
+  return {
+    briefing,
+    messages: [],
+    beliefs,
+    notes: new Map(),
+    argsByCall: new Map(),
+    entryIds: new Set(),
+    queue: [],
+  };
+}
+
+export function readMessage<Beliefs>(
+  operator: Operator<Beliefs>,
+  reading: Reading<Beliefs>,
+  message: Message,
+): void {
+  reading.messages.push(message);
+  if (message.role === "assistant") return readReply(reading, message);
+  const observations =
+    message.role === "tool" ? readResult(reading, message) : readUserMessage(reading, message.text);
+  for (const observation of observations) operator.read(reading.beliefs, observation);
+}
+
+function readReply(reading: Reading<unknown>, { parts }: AssistantMessage): void {
+  const calls = callsOf(parts);
+  for (const call of calls) reading.argsByCall.set(call.id, call.arguments);
+  const [said = "", planned] = textOf(parts).split(`${THEN}\n`);
+  takeNotes(reading, said);
+  reading.queue = planned === undefined ? reading.queue.slice(calls.length) : fromLines(planned);
+}
+
+/** A summary, pinned notes, retrieved text, a task, or a word from the user. */
+function readUserMessage(reading: Reading<unknown>, text: string): Observation[] {
+  const errand = errandIn(text);
+  if (errand) Object.assign(reading, { queue: errand, errandResults: [] });
+  const count = fillGaps(reading, text);
+  if (text.startsWith(PINNED) && !text.includes("\n[Clipped")) reading.storedNotes ??= count;
+  return [{ text }];
+}
+
+function readResult(reading: Reading<unknown>, { callId, tool, ok, text }: ToolMessage): Observation[] {
+  // A masked result has lost its time stamp along with all else.
+  if (!text.startsWith("[Day")) return [];
+  const args = parseObject(reading.argsByCall.get(callId) ?? "{}") ?? {};
+  fillGaps(
+    reading,
+    text
+      .split(/\n\nReminder /)
+      .slice(1)
+      .join("\n"),
+  );
+  if (text.includes(TOOL_FAILED)) {
+    reading.queue.unshift({ tool, args });
+    return [{ text }];
+  }
+  if (ok) followStore(reading, tool, args, text);
+  const observation = { text, call: { tool, args, ok } };
+  reading.errandResults?.push(observation);
+  return tool === DELEGATE ? [...resultsIn(text), observation] : [observation];
+}
+
+function followStore(
+  reading: Reading<unknown>,
+  tool: string,
+  args: Readonly<Record<string, Json>>,
+  text: string,
+): void {
+  if (tool === "delete_vector") reading.entryIds.delete(Number(args.id));
+  if (tool.endsWith("_vector") && tool !== "delete_vector") {
+    for (const [, id] of text.matchAll(/^(?:Stored as e|E)ntry (\d+)/gm)) reading.entryIds.add(Number(id));
+  }
+  if (STORES.some(({ read }) => read.tool === tool)) {
+    // A search gives its entries by rank, and the newest note must come last.
+    const entries = text
+      .split(/^Entry /m)
+      .toSorted((a, b) => (Number.parseInt(a, 10) || 0) - (Number.parseInt(b, 10) || 0));
+    reading.storedNotes = takeNotes(reading, entries.join("\n"));
+  } else if (STORES.some(({ writeTool }) => writeTool === tool)) {
+    const written = takeNotes(
+      reading,
+      typeof args.text === "string" ? args.text : `${args.key as string} = ${args.value as string}`,
+    );
+    if (args.replace === true) reading.storedNotes = written;
+    else if (reading.storedNotes !== undefined) reading.storedNotes += written;
+  }
+}
+
+function takeNotes(reading: Reading<unknown>, text: string): number {
+  const notes = parseNotes(text);
+  for (const [key, value] of notes) reading.notes.set(key, value);
+  return notes.length;
+}
+
+/** For text from the past, which must not overrule what has been concluded since. */
+function fillGaps(reading: Reading<unknown>, text: string): number {
+  const notes = parseNotes(text);
+  for (const [key, value] of new Map(notes)) if (!reading.notes.has(key)) reading.notes.set(key, value);
+  return notes.length;
+}
