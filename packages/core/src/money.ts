@@ -1,5 +1,4 @@
 import * as Schema from "effect/Schema";
-import { decimal } from "./fields.ts";
 
 /** Money in whole hundredths of a currency. The books hold nothing else. */
 export type Minor = number;
@@ -19,7 +18,8 @@ const hasTwoDecimals = Schema.makeFilter(
 
 /** Money as agents and users write it, in major units: `2.50`. */
 export function money(minimum: number, maximum: number): Schema.Finite {
-  return decimal(minimum, maximum).check(hasTwoDecimals);
+  // A description is kept on the last check, and reaches JSON Schema only if that check does.
+  return Schema.Finite.check(hasTwoDecimals, Schema.isBetween({ minimum, maximum }));
 }
 
 /** `$1,234.50` or `SEK 1,234.50`. Written by hand because locale data changes between Node versions. */

@@ -32,6 +32,8 @@ export const IsoDate = Schema.String.check(
       (/^\d{4}-\d\d-\d\d$/.test(date) && new Date(date).toJSON()?.startsWith(date) === true) ||
       "Expected a date such as 2026-01-31",
   ),
+  // Last, since a description reaches JSON Schema only on a check that does.
+  Schema.isMaxLength(10),
 );
 
 export interface CalendarDate {
