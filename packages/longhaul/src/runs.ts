@@ -18,7 +18,7 @@ export async function resume(
   id: string,
   options: Options & Pick<runtime.RunInput, "limits"> = {},
 ): Promise<runtime.RunSummary> {
-  return runtime.resumeRun(id, options.limits, await hostFor(options));
+  return runtime.resumeRun(id, options, await hostFor(options));
 }
 
 /**

@@ -1,19 +1,32 @@
+import { setMaxListeners } from "node:events";
 import { BadInput, integer, text } from "@longhaul/core";
 import * as Effect from "effect/Effect";
 import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
+import type { Limits } from "./config.ts";
+import { INTERRUPTED } from "./driver.ts";
 import type { Host } from "./host.ts";
-import { findRun, type RunFolder, runFolder } from "./journal/folder.ts";
-import { readHeader } from "./journal/reader.ts";
+import { wallNow } from "./inputs.ts";
+import {
+  checkFree,
+  claimFolder,
+  findRun,
+  numberedFolders,
+  type RunFolder,
+  runFolder,
+} from "./journal/folder.ts";
+import { encodeLine, JournalError } from "./journal/line.ts";
+import { withLock } from "./journal/lock.ts";
+import { readHeader, readJournal } from "./journal/reader.ts";
 import type { Parent } from "./journal/records.ts";
-import type { Run } from "./machine/run.ts";
-import type { Entry } from "./machine/tape.ts";
-import { checkFree, claimFolder, playNew } from "./play.ts";
-import { restoreAfter } from "./restore.ts";
-import { decode, type RunInput } from "./setup/input.ts";
+import { Journal } from "./journal/service.ts";
+import { createJournal } from "./play.ts";
+import { restore, restoreAfter } from "./restore.ts";
+import { resumeRun } from "./runs.ts";
+import { configurationKeysIn, decode, type RunInput } from "./setup/input.ts";
 import { checkModels } from "./setup/readiness.ts";
-import { forkedSetup } from "./setup/run-setup.ts";
-import type { RunSummary } from "./summary.ts";
+import { forkedSetup, type RunSetup } from "./setup/run-setup.ts";
+import { type RunSummary, summarize } from "./summary.ts";
 
 export interface ForkInput {
   /** The last turn to inherit. 0 forks from the very start. */
@@ -40,77 +53,108 @@ const forkFields = {
 const MOST_AT_ONCE = 16;
 const LONGEST_STEM = 100;
 
-interface Prepared {
-  readonly run: Run;
+/** All that a fork's header needs. */
+interface Plan {
+  readonly setup: RunSetup;
   readonly parent: Parent;
-  readonly firstMove: Result.Result<ReadonlyArray<Entry>, unknown>;
 }
 
 /** Plays on from a turn of a run, which is only read. Throws `BadInput` before anything is written. */
 export async function forkRun(parentId: string, input: ForkInput, host: Host): Promise<RunSummary[]> {
+  const plans = await planForks(parentId, input, host);
+  const ids = plans.map((_, index) =>
+    input.id === undefined || plans.length === 1 ? input.id : `${input.id}-${index + 1}`,
+  );
+  for (const id of ids) if (id !== undefined) checkFree(runFolder(host.runsDir, id));
+
+  // All get their journals before any plays, so that each can be resumed however this process ends.
+  const stem = (plans[0] as Plan).parent.id.slice(0, LONGEST_STEM);
+  const nextFolder = numberedFolders(host.runsDir, `${stem}-fork`);
+  const folders: RunFolder[] = [];
+  for (const [index, { setup, parent }] of plans.entries()) {
+    const id = ids[index];
+    const folder = id === undefined ? nextFolder() : claimFolder(host.runsDir, id);
+    await withLock(folder, () => createJournal(folder, setup, host, parent));
+    folders.push(folder);
+  }
+  // Each fork that is playing listens.
+  if (host.signal) setMaxListeners(0, host.signal);
+  const playFork = (folder: RunFolder): Effect.Effect<RunSummary> =>
+    Effect.promise(() => (host.signal?.aborted ? shelve(folder) : resumeRun(folder.id, {}, host)));
+  return Effect.runPromise(Effect.forEach(folders, playFork, { concurrency: MOST_AT_ONCE }));
+}
+
+/** One plan for each model and trial. Each model's first move is tried out, so that a mistake costs nothing. */
+async function planForks(parentId: string, input: ForkInput, host: Host): Promise<Plan[]> {
+  const [stray] = configurationKeysIn(input);
+  if (stray !== undefined) throw new BadInput({ message: `Give "${stray}" inside the fork's "changes".` });
   const { turn, say, trials } = decode(
     forkFields,
     { turn: input.turn, say: input.say, trials: input.trials },
     { noun: "option" },
   );
   const source = await ownerOf(findRun(host.runsDir, parentId), turn, host);
+  const limits = await latestLimits(source);
   const arms = input.models?.length
     ? input.models.map((model) => ({ ...input.changes, model }))
     : [input.changes ?? {}];
-  const numbers =
-    trials === undefined ? [undefined] : Array.from({ length: trials }, (_, index) => index + 1);
 
-  async function prepare(changes: Partial<RunInput>, trial: number | undefined): Promise<Prepared> {
+  const plans: Plan[] = [];
+  for (const changes of arms) {
     const { run, hash } = await restoreAfter(source, turn, host);
-    const setup = forkedSetup(run.setup, changes, host.registry);
+    const setup = forkedSetup(
+      { ...run.setup, config: { ...run.setup.config, limits } },
+      changes,
+      host.registry,
+    );
     checkModels(setup, setup.config.limits, host.registry);
-    const parent = {
-      id: source.id,
-      turn,
-      days: run.day - 1,
-      hash,
-      ...(say !== undefined && { say }),
-      ...(trial !== undefined && { trial }),
-    };
+    const parent = { id: source.id, turn, days: run.day - 1, hash, ...(say !== undefined && { say }) };
     run.holdAfter(undefined);
+    // Any other fault is a plugin's, and fails the fork when it is played.
     const firstMove = Result.try(() => run.fork(setup, parent));
     if (Result.isFailure(firstMove) && firstMove.failure instanceof BadInput) throw firstMove.failure;
-    return { run, parent, firstMove };
+    if (trials === undefined) plans.push({ setup, parent });
+    for (let trial = 1; trial <= (trials ?? 0); trial++) plans.push({ setup, parent: { ...parent, trial } });
   }
-
-  // Each arm's first trial is made ready now, so that a mistake in the last arm costs nothing.
-  const forks: Array<() => Promise<Prepared>> = [];
-  for (const changes of arms) {
-    const first = await prepare(changes, numbers[0]);
-    forks.push(async () => first, ...numbers.slice(1).map((trial) => () => prepare(changes, trial)));
-  }
-  const ids = forks.map((_, index) =>
-    input.id === undefined || forks.length === 1 ? input.id : `${input.id}-${index + 1}`,
-  );
-  for (const id of ids) if (id !== undefined) checkFree(runFolder(host.runsDir, id));
-  const folders = ids.map((id) => claimFolder(host.runsDir, id, `${source.id.slice(0, LONGEST_STEM)}-fork`));
-
-  const playFork = (ready: () => Promise<Prepared>, index: number): Effect.Effect<RunSummary> =>
-    Effect.promise(async () => {
-      const { run, firstMove, parent } = await ready();
-      return playNew(folders[index] as RunFolder, run, firstMove, host, parent);
-    });
-  return Effect.runPromise(Effect.forEach(forks, playFork, { concurrency: MOST_AT_ONCE }));
+  return plans;
 }
 
 /** A turn that a fork inherited belongs to an ancestor, and is forked from there. */
 async function ownerOf(folder: RunFolder, turn: number, host: Host): Promise<RunFolder> {
-  const seen = new Set<string>();
+  let { parent } = await readHeader(folder);
+  if (!parent || turn >= parent.turn) return folder;
+  // Throws unless every ancestor is there, and is still the run that was inherited from.
+  await restore(folder, host, parent.turn);
   let owner = folder;
-  for (
-    let { parent } = await readHeader(owner);
-    parent && turn < parent.turn && !seen.has(parent.id);
-    { parent } = await readHeader(owner)
-  ) {
-    seen.add(parent.id);
+  while (parent && turn < parent.turn) {
     owner = findRun(host.runsDir, parent.id);
+    ({ parent } = await readHeader(owner));
   }
-  if (owner !== folder)
-    host.warn?.(`Run "${folder.id}" inherits turn ${turn} from "${owner.id}", so that is the fork's parent.`);
+  host.warn?.(`Run "${folder.id}" inherits turn ${turn} from "${owner.id}", so that is the fork's parent.`);
   return owner;
+}
+
+/** A limit that the user has since raised or lowered must not come back in a fork of an early turn. */
+async function latestLimits(folder: RunFolder): Promise<Limits> {
+  let { limits } = (await readHeader(folder)).config;
+  try {
+    for await (const lines of readJournal(folder))
+      for (const { record } of lines) if (record.type === "limits") ({ limits } = record);
+  } catch (cause) {
+    // Damage matters only before the fork's turn, where the replay reports it.
+    if (!(cause instanceof JournalError)) throw cause;
+  }
+  return limits;
+}
+
+/** Pauses a fork that has not begun, without the replay that would hold up Ctrl-C. */
+function shelve(folder: RunFolder): Promise<RunSummary> {
+  return withLock(folder, async () => {
+    const record = { type: "paused", reason: INTERRUPTED, wall: Effect.runSync(wallNow) } as const;
+    await Journal.use((journal) => journal.append([{ record, text: encodeLine(record) }])).pipe(
+      Effect.provide(Journal.layerFile(folder)),
+      Effect.runPromise,
+    );
+    return summarize(folder);
+  });
 }

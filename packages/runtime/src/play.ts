@@ -1,55 +1,38 @@
-import { mkdirSync } from "node:fs";
-import { BadInput, messageOf, type Unavailable } from "@longhaul/core";
+import { messageOf, type Unavailable } from "@longhaul/core";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import type * as Result from "effect/Result";
-import { advance, type Driving, drive } from "./driver.ts";
+import { type Driving, drive } from "./driver.ts";
 import type { Host } from "./host.ts";
 import { wallNow } from "./inputs.ts";
-import { journalPath, type RunFolder, runFolder } from "./journal/folder.ts";
-import { lockRun } from "./journal/lock.ts";
+import { checkFree, type RunFolder } from "./journal/folder.ts";
 import { FORMAT, type Header, type JournalRecord, type Parent } from "./journal/records.ts";
 import { Journal } from "./journal/service.ts";
 import { JournalWriter, packJournal } from "./journal/writer.ts";
-import type { Run } from "./machine/run.ts";
-import type { Entry } from "./machine/tape.ts";
 import { layerOutside } from "./outside.ts";
 import type { OpenRun } from "./restore.ts";
 import { warningsOf } from "./setup/readiness.ts";
-import { type RunSummary, Tally } from "./summary.ts";
+import type { RunSetup } from "./setup/run-setup.ts";
+import type { RunSummary } from "./summary.ts";
 import { fallbackIn } from "./warnings.ts";
 
-/** Gives a run that has made its first move a journal in its folder, and plays it. */
-export function playNew(
-  folder: RunFolder,
-  run: Run,
-  firstMove: Result.Result<ReadonlyArray<Entry>, unknown>,
-  host: Host,
-  parent?: Parent,
-): Promise<RunSummary> {
-  return withLock(folder, () => {
-    checkFree(folder);
-    const { config, environment } = run.setup;
-    const warnings = warningsOf(run.setup);
-    for (const warning of warnings) host.warn?.(warning);
-    const header: Header = {
-      type: "header",
-      format: FORMAT,
-      config,
-      currency: environment.currency ?? "USD",
-      longhaul: host.version,
-      plugins: host.registry.plugins.flatMap(({ name, hash }) =>
-        hash === undefined ? [] : [{ name, hash }],
-      ),
-      ...(warnings.length > 0 && { warnings }),
-      ...(parent && { parent }),
-      wall: Effect.runSync(wallNow),
-    };
-    JournalWriter.create(folder, header);
-    return play({ folder, run, tally: new Tally(folder.id, header) }, host, (driving) =>
-      advance(driving, firstMove),
-    );
-  });
+/** Makes a claimed folder a run, which from here on can be resumed. The caller holds its lock. */
+export function createJournal(folder: RunFolder, setup: RunSetup, host: Host, parent?: Parent): Header {
+  checkFree(folder);
+  const warnings = warningsOf(setup);
+  for (const warning of warnings) host.warn?.(warning);
+  const header: Header = {
+    type: "header",
+    format: FORMAT,
+    config: setup.config,
+    currency: setup.environment.currency ?? "USD",
+    longhaul: host.version,
+    plugins: host.registry.plugins.flatMap(({ name, hash }) => (hash === undefined ? [] : [{ name, hash }])),
+    ...(warnings.length > 0 && { warnings }),
+    ...(parent && { parent }),
+    wall: Effect.runSync(wallNow),
+  };
+  JournalWriter.create(folder, header);
+  return header;
 }
 
 /** Opens the journal, makes a move, and drives the run from there. */
@@ -93,34 +76,4 @@ export async function finish({ folder, tally }: OpenRun, host: Host): Promise<Ru
     );
   }
   return tally.summary;
-}
-
-export async function withLock<A>(folder: RunFolder, use: () => Promise<A>): Promise<A> {
-  const release = lockRun(folder);
-  try {
-    return await use();
-  } finally {
-    release();
-  }
-}
-
-/** Without an id, takes the first free one of `STEM-1`, `STEM-2`, … */
-export function claimFolder(runsDir: string, id: string | undefined, stem: string): RunFolder {
-  for (let number = 1; ; number++) {
-    const folder = runFolder(runsDir, id ?? `${stem}-${number}`);
-    if (id !== undefined) checkFree(folder);
-    try {
-      const isNew = mkdirSync(folder.path, { recursive: true }) !== undefined;
-      if (isNew || id !== undefined) return folder;
-    } catch (cause) {
-      throw new BadInput({ message: `Cannot make the folder ${folder.path}: ${messageOf(cause)}` });
-    }
-  }
-}
-
-export function checkFree(folder: RunFolder): void {
-  if (journalPath(folder) === undefined) return;
-  throw new BadInput({
-    message: `Run "${folder.id}" exists already. Choose another id, or continue it: longhaul resume ${folder.id}`,
-  });
 }

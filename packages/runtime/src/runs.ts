@@ -5,32 +5,46 @@ import { EXTERNAL } from "./config.ts";
 import { advance, mark, submit } from "./driver.ts";
 import type { Host } from "./host.ts";
 import { replyRecord, wallNow } from "./inputs.ts";
-import { findRun, journalPath, packedJournalPath } from "./journal/folder.ts";
+import { claimFolder, findRun, journalPath, numberedFolders, packedJournalPath } from "./journal/folder.ts";
 import { JournalError } from "./journal/line.ts";
+import { withLock } from "./journal/lock.ts";
 import type { Input } from "./journal/records.ts";
 import type { AwaitedReply } from "./machine/desk.ts";
 import { Run } from "./machine/run.ts";
-import { claimFolder, finish, play, playNew, withLock } from "./play.ts";
+import { createJournal, finish, play } from "./play.ts";
 import { type OpenRun, restore } from "./restore.ts";
-import { type RunInput, resolveLimits } from "./setup/input.ts";
+import { configurationKeysIn, type RunInput, resolveLimits } from "./setup/input.ts";
 import { checkModels } from "./setup/readiness.ts";
 import { resolveSetup } from "./setup/run-setup.ts";
-import type { RunSummary } from "./summary.ts";
+import { type RunSummary, Tally } from "./summary.ts";
 
 export async function startRun(input: RunInput, id: string | undefined, host: Host): Promise<RunSummary> {
   const setup = resolveSetup(input, host.registry);
   checkModels(setup, setup.config.limits, host.registry);
   const run = new Run(setup, host.countTokens);
-  const folder = claimFolder(host.runsDir, id, setup.environment.name);
-  return playNew(
-    folder,
-    run,
-    Result.try(() => run.start()),
-    host,
-  );
+  const folder =
+    id === undefined
+      ? numberedFolders(host.runsDir, setup.environment.name)()
+      : claimFolder(host.runsDir, id);
+  return withLock(folder, () => {
+    const tally = new Tally(folder.id, createJournal(folder, setup, host));
+    const firstMove = Result.try(() => run.start());
+    return play({ folder, run, tally }, host, (driving) => advance(driving, firstMove));
+  });
 }
 
-export function resumeRun(id: string, limits: RunInput["limits"], host: Host): Promise<RunSummary> {
+export async function resumeRun(
+  id: string,
+  changes: Pick<RunInput, "limits">,
+  host: Host,
+): Promise<RunSummary> {
+  const stray = configurationKeysIn(changes).find((key) => key !== "limits");
+  if (stray !== undefined) {
+    throw new BadInput({
+      message: `A resume can change only "limits", not "${stray}". To go on with anything else changed, make a fork.`,
+    });
+  }
+  const { limits } = changes;
   return continueRun(id, host, ({ run, tally }) => {
     if (limits === undefined) return undefined;
     const input = {

@@ -95,6 +95,8 @@ export class Tally {
         progress.turns++;
         break;
       case "facts":
+        // A fork opens with its facts.
+        this.#firstSeat ??= record.seat;
         if (record.seat === this.#firstSeat && typeof record.changed.cash === "number") {
           progress.cash = toMajor(record.changed.cash);
         }

@@ -1,4 +1,3 @@
-import { setMaxListeners } from "node:events";
 import type { Options } from "../host.ts";
 import { EXIT } from "./output.ts";
 import { Progress } from "./progress.ts";
@@ -8,8 +7,6 @@ import type { Shared } from "./root.ts";
 export async function watch<A>(shared: Shared, play: (options: Options) => Promise<A>): Promise<A> {
   const progress = new Progress();
   const stop = new AbortController();
-  // Each run that is playing listens.
-  setMaxListeners(0, stop.signal);
   const interrupt = (): void => (stop.signal.aborted ? process.exit(EXIT.interrupted) : stop.abort());
   process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
   const warn = (message: string): void => {

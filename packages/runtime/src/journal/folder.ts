@@ -1,6 +1,6 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { BadInput, quote, unknownName } from "@longhaul/core";
+import { BadInput, messageOf, quote, unknownName } from "@longhaul/core";
 
 /** Where one run lives: `RUNS/ID/`. */
 export interface RunFolder {
@@ -44,4 +44,39 @@ export function findRun(runsDir: string, id: string): RunFolder {
   if (journalPath(folder) !== undefined) return folder;
   const known = listRuns(runsDir).map((run) => run.id);
   throw new BadInput({ message: `${unknownName("run", id, known)} Looked in ${runsDir}.` });
+}
+
+/** Makes the folder of a new run with this id. */
+export function claimFolder(runsDir: string, id: string): RunFolder {
+  const folder = runFolder(runsDir, id);
+  checkFree(folder);
+  makeFolder(folder);
+  return folder;
+}
+
+/** Each call of the result makes the next free one of `STEM-1`, `STEM-2`, … */
+export function numberedFolders(runsDir: string, stem: string): () => RunFolder {
+  let number = 0;
+  return () => {
+    while (true) {
+      const folder = runFolder(runsDir, `${stem}-${++number}`);
+      if (makeFolder(folder)) return folder;
+    }
+  };
+}
+
+export function checkFree(folder: RunFolder): void {
+  if (journalPath(folder) === undefined) return;
+  throw new BadInput({
+    message: `Run "${folder.id}" exists already. Choose another id, or continue it: longhaul resume ${folder.id}`,
+  });
+}
+
+/** False when it was there already. */
+function makeFolder({ path }: RunFolder): boolean {
+  try {
+    return mkdirSync(path, { recursive: true }) !== undefined;
+  } catch (cause) {
+    throw new BadInput({ message: `Cannot make the folder ${path}: ${messageOf(cause)}` });
+  }
 }

@@ -1,4 +1,4 @@
-import { readdirSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join, resolve } from "node:path";
 import { BadInput } from "@longhaul/core";
@@ -10,15 +10,26 @@ const LAPSE_MS = 6 * HEARTBEAT_MS;
 
 const held = new Set<string>();
 
+/** Does something as the run's only writer. Throws `BadInput` while it has another. */
+export async function withLock<A>(folder: RunFolder, use: () => A | Promise<A>): Promise<A> {
+  const release = lockRun(folder);
+  try {
+    return await use();
+  } finally {
+    release();
+  }
+}
+
 /**
  * Makes this process the run's only writer, and gives the function that lets go.
  *
  * Each writer puts down a file of its own and then looks for others. Two that start together may
  * both give way, but can never both go on, and a dead writer's file is removed without a race.
  */
-export function lockRun(folder: RunFolder): () => void {
+function lockRun(folder: RunFolder): () => void {
   const host = encodeURIComponent(hostname());
-  const name = `lock-${process.pid}-${host}`;
+  const born = processOf(process.pid)?.born;
+  const name = `lock-${process.pid}-${host}${born === undefined ? "" : `@${born}`}`;
   const path = resolve(folder.path, name);
   const busy = (holder: string): BadInput =>
     new BadInput({ message: `Run "${folder.id}" is being written by ${holder}. Wait for it, or stop it.` });
@@ -26,13 +37,14 @@ export function lockRun(folder: RunFolder): () => void {
 
   writeFileSync(path, "");
   for (const other of readdirSync(folder.path)) {
-    const [, pid, itsHost] = /^lock-(\d+)-(.*)$/.exec(other) ?? [];
+    const [, pid, itsHost, itsBirth] = /^lock-(\d+)-([^@]*)(?:@(\d+))?$/.exec(other) ?? [];
     if (pid === undefined || other === name) continue;
     const itsPath = join(folder.path, other);
     const touched = statSync(itsPath, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (itsHost === host ? isAlive(Number(pid)) : Date.now() - touched < LAPSE_MS) {
+    if (itsHost === host ? isAlive(Number(pid), itsBirth) : Date.now() - touched < LAPSE_MS) {
       rmSync(path);
-      throw busy(`process ${pid} on ${itsHost}`);
+      const lapse = itsHost === host ? "" : ", whose lock lapses a minute after it dies";
+      throw busy(`process ${pid} on ${itsHost}${lapse}`);
     }
     rmSync(itsPath, { force: true });
   }
@@ -46,11 +58,26 @@ export function lockRun(folder: RunFolder): () => void {
   };
 }
 
-function isAlive(pid: number): boolean {
+/** A killed process keeps its id until it is reaped, and after that another may get it. */
+function isAlive(pid: number, born: string | undefined): boolean {
+  const found = processOf(pid);
+  if (found) return !found.isZombie && (born ?? found.born) === found.born;
   try {
     return process.kill(pid, 0);
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === "EPERM";
+  }
+}
+
+/** Undefined when there is no such process, or no Linux to ask. */
+function processOf(pid: number): { isZombie: boolean; born: string | undefined } | undefined {
+  try {
+    const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
+    // The fields after its name, which may hold spaces: 3 (state) and 22 (starttime) in proc(5).
+    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    return { isZombie: fields[0] === "Z", born: fields[19] };
+  } catch {
+    return undefined;
   }
 }
 

@@ -16,6 +16,7 @@ export async function* readJournal(folder: RunFolder): AsyncGenerator<JournalLin
   let number = 0;
   let hasHeader = false;
   let unfinished: Buffer[] = [];
+  const lines: JournalLine[] = [];
   try {
     for await (const chunk of (await openBytes(folder)) as AsyncIterable<Buffer>) {
       const end = chunk.lastIndexOf(NEWLINE);
@@ -27,16 +28,17 @@ export async function* readJournal(folder: RunFolder): AsyncGenerator<JournalLin
         .toString()
         .split("\n");
       unfinished = [chunk.subarray(end + 1)];
-      const lines: JournalLine[] = [];
       for (const text of texts) {
         number++;
         if (text.trim() === "") continue;
         lines.push(hasHeader ? decodeLine(text, number) : decodeHeader(text, number));
         hasHeader = true;
       }
-      if (lines.length > 0) yield lines;
+      if (lines.length > 0) yield lines.splice(0);
     }
   } catch (cause) {
+    // The lines before the damage are sound, and may be all that a fork needs.
+    if (lines.length > 0) yield lines;
     if (cause instanceof JournalError) throw cause;
     throw new JournalError({
       message: `Cannot read ${journalPath(folder) ?? folder.path}: ${messageOf(cause)}`,

@@ -1,4 +1,5 @@
 import * as fs from "node:fs";
+import { dirname } from "node:path";
 import type { Transform } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGunzip, createGzip } from "node:zlib";
@@ -23,6 +24,8 @@ export class JournalWriter {
     const path = openJournalPath(folder);
     fs.writeFileSync(`${path}.part`, encodeLine(header), { flush: true });
     fs.renameSync(`${path}.part`, path);
+    syncFolder(folder.path);
+    syncFolder(dirname(folder.path));
   }
 
   static async open(folder: RunFolder): Promise<JournalWriter> {
@@ -63,7 +66,11 @@ export class JournalWriter {
 /** Gzips the journal of a finished run. */
 export async function packJournal(folder: RunFolder): Promise<void> {
   const path = openJournalPath(folder);
-  if (fs.existsSync(path)) await convert(path, createGzip(), packedJournalPath(folder));
+  // A crash while the run was being reopened may have left this file, or a torn line.
+  fs.rmSync(`${path}.part`, { force: true });
+  if (!fs.existsSync(path)) return;
+  dropTornLine(path);
+  await convert(path, createGzip(), packedJournalPath(folder));
 }
 
 /** The old file goes only when the new one is whole and on disk. */
@@ -75,7 +82,21 @@ async function convert(from: string, through: Transform, to: string): Promise<vo
   } finally {
     fs.rmSync(part, { force: true });
   }
+  syncFolder(dirname(to));
   fs.rmSync(from);
+}
+
+/** A file's new name outlives the machine only once its folder is on disk. */
+function syncFolder(path: string): void {
+  let descriptor: number | undefined;
+  try {
+    descriptor = fs.openSync(path, "r");
+    fs.fsyncSync(descriptor);
+  } catch {
+    // Windows and some network file systems cannot sync a folder.
+  } finally {
+    if (descriptor !== undefined) fs.closeSync(descriptor);
+  }
 }
 
 function dropTornLine(path: string): void {

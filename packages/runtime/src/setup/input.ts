@@ -49,6 +49,13 @@ export const inputFields = {
 
 export const CONFIGURATION_KEY = { noun: "configuration key" };
 
+/** Among other options they would be passed over, and the user would pay for a run without them. */
+export function configurationKeysIn(options: object): string[] {
+  return Object.entries(options).flatMap(([key, value]) =>
+    value !== undefined && Object.hasOwn(inputFields, key) ? [key] : [],
+  );
+}
+
 export function decode<F extends Fields>(fields: F, input: unknown, naming: Naming): ValuesOf<F> {
   return Result.getOrThrowWith(decodeFields(fields, input, naming), (message) => new BadInput({ message }));
 }
