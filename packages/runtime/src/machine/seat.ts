@@ -4,6 +4,7 @@ import {
   dayOf,
   type Environment,
   type Facts,
+  invariant,
   type Shown,
   type Time,
   type WorldContext,
@@ -115,7 +116,13 @@ export class Seat {
   recordFacts(): void {
     const facts = this.#environment.facts?.(this.context) ?? {};
     const changed: Record<string, Facts[string]> = {};
-    for (const key in facts) if (facts[key] !== this.#facts[key]) changed[key] = facts[key] ?? null;
+    for (const key in facts) {
+      const value = facts[key];
+      if (value === this.#facts[key]) continue;
+      // JSON would make it null, which says that the fact no longer holds.
+      invariant(typeof value !== "number" || Number.isFinite(value), `the fact "${key}" is ${value}`);
+      changed[key] = value ?? null;
+    }
     for (const key in this.#facts) if (!(key in facts)) changed[key] = null;
     this.#facts = facts;
     if (Object.keys(changed).length === 0) return;

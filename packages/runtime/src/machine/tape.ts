@@ -44,7 +44,7 @@ export class Tape {
 
   emit(record: Recomputed): void {
     const line = this.#nextLine;
-    if (!line) return this.#add(record);
+    if (!line) return void this.#add(record);
     const text = JSON.stringify(record);
     if (text !== line.text && !isDeepStrictEqual(JSON.parse(text), line.record)) throw divergence(line, text);
     this.#position++;
@@ -59,11 +59,7 @@ export class Tape {
     create: () => Omit<RecordOf<Type>, "type" | "id" | keyof Asker>,
   ): RecordOf<Type> {
     const line = this.#nextLine;
-    if (!line) {
-      const record = { ...place, ...create() } as unknown as Kept;
-      this.#add(record);
-      return record;
-    }
+    if (!line) return this.#add({ ...place, ...create() } as unknown as Kept) as RecordOf<Type>;
     if (!holds(line.record, place)) throw divergence(line, `a record with ${JSON.stringify(place)}`);
     this.#position++;
     return line.record as RecordOf<Type>;
@@ -92,12 +88,16 @@ export class Tape {
     return this.#fresh.splice(0);
   }
 
-  // Encoded at once, because a rule may go on to change the objects that a record points to.
-  #add(record: Kept | Recomputed): void {
+  /**
+   * Encodes at once, because a rule may go on to change the objects that a record points to. Gives
+   * the record as a replay will read it, so that a resumed run acts on the same values as this one.
+   */
+  #add(record: Kept | Recomputed): JournalRecord {
     const text = encodeLine(record);
     // Events are checked where they are made. Other values from a plugin could spoil the journal.
-    if (record.type !== "event") checkReadable(text);
+    const stored = record.type === "event" ? record : readBack(text);
     this.#fresh.push({ record, text });
+    return stored;
   }
 }
 
@@ -106,9 +106,9 @@ function holds(whole: unknown, part: unknown): boolean {
   return Object.entries(part).every(([key, value]) => holds(whole[key], value));
 }
 
-function checkReadable(text: string): void {
+function readBack(text: string): JournalRecord {
   try {
-    decodeLine(text, 0);
+    return decodeLine(text, 0).record;
   } catch (cause) {
     throw new Error(
       `A plugin gave a value that cannot be journaled, such as money that is not in whole minor units: ${headOf(text, 300)}`,
