@@ -1,21 +1,15 @@
 #!/usr/bin/env bash
 # A real small model behind a real OpenAI-compatible server, for integration tests.
 set -euo pipefail
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 llama_version=9222
 # The 360M model is too slow on two cores.
 model=SmolLM2-135M-Instruct
 revision=12fd25f77366fa6b3b4b768ec3050bf629380bac
 
-here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
-cache=${LONGHAUL_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/longhaul}
 llama=$cache/llama.cpp-$llama_version
 gguf=$cache/$model-${revision:0:8}-q8_0.gguf
-
-die() {
-  echo "small-model.sh: $*" >&2
-  exit 1
-}
 
 install_server() {
   command -v micromamba >/dev/null || die "micromamba is needed to install llama.cpp, and is not on PATH"
@@ -27,16 +21,12 @@ install_server() {
 }
 
 install_model() {
-  python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' || die "Python 3.11 or later is needed"
   work=$(mktemp -d "$cache/convert.XXXXXX")
   trap 'rm -rf "$work"' EXIT
   for file in config.json tokenizer.json model.safetensors; do
-    curl --fail --silent --show-error --location --retry 3 --output "$work/$file" \
-      "${HF_ENDPOINT:-https://huggingface.co}/HuggingFaceTB/$model/resolve/$revision/$file"
+    download "HuggingFaceTB/$model" "$revision" "$file" "$work/$file"
   done
-  python3 -m venv "$work/venv"
-  "$work/venv/bin/pip" install --quiet --disable-pip-version-check --no-deps \
-    gguf==0.19.0 numpy==2.4.6 PyYAML==6.0.5
+  make_venv "$work/venv" --no-deps gguf==0.19.0 numpy==2.4.6 PyYAML==6.0.5
   convert "$work"
   mv "$work/model.gguf" "$gguf"
 }

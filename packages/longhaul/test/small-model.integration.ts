@@ -1,65 +1,30 @@
-import { type ChildProcess, execFile, spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFile } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, it } from "vitest";
+import { pathOf, type Server, startService } from "./servers.ts";
 
-const pathOf = (relative: string): string => fileURLToPath(new URL(`../../../${relative}`, import.meta.url));
 const exec = promisify(execFile);
 
-const SERVICE = pathOf("scripts/services/small-model.sh");
 const WINDOW = 500;
 const LEAST_CALLS = 10;
 const FIRST_TURNS = 16;
 const MOST_TURNS = 60;
 
 const runs = mkdtempSync(join(tmpdir(), "longhaul-small-model-"));
-let server: ChildProcess | undefined;
-let origin: string;
-
-async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), "close");
-  return port;
-}
-
-const isRunning = (child: ChildProcess): boolean => child.exitCode === null && child.signalCode === null;
-
-async function isHealthy(): Promise<boolean> {
-  const response = await fetch(`${origin}/health`).catch(() => undefined);
-  return response?.ok === true;
-}
+let server: Server;
 
 beforeAll(async () => {
-  await exec(SERVICE, ["install"]);
-  const port = await freePort();
-  origin = `http://127.0.0.1:${port}`;
-  server = spawn(SERVICE, ["serve", String(port)], { stdio: ["ignore", "ignore", "pipe"] });
-  let log = "";
-  server.stderr?.on("data", (chunk: Buffer) => (log += chunk.toString()));
-  while (!(await isHealthy())) {
-    if (!isRunning(server)) throw new Error(`The model server stopped:\n${log}`);
-    await sleep(200);
-  }
+  server = await startService("small-model");
+  return server.stop;
 });
 
-afterAll(async () => {
-  if (server && isRunning(server)) {
-    server.kill("SIGKILL");
-    await once(server, "exit");
-  }
-  rmSync(runs, { recursive: true, force: true });
-});
+afterAll(() => rmSync(runs, { recursive: true, force: true }));
 
 async function longhaul<Output>(...args: string[]): Promise<Output> {
-  const env = { ...process.env, LOCAL_BASE_URL: `${origin}/v1`, LOCAL_API_KEY: "" };
+  const env = { ...process.env, LOCAL_BASE_URL: `${server.origin}/v1`, LOCAL_API_KEY: "" };
   const command = [pathOf("bin/longhaul.js"), ...args, "--runs", runs, "--json"];
   return JSON.parse((await exec(process.execPath, command, { env })).stdout) as Output;
 }
