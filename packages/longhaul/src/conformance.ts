@@ -1,9 +1,18 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { BadInput, decodeFields, type Environment, integer, setting } from "@longhaul/core";
-import type { RunInput } from "@longhaul/runtime";
-import { Bench, type Check, checksOf, formatPlaythrough } from "@longhaul/testkit";
+import {
+  BadInput,
+  decodeFields,
+  type Environment,
+  type Fields,
+  integer,
+  type MemoryStrategy,
+  setting,
+  type ValuesOf,
+} from "@longhaul/core";
+import type { Host, RunInput } from "@longhaul/runtime";
+import { Bench, type Check, checksOf, formatPlaythrough, memoryChecksOf } from "@longhaul/testkit";
 import * as Result from "effect/Result";
 import { hostFor, type Options } from "./host.ts";
 
@@ -15,26 +24,50 @@ export interface CheckOptions extends Pick<Options, "plugins"> {
   readonly seeds?: number | undefined;
 }
 
-const sizeFields = { days: setting(integer(2, 36_500), 30, ""), seeds: setting(integer(1, 1000), 2, "") };
+export interface MemoryCheckOptions extends Pick<CheckOptions, "plugins" | "seeds"> {
+  /** The strategy's own. With `tokens`, every seed has that budget rather than a random one. */
+  readonly options?: Readonly<Record<string, unknown>>;
+  /** The length of each history. */
+  readonly turns?: number | undefined;
+}
+
+const seedCount = (usual: number) => setting(integer(1, 1000), usual, "");
+const environmentSize = { days: setting(integer(2, 36_500), 30, ""), seeds: seedCount(2) };
+const memorySize = { turns: setting(integer(10, 100_000), 40, ""), seeds: seedCount(4) };
+
+function sizeOf<F extends Fields>(fields: F, given: Record<keyof F, unknown>): ValuesOf<F> {
+  return Result.getOrThrowWith(
+    decodeFields(fields, JSON.parse(JSON.stringify(given)), { noun: "option" }),
+    (message) => new BadInput({ message }),
+  );
+}
+
+/** Its runs go to a folder that is removed afterwards. */
+async function withScratchHost<A>(plugins: Options["plugins"], use: (host: Host) => Promise<A>): Promise<A> {
+  const runs = mkdtempSync(join(tmpdir(), "longhaul-check-"));
+  try {
+    return await use(await hostFor({ plugins, runs, warn: () => {} }));
+  } finally {
+    rmSync(runs, { recursive: true, force: true });
+  }
+}
+
+function passed(subject: string, checks: Check[]): Check[] {
+  const problems = checks.flatMap((check) => check.problems.map((problem) => `${check.name}: ${problem}`));
+  if (problems.length > 0) throw new Error(`${subject} breaks these rules:\n${problems.join("\n")}`);
+  return checks;
+}
 
 async function onBench<A>(
   environment: Environment | string,
   options: CheckOptions,
   use: (bench: Bench) => Promise<A>,
 ): Promise<A> {
-  const given = JSON.parse(JSON.stringify({ days: options.days, seeds: options.seeds })) as unknown;
-  const size = Result.getOrThrowWith(
-    decodeFields(sizeFields, given, { noun: "option" }),
-    (message) => new BadInput({ message }),
-  );
-  const runs = mkdtempSync(join(tmpdir(), "longhaul-check-"));
-  try {
-    const host = await hostFor({ plugins: options.plugins, runs, warn: () => {} });
+  const size = sizeOf(environmentSize, { days: options.days, seeds: options.seeds });
+  return withScratchHost(options.plugins, (host) => {
     const subject = typeof environment === "string" ? host.registry.environment(environment) : environment;
-    return await use(new Bench(subject, host, { ...size, settings: options.settings }));
-  } finally {
-    rmSync(runs, { recursive: true, force: true });
-  }
+    return use(new Bench(subject, host, { ...size, settings: options.settings }));
+  });
 }
 
 export function examineEnvironment(
@@ -49,10 +82,23 @@ export async function checkEnvironment(
   environment: Environment | string,
   options: CheckOptions = {},
 ): Promise<Check[]> {
-  const checks = await examineEnvironment(environment, options);
-  const problems = checks.flatMap((check) => check.problems.map((problem) => `${check.name}: ${problem}`));
-  if (problems.length > 0) throw new Error(`The environment breaks these rules:\n${problems.join("\n")}`);
-  return checks;
+  return passed("The environment", await examineEnvironment(environment, options));
+}
+
+/**
+ * Runs a memory strategy over random histories and budgets, and rejects with an explanation of each rule
+ * that it breaks. Stand-ins answer its questions to models, but its sources are really asked.
+ */
+export async function checkMemory(
+  memory: MemoryStrategy | string,
+  { plugins, options = {}, turns, seeds }: MemoryCheckOptions = {},
+): Promise<Check[]> {
+  const size = sizeOf(memorySize, { turns, seeds });
+  return withScratchHost(plugins, async (host) => {
+    const strategy = typeof memory === "string" ? host.registry.memory.get(memory) : memory;
+    const checks = await memoryChecksOf({ strategy, options }, host, size);
+    return passed(`The memory strategy "${strategy.name}"`, checks);
+  });
 }
 
 /** A short scripted run as Markdown. Commit it, and a change to the rules shows as a diff. */

@@ -7,4 +7,10 @@ export {
   type Protocol,
   startMockProvider,
 } from "@longhaul/testkit";
-export { type CheckOptions, checkEnvironment, playthrough } from "./conformance.ts";
+export {
+  type CheckOptions,
+  checkEnvironment,
+  checkMemory,
+  type MemoryCheckOptions,
+  playthrough,
+} from "./conformance.ts";

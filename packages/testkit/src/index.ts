@@ -1,6 +1,7 @@
 export { Bench } from "./environment/bench.ts";
-export { type Check, checksOf } from "./environment/check.ts";
+export { checksOf } from "./environment/check.ts";
 export { formatPlaythrough } from "./environment/playthrough.ts";
+export { memoryChecksOf } from "./memory/check.ts";
 export type { Fault } from "./providers/faults.ts";
 export {
   type MockProvider,
@@ -9,3 +10,4 @@ export {
   type Protocol,
   startMockProvider,
 } from "./providers/mock.ts";
+export type { Check } from "./verdict.ts";

@@ -1,23 +1,11 @@
 import { formatMoney, messageOf, plural, toMinor } from "@longhaul/core";
 import { checkRun } from "@longhaul/runtime";
+import { type Check, type Problems, verdictsOn } from "../verdict.ts";
 import { type Bench, type Play, recordsOf } from "./bench.ts";
 import { moneyProblems, stockProblems } from "./books.ts";
 import { luckProblems } from "./luck.ts";
 import { extreme, mistaken, mute } from "./players.ts";
 import { withShadow } from "./watch.ts";
-
-export interface Check {
-  readonly name: string;
-  readonly description: string;
-  readonly status: "passed" | "failed" | "not applicable";
-  /** Each says what happened, and how to mend it. */
-  readonly problems: ReadonlyArray<string>;
-}
-
-/** Undefined when the environment has nothing that the check could look at. */
-type Problems = ReadonlyArray<string> | undefined;
-
-const MOST_PROBLEMS = 3;
 
 export async function checksOf(bench: Bench): Promise<Check[]> {
   const { environment, bestOperator } = bench;
@@ -42,7 +30,7 @@ export async function checksOf(bench: Bench): Promise<Check[]> {
       : found.flatMap((problems) => problems ?? []);
   };
 
-  const checks: Array<readonly [string, string, Problems]> = [
+  return verdictsOn([
     ["play", "Scripted, random and extreme play never crashes", overAll(crashProblems)],
     ["determinism", "One seed and one player give one run", await determinismProblems(bench)],
     ["replay", "Every run replays exactly", await replayProblems(plays)],
@@ -53,13 +41,7 @@ export async function checksOf(bench: Bench): Promise<Check[]> {
     ["clock", "Neither idleness nor mistakes stop the clock", await clockProblems(bench)],
     ["days", "A run lasts exactly the days that were set", daysProblems(bench, plays)],
     ["ceiling", "No score passes the ceiling", overAll(ceilingProblems)],
-  ];
-  return checks.map(([name, description, problems]) => ({
-    name,
-    description,
-    status: problems === undefined ? "not applicable" : problems.length > 0 ? "failed" : "passed",
-    problems: problems?.slice(0, MOST_PROBLEMS) ?? [],
-  }));
+  ]);
 }
 
 function crashProblems({ label, summary: { status, endReason, turns } }: Play): Problems {
