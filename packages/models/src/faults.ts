@@ -16,7 +16,7 @@ export interface Fault {
 
 /** In the words of Anthropic, OpenAI, Gemini, OpenRouter, vLLM and llama.cpp. */
 const OVERFLOW =
-  /prompt is too long|exceed context limit|context_length_exceeded|exceeds the context window|exceeds the maximum number of tokens|maximum context length|max_tokens must be at least 1|exceed_context_size|exceeds the available context/i;
+  /prompt is too long|exceed context limit|context_length_exceeded|exceeds the context window|exceeds the maximum number of tokens|maximum context length|max_tokens must be at least 1|exceed_context_size|exceeds the available context|payload size exceeds/i;
 const WINDOW = /> (\d+)|tokens allowed \((\d+)\)|maximum context length is (\d+)|"n_ctx": ?(\d+)/;
 /** No wait will mend these, whatever their status. */
 const PERMANENT =

@@ -4,7 +4,7 @@ import type * as Prices from "@pydantic/genai-prices";
 
 let table: typeof Prices | undefined;
 
-/** In USD, by the genai-prices table as it was shipped. Undefined for a model that is not in it. */
+/** In USD, by the genai-prices table as it was shipped. Undefined for what it cannot price. */
 export function listedCost(prefix: string, id: string, usage: Usage): number | undefined {
   table ??= createRequire(import.meta.url)("@pydantic/genai-prices") as typeof Prices;
   const tokens = {
@@ -13,5 +13,11 @@ export function listedCost(prefix: string, id: string, usage: Usage): number | u
     cache_write_tokens: usage.cacheWriteTokens,
     output_tokens: usage.outputTokens,
   };
-  return table.calcPrice(tokens, id, { providerId: prefix })?.total_price;
+  try {
+    const cost = table.calcPrice(tokens, id, { providerId: prefix })?.total_price;
+    return Number.isFinite(cost) ? cost : undefined;
+  } catch {
+    // The reply is paid for by now, and worth more than its price tag.
+    return undefined;
+  }
 }

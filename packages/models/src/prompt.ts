@@ -46,8 +46,11 @@ export function toPrompt(
   if (rules.cacheMarker) {
     // Also where the last request ended, since a marker finds a cached prefix only 20 blocks back.
     const lastEnd = prompt.findLastIndex(({ role }) => role === "assistant") - 1;
-    for (const message of [prompt[0], prompt[lastEnd], prompt.at(-1)])
-      if (message) message.providerOptions = rules.cacheMarker;
+    for (const message of [prompt[0], prompt[lastEnd], prompt.at(-1)]) {
+      // OpenRouter's SDK would repeat a message's marker on each of its results, and four is the limit.
+      const marked = message?.role === "tool" ? message.content.at(-1) : message;
+      if (marked) marked.providerOptions = rules.cacheMarker;
+    }
   }
   return { prompt, droppedReasoning };
 }
@@ -76,10 +79,11 @@ function hasReasoning(message: Message): boolean {
   return message.role === "assistant" && message.parts.some((part) => part.type === "reasoning");
 }
 
-/** Many chat templates refuse two user messages in a row. */
+/** Many chat templates refuse two user messages in a row, and Gemini wants a reply's results in one. */
 function append(prompt: LanguageModelV3Message[], message: LanguageModelV3Message): void {
   const last = prompt.at(-1);
   if (last?.role === "user" && message.role === "user") last.content.push(...message.content);
+  else if (last?.role === "tool" && message.role === "tool") last.content.push(...message.content);
   else prompt.push(message);
 }
 
@@ -142,7 +146,7 @@ function wireName(tool: string): string {
 function inputOf(text: string): object {
   try {
     const input: unknown = JSON.parse(text.trim() || "{}");
-    if (Predicate.isObject(input) && survivesJson(text, input)) return input;
+    if (Predicate.isObject(input) && survivesJson(input)) return input;
   } catch {
     // Shown to the model as text, below.
   }
@@ -150,10 +154,11 @@ function inputOf(text: string): object {
 }
 
 /** Written out again, it must hold no half of a surrogate pair and no number that was rounded. */
-function survivesJson(text: string, input: object): boolean {
-  const written = JSON.stringify(input);
+function survivesJson(value: unknown): boolean {
+  if (Predicate.isString(value)) return value.isWellFormed();
+  if (Predicate.isNumber(value)) return Math.abs(value) <= Number.MAX_SAFE_INTEGER;
   return (
-    !/(?<!\\)\\ud[89a-f]/.test(written) &&
-    (text.match(/\d{16,}/g) ?? []).every((digits) => written.includes(digits))
+    !Predicate.isObjectKeyword(value) ||
+    Object.entries(value).every(([key, inner]) => key.isWellFormed() && survivesJson(inner))
   );
 }

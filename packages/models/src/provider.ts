@@ -20,21 +20,22 @@ export function connect(name: string, protocol: Protocol): Model {
     abortSignal: AbortSignal,
   ): Promise<ModelReply> {
     client ??= await protocol.open(id, service.connection);
-    const { temperature, maxOutputTokens = protocol.usualOutputCap, toolChoice } = request.options;
+    const tell = (message: string): void => warn(`${name}: ${message}`);
+    const { temperature, maxOutputTokens, toolChoice } = request.options;
     const { prompt, droppedReasoning } = toPrompt(request, protocol.rules?.(id) ?? {});
     const { stream } = await client.doStream({
       prompt,
       temperature,
       maxOutputTokens,
-      providerOptions: protocol.options(id, request.options),
       ...(request.tools.length > 0 && {
         tools: toTools(request),
         toolChoice: toolChoice && { type: toolChoice },
       }),
+      ...protocol.settings(id, request.options, tell),
       abortSignal,
     });
     const { metadata, warnings, ...reply } = await collect(stream);
-    for (const warning of warnings) if (warning.type !== "other") warn(`${name}: ${textOf(warning)}`);
+    for (const warning of warnings) if (warning.type !== "other") tell(textOf(warning));
     const costUsd =
       protocol.billed?.(metadata) ??
       (isListed ? listedCost(prefix, id, reply.usage ?? estimatedUsage(request, reply)) : undefined);

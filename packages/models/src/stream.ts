@@ -105,19 +105,26 @@ export async function collect(stream: AsyncIterable<LanguageModelV3StreamPart>):
 
 /** Some SDKs make up a finish when a stream is cut. A real one has the provider's reason, or its counts. */
 function isWhole({ finishReason, usage }: Finish): boolean {
+  if (finishReason.raw === "error") return false;
   return (
     finishReason.raw !== undefined ||
     (usage.outputTokens.total !== undefined && finishReason.unified !== "other")
   );
 }
 
+/** Counts that cannot be true are left out, and then estimated, rather than costing us the reply. */
 function usageOf({ inputTokens: input, outputTokens: output }: LanguageModelV3Usage): Usage | undefined {
-  if (input.total === undefined || output.total === undefined) return undefined;
+  const [inputTokens, outputTokens] = [countOf(input.total), countOf(output.total)];
+  if (!inputTokens || outputTokens === undefined) return undefined;
   return {
-    inputTokens: input.total,
-    outputTokens: output.total,
-    cachedTokens: input.cacheRead,
-    cacheWriteTokens: input.cacheWrite,
-    reasoningTokens: output.reasoning,
+    inputTokens,
+    outputTokens,
+    cachedTokens: countOf(input.cacheRead),
+    cacheWriteTokens: countOf(input.cacheWrite),
+    reasoningTokens: countOf(output.reasoning),
   };
+}
+
+function countOf(tokens: number | undefined): number | undefined {
+  return tokens !== undefined && Number.isSafeInteger(tokens) && tokens >= 0 ? tokens : undefined;
 }
