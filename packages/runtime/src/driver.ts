@@ -17,6 +17,8 @@ import type { Models, Sources } from "./outside.ts";
 /** Two of the reasons for a pause. The others are the words of whatever failed. */
 export const INTERRUPTED = "interrupted";
 export const COST_LIMIT = "cost-limit";
+const COST_UNKNOWN =
+  'The cost of a reply is not known, so "limits.costUsd" cannot be kept. Set it to null to go on.';
 
 export interface Driving {
   readonly run: Run;
@@ -54,7 +56,7 @@ export const drive = Effect.fnUntraced(function* (
     for (const awaited of outage ? [] : run.awaiting) {
       if (requested.has(awaited.id) || (awaited.to === "model" && awaited.model === EXTERNAL)) continue;
       if (awaited.to !== "source" && costUsd < Infinity && (driving.spent() ?? Infinity) >= costUsd) {
-        outage = new Unavailable({ message: COST_LIMIT });
+        outage = new Unavailable({ message: driving.spent() === null ? COST_UNKNOWN : COST_LIMIT });
         break;
       }
       requested.add(awaited.id);
