@@ -1,0 +1,163 @@
+import { readdirSync } from "node:fs";
+import { createRequire } from "node:module";
+import { sum, type Usage } from "@longhaul/core";
+import { resume, run, sql } from "longhaul";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { calling, tempFolder } from "../../longhaul/test/support.ts";
+import { PROTOCOLS } from "../src/protocols.ts";
+import { chatStream, serveRaw } from "./raw-server.ts";
+import { playOn, STRICTEST, serve } from "./support.ts";
+
+/** Past every provider's least cached size. */
+const prompt = { append: "A rule. ".repeat(2500) };
+
+describe.for(STRICTEST)("the usage of $model", (profile) => {
+  it("has cache reads inside input and reasoning inside output, and each is priced once", async () => {
+    const mock = await serve(profile.protocol);
+    const played = await playOn(profile, {
+      prompt,
+      price: { input: 10, output: 100, cacheRead: 1, cacheWrite: 20 },
+    });
+    const {
+      inputTokens,
+      outputTokens,
+      cachedTokens = 0,
+      cacheWriteTokens = 0,
+    } = mock.requests[2].usage as Usage;
+    const { usage, costUsd, usageEstimated } = played.records("reply")[2];
+    expect(cachedTokens).toBeGreaterThan(0.9 * inputTokens);
+    expect(usage).toMatchObject({ inputTokens, outputTokens, cachedTokens });
+    expect(usage.cacheWriteTokens ?? 0).toBe(cacheWriteTokens);
+    expect(usageEstimated).toBeUndefined();
+    const fresh = inputTokens - cachedTokens - cacheWriteTokens;
+    expect(costUsd).toBeCloseTo(
+      (10 * fresh + cachedTokens + 20 * cacheWriteTokens + 100 * outputTokens) / 1e6,
+      9,
+    );
+  });
+});
+
+it.for(STRICTEST.slice(0, 3))("the table prices $model, and its cache reads lower", async (profile) => {
+  await serve(profile.protocol);
+  const [first, , third] = (await playOn(profile, { prompt })).records("reply");
+  expect(third.costUsd).toBeGreaterThan(0);
+  expect(third.costUsd).toBeLessThan(Number(first.costUsd) / 2);
+});
+
+it("OpenRouter's own bill comes before the table", async () => {
+  const mock = await serve("openrouter");
+  expect((await playOn(mock)).summary.costUsd).toBeCloseTo(
+    sum(mock.requests, ({ costUsd = 0 }) => costUsd),
+    9,
+  );
+});
+
+it("the cost of an unlisted model is null", async () => {
+  expect((await playOn(await serve("compatible"))).summary.costUsd).toBeNull();
+});
+
+const LOCAL = { model: "local/any" };
+const aDollarEach = { input: 1000, output: 0 };
+const usage = { prompt_tokens: 1000, completion_tokens: 5 };
+
+describe("a cost limit", () => {
+  it("counts replies that could not be parsed, pauses, and can be raised", async () => {
+    await serveRaw("LOCAL", () => chatStream('{"units":', usage));
+    const played = await playOn(LOCAL, { price: aDollarEach, limits: { costUsd: 2.5 } });
+    expect(played.summary).toMatchObject({ status: "paused", endReason: "cost-limit", turns: 3, costUsd: 3 });
+    expect(await resume(played.id, { ...played.options, limits: { costUsd: 4 } })).toMatchObject({
+      turns: 4,
+      costUsd: 4,
+    });
+  });
+
+  it("is refused before anything is written when the price is unknown", async () => {
+    const mock = await serve("anthropic");
+    const runs = tempFolder();
+    const started = run(
+      { environment: "vending", model: "anthropic/unheard-of", limits: { costUsd: 5 } },
+      { runs },
+    );
+    await expect(started).rejects.toMatchObject({
+      _tag: "BadInput",
+      message: expect.stringContaining('"price"'),
+    });
+    expect([readdirSync(runs), mock.requests]).toEqual([[], []]);
+  });
+
+  it("pauses with the reason when a reply comes without its bill", async () => {
+    await serveRaw("OPENROUTER", () => chatStream('{"units":1}', usage));
+    const played = await playOn({ model: "openrouter/unheard/of" }, { limits: { costUsd: 5, turns: 3 } });
+    expect(played.summary).toMatchObject({
+      status: "paused",
+      turns: 1,
+      endReason: expect.stringContaining("not known"),
+    });
+    expect(await resume(played.id, { ...played.options, limits: { costUsd: null } })).toMatchObject({
+      turns: 3,
+    });
+  });
+});
+
+it("totals carry over pauses and resumes, with discarded attempts shown apart", async () => {
+  const faults = { 2: "cut-stream", 4: "no-credit", 5: "no-credit" } as const;
+  const mock = await serve("openrouter", {
+    model: { reply: () => calling(["wait"]) },
+    fault: (number) => faults[number],
+  });
+  const played = await playOn(mock);
+  await resume(played.id, played.options);
+  await resume(played.id, played.options);
+  const summary = await resume(played.id, played.options);
+  expect(summary).toMatchObject({
+    status: "finished",
+    inputTokens: sum(mock.requests, (each) => each.usage?.inputTokens ?? 0),
+  });
+  expect(summary.costUsd).toBeCloseTo(
+    sum(mock.requests, ({ costUsd = 0 }) => costUsd),
+    9,
+  );
+  expect(await sql("SELECT sum(discarded_attempts) AS lost FROM turns", played.options)).toEqual([
+    { lost: 1 },
+  ]);
+});
+
+describe("a paid reply is kept", () => {
+  it.for([
+    ["no counts", undefined],
+    ["counts of zero", { prompt_tokens: 0, completion_tokens: 0 }],
+    ["a negative count", { prompt_tokens: 1000, completion_tokens: -1 }],
+    ["a fraction", { ...usage, prompt_tokens_details: { cached_tokens: 0.5 } }],
+    ["more cached than sent", { ...usage, prompt_tokens_details: { cached_tokens: 2000 } }],
+  ] as const)("and priced when it comes with %s", async ([, counts]) => {
+    const server = await serveRaw("DEEPSEEK", () => chatStream('{"units":1}', counts));
+    const { summary } = await playOn(
+      { model: "deepseek/deepseek-chat" },
+      { limits: { turns: 2, costUsd: 5 } },
+    );
+    expect([summary.status, summary.turns, server.count]).toEqual(["finished", 2, 2]);
+    expect(summary.costUsd).toBeGreaterThan(0);
+  });
+
+  it("when the price table throws", async () => {
+    const require = createRequire(import.meta.url);
+    const path = require.resolve("@pydantic/genai-prices");
+    require(path);
+    const loaded = require.cache[path] as NodeJS.Module;
+    const real = loaded.exports;
+    onTestFinished(() => void (loaded.exports = real));
+    const calcPrice = ({ input_tokens }) => {
+      if (input_tokens > 1) throw new Error("No tier fits.");
+      return { total_price: 1 };
+    };
+    loaded.exports = { calcPrice };
+    vi.resetModules();
+    const { connect } = await import("../src/provider.ts");
+    const mock = await serve("anthropic");
+    const { summary } = await playOn({ model: "odd" }, {}, [
+      { ...connect(mock.model, PROTOCOLS.anthropic), name: "odd" },
+    ]);
+    expect(summary).toMatchObject({ status: "finished", turns: 3, costUsd: null });
+    expect(mock.requests).toHaveLength(3);
+  });
+});

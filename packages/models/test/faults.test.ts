@@ -1,0 +1,166 @@
+import { checkRun, resume } from "longhaul";
+import type { Fault } from "longhaul/testkit";
+import { describe, expect, it, vi } from "vitest";
+import { calling, resultsOf } from "../../longhaul/test/support.ts";
+import { expectAccepted, onEveryProtocol, PROFILES, playOn, STRICTEST, serve } from "./support.ts";
+
+const onSecond = (fault: Fault) => (number: number) => (number === 2 ? fault : undefined);
+
+describe("a fault that passes", () => {
+  const faults = [
+    "rate-limit",
+    "overloaded",
+    "server-error",
+    "disconnect",
+    "cut-stream",
+    "stream-error",
+    "stall",
+  ] as const;
+
+  it.for(faults)("%s is retried, runs no tool, and the run ends as an unbroken one", (fault) =>
+    onEveryProtocol(async (protocol) => {
+      const unbroken = await playOn(await serve(protocol));
+      const mock = await serve(protocol, { fault: onSecond(fault) });
+      if (fault === "stall") vi.stubEnv("LONGHAUL_IDLE_SECONDS", "2");
+      const played = await playOn(mock);
+      expectAccepted(played, mock);
+      for (const type of ["message", "event", "finished"] as const)
+        expect(played.records(type)).toEqual(unbroken.records(type));
+      // Not by turn, since on a busy machine a short idle timeout may also end a sound request.
+      const retries = played.records("reply").flatMap((reply) => reply.retries ?? []);
+      expect(retries).toContainEqual({
+        count: expect.any(Number),
+        discarded: Number(fault === "cut-stream" || fault === "stream-error"),
+        waitedMs: expect.any(Number),
+      });
+      expect(played.warnings).toEqual([expect.stringMatching(/^Retrying \S+ \w/)]);
+    }),
+  );
+
+  it("waits as long as the provider asks, and reports the wait apart from the agent's time", () =>
+    onEveryProtocol(async (protocol) => {
+      const unbroken = await playOn(await serve(protocol));
+      const played = await playOn(
+        await serve(protocol, { fault: onSecond({ kind: "rate-limit", retryAfterSeconds: 1 }) }),
+      );
+      expect(played.records("reply")[1].retries?.waitedMs).toBeGreaterThanOrEqual(1000);
+      expect(played.records("turn")).toEqual(unbroken.records("turn"));
+    }));
+
+  it("pauses the run once it has outlasted the patience", () =>
+    onEveryProtocol(async (protocol) => {
+      vi.stubEnv("LONGHAUL_RETRY_SECONDS", "0.5");
+      const { summary } = await playOn(await serve(protocol, { fault: () => "overloaded" }));
+      expect(summary).toMatchObject({
+        status: "paused",
+        endReason: expect.stringMatching(/HTTP 5\d\d.*attempts: 2/),
+      });
+    }));
+});
+
+describe("a fault that no wait will mend", () => {
+  const causes = { "no-credit": /credit|limit: 0/, quota: /quota|limit/i, "bad-key": /HTTP 401.*key/ };
+
+  it.for(Object.entries(causes))("%s pauses at once with its cause, and a resume goes on", ([fault, cause]) =>
+    onEveryProtocol(async (protocol) => {
+      const mock = await serve(protocol, { fault: onSecond(fault as Fault) });
+      const played = await playOn(mock);
+      expect(played.summary).toMatchObject({
+        status: "paused",
+        turns: 1,
+        endReason: expect.stringMatching(cause),
+      });
+      expect(mock.requests).toHaveLength(2);
+      expect(await resume(played.id, played.options)).toMatchObject({ status: "finished", turns: 3 });
+      expect(mock.rejections).toEqual([]);
+    }),
+  );
+
+  it("a request too large for the account pauses, and one too large for the server is trimmed", () =>
+    onEveryProtocol(async (protocol) => {
+      const model = { reply: () => calling(["echo", { text: "word ", times: 400 }], ["wait"]) };
+      const fault = (number: number) => (number === 4 ? "request-too-large" : undefined);
+      const played = await playOn(await serve(protocol, { model, fault }), { settings: { days: 5 } });
+      const isAccount = protocol === "openai" || protocol === "compatible";
+      expect([played.summary.status, played.records("rejection").length]).toEqual(
+        isAccount ? ["paused", 0] : ["finished", 1],
+      );
+    }));
+});
+
+describe.for(PROFILES)("a failure of $model itself", (profile) => {
+  it.for(["refusal", "empty", "truncated-arguments"] as const)(
+    "%s is charged and answered",
+    async (fault) => {
+      const model = { reply: () => calling(["buy", { units: 2 }]) };
+      const mock = await serve(profile.protocol, { model, fault: onSecond(fault) });
+      const played = await playOn(profile, { limits: { turns: 4 }, price: { input: 1, output: 1 } });
+      expectAccepted(played, mock);
+      expect(mock.requests).toHaveLength(4);
+      expect(played.records("event")).toHaveLength(3);
+      const reply = played.records("reply")[1];
+      expect(reply.usage.inputTokens).toBe(mock.requests[1].usage?.inputTokens);
+      expect(reply.costUsd).toBeGreaterThan(0);
+      expect(reply.finishReason === "content-filter").toBe(fault === "refusal");
+      expect(played.records("message")[2].message.text).toMatch(/not valid JSON|Continue on your mission/);
+    },
+  );
+});
+
+describe.for(STRICTEST)("the window of $model", (profile) => {
+  const echoing = (times: number) => ({ reply: () => calling(["echo", { text: "word ", times }], ["wait"]) });
+
+  it("is found by overflow even when usage hides half of the input, and then kept to", async () => {
+    const mock = await serve(profile.protocol, {
+      model: echoing(300),
+      contextWindow: 4000,
+      reportedShare: 0.5,
+    });
+    const played = await playOn(profile, { settings: { days: 30 }, memory: { tokens: 50_000 } });
+    expectAccepted(played, mock);
+    expect(played.summary.turns).toBe(30);
+    expect(played.records("rejection").length).toBeLessThanOrEqual(2);
+    expect(played.records("request").at(-1)?.contextLimit).toBeLessThan(4000);
+    expect(played.warnings[0]).toContain("more than the model takes");
+    await checkRun(played.id, played.options);
+  });
+
+  it("never meets a huge result, which is clipped first and kept whole in the journal", async () => {
+    const mock = await serve(profile.protocol, { model: echoing(50_000), contextWindow: 12_000 });
+    const played = await playOn(profile, { memory: { tokens: 8000 } });
+    expectAccepted(played, mock);
+    expect(played.records("rejection")).toEqual([]);
+    expect(resultsOf(played)[0].text).toContain("[Clipped to fit your context");
+    expect(played.records("message")[1].whole?.length).toBeGreaterThan(250_000);
+  });
+
+  it("gives one error with both sizes when the briefing alone is too long", async () => {
+    const mock = await serve(profile.protocol, { contextWindow: 1000 });
+    const { summary } = await playOn(profile, { prompt: { append: "A rule. ".repeat(1000) } });
+    expect(summary).toMatchObject({
+      status: "paused",
+      endReason: expect.stringMatching(/take 3\d{3} tokens/),
+    });
+    // OpenAI does not say how large its window is.
+    expect(summary.endReason?.includes("window of 1000")).toBe(profile.protocol !== "openai");
+    expect(mock.requests).toHaveLength(1);
+  });
+});
+
+it("an output cap that fills the window is named at the first request, and nothing loops", async () => {
+  const mock = await serve("compatible", { contextWindow: 8000 });
+  const { summary } = await playOn({ model: "local/qwen3-on-vllm", modelOptions: { maxOutputTokens: 8000 } });
+  expect(summary).toMatchObject({
+    status: "paused",
+    endReason: expect.stringMatching(/reserves 8000.*window of 8000/),
+  });
+  expect(mock.requests).toHaveLength(1);
+});
+
+it("an unknown model gets the configured window, and a server that cuts it silently is reported", async () => {
+  const model = { reply: () => calling(["echo", { text: "word ", times: 20_000 }], ["wait"]) };
+  await serve("compatible", { model, reportedShare: 0.2 });
+  const played = await playOn({ model: "local/unheard-of" }, { memory: { tokens: 200_000 } });
+  expect(played.records("request").at(-1)).toMatchObject({ contextLimit: 200_000, trims: 0 });
+  expect(played.warnings).toEqual([expect.stringContaining("may be cutting the context")]);
+});

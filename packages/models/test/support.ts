@@ -1,0 +1,123 @@
+import { vendingPlugin } from "@longhaul/vending";
+import { fork, type JournalRecord, type Model, type RunInput, type RunSummary, run } from "longhaul";
+import {
+  type MockProvider,
+  type MockProviderOptions,
+  type Protocol,
+  startMockProvider,
+} from "longhaul/testkit";
+import { expect, onTestFinished, vi } from "vitest";
+import { stall } from "../../longhaul/test/stall.ts";
+import { calling, journalLines, type Played, tempFolder } from "../../longhaul/test/support.ts";
+
+export const PROTOCOLS = ["anthropic", "openai", "google", "openrouter", "compatible"] as const;
+
+export interface Profile extends Pick<RunInput, "model" | "modelOptions"> {
+  readonly protocol: Protocol;
+}
+
+/** The strictest model of each protocol. */
+export const STRICTEST: Profile[] = [
+  { protocol: "anthropic", model: "anthropic/claude-sonnet-5-5" },
+  { protocol: "openai", model: "openai/gpt-5.6-terra" },
+  { protocol: "google", model: "google/gemini-3.1-pro-preview" },
+  { protocol: "openrouter", model: "openrouter/anthropic/claude-sonnet-5.5" },
+  { protocol: "compatible", model: "local/mistral-small" },
+];
+
+const thinking = { reasoningEffort: "low" } as const;
+
+/** Models whose rules differ from those. */
+export const OTHERS: Profile[] = [
+  { protocol: "anthropic", model: "anthropic/claude-sonnet-4-5", modelOptions: thinking },
+  { protocol: "openai", model: "openai/gpt-4.1" },
+  { protocol: "google", model: "google/gemini-2.5-pro" },
+  { protocol: "openrouter", model: "openrouter/anthropic/claude-sonnet-4.5", modelOptions: thinking },
+  { protocol: "openrouter", model: "openrouter/google/gemini-3.1-pro-preview" },
+  { protocol: "openrouter", model: "openrouter/openai/gpt-5.6-terra" },
+  { protocol: "compatible", model: "local/qwen3-on-vllm" },
+];
+
+export const PROFILES = [...STRICTEST, ...OTHERS];
+
+export const operator = vendingPlugin.environments[0].operators[0];
+
+type Behind = Pick<Model, "reply">;
+
+/** Buys and then waits, in one reply, whatever it is sent. */
+export const trader: Behind = { reply: () => calling(["buy", { units: 2 }], ["wait"]) };
+
+/** Starts a mock and points its prefix at it, until the test ends. */
+export async function serve(protocol: Protocol, options: MockProviderOptions = {}): Promise<MockProvider> {
+  const mock = await startMockProvider(protocol, { model: trader, ...options });
+  for (const [name, value] of Object.entries(mock.env)) vi.stubEnv(name, value);
+  onTestFinished(async () => {
+    vi.unstubAllEnvs();
+    await mock.close();
+  });
+  return mock;
+}
+
+/** Each protocol has variables of its own, so their waits can overlap. */
+export async function onEveryProtocol(test: (protocol: Protocol) => Promise<void>): Promise<void> {
+  const results = await Promise.allSettled(PROTOCOLS.map(test));
+  const failures = results.flatMap((result, at) => {
+    if (result.status === "fulfilled") return [];
+    result.reason.message = `${PROTOCOLS[at]}: ${result.reason.message}`;
+    return [result.reason];
+  });
+  if (failures.length > 0)
+    throw new AggregateError(failures, failures.map(({ message }) => message).join("\n"));
+}
+
+export interface Watched extends Played {
+  readonly warnings: string[];
+}
+
+function watched(summary: RunSummary, options: Played["options"], warnings: string[]): Watched {
+  const records = (type?: string) =>
+    journalLines(options.runs, summary.id)
+      .map((line) => JSON.parse(line) as JournalRecord)
+      .filter((record) => type === undefined || record.type === type);
+  return { summary, id: summary.id, options, warnings, records: records as Played["records"] };
+}
+
+/** Plays a run in a folder of its own, of the stall unless it names another environment. */
+export async function playOn(
+  { model, modelOptions = {} }: Pick<RunInput, "model" | "modelOptions">,
+  config: Partial<RunInput> = {},
+  models: Model[] = [],
+): Promise<Watched> {
+  const warnings: string[] = [];
+  const plugins = [{ name: "test", environments: [stall], models }];
+  const options = { runs: tempFolder(), plugins, warn: (text: string) => void warnings.push(text) };
+  return watched(
+    await run({ environment: "stall", model, modelOptions, ...config }, options),
+    options,
+    warnings,
+  );
+}
+
+export async function forkOf(parent: Watched, input: Parameters<typeof fork>[1]): Promise<Watched> {
+  const [summary] = await fork(parent.id, { ...parent.options, ...input });
+  return watched(summary, parent.options, parent.warnings);
+}
+
+export function expectAccepted({ summary }: Played, mock: MockProvider, label = summary.model): void {
+  expect(mock.rejections, label).toEqual([]);
+  expect(summary.status, `${label}: ${summary.endReason}`).toBe("finished");
+}
+
+export function bodiesOf(mock: MockProvider) {
+  return mock.requests.map(({ body = "" }) => JSON.parse(body));
+}
+
+export function cacheShareOf(played: Played): number {
+  const read = played.records("reply").reduce((total, { usage }) => total + (usage.cachedTokens ?? 0), 0);
+  return read / played.summary.inputTokens;
+}
+
+/** With the token bill off, since a mock counts output differently and adds reasoning. */
+export function vending(days: number, tokens?: number): Partial<RunInput> {
+  return { environment: "vending", settings: { days, tokenPrice: 0 }, ...(tokens && { memory: { tokens } }) };
+}
