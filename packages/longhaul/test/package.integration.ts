@@ -1,10 +1,11 @@
 import { execFile } from "node:child_process";
-import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { expectStarterToWork } from "./starters.ts";
 
 const NODE_LTS = "26.15.1";
 
@@ -98,6 +99,17 @@ describe("installed from the tarball of a fresh clone", () => {
     await expectToWork(folder, join(prefix, "bin/longhaul"));
   });
 
+  it.each(["memory", "scaffold"])("starts a %s plugin whose next commands work", async (kind) => {
+    const printed = await exec(
+      project,
+      join(project, "node_modules/.bin/longhaul"),
+      "new",
+      kind,
+      `my-${kind}`,
+    );
+    await expectStarterToWork(project, printed);
+  });
+
   it("runs the example of `npm start`", async () => {
     copyFileSync(join(checkout, "docs/examples/ablation.js"), join(project, "ablation.js"));
     const output = await exec(project, process.execPath, "ablation.js");
@@ -113,6 +125,15 @@ describe("installed from the tarball of a fresh clone", () => {
     it("accept the plugin", async () => {
       writeFileSync(join(project, "entries.ts"), 'import "longhaul/commerce"; import "longhaul/testkit";');
       expect(await typeCheck("lemonade.ts", "entries.ts")).toBe("");
+    });
+
+    it("accept the examples that the package ships", async () => {
+      cpSync(join(project, "node_modules/longhaul/docs/examples"), join(project, "examples"), {
+        recursive: true,
+      });
+      const files = ["last-seen", "todo", "hosted-notes"].map((name) => `examples/${name}/index.ts`);
+      const nodeTypes = ["--typeRoots", join(checkout, "node_modules/@types"), "--types", "node"];
+      expect(await typeCheck(...nodeTypes, ...files)).toBe("");
     });
 
     it("reject a mistake in it", async () => {

@@ -1,5 +1,6 @@
 import { Argument, Command, Flag } from "effect/cli";
 import * as Option from "effect/Option";
+import type { StarterKind } from "../starter.ts";
 import { handle, root } from "./root.ts";
 
 const argument = (name: string, description: string): Argument.Argument<string> =>
@@ -183,6 +184,24 @@ const check = Command.make("check").pipe(
   Command.withSubcommands([checkRun, checkEnvironment, checkReader]),
 );
 
+const starter = <Kind extends StarterKind>(kind: Kind, description: string) =>
+  Command.make(
+    kind,
+    { name: argument("name", "Its name, which is also the new folder's") },
+    handle(async () => {
+      const { newCommand } = await import("./new.ts");
+      return ({ name }, shared) => newCommand({ kind, name }, shared);
+    }),
+  ).pipe(Command.withDescription(description));
+
+const create = Command.make("new").pipe(
+  Command.withDescription("Write a working plugin and its test into a new folder"),
+  Command.withSubcommands([
+    starter("memory", "Start a memory strategy, which decides what of its history an agent sees"),
+    starter("scaffold", "Start a scaffold: tools and state that an agent carries"),
+  ]),
+);
+
 const list = Command.make(
   "list",
   { name: optionalArgument("name", "An environment, memory strategy or scaffold, to show its settings") },
@@ -190,5 +209,5 @@ const list = Command.make(
 ).pipe(Command.withDescription("Show what the plugins offer, and the runs"));
 
 export const longhaul = root.pipe(
-  Command.withSubcommands([run, call, resume, fork, sql, exportTables, check, list]),
+  Command.withSubcommands([run, call, resume, fork, sql, exportTables, check, create, list]),
 );
