@@ -16,7 +16,7 @@ import type { AgentSetup } from "../setup/agent-setup.ts";
 import { Assignment } from "./assignment.ts";
 import type { Draft } from "./compose.ts";
 import { Conversation } from "./conversation.ts";
-import type { Collected } from "./desk.ts";
+import { type Collected, tokensIn } from "./desk.ts";
 import type { Parts } from "./parts.ts";
 import type { Seat } from "./seat.ts";
 import { MISTAKE_MINUTES, mistake, type Outcome, type Progress, refused, Toolbox } from "./toolbox.ts";
@@ -97,6 +97,7 @@ export class Agent {
         return true;
       }
       default: {
+        if (phase.name !== "asking" && this.#holds()) return false;
         const collected = this.#parts.desk.collect(phase.id);
         if (collected) this.#apply(phase, collected);
         return collected !== undefined;
@@ -106,18 +107,17 @@ export class Agent {
 
   /** Adds a user's message. In the middle of a turn it rides on the next result. */
   tell(text: string): void {
-    if (this.#phase.name !== "ready") return this.seat.context.notify(text);
-    const conversation = this.#conversation;
-    conversation.hear({
-      envelope: { role: "user" },
-      time: conversation.asker.time,
-      body: { text, shows: {} },
-      notices: [],
-    });
+    if (this.#phase.name === "ready") this.#conversation.tell(text);
+    else this.seat.context.notify(text);
   }
 
   /** Goes on in a fork, where `before` was the parent's configuration. */
   adopt(setup: AgentSetup, before: RunConfig): void {
+    // Another seat's request was in flight. The fork makes its own, to its own model.
+    if (this.#phase.name === "thinking" || this.#phase.name === "remembering") {
+      this.#parts.desk.withdraw(this.#phase.id);
+      this.#phase = { name: "ready" };
+    }
     this.#setup = setup;
     this.#toolbox = new Toolbox(this.#parts, this.seat, setup, this.#toolbox);
     this.#begun?.adopt(setup, before);
@@ -140,14 +140,17 @@ export class Agent {
     while ("call" in this.#phase) this.#receive(this.#resultOf(this.#phase.call, tooLate));
   }
 
-  #beginTurn(): boolean {
+  /** Stands still if its next turn would be the first of a fork. */
+  #holds(): boolean {
     const { meter, hold } = this.#parts;
-    if (this.seat.endReason !== undefined) return false;
-    if (meter.turns >= (hold.afterTurn ?? Infinity)) {
-      hold.resume = () => this.#beginTurn();
-      return false;
-    }
-    if (meter.reached !== undefined) return false;
+    if (meter.turns < (hold.afterTurn ?? Infinity)) return false;
+    hold.resume = () => this.#beginTurn();
+    return true;
+  }
+
+  #beginTurn(): boolean {
+    const { meter } = this.#parts;
+    if (this.seat.endReason !== undefined || this.#holds() || meter.reached !== undefined) return false;
     if (this.#assignment?.takeTurn() === false) return true;
     meter.requests++;
     this.#request([]);
@@ -163,6 +166,8 @@ export class Agent {
   }
 
   #apply(phase: Extract<Phase, { id: number }>, { record, answer }: Collected): void {
+    // Summaries and embeddings are the agent's too, or an arm that uses them would get more for its limit.
+    if (phase.name !== "thinking") this.#parts.meter.tokens += tokensIn(record);
     if (phase.name === "asking") return this.#continue(phase, () => phase.ask.next(answer));
     // Vectors reach a strategy through its view, so it does not ask for them twice.
     if (phase.name === "remembering")

@@ -5,7 +5,7 @@ import type { RecordOf } from "../journal/records.ts";
 import type { AgentSetup } from "../setup/agent-setup.ts";
 import { compose, type Draft } from "./compose.ts";
 import { History } from "./history.ts";
-import { Memory, SMALLEST_BUDGET } from "./memory.ts";
+import { Memory } from "./memory.ts";
 import type { Parts } from "./parts.ts";
 import type { Seat } from "./seat.ts";
 import type { Asker } from "./tape.ts";
@@ -50,6 +50,9 @@ export class Conversation {
   /** Goes on in a fork. What the fork did not change stays word for word as the parent had it. */
   adopt(agent: AgentSetup, before: RunConfig): void {
     if (agent.model !== this.#agent.model) this.#history.handOver();
+    // A tool loop that began under one effort may lack the reasoning that another requires.
+    if (agent.modelOptions.reasoningEffort !== this.#agent.modelOptions.reasoningEffort)
+      this.#history.breakPrefix();
     this.#agent = agent;
     this.#memory.adopt(agent);
     const { tape, setup } = this.#parts;
@@ -77,6 +80,13 @@ export class Conversation {
       .join("\n\n");
     const tools = specsOf(this.#agent, setup.config);
     return { briefing, tools, tokens: countTokens({ role: "user", text: briefing + JSON.stringify(tools) }) };
+  }
+
+  /** Adds a user's message between turns. The last turn's results take none of its room. */
+  tell(text: string): void {
+    this.#turnStart = this.#history.tokens;
+    this.hear({ envelope: { role: "user" }, time: this.asker.time, body: { text, shows: {} }, notices: [] });
+    this.#memory.insistOnLast();
   }
 
   /** Adds a message to the history. It is clipped so that the results of `callsLeft` more calls still fit. */
@@ -139,9 +149,10 @@ export class Conversation {
   #whyNoRoom(window: number | undefined): string | undefined {
     const { tokens } = this.#profile;
     const { maxOutputTokens: reserved = 0 } = this.#agent.modelOptions;
+    const { smallestBudget } = this.#memory;
     const isHopeless =
-      this.#history.contextTokens <= SMALLEST_BUDGET ||
-      tokens + reserved + SMALLEST_BUDGET > (window ?? Infinity);
+      this.#history.contextTokens <= smallestBudget ||
+      tokens + reserved + smallestBudget > (window ?? Infinity);
     if (!isHopeless) return undefined;
     const output = reserved > 0 ? `, and "modelOptions.maxOutputTokens" reserves ${reserved}` : "";
     return `The briefing and tools take ${tokens} tokens${output}, which leaves too little of the model's window${window ? ` of ${window}` : ""}. Give the model a larger one and resume, or fork to another.`;

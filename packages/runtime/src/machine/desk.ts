@@ -38,6 +38,12 @@ export interface Collected {
   readonly answer: unknown;
 }
 
+/** Input plus output. */
+export function tokensIn(arrival: Arrival): number {
+  if (arrival.type === "reply") return arrival.usage.inputTokens + arrival.usage.outputTokens;
+  return arrival.type === "vectors" ? arrival.inputTokens : 0;
+}
+
 const ANSWERS: Readonly<Record<Arrival["type"], Awaited["to"]>> = {
   reply: "model",
   rejection: "model",

@@ -21,7 +21,7 @@ type Pinned = RecordOf<"context">["pinned"];
 type Choice = Omit<RecordOf<"context">, "type" | keyof Asker>;
 
 /** The least that `memory.tokens` can be set to, and so the least that an overflow shrinks it to. */
-export const SMALLEST_BUDGET = 500;
+const SMALLEST_BUDGET = 500;
 const KEPT_AFTER_OVERFLOW = 0.8;
 const MOST_PINNED_SHARE = 1 / 3;
 
@@ -52,9 +52,26 @@ export class Memory {
     return this.#agent.memory.strategy.isUnbounded ? this.#capacity : this.limit;
   }
 
+  /** No overflow shrinks the budget below this. A sub-agent's task, which no trim drops, may be long. */
+  get smallestBudget(): number {
+    return Math.max(SMALLEST_BUDGET, 2 * this.#openingTokens);
+  }
+
+  /** Of the first message, or of a sub-agent's current task if that is longer, since it may take its place. */
+  get #openingTokens(): number {
+    const { entries } = this.#history;
+    return Math.max(entries[0]?.tokens ?? 0, entries[this.#task]?.tokens ?? 0);
+  }
+
+  /** The entry that says what it is to do. */
+  get #task(): number {
+    return this.#agent.role ? this.#told : 0;
+  }
+
   /** The provider found the context too long. */
   shrink(): void {
-    this.#capacity = Math.max(SMALLEST_BUDGET, Math.floor(KEPT_AFTER_OVERFLOW * this.#history.contextTokens));
+    const smaller = Math.floor(KEPT_AFTER_OVERFLOW * this.#history.contextTokens);
+    this.#capacity = Math.max(this.smallestBudget, smaller);
   }
 
   /** The newest message must be sent at least once, even if the turn before it no longer fits. */
@@ -114,20 +131,35 @@ export class Memory {
     const { countTokens, desk } = this.#parts;
     const history = this.#history;
     const { strategy, options } = this.#agent.memory;
+    // Room for the notes that are pinned now, or for those that a trim would pin.
+    const forNotes = Math.max(
+      Math.min(history.pinnedTokens, this.#budget * MOST_PINNED_SHARE),
+      pinned?.tokens ?? 0,
+    );
+    const forTask = this.#openingTokens - (history.entries[0]?.tokens ?? 0);
     let step = strategy.choose({
       options,
       state: this.#state,
       history: history.entries,
       context: history.context,
       contextTokens: history.contextTokens - history.pinnedTokens,
-      // Room for the notes that are pinned now, or for those that a trim would pin.
-      budget: this.#budget - Math.max(Math.min(history.pinnedTokens, this.#budget / 2), pinned?.tokens ?? 0),
+      budget: this.#budget - forNotes - forTask,
       day: dayOf(asker.time),
       embeddings: desk.embeddings,
       countTokens,
     });
     for (const answer of answers) if (step instanceof Ask) step = step.next(answer);
-    return step;
+    // After an overflow the notes alone may be too long, and a choice pins them afresh.
+    return step ?? (history.contextTokens > this.#budget ? { context: history.context } : undefined);
+  }
+
+  /** A sub-agent that lost its current task but kept its first would do that one again. */
+  #withTask(chosen: ReadonlyArray<ContextPart>): ReadonlyArray<ContextPart> {
+    const task = this.#task;
+    const [first, ...rest] = chosen;
+    const isKept = chosen.some((part) => "to" in part && part.from <= task && task < part.to);
+    const opensAlone = first !== undefined && "to" in first && first.from === 0 && first.to === 1;
+    return isKept || !opensAlone ? chosen : [{ from: task, to: task + 1 }, ...rest];
   }
 
   #withTold(chosen: ReadonlyArray<ContextPart>, pinned: Pinned): ReadonlyArray<ContextPart> {
@@ -142,7 +174,7 @@ export class Memory {
 
   #checked({ context: chosen, state, fault }: MemoryChoice<Json>, pinned: Pinned): Choice {
     const history = this.#history;
-    const context = this.#withTold(chosen, pinned);
+    const context = this.#withTask(this.#withTold(chosen, pinned));
     const { countTokens } = this.#parts;
     const { name } = this.#agent.memory.strategy;
     // A range past the end would take in later messages, which would then be sent twice.

@@ -75,7 +75,7 @@ export class Toolbox {
   constructor(parts: Parts, seat: Seat, agent: AgentSetup, earlier?: Toolbox) {
     this.#parts = parts;
     this.#seat = seat;
-    this.#lastLookUps = earlier ? earlier.#lastLookUps : new Map();
+    this.#lastLookUps = earlier ? earlier.#lastLookUps : new Map<string, never>();
     const { config } = parts.setup;
     this.#carried = agent.scaffolds.map(({ scaffold, options }) => {
       const kept = earlier && earlier.#carried.find((each) => each.scaffold === scaffold);
