@@ -86,6 +86,7 @@ export {
   toMajor,
   toMinor,
   type Usage,
+  type UserMessage,
   unknownName,
   untilTomorrow,
   type ValuesOf,
