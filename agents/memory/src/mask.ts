@@ -6,7 +6,7 @@ import {
   type MemoryStrategy,
   setting,
 } from "@longhaul/core";
-import { keep, keptFrom, OPENING } from "./window.ts";
+import { keep, keptFrom, OPENING, roomBeside } from "./window.ts";
 
 const STUB = "[Result no longer shown]";
 
@@ -21,9 +21,7 @@ export const mask: MemoryStrategy = defineMemoryStrategy({
     const { history, budget, options, countTokens } = view;
     if (view.contextTokens <= budget) return undefined;
     const wholeFrom = keptFrom(view, options.keep * options.whole);
-    let left =
-      options.keep * budget -
-      [history[0], ...history.slice(wholeFrom)].reduce((total, entry) => total + (entry?.tokens ?? 0), 0);
+    let left = roomBeside(view, wholeFrom, options.keep);
 
     // Backwards, a whole turn at a time.
     const masked: ContextPart[] = [];

@@ -10,7 +10,7 @@ import {
   setting,
 } from "@longhaul/core";
 import { transcriptOf } from "./transcript.ts";
-import { keep, keptFrom, OPENING } from "./window.ts";
+import { keep, keptFrom, OPENING, partsWithin, roomBeside } from "./window.ts";
 
 /** Turns before `from` are evicted. `shown` are those that have been brought back since the last trim. */
 type State = { readonly from: number; readonly day: number; readonly shown: ReadonlyArray<number> };
@@ -40,6 +40,7 @@ export const recall: MemoryStrategy = defineMemoryStrategy({
     const from = trims ? keptFrom(view, options.keep, allowance) : state.from;
     const context = trims ? [OPENING, { from, to: history.length }] : view.context;
     const shown = trims ? [] : state.shown;
+    const room = trims ? Math.min(allowance, roomBeside(view, from)) : allowance;
     const lastTurn = history.findLastIndex(({ message }) => message.role === "assistant");
     const query = {
       text: transcriptOf(history.slice(lastTurn)).slice(-LONGEST_QUERY),
@@ -50,13 +51,10 @@ export const recall: MemoryStrategy = defineMemoryStrategy({
 
     return indexOf(history, from).find(query, (ids): MemoryChoice<State> => {
       const found = ids.filter((id) => !shown.includes(id)).slice(0, options.count);
-      const passages = found.map(
-        (id) => messageWithin(turnAt(history, id), allowance / found.length, countTokens).text,
-      );
+      const each = (room - countTokens({ role: "user", text: HEADING })) / found.length;
+      const passages = found.map((id) => messageWithin(turnAt(history, id), each, countTokens).text);
       const retrieved =
-        found.length === 0
-          ? []
-          : [messageWithin([HEADING, ...passages].join("\n\n"), allowance, countTokens)];
+        found.length === 0 ? [] : partsWithin([HEADING, ...passages].join("\n\n"), room, view);
       return { context: [...context, ...retrieved], state: { from, day, shown: [...shown, ...found] } };
     });
   },

@@ -1,13 +1,6 @@
-import {
-  defineMemoryStrategy,
-  integer,
-  type MemoryStrategy,
-  messageWithin,
-  setting,
-  visibleText,
-} from "@longhaul/core";
+import { defineMemoryStrategy, integer, type MemoryStrategy, setting, visibleText } from "@longhaul/core";
 import * as Schema from "effect/Schema";
-import { keptFrom, OPENING } from "./window.ts";
+import { keptFrom, OPENING, partsWithin, roomBeside } from "./window.ts";
 
 export const reset: MemoryStrategy = defineMemoryStrategy({
   name: "reset",
@@ -21,20 +14,24 @@ export const reset: MemoryStrategy = defineMemoryStrategy({
     ),
   },
   choose(view) {
-    const { history, budget, options, countTokens } = view;
-    const [before, newest] = [
-      history.findLast(({ message }) => message.role === "assistant"),
-      history.at(-1),
-    ];
-    if (!before || !newest) return undefined;
-    if (options.every === "day" && newest.day > before.day) {
-      // The night's last message has the morning's notices, which are today's.
-      const room = budget - (history[0]?.tokens ?? 0);
-      return { context: [OPENING, messageWithin(visibleText(newest.message), room, countTokens)] };
+    const { history, budget, options } = view;
+    const lastReply = history.findLastIndex(({ message }) => message.role === "assistant");
+    const replyDay = history[lastReply]?.day ?? Infinity;
+    if (options.every === "day" && (history.at(-1)?.day ?? 0) > replyDay) {
+      // The results since the night hold the morning's notices. They cannot be sent as results without their calls.
+      const from =
+        Math.max(
+          lastReply,
+          history.findLastIndex(({ message }) => message.role === "tool"),
+        ) + 1;
+      const results = history.slice(lastReply + 1, from).filter(({ day }) => day > replyDay);
+      const text = results.map(({ message }) => visibleText(message)).join("\n\n");
+      const room = roomBeside(view, from);
+      const carried = text === "" ? [] : partsWithin(text, room, view);
+      if (room >= 0) return { context: [OPENING, ...carried, { from, to: history.length }] };
     }
     if (view.contextTokens <= (options.every === "day" ? budget : Math.min(budget, options.every)))
       return undefined;
-    // In the middle of its work, an agent that never saw its last results could get nowhere.
     return { context: [OPENING, { from: keptFrom(view, 0), to: history.length }] };
   },
 });

@@ -7,13 +7,12 @@ import {
   type MemoryChoice,
   type MemoryStrategy,
   type ModelReply,
-  messageWithin,
   setting,
   textOf,
 } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 import { transcriptOf } from "./transcript.ts";
-import { keep, keptFrom, OPENING } from "./window.ts";
+import { keep, keptFrom, OPENING, partsWithin, roomBeside } from "./window.ts";
 
 /** The summary covers the history before `upTo`. */
 type State = { readonly text: string; readonly upTo: number };
@@ -36,20 +35,21 @@ export const summary: MemoryStrategy = defineMemoryStrategy({
   },
   models: ({ model }) => (model === null ? [] : [model]),
   choose(view) {
-    const { history, budget, options, countTokens } = view;
+    const { history, budget, options } = view;
     if (view.contextTokens <= budget) return undefined;
     const allowance = Math.floor(options.share * budget);
     const from = keptFrom(view, options.keep, allowance);
 
     function choice(state: State, fault?: string): MemoryChoice<State> {
       const whole = `${HEADING}\n\n${state.text}`;
-      const message = messageWithin(whole, allowance, countTokens);
-      const context = [OPENING, ...(state.text === "" ? [] : [message]), { from, to: history.length }];
-      const isClipped = state.text !== "" && message.text !== whole;
+      const room = Math.min(allowance, roomBeside(view, from));
+      const shown = state.text === "" ? [] : partsWithin(whole, room, view);
+      const context = [OPENING, ...shown, { from, to: history.length }];
+      const isClipped = state.text !== "" && shown[0]?.text !== whole;
       return {
         context,
         state,
-        fault: fault ?? (isClipped ? "A summary was longer than its share, and was clipped." : undefined),
+        fault: fault ?? (isClipped ? "A summary was longer than its room, and was clipped." : undefined),
       };
     }
 

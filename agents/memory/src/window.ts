@@ -4,8 +4,11 @@ import {
   type MemoryChoice,
   type MemoryStrategy,
   type MemoryView,
+  messageWithin,
   newestTurnsWithin,
   setting,
+  sum,
+  type UserMessage,
 } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 
@@ -18,14 +21,36 @@ export const keep = setting(
 
 export const OPENING = { from: 0, to: 1 };
 
-/** Where the turns that survive a trim begin, leaving room for the opening and `reserved` tokens more. */
+/**
+ * Where the turns that survive a trim begin, leaving room for the opening and `reserved` tokens more.
+ * The last turn may take the reserve, since an agent that never saw its results could get nowhere.
+ */
 export function keptFrom(
   { history, budget }: MemoryView<unknown, unknown>,
   share: number,
   reserved = 0,
 ): number {
-  const taken = (history[0]?.tokens ?? 0) + reserved;
-  return newestTurnsWithin(history, share * budget - taken, budget - taken);
+  const opening = history[0]?.tokens ?? 0;
+  return newestTurnsWithin(history, share * budget - opening - reserved, budget - opening);
+}
+
+/** What the opening and the entries from `from` on leave of a share of the budget. */
+export function roomBeside(
+  { history, budget }: MemoryView<unknown, unknown>,
+  from: number,
+  share = 1,
+): number {
+  return share * budget - (history[0]?.tokens ?? 0) - sum(history.slice(from), ({ tokens }) => tokens);
+}
+
+/** A text as a message of at most `tokens`, or as none where not even the mark of a clip would fit. */
+export function partsWithin(
+  text: string,
+  tokens: number,
+  { countTokens }: MemoryView<unknown, unknown>,
+): UserMessage[] {
+  const message = messageWithin(text, tokens, countTokens);
+  return countTokens(message) <= tokens ? [message] : [];
 }
 
 function trimmed(view: MemoryView<unknown, unknown>, share: number): MemoryChoice<never> | undefined {

@@ -26,8 +26,8 @@ const ownFields = {
     Schema.Json.annotate({ description: "Its memory strategy. Its parent's when left out." }),
   ),
   scaffolds: Schema.optionalKey(Schema.Json.annotate({ description: "Its scaffolds. None when left out." })),
-  turns: setting(integer(1, 1e6), 30, "The most turns that one task may take."),
 };
+const turns = integer(1, 1e6);
 
 const NamedAgent = Schema.Struct({
   name: Schema.String,
@@ -35,14 +35,17 @@ const NamedAgent = Schema.Struct({
   exclusive: setting(Schema.Boolean, false, "Its parent loses these tools."),
   briefing: Schema.optionalKey(Schema.String),
   ...ownFields,
+  turns: Schema.optionalKey(turns),
 });
 
 const options = {
   ...ownFields,
+  // Refilling and repricing a vending machine one call at a time takes nearly forty.
+  turns: setting(turns, 100, "The most turns that one task may take."),
   agents: setting(
     Schema.Array(NamedAgent),
     [],
-    "Named sub-agents that remember their tasks, in place of the paper's one.",
+    "Named sub-agents that remember their tasks, in place of the paper's one. The options above are their defaults.",
   ),
 };
 type Options = ValuesOf<typeof options>;
@@ -131,6 +134,7 @@ export const subAgents: Scaffold = defineScaffold({
   agents({ agents, ...own }, tools): SubAgent[] {
     if (agents.length > 0) {
       return agents.map(({ exclusive, briefing, ...each }) => ({
+        ...own,
         ...each,
         briefing: [BRIEFING, briefing].filter(Boolean).join("\n\n"),
         takes: exclusive ? each.tools : [],

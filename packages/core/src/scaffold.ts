@@ -57,5 +57,5 @@ export interface Scaffold<State = unknown, Options extends Fields = Fields> {
 }
 
 export function defineScaffold<State, Options extends Fields>(scaffold: Scaffold<State, Options>): Scaffold {
-  return scaffold as unknown as Scaffold;
+  return scaffold;
 }
