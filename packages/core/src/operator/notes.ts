@@ -20,3 +20,14 @@ export function parseNotes(text: string): Array<[string, Json]> {
   }
   return notes;
 }
+
+const NEWEST_FIRST = "Notes, newest first:";
+
+/** Its notes are all that is worth keeping. Newest first, in case the summary is clipped. */
+export function summaryOf(text: string): string {
+  const [, earlier = "", since = text] = new RegExp(`${NEWEST_FIRST}\n(.*?)\n\n(.*)`, "s").exec(text) ?? [];
+  const notes = new Map<string, Json>();
+  for (const [key, value] of [...parseNotes(since).reverse(), ...parseNotes(earlier)])
+    if (!notes.has(key)) notes.set(key, value);
+  return notes.size === 0 ? "Nothing to note." : `${NEWEST_FIRST}\n${formatNotes(Object.fromEntries(notes))}`;
+}

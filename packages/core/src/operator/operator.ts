@@ -3,8 +3,8 @@ import type { Json } from "../data.ts";
 import { type Message, type Part, visibleText } from "../message.ts";
 import type { Model, ModelReply, ModelRequest, ToolSpec } from "../model.ts";
 import { ONE_CALL_RULE } from "../tool.ts";
-import { reportOf, toLines, withErrands } from "./errands.ts";
-import { formatNotes, type Notes, parseNotes } from "./notes.ts";
+import { addressed, reportOf, SPECS, toLines, withErrands } from "./errands.ts";
+import { formatNotes, type Notes, summaryOf } from "./notes.ts";
 import { newReading, type Reading, readMessage, THEN } from "./reading.ts";
 import { offers, storeAmong } from "./stores.ts";
 
@@ -103,27 +103,26 @@ export function defineOperator<Beliefs>(operator: Operator<Beliefs>): Model {
   }
 
   function reply(request: ModelRequest): ModelReply {
-    if (request.tools.length === 0) return replyOf(summaryOf(request), []);
+    if (request.tools.length === 0)
+      return replyOf(summaryOf(request.messages.map(visibleText).join("\n")), []);
     const reading = readingOf(request);
     const most = request.briefing.includes(ONE_CALL_RULE) ? 1 : Infinity;
-    if (reading.queue.length > 0) return replyOf("", reading.queue.slice(0, most));
+    const { queue, owners } = reading;
+    const firstOf = (calls: ReadonlyArray<PlannedCall>): PlannedCall[] =>
+      calls.slice(0, most).map((call) => addressed(call, owners));
+    // Its errands must wait for the answer to who can run them.
+    if (queue.length > 0) return replyOf("", firstOf(queue[0]?.tool === SPECS ? queue.slice(0, 1) : queue));
     const [said, planned] = plan(request, reading);
-    const calls = withErrands(planned, request.tools);
+    const calls = withErrands(planned, request.tools, owners);
     const later = calls.slice(most);
     return replyOf(
       [said, ...(later.length > 0 ? [THEN, toLines(later)] : [])].filter(Boolean).join("\n"),
-      calls.slice(0, most),
+      firstOf(calls),
     );
   }
 
   const name = operator.name === undefined ? "scripted" : `scripted/${operator.name}`;
   return { name, description: operator.description, isPriced: true, reply };
-}
-
-/** Its notes are all that is worth keeping. Newest first, in case the summary is clipped. */
-function summaryOf({ messages }: ModelRequest): string {
-  const notes = new Map(parseNotes(messages.map(visibleText).join("\n")));
-  return formatNotes(Object.fromEntries([...notes].reverse())) || "Nothing to note.";
 }
 
 /** The run gives each call its id. */

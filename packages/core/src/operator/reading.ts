@@ -1,7 +1,16 @@
 import type { Json } from "../data.ts";
 import { type AssistantMessage, callsOf, type Message, type ToolMessage, textOf } from "../message.ts";
 import { PINNED, TOOL_FAILED } from "../tool.ts";
-import { DELEGATE, errandIn, fromLines, parseObject, resultsIn } from "./errands.ts";
+import {
+  DELEGATE,
+  errandIn,
+  fromLines,
+  type Owners,
+  ownersIn,
+  parseObject,
+  resultsIn,
+  SPECS,
+} from "./errands.ts";
 import { parseNotes } from "./notes.ts";
 import type { Observation, Operator, PlannedCall } from "./operator.ts";
 import { STORES } from "./stores.ts";
@@ -20,8 +29,11 @@ export interface Reading<Beliefs> {
   storedNotes?: number;
   /** Of its entries in a vector store. */
   readonly entryIds: Set<number>;
-  /** Calls that it has still to make: planned ones, and failed ones again. */
+  /** Calls that it has still to make: failed ones again, and then planned ones. */
   queue: PlannedCall[];
+  /** How many of those come from the results of its last reply. */
+  retries: number;
+  owners: Owners;
   /** A sub-agent's, for its report. */
   errandResults?: Observation[];
 }
@@ -37,6 +49,8 @@ export function newReading<Beliefs>(operator: Operator<Beliefs>, briefing: strin
     argsByCall: new Map(),
     entryIds: new Set(),
     queue: [],
+    retries: 0,
+    owners: new Map(),
   };
 }
 
@@ -57,6 +71,9 @@ function readReply(reading: Reading<unknown>, { parts }: AssistantMessage): void
   for (const call of calls) reading.argsByCall.set(call.id, call.arguments);
   const [said = "", planned] = textOf(parts).split(`${THEN}\n`);
   takeNotes(reading, said);
+  // It can see what it tried to write, even if the store was full or the result is masked.
+  for (const call of calls) takeNotes(reading, writtenBy(call.tool, parseObject(call.arguments) ?? {}) ?? "");
+  reading.retries = 0;
   reading.queue = planned === undefined ? reading.queue.slice(calls.length) : fromLines(planned);
 }
 
@@ -80,11 +97,19 @@ function readResult(reading: Reading<unknown>, { callId, tool, ok, text }: ToolM
       .slice(1)
       .join("\n"),
   );
-  if (text.includes(TOOL_FAILED)) {
-    reading.queue.unshift({ tool, args });
+  const lacksName = !ok && tool === DELEGATE && reading.owners.size === 0 && text.includes("Say which");
+  if (lacksName && reading.queue[0]?.tool !== SPECS) {
+    reading.queue.unshift({ tool: SPECS });
+    reading.retries++;
+  }
+  if (lacksName || (!ok && text.includes(TOOL_FAILED))) {
+    reading.queue.splice(reading.retries++, 0, { tool, args });
     return [{ text }];
   }
+  if (tool === SPECS) reading.owners = ownersIn(text);
   if (ok) followStore(reading, tool, args, text);
+  // A store that is full may have room once it is rewritten.
+  else if (writtenBy(tool, args) !== undefined) reading.storedNotes &&= Infinity;
   const observation = { text, call: { tool, args, ok } };
   reading.errandResults?.push(observation);
   return tool === DELEGATE ? [...resultsIn(text), observation] : [observation];
@@ -106,14 +131,17 @@ function followStore(
       .split(/^Entry /m)
       .toSorted((a, b) => (Number.parseInt(a, 10) || 0) - (Number.parseInt(b, 10) || 0));
     reading.storedNotes = takeNotes(reading, entries.join("\n"));
-  } else if (STORES.some(({ writeTool }) => writeTool === tool)) {
-    const written = takeNotes(
-      reading,
-      typeof args.text === "string" ? args.text : `${args.key as string} = ${args.value as string}`,
-    );
-    if (args.replace === true) reading.storedNotes = written;
-    else if (reading.storedNotes !== undefined) reading.storedNotes += written;
   }
+  const written = writtenBy(tool, args);
+  if (written === undefined) return;
+  if (args.replace === true) reading.storedNotes = 0;
+  if (reading.storedNotes !== undefined) reading.storedNotes += parseNotes(written).length;
+}
+
+/** The notes of a call that writes to a store. Undefined for any other call. */
+function writtenBy(tool: string, { text, key, value }: Readonly<Record<string, Json>>): string | undefined {
+  if (!STORES.some(({ writeTool }) => writeTool === tool)) return undefined;
+  return typeof text === "string" ? text : `${key as string} = ${value as string}`;
 }
 
 function takeNotes(reading: Reading<unknown>, text: string): number {
