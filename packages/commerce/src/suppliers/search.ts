@@ -22,12 +22,12 @@ export function defineWebSearch(market: Market): Tool<WorldContext<Buying>> {
     description: "Searches the web, for suppliers or advice.",
     parameters: { query: text(500) },
     minutes: 25,
-    run({ world, chance, day }: WorldContext<Buying>, { query }) {
+    run({ world, chanceOn, day }: WorldContext<Buying>, { query }) {
       index ??= indexOf(market, pages);
       // The seed nudges the ranking, so that the same query does not always meet the same supplier first.
       // A specialist matches on few words, and must not be buried by "wholesale supplier near me".
       const found = index
-        .search(query, { boostDocument: (id) => chance.of("rank", String(id)).between(0.7, 1) })
+        .search(query, { boostDocument: (id) => chanceOn(1).of("rank", String(id)).between(0.7, 1) })
         .map(({ id }) => pages[id as number] as Page | Listing)
         .sort((a, b) => Number(isSpecialist(b)) - Number(isSpecialist(a)));
       const isTrading = ({ address }: Listing): boolean =>
