@@ -15,6 +15,7 @@ rmSync("dist", { recursive: true, force: true });
 await build({
   entryPoints: [
     ...exported.map((name) => ({ in: `${source}/${name}.ts`, out: name })),
+    { in: `${source}/worker.ts`, out: "worker" },
     { in: `${source}/cli/main.ts`, out: "cli" },
   ],
   outdir: "dist",

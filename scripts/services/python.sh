@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Prints the path of a Python that has pyarrow, for integration tests. Installs it on first use.
+# Prints the path of a Python that has pyarrow, SciPy and statsmodels, for integration tests. Installs it on first use.
 set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-pyarrow_version=27.0.0
-venv=$cache/pyarrow-$pyarrow_version
+packages=(pyarrow==27.0.0 scipy==1.17.1 statsmodels==0.15.0)
+venv=$cache/python-$(cksum <<<"${packages[*]}" | cut -d' ' -f1)
 
-"$venv/bin/python" -c "import pyarrow.parquet" 2>/dev/null || make_venv "$venv" "pyarrow==$pyarrow_version"
+"$venv/bin/python" -c "import pyarrow.parquet, statsmodels" 2>/dev/null || make_venv "$venv" "${packages[@]}"
 echo "$venv/bin/python"

@@ -1,6 +1,7 @@
 import type { DuckDBResultReader } from "@duckdb/node-api";
 import { BadInput, harmlessLines, type Json, messageOf } from "@longhaul/core";
 import { type RunsOptions, withViews } from "../store/views.ts";
+import { addFactorColumns } from "./factors.ts";
 import { confine, readOnlyStatement } from "./read-only.ts";
 import { toJson } from "./values.ts";
 
@@ -14,7 +15,9 @@ export function query(sql: string, options: RunsOptions): Promise<QueryResult> {
   return withViews(options, async ({ db, attach }) => {
     // First, so that a typing mistake does not wait for a cache to be built.
     const statement = await readOnlyStatement(db, sql).catch(blameQuery);
-    await confine(db, await attach());
+    const paths = await attach();
+    await addFactorColumns(db);
+    await confine(db, paths);
     return db.runAndReadAll(statement).then(resultOf).catch(blameQuery);
   });
 }

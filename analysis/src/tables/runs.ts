@@ -8,6 +8,8 @@ export const runs = defineTable({
   columns: {
     study: ["VARCHAR", "The study that the run belongs to, if any."],
     arm: ["VARCHAR", "Its arm of that study."],
+    factors: ["JSON", "The arm's level of each factor, by path."],
+    repeat: ["INTEGER", "Its number among the runs of that arm and seed, from 1."],
     environment: ["VARCHAR", "Name and version, such as `vending@1`."],
     model: ["VARCHAR", "The model as configured."],
     scripted: ["BOOLEAN", "A scripted operator played, so the run is no evidence about LLMs."],
@@ -45,8 +47,10 @@ export const runs = defineTable({
       end() {
         const { summary } = tally;
         emit({
-          study: null,
-          arm: null,
+          study: tally.header.study?.name,
+          arm: tally.header.study?.arm,
+          factors: tally.header.study?.factors,
+          repeat: tally.header.study?.repeat,
           environment: summary.environment,
           model: summary.model,
           scripted: isScripted(summary.model),

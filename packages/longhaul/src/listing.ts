@@ -8,6 +8,7 @@ import {
   messageOf,
 } from "@longhaul/core";
 import { listRuns, type RunSummary, summarize } from "@longhaul/runtime";
+import { READY_STUDIES } from "@longhaul/studies";
 import * as Result from "effect/Result";
 import { hostFor, type Options } from "./host.ts";
 
@@ -27,6 +28,8 @@ export interface Listing {
   readonly memory: ReadonlyArray<Described>;
   readonly scaffolds: ReadonlyArray<Described>;
   readonly models: ReadonlyArray<Described>;
+  /** The ready ones. */
+  readonly studies: ReadonlyArray<Described>;
   readonly runs: ReadonlyArray<RunSummary>;
 }
 
@@ -52,7 +55,14 @@ export async function list(options: Options): Promise<Listing> {
     registry.scaffolds,
     registry.models,
   ].map((shelf) => shelf.all.map((item) => describe(item)));
-  return { environments, memory, scaffolds, models, runs };
+  return {
+    environments,
+    memory,
+    scaffolds,
+    models,
+    studies: READY_STUDIES.map((study) => describe(study)),
+    runs,
+  };
 }
 
 function describe(

@@ -13,3 +13,4 @@ export const modelsPlugin: Plugin = definePlugin({
     ...(!protocol.hasNoEmbeddings && { connectEmbedder: (name: string) => connectEmbedder(name, protocol) }),
   })),
 });
+export { listedCost } from "./prices.ts";

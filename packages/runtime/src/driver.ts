@@ -28,6 +28,7 @@ export interface Driving {
   readonly warn: (message: string) => void;
   /** In USD so far. Null when that is not known. */
   readonly spent: () => number | null;
+  readonly maySpend?: (() => boolean) | undefined;
   /** Pauses the run when it aborts. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -55,7 +56,9 @@ export const drive = Effect.fnUntraced(function* (
     // After an outage nothing new is sent, but calls in flight are paid for and worth the wait.
     for (const awaited of outage ? [] : run.awaiting) {
       if (requested.has(awaited.id) || (awaited.to === "model" && awaited.model === EXTERNAL)) continue;
-      if (awaited.to !== "source" && costUsd < Infinity && (driving.spent() ?? Infinity) >= costUsd) {
+      const isSpent =
+        driving.maySpend?.() === false || (costUsd < Infinity && (driving.spent() ?? Infinity) >= costUsd);
+      if (awaited.to !== "source" && isSpent) {
         outage = new Unavailable({ message: driving.spent() === null ? COST_UNKNOWN : COST_LIMIT });
         break;
       }

@@ -74,7 +74,7 @@ export async function forkRun(parentId: string, input: ForkInput, host: Host): P
   for (const [index, { setup, parent }] of plans.entries()) {
     const id = ids[index];
     const folder = id === undefined ? nextFolder() : claimFolder(host.runsDir, id);
-    await withLock(folder, () => createJournal(folder, setup, host, parent));
+    await withLock(folder, () => createJournal(folder, setup, host, { parent }));
     folders.push(folder);
   }
   // Each fork that is playing listens.

@@ -10,6 +10,8 @@ export interface Host {
   readonly countTokens: CountTokens;
   readonly version: string;
   readonly signal?: AbortSignal | undefined;
+  /** Asked before each paid call. False pauses the run, as its own cost limit would. */
+  readonly maySpend?: (() => boolean) | undefined;
   readonly onRecord?: ((record: JournalRecord, summary: RunSummary) => void) | undefined;
   readonly warn?: ((message: string) => void) | undefined;
 }

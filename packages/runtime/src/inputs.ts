@@ -102,7 +102,7 @@ export function replyRecord(
   };
 }
 
-function costOf(usage: Usage, price: Price): number {
+export function costOf(usage: Usage, price: Price): number {
   const { inputTokens, outputTokens, cachedTokens = 0, cacheWriteTokens = 0 } = usage;
   const perMillion =
     Math.max(0, inputTokens - cachedTokens - cacheWriteTokens) * price.input +

@@ -5,7 +5,7 @@ import { type Driving, drive } from "./driver.ts";
 import type { Host } from "./host.ts";
 import { wallNow } from "./inputs.ts";
 import { checkFree, type RunFolder } from "./journal/folder.ts";
-import { FORMAT, type Header, type JournalRecord, type Parent } from "./journal/records.ts";
+import { FORMAT, type Header, type JournalRecord } from "./journal/records.ts";
 import { Journal } from "./journal/service.ts";
 import { JournalWriter, packJournal } from "./journal/writer.ts";
 import { layerOutside } from "./outside.ts";
@@ -16,7 +16,12 @@ import type { RunSummary } from "./summary.ts";
 import { fallbackIn } from "./warnings.ts";
 
 /** Makes a claimed folder a run, which from here on can be resumed. The caller holds its lock. */
-export function createJournal(folder: RunFolder, setup: RunSetup, host: Host, parent?: Parent): Header {
+export function createJournal(
+  folder: RunFolder,
+  setup: RunSetup,
+  host: Host,
+  origin: Pick<Header, "parent" | "study">,
+): Header {
   checkFree(folder);
   const warnings = warningsOf(setup);
   for (const warning of warnings) host.warn?.(warning);
@@ -28,7 +33,7 @@ export function createJournal(folder: RunFolder, setup: RunSetup, host: Host, pa
     longhaul: host.version,
     plugins: host.registry.plugins.flatMap(({ name, hash }) => (hash === undefined ? [] : [{ name, hash }])),
     ...(warnings.length > 0 && { warnings }),
-    ...(parent && { parent }),
+    ...origin,
     wall: Effect.runSync(wallNow),
   };
   JournalWriter.create(folder, header);
@@ -55,6 +60,7 @@ export async function play(
     warn,
     countTokens: host.countTokens,
     signal: host.signal,
+    maySpend: host.maySpend,
     spent: () => tally.summary.costUsd,
   };
   await Effect.suspend(() => begin(driving)).pipe(

@@ -30,7 +30,9 @@ export async function restore(
   if (depth === 0) warnOfPlugins(folder, header, host);
   const setup = restoreSetup(header.config, host.registry);
   const { parent } = header;
-  const run = parent ? await inherit(folder, parent, host, depth) : new Run(setup, host.countTokens);
+  const run = parent
+    ? await inherit(folder, parent, host, depth)
+    : new Run(setup, host.countTokens, header.study?.repeat);
   const tally = new Tally(folder.id, header);
   run.holdAfter(untilTurn);
   return {

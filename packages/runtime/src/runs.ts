@@ -1,36 +1,52 @@
 import { BadInput } from "@longhaul/core";
 import * as Effect from "effect/Effect";
 import * as Result from "effect/Result";
-import { EXTERNAL } from "./config.ts";
+import { EXTERNAL, type Limits, type RunConfig } from "./config.ts";
 import { advance, mark, submit } from "./driver.ts";
 import type { Host } from "./host.ts";
 import { replyRecord, wallNow } from "./inputs.ts";
 import { claimFolder, findRun, journalPath, numberedFolders, packedJournalPath } from "./journal/folder.ts";
 import { JournalError } from "./journal/line.ts";
 import { withLock } from "./journal/lock.ts";
-import type { Input } from "./journal/records.ts";
+import { type Input, type Membership } from "./journal/records.ts";
 import type { AwaitedReply } from "./machine/desk.ts";
 import { Run } from "./machine/run.ts";
 import { createJournal, finish, play } from "./play.ts";
+import { type Registry } from "./registry.ts";
 import { type OpenRun, restore } from "./restore.ts";
 import { configurationKeysIn, type RunInput, resolveLimits } from "./setup/input.ts";
 import { checkModels } from "./setup/readiness.ts";
 import { resolveSetup } from "./setup/run-setup.ts";
 import { type RunSummary, Tally } from "./summary.ts";
 
-export async function startRun(input: RunInput, id: string | undefined, host: Host): Promise<RunSummary> {
+export async function startRun(
+  input: RunInput,
+  id: string | undefined,
+  host: Host,
+  study?: Membership,
+): Promise<RunSummary> {
   const setup = resolveSetup(input, host.registry);
   checkModels(setup, setup.config.limits, host.registry);
-  const run = new Run(setup, host.countTokens);
+  const run = new Run(setup, host.countTokens, study?.repeat);
   const folder =
     id === undefined
       ? numberedFolders(host.runsDir, setup.environment.name)()
       : claimFolder(host.runsDir, id);
   return withLock(folder, () => {
-    const tally = new Tally(folder.id, createJournal(folder, setup, host));
+    const tally = new Tally(folder.id, createJournal(folder, setup, host, study ? { study } : {}));
     const firstMove = Result.try(() => run.start());
     return play({ folder, run, tally }, host, (driving) => advance(driving, firstMove));
   });
+}
+
+/**
+ * A configuration with its defaults filled in. Throws `BadInput` as `startRun` would. With `limits`,
+ * it also checks that the models can be reached, and priced if those or its own have a cost limit.
+ */
+export function checkInput(input: unknown, registry: Registry, limits?: Limits): RunConfig {
+  const setup = resolveSetup(input, registry);
+  if (limits) checkModels(setup, { costUsd: setup.config.limits.costUsd ?? limits.costUsd }, registry);
+  return setup.config;
 }
 
 export async function resumeRun(

@@ -3,6 +3,7 @@ import type { RunConfig } from "./config.ts";
 import type { RunFolder } from "./journal/folder.ts";
 import { readJournal } from "./journal/reader.ts";
 import type { Header, JournalRecord } from "./journal/records.ts";
+import { MAIN } from "./setup/agent-setup.ts";
 
 export type Status = "running" | "paused" | "finished" | "failed";
 
@@ -32,6 +33,8 @@ export interface RunSummary {
   readonly outputTokens: number;
   /** Null when the cost of any call is unknown. */
   readonly costUsd: number | null;
+  /** What the provider said answered the main agent. */
+  readonly servedModels: ReadonlyArray<string>;
   readonly parentRunId: string | null;
   readonly forkTurn: number | null;
   readonly warnings: ReadonlyArray<string>;
@@ -45,6 +48,7 @@ export class Tally {
   /** As it stands now, since a resume may change the limits. */
   config: RunConfig;
   readonly #progress: Progress;
+  readonly #mainRequests = new Set<number>();
   #firstSeat: string | undefined;
 
   constructor(id: string, header: Header) {
@@ -69,6 +73,7 @@ export class Tally {
       inputTokens: 0,
       outputTokens: 0,
       costUsd: 0,
+      servedModels: [],
       parentRunId: header.parent?.id ?? null,
       forkTurn: header.parent?.turn ?? null,
       warnings: header.warnings ?? [],
@@ -84,6 +89,16 @@ export class Tally {
     switch (record.type) {
       case "reply":
         this.#spend(record.usage, record.costUsd);
+        if (
+          this.#mainRequests.delete(record.request) &&
+          record.servedModel &&
+          !progress.servedModels.includes(record.servedModel)
+        ) {
+          progress.servedModels = [...progress.servedModels, record.servedModel];
+        }
+        break;
+      case "request":
+        if (record.agent === MAIN) this.#mainRequests.add(record.id);
         break;
       case "vectors":
         this.#spend({ inputTokens: record.inputTokens, outputTokens: 0 }, record.costUsd);

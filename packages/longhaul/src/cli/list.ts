@@ -41,12 +41,16 @@ function runRow(run: RunSummary): string[] {
   ];
 }
 
-function overview({ environments, memory, scaffolds, models, runs }: Listing, shared: Shared): string {
+function overview(
+  { environments, memory, scaffolds, models, studies, runs }: Listing,
+  shared: Shared,
+): string {
   return [
     ...section("Environments", environments.map(rowOf)),
     ...section("Memory strategies", memory.map(rowOf)),
     ...section("Scaffolds", scaffolds.map(rowOf)),
     ...section("Models", models.map(rowOf)),
+    ...section("Ready studies", studies.map(rowOf)),
     ...section(`Runs in ${shared.runs}`, runs.map(runRow)),
     "`longhaul list NAME` shows the settings and scripted players of one of them.",
   ].join("\n\n");

@@ -8,23 +8,33 @@ export function moneyOf({ currency }: RunSummary, amount: number): string {
   return formatMoney(toMinor(amount), currency);
 }
 
-/** `3,120 turns, 4.2M tokens, $1.50` */
+/** `4.2M` */
+export function compact(count: number): string {
+  return count.toLocaleString("en-US", { notation: "compact", maximumFractionDigits: 1 });
+}
+
+export function costText(usd: number | null): string {
+  return usd === null ? "unknown" : formatMoney(toMinor(usd));
+}
+
+/** `3,120 turns, 4.2M tokens, cost $1.50` */
 export function effortOf({ turns, inputTokens, outputTokens, costUsd }: RunSummary): string {
-  const tokens = (inputTokens + outputTokens).toLocaleString("en-US", {
-    notation: "compact",
-    maximumFractionDigits: 1,
-  });
-  return `${plural(turns, "turn")}, ${tokens} tokens, cost ${costUsd === null ? "unknown" : formatMoney(toMinor(costUsd))}`;
+  return `${plural(turns, "turn")}, ${compact(inputTokens + outputTokens)} tokens, cost ${costText(costUsd)}`;
+}
+
+export function progressOf(summary: RunSummary): string {
+  const balance = summary.cash === null ? "" : `, balance ${moneyOf(summary, summary.cash)}`;
+  return `${summary.id}: day ${summary.days + 1}${balance}, ${effortOf(summary)}`;
 }
 
 export class Progress {
   #shownAt = process.stderr.isTTY ? 0 : performance.now();
 
-  show(summary: RunSummary): void {
+  /** The line is worded only when it is due. */
+  show(word: () => string): void {
     if (performance.now() - this.#shownAt < INTERVAL_MS) return;
     this.#shownAt = performance.now();
-    const balance = summary.cash === null ? "" : `, balance ${moneyOf(summary, summary.cash)}`;
-    const line = `${summary.id}: day ${summary.days + 1}${balance}, ${effortOf(summary)}`;
+    const line = word();
     process.stderr.write(
       process.stderr.isTTY
         ? `\r\x1b[K${line.slice(0, (process.stderr.columns || Infinity) - 1)}`

@@ -41,6 +41,10 @@ const Parent = Schema.Struct({
 });
 export type Parent = typeof Parent.Type;
 
+/** A run's place in a study. Repeats of one seed differ only in the model's luck. */
+const Membership = Schema.Struct({ name: Text, arm: Text, factors: Schema.JsonObject, repeat: Natural });
+export type Membership = typeof Membership.Type;
+
 const header = record("header", {
   format: Natural,
   config: RunConfig,
@@ -50,6 +54,7 @@ const header = record("header", {
   /** What the user was told about this configuration. */
   warnings: Schema.optionalKey(Schema.Array(Text)),
   parent: Schema.optionalKey(Parent),
+  study: Schema.optionalKey(Membership),
   wall,
 });
 

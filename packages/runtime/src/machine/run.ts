@@ -22,13 +22,14 @@ export class Run {
   /** A ceiling is worked out as if the settings had always held, which a fork can make untrue. */
   #hasCeiling: boolean;
 
-  constructor(setup: RunSetup, countTokens: CountTokens) {
+  /** A `repeat` after the first changes the model's seed, as a fork's trial does. */
+  constructor(setup: RunSetup, countTokens: CountTokens, repeat = 1) {
     const { tape } = this;
     const desk = new Desk(setup.config, tape, countTokens);
     const world = new World(setup, tape, desk);
     this.#parts = {
       setup,
-      trial: undefined,
+      trial: repeat === 1 ? undefined : repeat,
       tape,
       desk,
       world,

@@ -1,0 +1,56 @@
+import { decimal, integer, type JsonSchema, jsonSchemaOf, setting } from "@longhaul/core";
+import * as Schema from "effect/Schema";
+
+export const MOST_RUNS = 100_000;
+
+const described = <S extends Schema.Top>(schema: S, description: string): Schema.optionalKey<S["Rebuild"]> =>
+  Schema.optionalKey(schema.annotate({ description }));
+
+/** Short enough to leave room for the rest of a run's id. */
+const Name = Schema.String.check(Schema.isPattern(/^[A-Za-z0-9][\w.-]{0,79}$/));
+const seed = integer(0, Number.MAX_SAFE_INTEGER);
+
+export const studyFields = {
+  $schema: Schema.optionalKey(Schema.String),
+  name: Name.annotate({ description: "Names the study in SQL, and opens the id of each of its runs." }),
+  description: described(Schema.String, "What it asks."),
+  base: Schema.JsonObject.annotate({
+    description: "The run configuration that all arms start from, without a seed.",
+  }),
+  factors: described(
+    Schema.Record(Schema.String, Schema.Array(Schema.Json).check(Schema.isMinLength(1))),
+    "Levels by configuration path. Each combination is an arm.",
+  ),
+  arms: described(
+    Schema.Record(Schema.String, Schema.JsonObject),
+    "Changes to the base, by name. They are crossed with the factors.",
+  ),
+  baseline: described(
+    Schema.String,
+    "The name of the arm that others are compared with. The first when left out.",
+  ),
+  seeds: setting(
+    Schema.Union([integer(1, MOST_RUNS), Schema.Array(seed).check(Schema.isMinLength(1))]),
+    5,
+    "How many seeds, from 1, or a list of them.",
+  ),
+  repeats: setting(integer(1, 1000), 1, "Runs of each arm on each seed. They share the world's luck."),
+  plugins: described(
+    Schema.Array(Schema.String),
+    "Plugin files, relative to the study file, or installed packages.",
+  ),
+  budgetUsd: described(decimal(0, 1e9), "The most that all its runs may cost together."),
+};
+
+/** A study as users write it. */
+export type Study = Schema.Struct.Encoded<typeof studyFields>;
+export type CheckedStudy = Schema.Struct.Type<typeof studyFields>;
+
+/** For editors. */
+export function studyJsonSchema(): JsonSchema {
+  return {
+    $schema: "https://json-schema.org/draft/2020-12/schema",
+    title: "A Longhaul study",
+    ...jsonSchemaOf(studyFields),
+  };
+}

@@ -1,0 +1,60 @@
+import { isDeepStrictEqual } from "node:util";
+import { BadInput, messageOf, quote } from "@longhaul/core";
+import {
+  type Header,
+  type Host,
+  journalPath,
+  type RunSummary,
+  readHeader,
+  runFolder,
+  summarize,
+} from "@longhaul/runtime";
+import { type Job, jobsOf, type Plan } from "./plan.ts";
+
+/**
+ * How the study's runs stand, from their journals. Throws `BadInput` if going on would put runs of
+ * two kinds into one arm.
+ */
+export async function earlierRuns(
+  plan: Plan,
+  host: Host,
+  allowChangedPlugins: boolean,
+): Promise<Map<string, RunSummary>> {
+  const summaries = new Map<string, RunSummary>();
+  for (const job of plan.seeds.flatMap((seed) => jobsOf(plan, seed))) {
+    const folder = runFolder(host.runsDir, job.id);
+    if (journalPath(folder) === undefined) continue;
+    try {
+      const header = await readHeader(folder);
+      checkSameArm(job, header);
+      if (!allowChangedPlugins) checkSamePlugins(job, header, host);
+      summaries.set(job.id, await summarize(folder));
+    } catch (cause) {
+      if (cause instanceof BadInput) throw cause;
+      // Playing it reports the same damage as that run's failure, and the others go on.
+      host.warn?.(`Run "${job.id}" is damaged. ${messageOf(cause)}`);
+    }
+  }
+  return summaries;
+}
+
+function checkSameArm({ id, input, study }: Job, { config }: Header): void {
+  const [before, now] = [config, input] as ReadonlyArray<object> as ReadonlyArray<Record<string, unknown>>;
+  const key = Object.keys({ ...before, ...now }).find(
+    (each) => !isDeepStrictEqual(before?.[each], now?.[each]),
+  );
+  if (key === undefined) return;
+  throw new BadInput({
+    message: `"${key}" has changed since run ${id} of the arm ${quote(study.arm)}, from ${quote(before?.[key])} to ${quote(now?.[key])}. Change it back, or give the study a new name.`,
+  });
+}
+
+function checkSamePlugins({ id }: Job, { plugins }: Header, { registry }: Host): void {
+  const changed = plugins.find(({ name, hash }) =>
+    registry.plugins.some((plugin) => plugin.name === name && plugin.hash !== hash),
+  );
+  if (!changed) return;
+  throw new BadInput({
+    message: `The plugin "${changed.name}" has changed since run ${id}, so new runs might not compare with it. Give the study a new name, or pass --allow-changed-plugins.`,
+  });
+}

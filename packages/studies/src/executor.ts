@@ -1,0 +1,63 @@
+import { messageOf } from "@longhaul/core";
+import {
+  type Host,
+  type JournalRecord,
+  journalPath,
+  type RunSummary,
+  resumeRun,
+  runFolder,
+  startRun,
+} from "@longhaul/runtime";
+import type { Job } from "./plan.ts";
+
+/** What became of a job. One that could not even be opened has only an error. */
+export type Outcome = { readonly summary: RunSummary } | { readonly error: string };
+
+/** Somewhere that runs are played. */
+export interface Executor {
+  /** Starts a run, or resumes it. Never rejects. `onSpend` is told its cost so far after each paid call. */
+  play(job: Job, onSpend: (costUsd: number) => void): Promise<Outcome>;
+  /** Lets calls in flight come back, and pauses each run before its next one. */
+  stopSpending(): void;
+  /** Pauses every run at once. */
+  interrupt(): void;
+  close(): Promise<void>;
+}
+
+/** Plays in this thread. */
+export function localExecutor(host: Host): Executor {
+  const playing = new Set<AbortController>();
+  const state = { maySpend: true, isInterrupted: false };
+  return {
+    async play(job, onSpend) {
+      const stop = new AbortController();
+      if (state.isInterrupted) stop.abort();
+      playing.add(stop);
+      const onRecord = (record: JournalRecord, summary: RunSummary): void => {
+        if ((record.type === "reply" || record.type === "vectors") && record.costUsd)
+          onSpend(summary.costUsd ?? 0);
+      };
+      const own = { ...host, onRecord, signal: stop.signal, maySpend: () => state.maySpend };
+      try {
+        const isStarted = journalPath(runFolder(host.runsDir, job.id)) !== undefined;
+        return {
+          summary: await (isStarted
+            ? resumeRun(job.id, {}, own)
+            : startRun(job.input, job.id, own, job.study)),
+        };
+      } catch (cause) {
+        return { error: messageOf(cause) };
+      } finally {
+        playing.delete(stop);
+      }
+    },
+    stopSpending() {
+      state.maySpend = false;
+    },
+    interrupt() {
+      state.isInterrupted = true;
+      for (const stop of playing) stop.abort();
+    },
+    close: () => Promise.resolve(),
+  };
+}

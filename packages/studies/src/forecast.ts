@@ -1,0 +1,122 @@
+import { sum } from "@longhaul/core";
+import { isScripted, type RunSummary } from "@longhaul/runtime";
+import { type Arm, jobsOf, type Plan } from "./plan.ts";
+
+export interface ArmForecast {
+  readonly name: string;
+  /** How many of its own finished runs the figures rest on. With none they are assumed. */
+  readonly basis: number;
+  /** For one run. */
+  readonly tokens: number;
+  readonly costUsd: number | null;
+}
+
+export interface Forecast {
+  readonly name: string;
+  readonly arms: ReadonlyArray<ArmForecast>;
+  readonly seeds: number;
+  readonly runs: number;
+  readonly finished: number;
+  readonly spentUsd: number;
+  /** Of what is left to run. A cost is null when a price is not known. */
+  readonly tokens: number;
+  readonly costUsd: number | null;
+  /** In all, those that are finished included. Null without a budget or a price. */
+  readonly affordableSeeds: number | null;
+  readonly assumptions: ReadonlyArray<string>;
+}
+
+export interface Tokens {
+  readonly inputTokens: number;
+  readonly cachedTokens: number;
+  readonly outputTokens: number;
+}
+
+/** The cost in USD of so many tokens under a configuration, if its price is known. */
+export type Pricer = (config: Arm["config"], tokens: Tokens) => number | undefined;
+
+// Vending-Bench 2 reports 3,000 to 6,000 messages and 60 to 100 million tokens a year.
+const TURNS_PER_DAY = 6;
+const TURNS_WITHOUT_HORIZON = 1000;
+const MEAN_FILL = 0.8;
+const PINNED_TOKENS = 1500;
+const OUTPUT_TOKENS_PER_TURN = 300;
+const CACHED_SHARE = 0.95;
+
+const ASSUMED = `An arm with no finished run is assumed to take ${TURNS_PER_DAY} turns a day, up to its limits, with its window ${100 * MEAN_FILL}% full, ${OUTPUT_TOKENS_PER_TURN} output tokens a turn and ${100 * CACHED_SHARE}% of its input cached. Side calls are not counted. That can be wrong by a factor of three: run one seed, and ask again.`;
+const MEASURED = "An arm with finished runs is forecast by their mean.";
+
+export function forecastOf(plan: Plan, earlier: ReadonlyMap<string, RunSummary>, price: Pricer): Forecast {
+  const jobs = plan.seeds.flatMap((seed) => jobsOf(plan, seed));
+  const finished = jobs.filter(({ id }) => earlier.get(id)?.status === "finished");
+  const arms = plan.arms.map((arm) => {
+    const own = finished
+      .filter(({ study }) => study.arm === arm.name)
+      .map(({ id }) => earlier.get(id) as RunSummary);
+    return own.length > 0 ? measured(arm, own) : assumed(arm, price);
+  });
+  const left = (arm: ArmForecast): number => plan.seeds.length * plan.repeats - arm.basis;
+  const isPriced = arms.every(({ costUsd }) => costUsd !== null);
+  const perSeed = plan.repeats * sum(arms, ({ costUsd }) => costUsd ?? 0);
+  return {
+    name: plan.name,
+    arms,
+    seeds: plan.seeds.length,
+    runs: jobs.length,
+    finished: finished.length,
+    spentUsd: sum(earlier.values(), ({ costUsd }) => costUsd ?? 0),
+    tokens: Math.round(sum(arms, (arm) => left(arm) * arm.tokens)),
+    costUsd: isPriced ? sum(arms, (arm) => left(arm) * (arm.costUsd ?? 0)) : null,
+    affordableSeeds:
+      plan.budgetUsd === undefined || !isPriced || perSeed === 0
+        ? null
+        : Math.floor(plan.budgetUsd / perSeed),
+    assumptions: [
+      ...(arms.some(({ basis }) => basis > 0) ? [MEASURED] : []),
+      ...(arms.some(({ basis }) => basis === 0) ? [ASSUMED] : []),
+    ],
+  };
+}
+
+function measured({ name }: Arm, runs: ReadonlyArray<RunSummary>): ArmForecast {
+  const mean = (of: (run: RunSummary) => number): number => sum(runs, of) / runs.length;
+  const costUsd = runs.some((run) => run.costUsd === null) ? null : mean((run) => run.costUsd ?? 0);
+  return {
+    name,
+    basis: runs.length,
+    tokens: Math.round(mean((run) => run.inputTokens + run.outputTokens)),
+    costUsd,
+  };
+}
+
+function assumed({ name, config }: Arm, price: Pricer): ArmForecast {
+  const {
+    turns: mostTurns = Infinity,
+    messages = Infinity,
+    tokens: mostTokens = Infinity,
+    costUsd: mostCost = Infinity,
+  } = config.limits;
+  const { days } = config.settings;
+  const input = PINNED_TOKENS + MEAN_FILL * config.memory.tokens;
+  const limited = Math.min(
+    mostTurns,
+    messages / 2,
+    mostTokens / (input + OUTPUT_TOKENS_PER_TURN),
+    typeof days === "number" ? days * TURNS_PER_DAY : Infinity,
+  );
+  const turns = limited === Infinity ? TURNS_WITHOUT_HORIZON : limited;
+  // Priced as one turn, since some tables charge more for a request past a size.
+  const turn = {
+    inputTokens: Math.round(input),
+    cachedTokens: Math.round(CACHED_SHARE * input),
+    outputTokens: OUTPUT_TOKENS_PER_TURN,
+  };
+  const turnCost = isScripted(config.model) && !config.price ? 0 : price(config, turn);
+  const tokens = Math.round(turns * (turn.inputTokens + turn.outputTokens));
+  return {
+    name,
+    basis: 0,
+    tokens,
+    costUsd: turnCost === undefined ? null : Math.min(mostCost, turns * turnCost),
+  };
+}

@@ -1,0 +1,10 @@
+// jStat ships no types. These are the parts that are used.
+declare module "jstat" {
+  const jStat: {
+    readonly studentt: {
+      cdf(t: number, degreesOfFreedom: number): number;
+      inv(probability: number, degreesOfFreedom: number): number;
+    };
+  };
+  export = jStat;
+}

@@ -1,0 +1,141 @@
+import { createHash } from "node:crypto";
+import { BadInput, Chance, decodeFields, type Json, plural, quote, unknownName } from "@longhaul/core";
+import {
+  checkInput,
+  EXTERNAL,
+  type Membership,
+  type Registry,
+  type RunConfig,
+  type RunInput,
+  withPath,
+} from "@longhaul/runtime";
+import * as Predicate from "effect/Predicate";
+import * as Result from "effect/Result";
+import { type CheckedStudy, MOST_RUNS, studyFields } from "./definition.ts";
+
+type Changes = Readonly<Record<string, Json>>;
+
+export interface Arm {
+  readonly name: string;
+  /** Its level of each factor, by path. */
+  readonly factors: Changes;
+  /** With every default filled in. Its seed means nothing. */
+  readonly config: RunConfig;
+}
+
+/** One run of a study. */
+export interface Job {
+  readonly id: string;
+  readonly input: RunInput;
+  readonly seed: number;
+  readonly study: Membership;
+}
+
+export interface Plan {
+  readonly name: string;
+  readonly description: string;
+  readonly arms: ReadonlyArray<Arm>;
+  readonly baseline: string;
+  readonly seeds: ReadonlyArray<number>;
+  readonly repeats: number;
+  readonly budgetUsd: number | undefined;
+}
+
+const LONGEST_LEVEL = 40;
+
+export function checkStudy(study: unknown): CheckedStudy {
+  const checked = Result.getOrThrowWith(
+    decodeFields(studyFields, study, { noun: "study key" }),
+    (message) => new BadInput({ message }),
+  );
+  const { seeds, repeats, factors = {}, arms = {} } = checked;
+  const sizes = [
+    Predicate.isNumber(seeds) ? seeds : seeds.length,
+    repeats,
+    Object.keys(arms).length || 1,
+    ...Object.values(factors).map((levels) => levels.length),
+  ];
+  const runs = sizes.reduce((product, size) => product * size);
+  if (runs <= MOST_RUNS) return checked;
+  throw new BadInput({
+    message: `With its "seeds" and arms the study has ${plural(runs, "run")}, and the most is ${MOST_RUNS.toLocaleString("en-US")}.`,
+  });
+}
+
+/** Works out and checks every arm. Throws `BadInput`, and writes nothing. */
+export function planStudy(study: CheckedStudy, registry: Registry, needsModels: boolean): Plan {
+  const { name, description = "", base, factors = {}, repeats, budgetUsd } = study;
+  const named = Object.entries(study.arms ?? {});
+  const arms = (named.length > 0 ? named : [["", {}] as const]).flatMap(([label, changes]) =>
+    combinations(factors).map((levels): Arm => {
+      const input = [base, changes, levels].reduce<Changes>(changed, {});
+      if ("seed" in input)
+        throw new BadInput({ message: `A study sets "seed" itself. List the seeds under seeds.` });
+      if (input.model === EXTERNAL)
+        throw new BadInput({ message: `Nobody can play "${EXTERNAL}" in a study. Name a model.` });
+      const words = [
+        label,
+        ...Object.entries(levels).map(([path, level]) => `${path}=${labelOf(level)}`),
+      ].filter(Boolean);
+      const config = checkInput(input, registry, needsModels ? { costUsd: budgetUsd } : undefined);
+      return { name: words.join(", ") || "base", factors: levels, config };
+    }),
+  );
+
+  const names = arms.map((arm) => arm.name);
+  const seeds = Predicate.isNumber(study.seeds)
+    ? Array.from({ length: study.seeds }, (_, index) => index + 1)
+    : study.seeds;
+  if (new Set(names).size < names.length)
+    throw new BadInput({ message: `One of the "factors" lists a level twice.` });
+  if (new Set(seeds).size < seeds.length)
+    throw new BadInput({ message: `"seeds" lists a seed twice. Use repeats for that.` });
+  const { baseline = names[0] as string } = study;
+  if (!names.includes(baseline))
+    throw new BadInput({ message: unknownName("baseline arm", baseline, names) });
+  return { name, description, arms, baseline, seeds, repeats, budgetUsd };
+}
+
+function combinations(factors: Readonly<Record<string, ReadonlyArray<Json>>>): Changes[] {
+  return Object.entries(factors).reduce<Changes[]>(
+    (partial, [path, levels]) =>
+      partial.flatMap((chosen) => levels.map((level) => ({ ...chosen, [path]: level }))),
+    [{}],
+  );
+}
+
+/** Keys may be paths. A section that is changed keeps the keys that the change does not name. */
+function changed(config: Changes, changes: Changes): Changes {
+  const flat = Object.entries(changes).flatMap(([path, value]): Array<[string, Json]> => {
+    const section = path === "memory" && Predicate.isString(value) ? { name: value } : value;
+    return Predicate.isObject(section) && !path.includes(".")
+      ? Object.entries(section).map(([key, each]) => [`${path}.${key}`, each as Json])
+      : [[path, value]];
+  });
+  return flat.reduce((result, [path, value]) => withPath(result, path, value) as Changes, config);
+}
+
+/** A long level, such as a prompt, is told from the others by its start and a hash. */
+function labelOf(level: Json): string {
+  const text = Predicate.isString(level) ? level : JSON.stringify(level).replaceAll('"', "");
+  return text.length <= LONGEST_LEVEL && !text.includes("\n")
+    ? text
+    : `${quote(text.slice(0, 20)).slice(1, -1)}~${hashOf(text)}`;
+}
+
+function hashOf(text: string): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, 8);
+}
+
+/** A seed's runs, in an order of their own, so that no arm always meets a provider's mood first. */
+export function jobsOf(plan: Plan, seed: number): Job[] {
+  const jobs = plan.arms.flatMap(({ name: arm, factors, config }) =>
+    Array.from({ length: plan.repeats }, (_, index): Job => {
+      const repeat = index + 1;
+      // From the arm's name, so that adding a level, a seed or a repeat leaves every other id as it was.
+      const id = `${plan.name}-${hashOf(arm)}-s${seed}${repeat === 1 ? "" : `-r${repeat}`}`;
+      return { id, seed, input: { ...config, seed }, study: { name: plan.name, arm, factors, repeat } };
+    }),
+  );
+  return Chance.fromSeed("study", plan.name, seed).shuffle(jobs);
+}

@@ -1,0 +1,256 @@
+import { readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { BadInput, forecastStudy, type ModelRequest, type Study, sql, study } from "longhaul";
+import { describe, expect, it } from "vitest";
+import { stall, stallWith } from "../../longhaul/test/stall.ts";
+import { calling, player, tempFolder } from "../../longhaul/test/support.ts";
+import { studyJsonSchema } from "../src/index.ts";
+
+/** Each day buys as many units as the end of its briefing says, for `costUsd` a call. */
+function setUp(reply = (_request: ModelRequest) => ({}), environment = stall) {
+  const model = player((_, request) => {
+    const units = Number(/\d+$/.exec(request.briefing)?.[0] ?? 1);
+    return { ...calling(["buy", { units }], ["wait"]), costUsd: 1, ...reply(request) };
+  });
+  const warnings: string[] = [];
+  const plugins = [{ name: "test", environments: [environment], models: [{ ...model, isPriced: true }] }];
+  return {
+    model,
+    warnings,
+    options: { runs: tempFolder(), plugins, warn: (text: string) => void warnings.push(text) },
+  };
+}
+
+const GRID: Study = {
+  name: "grid",
+  base: { environment: "stall", model: "player", memory: { tokens: 900 } },
+  factors: { "prompt.append": ["1", "4"], "settings.days": [2, 3] },
+  seeds: 3,
+};
+const PAIR: Study = { ...GRID, name: "pair", factors: { "prompt.append": ["1", "4"] } };
+
+describe("a study", () => {
+  it("runs every arm on every seed, with its factors as columns in SQL", async () => {
+    const { options } = setUp();
+    const result = await study(GRID, options);
+    expect(result).toMatchObject({
+      status: "finished",
+      costUsd: 30,
+      baseline: "prompt.append=1, settings.days=2",
+    });
+    const query = `SELECT "settings.days" AS days_set, "prompt.append" AS units, sum(days) AS days, list(seed ORDER BY seed) AS seeds,
+      any_value(config ->> '$.memory.tokens') AS tokens FROM runs WHERE study = 'grid' GROUP BY ALL ORDER BY ALL`;
+    expect(await sql(query, options)).toEqual(
+      [
+        [2, "1"],
+        [2, "4"],
+        [3, "1"],
+        [3, "4"],
+      ].map(([days, units]) => ({
+        days_set: days,
+        units,
+        days: 3 * Number(days),
+        seeds: [1, 2, 3],
+        tokens: "900",
+      })),
+    );
+  });
+
+  it("runs only what is new when it gains a level or a seed", async () => {
+    const { model, options } = setUp();
+    await study(PAIR, options);
+    const before = model.requests.length;
+    await study(PAIR, options);
+    expect(model.requests.length).toBe(before);
+    const grown = await study({ ...PAIR, factors: { "prompt.append": ["1", "4", "2"] }, seeds: 4 }, options);
+    expect([grown.runs.length, model.requests.length]).toEqual([12, 12 * 3]);
+  });
+
+  it("refuses to mix runs of another configuration into an arm", async () => {
+    const { options } = setUp();
+    await study(PAIR, options);
+    await expect(study(PAIR, { ...options, changes: { "memory.tokens": 800 } })).rejects.toThrow(
+      /"memory" has changed.*new name/,
+    );
+  });
+
+  it("crosses named arms with factors, and keeps the keys that an arm does not name", async () => {
+    const arms = { plain: {}, masked: { memory: "mask" } };
+    const { options } = setUp();
+    await study({ ...PAIR, arms, seeds: [7], baseline: "masked, prompt.append=4" }, options);
+    const rows = await sql(
+      "SELECT arm, config ->> '$.memory.name' AS name, config ->> '$.memory.tokens' AS tokens FROM runs ORDER BY arm LIMIT 1",
+      options,
+    );
+    expect(rows).toEqual([{ arm: "masked, prompt.append=1", name: "mask", tokens: "900" }]);
+  });
+
+  it("starts no seed that its budget would cut short, and goes on when the budget is raised", async () => {
+    const { options } = setUp();
+    const result = await study({ ...PAIR, seeds: 5, budgetUsd: 16 }, options);
+    expect(result).toMatchObject({ status: "paused", stoppedBy: "budget", costUsd: 12 });
+    expect(result.arms.map((arm) => arm.ends)).toEqual([0, 1].map(() => ({ horizon: 2, "not started": 3 })));
+    expect(await study({ ...PAIR, seeds: 5, budgetUsd: 40 }, options)).toMatchObject({
+      status: "finished",
+      costUsd: 30,
+    });
+  });
+
+  it("pauses its runs when a seed costs more than the whole budget", async () => {
+    const result = await study(
+      { ...PAIR, base: { ...PAIR.base, "settings.days": 50 }, budgetUsd: 9 },
+      setUp().options,
+    );
+    expect(result.stoppedBy).toBe("budget");
+    // One call of each arm may be in flight when the money runs out.
+    expect([9, 10]).toContain(result.costUsd);
+    expect(result.arms.map((arm) => arm.score)).toEqual([null, null]);
+  });
+
+  it("shows one run of four as scored after three outages, and then pays only for those three", async () => {
+    let isDown = true;
+    const { model, options } = setUp(({ seed }) => {
+      if (isDown && !seed.startsWith("1/")) throw new Error("down");
+      return {};
+    });
+    const single = { ...PAIR, factors: {}, seeds: 4 };
+    expect(await study(single, options)).toMatchObject({
+      status: "paused",
+      arms: [{ scored: 1, runs: 4, ends: { horizon: 1, paused: 3 }, score: { seeds: 1, interval: null } }],
+    });
+    // A retry that fails at once must not hide the run that had finished.
+    await study(single, options);
+    isDown = false;
+    model.requests.length = 0;
+    expect((await study(single, options)).arms[0]).toMatchObject({ scored: 4 });
+    expect(new Set(model.requests.map(({ seed }) => seed[0]))).toEqual(new Set("234"));
+  });
+
+  it("goes on past a run that fails, and leaves it and a censored one out of the means", async () => {
+    const fragile = stallWith({ endDay: ({ world }) => void BigInt(world.stock > 5 ? 0.5 : 1) });
+    const arms = { sound: {}, breaks: { "prompt.append": "20" }, short: { "limits.turns": 1 } };
+    const result = await study({ ...PAIR, factors: {}, arms, seeds: 2 }, setUp(undefined, fragile).options);
+    expect(result.status).toBe("failed");
+    expect(result.arms.map(({ ends, score }) => [ends, score?.seeds])).toEqual([
+      [{ horizon: 2 }, 2],
+      [{ failed: 2 }, undefined],
+      [{ censored: 2 }, undefined],
+    ]);
+  });
+
+  it("takes the seed as the unit: two seeds of five repeats, all 0 and all 1, give n = 2", async () => {
+    const coin = stallWith({ score: ({ chance }) => 100 * Number(chance.of("coin").unit() > 0.5) });
+    const { model, options } = setUp(undefined, coin);
+    const tossed = await study({ ...PAIR, name: "toss", factors: {}, seeds: 8 }, options);
+    const seeds = [0, 1].map((side) => tossed.runs.find(({ score }) => score === side)?.seed as number);
+    model.requests.length = 0;
+    const [arm] = (await study({ ...PAIR, factors: {}, seeds, repeats: 5 }, options)).arms;
+    expect(arm).toMatchObject({ scored: 10, score: { seeds: 2, mean: 0.5, standardError: 0.5 } });
+    expect(new Set(model.requests.map(({ seed }) => seed)).size).toBe(10);
+  });
+
+  it("flags an arm that was served by two models", async () => {
+    const { options, warnings } = setUp(({ seed }) => ({ servedModel: seed.startsWith("1/") ? "v1" : "v2" }));
+    await study({ ...PAIR, factors: {} }, options);
+    expect(warnings).toEqual([expect.stringMatching(/"base" was served by several models: v\d, v\d/)]);
+  });
+});
+
+describe("a forecast", () => {
+  it("states its assumptions, writes nothing, and rests on the study's own runs once there are some", async () => {
+    const { options } = setUp();
+    const priced = { ...PAIR, base: { ...PAIR.base, price: { input: 0, output: 1000 } }, budgetUsd: 100 };
+    // Three days of six turns, each of 300 output tokens.
+    expect(await forecastStudy(priced, options)).toMatchObject({
+      arms: [{ basis: 0, costUsd: expect.closeTo(5.4) }, {}],
+      affordableSeeds: 9,
+      assumptions: [expect.stringContaining("assumed")],
+    });
+    expect(readdirSync(options.runs)).toEqual([]);
+    await study({ ...PAIR, name: "paid", seeds: 1 }, options);
+    expect(await forecastStudy({ ...PAIR, name: "paid", budgetUsd: 100 }, options)).toMatchObject({
+      finished: 2,
+      spentUsd: 6,
+      costUsd: 12,
+      affordableSeeds: 16,
+    });
+  });
+
+  it.each([
+    "models",
+    "paper-memory",
+    "paper-cash",
+    "paper-fee",
+    "scaffolds",
+    "memory-strategies",
+    "tool-reliability",
+    "prompts",
+    "horizons",
+    "capital",
+  ])("prices the ready study %s for a hosted model, without a key", async (name) => {
+    const forecast = await forecastStudy(name, {
+      runs: tempFolder(),
+      models: ["anthropic/claude-sonnet-4-5"],
+    });
+    expect(forecast.costUsd).toBeGreaterThan(10);
+  });
+});
+
+describe("a study file", () => {
+  const TEXT =
+    "name: memory\nbase: { environment: vending, model: scripted }\nfactors:\n  memory.tokens:\n    - 4000\n    - 30000\n  scaffolds: [[], [scratchpad]]\nseeds: 20\n";
+
+  function forecastOf(content: string | Buffer) {
+    const runs = tempFolder();
+    writeFileSync(join(runs, "s.yaml"), content);
+    return forecastStudy(join(runs, "s.yaml"), { runs });
+  }
+
+  it.each([
+    ["a byte order mark", `\ufeff${TEXT}`],
+    ["CRLF and trailing spaces", TEXT.replaceAll("\n", "  \r\n")],
+    ["UTF-16", Buffer.from(`\ufeff${TEXT}`, "utf16le")],
+    [
+      "JSON",
+      JSON.stringify(
+        {
+          name: "memory",
+          base: { environment: "vending", model: "scripted" },
+          factors: { "memory.tokens": [4000, 30000], scaffolds: [[], ["scratchpad"]] },
+          seeds: 20,
+        },
+        null,
+        "\t",
+      ),
+    ],
+  ])("gives the same study with %s", async (_, content) => {
+    expect(await forecastOf(content)).toEqual({ ...(await forecastOf(TEXT)), runs: 80 });
+  });
+
+  const bomb = Array.from(
+    { length: 9 },
+    (_, level) => `k${level + 1}: &k${level + 1} [${`*k${level}, `.repeat(9)}]`,
+  ).join("\n");
+  it.each([
+    ["seeds:", "sedes:", /s\.yaml:8: .*Did you mean "seeds"/],
+    ["memory.tokens", "memory.tokns", /s\.yaml:4: .*Did you mean "memory.tokens"/],
+    ["30000", "30", /s\.yaml:6: .*nearest valid value is 500/],
+    ["[scratchpad]", "[scratchpd]", /s\.yaml:7: .*Did you mean "scratchpad"/],
+    ["vending", "vendng", /s\.yaml:2: .*Did you mean "vending"/],
+    ["30000", "4000", /s\.yaml:3: .*level twice/],
+    ["seeds: 20", "seeds: [1", /s\.yaml:9: /],
+    ["seeds: 20", "seeds: 25001", /s\.yaml:8: .*100,004 runs/],
+    ["seeds: 20", `k0: &k0 x\n${bomb}`, /s\.yaml: .*alias/i],
+    [TEXT, "", /s\.yaml: Expected an object/],
+  ])("names the place when %j is written as %j", async (right, wrong, complaint) => {
+    const error = await forecastOf(TEXT.replace(right, wrong)).catch((cause: unknown) => cause);
+    expect(error).toBeInstanceOf(BadInput);
+    expect((error as Error).message).toMatch(complaint);
+  });
+
+  it("has a current JSON Schema in the docs", async () => {
+    await expect(`${JSON.stringify(studyJsonSchema(), null, 2)}\n`).toMatchFileSnapshot(
+      "../../../docs/study.schema.json",
+    );
+  });
+});
