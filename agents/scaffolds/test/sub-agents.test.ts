@@ -23,7 +23,7 @@ import {
   saying,
   script,
 } from "../../../packages/longhaul/test/support.ts";
-import { serve } from "../../../packages/models/test/support.ts";
+import { expectAccepted, forkOf, playOn, STRICTEST, serve } from "../../../packages/models/test/support.ts";
 import { filler, textIn, toyEmbeddings } from "../../memory/test/support.ts";
 
 const KINDS: Record<string, "physical" | "inspection"> = { buy: "physical", echo: "inspection" };
@@ -300,6 +300,23 @@ describe("nested sub-agents", () => {
 });
 
 describe("a fork from inside a task", () => {
+  it.each(STRICTEST)(
+    "keeps the parent's calls with their results for $protocol",
+    async ({ protocol, model }) => {
+      const reply = ({ briefing, messages }: ModelRequest) => {
+        if (briefing.includes("stall")) return calling(["echo", { text: "Hm." }], task("Buy."), ["wait"]);
+        return messages.length === 1 ? buy : saying("Done.");
+      };
+      const mock = await serve(protocol, { model: { reply } });
+      const first = STRICTEST[protocol === "anthropic" ? 1 : 0];
+      await serve(first.protocol, { model: { reply } });
+      const parent = await playOn(first, { scaffolds: ["sub-agents"], limits: { turns: 3 } });
+      const forked = await forkOf(parent, { turn: 2, changes: { model } });
+      expectAccepted(forked, mock);
+      expect(forked.records("turn").map(({ agent }) => agent)).toEqual(["sub-agent", "main", "sub-agent"]);
+    },
+  );
+
   it("finishes the task, and cannot drop the sub-agent", async () => {
     const { id, options } = await family(script([calling(task("Buy."))]), child(buy, buy));
     const [forked] = await fork(id, { ...options, turn: 2 });

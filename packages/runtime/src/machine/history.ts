@@ -55,7 +55,14 @@ export class History {
     const ownFrom = own
       ? messages.indexOf(this.entries[Math.max(own.from, firstOwn)]?.message as Message)
       : messages.length;
-    return { messages, ownFrom: firstOwn === 0 ? 0 : ownFrom, intactFrom: this.#intactFrom };
+    // A fork inside a sub-agent's task falls between its parent's calls and their results, which belong together.
+    const pastResults = (index: number): number =>
+      messages[index]?.role === "tool" ? pastResults(index + 1) : index;
+    return {
+      messages,
+      ownFrom: firstOwn === 0 ? 0 : pastResults(ownFrom),
+      intactFrom: pastResults(this.#intactFrom),
+    };
   }
 
   choose(choice: Pick<RecordOf<"context">, "parts" | "extends" | "pinned" | "tokens">): void {
