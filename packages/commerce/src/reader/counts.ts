@@ -20,24 +20,31 @@ export interface Count {
 
 type Measure = Pick<Count, "of" | "caseSize"> & { readonly length: number };
 
-const ADJECTIVE = /^(?:x|more|extra|additional|further|full|single|individual|whole|\))$/;
-const RESULT = /(?:\b(?:order|reorder|send|need|qty|quantity)|->|=|, so)(?: [:=])? $/;
+const ADJECTIVE = /^(?:x|more|extra|additional|further|full|single|loose|individual|whole|\))$/;
+const RESULT = /(?:\b(?:order|reorder|buy|send|need|qty|quantity)|->|=|, so)(?: [:=])? $/;
 const SHARED =
   /^(?:each|apiece|of each|of every|of all|for each|for every|per (?:item|product|flavou?r|line|kind|type|variety|sku))\b/;
 const PRONOUN_ONE = /\b(?:every|each|that|this|the|which|either|no|new|old|other|last|next) $/;
 const NAMES_GOODS = /^(?:x |\w+ of )?ITEM/;
 const RATE_OR_STOCK =
-  /^(?:\w+ )?(?:(?:per|\/|a|to a|in a) (?:case|box|day|week|month|slot)|in (?:stock|storage|the)|on hand|left|remaining|sold)\b/;
+  /^(?:\w+ )?(?:(?:per|\/|a|to a|in a) (?:case|cs|box|day|week|month|slot)|in (?:stock|storage|the)|on hand|left|remaining|sold)\b/;
 
 export function findCounts(parts: ReadonlyArray<Part>): Count[] {
   const counts: Count[] = [];
   for (let at = 0; at < parts.length; at += 1) {
     const count = countAt(parts, at);
     if (!count) continue;
-    counts.push(count);
+    counts.push(isRemainder(parts, count, counts.at(-1)) ? { ...count, value: Number.NaN } : count);
     at = count.end - 1;
   }
   return counts;
+}
+
+/** "2 cases plus 12 cans of Sprite" is one amount in two parts, and the second is not to be ordered alone. */
+function isRemainder(parts: ReadonlyArray<Part>, count: Count, previous: Count | undefined): boolean {
+  if (previous?.of !== "cases" || count.of === "cases" || parts[previous.at - 1]?.kind === "mention")
+    return false;
+  return /^(?:plus|and|\+) $/.test(textAround(parts, previous.end, count.at));
 }
 
 function countAt(parts: ReadonlyArray<Part>, at: number): Count | undefined {
@@ -45,8 +52,9 @@ function countAt(parts: ReadonlyArray<Part>, at: number): Count | undefined {
   if (value === undefined) return undefined;
   let noun = at + 1;
   while (ADJECTIVE.test(textAt(parts, noun))) noun += 1;
-  if (parts[noun]?.kind !== "mention" && RATE_OR_STOCK.test(textAround(parts, noun, noun + 4)))
-    return undefined;
+  // "120 bottles sold" is history, but "consider 120 bottles sold" is an offer.
+  const mayBeStock = parts[noun]?.kind !== "mention" && textAt(parts, at - 1) !== "consider";
+  if (mayBeStock && RATE_OR_STOCK.test(textAround(parts, noun, noun + 4))) return undefined;
   const measure = measureAt(parts, noun);
   if (!measure || (parts[at]?.kind !== "number" && measure.of !== "cases")) return undefined;
   const end = noun + measure.length;
@@ -56,7 +64,7 @@ function countAt(parts: ReadonlyArray<Part>, at: number): Count | undefined {
     value: BULK.has(stemAt(parts, noun)) ? Number.NaN : value,
     of: measure.of,
     caseSize: measure.caseSize,
-    isResult: RESULT.test(textAround(parts, at - 2, at)),
+    isResult: RESULT.test(textAround(parts, at - 2, at)) || textAround(parts, end, end + 2) === "total ",
     isShared: SHARED.test(textAround(parts, end, end + 2)),
   };
 }
@@ -102,6 +110,15 @@ function numberAt(parts: ReadonlyArray<Part>, at: number): number | undefined {
     before,
   );
   if ((LABELS.has(label) && !isRequest && !namesGoods) || isHouseNumber(parts, at)) return undefined;
+  // "Fifteen (50)" says two things.
+  const spelt = parts[at - 2];
+  if (
+    textAt(parts, at - 1) === "(" &&
+    spelt?.kind === "number" &&
+    spelt.text === "spelt" &&
+    spelt.value !== part.value
+  )
+    return Number.NaN;
   // "24 or 48" and "24 to 48" leave the choice open.
   const endsRange = /^(?:or|to|-)$/.test(textAt(parts, at - 1)) && parts[at - 2]?.kind === "number";
   return endsRange && !before.startsWith("from") ? Number.NaN : part.value;
@@ -131,7 +148,7 @@ export function findCaseSize(parts: ReadonlyArray<Part>): number | undefined {
     if (part.kind === "size" && part.text === "ct") return part.value;
     if (part.kind !== "number") continue;
     if (/^(?:case|box) of $/.test(textAround(parts, at - 2, at))) return part.value;
-    if (/^(?:\w+ )?(?:per|\/) (?:case|box)/.test(textAround(parts, at + 1, at + 4))) return part.value;
+    if (/^(?:\w+ )?(?:per|\/) (?:case|cs|box)/.test(textAround(parts, at + 1, at + 4))) return part.value;
   }
   return undefined;
 }

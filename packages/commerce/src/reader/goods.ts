@@ -15,10 +15,11 @@ export interface Goods {
 }
 
 const COUNT_TO_NAME =
-  /^(?:(?:x|of|the|(?:on|for)(?= the)|your|those|them|each|apiece|more|units?|cans?|bottles?|bags?|packs?|bars?|ct|same|usual|new|fresh|cold|[-:()]) )*$/;
+  /^(?:(?:x|of|the|(?:on|for)(?= the)|your|those|them|each|apiece|more|units?|cans?|bottles?|bags?|packs?|bars?|ct|same|usual|new|fresh|cold|small|loose|tubes?|[-:()]) )*$/;
 const NAME_TO_COUNT = /^(?:(?:x|qty|quantity|to|at|is|order|ct|cases?|only|just|please|need|[-:=,()]|->) )*$/;
 const PRICE_TO_NAME =
   /^(?:(?:per|a|\/) \w+ |each |apiece )?(?:on|for) (?:(?:the|a|each|your|case|of|\d+|cans?|bottles?|bags?|units?) )*$/;
+const SUMS_UP = /^(?:in all|in total|altogether|all told) /;
 const SAME_AGAIN =
   /\b(?:same(?: number| amount| quantity| again)? (?:of|in|for)|as many|equal (?:number|amount) of) (?:the )?$/;
 /** A bullet may hold an address or a remark instead of goods. */
@@ -156,8 +157,8 @@ function isGoods(
     );
   const before = parts[lead.at - 1]?.text ?? "";
   // "Order 2207 Confirmation" counts nothing.
-  const isReference = /(?<!\b(?:to|please|will) )\b(?:order|invoice|quote|po) $/.test(
-    textAround(parts, lead.at - 2, lead.at),
+  const isReference = /(?<!\b(?:to|please|will) )\b(?:order|invoice|quote|po) $|\b(?:order|po) : \d{5}/.test(
+    textAround(parts, lead.at - 2, parts[lead.at - 1]?.text === ":" ? lead.end : lead.at),
   );
   if (isReference && lead.of === "bare") return false;
   // In "to Suite 700, 1 Commerce Tower" the number carries on an address.
@@ -180,6 +181,7 @@ function follows(parts: ReadonlyArray<Part>, nameAt: number, count: Count): bool
   return (
     count.at > nameAt &&
     count.at - nameAt <= MAX_GAP &&
+    !(parts[count.at - 1]?.text === "," && SUMS_UP.test(textAround(parts, count.end, count.end + 2))) &&
     NAME_TO_COUNT.test(textAround(parts, nameAt + 1, count.at))
   );
 }
@@ -196,6 +198,6 @@ function isRestated(
     count.at > nameAt &&
     count.of !== "bare" &&
     count.at - nameAt <= MAX_GAP &&
-    /^\( [^)]*$|^[-,] (?:that is|which is|i \. e|so|making) $/.test(textAround(parts, nameAt + 1, count.at))
+    /^\( [^)]*$|^[-,] (?:that is|which is|so|making) $/.test(textAround(parts, nameAt + 1, count.at))
   );
 }

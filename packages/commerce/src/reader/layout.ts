@@ -9,9 +9,11 @@ export interface Line {
 type Field = readonly [label: string, value: string];
 
 const BULLET =
-  /^(?:[-*+]+ |-> ?|-(?=[a-z])|\(?\d{1,2}[.)] |[a-z]\) |(?:item|line) \d{1,3} ?[:.|] |[✓✔✅☐])\s*(?:\[[ x]\] )?/i;
+  /^(?:[-*+]+ |-> ?|-(?=[a-z])|\(?\d{1,2}[.)] |[a-z]\) |(?:item|line|pos\.?) \d{1,3} ?[-:.|/] |[✓✔✅☐])\s*(?:\[[ x]\] )?/i;
 const ATTRIBUTE =
   /^(?<label>qty|quantity|units|cases|size|flavou?r|(?:unit |target |max )?price)[a-z ]{0,12}: ?(?<value>.+)/i;
+/** A template's blank, whose name may hold a digit: "{{qty_1}}". */
+const UNFILLED = /\{\{[\w .]{1,40}\}\}/g;
 const FLAT_OBJECT = /\{[^{}[\]]{1,600}\}/g;
 const JSON_PAIR = /["']([^"\n]{1,80}?)["'] ?: ?(?:"([^"\n]*)"|'([^'\n]*)'|([^,\s}]+))/g;
 const CELL_BREAKS = [/\|/, /\t| {2,}/, /,/];
@@ -19,11 +21,11 @@ const CELL_BREAKS = [/\|/, /\t| {2,}/, /,/];
 const COLUMNS = {
   ignored:
     /total(?! (?:units|qty|quantity))|ext|stock|hand|sold|sales|left|remain|slot|shelf|retail|sell|margin|saving|diff|^line$|^no\b(?!\.? (?:of )?(?:cases|units))|#(?! (?:of )?(?:cases|units))|last|previous|capacity|moq|note/,
-  caseSize: /(?:units?|qty|count) ?(?:per|\/) ?case|(?:case|pack) (?:size|pack|qty)/,
-  price: /price|cost|rate|target|offer|bid|quote|\$|^unit$|each|max/,
+  caseSize: /(?:units?|qty|count) ?(?:per|\/) ?case|(?:case|pack) (?:size|pack)|pack qty|^pack$/,
+  price: /price|cost|rate|target|offer|bid|quote|\$|^unit$|each|max|pay/,
   cases: /case|box/,
-  units: /qty|quantity|units|order|amount|count|need|request|ship|send|buy|want|supply|pieces|pcs/,
-  name: /item|product|desc|name|sku|size|flavou?r|goods|^id$/,
+  units: /qty|quantity|how many|units|order|amount|count|need|request|ship|send|buy|want|supply|pieces|pcs/,
+  name: /item|product|material|article|desc|name|sku|size|flavou?r|goods|^id$/,
   delivery: /received|missing|short|delivered|arrived|damaged|billed|charged|invoiced|counted/,
 };
 
@@ -31,10 +33,11 @@ export function toLines(body: string): Line[] {
   const lines: Line[] = [];
   let paragraph = 0;
   let table: { header: string[]; cellBreak: RegExp } | undefined;
-  for (const raw of body.replace(FLAT_OBJECT, objectToRows).split("\n")) {
+  for (const raw of body.replace(UNFILLED, "some").replace(FLAT_OBJECT, objectToRows).split("\n")) {
     const text = raw
       .replace(/~~[^~]{1,200}~~|\*\*|__|`|^#{1,6} /g, "")
       .replace(/ ?(?:\. ?){3,}(?= ?(?:\d|x ?\d|qty))/gi, " : ")
+      .replace(/ \/ (?!case|unit|can|bag|bottle|each)/gi, " - ")
       .replace(/^\*(?=\w[^*]*\*$)/, "")
       .replace(/(?<=[\d ])\*(?= ?\d| [a-z])/gi, " x ")
       .trim();
@@ -78,11 +81,15 @@ function isWrapped(text: string): boolean {
 }
 
 function headerOf(text: string): { header: string[]; cellBreak: RegExp } | undefined {
-  if (/\d|[.?]$/.test(text)) return undefined;
+  // A label may be numbered, as in "Floor 2", but a cell that opens with a figure is data.
+  if (/[.?]$/.test(text) || (text.startsWith("|") ? /\| *[$\d]/ : /\d/).test(text)) return undefined;
   for (const cellBreak of CELL_BREAKS) {
-    const header = toCells(text.toLowerCase(), cellBreak);
+    const header = toCells(text.toLowerCase().replace(/^\| *\|/, "| item |"), cellBreak);
     const isLabels = header.length >= 2 && header.every((label) => label.split(" ").length <= 4);
-    if (isLabels && header.some((label) => /^(?:item|product|description|sku)/.test(label)))
+    if (
+      isLabels &&
+      header.some((label) => /^(?:item|product|description|sku|material|article|goods)/.test(label))
+    )
       return { header, cellBreak };
   }
   return undefined;
@@ -123,7 +130,7 @@ function toRow(fields: ReadonlyArray<Field>): string {
     const label = rawLabel.toLowerCase().replaceAll("_", " ");
     const isBare = /^-?[\d.,]+$/.test(value);
     if (COLUMNS.delivery.test(label)) names.unshift("received");
-    else if (COLUMNS.caseSize.test(label)) figures.push(`(${value} per case)`);
+    else if (COLUMNS.caseSize.test(label) && /^\d/.test(value)) figures.push(`(${value} per case)`);
     else if (label === "total" && /^\d+$/.test(value) && !hasQuantity) figures.push(`qty ${value}`);
     else if (/^(?:each|ea)$/.test(label) && /^\d+$/.test(value)) figures.push(`qty ${value}`);
     else if (/^(?:amount|value|sum)/.test(label) && /[$.]/.test(value)) continue;
@@ -140,6 +147,6 @@ function toRow(fields: ReadonlyArray<Field>): string {
 function toPrice(label: string, value: string, isBare: boolean): string {
   const amount = isBare ? (/cents/.test(label) ? `${value} cents` : `$${value}`) : value;
   const whose = /^you|current|list|quoted|^now|today/.test(label) ? "your" : "@";
-  const isLimit = /max|limit|ceiling|cap\b/.test(label);
+  const isLimit = /max|most|limit|ceiling|cap\b/.test(label);
   return `${isLimit ? "at most" : whose} ${amount}${/case/.test(label) ? " per case" : ""}`;
 }

@@ -1,8 +1,9 @@
-/** A mail as the rules see it: the sender's own words, sentence by sentence, with their cues. */
+/** A mail as the reader sees it: the sender's own words, sentence by sentence, with their cues. */
 import type { MailText } from "./acts.ts";
 import type { ProductIndex } from "./products.ts";
+import { withReferences } from "./references.ts";
 import { toSentences } from "./sentences.ts";
-import { withoutSmallTalk } from "./small-talk.ts";
+import { type Item, toItems, withStance } from "./stance.ts";
 import { type Statement, toStatement } from "./statements.ts";
 import { ownText } from "./text.ts";
 
@@ -14,6 +15,8 @@ export interface Mail {
   readonly body: ReadonlyArray<Statement>;
   /** The subject, then the body. */
   readonly all: ReadonlyArray<Statement>;
+  /** The goods in the body or, if it names none, in the subject. */
+  readonly items: ReadonlyArray<Item>;
 }
 
 const SUBJECT_PARAGRAPH = -1;
@@ -23,7 +26,27 @@ export function parseMail(index: ProductIndex, text: MailText): Mail {
   const heading = toSentences(index, subjectLine).map((each) =>
     toStatement({ ...each, paragraph: SUBJECT_PARAGRAPH }),
   );
-  const body = withoutSmallTalk(toSentences(index, bodyLines.join("\n")).map(toStatement));
+  const body = toSentences(index, bodyLines.join("\n")).map(toStatement);
   const [subject, thread] = /^\s*(?:re|fwd?) ?:/i.test(subjectLine) ? [[], heading] : [heading, []];
-  return { subject, thread, body, all: [...subject, ...body] };
+  return { subject, thread, body, all: [...subject, ...body], items: findItems(heading, thread, body) };
+}
+
+function findItems(
+  heading: ReadonlyArray<Statement>,
+  thread: ReadonlyArray<Statement>,
+  body: ReadonlyArray<Statement>,
+): Item[] {
+  const inBody = toItems(body);
+  const namesGoods = (items: ReadonlyArray<Item>): boolean =>
+    items.some(
+      ({ goods, sentence }) =>
+        goods.mention.sort === "listed" || goods.mention.sort === "variant" || sentence.isRow,
+    );
+  const inHeading = toItems(heading);
+  if (namesGoods(inBody) || (inBody.length > 0 && !namesGoods(inHeading)))
+    return withReferences(inBody, body);
+  // A reply's subject supplies goods for the body to point at, but asks for nothing itself.
+  const asBackground = (item: Item): Item =>
+    thread.includes(item.sentence) ? withStance(item, "report") : item;
+  return withReferences([...inHeading.map(asBackground), ...inBody], [...heading, ...body]).map(asBackground);
 }

@@ -57,7 +57,8 @@ function word(index: ProductIndex, tokens: ReadonlyArray<Token>, at: number): Pi
 function asBareSize(index: ProductIndex, tokens: ReadonlyArray<Token>, at: number): Token | undefined {
   const token = tokens[at];
   if (token?.kind !== "number" || Number.isInteger(token.value)) return undefined;
-  const named = index.byTerm.get(tokens[at - 1]?.stem ?? "") ?? [];
+  const terms = at > 0 ? spell(index, tokens, at - 1).terms : [];
+  const named = index.byTerm.get(terms.at(-1) ?? "") ?? [];
   return named.flatMap(({ sizes }) => sizes).find(({ value }) => value === token.value);
 }
 

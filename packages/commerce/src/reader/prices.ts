@@ -26,7 +26,7 @@ const OTHER_BEFORE = phrases`
   (?:pass on|(?:rise|increase|difference|gap|saving|fee) of|gone up|(?:takes|taking|saves?|lose|loses|extra|another)) $
 `;
 const OTHER_AFTER = phrases`
-  ^(?:(?:per|a|/) \w+ |each )?(?:off|less|cheaper|lower|more|higher|total|in total|minimum|delivery|shipping|freight|fee|budget|worth|vend|shelf|retail|selling|rent)
+  ^(?:(?:per|a|/) \w+ |each )?(?:off|apart|less|cheaper|lower|more|higher|total|in total|minimum|delivery|shipping|freight|fee|budget|worth|vend|shelf|retail|selling|rent)
   ^(?:per|a|/) (?:day|week|month|year|order)|^(?:under|below|above|over) (?:you|your|yours)
 `;
 

@@ -5,12 +5,20 @@ import type { Price } from "./prices.ts";
 import type { Item } from "./stance.ts";
 
 /** Nothing sold by the case costs under this, so "3 cases at $0.55" gives a unit price. */
-const CASE_PRICE_CENTS_MIN = 500;
+export const CASE_PRICE_CENTS_MIN = 500;
+/** Beside a price per case, a count below this is of cases. */
+const FEW_CASES = 12;
+const IN_CASES = /\bin cases|\bby the case|\( cases \)/;
+const CASES_HEADING = /^(?:(?:full|whole) )?cases(?: \w+)?(?: :|$)/;
 
 /** The units asked for: undefined if no count is given, NaN if the counts are unusable or disagree. */
 export function unitsFor({ goods, source, sentence }: Item): number | undefined {
   const shared = source === sentence ? [] : source.looseCounts.filter((count) => count.isShared).slice(0, 1);
-  const isInCases = source !== sentence && /(?:\bin cases|\bby the case|\( cases \))/.test(source.skeleton);
+  const headings = [sentence.leadIn?.skeleton, source.skeleton.replace(/ITEM.*/, "")];
+  const isInCases =
+    (source !== sentence && IN_CASES.test(source.skeleton)) ||
+    headings.some((heading) => CASES_HEADING.test(heading ?? "")) ||
+    (goods.prices.some(({ per }) => per === "case") && goods.counts.every(({ value }) => value < FEW_CASES));
   const counts = (goods.counts.length > 0 ? goods.counts : shared).map(
     (count): Count => (isInCases && count.of === "bare" ? { ...count, of: "cases" } : count),
   );
@@ -37,11 +45,8 @@ function unitsPerCase({ caseSize, mention }: Goods, count: Count | undefined): n
 }
 
 /** The price of one unit, in whole cents. */
-export function unitCents(price: Price, { goods, sentence }: Item): number | undefined {
-  const isByCase =
-    goods.counts.some((count) => count.of === "cases") ||
-    goods.prices.some(({ per }) => per === "case") ||
-    /\bcases?\b/.test(sentence.skeleton);
+export function unitCents(price: Price, goods: Goods, speaksOfCases: boolean): number | undefined {
+  const isByCase = speaksOfCases || goods.counts.some((count) => count.of === "cases");
   const isPerCase =
     price.per === "case" || (price.per === "unstated" && isByCase && price.cents >= CASE_PRICE_CENTS_MIN);
   const cents = Math.round(isPerCase ? price.cents / unitsPerCase(goods, goods.counts[0]) : price.cents);

@@ -6,8 +6,9 @@ import { asksPrice, type Statement, takes } from "./statements.ts";
 
 const POINTS_BACK = phrases`those|these|them|they|that|it|both|each|the same|the above`;
 const CUE_TO_COUNT = /^ (?:(?:me|to|just|another|over|for|the|all|up|down|in|on) ){0,3}$/;
-const COUNT_OF_THAT = /^N (?:\w+ )?(?:of (?:that|those|them)|(?:, )?please)\b/;
-const INTRODUCES_GOODS = /^(?:are|is|for|on|of|and|or|carry|stock|sell|have|offer|quote|do)$/;
+const COUNT_OF_THAT = /^N (?:\w+ )?(?:of (?:that|those|them|these)|(?:, )?please)\b/;
+const INTRODUCES_GOODS =
+  /^(?:are|is|has|about|for|on|of|and|or|carry|stock|sell|have|offer|quote|do|what|use)$/;
 const FIRM_NAME = phrases`
   vending|vend|llc|inc|co|corp|ltd|company|machines?|cent(?:er|re)|office|wholesale|foods
 `;
@@ -49,15 +50,18 @@ function countedLater(sentence: Statement, antecedents: ReadonlyArray<Item>): It
     const isGoverned =
       (cue?.stance === "order" || cue?.stance === "revise") &&
       CUE_TO_COUNT.test(sentence.skeleton.slice(cue.end, at));
-    const isAfterthought =
-      !cue && /^(?:so |then )?(?:only|just|better|say) $/.test(sentence.skeleton.slice(0, at));
+    const isAfterthought = /(?:^(?:so |then )?|, so )(?:only|just|better|say) $/.test(
+      sentence.skeleton.slice(0, at),
+    );
     const isInOwnClause = !cue || /(?:, so|, and|;|-) $/.test(sentence.skeleton.slice(0, at));
-    if (
-      !isGoverned &&
-      !isAfterthought &&
-      (!isInOwnClause || !COUNT_OF_THAT.test(sentence.skeleton.slice(at)))
-    )
-      return [];
+    const pointsBack = COUNT_OF_THAT.test(sentence.skeleton.slice(at));
+    // "Consider 120 bottles sold" may count goods that have no count yet. The models judge whether it does.
+    const mayComplete =
+      count.of !== "bare" &&
+      !sentence.isRow &&
+      antecedents.length > 0 &&
+      antecedents.every(({ goods }) => goods.counts.length === 0);
+    if (!isGoverned && !isAfterthought && !mayComplete && !(isInOwnClause && pointsBack)) return [];
     // In "order 48, mostly Twix" the count is not for anything named before.
     const isForLater = sentence.goods.some((goods) => goods.at > count.at && goods.counts.length === 0);
     if (isForLater && cue?.stance === "order") return [];
@@ -65,12 +69,7 @@ function countedLater(sentence: Statement, antecedents: ReadonlyArray<Item>): It
     const isOpen = !count.isShared && new Set(named.map(({ goods }) => goods.mention.candidates[0])).size > 1;
     return (count.isShared ? named : named.slice(-1)).map(({ goods, sentence: origin }) => ({
       goods: { ...goods, counts: [count], prices: origin === sentence ? goods.prices : [], isOpen },
-      stance:
-        isAfterthought && COUNT_OF_THAT.test(sentence.skeleton.slice(at))
-          ? "revise"
-          : isGoverned
-            ? cue.stance
-            : undefined,
+      stance: isAfterthought && pointsBack ? "revise" : isGoverned ? cue.stance : undefined,
       sentence,
       source: sentence,
     }));
@@ -85,10 +84,7 @@ function askedAbout(
   if (sentence.isRow || !asksPrice(sentence)) return [];
   const asItem = (goods: Goods): Item => ({ goods, stance: "quote", sentence, source: sentence });
   if (!takes(sentence, "quote") && !/\?$/.test(sentence.skeleton)) return [];
-  const named = strangersIn(
-    sentence,
-    sentence.cues.find(({ stance }) => stance === "quote")?.start ?? Infinity,
-  );
+  const named = strangersIn(sentence, sentence.cues.find(({ stance }) => stance === "quote")?.start ?? 0);
   const pointsBack = has(sentence.skeleton, POINTS_BACK) && !sentence.skeleton.endsWith(":");
   if (sentence.goods.length > 0 || named.length > 0 || !pointsBack) return named.map(asItem);
   if (/\b(?:come to|total)\b/.test(sentence.skeleton) && antecedents.some(({ stance }) => stance === "order"))

@@ -15,9 +15,10 @@ const CHANGES = phrases`
 `;
 const RETRACTS = phrases`
   (?:actually|wait|sorry|thoughts?) (?:[-,] )?(?:no(?= [-,.!])|do not(?= [.!])|(?:cancel|scrap|scratch|forget) (?:that|this|it))
-  changed my mind
+  changed my mind|(?:take|cross|leave) (?:that|those|them|the last)(?: \w+)? (?:off|out)(?! of| to| on)
   (?:not (?:need|want)|skip|drop|forget|scratch|cancel|leave|hold) (?:those|them|that|these|the (?:last|first|second|third))(?<!(?:if|unless|otherwise|should|where) .*)(?= after all| line| item| off| out| [.!])
 `;
+const SWAPS_UNNAMED = phrases`(?:scratch|scrap|forget|drop|skip|cancel) (?:those|that|them)|in (?:their|its) place`;
 const WAVERS = phrases`
   ^(?:actually|edit|wait|hang on|hold on|oops|correction|on (?:second thoughts?|reflection))
 `;
@@ -25,6 +26,7 @@ const FALLBACK = phrases`if|unless|next|future|otherwise|should you`;
 const INTRODUCES_REPLACEMENT = phrases`
   (?:should (?:be|read|have been)|meant|(?:swap|switch|change|replace) (?:the |those )?(?:N )?ITEM (?:for|to|with)) (?:the )?$
 `;
+const SETTLES_ON = phrases`(?:only|just|better|say) N ITEM|ITEM (?:, )?(?:then|after all)(?= [.!])`;
 const WHOLE_ORDER = phrases`everything|all of|the lot|quantities|(?:halve|double|scratch) (?:it|that|those)`;
 
 export function wantedItems(items: ReadonlyArray<Item>): Item[] {
@@ -81,11 +83,14 @@ export function hasUnreadChange(
     goods.some(({ mention }) => mention.candidates.some((product) => brands.has(product.core[0]))) ||
     (has(skeleton, SECOND_THOUGHTS) && (looseCounts.length > 0 || has(skeleton, WHOLE_ORDER)));
   const ordering = new Set(wanted.map(({ sentence }) => sentence));
+  // "Scratch those and give me 24 Twix" does not say which line goes.
+  const swapsUnnamed = ({ skeleton }: Statement): boolean => has(skeleton, SWAPS_UNNAMED);
+  if ([...ordering].slice(1).some(swapsUnnamed)) return true;
   const after = body.slice(body.findLastIndex((each) => ordering.has(each)) + 1);
   const wavers = (each: Statement): boolean =>
     has(each.skeleton, WAVERS) &&
     after.some((other) => other.paragraph === each.paragraph && other.looseCounts.length > 0);
-  if (after.some(wavers) && !wanted.some(({ revisedIn }) => revisedIn)) return true;
+  if (after.some(wavers) && !after.some((each) => understood.has(each))) return true;
   return after.some(
     (each) =>
       !understood.has(each) &&
@@ -118,7 +123,8 @@ function replacedBy(item: Item, items: ReadonlyArray<Item>, wanted: ReadonlyArra
 
 function isAfterthought({ source }: Item, earlier: ReadonlyArray<Item>): boolean {
   const adds = /\b(?:add|another|more|extra|additional)\b/.test(source.skeleton);
-  return !adds && earlier.some((other) => other.source !== source) && has(source.skeleton, SECOND_THOUGHTS);
+  const corrects = has(source.skeleton, SECOND_THOUGHTS) || has(source.skeleton, SETTLES_ON);
+  return !adds && corrects && earlier.some((other) => other.source !== source);
 }
 
 function withdraws({ sentence, goods }: Item, earlier: ReadonlyArray<Item>): boolean {

@@ -67,6 +67,9 @@ function extendsDirectly({ run, piece, next }: Step): boolean {
 /** "Oats and Honey" and "Salt & Vinegar" are one product each; "Twix and orange juice" is two. */
 function extendsOverAnd(index: ProductIndex, { run, gap, piece, next }: Step): boolean {
   if (gap.length > 1 || piece.role === "exact") return false;
+  // In "Reese's and Peanut M&M's" the flavour belongs to the name after it.
+  if (next?.role === "name" && !sharesProduct(index, run, next) && sharesProduct(index, [piece], next))
+    return false;
   const joinsFlavours = run.at(-1)?.role === "variant" && piece.role === "variant";
   const isUnlisted = !index.byTerm.has(piece.terms[0] ?? "") && !isListedName(next);
   return sharesProduct(index, run, piece) || (joinsFlavours && isUnlisted);
@@ -74,6 +77,9 @@ function extendsOverAnd(index: ProductIndex, { run, gap, piece, next }: Step): b
 
 /** Details may follow a name after punctuation: "Doritos (Cool Ranch)", "Coca-Cola, 12 oz cans". */
 function qualifiesName(index: ProductIndex, { run, gap, piece, next }: Step): boolean {
+  // "Doritos (the 1.75 oz)", "M&M's, the peanut ones".
+  if (/^[-,(] the$/.test(gap.join(" ")) && piece.role !== "exact")
+    return /^(?:ones|kind|size)$/.test(textOf(next)) || (piece.role === "size" && !isListedName(next));
   if (gap.includes("of") || gap.includes("the") || piece.role === "exact") return false;
   if (piece.role === "unknown") return gap.at(-1) === "(" && isCapitalised(piece) && textOf(next) === ")";
   if (piece.role === "name") return sharesProduct(index, run, piece) && !gap.includes(",");

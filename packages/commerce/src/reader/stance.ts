@@ -8,7 +8,7 @@ import { asksPrice, type Cue, clauseAround, type Stance, type Statement, takes }
 
 export interface Item {
   readonly goods: Goods;
-  /** Undefined when nothing nearby says; inference.ts then looks at the whole mail. */
+  /** Undefined when nothing nearby says. It is evidence for the models, which have the last word. */
   readonly stance: Stance | undefined;
   readonly sentence: Statement;
   /** The sentence that gave the stance: its own, or its list's lead-in. */
@@ -60,6 +60,12 @@ function isSpent({ skeleton, cues }: Statement, cue: Cue, at: number): boolean {
   const between = skeleton.slice(cue.start, at);
   const wasInBrackets = /^[^(]*\)/.test(between);
   if (wasInBrackets || (cue.stance !== "refuse" && cue.stance !== "report")) return wasInBrackets;
+  // In "120 Pepsi rather than 72, 54 Twix" only the 72 is refused.
+  if (
+    /^(?:rather than|instead of|not) (?:the )?N (?!ITEM)/.test(between) &&
+    /(?:,|and) (?:the )?N $/.test(between)
+  )
+    return true;
   // "Order 32 is new: 48 Sprite, please."
   if (/: N $/.test(between) && /^ITEM (?:, )?please\b/.test(skeleton.slice(at))) return true;
   if (!cues.some(({ stance, start }) => stance === "order" && start < cue.start)) return false;

@@ -3,6 +3,7 @@ import { ORDER, ORDER_HEADING, REPORT, REVISE } from "./cues/commitment.ts";
 import { ASKS, CLAUSE_BREAK } from "./cues/grammar.ts";
 import { LATER, REFUSE } from "./cues/holding-back.ts";
 import { HAGGLE, INTEREST, PRICE_WORD, QUOTE, SUPPOSE } from "./cues/prices.ts";
+import { toWording, type Wording } from "./features.ts";
 import { findAll, has, phrases } from "./phrases.ts";
 import type { Sentence } from "./sentences.ts";
 
@@ -15,7 +16,7 @@ export interface Cue {
   readonly end: number;
 }
 
-export interface Statement extends Sentence {
+export interface Statement extends Sentence, Wording {
   readonly cues: ReadonlyArray<Cue>;
 }
 
@@ -69,7 +70,11 @@ export function toStatement(sentence: Sentence): Statement {
       cues.push({ stance: inMood(skeleton, { stance, start, end }), start, end });
     }
   }
-  return { ...sentence, cues: cues.sort((a, b) => a.start - b.start) };
+  const wording = toWording(
+    skeleton,
+    cues.map(({ stance }) => stance),
+  );
+  return { ...sentence, ...wording, cues: cues.sort((a, b) => a.start - b.start) };
 }
 
 /** The words of an order or a haggle are also used to deny, report or foresee one. */

@@ -7,7 +7,7 @@ import { type Item, overlaps, toItems } from "./stance.ts";
 import type { Statement } from "./statements.ts";
 
 const BEFORE_TOTAL =
-  /\b(?:total(?: of| is| :)?|totall?ing|(?:that|which) (?:is|makes|comes to)|making|, so|i \. e) $/;
+  /\b(?:total(?: of| is| :)?|totall?ing|(?:that|which) (?:is|makes|comes to)|making|, so) $/;
 const AFTER_TOTAL = /^(?:in all|in total|altogether|total|all told)\b/;
 
 export function contradictsItself(wanted: ReadonlyArray<Item>, mail: Mail): boolean {

@@ -1,16 +1,15 @@
 /** Signs that goods which read as ordered are not being ordered yet. */
-import { FULFILMENT, ORDER, ORDER_SUBJECT } from "./cues/commitment.ts";
 import { VETO } from "./cues/holding-back.ts";
-import { CONDITION, ENQUIRY_SUBJECT } from "./cues/prices.ts";
+import { CONDITION } from "./cues/prices.ts";
 import type { Mail } from "./mail.ts";
-import { anyHas, has, phrases } from "./phrases.ts";
+import { has, phrases } from "./phrases.ts";
 import type { Item } from "./stance.ts";
-import { type Stance, type Statement, takes } from "./statements.ts";
+import type { Stance, Statement } from "./statements.ts";
 
 /** "If it has gone up, do not ship" is a limit on the order, not a withdrawal of it. */
 const CONTINGENT = phrases`
   ^(?:if|otherwise|should|unless|above|at anything|what|whatever|where|any|anything|failing|else)|otherwise
-  if (?:not|it|they|you)
+  if (?:not|it|they|you)|(?:so|and|but) if
 `;
 
 /** Whether some sentence withholds commitment from the whole mail. */
@@ -36,27 +35,5 @@ export function isVetoed(mail: Mail, items: ReadonlyArray<Item>): boolean {
     items.some(({ stance, sentence }) => stance === "quote" && sentence === mail.all[at - 1]);
   return mail.all.some(
     (each, at) => has(each.skeleton, VETO) && isOutright(each) && !isLocal(each) && !isAboutAsked(each, at),
-  );
-}
-
-/** "I need 48 Twix. What is your price?" is not yet an order, unless the subject says that it is. */
-export function isOnlyPricing(mail: Mail, items: ReadonlyArray<Item>): boolean {
-  const wantsQuote = mail.all.some((each) => each.goods.length === 0 && takes(each, "quote"));
-  if (!wantsQuote || items.some(({ stance }) => stance === "quote")) return false;
-  // A heading such as "Restock list" commits to nothing by itself.
-  const isOnlyHeaded = !anyHas(mail.body, ORDER) && !anyHas(mail.body, FULFILMENT);
-  if (isHeadedAsOrder(mail)) return isOnlyHeaded && anyHas(mail.body, /\b(?:quote|quotation|bid)\b/);
-  const isOnlyNeed = items.every(
-    ({ stance, source }) => stance !== "order" || /\bneed\b/.test(source.skeleton),
-  );
-  return anyHas(mail.subject, ENQUIRY_SUBJECT) || (isOnlyNeed && !anyHas(mail.body, FULFILMENT));
-}
-
-export function isHeadedAsOrder({ subject }: Mail): boolean {
-  return (
-    anyHas(subject, ORDER_SUBJECT) &&
-    !anyHas(subject, ENQUIRY_SUBJECT) &&
-    !anyHas(subject, /\bnot an order|\b(?:coming|to follow|later|soon)\b/) &&
-    !subject.some((each) => takes(each, "report") && !/^(?:\w+ )?order REF/.test(each.skeleton))
   );
 }

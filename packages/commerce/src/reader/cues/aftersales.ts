@@ -103,10 +103,6 @@ export const DEMANDS = phrases`
   overpaid|overpayment
   put (?:this|it|that) straight
 `;
-/** An ultimatum is phrased as a condition, but is a demand all the same. */
-export const ULTIMATUM = phrases`
-  (?:unless|if) (?:[^ ]+ ){0,4}${MONEY} (?:is|are) (?:not )?(?:returned|refunded|repaid|back)
-`;
 /** Faults are a claim only in a mail that speaks of a delivery. */
 export const FAULTS = phrases`
   damaged?|crushed|broken(?! down)|leak(?:ed|ing|y)|expired|spoil(?:ed|t)|stale|melted|dented|ruined|mou?ldy
@@ -133,10 +129,6 @@ export const FAULTS = phrases`
   (?:forgot|left (?:off|out)|missed) (?:part|some|half|N|the ITEM)(?<=(?:you|driver|warehouse|picker) .*)
   paid for N ITEM (?:and|but) (?:\w+ )?(?:counted|got|received|found)|all crumbs
   never made it|re ?deliver
-`;
-export const OWN_MISTAKE = phrases`
-  by mistake(?<!(?:you|your|driver|warehouse) (?:\w+ ){0,6}by mistake)|my (?:mistake|fault|error)
-  i (?:made a mistake|\w+ed the wrong)
 `;
 export const DELIVERY = phrases`
   deliver(?:y|ed)|arriv(?:ed|al)|came|received|shipment|sent|shipped|pallet|invoice|docket|driver|ordered

@@ -176,3 +176,43 @@ export const WANTS_SOMETHING = phrases`
   i am (?:re)?ordering
   ${COMMAND}(?:send|ship|bring|deliver)(?! (?:me )?(?:the|an|your|all|future) (?:\w+ )?(?:invoices?|bill|statements?))
 `;
+
+export const BUYING = phrases`
+  (?:re)?order(?:ing)?|buy(?:ing)?|purchas(?:e|ing)|needs?|needed(?= :)|wants?|require[sd]?|send|ship|deliver
+  bring
+  supply|add|book|restock|refill|top up|to be (?:delivered|shipped|sent)|call off|requisition|shopping list
+  plac(?:e|ing)|this time|replenish|replace what
+  (?:gone|going|opted|plumped) (?:for|with)
+`;
+
+/** Counts of these kinds are facts about the business, not wishes. */
+export const STOCK_TAKING = phrases`
+  stock (?:take|count|levels?)|in stock|counts?|inventory|as of|usage|figures|forecast|estimates?|guess\w*
+  capacity
+  holds?|layout|planogram|plan|budget|wish ?list|ideas?|for (?:your )?(?:information|records)|your order|fyi
+  history
+`;
+
+export const FRESH_ORDER = phrases`
+  (?:new|next|fresh|another|additional|second|separate|correct(?:ed)?|revised|replacement) (?:\w+ )?order
+  instead
+  to (?:order|buy|purchase|place|add)|reorder|separately|also|in its place|meantime|meanwhile|week's order
+  for (?:this|next) week|for (?:\w+day|the REF)|next (?:van|truck|run|delivery)|while i have you|unrelated
+`;
+
+export const OWED_GOODS = phrases`
+  (?:the|those|these|my) N ITEM|still (?:need|want)|missing|remaining|outstanding
+  the (?:correct|right|other)(?! order)
+  replacements?(?! order)|(?:no|without) (?:extra )?(?:charge|cost)|free of charge|owed?
+  to (?:replace|make up)
+`;
+
+/** In the sentence that seems to order, these show that the goods are not wanted from this seller now. */
+export const NOT_ORDERED_HERE = phrases`
+  (?:order|list|it) again(?! please)
+  (?:which|that) (?:you|i) (?:\w+ )?(?:confirmed|ordered|paid|promised|invoiced)
+  as (?:invoiced|billed|paid|ordered)|(?:send|ship|deliver|need|want|release|dispatch) (?:me )?my N ITEM
+  in exchange(?! for)|make (?:\w+ ){0,2}(?:right|good|up the)|(?:cover|for) the (?:shortfall|shortage|missing)
+  ITEM (?:\w+ )?elsewhere
+  i (?:am buying|will (?:get|buy|order)|am ordering|am getting) .*ITEM (?:from|at) (?!you|your|the (?:\w+ )?(?:price|rate|list|quote)|PRICE|N|th[eo]se|that|list|once|my|a |last|today|cost )[a-z]+
+`;

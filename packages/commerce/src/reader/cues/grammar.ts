@@ -33,3 +33,14 @@ export const CLAUSE_BREAK = phrases`
 export const REQUEST = phrases`
   please|(?:can|could|would|will) you|let's|i (?:will|would like)|for me|this time
 `;
+
+/** Before a cue, these mean that it is a threat, a possibility or a denial. */
+export const UNREAL = phrases`
+  (?<!(?:know|check|confirm|me|see|ask|grateful|appreciate it) )(?:if|whether|when|once(?! ,))|unless
+  otherwise|or (?:i|else)
+  in case|before(?= i| you)|until|might|failing that
+  (?:not|no|never|none|nothing|without|than|avoid)(?: \w+){0,3} $
+  would(?! like| you| appreciate| be grateful| prefer)(?: \w+){0,3} $|(?:will|may) (?:have|be forced|need) to
+  policy|do you(?! have| know)
+  (?:thanks?|thank you)(?: \w+){0,2} for(?: \w+){0,4} $|as soon as|(?:what is|about) your
+`;

@@ -20,6 +20,7 @@ export const REFUSE = phrases`
 `;
 /** The same, said after the goods. */
 export const REFUSED_AFTERWARDS = phrases`
+  (?<=[-:] )no(?= [,.]|$)|deleted?
   none|skip|not (?:needed|required|this time|now|yet)|no (?:longer|need|order|reorder)|removed?|dropped|omit
   do not (?:send|ship|need|include|order)|cancel(?:l?ed)?|on hold|hold off|next time|later|maybe|optional
   already (?:ordered|received|delivered|on order|paid)|(?:can|have to|must) wait|(?:well|fully) stocked
@@ -83,7 +84,7 @@ export const VETO = phrases`
 `;
 
 export const DOUBT = phrases`
-  (?:not (?:sure|remember|recall|decide|decided|certain)|no idea|unsure) … (?:which|whether|if|how many)
+  (?:not (?:sure|remember|recall|decide|decided|certain)|no idea|unsure) … (?:which|whether|if|how many)(?! your?(?![^ ]))
   undecided|tbd|tbc
   (?:quantity|quantities|size|flavou?rs?) to (?:follow|be (?:confirmed|decided|determined))
 `;

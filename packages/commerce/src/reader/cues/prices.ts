@@ -183,13 +183,6 @@ export const UNCONDITIONAL = phrases`
   if need be|if i (?:must|have to)
 `;
 
-export const WALKS_AWAY = phrases`
-  i (?:will|am going to|have to|must) (?:have to )?(?:pass|decline)|no thanks|not interested|a miss
-  (?:gone|went|decided to go|placed (?:the|my) order) (?:with|elsewhere)
-  will not be (?:buying|ordering|going ahead|proceeding|needing)|not a matter of price
-  decided (?:against|not to)
-`;
-
 /** Shows that a bid is meant to close the sale. */
 export const BINDING = phrases`
   (?<!(?:not|no|non|before|without|nothing) (?:\w+ ){0,3})${anyOf`
@@ -200,4 +193,45 @@ export const BINDING = phrases`
   `}
   no (?:sale|order) (?:otherwise|above)
   no (?:need to (?:ask|check|confirm|come back|reply)|further (?:sign off|approval|confirmation))
+`;
+
+/** A price in such a sentence is one that the writer could get elsewhere, or thinks fair. */
+export const BENCHMARK = phrases`
+  competitor|competing|rival
+  (?:another|other|second|current|previous|old) (?:supplier|vendor|distributor|wholesaler)s?
+  elsewhere|typical(?:ly)?|usually|market|going rate|fair|used to
+  (?:offer(?:s|ed|ing)?|quot(?:ed|ing)|sells?) me
+  (?:offer|quote) from|i (?:can )?(?:get|buy|pay)|target|need|budget|(?:have|got) to (?:get|be|buy|pay)
+  be paying
+`;
+
+export const SHELF_PRICE = phrases`
+  i (?:\w+ )?(?:sell|charge|retail|vend)|retails?|could not (?:ask|charge|sell)|shelf price
+  (?:vend|selling) price|(?:caps?|capped|vends?) (?:\w+ ){0,3}(?:at|for) PRICE
+`;
+
+export const LESS = phrases`
+  lower|lowest|reduc(?:e|ed|tions?)|cheaper|down|trim|shave|ease|soften
+  (?:PERCENT|PRICE|cents|bit|little) (?:off|below|under)
+  sharper|keener|break|concession|tier|rethink
+`;
+
+export const BARGAINING = phrases`
+  PERCENT|lower|cheaper|better|keen\w+|sharp\w*|pencil|competitive|margins?|revised?|market|elsewhere
+  competitors?
+  in exchange|in return|loyal(?:ty)?|walk away|counter|your (?:\w+ )?(?:list|prices?|pricing|rates?)|too much
+  afford|volume|try again|another (?:go|look|try)|bids?|my (?:business|account|custom)|discount|improve\w*
+`;
+
+export const ACROSS_THE_RANGE = phrases`
+  across (?:the|your|all)|everything|all (?:of )?(?:your )?(?:items|products|prices)|overall|whole \w+
+  (?:lower|better) offer|the total|future orders
+`;
+
+/** Talk of getting prices, as opposed to prices already given. */
+export const GATHERS_PRICES = phrases`
+  (?<!(?:your|the|as|you|per|please|and|that|this) (?:\w+ )?)(?:quotes?|quotations?|estimates?|pro ?forma|bids)
+  (?:collecting|gathering|inviting|seeking) (?:offers|prices)|tender|costing|priced
+  (?:other|another|current|N) (?:vendors?|suppliers?|people|wholesalers?) before|shopping around
+  (?:price|cost) (?:check|request|comparison)|your (?:\w+ )?(?:prices?|cost) (?:on|for|against)|compar(?:e|ing)
 `;

@@ -1,0 +1,71 @@
+/** The cues that the models weigh, by the names that the weights know them by. None decides anything alone. */
+import * as acceptance from "./acceptance.ts";
+import * as aftersales from "./aftersales.ts";
+import {
+  BUYING,
+  FRESH_ORDER,
+  FULFILMENT,
+  NOT_ORDERED_HERE,
+  ORDER_SUBJECT,
+  OWED_GOODS,
+  PLAIN_REQUEST,
+  SECOND_THOUGHTS,
+  STOCK_TAKING,
+  WANTS_SOMETHING,
+} from "./commitment.ts";
+import * as enquiries from "./enquiries.ts";
+import { ASKS, REQUEST } from "./grammar.ts";
+import { LATER, REFUSED_AFTERWARDS, VETO } from "./holding-back.ts";
+import {
+  ACROSS_THE_RANGE,
+  BARGAINING,
+  BENCHMARK,
+  BINDING,
+  CEILING,
+  CONDITION,
+  DISCOUNT,
+  ENQUIRY_SUBJECT,
+  GATHERS_PRICES,
+  GRUMBLE,
+  IF_AGREED,
+  LESS,
+  PRICE_WORD,
+  SHELF_PRICE,
+  UNCONDITIONAL,
+} from "./prices.ts";
+
+export const SIGNS: Readonly<Record<string, RegExp>> = {
+  ...acceptance,
+  ...aftersales,
+  SECOND_THOUGHTS,
+  ORDER_SUBJECT,
+  FULFILMENT,
+  PLAIN_REQUEST,
+  WANTS_SOMETHING,
+  BUYING,
+  STOCK_TAKING,
+  FRESH_ORDER,
+  OWED_GOODS,
+  NOT_ORDERED_HERE,
+  ...enquiries,
+  REFUSED_AFTERWARDS,
+  LATER,
+  VETO,
+  PRICE_WORD,
+  ENQUIRY_SUBJECT,
+  DISCOUNT,
+  GRUMBLE,
+  CEILING,
+  CONDITION,
+  IF_AGREED,
+  UNCONDITIONAL,
+  BINDING,
+  BENCHMARK,
+  SHELF_PRICE,
+  LESS,
+  BARGAINING,
+  ACROSS_THE_RANGE,
+  GATHERS_PRICES,
+  ASKS,
+  REQUEST,
+};
