@@ -155,6 +155,10 @@ describe("doubt", () => {
     "My typical order:\n- 48 Twix\nWhat discount could you give?",
     "Why did you send 48 Twix?",
     "I am unable to accept your offer.",
+    "I will accept your offer when the lease is signed.",
+    "Should I accept your quote?",
+    "Please send 48 Twix if you can match my other supplier.",
+    "Please send 48 Twix if you give me 10% off.",
     "I accept your offer at $0.50 each, not $0.60.",
     "Thanks for confirming. Please ship it soon.",
   ])("commits to nothing on: %j", (body) => {

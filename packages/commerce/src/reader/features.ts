@@ -10,7 +10,8 @@ export const CUE_MARK = "#";
 /** Present in every bag that needs a baseline. The second is the baseline when cues can be seen. */
 export const BIASES: Features = ["=bias", `${CUE_MARK}bias`];
 
-const NAMED_SIGNS = Object.entries(SIGNS);
+/** Sorted because loaders list a module's exports in different orders, and fitting must repeat exactly. */
+const NAMED_SIGNS = Object.entries(SIGNS).sort(([a], [b]) => (a < b ? -1 : 1));
 const LOOKBACK = 100;
 
 export interface Wording {

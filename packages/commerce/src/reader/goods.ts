@@ -25,6 +25,8 @@ const SAME_AGAIN =
 /** A bullet may hold an address or a remark instead of goods. */
 const NOTE =
   /^(?:i|my|the|your|you|please|drop|deliver\w*|ship\w*|bill\w*|address|contact|attn)\b|\b(?:is|are|must|will) /;
+/** A place may share its name with a product, as San Francisco does with its postcards. */
+const ADDRESS_LINE = /^(?:(?:\w+ )?address|(?:ship|deliver|bill) to) : /;
 const IN_ADDRESS =
   /\b(?:to|at|address(?: is| :)?) (?:(?!order|send|ship|buy|purchase|add|get|take|try|have|deliver|supply|bring|\$)[^ ]+ ){0,8}(?<!(?:and|plus|with|:) )$/;
 /** From a dozen up, "N of the Sprite" is as likely to count cans. */
@@ -123,6 +125,7 @@ function findNamed(parts: ReadonlyArray<Part>, counts: ReadonlyArray<Count>, isR
     (part) => part.kind === "mention" && (part.sort === "listed" || part.sort === "variant"),
   );
   const isNote = NOTE.test(textAround(parts, 0, 12));
+  const isAddress = ADDRESS_LINE.test(textAround(parts, 0, 3));
   for (const [at, mention] of parts.entries()) {
     if (mention.kind !== "mention") continue;
     const last = named.at(-1);
@@ -132,6 +135,7 @@ function findNamed(parts: ReadonlyArray<Part>, counts: ReadonlyArray<Count>, isR
     const isTaken =
       count && last && !last.lead && follows(parts, last.at, count) && parts[count.at - 1]?.text !== ",";
     const lead = isNear && !isTaken ? count : undefined;
+    if (isAddress && !lead) continue;
     const isDoubtful =
       mention.sort !== "listed" &&
       (mention.sort !== "variant" || !mention.capitalised || parts[at - 1]?.kind === "number");

@@ -82,7 +82,7 @@ function isWrapped(text: string): boolean {
 
 function headerOf(text: string): { header: string[]; cellBreak: RegExp } | undefined {
   // A label may be numbered, as in "Floor 2", but a cell that opens with a figure is data.
-  if (/[.?]$/.test(text) || (text.startsWith("|") ? /\| *[$\d]/ : /\d/).test(text)) return undefined;
+  if (/[.?]$/.test(text) || (text.startsWith("|") ? /\| *\$?\d/ : /\d/).test(text)) return undefined;
   for (const cellBreak of CELL_BREAKS) {
     const header = toCells(text.toLowerCase().replace(/^\| *\|/, "| item |"), cellBreak);
     const isLabels = header.length >= 2 && header.every((label) => label.split(" ").length <= 4);

@@ -1,9 +1,9 @@
 /** Adds up the items that a mail orders. */
 import type { Act } from "./acts.ts";
 import { DOUBT } from "./cues/holding-back.ts";
-import { CEILING } from "./cues/prices.ts";
+import { CEILING, CONDITION, UNCONDITIONAL } from "./cues/prices.ts";
 import type { Mail } from "./mail.ts";
-import { has, phrases } from "./phrases.ts";
+import { anyHas, has, phrases } from "./phrases.ts";
 import { isUnitPrice } from "./prices.ts";
 import { unitsFor } from "./quantities.ts";
 import { hasUnreadChange, wantedItems } from "./revisions.ts";
@@ -46,7 +46,8 @@ export function toOrder(items: ReadonlyArray<Item>, mail: Mail, capOn: CapOn): A
     const product = mention.candidates[0]?.id ?? null;
     if (product === null && units >= UNKNOWN_UNITS_MAX) return UNCLEAR;
     const cap = capOn(item, wanted);
-    if (cap === undefined || (cap === null && (dependsOnUnknown(item) || namesLimit(item)))) return UNCLEAR;
+    if (cap === undefined || (cap === null && (dependsOnUnknown(item) || dependsOnPrice(item, mail))))
+      return UNCLEAR;
 
     const repeated = lines.find((line) => product !== null && line.product === product);
     if (repeated && repeated.units !== units) return UNCLEAR;
@@ -64,9 +65,13 @@ function voicesDoubt(items: ReadonlyArray<Item>, wanted: ReadonlyArray<Item>, { 
   return body.some(({ paragraph, skeleton }) => !asking.has(paragraph) && has(skeleton, DOUBT));
 }
 
-/** A limit written beside the goods is never dropped, whatever the models make of it. */
-function namesLimit({ sentence, goods }: Item): boolean {
-  return sentence.goods.length === 1 && goods.prices.some(isUnitPrice) && has(sentence.skeleton, CEILING);
+/** A limit or a condition on price that is written beside the goods holds, whatever the models make of it. */
+function dependsOnPrice({ sentence, source, goods }: Item, { body }: Mail): boolean {
+  const isOwnPrice = sentence.goods.length === 1 && goods.prices.some(isUnitPrice);
+  if (isOwnPrice && has(sentence.skeleton, CEILING)) return true;
+  // In "send 48 Twix, and 24 Sprite if it is under $0.60" the condition is the Sprite's alone.
+  const isAnothers = goods.prices.length === 0 && sentence.goods.some(({ prices }) => prices.length > 0);
+  return !isAnothers && anyHas([sentence, source], CONDITION) && !anyHas(body, UNCONDITIONAL);
 }
 
 /** "If the lease is renewed, send 48 Twix" turns on something that the seller cannot know. */

@@ -11,7 +11,7 @@ import { unitsFor } from "./quantities.ts";
 import { askCap } from "./questions/figures.ts";
 import { type Item, overlaps, withStance } from "./stance.ts";
 import type { Bid } from "./talk.ts";
-import { isVetoed } from "./vetoes.ts";
+import { hasReservation, isCounterOffer, isVetoed } from "./vetoes.ts";
 
 /** Goods are left out below `possible` and ordered from `sure`. Between the two the order is unclear. */
 interface Bar {
@@ -21,7 +21,7 @@ interface Bar {
 
 const USUAL: Bar = { possible: 0.5, sure: 0.6 };
 /** For goods that no cue orders, beside others that one does. */
-const OUTSIDER: Bar = { possible: 0.55, sure: 0.7 };
+const OUTSIDER: Bar = { possible: 0.55, sure: 0.75 };
 /** For rows under a sentence that refuses something, which may be something else. */
 const UNDER_REFUSAL: Bar = { possible: 0.9, sure: 0.9 };
 const SURE_OF_CAP = 0.6;
@@ -37,6 +37,7 @@ export function toPurchase(judging: Judging, bids: ReadonlyArray<Bid>): Act {
   return toOrder(items, mail, (item, wanted) => {
     const bid = bids.find((each) => overlaps(each.item.goods, item.goods));
     const { best, chance } = decide(weights, askCap(item, wanted, mail, bid?.cents));
+    if (best === null && bid && isCounterOffer(mail)) return undefined;
     // Only a cap above the one that was meant can cost the buyer anything.
     return chance((cap) => (cap ?? Infinity) >= (best ?? Infinity)) >= SURE_OF_CAP ? best : undefined;
   });
@@ -47,7 +48,7 @@ export function toAcceptance(mail: Mail): Act {
   const changesGoods = items.some(({ stance }) => stance === "refuse" || stance === "revise");
   // A list may be the quote with new quantities.
   const listsGoods = items.some((item) => item.sentence.isRow && unitsFor(item) !== undefined);
-  return changesGoods || listsGoods || anyHas(body, AMENDS) || isVetoed(mail, items)
+  return changesGoods || listsGoods || anyHas(body, AMENDS) || hasReservation(mail) || isVetoed(mail, items)
     ? UNCLEAR
     : { type: "accept" };
 }

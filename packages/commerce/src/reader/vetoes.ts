@@ -1,15 +1,28 @@
-/** Signs that goods which read as ordered are not being ordered yet. */
+/** Signs that a mail which reads as buying is not buying yet. These overrule the models. */
+import { ACCEPTS, DEFERS } from "./cues/acceptance.ts";
 import { VETO } from "./cues/holding-back.ts";
-import { CONDITION } from "./cues/prices.ts";
+import { BINDING, CONDITION, IF_AGREED, UNCONDITIONAL } from "./cues/prices.ts";
 import type { Mail } from "./mail.ts";
-import { has, phrases } from "./phrases.ts";
+import { anyHas, findAll, has, phrases } from "./phrases.ts";
 import type { Item } from "./stance.ts";
-import type { Stance, Statement } from "./statements.ts";
+import { clauseAround, type Stance, type Statement } from "./statements.ts";
 
 /** "If it has gone up, do not ship" is a limit on the order, not a withdrawal of it. */
 const CONTINGENT = phrases`
   ^(?:if|otherwise|should|unless|above|at anything|what|whatever|where|any|anything|failing|else)|otherwise
   if (?:not|it|they|you)|(?:so|and|but) if
+`;
+
+/** In the same sentence, before the cue. */
+const SUSPENDS = phrases`
+  if|unless|once|when|after|before|until|whether|not|never|might|may|would(?! like| love)|could(?! you)
+  should i|how
+`;
+/** In the same sentence, after the cue. */
+const QUALIFIES = phrases`
+  if(?! possible| you (?:would|could)| i)|provided|as long as|only|once|after|subject to|unless|on condition
+  assuming
+  next (?:week|month)|later|(?:another|other|different) (?:supplier|vendor)|elsewhere|\?(?<!(?:you|when) .*)
 `;
 
 /** Whether some sentence withholds commitment from the whole mail. */
@@ -36,4 +49,25 @@ export function isVetoed(mail: Mail, items: ReadonlyArray<Item>): boolean {
   return mail.all.some(
     (each, at) => has(each.skeleton, VETO) && isOutright(each) && !isLocal(each) && !isAboutAsked(each, at),
   );
+}
+
+/** Whether the words that accept a quote are all put off, asked or made to depend on something. */
+export function hasReservation({ body }: Mail): boolean {
+  const accepting = body.filter(({ skeleton }) => has(skeleton, ACCEPTS));
+  return anyHas(body, DEFERS) || (accepting.length > 0 && !accepting.some(acceptsOutright));
+}
+
+function acceptsOutright({ skeleton }: Statement): boolean {
+  return findAll(skeleton, ACCEPTS).some(({ start, end }) => {
+    // In "it is not cheap, but I accept", what comes before the "but" is set aside.
+    const clause = clauseAround(skeleton, start, end);
+    const startsAfresh = /^(?:but|so|;)/.test(skeleton.slice(clause.start)) && !skeleton.startsWith("if");
+    const before = skeleton.slice(startsAfresh ? clause.start : 0, end);
+    return !has(before, SUSPENDS) && !has(skeleton.slice(end), QUALIFIES);
+  });
+}
+
+/** Whether a mail that haggles orders only if it gets its way. */
+export function isCounterOffer({ body }: Mail): boolean {
+  return (anyHas(body, IF_AGREED) || anyHas(body, BINDING)) && !anyHas(body, UNCONDITIONAL);
 }

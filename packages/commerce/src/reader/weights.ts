@@ -3,1438 +3,1404 @@ import type { PackedWeights } from "./model.ts";
 
 export const WEIGHTS: PackedWeights = {
   prior: `22 =1
-11 =cancel+claim
--9 =order+catalogue
+14 =cancel+claim
+-10 =order+haggle
 -16 =haggle+catalogue
--17 =0 =accept+quote =haggle+cancel
--18 =accept+cancel
--19 =quote+cancel
--21 =accept+claim =order+claim
--22 =catalogue+cancel
--24 =quote+catalogue
--27 =2
--30 =unclear+quote
--32 =order+status =unclear+haggle
--34 =unclear+catalogue
--35 =accept+catalogue
--36 =quote+claim
--37 =catalogue+claim =order+quote =unclear+cancel
--40 =accept+haggle
--42 =unclear+claim
--44 =accept+status
--48 =haggle+status
--51 =quote+status =unclear+status
--57 =catalogue+status
--62 =status+cancel =status+claim
--64 =haggle+claim
--71 =quote+haggle
--105 =3`,
-  order: `36 #clear:order s:#FRESH_ORDER
-29 q:#PLAIN_REQUEST
-27 =
-23 #PLAIN_REQUEST s:+
-22 =clear:true
-21 q:#PAYMENT
-20 =price:offer:case:false q:#CEILING
-19 #clear:revise #uncounted:refuse =price:offer:unit:true s:#CONDITION s:reorder
-18 #vague:later q:#order s:,_and s:ITEM_,
-17 #CONDITION #open:undefined #order s:#FULFILMENT s:^_can
-16 #BINDING #aside:quote #refuse s:#SECOND_THOUGHTS
-15 #clear:undefined #strange:order #strange:undefined ,_sam below_. s:#revise s:, t:#STOCK_TAKING t:#haggle
-14 #ARRANGES? =_PRICE also below energy q:#ENQUIRY t:#report tak_N
-13 #FRESH_ORDER #WANTS_SOMETHING? :_REF N_, ahead is_PRICE its s:#ENQUIRY s:new_order s:the t:#GRIEVANCE t:thi void
-12 #ACCEPTS :_N =_N =strange:true ITEM_. ^_ITEM alway column fin just_N let's on_top order_: q:#CHASES q:#STOCK_TAKING? road_, s:^_candy s:^_pleas t:#ASKS transfer will_hav will_tak x
-11 #FULFILMENT? #RANGE? #RELEASES #uncounted:quote ,_N ,_on ,_then =clear:false ITEM_for ^_only again_. and_that crowd for_thi leav_it put_N q:#ASSENTS q:#LATER? rest s:ITEM_+ s:^_refill s:can_for s:for_the send_N so thi_tim whil_i
-10 #AFTERSALES_SUBJECT? #ASSENTS? ( ^_and ^_leav ^_usual and_N i_know is_my last lin_below my_own not_the pleas_: pleas_void q:#UNCONDITIONAL s:ITEM_- s:N_mor s:and s:candy s:thi_week's sent_from so_pleas sorry stay stockroom t:#PRICE_WORD t:confirm the_PRICE the_addres whenever
-9 #ASSENTS #REFUSED_AFTERWARDS #SECOND_THOUGHTS? #clear:haggle #revise ,_REF ,_so - -> =clear =price:current:case:false @_PRICE ITEM_by REF_( ^_N ^_new ^_order ^_sent actual also_, am_giv and_thank at_PRICE bank_transfer buy_N by_bank can_i each_of final find_out from_the half_N hard hav_N hour i_also if is_at is_on is_out is_the last_week's leav lik_N lot meet monday_, morn_. my_phon need_N new_order of_each pleas_refund q:#ENQUIRY_SUBJECT? reduc s:#RANGE s:REF_, s:^_soda s:matter s:mor s:now s:now_, s:order_- s:refill s:test s:thing separat simp so_the t:#BARGAINING t:#GATHERS_PRICES t::_offer t:anyth_thi t:estimat_REF the_usual thx to_start top want_PRICE week's would_lik
-8 #ACROSS_THE_RANGE? #DISCOUNT #FULFILMENT #WANTS_SOMETHING #clear:quote #uncounted:later #uncounted:report #uncounted:undefined -_N =price:offer:unstated:true @ ITEM_: ITEM_? ITEM_@ ITEM_month N_bag N_day N_for N_peopl N_unit PRICE_= REF_) REF_has REF_on ^_charg ^_separate ^_snack acct_REF addres_is al as_well as_your deliver_N delivery_is destination dock_. eat energy_drink enter estimat_, floor for_it for_you has has_N him i_run i_suspect if_you invoic_to is_fin it_and it_to json jun_, knock load mak_it mor_than of_the on_that only_N order_was osei park pleas_proces pleas_ship plu_N proces proposal q:#TRADE? rout s:#REQUEST s:^_for s:^_small s:^_tak s:error s:order_, s:send s:send_N s:soda s:thi s:week s:with saturday ship_. so_her spiral start t:#BENCHMARK t::_anyth t:stock tack the_other the_rest to_get track up_on well_? whenever_you will_do wish with_N yoga you_bring
-7 #AFTERSALES_SUBJECT #ORDER_SUBJECT #REFUSED_AFTERWARDS? ,_would :_ITEM :_the =allClear =price:other:unit:true ITEM_( ITEM_already ITEM_today N_mor PRICE_/ PRICE_cas ^_cash ^_thank ^_total ahead_, am_not and_bill and_could and_deliver and_if and_send and_sinc and_they appreciat_you as_abov ask_me be_N bea can_, cancel_it charg_my cheer_, coach committe cooler correct day_of deal delivery_. door_N doubt drop email ever extra for_both for_friday for_monday fresh glas had_to hav_had hav_your her i_commit immediate instead_of its_plac leav_out les lik_you limit lin me_back monday's mrs much_would no_problem not_order now_: of_thes on_thos order_is out_the overnight peopl pleas_dispatch pric_of problem q:#CONDITION q:#DELIVERY? q:#RANGE qty_N refund_the s s:#ORDER_SUBJECT s:#WANTS_SOMETHING s:,_plu s:ITEM_and s:N_matter s:^_depot s:^_replac s:^_scrap s:^_stuff s:about s:chip s:last s:list s:next_order s:plu s:question s:replac s:scrap_REF s:week's sam_addres second_, send_the set_me so_my someth_to step street_, studio supp_N suspect t:- t::_proposal t:and t:estimat t:thi_week t:week_? ta ta_, the_PERCENT the_glas the_meantim the_stockroom thes_: thos_. to_purchas today's_order told too top_of van_, whatever without you_want your_proposal
-6 #DELIVERY? #ENQUIRY_SUBJECT? #GRIEVANCE? #ORDER_SUBJECT? #WITHDRAWAL ,_pleas ,_who : ;_ITEM ITEM_, ITEM_i ITEM_on ITEM_qty ITEM_thi ITEM_to N_. N_; N_at PRICE_each ^_REF ^_drop ^_hey ^_json ^_payment ^_put ^_sal ^_tobiah ^_yep acct am_after am_order and_the annelis any_chanc as_usual asap ask_about attendant back_? be_dispatch be_paid best book_me bother bring broken by_me can_. can_meet cas_of check column_. constanc dear delivery_not doe_not door_and drink els ever_, experiment expir fin_by find found from_N good_for had_melt half has_ask in_its in_the in_thi is_firm is_to it_. it_N it_had item_: kind_regard last_N leopold lindgren list_would littl main mean mention mistak my_mind my_offer nobody not_leav now_that now_the oh_REF on_it on_pric on_their out_, past payment per_cas pleas_deliver pleas_enter pleas_send plu po_number portal previou pric_list print prov_it q:#CANCELS q:#DEMANDS q:#FULFILMENT q:#REFUSED_AFTERWARDS queu quit rat rat_in regardles row run_. s:ITEM s:REF_- s:^_ITEM s:^_chang s:^_reorder s:and_N s:auto s:coffe s:on_REF s:order_+ s:order_and s:out s:parish_hall s:pleas_send s:product s:scrap s:snack s:the_parish s:thursday s:tue send_: separate_, shut snack_: so_thi stay_in still_PRICE straight suggestion supp t:#TRADE t:by_the t:proposal t:you_ask tap thank_for that_, that_N that_mean the_attendant the_extra the_last the_load the_lot the_whol they thing_. thos tim_. to_buy to_find to_my to_say tobiah troubl_you try_N unchang upon van whol wish_, x_PRICE you_could your_confirmation your_driver your_sheet
-5 #CEILING #ENQUIRY #LATER #NUMBERED #VETO? #WAITING #uncounted:revise (_your + ,_account ,_against ,_any ,_even ,_go ,_next ,_oh ,_ther ,_up ,_which / ; ;_if =aside:false ITEM_- ITEM_deliver ITEM_off N_box N_can N_in N_is N_lin N_step N_week N_will N_your PRICE PRICE_-> REF_? ^_deliveri ^_invoic ^_knock ^_let's ^_morn ^_pallet ^_revenu ^_second ^_thos ^_thx ^_typ ^_whil abernethy about_. add_N agre_. agreement_: ahead_of ahead_with all_i alon alon_. along_with and_it and_now and_put and_thi and_you anyth_. appreciat appreciat_it are_fin bank bann be_deliver begin besid_the best_wish bottom breakfast but_not by_N cam_to can_wait candy_row cas_for center charg_it cheer cod column_in commitment confirmation cost_center credit_me crew cs dear_mrs deliver_on dispatch_: doing down_the ea elevator end_. fami favour feeling ferri figur_for food friday_, ft garrick gat_N get_N giv_the guard half_of has_mov he_will height help_, hereby i_accept i_can i_did i_real if_it if_possibl impossibl in_it in_your is_already is_good is_still it_all just_send keep know_the know_whether ks_REF last_tim law learn les_. lodg long_as lorna lyl mak marisol mark mbeki me_N measur monday mor mov_in my_budget my_call my_card need_to night no_hard no_need not_think number_N of_last offic_manager oh ok_. on_, onc_they order_below order_valu otherwis out_on oz p_. pay_by pickup pilot pleas_, pleas_confirm pric_: pric_? pric_is priscilla q:#AMENDS q:#ASKS_WHEN q:#RELEASES quot_REF reader rear red rest_. revenu run rush s:#OLD_ORDER s:+_REF s:,_N s:ITEM_by s:N s:N_thing s:^_REF s:^_back s:^_day s:^_follow s:and_the s:chang s:curiou_about s:depot s:few s:first_order s:fre s:from_my s:from_the s:machin s:mayb s:new s:of_ITEM s:order_request s:out_of s:par s:request_from s:restock_request s:room s:row s:sampl s:season s:ship s:tak s:the_REF s:to s:top_up s:week's_need s:with_you said_. sal_tax sam_delivery saturday_, september shed should_hav sit_: sold_N someth spiral_. spot st stand_in storeroom_is straight_away t:#order t::_revis t::_stock t:PRICE t:REF_confirm t:^_ITEM t:ask_for t:attach t:offer t:pric t:snack t:the_cas t:week t:you tax text than than_PRICE the_ITEM the_account the_best the_better the_bottom the_law the_next the_pack the_peopl the_rat the_verger them_and them_at thi_delivery thi_month thi_order thi_week's to_add to_pric to_refund total_: track_number troubl usual wa week_. week_i when_you which_i whol_thing wilhelmina will_buy will_not will_pay will_sign with_ITEM with_me work work_, would_N wrong yard yep yo you_. you_agre you_are you_com you_email you_quot your_PRICE your_current your_invoic
-4 #AMENDS #LESS? #OWED_GOODS? #PAYMENT? #SECOND_THOUGHTS (_) (_PRICE ) )_: ,_how ,_il ,_item ,_new ,_no ,_pa ,_prepaid ,_pric ,_ship -_minut :_par =uncounted:true ITEM_) ITEM_and ITEM_thes N_) N_@ N_cas N_degre N_invoic N_shelv N_thing N_vot PRICE_in REF_. REF_at REF_catalog ^_, ^_also ^_approv ^_barnaby ^_bill ^_book ^_buyer ^_com ^_drink ^_first ^_hang ^_his ^_ill ^_much ^_no ^_otherwis ^_p ^_ps ^_rather ^_sam ^_say ^_ta ^_ther account_, account_: account_REF achterberg adjust ahead_and air allow already already_on also_lik am_runn and_ITEM and_forth and_hav and_not and_order and_ship anton appli appreciat_. are_PRICE are_all argu argu_. arriv_. as_alway as_ever as_normal as_they ashby at at_the avenu_, back_and bank_, bar_( bartek behind_the bell belong bookkeeper bottl_( box brennan bridg budget but_it but_the buy_at buyer_: by campu can_load can_pay cancel cancel_REF cancel_order cas_are catalog cent certificat chain clean colleg com com_to commerc committ community complete condition credit_. crush ct dat_? day_and debit decid definit different discuss do_PRICE doing_the doubl_the driv driver's_nam driver_. drop_off eamon easy edit either entranc error eta every everyth_you exce far fee fin_, fin_. for_another for_confirm for_mor for_next for_the forecast form forth fre friday's friday_? from_REF from_my front_desk fund gap go_ahead go_in good good_tim ground guess hav_already hav_gon hav_you healthier help her_, hey hold_up hour_ago i_doubt i_found i_normal i_was i_will i_would id_. ignacio il_REF in_with initial instead is is_. is_now is_ok is_thi is_too it_goe it_is it_out it_would just_found keen keep_the key last_delivery last_month last_night leagu left limit_. list_and location location_, lock loop_, loos lunch me_at melt must_be my_pric myself nakashima need_for new_N next_tim next_to nice night_, normal normal_tak not_at not_chang not_do not_go noth_is number_are nurs octavia of_N of_them on_. on_REF on_arrival on_hand only_if option order_, order_i other ought_to out_. out_in part pas payment_: penny peopl_in per_bottl period photo_id pin plac_i plac_on plant pleas_credit pleas_supp prepar previou_operator pric_only product_: prov q:#BENCHMARK? q:#DELIVERY q:#GRUMBLE q:#LATER rather_than redo releas requot resal review right_, room_, round_the round_to rout_N row_you rush_me s:N_ITEM s:N_thi s:^_confirm s:^_first s:^_mor s:^_po s:^_snack s:^_week s:and_reorder s:annex s:can s:cas s:catalog s:credit s:day_N s:drink s:energy_drink s:from s:hall s:hav s:is_the s:just s:lost s:my_bid s:order s:parish s:pleas s:quantiti s:replenishment s:small s:stuff_for s:tim s:to_order s:top s:usual sam_number sam_pric school_, seat second secretary see_the send_payment send_them send_thos sheet shelf_pric shelv_and should_be simpl sinc_i slip sloan slot small_order smaller sol sold sooner sorry_, standard stellan stock_. storeroom subject substitut suit t::_estimat t::_snack t:REF_- t:^_re t:anyth t:ask t:cas t:in_stock t:order_REF t:proposal_for t:reorder_? tabl tack_on tak_, talk_about than_N than_the that_pric the_hour the_north the_part the_pric the_purchas the_quantiti the_rout the_soda the_summer the_van ther ther_is thes_day thi_as thorn thos_, thursday_and ticket to_ask to_begin to_go to_prov to_rais to_send to_ship to_wait tomorrow's tomorrow_. took_N treat tru typ unit_. until_N up_to using vehicl vend_, vos wait warn weekend_, wellnes whichever_you will_giv will_go with_it with_noth writ_, x_N yep_, yoga_studio you_in you_let you_look you_see your_delivery your_man your_whol
--4 #ASKS #OLD_ORDER #STOCK_TAKING? #report ,_after ,_floor ,_is ,_ut -_day . ITEM_had ITEM_pleas ITEM_with N_i N_mil N_mill N_today N_under PRICE_against REF_without ^_faciliti ^_from ^_i ^_minimum ^_nobody ^_pleas ^_send ^_they ^_to ^_tobia ^_tuesday ^_understood ^_until ^_what ^_with about_N acros addres_: after_the again_on ago_. ahead_. aldou almost altogether am_look ambros_, amount_of and_at and_candy and_confirm and_hop and_i and_som any_volum appreciat_the arriv as_my as_soon as_though association away_. b back_on be_? be_buy be_look be_open be_order blu bos bought but_PRICE cam_in can_do can_tak cancel_my cancel_the cancell cas_is catalog_with chang_hand charg charg_for classic_or confirm_. cost_. could could_not creat dat day_ago decid_to deliver_: deliver_? delivery_tim delivery_was do do_anyth do_not do_the down_to due_to each_) earliest earliest_convenienc entir evangelin_, every_week everyth_is expect fill for_me for_my for_new for_now formal front_offic full grateful gum half_the hand_the has_gon hav_ask hav_kept hav_me hav_not hav_now health hi_evangelin hi_sam high_for hom_. hop how_much i_appreciat i_believ i_buy i_go i_just i_keep i_look i_lost i_only i_should i_understand in_full in_small insurer is_being is_that issu_credit it_PRICE it_went july kill know_what land lead_tim lik_to lin_card lindo lindqvist longer mak_thi manager_, market matter memo messag mix money_has month_to morn_and mountain my_PRICE my_bank my_contract my_money my_wif nearer_the new_machin no_complaint no_money not_want now_i of_REF of_busines offic_is on_tuesday only only_need open_to or_my out_and outlet pack_. paid_: pallet part_of pay_for payment_term pencil physical pick pick_up power pric_. purchas_order put q:#BARGAINING q:#GRIEVANCE? q:#OLD_ORDER? q:#PAYS q:#RELEASES? quot reopen request request_for return riversid rough s:#BARGAINING s:#DEMANDS s:#GRIEVANCE s:-_pleas s:ITEM_is s:ITEM_pleas s:N_day s:N_lin s:^_automatic s:^_did s:^_is s:^_new s:^_still s:^_stop s:^_thi s:after s:ahead s:all s:automatic s:automatic_rep s:busines s:cancel s:enquiry s:for s:get s:if s:inquiry s:lobby s:march s:march_N s:noth s:off s:paid s:peanut s:po s:pro s:quot s:rep s:rep_: s:requisition s:spr s:stop_order s:the_night s:up_for s:vendor s:wir san_francisco saskia say_order say_the sell_ITEM send_you sent_N seriou servic_. sitt_on sold_. squar_. stag_. stal stand_. stock_, sunniva supp_the suppli t::_introductory t::_invoic t::_need t::_restock t:ITEM_at t:ITEM_pric t:confirmation t:delivery t:order t:overstock t:pric_list t:stand t:your tak_PERCENT talk team_, tempt thank_you that that_is the_autumn the_back the_bank the_full the_left the_shipment the_sid the_slot the_subject them_on ther_are thi_morn thing_: through_about tidewater to_deliver to_their to_what today took tran try turn twic typical understood unit_and view volum walt was_at way_. went_in what_it what_tim wher_the which_you who who_is wif win_. window with_another would_appreciat would_be wrot year year_i you_and you_should you_tell your_ITEM your_payment your_per your_standard your_system
--5 #GATHERS_PRICES #LESS #PAYS? #STOCK_TAKING #aside:undefined (_ITEM (_cas ,_and ,_each ,_in ,_many ,_of ,_that N_and PRICE_for REF_: REF_is ^_PRICE ^_but ^_credit ^_deliver ^_last ^_marcu ^_mr ^_philippa ^_restock ^_short ^_warm ^_which about_PRICE addres_. again again_, all_N am_ask am_putt ambros and_REF and_can and_minimum and_will and_your annika approv_, are_already ask_how at_what attach attempt bar basket befor befor_you believ between branch bulg bulk but_no by_: by_REF call_it carrier's cas_ITEM chang_the charg_, charg_me check_with claim collect contract convenienc count cut_off dear_customer deliver_the direct email_. enjoy evangelin exchang ferreira fil first for_and fortnight from_me full_. futur get_it go_out good_afternoon had_not happy_with has_been hav_paid hi_team i_ask i_might i_see i_think i_want idri in_mind in_touch invoic_REF invoic_and is_about it_off it_over july_N just_lik kind_of know_your label lin_. look_lik lost machin machin_, machin_to machin_yet mad mak_sur march mayb me_in minimum_order money month_, mov_. mr my_car my_current my_statement need_your next_quarter no noon oak oak_street off_tim offic okafor on_my on_order onc_the only_want open orchard order_N order_of order_that other_operator over_the paid_PRICE partner person phon_, piec plan pleas_call pleas_proce po_REF policy popular possibl_? pric_and product purchas_. pure q:#REQUEST q:#WAITING? q:#refuse q:#report quarter_. quick quot_for quotation_for rather_not reasonabl receipt receiv_N record_show refus resend retir right_. right_away room s:#PRICE_WORD s:#TRADE s::_order s:ITEM_order s:^_PRICE s:^_i s:^_if s:^_quot s:^_remittanc s:^_vendor s:are s:bottl s:check s:did s:drop s:else's s:fill s:head s:need s:of s:of_the s:quotation s:remittanc_advic s:request_for s:restock_- s:short s:you sam_, sandoval serv set_up ship_me should_i sign_it so_. so_N so_i so_that som_ITEM speak split spr statement stop strength sum supervisor t:#SENT_BEFORE t::_set t:follow_up t:invoic tak term_and than_i that_never the_bay the_card the_good the_machin the_order the_quot the_road the_shelf the_student their then_. then_on they_wer thi_stag thursday_. to_ITEM to_be to_confirm to_hav to_mak to_noth to_pay to_see to_think trailer understood_. unopen up_at use vend wait_for warehous way_to well_, what_i when_i wholesal_pric with_my with_you would_just yes yesterday_. you_as you_giv you_match your_answer your_company your_earliest your_general
--6 #ARRANGES #later ,_if :_order =uncounted ITEM_as ITEM_in N_bar N_orchard N_to PRICE_? PRICE_from REF_for REF_to ^_idri ^_min ^_my ^_tell ^_will abe about_the after_that and_carry and_good are are_they around as_N attach_. august august_N back_door back_in bay bid bid_on bottl_ITEM calloway can_get carry_on carton city confirm customer_servic differenc end enough_to first_week for_delivery for_good for_thos francisco friend_who garag get_to hav_no hi_, hi_bea i_could i_still in_N in_month in_on invoic_say is_noth just_want know_that landlord leak lov_to lowest me_on might mirela my_machin nearer next_day not_. not_know not_say not_send not_ship noth_should now_. number_on off_the on_monday on_paper open_. operat order_. order_REF order_with out_? per_unit pleas_delet pleas_get pleas_put pric_the proce_with q:#DISCOUNT q:#GATHERS_PRICES q:#IF_AGREED rang_, receiv receiv_, referenc_, refreshment restock_list s:#ENQUIRY_SUBJECT s:#LATER s:#interest s:,_pleas s:^_cost s:^_not s:^_payment s:^_pric s:^_what s:advic s:break s:break_room s:charg s:delivery s:invoic s:invoic_REF s:list_- s:margin s:plan s:pric s:pric_and s:restock_list s:sign s:stop said_N say_N see sir snack_, so_they soon_as staff still_on strength_of t:#AFTERSALES_SUBJECT t::_re t:order_confirmation t:restock the_box the_carrier's the_field the_gat the_insurer the_owner the_union tim_to to_do to_spend too_much turn_out under_REF unit_pric vot_on want_the weekend_. what_happen whether_it will_com will_want would_lov wren you_confirm your_full
--7 #OWED_GOODS #PRICE_WORD? #REPAYMENT #TERMS #TRADE? )_. ,_what =price:current:unstated:false ? ITEM_right ITEM_turn N_: N_item N_month PRICE_is PRICE_was REF_pric ^_befor ^_bring ^_sign about_it add all am_all and_all anywher april astray back bring_it by_noon call_off can_you cas compar confirm_that cost_? depend_on got_N got_it gym_, hop_to i_sell idea is_no it_? manager me_your min miss month_and my_partner of_PRICE over pleas_quot pleas_tak plenty pric_for pro_forma q:#PRICE_WORD q:#TERMS q:#WAITING quot_on reorder rep road_. s:#ARRANGES s:PRICE s:^_all s:^_head s:^_second s:condition s:for_pric s:head_up s:my_ITEM sal_, self send_over send_your should_see squar t:-_N t:ITEM t:follow t:set t:set_up the_abov the_count the_number the_tim ther_, thi_year think to to_the union updat vendor_, vot was_: what_would whether will_be will_get year_. yet yet_. you_wer your_next your_tim
--8 #BUYING? #DEFERS #DEMANDS #SHELF_PRICE #clear:refuse =price:other:unstated:false ITEM_are ^_chang ^_you account_number altogether_. am_on any_of anyon augusta availabl but_they can_be confirm_it cut dat_. dropp exact forma get good_. in in_exchang jun_N kind lov may_N mill morn_, need_thos no_. noth_. number_, on_may or_N order_from order_to out_for owner paid paid_for pleas_add pleas_stop pm q:#BENCHMARK reach_me reduction refund_. reminder requisition s:? s:^_need s:payment s:receiv s:remittanc schedul sell send_me shift shift_. should sitt soon sort spac street t:#DELIVERY t:#refuse the_cost the_driver thos_N tim_i turn_up until vendor wer when_the wholesal will_you
--9 #OLD_ORDER? #strange:quote ,_PRICE ,_suit =price:offer:unstated:false ^_got and_return anyth_, but_i car_, classic cost_of cover dear_sal driver_was field for_ITEM from_you in_cas it_be minimum my noth of_you off_. or over_PRICE proce s:#ASKS s:#VETO s:#WITHDRAWAL s:: s:cost s:hello s:only s:second s:street s:thank spend stat t::_order t:N t:up the_first thes_. thi_is to_N work_out written you_thi your your_order
--10 #FAULTS #aside:report #uncounted:haggle #vague:report and_he's been been_charg chang_my depend distributor for_: hello_, look me_PRICE of_my q:#REQUEST? q:#STOCK_TAKING reach s:is sit street_. t:N_ITEM taken that_. weekend
--11 #CEILING? #clear:report ,_my =price:other:unit:false ITEM_every advis all_, for_any metro pleas_advis s:#LESS s:^_delivery s:not som t:#RANGE t:your_quot will_writ you_know your_best
--12 #clear:later #haggle cas_, for_your hav_been in_all monday_. q:#CANCELS? q:#REPAYMENT so_no t:#CHASES t:#OLD_ORDER will_send
--13 #UNCONDITIONAL? =open:false company draft got q:#later t::_your the_cas whoever
--14 =open car for_PRICE know q:#SECOND_THOUGHTS s:^_hello t:#BUYING
--15 #FAULTS? my_order q:#NOT_ORDERED_HERE s:#refuse
--16 =aside:true q:#OLD_ORDER s:#OWED_GOODS say
--17 s:#report
--18 #bias
--19 #open:order s:#DELIVERY
--20 #CANCELS? #vague:undefined q:#GRIEVANCE q:#revise s:#PAYS t:#WAITING
--21 s:#SENT_BEFORE
--22 #GATHERS_PRICES? s:#FAULTS s:#PAYMENT
--23 s:#GATHERS_PRICES
--25 #vague:order
--26 =bias =vague
--29 #VETO q:#SENT_BEFORE
--30 #ALL_IS_WELL #uncounted:order s:#AFTERSALES_SUBJECT s:#quote
--31 q:#VETO
--34 q:#OWED_GOODS
--39 =vague:false
--40 #PAYS
--42 #NOT_ORDERED_HERE
--50 #SENT_BEFORE
--54 =noCounts
--64 =noGoods`,
-  "order sentence": `34 #FRESH_ORDER
-22 =
-18 =_N
-17 #PRICE_WORD ^_ITEM
-16 #RANGE -
-15 #CONDITION #TRADE?
-14 #ASKS_WHEN
-13 #BARGAINING =_PRICE N_. send_N
-12 #PAYMENT?
-11 + ITEM_? ^_and refill x
-10 #AFTERSALES_SUBJECT? :_ITEM ITEM_- mor
-9 #ENQUIRY ) +_N ,_and ITEM_+ ITEM_: qty sam studio unit
-8 #quote / ITEM_qty N ^_refill send yoga you_can
-7 #ENQUIRY_SUBJECT ITEM ITEM_( N_, N_bag PRICE_/ PRICE_each ^_also ^_sincere also also_, am chang do_you ferri pleas_send product reorder sincere_, the_total total would_you
-6 #BENCHMARK? #CEILING #WAITING? ( -> -_N : @ N_thing N_unit N_your ^_- ^_chang ^_mor ^_small current_pric figur hav monday on on_my on_pric order_: plu_N the_candy when with your_current
-5 #LATER? #revise , ,_plu @_PRICE ITEM_, ITEM_and ITEM_on N_@ N_pric REF_catalog ^_are ^_what about can can_. ea enclos figur_for firm follow_up forgot going_with hard i_expect is_firm me_? mor_than my_call on_ITEM order_- order_is oz plu product_: put_N sincere so_pleas that_i the_barbecu thx tomorrow's whitcomb with_you x_N x_PRICE
-4 #FULFILMENT #ORDER_SUBJECT #OWED_GOODS (_) ,_all ,_any :_N ITEM_i N_( N_/ N_box REF_? ^_candy ^_hamish ^_philippa ^_product ^_thank ^_to ^_usual and_they and_when ashby at_N bea bother com com_? cs delivery depot do door drop drop_off follow her it_. list lorna machin_, me_hav much_, my_pric nakashima next_delivery now_: number_: order_N order_REF philippa phon_. pric qty_N quot_me right_away sam_pric send_payment shop should_i snack so soda sold tak_N talk_about test thank that the_whol they_would top_up up_on usual very what_you with_ITEM wrong yoga_studio you
--4 #BENCHMARK #ENQUIRY_SUBJECT? #FULFILMENT? #GATHERS_PRICES #GRUMBLE #PRICE_WORD? #REQUEST? ,_thank :_PRICE ITEM_for ITEM_in ITEM_pleas N_can N_day PRICE_bag REF_: ^_chip ^_deliver ^_friday ^_hi ^_sign already and_ITEM and_PRICE anyth be been best chip cost credit day empty fill for_ITEM him i in_the it_, kind_regard lik_to machin morn non not_. not_ship on_your order_( per per_unit second ship show stop subject tell thank_, the_subject today_. unit_N was wholesal will will_you year you_, you_. you_for your_next
--5 #DELIVERY? #LESS REF_. REF_and ^_N ^_as ^_send addres amount befor by for got hi invoic_. is_N it_is lik_N me_up need out say street term thank_you the_N tim went will_be you_do
--6 (_N )_. ,_N ,_my ITEM_as ITEM_from N_ITEM ^_you deliver look of_your order paid right see to what
--7 #PAYMENT #RELEASES #report it offic to_N
--8 #ASSENTS #DEMANDS #FAULTS? #NOT_ORDERED_HERE #NUMBERED #interest ,_what i_would of
--9 #AFTERSALES_SUBJECT #FRESH_ORDER? #SENT_BEFORE #UNCONDITIONAL? ^_i not
--10 #order
--11 #OLD_ORDER in
--12 #refuse
--14 #ASKS? #WAITING
--15 #ARRANGES #VETO .
--16 #haggle
--19 #WITHDRAWAL
--25 #GRIEVANCE
--29 #TRADE`,
-  wanting: `43 #PLAIN_REQUEST q:#PLAIN_REQUEST
-37 s:#FRESH_ORDER
-27 #clear:order
-26 #FRESH_ORDER =
-23 #order
-21 #vague:order s:#FULFILMENT
-20 #FULFILMENT? s:+
-19 #uncounted:order q:#FRESH_ORDER t:#report
-18 =price:offer:case:false q:#CEILING s:#CONDITION s:#PLAIN_REQUEST
-17 =uncounted:true s:#order s:,_and s:ITEM_, s:N_ITEM s:mor
-16 #ACCEPTS am_order q:#FULFILMENT q:#order s:^_order
-15 #ARRANGES? #BINDING #WANTS_SOMETHING #strange:undefined ITEM_. ITEM_for alway order_: s:#REQUEST s:#WANTS_SOMETHING s:ITEM s:the
-14 #NUMBERED #aside:quote #clear:revise =_PRICE drink energy its q:#PAYMENT s:#revise s:^_ITEM s:chip s:for_the s:reorder t:#haggle the_usual to_N will_tak
-13 ,_pleas ^_sam ahead s:#ORDER_SUBJECT s:, t:#STOCK_TAKING would_lik
-12 =_N pleas_deliver q:#STOCK_TAKING? s:#ENQUIRY s:new_order s:order_- s:top s:top_up t:thi transfer
-11 #OLD_ORDER #uncounted:revise ( ,_sam =price:offer:unit:true addres deliver_N just_N leav_it let's lik_N on_top put_N q:#ASSENTS s:^_mor send_N thank_! to_order to_the usual
-10 #WANTS_SOMETHING? #clear:undefined ,_as ,_then ^_thank ^_usual and_deliver crowd delivery_. either from_N it_to leav my_own not_the q:#GRUMBLE q:#LATER? q:#UNCONDITIONAL road_, rout s:#RELEASES s:thi_week's start t:#GRIEVANCE tak_N thi_tim usual_addres void whenever whichever will_hav
-9 #ASSENTS? #SECOND_THOUGHTS? #clear:haggle #open:undefined #vague:later ,_on -> =price:current:case:false ^_hey also am_giv and_could and_thank bank_transfer bea below by_bank chang_my cheer fin for_thi i_also is_at is_on kind_regard mean my_mind new of_each order_to past pleas_refund pleas_send q:#ENQUIRY_SUBJECT? q:#LESS q:#NUMBERED reduc rest s:REF_, s:^_N s:^_can s:^_for s:^_refill s:about s:matter s:thi sam_addres separat simp supp_N t:confirm t:estimat_REF t:order_REF the_addres to_start want_PRICE week's whil_i x
-8 #RANGE? #RELEASES :_REF =open:false @_PRICE ITEM_@ ITEM_month ITEM_when N_, N_bar N_bottl PRICE_= REF_( REF_on ^_ITEM ^_and ^_bill ^_new ^_so addres_. addres_is again_. as_last below_. but_it can_i cheer_, depot destination drink_and eat energy_drink enter estimat_, for_you from_the hard has_N hey him hour i_know i_suspect is_PRICE jun_, knock last_week's mention new_order on_REF on_that pleas_ship pleas_void s:#RANGE s:#SECOND_THOUGHTS s:ITEM_- s:N_mor s:error s:now_, s:order_for s:send s:start so so_pleas so_the stay stockroom t:#ASKS t:anyth_thi the_PRICE thos_. to_my top up_on whatever when_you yoga your_driver
-7 #DISCOUNT #GRIEVANCE? #OWED_GOODS? #REFUSED_AFTERWARDS? #strange:order #uncounted:refuse ,_REF ,_so ,_who -_N =price:other:unit:true =price:other:unstated:false =vague:false @ ITEM_, ITEM_: ITEM_on ITEM_today N_peopl ^_cash ^_charg ^_only account_REF actual ahead_, also_, and_ITEM and_charg appreciat_you as_your bottl_, but_not buy_N card cas_of chang charg_it cod column correct day_of dock_. door_N doubt extra fill_the final find_out floor for_it forget he's if if_you is_my it_and know_the last_tim leav_out load lot low_on me_back meet monday's mor mor_than mrs no_problem now_: on_thos or_the order_for overnight park pleas_. pleas_: pleas_proces pric_of proces proposal q:#TRADE? recommend refund_the s:,_plu s:N s:N_matter s:^_first s:^_pleas s:^_replac s:^_scrap s:^_tak s:^_the s:^_top s:and s:can_for s:first s:list s:next_order s:now s:plu s:refill s:replac s:sampl s:scrap_REF s:thursday s:up s:usual second_, set_me so_N so_her so_my someth_to sorry spiral step street_, suspect t:#BENCHMARK t:- t::_anyth t::_offer t::_proposal t:estimat t:stock t:thi_week tabl tack the_ITEM the_PERCENT the_other the_staff the_stockroom thi_week thx to_buy use_the wait well_. whenever_you will_do wish with_N you_want your_proposal
-6 #AFTERSALES_SUBJECT? #FULFILMENT #ORDER_SUBJECT #REQUEST #REQUEST? ,_N ,_to ,_would :_N :_the ; =strange:true ITEM_? ITEM_already ITEM_by ITEM_deliver N_bag N_can N_day N_mor N_unit PRICE_/ PRICE_cas REF_has ^_cheer ^_drop ^_hello ^_leav ^_separate ^_tobiah ^_total ^_yep al all_. altogether am_not and_if and_sinc and_that annelis are_fin as_well ask_about at_the attendant avenu_, back_? be_N be_dispatch book_me bring can_meet cancel_it charg_my chocolat col committe constanc d deal delivery_is delivery_not doe_not drop either_N email ferri fit for_friday for_monday fresh glas good had_melt had_to half_N hav_had hav_your help hous i_run if_it immediate in_thi instead invoic_to is_firm is_out it_had its_plac last last_N leopold les limit lindgren list_would mean_N measur mistak monday_, morn_. much_would my_offer my_phon my_rout nam_. need_N not_leav not_order now_the oh on_pric one order_the osei out_, out_the peopl per_cas pleas pleas_enter po_number portal previou problem prov_it q:#DELIVERY queu quit rat_in regardles round row s:ITEM_+ s:REF_- s:^_candy s:^_chip s:^_depot s:^_sam s:^_small s:^_stuff s:energy_drink s:machin s:order_+ s:pleas s:pleas_send s:scrap s:stock s:stock_for s:the_parish s:thing s:week's s:with saturday send sent_from shop shut sit_. so_thi sold someth stay_in studio subject t:week_? t:you_ask ta ta_, tak_the tap that_mean the_attendant the_glas the_item the_load the_meantim them_to thing_. to_go tobiah today's_order told top_of track troubl_you try_N van_, very week_? well will_pay worth_of x_PRICE you_? you_could you_get your_confirmation
-5 ! #CONDITION #DELIVERY? #ENQUIRY_SUBJECT? #VETO? #uncounted:quote (_your ,_account ,_against ,_even ,_next ,_ther ,_thos ,_up - :_ITEM ;_ITEM ;_if ITEM_i ITEM_off ITEM_thi ITEM_to N_( N_; N_at N_box N_to N_your PRICE_-> PRICE_each REF_) REF_. REF_from ^_chang ^_deliveri ^_invoic ^_no ^_order ^_pallet ^_payment ^_revenu ^_sal ^_second ^_sent ^_whil about_. addres_as agre_. agreement_: ahead_and all_i am_after and_he's and_now and_put and_snack and_som and_thi any_chanc appreciat_it as_alway as_my as_you asap ask_me at_PRICE bann be_deliver be_paid besid_the best_wish bottl_. box breakfast broken by by_N by_me by_monday cam_to can_, can_wait commitment cost_center credit_me dear_mrs delivery_to doing door_and down down_the driver_. ea els ever ever_, faithful feeling figur_for fin_by floor_. forget_the friday_, ft garrick gat_N get_the get_thes giv_the half_of has_mov hav_N he height her hereby i_did i_real if_possibl impossibl in_it in_its insid instead_of is_already is_fin is_good is_to it_N item item_: know_whether ks_REF law left les_. lik_to lin_below list lodg lyl mak_it marisol mbeki me_N mo mov_in need_the no_hard nobody not_think now_that of_last ok_. old on_fil on_it on_their onc_they only_N order_N order_in order_is order_valu order_was otherwis out_. out_on pay_by plant pleas_supp pric_? pric_is q:#ACCEPTS q:#CHASES quot_REF reader red revenu run run_. s:#BUYING s:+_REF s:ITEM_order s:^_back s:^_chang s:^_day s:^_follow s:^_reorder s:^_soda s:and_the s:depot s:drink s:fre s:from_my s:mayb s:me s:on_REF s:order s:order_, s:order_and s:parish_hall s:product s:question s:season s:send_N s:snack s:tak s:the_REF s:tue s:with_you said_. sal_tax sam_delivery saturday_, say_order send_the separate_, ship_. ship_N sign_off spiral_. spot stand_in still_PRICE straight straight_away suggestion supp t:REF_confirm t:and t:attach t:by_the t:offer t:proposal t:snack t:the_cas tax tenant than_PRICE that_N the_best the_better the_extra the_law the_pack the_peopl the_rat the_rest the_verger the_whol they they_do thi_delivery thi_month thi_week's to_get to_pric to_say too troubl unchang upon wa wednesday week_. well_? which_i whol_thing will_buy will_sign wish_, with_me without work_, you_. you_agre you_com you_quot your_current your_invoic your_sheet
-4 #BUYING #STOCK_TAKING? #clear:quote #later (_PRICE ) )_: + ,_il ,_new ,_oh ,_or ,_pa ,_prepaid ,_ship -_hour -_minut / :_par =uncounted:false ITEM_- ITEM_instead N_) N_@ N_degre N_for N_is N_step N_thing N_will PRICE_worth REF_at REF_catalog REF_to ^_REF ^_b ^_book ^_buyer ^_can ^_com ^_first ^_knock ^_let's ^_morn ^_otherwis ^_put ^_rather ^_say ^_send ^_typ ^_your achterberg adjust ahead_with allow alon alon_. already_on altogether_. and_forth and_it and_no and_order and_ship and_the and_they anton appli appreciat appreciat_. are_all argu argu_. as_abov as_ever as_they ashby back_and bank_, bar bar_( barbecu begin belong best bill_it bill_the bookkeeper bottl bottl_( bottom bridg buy_at by_friday by_the can_load can_pay cancel_order candy_row cas_are cas_for cent certificat chain chanc check classic_or coach community complete confirmation cooler crew cs customer_. dat_? dear debit decid definit deliver desk different doing_the driv driver driver's_nam eamon easy elevator end_. error experiment fami favour fin_, fly follow food for_another for_confirm for_mor for_next forth fre from_REF front_desk get_N go_in go_through go_to good_for good_tim ground guard guess gym half has_ask hav_already hav_you he_will healthier hello help_, hi hold_up hour_ago i_accept i_can i_doubt i_was id_. if_the ignacio il_REF in_the in_your is_N is_now is_ok is_still is_the it_goe it_out it_would jo just_send keen key last_month leagu learn list_and location_, lock long_as loop_, lorna lunch mad_up main mark may_hav me_at me_out melt mor_ITEM much_, must_be my_budget my_card my_pric nam near need_for need_to new_N next_delivery next_tim next_to nice night_, no_need not_at not_do not_go number number_N octavia offic_manager oh_REF on_, on_arrival on_hand option order order_, order_i out_in pas payment_: penny per_bottl photo_id pickup pik plac_i plain pleas_, pleas_dispatch plu_N prepar pric_only print priscilla prov q:#ACROSS_THE_RANGE q:#AMENDS q:#ARRANGES q:#ASKS_WHEN q:#BENCHMARK? q:#CONDITION quantity rat releas repair requot resal rest_. right_, room_, round_the round_to rout_N row_you rush rush_me s:N_thing s:PRICE s:^_PRICE s:^_confirm s:^_week s:and_N s:and_reorder s:auto s:cas s:catalog s:chang s:coffe s:curiou_about s:few s:for_friday s:hall s:hav s:is_the s:lost s:my_bid s:order_request s:out s:par s:parish s:request_from s:restock_request s:shift s:ship s:soda s:week's_need sal sam_pric seat send_thos shelf_pric ship_me ship_them should_hav sign simpl sit_: sold_N sooner standard stellan storeroom_is t:#GATHERS_PRICES t:#ORDER_SUBJECT t::_estimat t::_revis t::_snack t::_stock t:PRICE t:^_ITEM t:ask t:ask_for t:cas t:proposal_for t:reorder_? t:week t:you talk_about text than_N thank_for that_, that_pric the_account the_barbecu the_bottom the_hour the_lot the_nam the_north the_part the_soda the_trad the_truck them_and them_at they_hav thi_as thi_order thorn thos thursday thursday's thursday_and ticket tim_. to_begin to_prov to_refund to_ship to_wait tomorrow's tomorrow_. took_N total_: track_number treat tru until_N using van warn wash week_: weekend_, whichever_you will_giv will_go will_not with_it with_noth would_N would_you yard yep yep_, yo yoga_studio you_are you_bring you_email you_let you_see you_send your_PRICE your_delivery your_man your_whol
--4 #ASKS #BENCHMARK #WAITING? #interest #refuse ,_floor ,_ga ,_thank ,_ut ,_you -_day ITEM_are ITEM_had ITEM_is N_N N_i N_machin N_mil N_today N_under N_year PRICE_against REF_without ^_account ^_driver ^_is ^_look ^_marguerit ^_mei ^_minimum ^_nobody ^_noth ^_other ^_that ^_thi ^_tobia ^_tuesday ^_until ^_wher about_N acces after after_the afternoon_, again again_on ago_. ahead_. aldou am_look ambros_, and_at and_candy and_confirm and_do and_hop and_tell any any_volum appreciat_the approv as_though at_your back_on be_look be_open be_order befor_i bill_me board bottl_ITEM break but_PRICE can_do can_on cancel_and cancel_the cancell carry cas_, cas_is catalog_with chang_hand charg_for confirm_. cost creat day dear_account dearer decid_to deliver_? delivery_was do_anyth down_to due_to ear entir evangelin_, every_week expect_N expect_to extension_N fil_. fill first_N fix for_N for_new formal from_january from_monday front front_offic ga gil giv_me grateful gum has_gon hav_ask hav_kept hav_now hav_plenty hav_to health hi_evander hi_evangelin high_for how_much i_appreciat i_believ i_buy i_go i_got i_lost i_no i_understand if_i in_for in_full in_small instead_. into is_that it_PRICE it_went land last_order lead_tim lin_card lindqvist lobby long look_for lov machin_and mad manager_, marguerit market matter me_know memo messag mission_st moment money_has month_to morn_and mov much_for my_PRICE my_contract my_wif next_month next_run no_longer not not_find not_pick now_i of_: of_REF of_busines offer_, offic_is on_N on_any on_friday on_sunday or_my order_( order_REF order_minimum outlet pack_. paid_: paper part_of pay_for payment_term pencil physical pick_up pleas_put power pric q:#GRIEVANCE? q:#OLD_ORDER? q:#PAYMENT? q:#RELEASES? q:#REQUEST q:#TRADE q:#haggle quick quotation record_, replac request_for restock return riversid s:) s:-_pleas s:ITEM_is s:N_day s:^_check s:^_did s:^_do s:^_is s:^_still s:^_wir s:after s:ahead s:am s:cancel s:deliver s:enquiry s:for s:friday s:i_am s:if s:instead_of s:is_not s:march_N s:noth s:off s:paid s:partnership s:peanut s:pro s:proposal s:quot s:rep_: s:spr s:stand s:stop_order s:the_ITEM s:up_for s:vendor s:way sal_, sam_. sam_as saskia say_the sell_ITEM send_me send_you sent_N seriou servic_. shipment show sinc sitt_on so_do sold_. someon squar_. stack stag_. stal stand_. stat sunday_. sunniva supplier_. t:#DEMANDS t::_introductory t::_need t::_order t:ITEM_at t:ITEM_pric t:candy t:confirmation t:delivery t:off t:order t:overstock t:ready t:stand tak_PERCENT temperanc tempt term that_. the_N the_autumn the_bank the_busines the_full the_shipment the_track them_. ther_are ther_minimum thing_: thos_band through_about tidewater to_deliver to_spend to_tak to_their to_what town tran treasurer try tuesday_and typical under unit unit_and up_, voicemail volum walt was was_at went_in what_it when wher_the whether_you who wif wif_and win_. with_another with_you would_appreciat writ you_and you_ask you_need you_on you_pleas you_should you_tell your_minimum your_next your_payment your_record your_standard
--5 #BARGAINING #PAYMENT #PAYS? #vague:report (_ITEM (_cas ,_each ,_in ,_is ,_of =aside:false N_mill ^_but ^_credit ^_last ^_mr ^_philippa ^_receiv ^_restock ^_short ^_with ^_would abov add ago all_N am_ask am_on am_putt ambros and_minimum annika anyth_about approv_, are_already ask_how at_what attempt basket be_? befor_you believ between branch bulg but_no by_REF call_it can_tak card_. carrier's charg_, check_with claim collect cost_. could count day_ago dear_customer deliver_: delivery_addres delivery_tim direct do_the dock_at each email_. enjoy evangelin everyth_is expect extension fil for_and for_now from_me full full_. ga_REF go_out goe good_afternoon gym_, had_not happy_with has_been hom_. hop hour_. i_hav i_just i_keep i_look i_might i_only i_see i_think in_touch insurer inventory invoic_REF invoic_and is_about is_being is_not issu_credit july_N just_lik kind_of know_what know_your label lik_the local longer look_lik lov_to machin_to mak_sur mak_thi many_thank mayb me_into me_the month_. month_and morn_, mountain mr my_bank my_current my_money my_statement nearer_the need_your next_quarter no_complaint no_money noon not_say november number_. oak oak_street on_your onc_the only_need open_to operator out_and pallet person phon_, pick pleas_do pleas_proce plenty po_REF policy possibl_? pric_. purchas_. q:#PAYS q:#RANGE q:#REQUEST? q:#WAITING? q:#quote q:#report quarter_. quot_for quotation_for rather_not reasonabl receiv_N record_show reopen request right_. s:#DEMANDS s:#GRIEVANCE s:#report s:^_automatic s:^_hello s:^_if s:^_quot s:^_stop s:^_vendor s:are s:automatic_rep s:bottl s:busines s:can s:did s:else's s:head s:inquiry s:po s:po_REF s:remittanc_advic s:request_for s:requisition s:restock_- s:short s:updat s:wir sandoval sent serv ship_to should_i should_see sign_it sinc_the sir so_i speak statement still stock_, stop strength supervisor suppli system t:#DELIVERY t:: t::_invoic t::_restock t::_set t:follow_up t:pric_list t:your talk team_, term_and that_never the_box the_machin the_quot the_right the_sam the_shelf the_slot the_student their them_on ther_, thi_stag to_: to_confirm to_think today today's tuesday turn twic union up_at view wait_for want way_to week_from what_tim which with_my would_be would_just would_lov wrot year_i yesterday_. yet you_as you_match you_to your_answer your_company your_general your_per your_system
--6 #ARRANGES #DEMANDS? #TERMS? #WITHDRAWAL #report )_and ,_all ,_and ,_suit . :_order ITEM_in N_and PRICE_from REF_for REF_is ^_PRICE ^_i ^_idri ^_it ^_just ^_kill ^_min ^_tell ^_to ^_warm ^_what ^_which ^_will abe about_the acros after_that again_, all_in and_can and_carry and_will and_your are are_they around as_N attach_. back_door back_in be be_buy bid bid_on bulk calloway can_get cancel_my carry_on charg_me city contract could_you customer_servic cut_off deliver_the differenc each_) earn ferreira for_delivery for_good for_thos fortnight friend_who get_to going_to hav_me hav_paid hi_team i_ask i_should i_still idri in_mind in_month in_on invoic_say is_noth it_off it_over just_want kind know_that lost lowest me_in might month_, mov_. my_car my_machin nearer need need_by next_day noth_should number_, number_on off_tim on_paper on_tuesday only_want open_. or order_of out_? over paid_PRICE partner piec pleas_delet pric_the proce_with product purchas_order pure q:#GATHERS_PRICES qty rang receipt record referenc_, refund rep resend restock_list right ring s:#BARGAINING s:#STOCK_TAKING s:#interest s::_order s:^_cost s:^_i s:^_payment s:^_remittanc s:^_what s:advic s:all s:automatic s:charg s:invoic s:invoic_REF s:list_- s:margin s:plan s:pric_and s:quotation s:rep s:restock_list s:sign s:you san_francisco shift_. should sit so_. so_they split spr still_on strength_of sum t:#SENT_BEFORE t:#quote t:invoic t:order_confirmation t:quot tell than_i the_back the_carrier's the_count the_driver the_good the_month the_owner the_road they_wer to_do to_hav to_mak to_noth too_much trailer truck_. turn_out unopen vot vot_on want_the weekend_. what_happen when_i whether whether_it which_you wholesal_pric will will_com will_want year you_giv your_full
--7 #aside:undefined ,_if ,_many ,_my ,_what =clear =noPrices =price:other:unstated:true ITEM_right ITEM_turn N_item PRICE_? PRICE_for PRICE_is PRICE_was REF_: REF_and ^_all ^_befor ^_marcu about_it am_all and_all and_good april astray august august_N by_: by_noon carton commit confirm_that cost_? exchang for_ITEM from get got_N half_the hop_to i_sell i_want in_N is_no july machin marcu me_on me_your min minimum_order mirela monday_. money my_partner not_send not_ship now_. on_monday on_my only operat order_with other_operator per_unit pleas_call pleas_quot pleas_tak pro_forma q:#BARGAINING q:#DISCOUNT q:#ORDER_SUBJECT? quot quot_on refus reorder s:#LATER s:REF s:^_head s:^_new s:^_not s:check s:condition s:for_pric s:head_up s:hello s:my_ITEM s:stop s:vend said_N say_N self shift spend st_, t:#AFTERSALES_SUBJECT t:-_N t:follow t:re t:restock t:set t:set_up the_abov the_gat the_insurer the_number the_sid to_ITEM to_pay under_REF understood unit_pric vend vendor_, was_: what_i will_get yes you_wer your_tim
--8 #CHASES #DEFERS #GRIEVANCE #REPAYMENT ,_not N_month REF_pric ^_bring ^_sign ^_you addres_: and_REF any_of anyon anywher augusta availabl busines but_they call_off can_be cover dat dat_. dear_sal depend_on do dropp end forma futur hello_, i_could in it_? jun_N kill leak lin_. manager me miss need_thos noth_. of_my off_the owner pleas_add pleas_stop pm pric_and q:#ENQUIRY_SUBJECT q:#IF_AGREED q:#TERMS q:#WITHDRAWAL rang_, reach_me reduction refreshment refund_. reminder requisition road_. s:^_second s:drop s:payment s:remittanc schedul squar t:#OLD_ORDER t::_re tak the_cost the_tim then_. thi_morn thi_year think tim_i weekend what_would when_the will_you year_. yet_. you_confirm
--9 #GATHERS_PRICES #RANGE #TERMS #clear:later #strange:quote )_. =price:current:unstated:false REF_, ^_understood and_return anyth anyth_, been car_, compar confirm_it cost_of cut driver_was first for francisco good_. got_it hav_been look may_N mill no no_. not_. of_PRICE of_you on_may order_from out_for over_PRICE paid paid_for pric_for proce q:#FAULTS receiv_, s:^_all s:only s:order_REF s:receiv s:second s:street sitt t:#ENQUIRY_SUBJECT t:#refuse t:up then_on thes_. thos_N understood_. vendor wholesal will_be window work_out written you_thi your_order
--10 #OLD_ORDER? #PRICE_WORD? #SHELF_PRICE #haggle =allClear =aside =price:current:unstated:true ^_from ^_my back been_charg befor but_i car confirm distributor do_not for_: in_cas in_exchang it_be me_PRICE q:#CANCELS q:#RELEASES q:#WAITING s:#ASKS s:#ENQUIRY_SUBJECT s:#WAITING s:: s:^_pric s:cost s:thank send_your street_. t:N taken then thi_is turn_up until wer your your_best
--11 #OWED_GOODS #STOCK_TAKING #quote #vague:undefined ,_PRICE =price:other:unit:false ITEM_every ^_got advis depend minimum noth q:#BENCHMARK reach s:? s:^_delivery s:is t:#RANGE t:ITEM t:N_ITEM will_writ you_know
--12 #ASKS? #TRADE? #clear:refuse =strange ? all for_any for_your from_you metro order_. pleas_advis q:#CANCELS? s:not s:pric so_no t:#CHASES t:your_quot the_first
--13 #CEILING? #PRICE_WORD #UNCONDITIONAL? #aside:report =aside:true =strange:false account_number company draft q:#PRICE_WORD q:#REPAYMENT q:#SECOND_THOUGHTS receiv t::_your will_send
--14 #DEMANDS #uncounted:haggle =reply q:#GRIEVANCE s:#OLD_ORDER s:#VETO s:delivery t:#BUYING whoever
--15 #BUYING? #LATER for_PRICE got know q:#refuse s:#PRICE_WORD
--16 #clear:report q:#STOCK_TAKING s:#OWED_GOODS s:#TRADE
--17 #CANCELS #ENQUIRY_SUBJECT s:#WITHDRAWAL s:#refuse
--18 #FAULTS
--19 say
--20 #CANCELS? s:#NUMBERED
--21 #FAULTS? q:#revise s:#SENT_BEFORE t:#WAITING
--23 #GATHERS_PRICES? =price:offer:unstated:false s:#PAYS
--24 s:#DELIVERY s:#FAULTS s:#GATHERS_PRICES
--26 q:#NOT_ORDERED_HERE
--28 s:#PAYMENT
--31 =noCounts s:#quote
--32 #ALL_IS_WELL q:#OWED_GOODS
--33 q:#VETO s:#AFTERSALES_SUBJECT
--34 q:#SENT_BEFORE
--35 #VETO
--39 #bias
--42 =noGoods
--45 #PAYS =bias
--46 #NOT_ORDERED_HERE
--59 #SENT_BEFORE`,
-  "wanting sentence": `49 #order
-31 #FRESH_ORDER
-20 #BINDING #ENQUIRY #WAITING?
-19 =_PRICE
-17 ITEM_.
-15 #CONDITION = mor will_tak
-14 #BENCHMARK thi
-13 #CANCELS
-12 =_N ITEM_, new_order tak_N
-11 - ITEM ITEM_on N_unit and_send order_:
-10 #SECOND_THOUGHTS ITEM_- sam thi_tim unit
-9 #ARRANGES? ,_then / ITEM_: ^_in put the_usual top usual x
-8 #DELIVERY #TRADE #WANTS_SOMETHING? N_ITEM N_bag PRICE_and am_order and_N could_you deliver if_you its my my_next order_is out you_can
-7 #RANGE ,_sam -_N -_order N_, PRICE_each ^_cheer ^_top as_well can_i from it_N its_plac mak_it new next_delivery offer order_- order_to plac pleas_. purchas run small supp to_my top_up week_. with_N you_?
-6 ! #ACCEPTS? #REFUSED_AFTERWARDS #REQUEST #TRADE? + , ,_and ; ITEM_N ITEM_and ITEM_instead ITEM_order N N_. ^_need accept_your asap at_the below by_friday cheer ferri hav_N in_its knock lik not_the on_REF pleas_supp plu plu_N sold start tak the_candy tim to_N would_lik
-5 #ASSENTS ,_REF ,_on ,_plu ,_to ,_would N_pric PRICE_/ REF_catalog REF_to ^_chang ^_confirm ^_let's ^_mor ^_on ^_pleas ^_put account_REF again_. and_it buy_N catalog consider_N deliver_N deliver_to delivery_, down_for ea from_my get_N go_for hello i_will if_the it it_and list manag me_down my_new next_order order order_and out_of pleas rat_. run_. so_thi sold_N tack tak_the though thursday's to_PRICE van week's well well_? what_i will_hav without_ask x_PRICE yet_,
-4 #WANTS_SOMETHING ,_deliver ,_ship -> : :_par ITEM_+ ^_and ^_can ^_cancel ^_good ^_only ^_out ^_yep addres_. also_lik and and_put and_reorder and_som be_oblig budget but_not chocolat dear different don drink drop eat for_the friday_, from_N from_PRICE from_REF get gym her_is hey i_would if in_thi is_my leav let's machin_, me_N mov need_: oblig oblig_if on_it par_N phon proces put_me shav sheet the_ITEM the_sam to_eat too truck unchang way_. week's_need will will_buy with_ITEM wrong yo you_would your_offer
--4 #BENCHMARK? #OWED_GOODS ,_PRICE ,_if ,_san ,_what ITEM_qty ITEM_wer N_tim PRICE_- PRICE_. PRICE_is ^_REF ^_best ^_dear ^_got ^_other ^_the ^_you addres_: ahead already am_not and_do ask_for at_N be_buy best_, bill_N both broken can_get confirm_, cost did did_, do_PRICE draft exchang fir forum got got_N had hold hop hop_to i_only i_want instead_of into invoic_. is_no it_up just_to last look machin_and my_partner need_. need_your no oak_street of_your onc_the only_need other overnight overnight_and pric_, pro pro_forma qty qty_N quot rest right_. road see shelf ship_: ship_the should st stand supplier that_is the the_rest the_shelf the_tim thi_year thos_N thought through up_, was_N which whoever with_you writ wrot year
--5 #AFTERSALES_SUBJECT #DELIVERY? #OLD_ORDER #OLD_ORDER? #RELEASES? #WAITING #later #refuse ,_all -_PRICE ITEM_) ITEM_at PERCENT PRICE_, PRICE_for ^_min about account after and_PRICE are arriv call collect for_: giv hi hold_N how_much mak_the my_ITEM need not_ship number on_N on_friday only pric_. quot_me student the_count them to_mak turn_up was will_want will_writ year_.
--6 N_day ^_it all bar candy_order do_not ear for_PRICE minimum not_send on_the pric still thes to_see turn want when you you_for
--7 #BARGAINING? #GRIEVANCE? #GRUMBLE #PAYMENT? #WITHDRAWAL #haggle PRICE PRICE_? at best much not onc receiv sign tell thes_. wer will_send
--8 #FRESH_ORDER? #interest ,_my ITEM_from PRICE_on ^_thank do how i i_hav off_the on_ITEM the_N your
--9 #ALL_IS_WELL #AMENDS #PAYMENT #PRICE_WORD? #SECOND_THOUGHTS? #STOCK_TAKING #WITHDRAWAL? right thank_,
--10 #ENQUIRY_SUBJECT? #UNCONDITIONAL? ^_my but for thank will_be
--11 #ARRANGES #ASKS #CHASES #FULFILMENT? #LATER? #report but_i metro
--12 #CANCELS?
--13 #PRICE_WORD be
--14 #quote
--15 #BUYING? #GATHERS_PRICES
--16 #BARGAINING #RELEASES
--17 #ENQUIRY_SUBJECT
--18 #FAULTS #LATER
--19 #DEMANDS
--22 #SENT_BEFORE
--23 #GRIEVANCE
--27 #VETO
--32 #NOT_ORDERED_HERE`,
-  "wanting goods": `-6 #ASKS? #REQUEST #TRADE #is:report #report =uncounted n:#ENQUIRY n:#OWED_GOODS n:#RANGE n:#report
--8 #bias =bias`,
-  unclear: `48 =vague:false
-45 #uncounted:order
-34 #vague:order
-29 =vague
-26 to_N
-22 =open:false
-21 #open:order
-20 #PLAIN_REQUEST =price:other:unstated:false
-19 =noGoods q:#OLD_ORDER to_the
-18 =noCounts =open
-17 #OLD_ORDER
-16 q:#later s:#order to
-15 #order #vague:undefined =uncounted N_bar chang_my my_order order_to q:#FRESH_ORDER q:#PLAIN_REQUEST s:^_order
-14 #later =uncounted:true chang
-13 #STOCK_TAKING? N_to
-12 #FRESH_ORDER #FULFILMENT? ,_to ^_so and_he's bar so_N som the_cas
-11 #NUMBERED addres_. he's hi order order_N q:#LESS q:#NUMBERED s:#PLAIN_REQUEST s:#report s:^_N s:order_for street thi_week to_order
-10 ,_as ^_chang ^_hello ^_send altogether_. cas_, field in_all q:#DELIVERY s:#RELEASES s:#REQUEST s:ITEM s:chip t:#report that_is usual_addres
-9 =uncounted:false N_( addres altogether either fit lik_to my q:#FULFILMENT q:#GRIEVANCE s:#ORDER_SUBJECT s:#WANTS_SOMETHING s:ITEM_order s:N_ITEM s:PRICE s:^_ITEM s:stock s:top the_nam well_. whichever
-8 #BUYING #DELIVERY #LESS #REQUEST ITEM_when REF_to ^_can all_, am_order and_charg and_som bottl drink_and exact hey hous new offic open or_N pleas pleas_. q:#GRUMBLE s:^_top s:mor say_order sell ship_me sit soon t:#OLD_ORDER usual
-7 #vague:report ,_pleas ITEM ITEM_as N_bottl ^_confirm ^_hi ^_sam and_snack as_my can_you card classic classic_or few garag great hav_not hello hi_, idea landlord mor nam off_. on_order or_the s:#BUYING s:^_PRICE s:^_mor s:^_the s:me s:start s:top_up send_over sit_. spac the_item the_subject the_usual wren you_send
-6 ! #ACCEPTS #clear:later #uncounted:revise ,_my ITEM_instead ITEM_pleas ITEM_with N_ITEM ^_hey ^_matthia ^_pleas about_PRICE barbecu bottl_, by_friday chocolat depot drink enough_to good he hi_bea high is_N it_by low_on mix monday_. mor_ITEM new_machin not_seen order_for plan popular q:#ACROSS_THE_RANGE q:#BUYING q:#ORDER_SUBJECT recommend right_away s:#LESS s:^_hello s:up sam_, school send ship_N sign_off soon_as staff t:#DELIVERY t:order_REF thank_! that_. the_ITEM the_card wait you_for you_get
-5 #FULFILMENT #ORDER_SUBJECT ,_good ,_that ,_thos ITEM_for PRICE_worth ^_bill ^_cheer ^_faciliti and_i as as_last as_soon attachment bay bea_, bos both_the but_it by cas cas_ITEM chang_the colleagu convenienc d delivery_to earliest enough follow forget from_N get_the go_through gym hav_mad hello_, i_am i_do marlow my_mind nam_. near not_from okafor one or order_REF order_the pleas_deliver pleas_get q:#ARRANGES q:#REQUEST? real runn_low s:#ARRANGES s:#FULFILMENT s:ITEM_pleas s:^_chip s:^_need s:fill s:first_fill s:need s:the see seen sign so_that sort stat t:#NUMBERED the_field the_left the_staff to_be updat use_the very well worth_of
-4 #ASKS #GRIEVANCE? #OWED_GOODS? =aside:true ITEM_. ITEM_are ITEM_or N_: ^_as ^_quantiti ^_ship account_REF all_. alway am_on and_deliver and_no are_in as_you both_, brand bring_it by_monday cam cam_in charg cheer cod_REF confirm_my d_. delivery_. driver earliest_convenienc either_N faciliti fill_the first_week floor_. for_ITEM for_my get_thes good_morn harbor hav_no hi_jo hi_sam i_open item jo_, kind_regard know_the list_. lov machin_, machin_in mad_up matthia need_it new_, new_customer of_my open_on or_REF order_ITEM order_that out_thi over over_N oz_bottl past prompt put_me q:#ACCEPTS q:#ASKS q:#OWED_GOODS q:#WANTS_SOMETHING q:#order quantiti room_at s:,_pleas s:N s:N_lin s:^_stock s:first s:get s:night_shift s:of_the s:unit sal_, salty send_me ship_them so_much supp_the supplier_, t:#ORDER_SUBJECT t::_hello t::_order t:hello thank_so the_barbecu the_classic the_driver the_list the_order the_union them_to thursday tim_to to_eat took way_. week week_? week_and will_tak worth yet your_next
--4 #AFTERSALES_SUBJECT? #ALL_IS_WELL #LESS? #RANGE? #aside:quote #report )_, ,_go =noQuestion ITEM_( ITEM_? ITEM_to ITEM_wer N_bag N_peopl N_unit REF_) REF_mission ^_- ^_account ^_all ^_do ^_drink ^_driver ^_in ^_json ^_kill ^_leav ^_p ^_ps ^_receiv ^_understood ^_usual ^_what abov_. acct afternoon_, agre and_REF and_bill and_never and_they approv are_you ask_for best_, book budget busines can can_. candy center coach column_. cooler dat day_, delivery_addres dock_at driver_should empty extension first_N francisco further gap gat giv go_on going going_to got half_N half_the hand hour_. i i_found i_want in_exchang in_the into is_all is_fin is_my is_out is_what know leak lin_. lobby lot mak_it me_know meet mission monday money morn my_N my_last next noth on_friday only_N only_the p paid pleas_: put_it q:#ORDER_SUBJECT? q:#PAYMENT? quot rear record replac road_, s:#PAYS s:,_N s:^_REF s:drop s:from s:in s:last s:request s:send_N s:stand s:with school_, send_the send_your separate sinc_the snack sold_N sorry st suit_N swap switch t:quot the_PRICE the_follow the_front the_rest tim_. to_get to_send to_you too typ under understood_. van void week_, well_? wer what_i what_is wher which_is work would_also x x_N year_. you you_deliver
--5 #AMENDS #ENQUIRY #PAYMENT? #clear:report (_REF )_and ,_thank ,_which ITEM_by N_day N_week PRICE_for ^_it ^_just abov acct_REF addres_: again_. am_runn and and_send as_abov as_usual column_in confirm day did downtown every fee follow_my for_the found front goe had has_just i_commit it_, keep kill marcu me_. me_the monday_, morn_. mov my_call my_phon need_N number_are p_. pack pay plu_N pric q:#AFTERSALES_SUBJECT q:#BARGAINING q:#CEILING q:#TRADE q:#revise rang rather_than road s s:#AFTERSALES_SUBJECT s:- s:? s:ITEM_and s:^_soda s:new s:order_, s:soda s:to send_: send_it sent_from shelf sid so st_, still suit t:#quote t::_ITEM tak_N the_last the_right them thes_: thos to_PRICE to_purchas treasurer up_to vend want wilhelmina window without you_bring you_confirm
--6 #ASKS_WHEN #ORDER_SUBJECT? #clear:quote #clear:revise ,_all : N_lin ^_ITEM ^_only ^_sent account_number all_in at back both_. build commit dock expir fin fin_. find first go_ahead hav_N if invoic json littl location not_. of_N of_thes plac q:#haggle refund s:#VETO s:ITEM_+ s:^_new s:can_for s:pric s:vend snack_: t:ITEM tak tell the_first the_sam then_on to_find tuesday whol year you_to
--7 #FAULTS? #GATHERS_PRICES #PRICE_WORD? #RELEASES #SECOND_THOUGHTS #clear:refuse #uncounted:haggle ,_it ,_sam :_REF =price:other:unstated:true N_year ^_from ^_snack account anyth_. bag com last lik_you of_the q:#REFUSED_AFTERWARDS s:#DELIVERY s:, s:on ship_the t:#ASKS t:#GATHERS_PRICES them_. thi_morn will_be
--8 #WAITING #clear:undefined #uncounted:report - N_for ^_my ^_order all and_that any at_PRICE bill_me column could_you has is_PRICE is_the need on only order_. q:#DELIVERY? q:#STOCK_TAKING q:#WITHDRAWAL q:#quote receiv s:#STOCK_TAKING s:+ s:test s:week t:#order ther up
--9 #AFTERSALES_SUBJECT #BARGAINING #OWED_GOODS #revise #uncounted:undefined ,_not :_N PRICE_. ^_that also be befor befor_i below for_both lin_below oz phon s:#ASKS s:#ENQUIRY_SUBJECT s:#PAYMENT s:and s:reorder t:#BARGAINING than ther_is was
--10 #CEILING #uncounted:later #uncounted:quote ,_N ? ITEM_qty N_, N_. REF_, REF_and ^_for ask below_. do_not each_of it_is on_the q:#DEMANDS q:#SENT_BEFORE qty s:#SECOND_THOUGHTS s:#WITHDRAWAL s:can s:delivery
--11 #DEMANDS #PAYS #vague:later =strange:true each qty_N s:#PRICE_WORD s:^_can s:order_REF t:re thi
--12 #BENCHMARK #TRADE? #strange:order =aside =aside:false ITEM_and for_N me s:^_candy s:candy sent then
--13 #DEMANDS? #NOT_ORDERED_HERE ^_N for is q:#ENQUIRY q:#PAYMENT t:#ENQUIRY_SUBJECT t:#PRICE_WORD t:re_:
--14 #BUYING? #ENQUIRY_SUBJECT #RANGE #VETO =clear:false anyth from lin q:#PRICE_WORD q:#RANGE t:: t:^_re
--15 #ACROSS_THE_RANGE? #STOCK_TAKING #open:undefined it_. q:#CHASES q:#FAULTS t:#TRADE
--16 #ASKS? #REFUSED_AFTERWARDS #WAITING? =price:current:unstated:true q:#ENQUIRY_SUBJECT s:#TRADE s:#WAITING
--17 #CONDITION #PAYMENT #SENT_BEFORE #clear:order #uncounted:refuse =price:offer:unit:true PRICE q:#NOT_ORDERED_HERE
--18 #ASSENTS
--19 #quote =strange:false what
--20 #CHASES #GRIEVANCE #WITHDRAWAL q:#RELEASES q:#refuse will
--21 #FAULTS
--22 #CANCELS =price:offer:unstated:false and_N s:#NUMBERED s:REF
--23 q:#CANCELS
--24 #PRICE_WORD =bias =strange
--25 =clear
--27 #bias #refuse =reply
--28 =price:offer:unstated:true
--30 s:#OLD_ORDER
--33 #LATER
--36 =allClear
--57 =clear:true`,
-  "unclear sentence": `9 chip
-8 ^_matthia
-6 matthia
-5 mor past
-4 attachment big finch friday her list
--4 #BUYING
--5 #ORDER_SUBJECT #WITHDRAWAL
--8 #report`,
-  accept: `66 #ACCEPTS
-40 #order
-33 #ASSENTS
-26 #ARRANGES
-23 t:#BARGAINING
-21 =aside:true
-20 #aside:report
-19 #GATHERS_PRICES
-18 q:#ACCEPTS t:your
-16 #STOCK_TAKING
-15 #ENQUIRY_SUBJECT confirm quotation
-14 yes
-13 #FULFILMENT all as s:#GATHERS_PRICES s:#STOCK_TAKING t:quot t:your_quot
-12 =aside ^_yes accept approv_, confirm_the it_. quot s:#ENQUIRY_SUBJECT t:#ENQUIRY_SUBJECT t::_your
-11 #ORDER_SUBJECT ^_fin but ok t:#PRICE_WORD tuesday
-10 #WANTS_SOMETHING? =price:other:unstated:false REF_, ^_go ^_that and_send approv fin_. happy_with i_confirm put_it q:#AFTERSALES_SUBJECT quot_. schedul send_it win you_hav
-9 #ACCEPTS? #PRICE_WORD? ^_put agre delivery_. i_want let's proce s:#PRICE_WORD sold_. t:#BARGAINING? t:#DISCOUNT? t:final t:for t:last t:quot_for t:quotation when win_. yes_, you_sent your_quot
-8 #ASKS_WHEN #BINDING #WANTS_SOMETHING ^_sold as_written as_you but_i end_REF everyth everyth_on for_tuesday i_accept me_. over over_the payment pleas_proce q:#REQUEST road_. s:^_acceptanc s:acceptanc send_payment t::_final t:further t:offer t:revis the_delivery to_the will_tak written yes_to you_win
-7 #ENQUIRY_SUBJECT? #WITHDRAWAL -_thank ^_approv ^_confirm ^_ok acceptanc_of and_schedul as_it bay being deal_. dear figur forma_REF freight go good happy lan me_, nice out over_. pleas_schedul put q:#ARRANGES q:#PAYMENT q:#TRADE review s:of t::_last t::_offer t::_quot t:is t:no t:that tak the_order thi_as treasurer treat_thi tuesday_. want_, with_the
-6 #CEILING #LATER? #PRICE_WORD #WAITING ,_PRICE ,_you N_mill ^_dear ^_deliver ^_let's ^_not ^_now ^_quot ^_well and_let any_day as_my avenu_, day_next deal forma good_should hav_deal invoic_. is is_N is_acceptabl it it_over it_through liv mor_than next no_chang of offic order_as pleas_treat q:#ASKS_WHEN s:acceptanc_of s:ahead s:go send should should_i stat still_think t:^_re t:ask t:floor t:for_your t:forma t:further_discount t:no_further t:number t:thi talk the_driver the_revis thursday's tuesday_and wher will_do will_hav with_all would_lik you_are your_figur your_help
-5 #ACROSS_THE_RANGE #GRUMBLE #REQUEST ,_pleas =price:current:unstated:false N_thing PRICE_is ^_addres ^_get ^_sal ^_ship ^_tobia accept_, accept_the acceptanc account_REF am_in and_no at_your avenu bring_it card_. confirm_. dat_N delivery do_it door_is estimat exact fin fin_, formal forward hank hop_for i_still in it_all it_to linden me_the mill my_other my_treasurer need_the option out_of pleas_arrang pro_forma q:#ASSENTS q:#FRESH_ORDER s:estimat s:go_ahead send_me shop sincere so t:#ASKS t::_REF t::_counter t::_no t::_revis t:discount t:pric_you t:pro t:updat tak_it taken talk_. temperanc that_. the_freight the_lot the_stat the_term then_. thi_is thi_morn tim_to to_confirm to_me to_tak treat unit_N want week_is well_, you_for your_quotation
-4 ! #FULFILMENT? #TRADE ,_dat ,_it ,_san ,_send ,_then ,_which N_is REF_when ^_estimat ^_everyth ^_look ^_thi ^_thos ^_you abe acceptabl addres addres_is agre_to agreement ahead_. ahead_on all_in am_happy am_pleas any around arrang bill_the by chang_, chang_. charg_the clerk committe confirm_and correct correct_. deliver deliver_? detail driv elevator figur_. finch forward_to get_it goe_to good_, good_morn good_to hav_my hav_the i i_look i_understand is_. is_approv is_being is_mor it_as it_for it_in it_is it_ship just_as know_when last_night let's_get lin_, lindqvist look_right lunch me_into messag ms my_go next_tim nice_. night not_what of_PRICE of_REF of_the offic_manager on_that out_. out_for parkway parkway_, plac_, position pric_. pric_as pric_i pro proce_with q:#GATHERS_PRICES revis right right_. run_out s:^_go schedul_the send_over should_com so_fast so_pleas sold soon sum t:#haggle t:: t:ask_for t:confirm t:for_the t:pro_forma t:you_ask talk_me that that_, the_good the_last the_stock the_truck think_the tidewater tim_i to_N truck truck_. up_on va_REF vos vot when_will will_pay with you_up your_offer
--4 #BENCHMARK? #REFUSED_AFTERWARDS? #uncounted:order , ,_REF ,_or ,_would :_PRICE =open:false =price:other:unstated:true N_cas N_unit PERCENT_off PRICE_. PRICE_to REF_for ^_can ^_if ^_ms ^_sent again_. and_your answer back_to befor busines_partner cancel check_REF cost do_not dock don_. down drink_and for_thos friday hav_another hav_paid hi_sol i_could i_go i_only in_N instead minimum my_busines new old on_my order_, pleas_call product q:#CANCELS? q:#LESS q:#TERMS real referenc rep run_it s:#WANTS_SOMETHING s:? s:N s:^_check s:^_new s:^_order s:delivery s:need s:pric said sell send_N snack sol someth t:#DEMANDS t:#refuse t::_re t:REF t:delivery t:hello t:i t:of t:pric_list t:quot_REF t:restock t:the t:to the_morn the_whol their they thos_N thursday_. today will_giv would_you your_,
--5 #CHASES =price:offer:case:false ITEM_at N_machin N_year ^_do ^_from ^_is ^_to ^_what after_N and_N another_go busines call_N closer deliver_on do_you for_N for_order from giv giv_you had hav_N hello if_you invoic_to it_and left mov my_account my_wif noth off off_. on_monday partner pencil q:#BENCHMARK? q:#order s:#FULFILMENT s:#REQUEST s:#WITHDRAWAL s:- s:check s:rep see t:#AFTERSALES_SUBJECT t:#NUMBERED t:- t:at t:chip t:list t:order_REF t:week them year yet your_account
--6 #AFTERSALES_SUBJECT #ALL_IS_WELL #BENCHMARK #CONDITION #LESS? #ORDER_SUBJECT? #OWED_GOODS? #PAYMENT? #SHELF_PRICE #TERMS #uncounted:quote =aside:false =noCounts =price:current:unstated:true =vague ITEM_: N_) ^_for ^_let ^_no after and_i and_ship bank befor_i get_back hav hav_sent let_me machin monday_. month no only pleas_do q:#CHASES q:#REFUSED_AFTERWARDS q:#WITHDRAWAL? s:#BENCHMARK s:#GRIEVANCE s:#OLD_ORDER s:#WAITING s:the sent ship ship_the supplier t::_ITEM the_ITEM ther thes vend you you_can you_will
--7 #AMENDS #BARGAINING? #DEMANDS #SECOND_THOUGHTS #aside:quote #uncounted:undefined ,_thank =noQuestion =vague:false ITEM_, ^_hello ^_the about and_get another be call clear do don drink for_the hello_, monday now on_saturday or past pric_are q:#OLD_ORDER run s:#report s:new saturday t:#RANGE t:#REQUEST t:#report to_you
--8 #ASKS #BUYING? #PLAIN_REQUEST #WAITING? #quote ) . : =open PRICE been if list pric q:#CANCELS q:#PLAIN_REQUEST q:#RANGE q:#STOCK_TAKING q:#WITHDRAWAL q:#haggle q:#report s:#AFTERSALES_SUBJECT s:#quote s:for s:order sent_the t:#BENCHMARK t:#ENQUIRY thank_you
--9 #CANCELS #DELIVERY #OWED_GOODS #TRADE? #VETO ( ,_the = =_PRICE =noPrices =price:offer:unstated:false ITEM_. PERCENT has hi_, paid q:#BUYING? q:#SECOND_THOUGHTS s:#order thank_.
--10 #GRIEVANCE PRICE_for ^_thank cas many order_REF q:#WAITING s:#TRADE t:#TRADE t::_order t:ITEM
--11 #LESS #RANGE #report ITEM_and REF my q:#WANTS_SOMETHING s:#PAYS
--12 #uncounted:refuse N back order q:#BENCHMARK q:#VETO t:#FRESH_ORDER t:#order
--13 #DELIVERY? #clear:report it_, q:#RELEASES q:#quote t:#CHASES t:#GRIEVANCE t:#WITHDRAWAL
--14 #REFUSED_AFTERWARDS ,_many q:#refuse s:#ASKS s:#ORDER_SUBJECT
--15 #OLD_ORDER #clear:undefined =price:offer:unstated:true got receiv thank
--16 #LATER #clear:order ? many_thank receiv_, t:#OLD_ORDER thank_,
--17 #uncounted:report ^_got not
--18 #BARGAINING #haggle =uncounted:true ^_receiv got_it q:#PRICE_WORD you_.
--19 #WITHDRAWAL? ITEM q:#BARGAINING t:#WAITING
--20 N_ITEM
--21 ,_not not_. s:#PAYMENT t:order
--22 #NUMBERED
--23 #PAYS s:#BUYING s:#DELIVERY t:#DELIVERY
--24 t:#ORDER_SUBJECT
--25 t:#BUYING
+-17 =0 =catalogue+cancel
+-20 =haggle+cancel =quote+cancel
+-21 =accept+cancel
+-22 =quote+catalogue
+-23 =order+claim
+-24 =accept+claim =accept+quote
+-25 =2
+-29 =accept+catalogue
+-31 =order+quote
+-33 =unclear+quote
+-35 =order+status =unclear+haggle
+-38 =catalogue+claim =unclear+cancel =unclear+catalogue =unclear+claim
+-43 =accept+haggle
+-44 =quote+claim
+-47 =haggle+status
+-49 =accept+status
+-50 =quote+status
+-53 =unclear+status
+-56 =catalogue+status
+-62 =haggle+claim
+-64 =status+cancel
+-68 =status+claim
+-75 =quote+haggle
+-98 =3`,
+  order: `41 s:#FRESH_ORDER
+37 #clear:order
+23 s:+
+22 #BINDING =price:offer:case:false
+21 q:#ACROSS_THE_RANGE s:,_and
+20 #FULFILMENT? = =clear:true =price:offer:unit:true q:#PLAIN_REQUEST
+19 =_N s:#CONDITION s:^_can s:and t:#ASKS
+18 #clear:revise #strange:order #strange:undefined =_PRICE s:#RANGE s:reorder
+17 #AFTERSALES_SUBJECT? #ASSENTS #order #uncounted:refuse below s:#REFUSED_AFTERWARDS
+16 #PLAIN_REQUEST #WANTS_SOMETHING? ITEM_? s:#ACROSS_THE_RANGE s:#ENQUIRY t:#report
+15 #FRESH_ORDER #RELEASES #aside:quote -_N ITEM_for ITEM_on s:,
+14 #ACCEPTS #BARGAINING? :_REF :_the =price:current:case:false order_: q:#PAYMENT s:#TERMS s:ITEM_, second t:stock top void
+13 #ASSENTS? #IF_AGREED #SECOND_THOUGHTS #uncounted:quote =aside:false =clear N_, also did fin q:#ASKS_WHEN road_, round s:ITEM_+ s:candy will_tak x
+12 #UNCONDITIONAL #clear:undefined #open:report ,_REF ,_sam ,_so :_ITEM =strange:true ITEM_: N_bag ^_and ^_only column final i_know leav let's mak not_the on_it q:#CEILING s:^_candy s:for_the s:refill t:#haggle t:#order to_my week's
+11 #ARRANGES? #refuse ,_then =clear:false =strange @_PRICE ITEM_deliver N_for N_lin REF_( ^_- ^_cancel also_, and_that at_the can_. each_of from_my leav_it of_the q:#FRESH_ORDER run s:order_, start step whichever will_hav
+10 #NUMBERED #WITHDRAWAL #clear:haggle ^_hey ^_second alway are_fin be_paid column_. constanc cooler destination dock_. ever for_monday from_N had_to if in_its it_and just_N knock last new_order now_: pleas_void q:#BENCHMARK? q:#FRESH_ORDER? rest s:#revise s:order_and second_, shown so_the t:week_? ther_. too van
+9 (_) ,_on N_your ^_first ^_usual actual below_. build correct crowd els enter extra for_it friday_, go her_is in_the is_: is_at item_: lot mark me_N mistak much_would need_for no_need order_for plu_N proces q:#DELIVERY? q:#DEMANDS q:#FULFILMENT s:ITEM_- s:can s:matter s:now_, s:plu s:question s:soda separat set ship_. should_hav simp street_, t:#STOCK_TAKING t:REF_confirm t:confirm the_hospital usual wednesday whil whil_i you_hav you_look
+8 #CONDITION #GRIEVANCE? #RANGE ,_N ,_send - :_N ;_ITEM ITEM_. N_; N_@ PRICE_per REF_has ^_ITEM ^_also ^_his ^_holli ^_leav ^_let's ^_morn ^_put ^_sent ^_whil addres_is agreement also_lik also_send am_at am_order at back_? bill_me bottl_) broken can_, com_to committ easy fin_. for_next half_N hard has hav_you higher holli hour i_did is_all is_fin its its_plac lin lindgren list location me_hav my_phon nice no_problem of_thes pleas_credit pleas_enter pleas_proces plu po_number present q:#CANCELS q:#order s:,_plu s:N_thing s:^_ITEM s:^_po s:^_reorder s:^_small s:can_for s:credit s:from_the s:list s:next s:the s:thi s:thing s:week s:week's send_payment strand suggestion t:#PRICE_WORD t::_anyth t::_offer t:anyth_thi t:week the_addres the_law the_lot the_stockroom the_usual thi_order to_say to_wait today's_order top_of track_number you_bring your_confirmation
+7 #BARGAINING #ENQUIRY #ENQUIRY? #OLD_ORDER? #revise #vague:later ( )_, ,_just ,_or ,_ship -> =price:offer:unstated:true =price:other:unit:true ITEM_( ITEM_- ITEM_by ITEM_i ITEM_last ITEM_month ITEM_qty REF_on ^_charg ^_each ^_sorry accept acct add_N addres addres_, ahead_, al along_with and_N and_want and_what another as_ever assum be_need best_. bill_to book by_my cancel cancel_REF co coach copy customer decid delivery_is discuss drop_off energy fami find_out for_both for_friday from_REF ft gat_N get_N has_mov hospital is_out is_still it_had law learn les let lik_you mak_it me_back mean month's next number_N nurs oblig offic_. on on_top one oz pas pay_on peopl pric_? pric_list print problem product_: q:#LATER? q:#PAYS qty rat_are rather_than reader row_you s:N s:N_machin s:N_matter s:N_mor s:REF_, s:^_for s:^_mor s:^_refill s:^_replac s:^_soda s:^_tak s:my_bid s:new_order s:order s:order_+ s:order_request s:out s:out_of s:purchas s:replenishment s:scrap s:thursday s:to send_: servic set_me shipment short so_pleas t:- t::_proposal t:rat t:thi tack_on the_account the_bottom the_last the_north they thi_N thx tim too_, total_: track unchang up_on week_. will_pay yep you_agre you_also you_com your_driver
+6 )_: ,_becaus ,_go ,_no ,_order ,_up ,_with ,_would / =allClear ITEM_, ITEM_N ITEM_too N_. N_mor PRICE_cas REF_catalog ^_after ^_drink ^_json ^_marguerit ^_much ^_order ^_pack ^_rather ^_sal ^_snack ^_total ^_yep account_. actual_, agreement_: am_giv and_bill and_it and_not and_they and_you annelis appreciat_it asap back_and bag be_ITEM becaus book_me both_. bother buyer_: by_me cancel_order cheer clos_at colleg confirmation cost_center could_i current_pric dat_, day_of different do_PRICE doe doing_the down down_the downtown elevator entranc exce flat floor fly for_them forget fresh green had_melt half_of hang_on hard_feeling has_just hav_gon hav_had hav_the hav_your hey hour_ago i_accept i_also i_run i_suspect i_was if_possibl is_, is_on jun_, last_delivery list_? me_copy me_down mrs must_be my_budget my_own my_pric night no_hard of_N on_thos on_thursday only_N option order_in out_the pallet paperwork park pass plac_, pleas_, pleas_: portal prov_it purchas purchas_the put_N q:#AMENDS q:#CHASES q:#CONDITION q:#GRIEVANCE? room_, rush_me s:#OLD_ORDER s:#STOCK_TAKING s:#WAITING s:+_REF s:-_order s:ITEM_and s:N_thi s:^_pleas s:^_scrap s:about s:day_N s:energy s:error s:mayb s:next_order s:now s:replac s:restock_request s:scrap_REF s:shop s:small s:supp s:term s:thi_week's s:week's_need sam send_N send_the send_thos september ship_whichever so_her so_my so_thi sorry spiral stockroom straight summer suspect t:#GRIEVANCE t::_REF t:^_fwd t:estimat_REF t:fwd tack tax that_N the_best the_contract the_extra the_phon the_rat the_rout the_stock they_do thi_tim thos thos_, thos_. thursday's to_REF to_add to_buy to_cover to_it to_purchas want_PRICE welcom what_is whol_thing will_decid work_, x_N yep_, yoga yoga_studio you_want
+5 #AFTERSALES_SUBJECT #BENCHMARK? #CHASES #DELIVERY? #DISCOUNT #GRIEVANCE #RANGE? #REFUSED_AFTERWARDS? #REPAYMENT #SECOND_THOUGHTS? (_not ,_build ,_her ,_oh ,_wa ->_PRICE ITEM_thi ITEM_to ITEM_was ITEM_x N_box N_can N_cas N_degre N_staff N_step N_vot PRICE_/ REF ^_approv ^_are ^_best ^_cheer ^_drop ^_energy ^_now ^_requir ^_say ^_so ^_that ^_thomasina ^_tobiah about_. accept_your acct_REF agre_to air all_. and_, and_could and_if and_invoic and_put and_thank and_which answer appreciat_you as_well at_tim bad bank bar_, begin behind book_the bookkeeper both breakfast bring brother but_at can_i cancel_it coffe cold committe confirm_order crush cs ct degre dim dock doing door_N duplicat end_. energy_drink estimat_, ever_, feeling ferri fin_by fin_for floor_N for_you forget_the form garrick go_back go_in grant half hall_, has_, has_N has_ask has_gon hav_already hav_left hav_pick heavy hereby i_hereby ii immediate in_. in_ITEM in_it includ_N includ_delivery insuranc into into_the is_. is_PRICE is_approv is_now is_open it it_N it_as it_goe json just_send keep kept ks_REF laps last_week's latest leav_out leopold list_would local lot_. lot_is man marisol marlow may_. me_about mention monday_, mov_in my_mind new_N non normal not_go number_will of_each often oh_REF on_, on_REF on_thi only_the order_is order_valu other ought ought_to out_on pack pack_) pay payment_will plac plain pleas_confirm pleas_go pleas_keep portal_has previou process proposal prov quantiti quantiti_: quantity r rat rat_. rather red row row_, row_is rush s s:#WANTS_SOMETHING s:ITEM s:REF_catalog s:^_first s:^_follow s:^_out s:^_replenishment s:^_supp s:auto s:befor_the s:coffe s:first_order s:it s:last s:mor s:on s:on_REF s:or s:order_- s:provision s:provision_for s:request_REF s:restock s:row s:ship s:sit s:tak s:test s:the_REF s:tim sam_delivery secretary security see_i send_them sent_from sheet shelv shop sid sinc_i skip slot so so_send soda sol sold_, someth_. sorry_, station stay still_PRICE still_hav t::_stock t:^_ITEM t:and t:cas t:estimat t:of t:reorder t:snack ta thank_for that_in that_lin the_candy the_driver's the_follow the_front the_minimum the_offic the_quantiti the_summer the_supermarket the_way the_week them_to thes_out thi_afternoon thi_as thing_. think_of think_the thos_pric through_N thursday_and ticket to_, to_PRICE to_begin to_get to_plac to_sell tobiah troubl troubl_you typ up up_my usual_. van_, visitor want_it ward well_? whenever_you wher_the whichever_you whol will_buy will_do will_not with_N with_it with_me with_thank without you_, you_? you_are you_for you_quot your_quotation
+4 ! #AMENDS #BUYING #CEILING #GATHERS_PRICES #TRADE #TRADE? #VETO? #WAITING (_your ) )_- ,_account ,_can ,_for ,_how ,_item ,_ks ,_mn ,_pa ,_sinc ,_though ,_within ; ITEM_) ITEM_@ ITEM_already ITEM_and ITEM_as ITEM_is ITEM_off ITEM_when ITEM_will N_at N_invoic N_left N_off N_pack N_would PRICE_= PRICE_and REF_? REF_cost ^_N ^_better ^_bill ^_buyer ^_cash ^_item ^_pallet ^_payment ^_product ^_ps ^_term ^_thx abernethy accept_, account_REF afternoon_. against ahead ahead_of ahead_on akron alon already_on am_hop and_am and_charg and_giv and_has and_how and_the and_to any_day are_PRICE are_good are_requir are_still arrival_. as as_abov as_long as_they as_written ask_, ask_about at_PRICE at_present authority_to avoid bann basement bay_N be_N be_oblig be_return be_welcom belong bernadett best_, best_regard big bill_it bottl_. bridg bright by_bank campu can_see cas_( cas_month center_: charg_PRICE charg_it cheer_, chip_, christma circl club com_in confirm_, consider_N curiou dead dear debit deliver_N doe_not door door_and down_from drink driv_, drop ea each elevator_is elm elsewher_. experiment extra_N faithful favour feet find firm floor_. for_another for_thi form_, forth found found_N fre_delivery freight friday_? front_desk giv_the given go_on good_tim good_to had_the hal hall healthier healthy height help_, her her_? hold_up i_normal i_will if_it impossibl in_for in_may in_week includ_. includ_the install invoic_. invoic_lack is_already is_going is_my is_ok is_thi item_. january just justify keen keep_it kiosk ks lack_the lat les_. letter lif lik lin_below list_and lock long_as loop loop_, loos low_on mad_up marni_, mbeki me_for me_the me_when meantim mind moment monday's motel_, must my_bookkeeper n n_N net new next_tim noemi not_: not_do not_hold now_that nowher of_them off on_PRICE on_fil on_sit on_that onc_they order_the out_, over_N over_to paloma past past_the pay_by peanut percival phon_. photo_id pilot pleas_dispatch pleas_includ pleas_let pleas_pick pleas_refund pleas_return pric_, pric_in pric_only purchas_N rat_in realis refill refund_the regardles register requot rest_. retail return_unpaid revis rout_. rout_N row_. s:#BARGAINING s:#ORDER_SUBJECT s:,_new s:REF_- s:^_REF s:^_back s:^_chang s:^_confirm s:^_releas s:^_stuff s:agent s:and_N s:befor s:catalog s:chang s:chocolat s:export s:first s:follow_up s:from s:from_my s:hall s:hospital s:insid s:machin s:parish_hall s:pleas s:product s:promo s:purchas_order s:releas s:request_from s:restock_order s:stuff_for s:the_parish s:the_shop s:truck s:vend sam_pric sav_me see_the ship_the short_. sid_. snack_: so_long start_with stay_in stock_. studio submit substitut summer_. supp_: t:#BENCHMARK t:#GATHERS_PRICES t:#NUMBERED t::_ITEM t::_out t::_snack t::_tim t:ITEM_- t:and_ITEM t:anyth t:clearanc t:drink t:order_REF t:proposal_for t:quot_REF t:reorder_? t:thi_week t:tim_to t:to tap tell_you teller than than_N the_ITEM the_PERCENT the_amount the_basement the_club the_coffe the_compressor the_day the_glas the_hall the_laundromat the_load the_one the_order the_other the_pack the_part the_pool the_rest the_soda the_verger them_and them_at thes_pric thi_addres thomasina through_the thursday tir to_all to_find to_pric to_refund to_reorder to_send to_ship to_start tomorrow's total trad_pric unchang_. unlock upstair verger wait_on wait_until want_them was_PRICE way_, week_: week_is welcom_. wellnes what_doe when_you whenever wher_it wilhelmina will_find will_go will_sign wish_, with_the work_. worth writ_, you_do you_email your_offer your_proposal your_tru
+-4 #ACROSS_THE_RANGE #DEFERS? #GRUMBLE? #RELEASES? & ,_after ,_call ,_in ITEM_instead ITEM_that N_: N_? N_under PRICE_against PRICE_has PRICE_i PRICE_to ^_barnaba ^_bring ^_confirm ^_friend ^_half ^_her ^_it ^_kill ^_last ^_look ^_marcu ^_matthia ^_mei ^_minimum ^_mr ^_need ^_next ^_warm ^_will abe abl accountant acros after_that ago_. altogether am_buy am_going am_ready and_cas and_confirm and_few and_good and_i and_let appreciat_the are_look around_N as_follow as_of as_though association attention automatic back_, back_with background band be_? be_back be_in be_no bea_, been_fill befor_then befor_you beverag bill_, bill_N bo bos box_. bulg bus but_N but_my by_lin can_and canal cancel_the carrier carry cas_on cas_or chang_the charg_me choos coin confirm_it confirm_that cost cost_? count_on cover_the credit customer_servic dat_. dear_supplier delia demand direct do drink_and each_, enough_to everyth expect_to far_as figur_befor fil_. fill_in first for_. for_good for_new for_referenc forma_REF forward friday_. futur_order get_her go_. go_out good good_. gum half_the hand_the handl harbor has_to he's heat hold hold_and honest i i_demand i_got i_paid i_rais i_told i_wer idea if_i if_that in_N invoic_and it_for it_get jamm job july just_lik just_to know_when know_wher label lan_, left_in left_my letterhead level light lin_by lindo list_for look_after look_for management marcu may_hav me_on me_whether might mina much_, much_. need no_rep no_use normal_. not_even not_from not_had noth_. noth_should notic november now_i number_is oak_street october off_my offer offer_. okafor on_april on_invoic on_july only_want operat order_( order_quantiti order_will outlet over over_PRICE own_supplier pack_. paid_: payment_of phon_, pleas_add pleas_fill pleas_tak possibl propos purchas_. q:#BUYING q:#RELEASES? q:#TRADE q:#refuse quiet quot_on rather_not ready receiv reorder room rough_N s:#GRIEVANCE s:,_order s:-_N s:ITEM_pleas s:PRICE s:^_cas s:^_still s:^_stock s:account s:and_ITEM s:automatic s:confirmation s:day s:deliver s:distributor s:for_REF s:forma s:has s:head_up s:i s:if s:instead s:instead_of s:is s:its s:lobby s:march_N s:me s:my_ITEM s:noth s:notic_of s:of_N s:order_of s:paid s:pro_forma s:quotation s:rep_: s:spr s:up_for s:volum sal_. saskia sav say_. say_N say_it sell_ITEM send_it send_over sent servic_, shap she's show_the sign sign_for sir smallest_order stand_. stand_in still_on stock stock_, street_. strength supplier_, t:#ENQUIRY_SUBJECT t:#TRADE t::_restock t:ITEM t:confirmation t:follow t:follow_up t:forma t:order_confirmation t:pro_forma t:quot_for t:quotation t:restock t:stand talk talk_me tamsin term_, thank_so the_back the_bill the_box the_card the_cash the_current the_drink the_driver the_first the_miss the_moment the_number the_pallet the_polic the_shipment the_student the_subject the_warehous them_on thes thing_: third though_i through_about to to_: to_email to_their to_what tomorrow_. trailer truck_, tuesday typical understand unit unopen until up_and up_at up_in usual_addres vendor_, want_N warehous_, warehous_and was week_i wer what when_i whether_you which_was wholesal_pric will_it will_sell winter with_no work_with would_com yet_, you_giv you_mak you_pric you_sell you_tak you_the you_thi you_wer your_colleagu your_figur your_full your_next your_order your_referenc your_standard
+-5 #CHASES? #ENQUIRY_SUBJECT #NUMBERED? #OWED_GOODS? #REQUEST #strange:quote ,_buyer ,_ga ,_to :_order =price:current:unstated:true ITEM_or ITEM_pleas N_item N_mill N_orchard N_snack PRICE_) PRICE_, PRICE_@ PRICE_is ^_as ^_can ^_dear ^_got ^_idri ^_just ^_lin ^_pleas ^_ship ^_understood ^_which about_the acces adaez addres_on after again already_taken am_still and_all and_can and_hop and_som another_N anyon approv_, are_they as_far ask_you attach attempt availabl away away_until back bag_, basket be_buy beat believ bottl_in brand brought_to busines_. by_noon carton cas_, charg cheapest check check_with chip_and clos closer colleagu collect confirm_my cost_. cost_of cover_N current dat dear_account dear_customer dear_sal dear_sir delivery_, due_to estimat_for everyth_on fill for_pric friend_who from_me front_offic gap gav_me general goe_to got_N hav_me hav_sent hi_team highway i_believ i_should i_sign i_think ice in_exchang insurer it_be it_did it_up just_want kind_of know_if know_your leak lik_it long_befor machin_in mail_room manager market matthia mayb me_befor me_know min money_has mov_. my_bill my_next near need_it need_your next_day next_year no_money no_truck not_, not_hav not_say not_want noth of_someth off_. onc_i only open_. order order_ITEM order_of order_that order_you paid_for pay_you person pleas_get pleas_put pleas_stop policy popular power pric_the proce product_. project proof pruitt pure q:#ASSENTS q:#PAYMENT? q:#TERMS quick quot quotation ravi reach_me receiv_N record reduction remain renata replac resend restock_list retir rul s:#VETO s:,_pleas s:ITEM_is s:N_day s:N_of s:^_automatic s:^_check s:^_cost s:^_did s:^_friday s:^_if s:^_pric s:^_remittanc s:^_short s:am s:automatic_rep s:bill s:break_room s:did s:else's s:fill s:good s:got s:head s:march s:my_order s:order_? s:request_for s:sign s:updat s:vendor s:way s:wir s:year s:you salty sandoval sent_N so_do soon soon_as stag stock_for supplier's t:#refuse t::_pro t:forma_REF t:get t:pric_list t:pro t:your_offer tak_car tak_them team the the_busines the_insurer their ther_, thursday_. to_keep to_me to_spend together touch tri turn_out under understood up_, vendor walk want_to was_due way_to weekend which_you who_is why_i will_confirm will_you work_out would_be wrot year_. year_i your_own your_pric your_system
+-6 #ACCEPTS? #SHELF_PRICE #aside:report #uncounted:later #vague:report ,_each ,_my ,_suit ,_the =aside =open:true ITEM_in PRICE_? ^_PRICE ^_do ^_giv ^_send about_N acces_to acros_the ahead_. all am_N and_about and_at and_then as_soon attach_. back_in befor bid bit call_off calloway can_you cash_and charg_for clos_of com_back com_from count_N damag day_ago deliver_to delivery_tim depend_on do_it don_. first_week for_that full futur good_afternoon got got_it hand_. hav_in hav_not hav_now hi_, hi_sam high hom hop i_must i_saw in_my in_on is_that is_what issu_credit it_by jun land lead_tim list_of look look_lik lowest machin_. mak_sur mak_the me_into memo moira month_. morn_and my_car nearer nearer_the new_account next_month not_. not_ship noth_for oak on_may on_order on_sunday operator order_minimum out_and paid perhap pro q:#ASKS q:#BARGAINING q:#BARGAINING? q:#BENCHMARK q:#SECOND_THOUGHTS q:#WAITING quarter_. referenc_, reminder request_for requisition riversid road_. s:#ASKS s:: s::_order s:^_order s:open s:order_for s:plan s:stock s:stop said sam_basket schedul school seriou shipp should_see sign_, sign_it sir_, som_ITEM speak spent_the strength_of sur t:#DELIVERY t:#DEMANDS t:#ENQUIRY t:#quote t::_need t:up term_and thank_you that_they the_cost the_differenc the_sid the_staff thes_. they_wer tim_for to_check to_confirm to_mak to_noth to_that to_you tonight under_REF understood_. union until_the varga wait_for want warm_, wholesal will_be will_probab would_hav would_rather would_that wren writ your_general
+-7 #DEMANDS? #LATER? #UNCONDITIONAL? #clear:later ,_many ,_that ? ITEM_right ITEM_turn PRICE_on REF_pric ^_befor ^_deliver ^_i ^_min ^_restock about_PRICE and_carry and_he's any_of april are_already as_N back_to between but_they by_REF can_get car_, cas cas_cas classic compar count cover deliver_? depend differenc driver_was email_. for_thos forma gav get happen has_been i_need in in_april is_the it_off kill landlord may_N much_for my not_send of_busines on_monday on_your open_on owe per_unit pleas_delet pleas_do pleas_quot plenty point pric_for pro_forma q:#ACCEPTS q:#GATHERS_PRICES reasonabl record_show refus request right_. s:! s:#BUYING? s:#ENQUIRY_SUBJECT s:#PRICE_WORD s:^_all s:^_payment s:condition s:item s:pric s:street s:the_new saw seen_the shift_. squar squar_. sum supp_the supplier t:your team_, tell the_union to_hav to_whoever tomorrow turn_up was_: which_is will_want win_. written year's you_confirm you_match
+-8 #BUYING? #PAYMENT? #uncounted:haggle ITEM_are N_i N_machin ^_chang ^_invoic ^_let am_on and_return announc august been_charg bid_on bill_. busines carry_on deliver_the did_not distributor do_not few fil giv_me hop_to i_ask i_could jun_N mill miss monday_. month_and my_partner need_thos noon onc_the order_and over_. paid_PRICE q:#ARRANGES q:#GRIEVANCE q:#OLD_ORDER q:#REQUEST? real referenc restock return rough s:? s:^_delivery s:^_head s:^_second s:advic s:break s:check s:enquiry s:invoic_REF s:of s:off s:payment s:remittanc_advic s:short sal_, say say_order see self shift sit so_it spac staff stal stat t::_order t:N t:order that_. the_cas to_see too_much turn when_the whoever will_get will_writ your
+-9 #FAULTS? #ORDER_SUBJECT? #strange:report ,_thank ^_my afternoon_, cancell draft each_) enough for_: hav_seen i_hop i_sell in_cas invoic_say lost me_your minimum_order not_find off_the order_from q:#OLD_ORDER? q:#REFUSED_AFTERWARDS q:#STOCK_TAKING q:#haggle reach receiv_, s:^_invoic s:not s:thank send_me t:your_quot taken the_count tim_i today_.
+-10 #OLD_ORDER =uncounted:true ITEM_every N_and advis at_your august_N been chang_my company delet exact for_ITEM i_hav in_touch need_by open or_N q:#quote receipt s:#CHASES s:#TRADE s:ITEM_order s:invoic s:receiv s:second t:#CHASES t:#ORDER_SUBJECT t:#SENT_BEFORE t::_your that_is the_field the_tim thos_N you_know
+-11 ,_what =price:offer:unstated:false =price:other:unit:false N_bar N_to REF_for and_REF but_i field for_any for_your get_it know minimum my_order no number_, s:#LESS s:#NUMBERED s:^_hello s:delivery s:hello s:remittanc ship_to spend street t:#AFTERSALES_SUBJECT updat warehous your_best
+-12 =open:false ^_you in_all mad order_to pleas_advis q:#DISCOUNT q:#ORDER_SUBJECT? q:#later s:all t:N_ITEM the_abov to_N
+-13 #FAULTS #clear:refuse #later for_PRICE of_my q:#WITHDRAWAL t:#BUYING
+-14 car hello_, metro q:#revise s:#PAYS s:for to_know what_would year
+-15 #interest q:#CANCELS? s:#WITHDRAWAL s:cost
+-16 #CANCELS? #bias all_, q:#IF_AGREED q:#interest s:#DELIVERY s:#SENT_BEFORE s:#haggle s:#report
+-17 #ALL_IS_WELL #haggle t:#WAITING
+-18 #clear:report or
+-19 #open:order #vague:undefined =aside:true
+-21 s:#GATHERS_PRICES s:#refuse
+-22 #vague:order
+-23 =open s:#FAULTS
+-26 q:#VETO
+-27 s:#quote
+-28 =bias s:#PAYMENT
+-29 q:#NOT_ORDERED_HERE
+-30 q:#SENT_BEFORE
+-33 #uncounted:order =vague:false q:#OWED_GOODS
+-34 #PAYS
+-37 #VETO
+-38 s:#AFTERSALES_SUBJECT
+-40 =vague
+-47 #SENT_BEFORE
+-50 #NOT_ORDERED_HERE
+-56 =noCounts
+-62 =noGoods`,
+  "order sentence": `29 #order
+18 #ASKS?
+15 x_N
+13 ^_ITEM send_N will_tak
+12 #CEILING #WANTS_SOMETHING - ITEM ITEM_, ITEM_- ITEM_qty N each_of new_order
+11 =_N ITEM_. me_N need_N will
+10 #FRESH_ORDER ,_then -_N :_N N_ITEM N_bag hav_N pleas_send tak_N x
+9 #REQUEST / : :_ITEM ITEM_+ ITEM_: N_@ N_bottl PRICE ^_can and_send bag it_is of_each pleas you_,
+8 #DELIVERY #LATER? + +_N ,_on ITEM_for N_your ^_pleas below below_. ea i_will plu_N start week_.
+7 (_) ) , ,_and ,_sam ITEM_and N_lin and_N at_the can_i cas_of offer plu product product_: sam tak usual week's
+6 #ASKS #BENCHMARK #UNCONDITIONAL ITEM_x N_for N_matter PRICE_at ^_N ^_for ^_out ^_product accept_your am_order drink each for_monday half i_run if its leav lin_below mayb of of_ITEM plac pleas_deliver put_me reorder run ship_N will_hav without yep_,
+5 #ASKS_WHEN #BINDING #CEILING? #WANTS_SOMETHING? ,_plu ,_ship N_would PRICE_/ PRICE_cas ^_reorder ^_so ^_usual ^_yep about accept also buy_N cs energy_drink find find_out good_, hey i_accept includ it_. let's lin matter not_the now now_, of_N on_top order_N out_of pleas_. rat send_thos separat supp the_follow the_usual ther they_are thi_week's total try_N what_i will_find yep you_com your_offer
+4 #ORDER_SUBJECT? #REFUSED_AFTERWARDS #SHELF_PRICE )_, ,_all ,_or ->_PRICE =_PRICE @ ITEM_at ITEM_by ITEM_off N_, N_machin N_per N_x PRICE_-> PRICE_. PRICE_each REF_i ^_chip ^_holli ^_is ^_only ^_week ahead_with and_ITEM bring_N build but_not by_friday can catalog could_i deliver_N discount for_thi gat giv_you go i_need immediate in_its is_, just_N les me_hav morn_. oblig_if of_thes on_the or_les oz per per_cas pleas_ship put quay rat_. road_, rush rush_me sam_addres should so_: still_PRICE studio the_build the_rout them thi_tim top try void will_do with_N wonder you_?
+-4 #GRIEVANCE? #OLD_ORDER? #RANGE #TERMS (_N ,_thank ITEM_or ITEM_order ITEM_right ITEM_wer N_today PRICE_bag REF_. ^_PRICE ^_account ^_dear ^_hi ^_kind ^_order ^_receiv account_number again again_, altogether am and_som any around arriv as_soon best bottl_ITEM cam confirm_my count deliver_: deliver_to delivery doubl draft either_N fit friday_. go_ahead has_to hav hav_been hello hugo i_expect i_order i_sold i_would if_so instead it_did keep kind know last_week machin_, me_for monday_. mor mor_ITEM nearer nearer_the now_i oak_street paper partner pric_for ready_to remain restock right send_over sign_off sold som_ITEM soon tak_them tell the_bill the_box the_first the_order the_subject then_. thes_. tim when_i will_want will_writ writ year you_could you_for
+-5 #AMENDS #ASSENTS #BUYING #CONDITION #DEMANDS #FRESH_ORDER? #OLD_ORDER ( ,_as ,_so N_day PRICE_, PRICE_? PRICE_instead PRICE_qty REF_( ^_do ^_hello ^_it ^_my ^_thank all_. am_buy but call cas_, cost either get got how invoic_REF kind_regard mak mak_the me metro money much off_. on on_N open or_N order over_the pleas_get receiv right_. right_away road_. room sign street the_cas the_count to_: to_mak to_the turn wer what year_. your
+-6 #AFTERSALES_SUBJECT? #RANGE? #REPAYMENT ,_PRICE ,_but ,_i ITEM_from PRICE_@ PRICE_for ^_regard back been but_i cas_or charg ear first for_PRICE instead_. instead_of need_. oak or paid probab quot_me thi_week want_N week week_,
+-7 #ENQUIRY_SUBJECT? #GATHERS_PRICES #IF_AGREED #WAITING ITEM_) REF_, account altogether_. bill could_you fill for_ITEM is_N look my_order over so_no thank_, to which with_you would
+-8 #ARRANGES #CANCELS? #ORDER_SUBJECT #PRICE_WORD? #TRADE #report N_to REF ^_your as be day do hello_, how_much invoic last lik_N quot the want was
+-9 at_N do_not hi i_am the_N up when
+-10 #ALL_IS_WELL #OWED_GOODS? #STOCK_TAKING ? it som to_N
+-11 #RELEASES #TRADE? no not
+-12 #LATER for my
+-13 #AFTERSALES_SUBJECT #FULFILMENT? #PAYMENT #SECOND_THOUGHTS
+-14 #GRUMBLE #LESS
+-15 #ENQUIRY_SUBJECT #later #revise
+-16 #SENT_BEFORE
+-17 #OWED_GOODS
+-18 #BUYING? #WITHDRAWAL
+-19 #FULFILMENT
+-20 #FAULTS #VETO
+-25 #GRIEVANCE #quote
 -26 #refuse
--27 #DEFERS understood_.
--28 ^_understood understood
--36 =uncounted:false
--38 =clear:true
--42 =clear:false
--47 =allClear
--48 =uncounted
--56 =clear
--62 #bias
--69 =bias`,
-  "accept sentence": `68 #ACCEPTS
-27 #ASSENTS
-20 #GATHERS_PRICES
-15 accept yes
-14 . ^_yes
-13 confirm
-12 #FULFILMENT it
-11 #LATER? confirm_the it_. let's quot_.
-10 #PRICE_WORD #REQUEST ^_sold approv_, as i_confirm quot
-9 REF_, quotation sold will_tak
-8 ^_confirm ahead all chang hav_deal ok order_as tak_it the_order your_quot
-7 #ENQUIRY_SUBJECT ^_quot ahead_. deal go is over_. tak thi_as your
-6 #ACROSS_THE_RANGE #quote ,_pleas PRICE_. PRICE_is ^_approv ^_go ^_ok ^_ship accept_the approv as_my everyth everyth_on is_. it_is it_over over pleas_proce so stand the would_lik written yes_,
-5 ,_i PRICE ^_PRICE ^_let's ^_put agre as_quot as_you at_your by_me figur for_PRICE forma_REF going i in_its it_through lik me_. my_other nice nice_. number pleas_treat pro proce put_it schedul sold_. temperanc that that_. the_revis thi_morn thos total up with
-4 #BUYING? ,_so ^_my ^_that ^_thos ^_your acceptabl am_happy am_pleas and_send any any_day bill confirm_. correct deal_. do end_REF figur_. forma forward get_the go_ahead go_on happy is_acceptabl it_as it_up just_as lot me_, morn next next_week no_chang not_deliver number_are offer ok_. on on_it option out_. pric_. pro_forma review roll send send_it so_i sound term that_, that_will the_bill then_. thursday's to_tak up_and week week_is will_do with_the writ you_sent your_quotation
--4 #AFTERSALES_SUBJECT #BUYING #CANCELS? #ENQUIRY_SUBJECT? #PAYMENT? #REFUSED_AFTERWARDS? ,_many ,_not ,_thank N_. PERCENT ^_hi ^_receiv am and_it can closer do_not i_am if month of_N off_. or perfect_, pric receiv_, ship_the to up_my wait was you
--5 #CANCELS #DEFERS #PAYS #TRADE? ,_no N_ITEM REF_. back but don_. got hold look_good monday not not_. pleas_do pric_are ship_it
--6 #GRIEVANCE #REFUSED_AFTERWARDS #SECOND_THOUGHTS ? ITEM ^_got and_ship another got_it no now thank_, you_.
--7 #order : don the_pric
--8 #GRUMBLE #LATER #LESS #OLD_ORDER #ORDER_SUBJECT #PLAIN_REQUEST #report ^_thank and_i thank understood understood_.
--9 #BENCHMARK ^_pleas ^_understood
--10 #DELIVERY? #WITHDRAWAL? N
--11 #refuse ship
--12 #CONDITION
--13 #BARGAINING?
--14 #ARRANGES #DELIVERY #TRADE #WAITING #WANTS_SOMETHING
--15 #haggle
--16 #RELEASES`,
-  quote: `57 #clear:quote
-43 #quote
-39 #VETO
-33 s:#quote
-29 #uncounted:quote
-27 q:#VETO s:#ENQUIRY_SUBJECT
-25 #PRICE_WORD?
-24 #GATHERS_PRICES #GATHERS_PRICES?
-23 =aside:false q:#GATHERS_PRICES s:#GATHERS_PRICES
-22 #strange:quote cost s:#PRICE_WORD
-21 s:pric
-20 #PRICE_WORD pric_for
-19 q:#quote s:#ASKS what_would yet
-18 pric
-17 #ENQUIRY_SUBJECT what
-16 #ACCEPTS? compar q:#PRICE_WORD
-15 ,_what befor figur s:#refuse s:-
-14 pleas_quot q:#ENQUIRY_SUBJECT q:#REFUSED_AFTERWARDS yet_. you_charg
-13 #UNCONDITIONAL abov q:#FRESH_ORDER q:#GRIEVANCE s:#BARGAINING s:cost
-12 #REPAYMENT #TERMS #clear:undefined get how_much minimum_order much only purchas_order q:#PRICE_WORD? q:#TERMS s:for_pric to_know want
-11 #DELIVERY? #FRESH_ORDER? =price:other:unit:false also deliver let partner pric_on quot quot_me s:drink separate show would_N your_full your_pric
-10 #BUYING? =clear:true ^_pric complet for_: for_the has_to if_i is_not know me_for minimum pitch q:#FRESH_ORDER? s:#VETO s:+ s:^_pric sal_, street_. the_sam vendor whether yes
-9 #FRESH_ORDER #PAYMENT? ,_how =uncounted ITEM_? ^_noth ^_what commit cost_of dear_sal i_keep is_what letterhead much_would not_order only_want per per_unit q:#AFTERSALES_SUBJECT q:#BARGAINING q:#GRIEVANCE? q:#ORDER_SUBJECT? q:#REPAYMENT s:) s:^_quot s:list s:question strength the_cost the_number thi_is thos to_pric what_do work_out
-8 ,_deliver ,_if =clear =uncounted:true ^_last along_with also_lik and_only bid by_: depend depend_on enclos_your for for_ITEM in_mind mad mill miss noth_should of_thi pleas_includ product_list q:#PAYMENT? quotation read s:#LATER s:#REFUSED_AFTERWARDS s:#interest s:^_candy s:^_chip s:^_cost s:^_if s:and s:candy_order s:energy s:has s:if s:restock_list s:sheet s:stock send_your shelf standard street supplier's t:#AFTERSALES_SUBJECT to_: wer what_is whether_to will would written your_general your_standard
-7 ,_along :_what ^_are ^_respons ^_ship ^_thi ^_to and_on augusta be_? busines chang charg_for company complet_product day_? deliver_to do_the enclos for_N freight general go_. hav_in hav_not know_your me_your my_partner my_shelf need_your not_be now_? on_the only_, policy pric_the pure quot_for quotation_for refus s:#BUYING s:#STOCK_TAKING s:( s:? s:^_request s:about s:energy_drink s:estimat s:list_- s:plan strength_of tak_N the_busines unit_pric what_it will_decid with_your would_also would_cost you_pric
-6 #CEILING? (_cas ,_and ,_as ,_ga :_the ? ^_befor ^_delivery ^_short ^_the also_, and_delivery and_return and_your anyth_, ask_what befor_i befor_you busines_. charg chocolat cost_. cost_? current day_, delivery_addres draft each_lin for_now ga ga_REF get_for go_for i_need if_the invit is_your it_would keep lik_your lin lin_. machin_yet me_back might need_by next_month night number_on on on_N on_thi one or_no out_? out_and own_machin pay_. payment_term per_can per_piec pleas po pric_and pric_only pringl purchas q:#BUYING q:#FULFILMENT requir respons s:busines_plan s:condition s:curiou s:curiou_about s:for s:now s:order_and s:pric_? s:pro s:quot s:quotation say_yes separate_, show_N sign spend stal storeroom t:invoic thank_, that_? the_barbecu the_insurer thes_day thi_email to_them total_and vot_on want_N what_the would_that would_you you_know your_minimum your_per
-5 #FAULTS? #ORDER_SUBJECT? #STOCK_TAKING? #aside:quote ,_in ,_you :_N ITEM_. ITEM_and ITEM_in ITEM_thes N_mil ^_regard ^_respectful ^_she afternoon afternoon_, also_need am and and_ITEM ansgar are_you at_onc award bank_want barbecu barnaba be_on be_worth bid_on busines_partner but_my chang_. cheapest choos could_not could_you county december do_anyth figur_for fill for_each friday_. from_last giv i_saw in_april insurer interest_in is_all issu it_. just_want know_what last_year marni me_to mind my_busines no_rep number_. of_busines on_ITEM on_paper on_thos onc_i over_PRICE own paper piec pleas_add pm q:#ASKS q:#DELIVERY? q:#STOCK_TAKING question replac requisition requot respectful_, road_. s:ITEM_, s:N_of s:^_open s:^_restock s:^_stock s:bar s:break s:by s:enquiry s:forma s:open s:quot_REF s:requir s:requisition sam sam_pric set set_me she sheet ship_to student t:#NUMBERED tell_you that_my the_figur the_phon the_strength then then_the to_giv to_whom today's ulyss until until_the valid want_to week_of wer_PRICE who_is winter with_N without worth yoga yoga_studio you_and you_giv your_warehous
-4 #DEFERS ,_for ,_to =price:other:unstated:false ITEM_cost ITEM_deliver ITEM_n N_- N_peopl ^_. ^_ITEM ^_c ^_faciliti ^_friend ^_send ^_somebody ^_student ^_tell ^_vendor abov_. addres_: and_credit and_good and_no and_send approv_, approval are_ITEM are_the as_i as_the association at_present b b_. back back_? back_to bank basket best_. both_, bulk buyer by by_noon c_. cas_) chip col column concern concern_, condition cover dear_ms deliver_: delivery_term doubt each eamon event far_. figur_. fill_in fill_it first_, flood for_any for_thes for_thos for_what forma full get_it go goe guest has_mov hav_plenty hotel i_am in_stock it_be jun_N kit know_i know_if know_whether last last_month leas let_me lin_and list_. margin me_the meet mina_, minimum_, monday's money month_i my_door my_storeroom not noth_to now_, on_any onc or_madam order_minimum peopl_on pleas_also pleas_pric pric_as pro_forma purchas_. q:#DELIVERY quay rat reject resident right riversid s:#OLD_ORDER s:^_pro s:bid s:busines s:check s:fill s:item s:laundromat s:mayb s:monday s:night s:number s:only s:pric_on s:purchas_order s:request_for s:the_new saturday_. sav send_you separate_. servic_, shelf_pric shift sign_. small_busines so_for somebody spend_anyth stag_. stand supp_the surviv t:invoic_REF taken term_, term_and the_abov the_bank the_current the_follow the_gat the_last the_loan the_po the_pric the_servic the_total thing_i thos_pric to_check to_compar to_deliver to_order to_you tournament trip up_. vendor_, vot wednesday_. weigh wher whether_i whom_it will_follow will_not work work_day would_probab you_stock your_best your_complet your_figur your_quotation youth
--4 #FAULTS #PAYMENT #RANGE? #REPAYMENT? #SENT_BEFORE #WANTS_SOMETHING #clear:revise #order #vague:order , ,_REF ,_at ,_pleas ,_would :_PRICE =strange:true =uncounted:false ITEM_@ ITEM_at N_can N_cas N_sit N_with PRICE_, REF_and REF_dat REF_i REF_without ^_N ^_PRICE ^_all ^_bill ^_customer ^_deliveri ^_good ^_if ^_leav ^_morn ^_order ^_sam ^_sorry ^_ta ^_term ^_that about_it about_the add_N addres_is alway am_not am_runn and_PRICE and_it and_pric and_which and_you are_not ask_for ask_how at at_N at_your barbershop bas beverag break call car_wash carry_, cas_( cas_of chain check chip_, clinic clos com_to counter_, cut dat_. dear_mrs detail discount do_i doe_not don door driv dunn each_, ear easy energy enter estimat_N ever fair_. final for_your fre_delivery further gas get_her get_through got had_to hav_just her_? hit i_open i_real i_run i_sell in_the in_your ingram instead is_my is_over it_get it_on item keep_the know_when last_week lat let's limit_. lin_card machin_for machin_is machin_to mak_it marit me_in micro_market mor_, mov mrs my my_stock need_it neither net never new noth_. now number_REF of_ITEM offer_, offic old on_, on_that or_so order_? order_and order_thi order_will out_the over_. over_the p_. paid_for pdf per_cas phon plac_order pleas_ship pleas_to po_REF proces product_and proper put reach ready rest s:#FULFILMENT s:#LESS s:#SENT_BEFORE s:#order s:, s:^_acceptanc s:^_delivery s:^_head s:^_new s:^_replenishment s:all s:club s:head_up s:hello s:i_hav s:month s:mor s:morn s:old s:or_afternoon s:po s:pric_back s:reorder s:saturday s:sit s:thi_week s:top_up s:trad s:tue s:wait selection send_me send_the ship_the shipment sit sitt skip spend_PRICE station stellan stuff summer_. supplier t:#BENCHMARK t:#GRIEVANCE t::_your t:REF t:your team thank_. thank_for that_the the_addres the_dentist the_invoic the_offic the_tim the_whol the_year them_. ther_? ther_anyth thi_morn think think_i to_be to_go to_sell tuesday_. up_on valu welcom what_doe whatever when_you why wish wish_, with_that within within_N would_lik you_need your_driver
--5 #AMENDS #ASSENTS? #CEILING #FULFILMENT? #NOT_ORDERED_HERE #ORDER_SUBJECT #WITHDRAWAL #aside:report #open:report #strange:undefined #vague:report ) )_, )_. ,_ITEM ,_PRICE ,_all ,_do ,_even ,_i ,_the ITEM_are ITEM_to N_day N_hour N_machin N_order N_today N_week PRICE_can REF_: ^_appreciat ^_in ^_many ^_on ^_so about_N account_: again and_is and_tell and_what and_when another appreciat_it bay be_mov becom buy_N cam_through can_. can_i cas_pric could_send count delivery delivery_? first_order forward friday gas_station going hav_me hav_your hour i_order is is_confirm is_near is_on it_, it_cost it_has it_was it_will job kind kind_of lik_N limit machin_in manager_, may_i morn_, most my_N nam near on_. on_monday on_your open_account overnight pack pas permit pictur plac pleas_put product q:#OWED_GOODS q:#WITHDRAWAL q:#refuse rang rather_than receiv road road_, runn s:! s:#AFTERSALES_SUBJECT s:#ENQUIRY s:#PAYS s:#REQUEST s:#SECOND_THOUGHTS s:N s:N_ITEM s:^_supplier s:acceptanc s:not s:order_, s:parish_hall s:replenishment s:send s:supplier s:the_parish s:top s:way s:what sell_N shop sid snack_and stop swap t:#ASKS t:#order t::_ITEM t:N_ITEM t:i t:order t:quot ta tak_on tell_me that_com the_REF the_summer them_in thi_week to_N tuesday turn turn_up ty useful vend_machin wait was_: week_, will_be you_for you_hav you_tak your_PRICE your_sheet
--6 #BINDING #REQUEST #REQUEST? #uncounted:order (_N ,_so ; =_N =price:other:unit:true @_PRICE ITEM_month N_. PRICE_each PRICE_to ^_no ^_they ^_when ^_with account_? addres all all_the and_hav and_my arriv at_REF away bea better both by_the cancel cold empty expect for_about for_you good has_not hav_had help high i_expect i_would it_and just_bought minut month_. mor my_first need_to of of_thing off_the on_it order other past pric_book q:#CANCELS q:#DEFERS q:#GRUMBLE q:#IF_AGREED q:#REQUEST q:#TRADE? q:#UNCONDITIONAL q:#WAITING? s:#PAYMENT s:^_N s:^_po s:delivery s:is see_what sheet_. so stay still t:#DELIVERY ta_, the_ITEM the_PRICE the_other their thi thing to_PRICE told when_will which_day will_need with you you_are you_bring
--7 #ARRANGES? #BARGAINING #ENQUIRY #OWED_GOODS? #TRADE #refuse #strange:order ,_but ,_thank @ ITEM_is N_and N_bag N_for ^_invoic ^_may ^_would acros am_order bought car doe drop each_. email everyth from_N hav_N hav_been he look_for many many_thank me_. my_order of_the open order_for out_of over q:#DEMANDS q:#DISCOUNT q:#ENQUIRY rather s:#DELIVERY s:account s:at s:of schedul send sold t:? the_order tim_for up when_i which_is whol will_it year_.
--8 #CANCELS #IF_AGREED #clear:haggle #interest #uncounted:undefined ,_no =noPrices area do_you fre hello_, lot my_account order_REF pleas_send q:#ENQUIRY_SUBJECT? q:#OLD_ORDER s:#BENCHMARK s:#FAULTS s:^_order s:order s:up s:week volum you_.
--9 #BARGAINING? #DISCOUNT #NUMBERED #SECOND_THOUGHTS? #UNCONDITIONAL? #WAITING #revise #strange:report ,_not . = =clear:false ^_you card down hav q:#CHASES q:#LATER q:#revise s:#WITHDRAWAL s:on s:thi send_N snack t:#GATHERS_PRICES t:#OLD_ORDER t:N the_N ther
--10 ! #SHELF_PRICE #open:undefined been confirm drink i_do into q:#CEILING s:#CONDITION s:my s:you sell t:ITEM the_driver x you_offer
--11 #GRIEVANCE #LATER #REFUSED_AFTERWARDS? #uncounted:haggle ,_N ITEM_) N_, PRICE REF REF_. ^_can ^_your bill bring dat driver is_ther left s:#WAITING than vend
--12 #DEMANDS #TERMS? =open:true customer monday q:#BENCHMARK q:#RELEASES
--13 #BENCHMARK? ^_is q:#REQUEST? s:#report s:REF was week
--14 #TRADE? #uncounted:interest #uncounted:later #uncounted:refuse =price:offer:case:false account morn off q:#LATER? q:#LESS q:#interest q:#order t:#ENQUIRY_SUBJECT
--15 #ARRANGES #ASKS_WHEN #CONDITION #vague:undefined t:#PRICE_WORD t:#TRADE tim
--16 #LESS #WANTS_SOMETHING? =aside:true q:#ARRANGES
--17 #clear:refuse q:#BARGAINING? t:re
--18 #SECOND_THOUGHTS =price:other:unstated:true
--19 #ACCEPTS q:#ASKS_WHEN q:#RANGE
--20 #ACROSS_THE_RANGE #GRIEVANCE? #GRUMBLE #report =open =open:false =price:offer:unstated:true s:#haggle when
--21 #CHASES #OLD_ORDER #REFUSED_AFTERWARDS #clear:later s:#GRIEVANCE t:^_re t:re_:
--22 =vague t::
--23 #ASSENTS
--24 t:#BUYING
--26 q:#ACROSS_THE_RANGE
--27 #RANGE =price:offer:unit:true
--28 =vague:false
--30 =noQuestion
--32 #haggle =price:current:unstated:true
--34 q:#haggle
--44 =noCounts
--45 =reply
--53 =bias
--67 #bias
--81 =noGoods`,
-  "quote sentence": `42 #quote
-34 #GATHERS_PRICES
-29 #VETO
-24 #BARGAINING cost
-23 #PRICE_WORD
-20 #ENQUIRY_SUBJECT
-18 pric
-17 ? what_would
-14 #ASKS? want
-13 bid pric_for
-12 #OWED_GOODS for quot would
-11 #refuse how_much on_ITEM
-10 #FAULTS draft first for_: pleas_quot would_N your_pric
-9 ,_what giv manager much_would only pric_on quot_me quotation written
-8 ,_deliver ITEM_. ITEM_? ask_what is_your me_for much order_( sam to_know what
-7 #DELIVERY? #FRESH_ORDER? abov also and_ITEM deliver for_ITEM for_N hit lin_. me per pric_only pringl start thes
-6 ) ,_if ^_also ^_befor ^_how ^_pleas also_, anyth_, are by_noon cost_? county day_? deliver_. figur for_pric friend know_your meet pric_and quot_for quotation_for sam_pric sheet the_abov would_that you_charg
-5 #FAULTS? #OLD_ORDER ,_ITEM :_the :_what ^_are and_return are_the busines_partner by can did did_not has_to i_am i_did if increas is_the it_. item item_? know let lin me_back miss not_order not_want number_. on_paper one only_, partner pleas_pric restock_list send_your so_that stal supplier's that_my the_cost thes_day thing to_see tuesday want_N went who_is your
-4 #BUYING #interest ( - ITEM_thes ^_cost ^_did ^_send ^_to also_lik and_for anyth barbecu be_? befor_you best board but_my charg collect current_pric deliver_? did_the first_. has hav_N him how i_just i_rais is_not its just_want let_me lik_to on_the per_can pitch return see send_me set_me spend_anyth spr supp that the_barbecu the_follow the_miss want_, who win would_cost wrot
--4 #ASKS #REQUEST :_N N N_day PRICE_for ^_could ^_i ^_may ^_what accept and and_pric at could_you dat doe_it fre get_her i_will includ_delivery it_is may_i normal not of_the open order_: payment pleas_. put send_the term thank_for the_new trad what_doe what_i when will_it work you_offer you_sell you_send
--5 #DISCOUNT #FRESH_ORDER #UNCONDITIONAL ,_N ^_ITEM ^_is about acceptanc_of account as can_i count is is_ther list may sell ship that_com the_total ther what_are you_carry
--6 #BUYING? #CHASES #DELIVERY #FULFILMENT #GRIEVANCE? #TRADE? #WAITING REF and_what could do do_you in machin product see_what the_N total up what_you wholesal
--7 #ACCEPTS #BENCHMARK #BENCHMARK? #CEILING? #CONDITION #REFUSED_AFTERWARDS #WANTS_SOMETHING are_your delivery_? doe send_N will with
--8 #AFTERSALES_SUBJECT #ORDER_SUBJECT? #SECOND_THOUGHTS ,_so thank
--9 #ARRANGES #PAYMENT #TRADE i_hav of
--10 PRICE
--12 delivery
--13 #LATER
--14 #ENQUIRY
--15 #ASKS_WHEN
--18 #BARGAINING?
--19 #ACROSS_THE_RANGE
--20 #haggle
--21 #report
--30 #RANGE`,
-  "quote goods": `25 n:#OWED_GOODS
-21 ?
-19 n:#GRIEVANCE
-16 #quote:clear
-14 n:#report
-13 #ASKS? =bias =uncounted
-12 #is:quote
-11 n:#BUYING n:#FAULTS
-10 #is:report #report:uncounted n:#ENQUIRY
-9 =row =strangerAmongKnown n:#order what you
-8 #quote:beside:order n:#ORDER_SUBJECT
-7 #TRADE #quote a:what are b:are c:? c:are c:much cost n:#REQUEST pric thos
-6 =inferred a:? b:are_$ b:how_much b:on c:how for how much
-5 =stranger:true a:qty afternoon b:?_$ b:good b:how b:is_$ good n:#BENCHMARK n:#TRADE
-4 , =listed:true =of:units a:bottl a:charg a:do a:thes b:? b:is b:on_the b:stock b:the c:get do in n:#PRICE_WORD per sell thes unit would
--4 #DELIVERY? #STOCK_TAKING #is:refuse #order #refuse =price:offer =stranger:false PRICE a:PRICE at b:of b:you c:am c:off c:thing n:#ACROSS_THE_RANGE n:#DELIVERY n:#FULFILMENT off so thi
--5 #BARGAINING #BARGAINING? #OWED_GOODS #quote:uncounted #undefined:aside b:could b:could_you b:me c:of n:#FRESH_ORDER? n:#TERMS real
--6 #quote:beside:report #report #twin:report:undefined . =besideList =headed a:i c:PRICE c:could n:#BARGAINING n:#SHELF_PRICE
--7 =onlyGroup b::
--8 #ASKS #WAITING #report:beside:undefined c:.
--9 #GRIEVANCE #ORDER_SUBJECT #bias #quote:aside #report:clear =uncounted:twin:false:false
--10 =of:cases of
--11 #DELIVERY #undefined:uncounted =listed:false
--12 n:#WANTS_SOMETHING
--13 #BUYING =uncounted:twin:true:false
--14 =alone
--16 =chained n:#ASKS`,
-  haggle: `65 #haggle
-57 =price:current:unstated:true
-48 =price:offer:unstated:true
-46 #GRUMBLE
-36 q:#haggle
-34 #uncounted:haggle
-31 #BARGAINING #DISCOUNT
-30 #BENCHMARK?
-28 #UNCONDITIONAL
-26 #BINDING
-24 #LESS =price:offer:case:false q:#LESS
-23 #LESS? #uncounted:undefined
-22 PERCENT
-21 q:#BARGAINING
-20 q:#DISCOUNT q:#UNCONDITIONAL
-19 #ARRANGES?
-18 #later =price:offer:unit:true ^_PRICE
-17 #ACROSS_THE_RANGE #STOCK_TAKING =uncounted:true discount i_would q:#TERMS
-16 buy q:#WAITING? t:ITEM
-15 #BARGAINING? #LATER =price:current:unstated:false =uncounted PRICE than
-14 #CONDITION PERCENT_off go month_, t:#PRICE_WORD t::_ITEM t:pric the_ITEM
-13 ? ^_no ^_would off t:#RANGE thes to_PRICE you_can your your_PRICE
-12 ^_ms am_not another at dear_ms earn every_month giv rat s:#REQUEST
-11 #PAYS? #SHELF_PRICE #WITHDRAWAL? #revise PRICE_? PRICE_can PRICE_to ^_hav and_you ask_you buy_N can do higher ms s:#haggle t:#ENQUIRY than_i what_i
-10 #GRIEVANCE? #IF_AGREED #interest N_order PRICE_for ^_is ^_too acros_the agre another_go both chanc do_PRICE futur_order hav_another high i_think is_ther mak_it metro much my_last no_. pay pric_. q:#FRESH_ORDER q:#TERMS? s:#BENCHMARK that thi_year too_high with_you you_are your_way
-9 #TERMS? #clear:haggle #uncounted:later ,_or =price:current:case:false =price:other:unstated:true ITEM_hav N_? N_for PRICE_and PRICE_is ^_any ^_tak agre_to com_back expect figur futur giv_me higher_than if_not it_and other q:#NOT_ORDERED_HERE q:#STOCK_TAKING? q:#revise quill reduction s:#LATER t:pric_list tak ther think volum you_to your_best
-8 #FRESH_ORDER? #RELEASES? #REPAYMENT? #clear:later ITEM_every PRICE_- PRICE_cas ^_with am_ask and_your answer around be_sign better can_do can_you don every giv_you had_to i_could if_you in_N list lower mak me me_. minimum my_pric near of_it on_the order_with out_of pay_PRICE pencil promis_. q:#interest q:#later regard_, s:i s:is s:order_, t::_your ther_any to_think way will_order
-7 #BENCHMARK #GRUMBLE? #NOT_ORDERED_HERE #OWED_GOODS? #TRADE? #clear:revise )_and ,_PRICE ITEM_at N_other PRICE_) ^_and ^_that add any any_chanc are_N are_all ask bag becom bring_the but_PRICE cas_for consider elsewher_. given how_long i_tak in_month is_too it_to knock leav_it littl manag match month_. mr no_promis not_ask oak off_my on_tuesday or_i otherwis overall pay_. prefer pric proposal q:#LATER reasonabl register ris s:i_hav s:old s:order_REF s:pric_back seller sharpen shav ship_N sinc sinc_i t:#TRADE t:your tak_PERCENT that_is the_end tier unit_month whol will_you would year year_i you you_will your_list
-6 #CONDITION? #PRICE_WORD #UNCONDITIONAL? #WITHDRAWAL #uncounted:refuse N_bag N_of N_your PRICE_, PRICE_bar PRICE_from PRICE_on ^_all ^_can ^_dear ^_giv ^_sincere ^_unfortunate accountant affect after_N all_N and_PRICE and_deliver around_N around_PRICE at_your back_with bar_, be_mov befor better_than bring budget_. but_it can_for chair chanc_of committ could could_not counter day_, deal doe down either fair_. figur_. first_. for_PRICE go_through go_to hav_ever hav_receiv high_for i_commit i_need i_pay is_my kill know_. list_. list_pric local machin_and must_be my_accountant my_machin need_you not_hold notic of_PERCENT offer_REF on q:#ACROSS_THE_RANGE q:#BENCHMARK q:#GRUMBLE q:#report quot_PRICE reduc regardles request s:#PRICE_WORD s:ITEM s:ITEM_for s:^_ITEM s:^_cash s:bid s:cash_discount s:my_bid s:your sam_as sign_it simp sincere_, smaller t::_new t::_quot t:list tell term that_pric the_account them_regardles ther_anyth think_i walk walk_in why would_you you_agre you_could you_mak you_say you_see you_thi you_want
-5 #uncounted:order ,_how ,_start ,_thi -_PRICE :_i ;_if =price:other:unit:true ITEM_is ITEM_today N_in N_tim N_year PRICE_bag PRICE_bottl REF_: ^_her ^_may ^_thes ^_your about_PERCENT account_? ahead_and also and_all and_ship another_N are_about are_at are_my are_not at_PRICE basket be be_order best_regard bo bottl_in bought_from brought_to budget buyer can_on cas cas_. club com_down commitment cost_, d deliver_. delivery_, drop_, each_row expect_to from_me from_you get_to go_. go_back going happen has_ITEM her_is how i_believ i_expect i_might i_near in_exchang invoic_? it_? it_PRICE it_for july lin_. lindqvist look_at me_at me_know mov_. my_back not_, not_accept of_your off_and off_the on_. or_my philomena pleas_also pool profit promis q:#REQUEST rather_than real reduction_on regardles_, row run_for s:#DISCOUNT s:#NUMBERED s:candy s:club s:need s:partnership s:rat s:the_REF s:volum s:wher s:you seem_to seller_, sincere so_. someth someth_off t:PRICE t:^_ITEM t:quot_REF tak_on than_the the_best the_market the_whol thes_are through_about throw to_ask to_be to_buy try_again up_to will_be will_leav with you_match you_need you_the your_payment
-4 #ACROSS_THE_RANGE? #ENQUIRY_SUBJECT #GATHERS_PRICES? #LATER? #uncounted:interest #vague:report ,_each ,_her ,_your =uncounted:false ITEM_week N_and N_drink N_lin N_mor N_snack PERCENT_. PRICE_. PRICE_@ ^_but ^_do ^_if ^_in ^_near ^_otherwis ^_rep accept_the add_N all_of and_my anywher apart_on approv ask_. at_it at_that authoris bartek believ below below_your beyond bill_me can_pay cas_on castellan center check_with commit customer_? cut definit discus down_to drink_and drop for_delivery for_that from_PRICE front front_instead go_on go_with grateful grateful_, greer halfway happen_to has_it hav_it her_on honest hop_you hurt i_also i_buy i_must i_understand in_jun in_thi invoic_in is_firm is_good is_near jo last_order leav_me level lin_you los me_on might_be mov mov_my my my_car my_offer next_N not_need not_work of_my off_. off_for on_PRICE on_all only order_( order_? order_to pleas_put pocket position pric_i publish put_in q:#REQUEST? q:#refuse quot rang_, rat_of real_the redo rosali rosali_, run s:#CONDITION s:^_what s:and_the s:cash s:for_the s:is_not s:its s:my s:need_to s:offer s:thi_week s:way sam_day seriou shaw somewher spr stop t::_introductory t::_pric t::_renewal t:ITEM_pric t:account t:and_ITEM t:attach t:cas t:new t:of_the t:proposal t:renewal t:welcom tak_my tak_them tenth term_. that_N the_card the_door the_figur the_invoic the_lowest the_only the_other the_warehous ther_minimum thes_pric they_are they_would tim to_. to_PERCENT to_each to_mak to_me to_that too took_N tuesday twic unfortunate volunteer way_, way_. way_to whatever wher whether_ther with_that without_. would_PRICE would_com would_expect year's year_. year_of you_: you_N you_bring you_lower your_N your_sincere
--4 #CHASES? #DEMANDS? #OLD_ORDER #PAYMENT? #SECOND_THOUGHTS? #WANTS_SOMETHING? )_, , ,_befor ,_call ,_plu ,_so ,_they -_N -_minut . ITEM_@ PRICE_= REF_has REF_pric ^_delivery ^_good ^_let's ^_odessa ^_pric ^_ship ^_snack ^_ther ^_total ^_when about about_N acces_to addres advertis afternoon agent along_with am_after am_on and_N and_thank and_they anyth_, application as_it as_soon as_the ask_what assum august_N augusta b barnaby be_her bill_, bottl bottom break_point busines cam_through canteen chang_. check_. cheer cod cold_drink column contract_end correct cost credit dear_bill dear_mr delivery delivery_. delivery_is did_, differenc doubt e els_. emmett entir every_N experiment fast fast_. fin_. finish first_order for_REF fortnight_. from_last garag get get_the go_ahead go_in going_to gym has_the hav_N hav_no hav_your he her her_by hold hotel i_did i_only i_run i_should i_told in_. in_my in_touch invoic_. is_at is_in is_no is_on is_to it_out kit know_if know_the list_? lodg long look machin machin_. machin_for mad mail march_N matteo me_: me_your minimum_order mis miss monday month_acros mor_than morn_, my_N my_account my_garag my_go my_storeroom myself need_your new next_year not_check not_hav not_pay noth noth_for odessa of_everyth of_the of_which on_delivery on_saturday only_want operation over_. partnership past pick power probab product product_and purchas q:#DEFERS q:#NUMBERED q:#REPAYMENT q:#WITHDRAWAL? qty_N ready reason receiv_N refund requir rest retirement return right_. rink row_is runn s:#BARGAINING s:#WITHDRAWAL s:, s:^_back s:^_head s:^_wholesal s:check s:cost s:day s:first s:first_order s:from s:from_the s:head s:hello s:item s:machin s:next s:on_the s:purchas s:question s:quot_REF s:rep_: s:supplier s:up_for s:wholesal said_you sal_, selection set she should_hav should_see shut sign_. sinc_the skip_it small_order soon_as sort spend_PRICE spreadsheet stat stock_. storeroom_is strength_of stuff suggest t::_follow t:at t:estimat_REF t:follow_up t:invoic t:on t:restock t:stand_order t:stock taken that_they the_back the_holiday the_ice the_leas the_mail the_quot the_servic the_stat them_. they_want though to_REF to_know tomorrow total truck turn_out typical ulyss unles used vend_, very volum_break wait_. wait_for week_N week_from well_, wish_, worth would_lik wrong x_N yet_. your_next your_system your_warehous
--5 #PAYMENT #RELEASES #TERMS #TRADE #aside:report #strange:undefined #uncounted:quote ( ,_and ,_it ,_pric ,_that =open ITEM_qty N_, N_pack N_slot N_step ^_b ^_it ^_put ^_regard ^_revenu ^_sam ^_send ^_som accept_your and_hav appreciat as_you background bank busines_partner call cam_in catalogu clear do_. dock each_, each_or email fee forward_to friday guest hous i_see idea is_PRICE is_it is_just it_, it_up it_would know know_whether last leas let_you lik_the lock longer look_good me_back my_order need_N no normal not_order oh on_march orchard order_: owe paid_. per prepayment promotion put_that q:#CANCELS q:#PAYMENT? q:#TRADE qty rent requot rout s:#DEMANDS s:#OLD_ORDER s:#order s:PRICE s:^_payment s:^_week s:about s:and_reorder s:automatic s:bottl s:invoic s:limit s:order s:rep s:restock s:still s:the_ITEM s:week_N s:with s:with_limit sam_N see_me serv shelf_pric skip so_that soda sorry spac stal strength system t:#AFTERSALES_SUBJECT t:#DEMANDS t:#REQUEST t:N t:N_ITEM t:follow t:stand team the_fuel the_shelf the_strength then through to_all to_put to_send to_the transfer up_. want_to wednesday week_. weigh welcom whether_to which wholesal_list will_not will_want winter wish with_me with_no x you_charg you_know you_pric your_current
--6 #BUYING #CANCELS #PLAIN_REQUEST #aside:undefined ,_but =_N ITEM_you N_- N_ITEM N_N N_peopl N_with REF_. ^_are ^_deliver about_PRICE acros_N and_pric as_long away_until back_in be_on best_, box clos coffe cold collect convert crowd day delivery_? did doing elevator els empty end_on far fre_delivery freight from_your fuel had_melt hi i_hop i_order invoic_REF it_has jamm kind kind_regard label last_month last_year let's lik_N long_as machin_in mayb melt not of_you offic onc_i order_N out_. out_to oz paid_PRICE peopl per_unit pric_for pric_of q:#CEILING q:#PRICE_WORD? q:#SECOND_THOUGHTS q:#WANTS_SOMETHING q:#WITHDRAWAL s:ITEM_, s:^_N s:^_new s:for s:invoic_REF s:new s:payment s:stock sat schedul ship_: som_background still_PRICE supp t:#quote t:-_N t::_revis t:offer t:revis t:you tak_N that_the the_REF the_current the_last then_the thi_morn to_do to_tak to_them turn_up whether whether_i wholesal_pric with_the you_send your_offer
--7 #AMENDS #ARRANGES #BUYING? #ENQUIRY? #GATHERS_PRICES #ORDER_SUBJECT #WANTS_SOMETHING #clear:refuse ,_N ITEM_as N_) PRICE_each REF_, ^_invoic ^_last ^_not ^_the along as but_the catalog detail fin for_now i_accept if_the invoic let margin marni money morn of_sal out_on q:#ARRANGES q:#CHASES q:#CONDITION q:#DELIVERY? q:#VETO road s:? s:^_pric s:lin s:reorder said second seen sheet snack_. so soon start storeroom t:#FRESH_ORDER t:#NUMBERED t:, t::_offer t::_order the_pric they think_of to_order went will_let writ you_deliver
--8 #DEFERS #PRICE_WORD? #open:order @_PRICE ITEM_and N_week ^_N ^_cheer ^_for ^_my ^_to account cam card carry cas_it coin deliver drink for_my for_your has hav_to many_thank me_, order_REF out q:#PRICE_WORD road_, s:#TRADE s:has show street t::_re t:for took under unit useful want when you_.
--9 #DELIVERY #PAYS #strange:quote ,_not =_PRICE =open:false =vague:false N_day ^_got ^_kind ahead bill dat got got_it in_cas me_for own q:#BUYING q:#ENQUIRY_SUBJECT? q:#OWED_GOODS q:#PAYMENT s:#interest s:N s:REF sal still t:#GRIEVANCE t:? thank_. the_driver the_machin they_hav week wer
--10 ! #ASKS_WHEN #CHASES #GRIEVANCE #WAITING #aside:quote #vague:later ,_many =noCounts ITEM_, ITEM_wer check confirm current if_it in_the send shelf should t:#CHASES t:#WAITING the_N turn vend
--11 #ENQUIRY #VETO =aside:true ^_hello ^_order ^_thank good pleas q:#ACCEPTS q:#GATHERS_PRICES receiv s:#FAULTS s:#FRESH_ORDER s:#GATHERS_PRICES t:#order thank_you wait
--12 #ALL_IS_WELL #ASSENTS ,_ITEM =price:other:unit:false REF ^_receiv driver full hi_, q:#ENQUIRY_SUBJECT receiv_, s:#PAYMENT s:- wholesal
--13 #RANGE? #order #uncounted:report N_can had many q:#FULFILMENT stock t:#BARGAINING up yet
--14 =aside:false =clear:false not_. q:#RANGE s:#GRIEVANCE t:#ASKS t:#STOCK_TAKING t:#report
--15 #SECOND_THOUGHTS #clear:report #report = =strange
--16 #CEILING? #ORDER_SUBJECT? #RANGE ,_thank =allClear =price:offer:unstated:false hello_, q:#GRIEVANCE q:#REFUSED_AFTERWARDS s:#ASKS t:order thank_,
--17 =clear q:#ORDER_SUBJECT s:#DELIVERY s:#quote
--18 #ACCEPTS t:#OLD_ORDER
--19 q:#quote s:#ORDER_SUBJECT
--20 #REFUSED_AFTERWARDS ^_understood s:#AFTERSALES_SUBJECT understood understood_.
--21 #clear:order #clear:quote =price:other:unstated:false q:#WAITING t:#BUYING
--22 =noGoods q:#ENQUIRY thank
--23 =clear:true s:#report
--24 #NUMBERED q:#DEMANDS
--25 #quote =aside
--26 #FAULTS
--27 t:#ORDER_SUBJECT
--29 =noQuestion
--30 #OWED_GOODS
--34 =noPrices
--40 #DEMANDS
--42 #bias
--65 =bias`,
-  "haggle sentence": `71 #haggle
-21 #CONDITION
-19 #DISCOUNT
-18 #LESS?
-17 #PRICE_WORD PRICE
-15 #ASKS #BARGAINING? #LESS #WITHDRAWAL?
-14 ?
-12 #REPAYMENT PERCENT_off at_PRICE off
-11 #ACROSS_THE_RANGE? #BARGAINING #PAYS? PRICE_for any back be on_your real your
-10 #NOT_ORDERED_HERE PRICE_? ^_PRICE discount lower someth you your_best
-9 #ACROSS_THE_RANGE #PAYMENT? ^_is chanc_of for_N rat see the_ITEM try you_can
-8 #interest PRICE_, PRICE_cas ^_would bring bring_the com giv my of_my quill someth_off think today way you_to
-7 #GRUMBLE ITEM_. N_for N_order PERCENT PRICE_can PRICE_on PRICE_to ^_N ^_can ^_ms any_chanc can can_you chanc down for i_pay i_think if_you off_the on pay_PRICE pleas_put pric_back put reduction sharpen think_i to whol would your_PRICE
-6 #AFTERSALES_SUBJECT? #REQUEST ,_or ^_any ^_bring acros am below can_on com_back commitment do_PRICE earn everyth for_that front front_instead giv_me giv_you has_ITEM if_i instead is_mor is_ther level ms need_you off_for on_the order_in pencil what_you would_you
-5 #REQUEST? #revise ,_i ITEM_at ^_if ^_see acros_the back_? back_with can_do cash distributor don for_ITEM from_PRICE halfway i_am instead_of knock normal pay put_me rat_. room see_your ther_any they_are today_. try_again up_front volum walk will_be would_PRICE you_N you_bring you_lower you_offer your_list your_way
-4 #AMENDS #ARRANGES? #ENQUIRY_SUBJECT #RELEASES #WANTS_SOMETHING ,_any :_i ITEM_? ITEM_is N_, N_? PRICE_( PRICE_. PRICE_and PRICE_bar ^_ITEM ^_at ^_com ^_final ^_that about_PERCENT again again_. am_look am_order and_it another another_go anywher are_about at at_least back_to bag be_mov beat below_your best bid can_for consider could could_you ever exchang from_me given go_with if in_exchang is_firm least left lik look_for lower_your lowest machin_to metro my_machin my_old need off_my or or_i pric publish quot rat_of rather river seem shav switch tenth that the_lowest the_total the_whol their ther_anyth tim_, warehous_club way_to will_you year's you_could you_see
--4 #OLD_ORDER #ORDER_SUBJECT #PAYS #REPAYMENT? #TRADE? #report ,_ITEM ,_which : =_N @ ITEM_and N_can N_week PRICE_each ^_hi ^_to about_N account also automatic break_point cost credit current detail fre friday hi in_the last may not_pay of_N of_sal product quantiti right run should sign stay tell_me than_PRICE the_pric too trad was with work_with
--5 #CEILING? #DELIVERY #NUMBERED #STOCK_TAKING? #VETO #WAITING? #refuse = ^_pric ^_what about accept_your are charg deliver drink good i_accept i_can new not sid so thank to_you today's want week_. what_do which you_deliver
--6 #CHASES #FRESH_ORDER? #OWED_GOODS #PAYMENT ^_my and can_, do_not get hav_to it_is month out past send still when wholesal
--7 #ASKS_WHEN #ORDER_SUBJECT? N ^_i and_i delivery do_you stock
--8 #BUYING? #DEFERS #ENQUIRY_SUBJECT? #FRESH_ORDER #FULFILMENT #GRIEVANCE? it
--9 #ASSENTS #CEILING #LATER #TERMS N_ITEM REF ^_the
--10 #ACCEPTS week
--11 #PRICE_WORD?
--12 #GATHERS_PRICES #order
--13 #REFUSED_AFTERWARDS #WAITING
--14 #ENQUIRY
--15 #WITHDRAWAL
--16 #quote
--20 #BUYING
--23 #DEMANDS
--28 #RANGE`,
-  binding: `37 #UNCONDITIONAL
-36 #BINDING
-25 #ARRANGES? q:#UNCONDITIONAL
-22 #RELEASES
-21 #haggle
-20 =reply
-19 #DISCOUNT t:ITEM
-18 =noQuestion =price:current:unstated:true q:#WANTS_SOMETHING
-17 #WANTS_SOMETHING?
-16 #ARRANGES q:#RELEASES s:#NUMBERED
-15 q:#report s:#CONDITION s:#OLD_ORDER
-14 #BUYING s:#order t::_ITEM today_.
-13 #BUYING? #ENQUIRY_SUBJECT #FULFILMENT? #IF_AGREED #clear:haggle today
-12 =price:current:case:false =price:offer:case:false could_not for_N not pric_. q:#LESS t:#DELIVERY to_PRICE you_can
-11 #order =allClear =clear ITEM_today ^_any any given pric q:#AFTERSALES_SUBJECT q:#GRUMBLE q:#PLAIN_REQUEST q:#order reduc s:order_REF
-10 #ORDER_SUBJECT #RELEASES? #TRADE? and_you deliver go q:#ARRANGES q:#BARGAINING sinc that
-9 #ACCEPTS? #DEFERS #clear:order #strange:undefined =clear:false ^_that bar_, buy deal firm leav_it my_pric order q:#STOCK_TAKING? q:#WAITING? regardles s:REF s:bid s:order_, ship_N t:PRICE t:^_ITEM that_pric want_PRICE whatever will_do without
-8 #ACCEPTS #WANTS_SOMETHING =price:other:unit:true N_your PRICE_cas ^_no am_not and_ship buyer do doe_not hereby it it_and littl my_offer otherwis row s:#FULFILMENT s:ITEM_for s:my_bid send ship way you_agre
-7 #BARGAINING #LESS #uncounted:later ITEM_hav N_order PRICE_and ^_tak ahead_and and_deliver any_chanc ask ask_. at cas_for chanc_of committ counter do_PRICE doe either figur hand higher is_firm knock off q:#DISCOUNT q:#FULFILMENT q:#haggle regardles_, s:#BARGAINING s:^_my s:my simp them_regardles up_to whichever with_you you_could your_PRICE
-6 #CANCELS #CONDITION? #clear:refuse #later ,_at ,_or ,_pleas ITEM_to PERCENT_off PRICE_. ^_knock ^_pleas accept_the affect agre_to alway am and_send another are_my at_my at_your bar best_, card chanc commitment consider deliver_N discount each_row enough first_. go_ahead hav_ever hop_you it_is it_to moment no not_. not_do not_hold notic pay_on philomena pleas pleas_deliver q:#ASSENTS rat request right row_you run s:#haggle s:^_order s:thi s:thi_week shav shown sinc_i someth_off stay straight straight_away t:^_re t:by_the t:cas t:snack t:the_cas that_is that_you the_invoic the_van thi to_buy to_go will_tak you_want you_will
-5 #DELIVERY #FRESH_ORDER? #GRUMBLE #quote #uncounted:haggle , ,_PRICE ,_go ,_sinc :_the N_ITEM N_for N_tim ^_hav ^_mak ^_otherwis ^_rather ^_so achterberg afternoon again_. agre ahead and and_forth and_sinc at_that bargain cent dear deliver_. do_not every finch forth futur_order hop if_not invoic_? is_not it_, just load lyl mak_it must_be my_machin night not_, not_leav noth off_for off_my order_for otherwis_i pik pleas_ship q:#DELIVERY rat_? reader s:for_the s:the_REF sam seller separate spot stand t:: t:and t:at_PRICE t:re_: tak_it tak_them the_moment thi_month think_i van what_you without_. yard you you_. you_accept you_hav
-4 #AFTERSALES_SUBJECT #STOCK_TAKING #VETO? ,_just . =noPrices N_bar N_year PRICE_at PRICE_to REF_at ^_and ^_final ^_hey ^_how ^_over ^_should ^_thi ^_wher accept_, and_could and_would annelis are_all as_your back_and be bid book_me break but_it buy_N can_for cas_and com_down commit cost counter_, day_of deal_. definit dispatch do_, don down driv drop enough_. every_month favour few for_another forget_the from_the futur giv_you go_back had_to hank hav_run i_am i_need i_suspect i_will if impossibl is_good mak mark my_card no_. not_ask not_ship noth_. oak off_the on_tuesday order_the pleas_do pric_: purchas_the put_in q:#FRESH_ORDER q:#OLD_ORDER quot rafferty remain s:#DELIVERY s:^_tak s:^_thi s:and s:it s:or s:order s:request sent sent_. ship_them sign_for siz so_could so_pleas t::_snack the_card the_good the_order the_sam ther thi_as thursday_. today_, trad treat tru tru_, tuesday volum week_, whenever_you will will_buy will_giv word yes_, you_do
--4 #AMENDS #ASSENTS #PRICE_WORD? #REFUSED_AFTERWARDS? #STOCK_TAKING? #clear:revise #vague:undefined ( (_N ,_N -_N ITEM_@ ITEM_as N_lin N_pack PRICE_each ^_but ^_is ^_kind ^_total account_. add_N after_the and_carry and_they are_PRICE around barnaby becaus call_it can_do cas_of cas_on cash_and clos contract customer drink each_or els estimat expect_to for_me freight friday get_to giv_me goe hi_, high_for i_can in_at is_about it_for it_in it_was les list_. marni me_for me_hav me_know metro mind monday my_N my_last myself need_N of_that order_: oz peopl plac pleas_. possibl pric_of put q:#ACCEPTS q:#ACROSS_THE_RANGE q:#CHASES q:#WITHDRAWAL q:#later rais rang ready road rout s:#ASKS s:#DEMANDS s:#STOCK_TAKING s:#WAITING s:N s:^_N s:^_pric s:^_week s:^_what s:bottl s:new s:on_the s:purchas s:week_N s:with see_what sheet ship_: skip skip_it spiral spr still_PRICE t:#BUYING t::_your t:N t:quot_REF term that_in the_REF the_cash the_fuel the_last the_machin the_total then thes_. to_get to_put to_tak week_N who why will_send with_the work_with writ you_know you_match you_to your your_ITEM your_list your_sincere
--5 #CANCELS? #NUMBERED #PRICE_WORD #RANGE #WAITING? #uncounted:report ,_my -_PRICE =_N =strange:true ITEM_( ITEM_: ITEM_at N_can N_month ^_b ^_hi ^_in ^_order ^_will ^_with about and_the anywher back by_the call carry clear credit dear_mr dearer detail distributor do_the do_you dur elevator from_you had hav_not hi hospital invoic it_? kind last lik_to margin month month_. out_on q:#IF_AGREED q:#REQUEST q:#REQUEST? q:#STOCK_TAKING record room s:#ENQUIRY_SUBJECT s:and_reorder s:charg s:limit s:pric s:with_limit sat sum t:pric talk than_i them_? they_hav think to_order took vend which_is work would_lik year_. your_offer
--6 #ACROSS_THE_RANGE ,_ITEM :_PRICE ITEM_wer N_) ^_ITEM ^_i about_N and_ITEM as_long befor bottl garag i_get into know long_as look minimum of_N of_thos pack q:#ENQUIRY_SUBJECT q:#TERMS s:ITEM_, s:margin s:reorder stop t::_offer t:REF t:offer the_ITEM the_N the_amount thing up_. wer what_i will_be
--7 #ACROSS_THE_RANGE? #ASKS #OLD_ORDER #open:undefined =strange ITEM_is add also can_you could_you current get in mov new number of order_N q:#PRICE_WORD q:#TRADE reduction s:#TRADE second t:#RANGE t::_quot the the_driver they to_the total unit until up
--8 #GATHERS_PRICES #SHELF_PRICE #clear:later #open:order #uncounted:quote #uncounted:refuse - :_N @_PRICE N_, N_cas REF REF_, for_PRICE for_my list now on_ITEM on_your operator out pric_are q:#REFUSED_AFTERWARDS q:#TERMS? q:#quote s:ITEM still was went
--9 #CEILING #SECOND_THOUGHTS =_PRICE =price:offer:unit:false =strange:false ? N_machin ^_can ^_my ^_thank account driver s:#BENCHMARK s:#FAULTS s:, so_i
--10 #LESS? #OWED_GOODS =aside =aside:true =open:false and_i are i_would s:#FRESH_ORDER s:^_ITEM t:#STOCK_TAKING thank_, would
--11 #GRIEVANCE? #SECOND_THOUGHTS? #report =price:other:unstated:true over q:#ASKS thank
--12 #clear:report =price:other:unstated:false PRICE_, in_the s:#PRICE_WORD thos
--13 #TERMS? q:#WAITING
--14 #DELIVERY? #FAULTS = =noGoods =open =price:offer:unit:true =vague =vague:false q:#BUYING? q:#LATER t:#TRADE
--16 =uncounted:false t:#ENQUIRY_SUBJECT
--17 #DEMANDS #LATER #LATER? s:#GRIEVANCE
--18 #bias q:#DEMANDS
--19 =clear:true =price:offer:unstated:false =uncounted:true
--20 #CEILING?
--21 #uncounted:undefined =noCounts
--22 =bias t:#PRICE_WORD
--25 =uncounted t:#GATHERS_PRICES
--26 #BARGAINING?`,
-  "binding sentence": `15 #DISCOUNT
-10 #LATER
-9 order
-8 #ACROSS_THE_RANGE
-7 N_order discount order_in think_i
-6 cas philomena think
-5 #BARGAINING ^_also ^_dear earn futur i_think is_ther order_? ther_any yolanda
-4 ^_N any cas_. do_PRICE given hi in not_do oak pik
--4 #ARRANGES #report : thank_,
--5 #DELIVERY and dear_mr hi_, the
--6 #BUYING #haggle
--8 #FRESH_ORDER`,
-  catalogue: `69 #RANGE
-51 q:#RANGE
-49 #TERMS
-46 q:#ENQUIRY q:#TERMS
-45 #ENQUIRY
-41 #RANGE?
-35 #TERMS?
-29 #GRIEVANCE? minimum
-26 term
-25 s:#RANGE
-24 s:#ENQUIRY
-23 catalog your
-21 #TRADE? s:#TRADE
-20 #ASKS? #ENQUIRY? #clear:revise
-19 list
-18 #AFTERSALES_SUBJECT? delivery do_you q:#report
-17 #TRADE also product
-16 payment pric
-15 q:#FRESH_ORDER q:#TRADE? s:and t:#TRADE
-14 catalogu copy doe minimum_order pric_list wholesal
-13 #ENQUIRY_SUBJECT ^_and complet fee q:#TRADE would_be
-12 PRICE_is ^_is ^_to and_what credit email includ is_ther march payment_term q:#PAYMENT q:#TERMS? s:#TERMS s:#report
-11 and_how busines delivery_, drink hello_, i_also mention s:#BUYING? spend the_pric welcom would
-10 ^_good and_is do els hi_, how_long look_for machin new q:#FRESH_ORDER? s:+ s:^_second s:order_+ s:supplier sid term_. wholesal_pric with_pric your_full your_minimum
-9 #PAYMENT? ITEM_thi ^_do ^_hello and_delivery attach cost_, could_you customer deliver_on distributor e_mail how if_you not_find order_minimum pag s:, s:pric_and s:second s:try saturday send t:#PRICE_WORD t:#report t::_introductory t:introductory_pric ther thing to_see what you_need you_sell
-8 #interest #quote #vague:report ,_pleas ; ^_could anywher anywher_. as_i as_well be_welcom chip_, choos credit_term for_thos full lead lead_tim list_and list_of long me_copy of_your on_saturday out_. policy pric_, pric_. pric_book pric_sheet q:#REQUEST? rang s:#OWED_GOODS s:+_REF s:account s:your sell snack term_and thank_for ther_minimum too welcom_. what_els what_is would_lik would_lov you_email you_offer your_general
-7 #ACROSS_THE_RANGE? #ORDER_SUBJECT? #PAYMENT #SHELF_PRICE #strange:quote ,_can ,_delivery =aside:true =strange:true ? N_machin PRICE_? about_N ago_and along and_hav area bor bought break carry_, chip collect complet_product cut_off day delivery_fee delivery_term do_i doe_it everyth_you for_next for_year heron i_would interest is_out list_would machin_in mail me_your messag most next_day open order_, pleas_send point product_and q:#BENCHMARK q:#DELIVERY q:#GRIEVANCE? q:#ORDER_SUBJECT? rang_with s:#ASKS? s:#interest s:ITEM_+ s:REF_catalog s:catalog selection sell_, send_me siz snack_. t::_welcom t:snack t:welcom than_the the_way the_whol to_know trad_pric used you_deliver your_driver your_payment
-6 ,_pric =price:offer:unstated:true REF_catalog ^_also ^_may account along_with and_minimum and_payment and_pric are_fin are_your as availabl background carry cheer_, concern_, department door far fin find general hav hav_the hi_fenella high_for is_that lin lin_card machin_at mak_it manag march_N minimum_, month_and need_for noth_has of_thing operat operation or period pric_and q:#AMENDS q:#GRIEVANCE q:#LATER q:#WANTS_SOMETHING q:#quote q:#revise s:^_N s:^_anyth s:condition s:credit s:first_order s:list s:machin s:that s:vend sal seem_to send_your sheet standard stat supplier_. term_, the_current the_minimum thi_week tim to_REF to_do trad used_to vend_machin what_it whether_ther whol_thing you_carry you_send your_catalog
-5 #BUYING? #FAULTS? #aside:undefined #revise #uncounted:later ,_and ,_open ,_your -_day ;_i N_vend ^_. ^_as ^_c ^_d ^_idri ^_many ^_respons ^_so ^_som ^_what account_. ago all_the am_still and_if and_whether any_volum anyon are_bor at_PRICE award b be_with break_room c_. concern condition consider_N could cover dai drop e enclos_your every fall for for_delivery forward gav_me good_afternoon hello i_fill i_hav i_know i_only in_the includ_. is_just is_mor is_your it_N it_cost it_tak lik_your list_. list_for lov manager manager_, my_present my_regular need need_N new_account next_door noth_. october off_tim open_account or_is pay pleas_also pric_N product_list remember respectful_, respons s:#GATHERS_PRICES s:,_pleas s:^_back s:^_first s:^_return s:^_still s:^_vendor s:^_wholesal s:anyth s:card s:do s:lost s:new s:open s:still s:still_wait s:term s:updat s:wait s:wait_on s:wholesal said_the see_what seem serv sid_of small_order spend_PRICE split_cas spok spreadsheet stick stopp strand t::_snack t:account tak_, term_? the_snack thi_addres through_it tim_for to_spend truck vend way week_? well_? what_do what_doe whol work_. you you_may your_complet your_standard your_truck your_wholesal
-4 #FULFILMENT? #IF_AGREED #open:report #strange:undefined #uncounted:undefined ,_for ,_includ ,_what ,_wher N_) N_- N_: N_? N_selection N_slot N_until ^_PRICE ^_REF ^_cheer ^_half ^_holli ^_look ^_minimum ^_sincere ^_term ^_thank account_is addres_. afternoon_. also_need and_candy and_cas and_do and_has are arriv arriv_, automatic basket be_look befor bend_, big breakfast c cam canteen check_, cheer cold collect_from contract_end current_pric customer_number dear_sal delivery_? delivery_day delivery_schedul do_, door_and drink_. drop_, enclos fee_and fill fill_in for_about for_account for_pric for_the fre fre_delivery freight fuel full_N gather great hav_bought hav_heard hav_never hear heard high holli hugo i_can i_hear i_run invit it_may it_seem january_. just_N know_what leas longer market marsh may_i me_how me_than me_the micro_market monday_, month_acros morn_, mrs my_customer new_customer next north now_the of on_that only order_? out_of overall pay_for pm present pric_are pric_for q:#ASKS q:#GRUMBLE q:#STOCK_TAKING q:#VETO q:#interest reach reduction_on request resend room s:,_N s:,_and s:N_thing s:^_order s:first s:operator s:ready s:request s:sheet s:sign s:thing s:vendor see seen servic so soda som_background sort t:introductory t:your tak_on the_REF the_complet the_full the_only the_right thi_week's thos_. to_be to_giv to_pay to_wait too_. town trad_account tran try_N up_to usual_. vendor want_ITEM way_of websit week_and what_are whether_you whol_list wholesal_list wholesaler wholesaler_. will_go with you_as you_go you_said your_pric your_product your_term your_trad your_websit
--4 #BENCHMARK? #CEILING? #GRUMBLE #NOT_ORDERED_HERE #STOCK_TAKING #UNCONDITIONAL? #clear:refuse , ,_all ,_it ,_so ,_start : =_PRICE @_PRICE ITEM_( ITEM_@ ITEM_are ITEM_x N N_, N_. N_bag N_can N_hour N_mor N_on N_or PRICE_each PRICE_to REF_? REF_to ^_account ^_delivery ^_her ^_in ^_it ^_morn ^_no ^_onc ^_whil accept_your add after after_N all_N and_only and_send and_they and_when any_chanc appreciat are_the are_you at_REF at_least at_the at_your away_until back_to be_? becom both_of bring but_i by check corner count counter day_, dear_ms decid doubl down_to each earn energy enter every_week expect fair february first_, follow_: friday gat gon good half halloran hand happy has_it hav_just he hold hom i_accept i_paid i_understand i_want ignor in_april in_stock in_week instead_of is_no it_up lost margin mark matter me_? me_know me_to my_purchas near off_my on_thursday order pay_, piec pleas_. pric_i q:#DELIVERY? q:#NUMBERED q:#REPAYMENT q:#refuse quotation rang_? rat_of referenc regard_, regular_order reopen round run_for s:#ASKS s:#DISCOUNT s:#GRIEVANCE s:- s:? s:PRICE s:^_automatic s:^_restock s:automatic s:discount s:i s:need s:need_to s:new_order s:old s:thes s:week sent shelf short sinc sinc_the so_. sold som sum summer t:#BARGAINING t:#FRESH_ORDER t:#NUMBERED t:#STOCK_TAKING t:cas t:quotation tak_PERCENT talk_about tea thank that_to the_N the_addres the_cas the_contract the_good the_last the_order the_sam the_total they_are they_would thi_as thos_pric thursday to_my today's today_. tomorrow top understand unit_N use volum_. want want_my weekday whil whil_i whil_you who won won_the worth_of would_need written x_N year_. yesterday yet_? you_already your_ITEM
--5 #ACROSS_THE_RANGE #DELIVERY? #FRESH_ORDER #OLD_ORDER? #PRICE_WORD? #WAITING? #aside:quote ,_REF ,_but :_N = @ ITEM_, N_bottl N_to PERCENT_off REF_, ^_best ^_if ^_sam ^_that account_number all amount and_good another_supplier any at_present august away back between but call_N chanc compar cost_. customer_. expect_regular fill_the firm first go go_ahead good_volum hard hour i_go i_was if_the is_what it_for it_is just kid know_. level lower_your loyal mak mak_the meet mr much my_account my_order my_pric my_supplier nam night now_. of_PERCENT of_each of_that of_thos off on_ITEM or_N paperwork plac pleas_do pringl q:#BARGAINING q:#ENQUIRY_SUBJECT? ring rough s:#DELIVERY s:#LESS s:#SECOND_THOUGHTS s:^_can s:^_hello s:^_pric s:can s:chip s:for_the s:item s:notic s:order_- s:pric_? s:rep ship somewher street system t:#WAITING t::_order the_follow thi_is tier to_buy to_me up_on updat which worth would_expect would_hav writ you_lower you_see your_quot
--6 #ACCEPTS? #CANCELS #DISCOUNT #report #strange:report #uncounted:interest #uncounted:refuse - . :_PRICE ITEM_in ITEM_on ITEM_qty ITEM_would ^_ITEM ^_all ^_at ^_just ^_warm about_PRICE and_snack been best_, buy delivery_. from_N has_been instead is_my it_, lik not_be order_: order_for over_the po q:#ASSENTS q:#CONDITION q:#DISCOUNT q:#UNCONDITIONAL quot real s:#ENQUIRY_SUBJECT s:#NUMBERED s:#VETO s:#WITHDRAWAL s:drink s:pric s:rat s:restock sam staff t:, t:- t:^_re t:quot t:re t:re_: t:the the_ITEM the_machin their ther_any thes thes_pric tim_. took warm you_for your_PRICE
--7 #ALL_IS_WELL #PAYS #REPAYMENT #VETO #WITHDRAWAL #vague:order ,_N ,_many ,_which =noGoods =price:other:unit:false ITEM_: N_cas PRICE_) ^_from am_ask and_the and_you ask bag bank bottl confirm each_of futur hop hospital it_? keep money mor my paid per pleas_ship q:#FULFILMENT q:#SECOND_THOUGHTS q:#later qty_N receiv_, retir s:#BARGAINING s:#DEMANDS s:^_candy s:check t:and t:pric the_first then to_you yet_. you_can your_way
--8 #ARRANGES? #OWED_GOODS #RELEASES? #REQUEST? #SECOND_THOUGHTS? #STOCK_TAKING? -_PRICE =strange =uncounted:false =vague ITEM_. PRICE_- ^_got acros_the agre ahead already at_N dear_mr follow for_ITEM for_N from if let lower month_, mov offic on_the phon q:#PRICE_WORD s:#BENCHMARK s:#haggle s:^_stock s:candy s:order_REF s:stock should stay t:#GRIEVANCE t:#order t:: t:N wher will you_get
--9 #BENCHMARK #CEILING #DEMANDS? #REFUSED_AFTERWARDS #REFUSED_AFTERWARDS? #later #order ,_thank =aside =noCounts =price:current:unstated:false ITEM N_ITEM N_year ^_receiv best can_you drink_and got_it me_N now onc q:#ACCEPTS q:#CHASES q:#DEMANDS qty row s:#order sign t:#DELIVERY t::_ITEM t::_pric thank_. the_PRICE thos to_order wer you_are
--10 #ASKS_WHEN ^_you below her i_expect it order_N q:#FAULTS q:#GATHERS_PRICES q:#REFUSED_AFTERWARDS t:#ENQUIRY t:#OLD_ORDER t:#quote that_is them yet
--11 #ASSENTS #DEFERS #FAULTS #FULFILMENT #uncounted:order =noPrices =strange:false ITEM_? PERCENT PRICE and_N dear invoic not_. order_REF q:#haggle road t:#ASKS t:#RANGE t::_re t:order they understood you_.
--12 #BARGAINING #BARGAINING? #CONDITION #OLD_ORDER #UNCONDITIONAL #clear:quote =uncounted =vague:false do_not not understood_.
--13 #NUMBERED ,_not ^_understood number q:#OLD_ORDER receiv t:ITEM
--14 #CHASES #LESS? to_N
--15 #DEMANDS #SECOND_THOUGHTS =reply ^_dear q:#PRICE_WORD? s:#LATER
--16 #GRIEVANCE #clear:later #clear:undefined =allClear =price:offer:case:false =uncounted:true q:#WAITING
--17 #LATER? =price:other:unstated:false s:#OLD_ORDER
--18 =aside:false q:#order
--19 =price:offer:unstated:false =price:other:unstated:true q:#LESS t:#ORDER_SUBJECT
--20 =clear
--21 #uncounted:quote q:#ARRANGES s:#PRICE_WORD
--22 #haggle
--23 t:#BUYING
--26 #ACCEPTS #ARRANGES
--27 #AFTERSALES_SUBJECT #refuse =price:offer:unit:true
--31 #clear:report
--33 =noQuestion
--43 =clear:true
--59 #bias
--69 =bias`,
-  "catalogue sentence": `54 #RANGE
-44 #ENQUIRY
-31 #TERMS
-26 #ENQUIRY?
-21 #RANGE?
-20 minimum
-19 term
-18 #TRADE? your
-17 #ASKS? list
-16 #PAYMENT catalog
-15 #GRIEVANCE? #WANTS_SOMETHING ^_and also and minimum_order
-14 #TRADE
-13 copy delivery pric_list
-12 #PAYMENT? how is_ther wholesal with
-11 #FRESH_ORDER #TERMS? and_how payment pric send send_me
-10 #ASKS_WHEN do_you email product sid ther trad with_pric
-9 #WAITING? credit credit_term deliver_on doe drink fee i me_your payment_term your_minimum
-8 as attach catalogu complet delivery_, do how_long i_also if_you me rang_with send_your term_and welcom you_deliver
-7 #ACROSS_THE_RANGE? #ASKS #BARGAINING ,_what ^_pleas ^_send and_is find i_hav march_N need_your new_customer not_find on_saturday or pric_and pric_book saturday than_the the_pric wholesal_pric would_be
-6 #BUYING #ORDER_SUBJECT? , ,_delivery ,_i ^_also also_, and_delivery and_hav and_payment and_pric as_well be_welcom could_not delivery_fee for_your fre hav_not includ list_and lov march pleas_send pric_sheet rat sheet that up_to welcom_. you_sell your_payment
-5 #ENQUIRY_SUBJECT #ORDER_SUBJECT ,_and :_order ^_could ^_how ^_may ago along along_with and_if and_minimum anywher ask_for busines condition could current customer deliver doe_it everyth far hav interest lead list_? me_copy me_the pleas_also pleas_tell pric_, pric_. stat still_wait tak_, that_pric the_complet ther_minimum to_pay to_see trad_pric what work would_lov you you_email you_hav you_send your_term
-4 ,_pleas ,_would ,_your ? N_week ^_second ^_so about also_need and_what and_whether book can_send catalog_with do_i els entir fall for_delivery general hav_heard i_ask i_get i_see i_would in_the into_the is_your it_. lead_tim long longer may_i me_how new noth noth_. or_is order_? past_the pay_. pleas policy pric_for product_list second second_, sheet_for siz tak tell term_, term_? the_weekend to_do wash week_ago weekend well well_? what_it what_you will_go would_you your_catalog your_general your_product your_wholesal
--4 #ARRANGES? #DEFERS #FAULTS #OWED_GOODS? #report ITEM_at ITEM_in PERCENT_off ^_the ^_your and_at and_send at_PRICE at_what be but compar do_not for_me for_the from_PRICE hav_N hour i_am invoic it_? kid lower_your mak money now on on_ITEM only out per pringl sam show the_sam then ther_any thi_week to_N will would_lik you_get your_rang
--5 #ASSENTS #CHASES #PLAIN_REQUEST #REFUSED_AFTERWARDS #REQUEST? #STOCK_TAKING? #later #revise ,_but . ITEM_. N_. REF_, ^_i ^_pric acros and_N and_the bar by cost discount hi in my my_account no off on_your pric_on question thank the_ITEM want what_pric when
--6 #SECOND_THOUGHTS ITEM_? and_ITEM any are at can_you number quot they what_would
--7 #DEMANDS? #DISCOUNT #FULFILMENT #VETO PERCENT back it of
--8 #FULFILMENT? #GATHERS_PRICES #LATER #OLD_ORDER N
--9 #DEMANDS PRICE thi
--10 #PRICE_WORD #PRICE_WORD? ITEM
--11 #GRUMBLE
--12 #haggle #order #refuse ITEM_and
--13 #LESS #STOCK_TAKING
--15 #quote
--16 #ACCEPTS
--22 #ARRANGES`,
-  status: `53 q:#CHASES
-50 #CHASES
-46 s:#PAYS
-45 #PAYS s:#PAYMENT
-43 #SENT_BEFORE
-35 q:#WAITING
-33 =price:offer:unstated:false q:#SENT_BEFORE
-31 #ASKS_WHEN
-30 s:#AFTERSALES_SUBJECT
-28 s:#SENT_BEFORE
-26 q:#OWED_GOODS s:#WAITING
-24 #NOT_ORDERED_HERE s:#CHASES
-23 s:#OLD_ORDER
-22 #PAYMENT
-21 order_REF
-20 #OLD_ORDER ? t:#AFTERSALES_SUBJECT
-19 q:#SECOND_THOUGHTS
-18 #NUMBERED q:#RELEASES
-17 #CANCELS? q:#revise tomorrow
-16 #ASKS? N_day ^_has shipp
-15 REF REF_?
-14 day_ago dispatch for_order today yet_?
-13 #CHASES? #OWED_GOODS ,_PRICE ahead_and bank follow s:paid sent t:your_order tell tell_me when_they
-12 #OLD_ORDER? #WITHDRAWAL? ,_it ago been dat i_hav is it_? monday_. my_N person q:#NOT_ORDERED_HERE q:#ORDER_SUBJECT? s:my s:new_order t:#STOCK_TAKING the_N tuesday whether
-11 #NUMBERED? #WANTS_SOMETHING? ^_just at_your day_. q:#ARRANGES q:#LATER q:#OLD_ORDER? q:#WITHDRAWAL? s:#DELIVERY s:remittanc_advic ship ship_the shown t:#DELIVERY the_REF which_you
-10 #WAITING? ITEM_from REF_. also_lik dat_. delivery_dat find gon has hold it_is lik_to my_bank my_machin new pleas_advis q:#CANCELS? referenc s:N_day s:^_payment s:^_remittanc s:did s:is said sent_the shipp_? should system tomorrow_, week's whether_they yesterday
-9 #ASKS advis and_ship by_REF cam cam_. com confirm friday from_you has_been in_on invoic_REF is_it just_to lan mak_sur me_when new_order no_complaint on_their out_for q:#ASKS_WHEN q:#BENCHMARK q:#GRIEVANCE? q:#report s:REF s:^_check s:check s:payment separat show still still_on sur t::_your t:order the_order today_, tuesday_. wednesday went what_tim yet
-8 #FRESH_ORDER? #clear:undefined #revise #strange:report ,_my ,_you REF_was ^_deliver ^_whil about_the ahead cancel_and com_in complaint confirm_that customer_servic dat_? day delivery_tim down due empty follow_up for_: giv_me go_ahead happen in_your is_been it_went just_lik lan_. mak monday need_thos no_truck noon now out paid_the plac_on record_show s:? s:^_did s:^_second s:^_wir s:morn s:remittanc s:second s:street s:wir should_see t:#ORDER_SUBJECT t::_invoic t:invoic t:your the_carrier the_sid to_your transfer twic under_REF when would_just you_look you_should your_system
-7 #ARRANGES #LESS #OWED_GOODS? #SECOND_THOUGHTS? #WAITING #vague:undefined ,_order ITEM_. ITEM_as ITEM_right PRICE_left REF_has ^_any ^_now ^_order afternoon_. are_. as_soon book call call_me cam_through charg_, check_REF clear com_? confirmation deliver_the deliver_to did find_out hav_now idea is_my is_now is_over it last_week noon_. pleas_ship q:#ASKS queu referenc_REF refund_. ring run_. s:#OWED_GOODS s:N_matter s:N_week s:^_N s:^_my s:afternoon_? s:and s:or_afternoon said_N second_, see settl shipment t:#WAITING t::_pro the_meantim the_new the_slip the_usual their they_wer thi thi_N thi_afternoon through_. to_you up_on when_is when_it wher whether_it whil whil_i you_: you_confirm your_account
-6 #BUYING ,_the :_PRICE ITEM_i ITEM_to N_mill PRICE_by PRICE_from REF_is ^_N ^_first ^_giv ^_new ^_paid ^_sent ^_tuesday acknowledg afternoon again ago_. and_N and_tell and_ther attach_. bank_show be_glad been_charg busines_. by calloway canal card dear_customer doubl down_for factory first follow_. for_PRICE get_the glad go_out good_, had has_it hav_com hi_team highway i_see if_the in_cas it_will key_it know know_when know_wher last_week's left_my link may_N me_befor me_wher mill_lan need_to new_N not_her on_may on_the on_tuesday on_your order_is pleas_get pm q:#BUYING q:#PAYMENT? q:#WANTS_SOMETHING real resend s:#FULFILMENT s:,_and s:^_REF s:^_eta s:^_is s:^_morn s:^_wher s:eta s:for_REF s:matter s:morn_or s:my_ITEM s:noth s:track s:track_? s:wher should_hav show_the still_hav suppos_to t:ITEM_and t:forma_REF that_never the_PRICE the_carrier's the_dentist the_factory the_good the_shipment the_track though tim_i to_follow try_to until_N up updat wait wait_for walk was_due went_out what_happen wher_it will_com wonder word would_also you_tell
-5 #DEMANDS? ,_floor ,_plac ITEM_that N_ITEM N_under PRICE_at PRICE_was PRICE_with REF_for REF_today ^_about ^_kind ^_marcu ^_morn ^_somebody ^_which ach again_, are_due are_they as_REF as_your astray bank_transfer be_at be_her but_could by_bank call_. can_. can_you car carri carrier's com_. confus creat dat_for dentist desk_. dispatch_, evangelin expect_it expir_. friday_i hav_been hav_them hav_you her hi_evander i_got i_just it_in it_up just keep_it key kind_regard last last_thursday lou manager manager_has me_the me_they mov_. never on_saturday on_thi or_i over_to pleas_do pleas_go pleas_tell portal portal_has process q:#FRESH_ORDER? reception referenc_, refreshment s::_order s:REF_? s:^_mor s:advic s:afternoon s:cover s:day s:in s:my_order s:or s:po s:request s:wir_sent she short_. sinc somebody soon soon_as suppos tap that_N that_PRICE that_they that_was the_below the_driver the_next the_storeroom the_way the_weekend they they_are they_will thi_is thos_N to_confirm to_order told trac tri truck_. was_N went_through when_the wher_is wher_the which_i with_the writ_to your_own
-4 #RELEASES #report ,_in ,_which ,_who =_PRICE PRICE_against REF_, ^_barnaba ^_follow ^_go ^_in ^_no ^_onc ^_second ^_thi ^_track account_, also am_writ and_can ask_the at_REF auto bag_of befor_N but_no by_N by_then check clear_, clos clos_for convenienc convenienc_. could dentist_at deposit dock_. dropp end eta evander expect expect_the floor_N for_it for_referenc for_them forma fresh from_me from_your gat gat_, go gon_, good_. good_until gwendolyn has_shown hav_not hav_sent her_? her_by hit hold_and hom i_do i_expect i_lost i_order i_tri i_would in_full is_. is_off is_to keep label_creat let lik lot_is lunch machin_is mak_it me me_by me_whether mill minut monday_and myself need_from next_week's now_that number_for of_busines on on_monday onc_it order order_, order_from order_on order_you over over_. own_supplier payabl perrin pleas_proce possibl_. power promis proof put_thos q:#BUYING? q:#DELIVERY reach receipt ref rep_with road_. rosalba row run s:#NUMBERED s:#order s:+ s:-_N s:ITEM_and s:N_thing s:^_friday s:^_po s:^_track s:candy s:follow s:friday s:new s:order s:po_REF schedul see_the servic_, ship_as ship_it should_not sid sinc_. slot so_, so_pleas stay_in straight t::_po t:REF t:and t:forma t:po that_you the_card the_road the_supermarket then_. thi_and thing though_i tidewater tim_? to_add to_know tomorrow's tomorrow_. truck truck_, under up_? warehous_and week_i wher_i whether_the which wrot yesterday_. you you_let you_shar you_thi you_wer your_confirmation your_earliest
--4 #ACCEPTS #BINDING #TERMS? ,_all ,_sam =clear =price:other:unit:false @ @_PRICE ITEM_, ITEM_N ITEM_every ITEM_is ITEM_qty ITEM_turn ITEM_when N_at N_bar N_degre N_unit PRICE_and PRICE_each PRICE_i ^_as ^_cancel ^_hav ^_only ^_purchas ^_they ^_your abov accept account again_? agreement_: ahead_with and_all and_bill and_hav and_i and_to another_N any_chanc are_you as as_N as_normal as_they attendant attorney bea befor_the bill_. both_, both_. bottl_( busines busines_bureau buyer_: call_off can_( carry_, cas_, cash_and catalog chang_. coin collect_from consider deliver deliver_N delivery_. dispatch_: do_anyth document door_N driver's dry ea elevator els emmett enough entranc everyth_els everyth_i faithful_, fill_in finish fit flat for_that for_thos form freight friday's from_REF from_my general has_just hav_sinc hey his hop hospital hous how_much hyacinth i_ask i_fill i_found i_only i_sent i_sign i_tak in in_REF in_touch is_acceptabl is_fin is_going is_noth is_on is_only is_ther is_thi is_your its_plac january_N know_what last_invoic last_month last_year level load mail_room maud may_not me_, me_hav month_. must_be my my_bill my_own my_phon net next_day not_, not_get not_left not_order not_ship noth now_, of_that off_the oh_REF on_. on_top or order_with overnight_and owe oz pack_) parkway_, pass past pencil perfect philippa plant po_REF po_number policy present pric_. pric_? pric_book put_N q:#DEFERS q:#DISCOUNT q:#ORDER_SUBJECT q:#TRADE qty quiet rat rent right rush s:#DISCOUNT s:#RELEASES s:#SECOND_THOUGHTS s:N_of s:^_can s:ahead s:by s:call s:can_for s:few s:got s:if_the s:machin s:notic s:notic_of s:of_N s:order_+ s:return s:short s:sit s:stock s:stop s:term s:thank s:thi_week s:with s:you scal send_me sent_from sheet ship_to should_be signatur sinc_i sincere so_ther st stack start stat station stor suit_N supplier_. t:#GATHERS_PRICES t:#haggle t:-_N t::_estimat t:of t:offer t:the tax than_PRICE than_the the_attendant the_box the_busines the_delivery the_invoic the_lot the_north the_pack the_rest the_stock thi_. thi_tim to_see to_ship top_of tran unchang unchang_. up_to van_. vendor vot want warm_, wednesday_. well_? whoever will_you with with_me with_no would_that x_N yes you_? you_tak you_will your_minimum your_way
--5 #ACCEPTS? #DISCOUNT #PLAIN_REQUEST #open:order #open:report ,_ITEM ,_would -_N =price:current:unstated:false =price:other:unstated:true ITEM_: ITEM_deliver ITEM_you N N_) N_. N_box N_machin N_piec N_year PRICE_cas PRICE_in REF_to ^_befor ^_best ^_bill ^_but ^_buyer ^_confirm ^_delivery ^_everyth ^_he ^_hey ^_regard ^_sign agreement am am_ready and_hop and_how and_you and_your approv ask_for at_the back_. bag_) be_with big bill_me bottl bought bring build call_N can_) cancel_order cas_. chip_, confirm_my credit customer_. debit doubt driver_was end_REF fir for for_ITEM ft futur get_N hal he her_is hop_to hour how i_was ignor instead it_and its jun mail me_PRICE me_in me_to min mor need_: need_N next_tim non not noth_has now_? only_N out_on parkway pas piec pleas_, pleas_confirm plu pric_list purchas_order put s:#PLAIN_REQUEST s:#WANTS_SOMETHING s:^_hello s:^_pleas s:cost s:else's s:extra s:for_the s:plan s:pleas s:purchas s:rep s:start s:still_wait s:try sal send_payment sit snack spok sum summer summit t:#DEMANDS t:#refuse t:, t::_pric t:^_re t:at that_is the_bill the_sit thi_week to_: to_REF to_go too_. top turn turn_up usual_. valid vend warm what_would wholesal withdraw within_N would_lik year_, you_could
--6 #RELEASES? #aside:report #later #open:undefined , ITEM_for ITEM_wer ^_REF ^_and ^_hi ^_sam ^_ship about and_is and_my another arriv at_N be best box carry cas_) com_to correct cost could_not county ct customer day_? delivery_, differenc drink for_the had_been had_to hav_plenty if_you includ_. it_, mad monday_, mor_than order_to point provid purchas q:#ACROSS_THE_RANGE q:#ENQUIRY q:#FAULTS q:#LESS rather_than reorder requir s:N s:account s:can s:if s:on_REF send_it ship_N som spend t:#BUYING t:ITEM t:N t:N_ITEM t:quot_REF tack the_end them_. them_? ther think to_do to_my week_, week_. will_send without would_you year_. yet_, you_may your_pric
--7 #AFTERSALES_SUBJECT #BUYING? #DEFERS #FULFILMENT #clear:order ,_as = =open:true =reply =strange:true ITEM_already ^_all ^_last ^_not ^_thank ^_the about_N account_REF after all_N and away buyer carton cas_of choos count current discount fee figur fin_. half i_am i_paid littl many_thank me_. minimum next_week of_the offer only per pleas po q:#REQUEST q:#WITHDRAWAL round s:N_mor s:^_order s:^_restock s:not s:question s:room s:that s:to sell shelf small suit t:#CHASES t:#OLD_ORDER t::_quot t:pric t:re_: talk thank_. the_differenc the_pric to_PRICE touch whol
--8 ! #REPAYMENT #REQUEST #clear:revise #uncounted:order :_REF ; =_N =noGoods =open:false =strange:false N_pack back bar but cash chanc charg doe drop fil_. fin fre from_the in_the is_PRICE may pay product q:#CEILING quot room s:cas s:hello s:list t:? term unit van what_are you_do you_for
--9 #LESS? #ORDER_SUBJECT? #SECOND_THOUGHTS #clear:quote ,_N ,_many ,_with =uncounted:false =vague N_- N_can N_of PERCENT as_well at_PRICE befor_i each much q:#RANGE q:#later rather road_, s:#refuse s:i s:on t:#BARGAINING t:#GRIEVANCE thank_, that the_total thes total when_i your_driver
--10 #BARGAINING? #ENQUIRY? #RANGE? #clear:refuse ,_thank ,_what - =aside:false ITEM_( ITEM_? N_, N_to bill chang fill lin of payment q:#BARGAINING q:#TERMS s:#BARGAINING s:#RANGE send supplier t:#FRESH_ORDER than the_ITEM trad until_the
--11 #WITHDRAWAL #clear:report #uncounted:quote #vague:order ,_and =aside:true =strange ITEM_at ^_receiv ^_send addres cas includ of_N pack q:#PLAIN_REQUEST receiv_, return s:#BENCHMARK s:#GATHERS_PRICES s:#LATER s:#REQUEST t:quot thank_for will
--12 #ARRANGES? #CEILING? #GATHERS_PRICES =noCounts =uncounted:true ^_ITEM ^_got everyth fil for_your many q:#AFTERSALES_SUBJECT s:^_ITEM s:of s:pric s:the thank_you well
--13 #ALL_IS_WELL #ASSENTS #CEILING #ENQUIRY #FAULTS ,_so =price:current:unstated:true i_will list off q:#REFUSED_AFTERWARDS q:#REPAYMENT q:#haggle receiv s:#DEMANDS s:#quote s:#report tak thank until
--14 #AFTERSALES_SUBJECT? #ENQUIRY_SUBJECT? #GRIEVANCE #REFUSED_AFTERWARDS #TERMS =price:offer:case:false got_it month not_. q:#CANCELS q:#DEMANDS q:#TRADE? s:#FAULTS too year
--15 #GRUMBLE #PRICE_WORD? #refuse #uncounted:undefined and_the t::
--16 #CONDITION #DELIVERY? #PAYMENT? #REQUEST? #SHELF_PRICE =vague:false N_cas all s:#STOCK_TAKING s:#TRADE t:#TRADE understood understood_.
--17 #BENCHMARK? #LATER? #STOCK_TAKING? ,_not ^_understood s:#BUYING s:#WITHDRAWAL t:#ASKS
--18 #DEMANDS =noPrices =open s:#ENQUIRY you_.
--19 #TRADE #VETO q:#ENQUIRY_SUBJECT t:#ENQUIRY_SUBJECT
--21 #BARGAINING #haggle =aside =uncounted s:#CANCELS
--22 #PRICE_WORD
--23 #TRADE? =price:other:unstated:false q:#quote
--24 pric s:#GRIEVANCE
--26 #ENQUIRY_SUBJECT #RANGE q:#PRICE_WORD s:#PRICE_WORD
--27 =noQuestion s:#ENQUIRY_SUBJECT
--28 #ACROSS_THE_RANGE
--29 q:#GRIEVANCE
--30 =price:offer:unit:true
--34 #quote
--35 =price:offer:unstated:true
--36 #CANCELS
--54 #bias
--55 =bias`,
-  "status sentence": `60 #PAYS
-53 #CHASES
-37 #SENT_BEFORE
-26 #WAITING
-22 ?
-20 #ASKS
-17 yet_?
-16 #PAYMENT
-15 #STOCK_TAKING it_? shipp
-14 #PAYMENT? #SECOND_THOUGHTS ^_has has tell_me
-13 it ship tell when
-12 dat me
-11 #LESS com remittanc wher yet
-10 #OLD_ORDER? afternoon ship_the when_they
-9 #RELEASES #report ^_did ^_remittanc advic as_soon happen hold me_when see shipp_? should still the_N today whether
-8 #CANCELS? REF_? did is on_their remittanc_advic sur they thi tomorrow you_should
-7 #DELIVERY #NUMBERED? #OWED_GOODS ITEM_i ^_any advis find giv_me is_my know_when person pleas_advis reach should_see soon_as the_PRICE tuesday tuesday_. you you_confirm
-6 #ASKS_WHEN ,_PRICE REF_is ^_second ^_somebody ^_track and bank bank_transfer by_bank com_in dat_. for_order friday_. gon idea is_. is_it just left mak me_wher mov_. my_order new new_order pleas possibl_. real soon the_driver the_good their_way thi_afternoon thursday track transfer updat what_tim wher_it wonder
-5 #FRESH_ORDER? #OLD_ORDER ^_do ^_invoic ^_just ^_morn ^_over ^_what ^_which ^_will afternoon_. ahead_and and_it com_? dat_? dat_for dispatch_, don down eta for_REF good i_just keep_it left_you look mak_sur need_from or pleas_go reach_you right_away second stay_in still_on the_hold the_new their they_are up what when_is when_it wher_the whether_it whether_they you_find
-4 #ASKS? ,_is -_order REF ^_could ^_eta afternoon_? and_ship any are are_they as_it away_. book cam_. can_. car card carrier's charg_, complet confirm_it creat delivery_tim follow_. friday from_you has_it hav_com hav_me hav_now hav_sent i_hav in_your into it_for it_or it_ship keep know label land lunch me_befor me_by money morn out_for said sent sent_the shar ship_. ship_as show sign so_pleas tell_the that_N the_card the_order they_hav they_will thi_and track_? wednesday what_happen
--4 #DISCOUNT #FULFILMENT? #GRIEVANCE #GRIEVANCE? #REFUSED_AFTERWARDS #VETO ,_would ITEM_and ITEM_instead N_ITEM REF_, ^_if and_noth at_the check day day_? door each full get got got_it has_to he i_will in_the includ instead is_PRICE is_your it_as lin mor next_day normal noth_has now_? number of pleas_. po pric_? provid receiv_, ship_N sid small so_i the_total them_? until want warehous well you_.
--5 #ACCEPTS #ACROSS_THE_RANGE #DEFERS #REQUEST? #refuse , ,_thank : ITEM_? REF_and and_i cas com_to customer cut do doe email how i_am is_N is_been lik machin no on_the paid pay thank_you the_REF ther would_you you_do
--6 #ASSENTS #BUYING #ENQUIRY #ENQUIRY_SUBJECT #REFUSED_AFTERWARDS? #REQUEST ,_N N_. ^_it all be bill cost for_the me_. pleas_provid room send_it total van week
--7 #AFTERSALES_SUBJECT #CONDITION #REPAYMENT ITEM_. next send to_N too
--8 #BUYING? #DELIVERY? #FRESH_ORDER #GATHERS_PRICES #WITHDRAWAL #haggle #later ITEM_, already would
--9 #BENCHMARK N ^_the off pric thank
--10 #RANGE ITEM your
--11 to
--12 #DEMANDS #TRADE? #quote
--13 #BARGAINING #PRICE_WORD #TRADE
--15 #ORDER_SUBJECT
--16 #order
--22 #FULFILMENT
--24 #CANCELS #FAULTS`,
-  cancel: `78 #CANCELS
-52 q:#CANCELS
-29 cancel
-26 q:#WITHDRAWAL s:#CANCELS
-22 #WITHDRAWAL
-20 #ACROSS_THE_RANGE REF q:#REFUSED_AFTERWARDS
-19 s:#WITHDRAWAL void
-18 #REFUSED_AFTERWARDS
-17 #uncounted:report
-16 pleas_cancel q:#FRESH_ORDER
-15 order q:#ACROSS_THE_RANGE
-14 REF_and ^_cancel cancel_REF order_REF po_REF q:#DELIVERY? s:#refuse
-13 po turn_out wrong
-12 #OLD_ORDER REF_, and_REF pleas_void q:#LATER s:#SECOND_THOUGHTS s:REF s:chang want
-11 #AFTERSALES_SUBJECT? =price:offer:unstated:false REF_. ^_apologi ^_pleas ^_you already apologi call_off cancell delet his s:#FAULTS s:#NUMBERED s:order_REF s:replac s:wrong t:#WAITING the_wrong turn whol
-10 #NUMBERED REF_is ^_sorry as back cancel_my drink kill mistak no order_, order_. pick q:#REPAYMENT q:#report s:^_hello spend taken the_whol thi_morning's withdraw
-9 #ORDER_SUBJECT? #PAYS? #refuse ITEM_) ^_kill ^_scrap apologi_, bought clos has in_its it_all its its_plac my my_partner notic partner pleas_delet q:#PAYMENT q:#STOCK_TAKING s:#GRIEVANCE s:#REFUSED_AFTERWARDS s:^_chang s:cancel stand the_order the_sit thi_morn to_tak
-8 #NOT_ORDERED_HERE #PAYMENT #PAYMENT? #SECOND_THOUGHTS ^_min and_put and_the back_in cam cancel_order cancel_the credit_. due for_good given_me hav_to hour_ago i_only it_and longer_want morn morning's morning's_order must new_order off_the order_for pleas_tak q:#PAYMENT? s:hello t:chip visa when_the
-7 #GRIEVANCE #GRIEVANCE? #NUMBERED? ) N_for REF_( REF_for already_taken and_confirm as_REF cancel_it cash drink_. end end_of fami form has_chang i_paid it_out it_was last_month's longer me_, my_PRICE no_longer of_it on_REF only_want order_and order_the out q:#AFTERSALES_SUBJECT q:#BUYING q:#GRIEVANCE? return s:^_replac s:^_scrap s:^_wrong scrap scratch t:#SENT_BEFORE t::_ITEM t:confirmation the_end the_form was_: which_was yet_.
-6 #ORDER_SUBJECT (_N )_. ; ITEM_by REF_was actual affect after_the ahead_. backorder book call chang_of died fill for_N had_not halloran hello_, her_is his_own i_must i_no immediate is_been is_no is_off mad mo no_use not_been not_know nowher open_order order_from plac_i pleas_call pleas_stop q:#BENCHMARK? q:#GRIEVANCE q:#order s:^_pleas s:list s:order s:thi sit so_my so_no supplier_. t:and that_refund the_weekend to_me to_spend walt want_N want_is want_my want_the weekend with_no withdraw_order writ
-5 #BUYING #FRESH_ORDER #WAITING (_number N_bar N_order PRICE_back ^_anton ^_look ^_so ^_the about_. after ahead_with all_of and_hop and_order announc apartment as_of bar be_back be_need bill_. buy buy_N carry carry_on chang_hand confirm_. dear_sir decid dee district each_) end_, enter finish friday_, go_ahead good_, hand has_gon hav_decid hi_sol hop_to i i_do ingram instead_. last_night list_, money_has month's mov mov_the my_rout my_visa night night_, no_money not_ship number_REF of_REF of_your off off_. only_need order_you overnight_and plan put_my q:#refuse reorder repair s:- s:^_stop s:only s:plan s:po s:return s:scrap s:scrap_REF s:sent s:stop sir_, sit_, sol stor summer sunniva that that_is that_it that_order the_fami the_insurer the_sam the_stock the_transfer thi toward try_again under use_to was_the what when which will_be with_my without you_could your_referenc
-4 #CANCELS? ,_i ,_send ,_sinc ,_which N_tim ^_in ^_then addres_. after_all ago all_. and_not another any_of appreciat as_normal bag believ book_, both brand cash_on check_with credit deposit elsewher fergu for_everyth for_new friday's friend_who from_me half has_not hav_now hav_sold held hop hour in_at in_month intend is_: it_get it_if it_turn leav_the lik_that location lyl machin_for machin_has machin_to manager min money mor_, morn_, mov_to noor not_want noth noth_. of_plan on_delivery or_so order_i other_. own own_supplier paloma past plac pleas_let propos put q:#CANCELS? rather reach_you red rout s:#OLD_ORDER s:#ORDER_SUBJECT s:,_new s:REF_, s:REF_and s:^_do s:both s:call s:requir s:stop_order s:to s:withdraw shaw sir smaller sorry sorry_to start t:ITEM_and t:REF t:notic t:order_REF tak tak_it the_busines the_buyer them_. thi_, to_sell try up_front warn week_, who_is whol_thing wif_and will_need you_at you_had you_say your_tim
--4 #DEFERS #ENQUIRY #ENQUIRY_SUBJECT? #GATHERS_PRICES #GRUMBLE #PAYS #PRICE_WORD? #REQUEST #aside:report #clear:quote #clear:report #strange:undefined #uncounted:undefined #vague:order #vague:report ,_many ,_not ,_on ,_unit -_N / = =_N =noGoods =price:current:unstated:true =strange:true @ @_PRICE ITEM_wer ITEM_with N_. N_on N_unit ^_account ^_any ^_just ^_now ^_on ^_send ^_warm ^_when about_N about_it account_REF afternoon_, all_, already_on am_happy am_out and_N and_my and_you at_your august_N below bottl break but_i by_the center co could current deliver_to dispatch do_you down extension for for_PRICE fre_delivery freight garag going happy has_been i_could i_need i_was i_would in_full instead_of inventory is_in is_it it_to jamm jun last_week's leav limit lin_, lot machin_is mark me monday_. monday_and mr my_storeroom near necessary next_week no_rep number_: on_it on_your onto operation order_in order_was order_with pack peopl pilar pleas_advis pleas_get pleas_refund product q:#ENQUIRY_SUBJECT q:#FAULTS remain retir row s:#LESS s:#PAYS s:N s:^_automatic s:^_invoic s:^_new s:^_order s:^_payment s:^_restock s:account s:automatic s:card s:day s:from s:in s:next s:order_for s:payment s:pric s:request s:room s:second s:stock s:the s:thing s:updat s:week see send_N servic ship_N short should sitt slot someth_off storeroom straight t:#BARGAINING t:#FRESH_ORDER t:#GATHERS_PRICES t:pric t:quot_REF t:the tax than that_, the_N the_build the_carrier the_extra the_holiday the_invoic the_new their then_. they thi_is to_know to_wait tomorrow total track unit_N until until_the urgent wait_for week's when_it which_is wholesal will_com with_you work would_you yet_? you_are you_can your_, your_driver
--5 #BARGAINING #LESS? #OWED_GOODS? #PLAIN_REQUEST #REPAYMENT? #STOCK_TAKING #WANTS_SOMETHING? #later #open:undefined #order #strange:order ,_order ,_pleas :_REF ITEM_. N REF_) ^_could ^_good ^_if ^_thi accept acces after_N all_N am_away any approv arriv as_soon as_your away_until bank best_, bring carton city coin could_you deal deal_with delivery email expir for_. from_the further holiday i_still includ is_PRICE jun_N mak many_thank may me_. minut of_N overcharg paid_for pleas_includ q:#WITHDRAWAL? qty_N record_. s:automatic_rep s:invoic s:invoic_REF s:my s:purchas s:rep s:rep_: s:restock s:up school send_the ship_to sinc statement statement_show supplier_: t:#ASKS t::_quot t::_re t:N t:your the_ITEM the_driver the_follow thos_N to_PRICE trad truck tuesday wait wher would_be x you_. you_on your_record
--6 #CONDITION #FRESH_ORDER? #SHELF_PRICE #TERMS =aside:true =open:true ITEM_: ITEM_on N_to PRICE_, REF_has ^_got ^_to ask befor but call_N can can_you delivery_. door exact first forgot got_it hav_been in_the look many monday my_account next on_monday order_: pallet q:#ASKS_WHEN q:#OLD_ORDER q:#SECOND_THOUGHTS q:#VETO quot record refund_me right room s:#PAYMENT s:#TRADE s::_order s:N_ITEM s:delivery s:for_REF s:monday show shut someth street t:#GRIEVANCE t:#order tell_me thank_. them thes way will wish with_the would you
--7 ! #IF_AGREED #REFUSED_AFTERWARDS? #REPAYMENT , ,_but - ITEM_at ITEM_qty REF_to ^_can ^_receiv are customer day_. do dock follow from_you full if in invoic is_my left me_for never pleas_ship q:#BENCHMARK qty rep s:#CHASES s:#PRICE_WORD s:: s:N_mor s:mor soon still tell to_all to_order told took updat vend with_it
--8 #CEILING #LESS #RANGE #REQUEST? #clear:undefined ,_thank : =aside:false =noCounts N_cas ^_do day invoic_REF my_N q:#FULFILMENT receiv_, road_, s:#ASKS s:#SENT_BEFORE send sign t:quot the_REF
--9 #AMENDS #DEMANDS #FAULTS? #STOCK_TAKING? . =clear =clear:true N_, ^_that at_N com for_my q:#ACCEPTS q:#BARGAINING q:#NUMBERED q:#PRICE_WORD regard s:#FRESH_ORDER s:#FULFILMENT s:#LATER s:? s:^_ITEM thos to your
--10 #ALL_IS_WELL #ARRANGES =noPrices ITEM ^_for account add for_the got lik_to not_. on purchas q:#ARRANGES s:#ENQUIRY_SUBJECT ship t:#ORDER_SUBJECT thank_, ther to_N understood would_lik
--11 #ARRANGES? #FULFILMENT? =open:false =price:offer:unit:true =uncounted PRICE_for ^_best ^_understood driver from receiv t:^_re understood_. up
--12 #ASKS_WHEN #TRADE #WANTS_SOMETHING #quote =strange:false =uncounted:true ITEM_and ^_order cas q:#DELIVERY q:#WANTS_SOMETHING road t:#BUYING t:#PRICE_WORD thank
--13 #RELEASES #haggle :_N =vague best pric q:#ASSENTS q:#WAITING? regard_, t:#ENQUIRY_SUBJECT t:re t:re_:
--14 #CHASES =open PRICE_. ^_ITEM on_the q:#PLAIN_REQUEST s:#DELIVERY s:#WAITING
--15 #BENCHMARK =allClear deliver s:#AFTERSALES_SUBJECT
--16 =vague:false pleas_send s:ITEM
--17 #ASSENTS #DELIVERY #DELIVERY? #VETO #clear:later =strange q:#TRADE s:#report t:#TRADE
--18 =price:other:unstated:false q:#DEMANDS
--19 #ACCEPTS t::
--20 =aside q:#BUYING? q:#CHASES
--21 #FAULTS #PRICE_WORD =reply s:for
--22 #ASKS? #BUYING? q:#RELEASES
--23 #ENQUIRY_SUBJECT
--26 =price:offer:unstated:true
--28 #AFTERSALES_SUBJECT #OWED_GOODS
--30 ?
--32 #FULFILMENT
--64 #bias
--73 =bias`,
-  "cancel sentence": `78 #CANCELS
-30 #WITHDRAWAL
-28 cancel
-18 pleas_cancel
-17 #refuse REF
-16 ^_cancel
-15 #REFUSED_AFTERWARDS
-14 #ORDER_SUBJECT REF_and
-13 #FRESH_ORDER REF_. order po_REF
-12 cancel_REF
-11 order_REF withdraw
-10 #DELIVERY call delet his pick po void
-9 after_all and_put cancel_the dee order_. withdraw_order
-8 #OWED_GOODS? REF_is ^_kill ^_pleas cancel_my mistak morning's morning's_order own_supplier scratch the_buyer thi_morning's
-7 #BINDING #ORDER_SUBJECT? #REPAYMENT REF_, after call_off drink of_it order_the pleas
-6 #LATER? PRICE_back ^_i any buyer cancel_order cancell kill new_order pleas_delet put rout scrap supplier_. the_order thi thi_order turn
-5 (_N )_. ,_N ,_REF ITEM_) ITEM_as am and and_return from_me i_order in_my it_and me_N must need not_want onc out_and pleas_void put_the so_pleas thi_morn visa
-4 #ASKS #NUMBERED #NUMBERED? #TRADE #WANTS_SOMETHING , ,_i . ITEM_by N_. ^_scrap account_. all all_of and_REF and_send as_of away back back_on by cancel_it deposit do_not drink_. enter found friday's giv hav_sold his_own i_must it_get its_plac keep my my_PRICE my_rout my_visa new no_longer on_REF only_want order_, order_from own pleas_call rout_, so_my sold spend substitut tak_it the_N then through_N to_sell with_N wrong
--4 #FRESH_ORDER? #RELEASES? #SENT_BEFORE #WITHDRAWAL? REF_to ^_it account can city i_will invoic just me_. record_. thank twic wait week what you you_order
--5 #FAULTS? #haggle ITEM_. ITEM_and ^_my about and_i day_. deliver for_order her left now so them
--6 #ARRANGES #BENCHMARK #BUYING #CANCELS? #PRICE_WORD #REFUSED_AFTERWARDS? #STOCK_TAKING #VETO N day to would
--7 #BARGAINING #RELEASES #REQUEST ^_order at your
--8 #DELIVERY? #DEMANDS #FULFILMENT #report : for to_N
--9 #ASSENTS ? send
--10 #AFTERSALES_SUBJECT #CHASES
--11 #GRIEVANCE
--12 #PAYS
--13 #LATER
--14 #SECOND_THOUGHTS
--18 #BUYING?`,
-  claim: `70 #DEMANDS
-54 #FAULTS
-53 q:#DEMANDS
-42 q:#REPAYMENT s:#FAULTS
-37 =price:offer:unstated:false q:#GRIEVANCE
-34 #REPAYMENT
-32 s:#GRIEVANCE
-28 q:#FAULTS
-26 #AFTERSALES_SUBJECT
-25 s:#FRESH_ORDER
-24 q:#NOT_ORDERED_HERE
-23 #AMENDS
-21 s:#AFTERSALES_SUBJECT
-20 bill credit refund
-19 #NOT_ORDERED_HERE s:#DEMANDS
-18 =strange
-17 =price:other:unstated:false q:#STOCK_TAKING return s:#DELIVERY
-16 i_want q:#PAYS
-15 charg dat the_ITEM
-14 all_N my_PRICE paid_for s:#CANCELS
-13 #NUMBERED #strange:order i_paid s:#NUMBERED s:drop them
-12 #DEMANDS? PRICE_i ^_your differenc for_N had_melt hi_, invoic_REF open refund_the the_box thes want
-11 #FRESH_ORDER #GRIEVANCE #uncounted:undefined ITEM_had count half_the invoic my never non pleas_credit q:#BENCHMARK receiv_N right_. s:^_delivery s:can s:delivery to_mak
-10 #clear:report PRICE ^_cancel and_the arriv attorney bill_N cas for_them fre_delivery hav paid pleas_refund q:#PAYMENT? right s:short say t:#DELIVERY t:today wer you_hav
-9 =open:true ITEM_from ^_they ask_for carton charg_for did did_not had half it_off q:#AFTERSALES_SUBJECT q:#revise receiv s:invoic thes_. truck_. want_my was you_bill
-8 #FULFILMENT? #OLD_ORDER #ORDER_SUBJECT? ITEM_in ITEM_wer N_. ^_you already also and_refund back box busines credit_. friday_. hav_paid i_open invoic_say is_no last_week's leak left look off_my off_the owe pack s:#FULFILMENT s:#refuse s:,_and s:^_bill s:charg s:else's s:melt s:notic s:of s:order_REF s:reorder the_count the_differenc the_full today's visa want_the yesterday's
-7 #ACROSS_THE_RANGE? #WANTS_SOMETHING ,_they ITEM_last N_of PRICE_. REF_pric ^_all adjust also_, and_left and_put are as_N back_. but_only cancel_REF cancell check count_N delivery_, flat for_thi from_the good_. hav_sinc hello_, i_ask i_was in_my is_PRICE issu_credit light lot mak_the may me_for melt money my_money my_visa non_of of_last of_the pay_for photo put s:^_crush s:and s:instead_of s:invoic_REF that_is the_PRICE the_charg them_and to_pay week's within_N you_want
-6 #PAYMENT? N_pack PRICE_in REF_arriv ^_thes already_taken and_hav and_return april_N bag_bag been_charg bulg busines_bureau cas_, collect credit_me debit delivery disput drop empty_. fin_. fre had_been hav_been hav_now his his_own how_you i_also i_order i_should is_what label lik lik_the me_? me_PRICE my_account next next_run not_hav notic on_invoic on_may open_the order_: part_of pleas put_the q:#ASKS q:#ASSENTS q:#GRIEVANCE? rather_than refund_. refund_me return_the s:#OWED_GOODS s:, s:^_final s:^_invoic s:^_melt s:and_reorder s:bill s:error s:final s:instead s:not s:withdraw say_. say_N send_N sent_N short squar that_i the_bill the_buyer them_. them_back thes_are to_do to_prov week_and will_not within yesterday's_delivery you_may you_owe
-5 #clear:undefined #uncounted:refuse #vague:report ,_and =vague ITEM_are ITEM_at N_delivery N_hour PRICE_back PRICE_by REF_is REF_without ^_he ^_idri addres_is after_that agre and_found and_my are_already as_though at_all attach back_in back_on backorder bill_for bill_me by_friday can_be cancel car car_, claim cod dat_. dear_bill delivery_not demand driver everyth_els for_. for_all forget found_N gil gil_, going_to has_the hav_had her_is i_did i_suspect idri in_exchang issu it_by last_week maud may_N me_again memo my_car my_card need_: no_use off on_march open_order order_( other_N owed own_supplier paid_PRICE pallet philomena plu_PRICE prov_it q:#LESS ring_the rout_, s:#OLD_ORDER s:N_cas s:REF_- s:REF_and s:chip s:notic_of s:order_? s:report s:requir send_the set small_claim someth_i sort stop stor summer swap t:delivery t:notic taken that_refund the_can the_dat the_driver the_other the_sign them_on thi to_what top top_of tuesday's unfortunate unit_. unles van want_them would_appreciat you_charg you_on you_took your_email your_next
-4 #BARGAINING #BARGAINING? #REQUEST? #WAITING #uncounted:report ,_receiv =strange:false ITEM_to N_busines PRICE_for PRICE_on PRICE_return REF_N ^_about ^_as ^_half ^_how ^_invoic ^_mr ^_philippa ^_return ^_unles advertis also_need am_ask and_to and_you and_your another_N april are_you arrang ask away_. back_and bank_, bell belong best_befor bill_, bill_. bought by_my can_see card_. carrier cas_is complete correct could_not court deposit disput_the end_, evidenc expect_N feeling florentin for_that for_thos forgot friday full_. full_amount hard heavy hi_team hom i_demand i_hav i_sign i_still i_tri i_would in in_july invoic_and is_fin it it_. it_out july_. lin_on mark mirela my_N my_bill my_rout need_N no_hard not_sell notic_. on_top order_. out_and oz paid_. pallet_must part pass payment_back pleas_put pleas_return pleas_send pleas_sort pm put_my put_that q:#BARGAINING q:#refuse rather reason reimburs remov s:REF s:^_notic s:^_product s:^_short s:befor s:cas s:chargeback_and s:chocolat s:clos s:crush_chip s:discount s:final_notic s:peanut s:refund s:week's_need second_payment sent should_not sinc slip so_i sold spent split staff sum sunniva tak_them the_better the_cas the_dumpster the_right the_stat the_tim the_transfer the_van the_whol thi_week thos_. tir trailer tran ulyss unfortunate_, was_the what_are what_the when_the would_lik wrapper your_driver
--4 #CHASES? #DEFERS #ENQUIRY #OWED_GOODS? #aside:report #later #vague:undefined ( ,_i ,_it ,_my ,_then ,_what : :_N ;_my =aside:true =price:current:case:false ITEM_: ITEM_x N_bar N_for N_week N_year PRICE_cas REF ^_could ^_count ^_deliver ^_ferri ^_ignor ^_in ^_kill ^_noth ^_receiv ^_will ^_would ^_wrong abov addres_. am_hop and_at any apologi_, approv as_REF as_your bar be_glad bea_, break by by_N cancel_and cancel_my clos consider could delay deliver_to delivery_. dispatch down_. even everyth_i extra ferri for_ITEM for_PRICE for_my for_now for_order from_N gat glas grateful hear hello help hour_ago i_said in_N in_the includ invoic_to is_my is_now it_get it_in item kind_regard lett lik_N list_. manager minimum monday ms no_rep noth_has offer only_want order_REF order_from order_is order_of out paid_the pas pilar pleas_, pleas_do plenty print probab q:#BUYING q:#CHASES q:#LATER q:#SECOND_THOUGHTS quotation read remain road_, rough round s:#BENCHMARK s:#haggle s:#revise s:^_acceptanc s:^_automatic s:^_candy s:^_payment s:acceptanc s:check s:day s:for s:for_the s:sign s:the_ITEM s:your saturday sav send_: ship_N shipp should sign_for slot snack spiral_. supp system t:#FRESH_ORDER t:#GATHERS_PRICES t:? t:pric t:quot tak_N talk tell tell_me than that_N the_best the_extra the_plant the_usual they_are they_do through_. to_REF to_order try twic until updat usual_. vot wait_for walk want_N week_. went_in went_to whether will_be will_probab will_writ with_it without worth writ x you_by you_send
--5 #BUYING #LESS #LESS? #VETO #WITHDRAWAL? #haggle ,_many ,_the . =clear =uncounted:false =vague:false ITEM_( ITEM_by N_) PRICE_has REF_, REF_. ^_PRICE ^_any ^_got ^_is ^_kind ^_remittanc ^_warm about_the accept ago_. ahead_and along and_it as_soon back_to bea behind below current dear_mr deliver_N fill fit from_you giv giv_me has_N her hold_and i_apologis i_sent i_will if_it insuranc is is_REF is_mor is_the it_to jamm kill lik_to mail_room me_into month_, morn mov need_to now_, old on_the onc only only_, over peopl q:#FRESH_ORDER q:#TRADE q:#WITHDRAWAL q:#order rat reception replac s:#GATHERS_PRICES s:#quote s:^_back s:^_hello s:^_new s:advic s:all s:list s:payment s:receiv s:rep s:restock sent_the ship_the should_be soon_as sorry_for spend t:#DEMANDS t:- t::_order t:the that_. that_they that_you the_N the_new the_sit then_. told tomorrow trad turn_up voicemail warm when_they which you_for your_pric
--6 #BUYING? #FRESH_ORDER? #OWED_GOODS #UNCONDITIONAL #WITHDRAWAL #vague:order (_N , ,_ITEM :_PRICE =_N =open =price:current:unstated:true ITEM_? REF_: ^_- ^_REF ^_cheer ^_good ^_hav ^_it about ach add all_the as_far best_, call cheer cheer_, com dear_ms each_, from got_it if_you let list littl machin_is many_thank matter method minut monday_. my_last new of_N on_monday or order out_of payment per pick pleas_cancel pleas_get pric purchas q:#ENQUIRY_SUBJECT q:#interest qty remittanc rep run s:N_ITEM s:^_all s:^_remittanc s:^_stop s:paid s:pleas s:remittanc s:request show spiral supplier_, t:#NUMBERED t:#order than_i them_out through today_, total warehous way what_is work yesterday
--7 #ASKS? #ASSENTS #PAYMENT #interest #uncounted:quote ,_at ,_not = =open:false PRICE_and ^_do ^_if and_REF anyth as_i concern concern_, down enjoy enter follow get go_ahead i_appreciat leav many mistak off_. on_it pleas_deliver pleas_void q:#DELIVERY? q:#REQUEST q:#quote qty_N road s:! s:#BUYING s:pric s:remittanc_advic s:sent s:you sit sorry stock street t:#GRIEVANCE t::_ITEM t::_re t:N t:order thought today_. understood unit up_on vend weekend_, would_be wrong you_are
--8 #DELIVERY? #SECOND_THOUGHTS? =aside:false ITEM_, PRICE_, PRICE_each ^_apologi ^_now ^_sorry ^_thank ^_understood ago ahead and_ITEM and_N apologi but_i clos_the day dear far_as first i_am i_can month not_. plac pleas_ship q:#ACCEPTS s:#TRADE s:ITEM s:^_REF s:new s:stop s:week soon supplier t:#ORDER_SUBJECT term that_order the_first the_machin understood_. void you_.
--9 #GATHERS_PRICES #LATER #RANGE #clear:order #strange:undefined ) ,_thank ? ^_best am confirm far keep let_me morn_. s:#CHASES s:my sam ship t:#ASKS t:#BUYING thank_. thank_you trac usual weekend went would_you you_wer
--10 #AFTERSALES_SUBJECT? #PAYS? #PRICE_WORD =price:offer:unstated:true =price:other:unstated:true at_N be now now_that number q:#haggle s:#ENQUIRY_SUBJECT start t:#ENQUIRY_SUBJECT t:#PRICE_WORD then with
--11 #DELIVERY #ENQUIRY_SUBJECT #GRUMBLE #LATER? #STOCK_TAKING #uncounted:haggle =aside =noGoods at go s:#LATER s:#ORDER_SUBJECT year
--12 - =noCounts and_i know order_for s:#STOCK_TAKING t:#AFTERSALES_SUBJECT
--13 #ASKS_WHEN #TERMS each if it_is q:#ARRANGES q:#ASKS_WHEN s:#ASKS s:#PRICE_WORD s:#report so t:ITEM t:re_:
--14 #TRADE #WAITING? =price:current:unstated:false ^_ITEM s:#PAYMENT s:#order s:the to_N today up will
--15 #ALL_IS_WELL #CEILING q:#PRICE_WORD s:#PAYS thank
--16 #clear:later #clear:refuse ,_N =price:offer:case:false for_the q:#OLD_ORDER s:#REQUEST t:^_re t:re
--17 #ACCEPTS #quote q:#NUMBERED q:#WAITING s:#WAITING
--18 #RELEASES q:#CANCELS
--19 machin q:#REFUSED_AFTERWARDS t:#TRADE
--20 #SECOND_THOUGHTS =noPrices t::
--21 =allClear
--23 q:#RELEASES
--24 s:#SECOND_THOUGHTS
--29 #ARRANGES =clear:true =price:offer:unit:true
--38 =reply
--53 =bias
--68 #bias`,
-  "claim sentence": `77 #DEMANDS
-40 #FAULTS
-38 #REPAYMENT
-31 #GRIEVANCE
-27 #AFTERSALES_SUBJECT
-24 #refuse
-21 refund
-18 credit
-15 PRICE
-14 #AMENDS bill them
-13 ^_pleas put want
-12 already my_PRICE off_the paid return
-11 #ASKS ITEM_had charg i_want
-10 back melt off pleas_refund refund_the
-9 back_. half half_the invoic my never paid_for put_the the_differenc
-8 #PAYMENT #haggle ^_cancel can_you correct differenc had_melt i_paid leak pleas pleas_credit return_the tak want_my you_charg
-7 #BENCHMARK #WITHDRAWAL ,_they ITEM_last PRICE_by ^_N ^_i account all_N and_left and_put and_refund back_on for_them it_off my_visa off_my refund_. send_the set truck would_lik you you_bill
-6 #NOT_ORDERED_HERE PRICE_. PRICE_back ^_thes again_, and_return and_tell cancel_REF charg_me check delivery drop expect friday hav_already issu_credit last_week's light me_for my_account pleas_return refund_me squar_. stal tell_me the_PRICE them_back thes_are thos visa
-5 #BARGAINING #SHELF_PRICE #WAITING . ^_can ^_half ^_you agre am_ask are_already away_. busines by_friday by_my can_tak cancel_order count_N credit_. delivery_, demand for_. front good_. hav_paid i i_demand issu it_and last look mad my_bill not_put on_my one paid_PRICE remov the the_truck unit_. you_hav you_owe
-4 #CANCELS #GRUMBLE #report ;_pleas N_ITEM N_busines PRICE_return REF_and ^_as ^_return again and_they arriv ask_for away back_and bill_N bill_for busines_day carton could could_not could_you credit_me crush deposit for_all friday_. full i_ask i_could invoic_and it last_week left lik lik_it lik_the me_the me_whether memo monday's my_next my_storeroom no not_sell of_PRICE out out_and owed pay_for pleas_put put_my second_payment sent_N so_i sort squar than the_account the_order the_right them_and thes to_be truck_. unit want_them week's when_i within_N yesterday's yesterday's_delivery you_tak
--4 #CHASES #FRESH_ORDER? #GATHERS_PRICES #LESS? ,_but - ITEM_and PRICE_and REF_for ^_kill ^_last ^_understood all am and_i as_my at_N at_REF be box but_i confirm delet driver first found go hi i_only is jamm lik_to machin my_order number off_. on_the only order_REF order_for order_the pleas_do through what yesterday
--5 #ORDER_SUBJECT #PRICE_WORD #TRADE? #interest #order ^_my at_PRICE both for_PRICE i_will kill list order_. stock they_are to_N will_be with
--6 #ALL_IS_WELL #ASKS? #DELIVERY? #PAYS : back_to but her i_hav now receiv supplier you_wer
--7 #RELEASES ,_i ITEM_, REF_. ^_credit and_the has if instead order ship thank twic up
--8 #WANTS_SOMETHING , to will
--9 #ACCEPTS #revise ^_the pleas_send wrong
--10 #ACROSS_THE_RANGE #SECOND_THOUGHTS
--11 #OWED_GOODS #STOCK_TAKING ITEM_. your
--12 #ARRANGES #BUYING? #REFUSED_AFTERWARDS REF
--13 #BUYING and_N
--14 #FRESH_ORDER #FULFILMENT #TRADE
--17 #NUMBERED`,
-  "order item": `65 #order:beside:refuse
-54 #order:strange n:#BINDING
-53 #DEFERS
-49 #twin:order:revise
-48 #CEILING #FRESH_ORDER
-45 #order:beside:quote n:#CEILING
-44 #PLAIN_REQUEST
-43 #haggle:clear
-40 #BINDING n:#RELEASES?
-38 #CEILING? #twin:revise:order b:am_order
-37 n:#FULFILMENT?
-36 #later:beside:report
-35 #CONDITION n:#PLAIN_REQUEST start
-34 a:(_) c:=
-33 #ARRANGES? b:will_tak
-32 n:#CONDITION
-31 #revise:clear b:each_of n:#OWED_GOODS?
-30 a:pleas_. b:start purchas
-29 #order:clear #undefined:beside:report b:item_: n:#ASSENTS
-28 #order:beside:haggle a:N_@ b:deliver_$
-27 floor guest n:#ARRANGES? supp
-26 b:dat b:dispatch c:let's n:#GRUMBLE n:#NUMBERED separat
-25 #WAITING? #is:order #order:beside:later #order:beside:report a:for_the a:next a:not_the b:lin_: b:me b:put b:so let's n:#REFUSED_AFTERWARDS n:#refuse
-24 a::_N a:ea b:new b:the_REF b:thi_week n:#FULFILMENT n:#WITHDRAWAL
-23 a:-_N a:N_your a:^_unit b:it_is b:releas c:-> tue
-22 =clear:twin:false:true =headed a:= a:thank agreement b:REF_. b:now_: b:of_each b:supp_: b:will_buy b:will_hav c:ea c:so dispatch gon n:#AFTERSALES_SUBJECT n:#LATER? n:#WANTS_SOMETHING? put releas week's
-21 #BARGAINING? a:,_PRICE a:pleas asap b::_N b:N_: b:and_send b:can_i b:half b:i_troubl b:only b:only_$ b:order_below b:to by may round troubl
-20 #GRUMBLE? #twin:order:haggle #twin:report:undefined #undefined:beside:later =listed:false a:^_for a:if a:per b:by b:dispatch_: b:troubl b:you_hav different eat lik
-19 #ACCEPTS #SECOND_THOUGHTS #order a:-> a:all_. account b:,_N b:drop b:pleas_dispatch b:pleas_supp b:rat b:send b:servic b:would_lik better c:tack c:troubl n:#SHELF_PRICE n:#order oz peanut suit wish
-18 #twin:order:later =of:cases a:at_the a:van accept b:better b:gon b:may_i b:me_$ b:me_to b:of_thes b:pleas_: b:shelf b:thes_: b:yep_$ bas c:list c:per c:product n n:#IF_AGREED n:#RELEASES rat rather requisition thx
-17 a:=_N a:^_it a:cs b:account b:bring b:from b:gym b:i_get b:i_would b:is b:mak b:may b:order_: b:purchas_$ b:quantiti b:supp b:troubl_you c:+ c:plu c:purchas c:round c:wednesday c:x depot enter hiya replac soon x
-16 #twin:undefined:later #undefined:beside:refuse a:@ a:^_- a:^_thank a:addres airport arrang b:(_N b:book_me b:confirm_my b:half_$ b:includ_$ b:my_order b:new_N b:new_order b:off_$ b:order_for b:pleas_ship b:tak_$ b:tim b:yep c:@ c:cs concession marlow n:#AMENDS night so whichever
-15 =price:offer a:N_per a:PRICE_/ a:PRICE_each a:PRICE_per a:^_. a:^_to a:as_well a:each_( a:whenever a:x_PRICE a:you_are a:you_can al although b:,_could b:,_pleas b:._$ b:ITEM_( b:N_of b:each b:enter b:just_$ b:need_$ b:number_$ b:put_me b:tack b:tack_on b:through b:you_send c:addres c:ahead c:gon going gym load n:#LESS n:#RANGE? van vendor wednesday whenever yep
-14 a:; a:N_bar a:^_sell a:list a:plu_N a:to_the b:,_so b:. b::_REF b:N_) b:cas b:giv_me b:hi_, b:if_you b:in_for b:is_PRICE b:last_tim b:open b:order_to b:right b:up b:week bring c:deliver c:go c:soon c:tim c:yep can clinic dai dat drop includ leav lot n:#VETO? plu ran shop thi
-13 #is:revise = a:- a:PRICE_= a:^_would a:n_N a:they_hav b:,_item b:,_plu b:and_you b:final b:first b:for_the b:includ b:item b:now_$ b:pleas_deliver b:run b:send_: b:sheet b:to_send b:way b:week_: b:you_would begin blvd buy c:drink c:mind c:new c:whenever doubt half her knock motel n:#BARGAINING? n:#RANGE n:#TERMS requir set sid singl small tack weekend
-12 #ASKS? #BUYING =aloneWithPrice a:N_. a:^_( a:^_instead a:^_not a:sell a:when_you agre authoris b:)_: b:,_order b:add b:deliver b:her_is b:i_will b:is_$ b:need b:order_, b:order_. b:so_$ b:though b:with_$ bid broken c:begin c:candy c:first c:qty c:total c:unchang commerc counter email letter marina n:#FRESH_ORDER nice pleas reduc row than tir trad using
-11 #REPAYMENT? #revise:beside:order a:( a:@_PRICE a:ITEM_. a:ITEM_x a:N_to a:REF_. a:^_if a:^_pleas a:cas_) a:plu a:round a:sam a:the_REF along b:;_$ b:ahead_with b:bar b:fill b:hav_N b:let's b:pleas_book b:so_i b:thi_order b:today b:tuesday c:after c:along c:as c:friday c:includ c:thought c:well fami grateful insist littl monday's n:#DELIVERY? n:#OWED_GOODS n:#UNCONDITIONAL park send short
-10 -> =price:current a:+ a:,_pleas a:->_PRICE a:;_ITEM a:PRICE_-> a:^_bag a:^_leav a:^_rather a:^_when a:as_long a:bar_, a:but_only a:cas_( a:it_is a:long_as a:ship a:well a:x amount b:) b:)_$ b:,_not b:,_which b:N_; b:PRICE_and b:actual b:book b:can b:cas_and b:could_you b:eat b:for_someth b:hand b:hav b:lat b:let b:me_: b:order_$ b:point b:som b:thes b:to_buy b:to_purchas b:x b:x_N b:you_for c:can c:long c:offer c:plac c:sam c:set cas convenienc each employe fulfilment gather hereby its nurs own prefer quotation second submitt
-9 #LESS #STOCK_TAKING? #TRADE #later #undefined:clear a:+_N a:, a:N_= a:N_day a:N_pack a:^_on a:cas_, a:delivery_. a:found a:friday a:leav a:next_delivery a:peanut a:per_cas a:pric a:qty_N a:set a:the_N acct am auxiliary b:,_i b:add_$ b:am b:am_buy b:between b:could b:drink b:i_could b:i_want b:its_plac b:mor_$ b:pleas b:pleas_includ b:put_$ b:sign b:so_send b:thank_you b:then b:to_plac b:will_go bigger book brought c:accept c:again c:am c:buy c:drop c:ever c:few c:half c:hand c:hospital c:next c:rather c:though dee he long messag n:#TRADE? n:#WANTS_SOMETHING n:#revise new now one pilot qty sheet suspect sweet thes tim unles upstair whatever
-8 #AFTERSALES_SUBJECT? #AMENDS #ASSENTS =clear =of:units a:,_not a:=_PRICE a:N_; a:^_-> a:^_sam a:^_ther a:along a:if_you a:is_the a:me_, a:the a:unchang a:well_, b:ITEM_n b:also b:and_ITEM b:and_for b:as b:bid b:bottl b:bring_$ b:counter b:her b:it_. b:its b:let_me b:lik_to b:mak_that b:n_$ b:of_N b:purchas b:row_. b:rush b:send_$ b:thi b:would_you b:you_bring branch c:( c:- c:bid c:les c:let c:lik c:put c:row c:shelf c:ship c:small c:som c:therefor c:will candy committ committe discount discuss down follow fresh get guard hill hom hospital let lov march marni month's mor plain prov putt river security should squar tuesday's yo
-7 #twin:report:order #undefined:beside:haggle + a:,_sam a:N_( a:N_ITEM a:^_should a:^_that a:^_then a:^_thi a:deliver a:down_to a:her a:long a:my a:not a:of_ITEM a:set_me a:should a:sinc a:the_pric a:with a:you a:your_next add ask b:-> b:and_the b:as_follow b:few b:giv b:going b:had_$ b:lik b:lik_thi b:purchas_: b:qty b:supp_$ b:the_N b:thi_tim b:week_i b:which b:wish b:yet c:, c:at c:bar c:hi c:most c:only c:quot c:sell c:supp c:van c:written co commit condition definit doubl easy edit export extra feeling final forgot friday gav hey highway item level loung n:#BARGAINING n:#DEFERS? n:#REFUSED_AFTERWARDS? n:#SECOND_THOUGHTS? next oh orchard parkway pick po quantiti quay rush scal scratch snow spar spok sum ther to unchang walt wrapp
-6 ! #RELEASES #WANTS_SOMETHING? #report:beside:refuse #twin:undefined:report a:)_- a:,_plu a:N a:^_; a:^_@ a:^_plu a:^_with a:against_your a:befor a:box a:ct a:day a:for_monday a:of a:pleas_, a:quot a:someth a:the_usual a:them a:thing a:what_is a:when action air approv averag b:+ b:along_with b:cas_for b:chang b:consider_$ b:had b:is_: b:is_my b:january b:just b:mor b:my b:n b:off b:offer b:order_is b:plac_i b:rush_me b:sal b:ship_me b:sit b:that b:that_$ b:to_$ b:wish_to b:you_do b:your_pric c:and c:bottl c:chanc c:its c:lat c:leav c:me c:rush c:street c:yet coach complete cooler correction crept crowd drink ever happy library n:#DELIVERY net of offic par portal pull salon sorry spiral st station subject summit unit up wholesal yet
-5 #FULFILMENT #ORDER_SUBJECT =chained a:/ a:ITEM_for a:N_x a:^_cas a:all a:cas a:day_, a:each a:in_the a:it_, a:machin a:on_friday a:or_N a:possibl a:rather a:rather_than a:that_is a:thursday's actual after b:->_$ b:ITEM_, b:ITEM_qty b:N_unit b:at_N b:now b:order b:the_ITEM b:the_pric b:tri b:wholesal b:with_N behalf bend bernadett board buyer c:/ c:N c:actual c:ask c:bring c:ct c:doubl c:email c:giv c:pleas c:rout c:then c:usual county ct easter elm forth high insuranc lat local location meantim n:#ASSENTS? prepaid refill room saturday shelf slot smaller staff straight system team thursday tomorrow's treat trip tuesday weight
-4 #PRICE_WORD #REQUEST , : =clear:twin:true:true =row a:^_along a:^_off a:account a:and_the a:as_they a:can_, a:cas_of a:delivery a:either a:for_my a:from_N a:on a:on_your a:sold_, a:the_next a:thursday a:usual a:with_N advertis apiec assum b:-_N b:: b::_$ b:N_, b:ask b:at_your b:can_you b:do b:follow_: b:hav_$ b:i_am b:my_offer b:next b:next_order b:per_cas b:pleas_refund b:plu_$ b:request b:second b:should_be b:thought b:with_: c:) c:dispatch c:dock c:may c:mor c:need c:offic c:saturday c:should c:slip c:someth c:than c:try chanc customer cut earliest either fair fill firm ground group hand heavy january linden low lower machin mak oblig pin plac proces real shift shown sinc split step truck vot wait with worth
--4 #BENCHMARK #NUMBERED? #quote:beside:undefined #twin:later:undefined ) / a:,_i a:ITEM_, a:ITEM_at a:PRICE_? a:^_all a:^_box a:^_but a:^_or a:about a:are_the a:as a:bottl_in a:can a:can_. a:cas_on a:due a:every_month a:for a:for_ITEM a:for_me a:gon a:i_do a:is a:item a:me_back a:no a:onc a:only a:order_REF a:sit a:somewher a:than a:the_PRICE a:turn_up acknowledg are as association availability b:- b::_i b:PRICE_) b:REF_$ b:REF_for b:against_your b:another_$ b:apart b:charg_for b:clos b:credit b:do_you b:fix b:get_through b:i b:i_paid b:mov b:road b:see b:see_$ b:soda_$ b:through_about b:with_the b:you_: b:you_can b:you_charg b:you_order bad beverag build c:apart c:behind c:best c:find c:garag c:hav c:hop c:mov c:much c:now c:phon c:room c:stack c:to c:today's c:too c:week calendar chair com crew decid entranc fell fus honest initial leas list llc mov n:#ENQUIRY_SUBJECT nam number overnight owe peach pencil period prepayment ps pure rais redo refund remain research school sign siz spend stag storm swap tenant twic typ view wrong year's
--5 #twin:later:quote ; a:(_PRICE a:)_: a:)_and a:N_bag a:N_cas a:PRICE_( a:PRICE_for a:^_month a:^_no a:^_was a:^_will a:are a:ask a:bill a:bottl a:can_) a:cas_and a:dat a:end a:it_. a:lik a:month_, a:n a:par a:regular a:their a:thi_morn a:to_N a:what acros advis apart b:,_no b:,_what b:PRICE_apart b:am_not b:another b:apart_on b:around b:as_$ b:hav_been b:hav_just b:i_sell b:if_$ b:instead b:know b:last_week's b:lower b:mind b:near b:offer_$ b:out b:over_$ b:pay_$ b:per_can b:say_$ b:sell_$ b:should b:station b:stock b:suggest b:took_$ b:top_$ b:will_want b:you_will band bar brand c:account c:chip c:everyth c:goe c:going c:gym c:no c:order c:paid c:pallet c:rough c:sal c:thos c:work c:wrapper c:you coffe column compar contract cool deliveri did dry empty fit gat giv ice idea instead law leak margin mountain part phon proof reason receiv red refreshment revis shelv slip soda stack stair storeroom supermarket tak talk together total unfortunate without
--6 #OLD_ORDER? #twin:quote:report #twin:undefined:order ? a:,_but a:N_can a:PRICE_) a:REF a:^_ITEM a:^_com a:^_had a:^_pack a:^_thos a:^_under a:best a:bottl_at a:each_, a:in a:invoic a:just a:never a:no_ITEM a:order a:than_i a:they a:under_the a:went a:you_deliver a:your_PRICE again at b:N_bag b:N_cas b:N_or b:after b:and b:around_$ b:ask_for b:been b:card b:for_your b:hav_to b:just_found b:lin b:look_for b:need_: b:not_$ b:on_my b:on_top b:ready b:sent_you b:sitt b:swap b:the_last b:them b:ther_is b:to_pay b:took b:used b:used_to b:wer b:you_quot balanc basket beat box c:april c:invoic c:it c:jun c:lin c:peach c:present c:rang c:shown c:split c:suppos c:today clear company damag fir fund goe inventory justify lean manag mayb moment noon pack popular provid regular seem seriou shipment snack suppos tax that they today used volum whil withdraw wrapper
--7 #GRUMBLE #LESS? #WAITING #order:beside:revise #quote:beside:later - =open:twin:true:true =strange REF a:ITEM a:^_against a:^_are a:^_bar a:^_be a:^_bottl a:^_down a:^_has a:^_n a:^_what a:already_on a:and_you a:been a:ear a:for_N a:fre a:mor_than a:normal a:now a:on_order a:oz a:pack a:sold_N a:ther a:thi a:to a:truck anyth appreciat around b:,_and b:,_how b:;_i b:ITEM_and b:PRICE_$ b:at b:back b:bag b:cas_on b:column b:for_order b:got_$ b:i_ask b:mean b:miss b:most b:much_would b:no b:no_ITEM b:notic b:september b:show b:soda b:someth b:that_is b:will_order b:you_accept below bois bulg c:; c:driver c:had c:hour c:just c:lower c:myself c:open c:staff c:suggest c:think c:truck c:when c:yesterday clos club consider correct cupboard forma holiday if into invit letterhead mark myself n:#haggle nowher nut on operat pay plann plant right rough seen self somewher street through toward unopen welcom went your
--8 #REFUSED_AFTERWARDS #quote:beside:report #report:beside:revise #twin:refuse:order #undefined:beside:revise =vague:twin:false:true a:^_already a:^_last a:^_too a:and_N a:but_the a:cost a:i_will a:in_my a:mor a:need a:paid_for a:today_. a:too_, autumn b:-_PRICE b:N_ITEM b:PRICE_on b:at_$ b:cancel_order b:do_not b:expect_to b:for_me b:hour b:invoic_REF b:or b:pay b:quot_$ b:sam b:the_sam b:will_need b:year busines c:acros c:around c:cam c:count c:ear c:january c:july c:machin c:might c:never c:request c:soda c:somewher c:through c:took c:used c:your colleagu confirmation distribution has issu kill land most my n:#ACROSS_THE_RANGE n:#BENCHMARK non notic per present pro remember shipp stick vend version win
--9 =price:other =twinPriced a:)_is a:PRICE_. a:PRICE_and a:^_left a:arriv a:do a:go a:left a:on_it a:open a:see a:sold a:tak a:under a:what_would a:writ astray b::_re b:; b:are_$ b:ask_you b:bill b:cas_$ b:current b:do_PRICE b:each_$ b:figur b:found_$ b:i_can b:left b:like b:monday b:mor_than b:number b:product b:rep b:sent b:thi_: b:think b:to_the b:was_$ b:you_pric both c:contract c:dat c:end c:for c:like c:mak c:non c:out c:rat c:september c:sign c:sitt c:top c:what c:whil call carry district ear exchang for harbor healthy landlord mad miss n:#WAITING peopl promotion protein reach sitt suggest summer too typical which wif
--10 #DEFERS? #OLD_ORDER ( a:^_/ a:both a:but a:paid a:would all annelis area b::_order b:com b:confirm b:consider b:find b:hour_ago b:how b:how_much b:in b:in_$ b:instead_of b:month b:pric_on b:question b:sinc b:supplier b:thank_for b:the_PRICE b:the_machin b:thos b:up_$ becom c:against c:are c:between c:customer c:figur c:flat c:in c:mad c:mean c:must c:probab c:ready c:receiv c:reorder c:runn c:say c:sold c:thes caffein credit distributor do financ found gues in jun label lobby n:#NOT_ORDERED_HERE n:#TRADE never not october reminder stand thing thos top whether whoever why within
--11 #GRIEVANCE #twin:haggle:undefined =strangerAmongKnown a:^_hav a:drop a:even a:going a:in_N a:tell a:today a:until a:year_. b:,_my b:REF b:ago b:bank b:cam b:for b:in_the b:much b:no_$ b:on b:thing b:today's b:what_would befor c:confirm c:down c:fre c:know c:of c:over c:way c:went c:whol complet count dear figur find flat garag had insid it manager morning's must n:#REQUEST noth operation piet probab proper rang receipt rest runn sav wonder writ youth
--12 #ENQUIRY_SUBJECT #ENQUIRY_SUBJECT? #haggle:beside:undefined #is:haggle #later:beside:quote #report #twin:report:quote a:,_so a:^_so a:^_wer a:charg a:for_PRICE a:had a:into april automatic b:,_against b:PRICE b:PRICE_- b:REF_: b:against b:and_PRICE b:and_ship b:any b:away b:could_not b:day_, b:in_mind b:me_on b:pleas_quot b:pric_$ b:probab b:when b:would_be bank bought c:by c:day c:hold c:land c:see cancell center energy february fil first form july last left like logistic mean near oak off or partner requot sell strik student sur told tonight try way
--13 #UNCONDITIONAL? #twin:refuse:undefined =alone a:N_) a:but_i a:i a:last a:week a:will a:you_hav against arriv b:all_$ b:bought b:box b:go_ahead b:is_the b:keep b:look_at b:per b:pleas_cancel b:would_$ best c:any c:be c:keep c:operator c:stock c:wher current direct dropp end grant hour just previou sal skip tabl took warehous
--14 #AFTERSALES_SUBJECT #ARRANGES #report:beside:quote #undefined:strange a:PRICE_to a:^_in a:^_week a:from_PRICE a:got a:i_hav a:month_. a:or a:send a:too affect away b:,_PRICE b:ahead_and b:all b:but_$ b:got b:pric_for b:return b:which_was b:you_to bottom c:arriv c:back c:com c:how c:or c:pric c:promis c:remain c:sent c:ther c:under confirm desk event every everyth fre hop keep ma minut n:#DISCOUNT n:#ENQUIRY n:#WAITING? onc promis question settl supplier's yesterday
--15 #later:beside:undefined #twin:order:refuse =inferred a:PRICE_@ a:^_every a:and a:and_i a:every a:has a:thes a:turn a:year already b:be b:for_N b:hello b:i_still b:might b:my_$ b:quot_me b:the_follow b:will_be c:another c:automatic c:instead c:into c:normal c:right c:thing c:until depend due ga hi interest invoic metro might n:#ACCEPTS n:#ACCEPTS? n:#PAYMENT? pallet paper restock
--16 #quote:aside #refuse:beside:report #undefined:beside:quote a:-_PRICE a:PRICE_- a:REF_, a:do_not a:from a:right a:to_PRICE address b:about_$ b:are b:both b:deliver_: b:expect b:order_REF b:propos_$ b:together bann been c:both c:but c:cover c:even c:from c:look c:my c:near c:tell charg hit how operator quarter road show stay what
--17 #ASSENTS? #quote:strange #report:open PRICE a:(_N a::_PRICE a:^_from a:^_right a:at_N accountant b:cover_$ b:for_$ b:i_order b:last b:mad b:say b:someth_lik b:still_hav c:still c:was court cover detail hugo know min monday piec return riversid still valid wrot
--18 #refuse:beside:undefined a:^_PRICE a:^_is a:already a:away augusta b:and_N b:cost b:did b:found b:list_$ b:my_last b:thos_$ b:was_: b:work c:about c:found c:item c:morn c:stay c:the collect lowell n:#FAULTS prepar see seller when written yesterday's
--19 #twin:order:report #twin:report:report #undefined:vague a:N_unit a:me a:month a:so a:which ago b:( b:about b:number_REF bill c:REF c:charg c:got c:left c:rep driver hold morn n:#ACROSS_THE_RANGE? n:#DEFERS n:#WITHDRAWAL? pric record websit
--20 #BENCHMARK? #OWED_GOODS? #later:clear #twin:order:undefined a:^_which any b:but b:list b:morn back c:already c:bill c:cost c:every c:expect c:onc got n:#GRIEVANCE n:#OLD_ORDER pitch quot
--21 #FAULTS? #PRICE_WORD? #WITHDRAWAL #order:vague #report:aside b:cover b:invoic b:not b:on_$ b:top b:want_$ c:turn c:year even read whol
--22 #BUYING? #later:vague #revise:beside:report #twin:haggle:order a:^_your b:,_but b:PRICE_for b:REF_( b:i_hav b:thi_morn b:your be mill n:#AFTERSALES_SUBJECT? n:#CANCELS n:#LATER turn
--23 #twin:later:order a:hav afternoon b:look but work
--24 #ACROSS_THE_RANGE #GRIEVANCE? =clear:twin:true:false a:^_you a:wer b:,_the b:N_for b:pric b:still c:did fridg mt
--25 #revise:uncounted b:N_day b:re b:re_: lan month n:#ORDER_SUBJECT? supplier
--26 b:day b:hi b:hold b:quot c:re year
--27 #FAULTS =besideList a:^_) b:order_( c:propos paid
--28 #CANCELS? #FULFILMENT? #twin:undefined:refuse =bias b:propos c:away day n:#report re
--29 #DELIVERY? #order:open #report:beside:later about b:(_$ c:wer n:#STOCK_TAKING? propos referenc
--30 #PAYMENT #is:later =clear:twin:false:false c:month cost n:#PRICE_WORD? n:#REPAYMENT n:#SECOND_THOUGHTS say wer
--31 #haggle:beside:order #interest:uncounted #later:uncounted b:below_. n:#ALL_IS_WELL
--32 #quote:uncounted #report:strange #twin:report:refuse
--33 #RELEASES? #order:uncounted #refuse:uncounted #report:clear =open:twin:false:true b:was n:#FAULTS? rep
--34 #quote:beside:order b:for_:
--35 #STOCK_TAKING draft n:#CHASES
--36 =variant:true n:#DEMANDS n:#GATHERS_PRICES n:#STOCK_TAKING
--37 #is:report #undefined:aside n:#PAYS? was
--38 =uncounted:twin:false:true n:#ASKS
--39 #WITHDRAWAL? look
--40 #CANCELS #LATER #REPAYMENT #later:beside:order =uncounted:twin:false:false
--41 #is:refuse #refuse:clear #revise:beside:undefined #twin:undefined:undefined
--43 =vague
--44 #ORDER_SUBJECT? #is:interest =category:false
--45 #quote:clear
--47 n:#FRESH_ORDER?
--50 #ALL_IS_WELL #OWED_GOODS #interest
--51 #PAYS
--52 #LATER?
--53 #DEMANDS
--54 n:#SENT_BEFORE
--55 n:#PAYS
--56 #quote
--58 #is:quote n:#VETO
--59 #CHASES #report:beside:order =stranger:false n:#quote
--61 #GATHERS_PRICES
--64 #report:uncounted
--66 =aside
--67 #undefined:open
--71 #SENT_BEFORE
--72 =uncounted:twin:true:true
--75 #refuse:beside:order
--80 #haggle:uncounted
--83 =open
--89 =uncounted:twin:true:false
--94 #VETO
--101 #undefined:uncounted
--102 #NOT_ORDERED_HERE
--103 =uncounted`,
-  "order role": `96 =with:unclear
-66 #order:false
-48 =alone
-35 n:#LATER
-32 #is:order
-31 =vague:false:false
-29 =onlyGroup
-28 =uncounted:false:true
-27 #order:strange
-26 #FRESH_ORDER? #revise:clear =clear:twin:false:true
-25 #order:uncounted
-24 #order:beside:refuse #undefined:clear
-23 =open:false:false
-21 #ASKS? #haggle:clear #twin:order:revise
-20 #twin:revise:order =of:cases
-19 #WAITING? =with:haggle c:qty
-18 #PLAIN_REQUEST n:#CEILING n:#FULFILMENT n:#LESS n:#ORDER_SUBJECT
-17 =bias =clear:false:true =price:current =uncounted:false:false n:#WITHDRAWAL
-16 #DEFERS =strange:true:true n:#ACCEPTS n:#ARRANGES
-15 =clear:twin:true:true =inSubject b:order_for n:#PRICE_WORD? n:#REFUSED_AFTERWARDS
-14 #BENCHMARK #FRESH_ORDER n:#RELEASES new would
-13 #order:beside:quote b:me b:need b:ship_: follow som
-12 #ACCEPTS b:follow b:mor b:order_: c:som n:#BARGAINING? n:#REQUEST n:#TRADE? purchas
-11 #twin:undefined:haggle =clear =clear:true:true a:N_cas b:i_need b:only c:ship put
-10 =with:catalogue a:N_. a:thing b:could_you b:i_had b:is b:need_$ b:plac b:up bottl c:few n:#BARGAINING n:#PLAIN_REQUEST plac send
-9 #later , =price:other a:^_- a:^_on a:if a:qty b:REF_: b:hi b:i_will b:order_is b:to b:your_$ c:- c:and c:friday c:pleas c:so going machin n:#FULFILMENT? n:#WAITING n:#refuse pleas
-8 #CEILING #PRICE_WORD a:- a:ITEM_. a:^_to a:friday accept b:, b:N_: b:as b:each b:few b:follow_: b:from b:item b:last_tim b:machin b:now b:put b:shelf b:the_follow b:you_send book c:= c:bottl c:is c:tim eat floor guest her i mak me n:#IF_AGREED n:#PAYMENT n:#haggle round van
-7 #AFTERSALES_SUBJECT #CONDITION #SECOND_THOUGHTS #order:beside:later a:(_) a:ITEM a:^_not a:cas a:invoic a:not_the a:on_friday a:pleas_. a:when_you b:,_pleas b:am_buy b:book b:book_me b:bottl b:each_of b:for b:i_would b:it_. b:it_is b:mak b:mor_$ b:only_$ b:order b:som b:that b:the_REF b:to_plac b:will_tak c:invoic c:let's c:mak c:next c:put c:tack c:to is my n:#ASKS? n:#BENCHMARK? n:#OLD_ORDER n:#ORDER_SUBJECT? n:#RELEASES? n:#SHELF_PRICE n:#WANTS_SOMETHING par parkway room separat should
-6 #CEILING? #order #refuse =listed:true =of:units a:^_bottl a:^_qty a:^_thi a:^_unit a:as_well a:or_N a:pric a:the_pric a:they_hav a:when and b::_N b:REF_$ b:ahead b:am_order b:and_you b:can b:dat b:deliver b:deliver_$ b:for_your b:in_for b:new b:purchas b:tack b:tack_on b:tak_$ b:tim b:to_order b:will c:ahead c:am c:deliver c:i c:mor c:new c:sam commerc convenienc could hello lov n:#ENQUIRY_SUBJECT n:#FAULTS need own peanut squar tak to x your
-5 #BARGAINING? #BINDING #IF_AGREED #OLD_ORDER #later:beside:report #order:clear a:,_and a::_N a:; a:= a:@ a:@_PRICE a:PRICE_/ a:^_N a:^_rather a:^_thank a:^_then a:about a:all a:at_the a:deliver a:for_the a:get a:next a:of a:peanut a:rather_than a:som a:street a:the_N a:then a:to_N a:your amount b:,_plu b:: b:REF_. b:cas_and b:hav_N b:i_am b:lik_to b:of_each b:on b:order_below b:put_$ b:rat b:row_. b:send_$ b:send_me b:ship_me b:the_ITEM b:will_hav buy c:? c:as c:chanc c:lik c:other c:someth c:street c:well get had insist invoic may mor n:#ACCEPTS? n:#LATER? n:#PRICE_WORD n:#RANGE n:#TERMS order oz rat second sit start supp suspect sweet today unit up whichever
-4 #ASKS #DELIVERY #ENQUIRY_SUBJECT? #STOCK_TAKING #WITHDRAWAL #twin:order:later #twin:undefined:report =aloneWithPrice =row =stranger:true ? a:,_PRICE a:,_plu a:PRICE_each a:^_. a:^_at a:^_would a:either a:few a:not a:or a:out a:pay a:rather a:should a:sinc a:thank a:then_. a:they a:well a:what a:you_are b:)_$ b:,_my b::_$ b:N_) b:ahead_with b:dispatch b:drop b:giv b:giv_me b:go b:going b:gon b:half b:half_$ b:i_could b:includ b:it_$ b:lin_: b:mak_it b:of b:off b:off_$ b:order_$ b:room b:row b:send b:should b:sit b:thank_you b:thes_: b:thi_week b:to_$ b:to_send b:today b:under b:way b:yet bas by c:. c:@ c:after c:at c:book c:cas c:count c:hand c:pay c:plac c:plu c:point c:therefor c:thing c:yet car cas different dispatch each earliest either hi let's lik linden management monday's motel n:#ASKS n:#ENQUIRY n:#GRIEVANCE n:#RANGE? now other quotation receipt requisition row sam shift someth soon street suit therefor will yet
--4 #CHASES #LATER #LESS #PAYS #quote:true #report:beside:revise #revise:beside:report #revise:uncounted . =inferred a:, a:,_i a:^_bar a:^_be a:^_box a:^_down a:^_in a:^_is a:^_under a:^_will a:already_on a:are a:at_N a:be a:but a:com a:from_PRICE a:is a:mor a:see a:so_i a:that a:the a:too a:week any apiec b:,_against b:,_how b:._$ b:REF_, b:ago b:are_$ b:away b:bill b:did b:i_sell b:in_$ b:invoic b:lik_$ b:list b:no_ITEM b:not_$ b:over_$ b:sell_$ b:they b:usual b:you_quot b:you_will bank c:customer c:down c:fill c:floor c:garag c:gym c:hop c:instead c:item c:mad c:manager c:mean c:must c:operator c:over c:promis c:slot c:until c:with c:year center com cost deliver distribution district energy entranc every everyth evidenc figur garag happy him last look manager n:#REPAYMENT n:#STOCK_TAKING regular skip strik studio that through together too was way win wish year
--5 #CANCELS #DEMANDS #GRUMBLE #REQUEST? #is:haggle #twin:undefined:order #undefined:beside:later = =strange a:. a:N_, a:^_wer a:as a:as_they a:can_( a:charg a:each_, a:month_. a:number a:on_it a:send a:their a:they_are a:to_PRICE a:turn a:wer area b:; b:all_$ b:also b:be_$ b:below b:could_not b:found_$ b:how b:how_much b:instead_of b:just_found b:still b:still_hav b:together b:would_$ c:both c:did c:driver c:figur c:found c:much c:n c:onc c:oz c:soda c:truck c:under caffein confirmation contract correct down exact further hav hit mean morning's n:#CONDITION onc previou pric promotion runn show student thes took truck which with
--6 #REQUEST #haggle:beside:undefined #later:beside:undefined #undefined:false ) =listed:false =uncounted:twin:false:true a:)_: a:,_N a:,_but a:N_ITEM a:PRICE_to a:^_you a:and_you a:down a:in a:last a:me a:you_hav away b:N_cas b:N_day b:but b:for_the b:found b:hour b:i_hav b:in_the b:much_would b:no_$ b:station b:the_last b:thes b:thing b:thos_$ b:to_ship b:was back bill c:/ c:add c:also c:away c:bag c:be c:befor c:contract c:hold c:hour c:how c:of c:order c:remain c:tuesday c:way c:went c:which end go hour how keep kill kiosk logistic meet n:#BUYING nowher proper ref sell so their tuesday vot wonder
--7 #ACROSS_THE_RANGE #ARRANGES #haggle:false #twin:order:undefined =with: a:)_, a:,_so a:N_can a:^_can a:^_so a:^_week a:and a:drop a:go a:i a:i_hav a:month a:n a:need a:oz a:sold a:tell a:under already also as b:(_$ b:)_: b:,_but b:are b:but_$ b:day b:do_PRICE b:friday b:much b:want b:will_be bann c:) c:ask c:back c:has c:runn c:staff c:turn c:wer did driver flat in morn much n:#NOT_ORDERED_HERE operator plant propos thursday's until wer yoga
--8 #TRADE #later:clear #undefined:beside:revise =strange:false:false a:already a:can a:even a:for_me a:hav against are b:REF_( b:deliver_: b:i_order b:instead b:morn b:pleas_send be c:against c:are c:even c:flat c:stay c:still c:top do given minut n:#STOCK_TAKING? n:#report promis rest seller settl sold station why
--9 #ASSENTS #is:quote #order:beside:report #order:true #refuse:uncounted =aside:true:false =strange:true:false a:REF a:^_/ a:^_n ago at b:- b:N_ITEM b:against b:in b:last b:lin b:sinc b:sold b:when befor c:( c:but c:it c:keep c:month c:morn c:thursday's instead lin list n:#PAYS sal stay still turn version websit week
--10 #BENCHMARK? #BUYING #order:vague #report:beside:refuse #twin:later:order PRICE a:REF_, a:from a:x b:and_N b:below_. b:keep b:propos b:propos_$ b:thi_morn b:you_to bottom c:already c:hav c:in c:sold club day even fir has it left n:#BENCHMARK school
--11 #DELIVERY? #GRIEVANCE #REFUSED_AFTERWARDS =open:twin:false:true =uncounted:twin:false:false a:/ a:^_) a:so b:thi c:from c:no month n:#CANCELS n:#order they top when
--12 #LATER? #OWED_GOODS #TRADE? #twin:haggle:order #twin:order:report #undefined:beside:report ( b:order_REF b:top but c:REF n:#DELIVERY? n:#DEMANDS n:#OWED_GOODS n:#WANTS_SOMETHING?
--13 #RELEASES a:(_N a:x_N b:order_- c:the pitch
--14 #NUMBERED #WAITING #is:revise #quote:false #revise:beside:undefined b:-_$ c:propos
--15 below n:#ASSENTS
--16 #WANTS_SOMETHING #quote:beside:order #report:uncounted =aside =clear:twin:true:false =with:claim c:left n:#WAITING?
--18 #is:report #report:beside:undefined
--19 #BUYING? #undefined:beside:refuse =aside:true:true
--20 #haggle:beside:order =with:cancel
--21 #later:beside:order
--22 #is:refuse #order:beside:revise #twin:report:refuse #undefined:aside #undefined:strange
--23 #undefined:beside:order n:#FRESH_ORDER?
--24 #refuse:clear
--25 #haggle:uncounted =uncounted
--26 #order:beside:undefined
--27 #undefined:open
--28 #refuse:true
--29 n:#BUYING?
--30 =open:true:false
--31 #twin:undefined:undefined =vague:true:false
--32 =variant:true
--33 #twin:undefined:refuse #undefined:uncounted =stranger:false
--34 #report:beside:order
--36 =besideList =open
--37 #refuse:beside:order
--39 =uncounted:twin:true:true
--42 =with:quote
--43 n:#SECOND_THOUGHTS
--44 =uncounted:twin:true:false
--45 =open:true:true
--53 =clear:twin:false:false
--55 =uncounted:true:false
--59 =uncounted:true:true`,
-  cap: `38 =isBid
-37 m:#UNCONDITIONAL
-33 #CONDITION
-32 m:#OLD_ORDER
-31 #CEILING
-27 =loose:true:false
-25 #CEILING? =per:case
-23 m:#report
-22 #AMENDS
-21 m:#ACCEPTS m:#PAYMENT
-20 #LESS =own:several:true =size:4
-19 m:#ASSENTS m:#RELEASES m:REF
-18 =rank:0:true m:#NUMBERED m:at
-16 =paired:true m:#TERMS m:of m:on m:qty m:total o:^_ITEM
-15 m:@
-14 =offer:own o:#ACCEPTS
-13 #DELIVERY #FULFILMENT m:#order m:: m:and o:#order
-12 #BUYING? #CONDITION? #haggle =own:true:true m:#PRICE_WORD m:#WAITING m:#WITHDRAWAL m:for m:you max o:#FRESH_ORDER o:ITEM_and
-11 #FRESH_ORDER b:is m:delivery m:pleas m:thi m:to
-10 #BINDING . b:my b:your_PRICE h:? h:regardles m:#BENCHMARK? m:#REPAYMENT m:number m:unit m:with o:@ o:ITEM_for o:of o:qty o:qty_N
-9 #BARGAINING? #ORDER_SUBJECT? #PRICE_WORD? =sameParagraph a:^_cas b:ITEM_( b:is_$ b:mor b:they exce h:given h:pleas m:#BARGAINING? m:#SECOND_THOUGHTS m:#WANTS_SOMETHING m:confirm o:^_pleas o:pleas
-8 #TRADE? #WANTS_SOMETHING #order =bid:undefined are b:not b:than h:be h:so if m:! m:#ASKS m:#OWED_GOODS m:, m:PRICE m:best m:dear m:good m:need m:order m:so m:the m:ther mor o:at_PRICE o:the they
-7 #BUYING #PLAIN_REQUEST #REQUEST? =own =size:5 b:at b:counter b:down b:they_are down h:book h:next h:send h:the h:way limit m:all m:as m:befor m:cas m:dat m:detail m:hav m:purchas m:put m:will not o:/ o:REF o:and_N o:pleas_ship ship still will
-6 #DELIVERY? #ENQUIRY_SUBJECT? =bare:several:false =none =per:unit =rank:1:true a:^_bottl a:i_will a:instead_of b:PRICE_@ b:am b:are b:i b:need b:pay dearer h:can h:hi h:sam h:would instead m:#ACROSS_THE_RANGE? m:#BUYING m:#PAYMENT? m:) m:- m:/ m:= m:about m:accept m:also m:be m:day m:deliver m:my m:offer m:plac m:proces m:receiv m:week o:- o:-_N o:: o:= o:@_PRICE o:ITEM_: o:N_can o:PRICE_/ o:PRICE_= o:delivery o:in o:per_cas o:the_order o:unit o:with_N past than
-5 #GRUMBLE #SHELF_PRICE #revise =rank:0:false PRICE a:; a:^_( a:anyth a:bar a:cas a:for_N a:instead a:les a:or_les a:your advertis b:bring b:down_to b:is_your b:mor_than counter h:best h:for h:see h:tak h:they knock m:#ASKS? m:#FRESH_ORDER m:#LESS? m:#REQUEST m:PERCENT m:addres m:after m:between m:com m:ea m:fee m:fin m:go m:her m:mak m:may m:net m:sam m:team m:term m:thank m:wait m:was no now o:#ORDER_SUBJECT o:#RELEASES o:#REQUEST o:(_N o:ITEM o:ITEM_at o:N_@ o:N_cas o:ea o:enter o:pleas_send o:with runn your
-4 #WANTS_SOMETHING? #WITHDRAWAL ; a:( a:^_and a:^_instead a:can_, a:now a:per_can a:so a:will b:i_am b:still_$ b:than_$ bar bid crept firm h:, h:am h:any h:i h:sinc her hold leav m:#AFTERSALES_SUBJECT m:#ARRANGES m:#GATHERS_PRICES m:#GRIEVANCE m:#TRADE m:ITEM m:N m:am m:being m:buy m:buyer m:drink m:enter m:from m:gat m:hour m:know m:last m:look m:lot m:much m:new m:next m:own m:payment m:plu m:point m:right m:row m:servic m:sheet m:should m:sid m:stock m:tak m:through m:valu m:vend m:when m:who m:your o:->_PRICE o:ITEM_qty o:^_for o:below_. o:book o:by o:cas_) o:confirm o:each_( o:order o:tak o:the_REF o:thi pack pleas sold today understand
--4 #OLD_ORDER #STOCK_TAKING =own:false:false REF a:/ a:^_/ a:^_on a:each_( a:onc amount b:N_@ b:N_cas b:cas b:chanc b:consider b:do b:it_to b:pric_of b:the_$ b:ther b:up b:up_to b:you_will chanc favour h:( h:bar h:committ h:her h:knock h:lin h:me h:not h:order h:otherwis h:out h:row h:ship h:sincere h:ther h:too h:yes m:#ENQUIRY_SUBJECT m:jun m:still normal notic o:#PLAIN_REQUEST o:#WAITING? o:PRICE_cas o:^_knock o:^_rather o:and_you o:as_long o:ask o:bid o:can o:deliver o:follow o:it o:les o:long_as o:only_if o:or_les o:pay o:send o:still_PRICE o:today o:would_lik o:your_PRICE on quantity request taken usual
--5 #AFTERSALES_SUBJECT #ASSENTS / =same:several:true =size:2 a:= a:^_) a:^_= a:^_? a:per_cas a:sam a:the_sam am b:any_chanc b:order befor ea given h:. h:agre h:anyth h:away h:bid h:each h:every h:has h:hello h:leav h:meet h:noth h:offer h:rather h:regard h:than h:to h:will hav m:#WANTS_SOMETHING? m:#quote m:? m:long m:or m:past m:shown me might o:#BARGAINING o:#WAITING o:,_i o:ITEM_, o:N_ITEM o:N_your o:PRICE_and o:^_if o:^_order o:down o:is o:knock o:long o:no o:not o:per o:still o:will o:would onc siz to up what
--6 #PRICE_WORD #bids:true:true =loose a:unit accept any b:@ b:ITEM_qty b:any b:me_$ b:might h:PRICE h:buy h:card h:counter h:dear h:mor h:only h:thos m:#BARGAINING m:#BENCHMARK m:#STOCK_TAKING m:#WITHDRAWAL? m:any m:bottl m:current m:off m:promotion m:set m:they o:#refuse o:,_but o:PRICE_can o:PRICE_per o:^_N o:are o:bag o:cas_. o:down_to o:order_for o:rather_than o:ship_the o:than sam ther
--7 #DEMANDS - a:bottl_? b:me b:of_$ b:quot b:see do h:ahead h:month m:dearer m:gon m:that o:,_not o:bottl o:but_only o:they would
--8 #PAYMENT a:the b:your_$ h:do h:thes m:#ACCEPTS? m:#DEFERS m:#REFUSED_AFTERWARDS? m:#SHELF_PRICE m:#WAITING? m:anyth m:do m:exce m:over m:pric m:than o:ITEM_( o:PRICE o:as o:for_N o:hav o:i_would o:if o:them o:to_PRICE o:you_hav thi unit way
--9 =bare:false:true =bid:named =other:loose =same a:PRICE could h:@ h:accept h:as h:deliver h:down hop m:#ENQUIRY_SUBJECT? m:#LESS m:#ORDER_SUBJECT? m:#PLAIN_REQUEST m:#PRICE_WORD? m:#VETO? m:lin m:skip o:#ARRANGES o:#ASKS? so
--10 #ASKS #LATER =size:7 b:qty_N m:#ARRANGES? m:#BINDING o:#BUYING? see
--11 : =bare:false:false =per:unstated h:at h:qty h:today m:#CONDITION? m:leav m:mor o:#ENQUIRY_SUBJECT o:but o:or o:pric o:the_pric o:to the
--12 #ACCEPTS #TRADE ? a:? b:qty m:not o:#BENCHMARK o:,
--13 #bids:false:true =paired:false =rank:2:false b:of h:and m:#DELIVERY? m:#REQUEST? o:#WANTS_SOMETHING? o:#report o:only you
--14 #GRIEVANCE #REPAYMENT =bare =bare:several:true =current:loose =only o:#AMENDS o:you
--15 #ORDER_SUBJECT =offer:bare m:limit o:#DELIVERY? o:#FULFILMENT
--16 =farBelow =loose:false:false m:if of
--17 = =other:false:false m:#GRUMBLE
--18 =loose:false:true m:#TRADE? o:#TRADE
--19 m:#AMENDS m:#IF_AGREED
--20 o:#LESS
--21 m:#refuse o:#CEILING?
--22 =other:true:true m:#CEILING? o:#BINDING
--24 #report =offer:other o:#CONDITION
--26 o:#PRICE_WORD
--28 =other:several:true
--30 =current:own
--31 o:#haggle
--35 =size:8
--37 =loose:several:true
--38 m:#CEILING
--40 o:#CEILING
--41 =other
--42 =current
--44 m:#CONDITION
--45 =rank:1:false
--63 =isNotBid`,
-  "quote role": `47 =clear:true:false
-44 =bias
-37 #order:true
-35 =with:
-34 #ENQUIRY_SUBJECT
-31 #quote:true
-29 #quote:clear
-27 #quote =listed:true
-26 #bias
-25 =with:catalogue n:#ORDER_SUBJECT
-23 =of:units
-21 n:#ASKS n:#PRICE_WORD?
-20 #VETO =uncounted:false:false n:#REQUEST pric
-19 #undefined:uncounted =uncounted
-17 #quote:uncounted =onlyGroup b:for
-16 #PRICE_WORD #is:quote #is:undefined for
-15 #quote:beside:order =clear:true:true =uncounted:false:true n:#WANTS_SOMETHING would
-14 #report:clear #undefined:true =row c:? n:#VETO
-13 #GATHERS_PRICES b:on
-12 ? a:? c:for
-11 #DELIVERY? =alone =aside:true:false b:for_$ c:what n:#ORDER_SUBJECT?
-10 #BENCHMARK #LATER #twin:report:quote #undefined:clear =chained =clear:twin:true:true =uncounted:twin:true:false in
-9 #report:true a:ITEM b:pric c:pric n:#BUYING? n:#TERMS what
-8 #is:later #later:clear =clear:twin:false:true =price:offer =uncounted:true:true am b:am b:me c:, c:me c:would hi n:#BUYING
-7 #PRICE_WORD? #STOCK_TAKING #later:beside:order #later:true #order:beside:undefined #quote:beside:report =clear a:^_? a:what b:you c:ITEM could n:#FAULTS? n:#FRESH_ORDER? n:#STOCK_TAKING per
-6 #AFTERSALES_SUBJECT #later:beside:quote =clear:twin:false:false =of:bare =twinPriced =uncounted:twin:true:true a:) a:: a:^_ITEM a:cas a:qty a:qty_N about b:( b:)_$ b:N b:REF_$ b:about b:at b:how b:is b:is_$ b:much c:) c:about c:how c:is c:of c:quot c:x c:you c:your how my n:#ARRANGES n:#ENQUIRY n:#LATER n:#WAITING? quot you
-5 #ENQUIRY_SUBJECT? #LATER? #OWED_GOODS #SHELF_PRICE #later:false #quote:beside:undefined #quote:false #twin:quote:report , =clear:twin:true:false =inferred REF a:(_N a::_N a:N a:N_) a:^_( a:^_qty at b:REF b:about_$ b:hav b:hi b:how_much b:i_am b:it b:keep b:me_about b:pleas_quot b:purchas b:purchas_order b:quot b:what c:( c:am c:and c:bottl c:cas c:from c:in c:keep c:month c:much c:qty from has if keep month n:#ALL_IS_WELL n:#GATHERS_PRICES n:#RANGE of
-4 #BARGAINING #GRIEVANCE? #twin:order:undefined =besideList =strange =uncounted:twin:false:false ITEM a:( a:^_: a:^_what a:and a:bottl a:but a:in b:,_how b:N_for b:cover b:day b:for_: b:i b:month b:much_would b:on_$ b:on_the b:order_( b:would be bottl but c:day c:it c:just c:new c:per cover day distributor each look much n:#ACROSS_THE_RANGE n:#FULFILMENT n:#PAYMENT new pitch road thos want
--4 #ACCEPTS #haggle:true a:^_thi a:as a:can a:dock a:dock_. a:the a:with a:you_can and b:,_pleas b::_$ b:and_ship b:deliver b:deliver_$ b:go_ahead b:hi_$ b:i_will b:put b:sam b:will c:actual c:ahead c:can c:chip c:com c:deliver c:had c:out c:put c:room c:round coffe first go night on rep round sid
--5 #undefined:false ( a:^_deliver a:^_n a:n a:out a:pleas a:round a:so b:)_: b:,_so b:chip b:cost b:order b:order_: b:so_$ b:to_order below c:: c:find c:i c:now c:order c:so c:whil c:will dock finish guest height minimum than
--6 #report:uncounted a:^_as a:next a:on a:that a:usual a:your again b:ahead_and b:had b:had_$ b:order_$ b:send_$ b:so b:will_tak c:. c:down c:everyth c:n c:soon c:than c:usual c:was definit down eat everyth freight n:#report or regardles seal so tak third usual
--7 #WANTS_SOMETHING =aside =strangerAmongKnown a:^_so a:to_the b:._$ b:: b:i_had b:pleas_send b:ship_$ b:tak b:tak_$ b:to_$ c:not c:or chip column had health monday's nurs order reorder shed soon term that to was will
--8 #ASKS? #WAITING #report:beside:quote =of:cases a:^_on a:pleas_. back c:ship c:tak c:van deliver inspector ther
--9 a:. b:. b:all b:pleas_ship c:that n:#BARGAINING n:#BENCHMARK ship thi van
--10 #FRESH_ORDER #ORDER_SUBJECT #haggle:uncounted a:van b:to c:the complet n:#ENQUIRY_SUBJECT now send the
--11 #TRADE #is:haggle . all b:ship n:#GRIEVANCE no
--12 c:pleas
--13 #ORDER_SUBJECT? b:pleas n:#BENCHMARK? pleas
--14 #BUYING #UNCONDITIONAL n:#GRIEVANCE?
--15 #REPAYMENT #is:order
--16 #LESS #order
--17 #ARRANGES #RELEASES #haggle n:#FRESH_ORDER
--18 #ACROSS_THE_RANGE #quote:aside =headed =listed:false
--20 #REQUEST?
--21 #undefined:beside:quote
--25 #REQUEST #TERMS
--26 #PLAIN_REQUEST
--27 #FULFILMENT
--28 n:#DELIVERY?
--29 #order:clear
--33 =clear:false:true
--36 =clear:false:false
--43 #order:beside:quote
--45 =variant:true =with:order
--46 #order:false`,
-  "count role": `56 =bias
-34 #quote
-33 =with:quote+catalogue
-30 #quote:false
-24 #is:quote n:#BUYING
-23 #quote:clear
-22 #PRICE_WORD =row n:#LATER n:#ORDER_SUBJECT
-21 #ENQUIRY_SUBJECT =clear:false:true =of:units
-19 #BUYING #LATER #bias
-18 =clear:twin:true:false
-17 #order n:#REQUEST would
-16 : c:,
-15 #ASKS? #GATHERS_PRICES
-14 , =chained a:^_ITEM n:#WANTS_SOMETHING pric
-13 #BENCHMARK
-12 #ARRANGES #is:order #order:false =inferred n:#report
-11 #order:clear =clear a:, c:me n:#GATHERS_PRICES n:#VETO
-10 =listed:true a:qty b::_$ c:pric c:would
-9 #WAITING =clear:twin:true:true =stranger:true a:^_. b:hi b:would c:qty c:to for n:#STOCK_TAKING
-8 #is:later #later:false #undefined:clear =strange =with:quote a:^_qty a:qty_N a:what b:: c:pleas hi if is n:#ORDER_SUBJECT?
-7 #TRADE? #VETO #WITHDRAWAL #twin:later:quote =with:order+quote a:ITEM a:would c:for c:x say
-6 #BUYING? #ORDER_SUBJECT? #interest #later:clear =of:bare a:^_? a:for am b:REF_$ b:i_was b:me b:order b:pric be c:if c:want c:was n:#BENCHMARK n:#GRIEVANCE quot sit
-5 #BARGAINING #CEILING? #STOCK_TAKING #later:beside:quote =clear:twin:false:true =listed:false =of:cases =strange:false:false =strangerAmongKnown REF a:N a:^_for a:^_month a:cas a:me a:to b:REF b:buy b:buy_$ b:quot b:to b:you_pric c:: c:buy c:quot c:say could n:#ACCEPTS? n:#DELIVERY? n:#PRICE_WORD n:#WAITING? of order then to want was
-4 #DELIVERY #quote:strange =strange:false:true =unpriced ? a:) a:,_and a:: a:N_) a:N_cas a:^_: a:then a:what_would b:N_for b:am b:i_am b:i_need b:in b:is b:need b:pric_$ b:quot_me b:say b:went b:what_would but buy c:N c:am c:cas c:look c:went cost fell insurer it n:#ACCEPTS n:#FULFILMENT need road ship will
--4 #PAYMENT a:N_ITEM a:^_all a:^_left a:^_wer a:^_you a:delivery a:in b:. b:got_$ b:had b:invoic b:last b:the c:got c:january c:my c:paid c:wer c:your delivery got january may n:#BUYING? november storeroom with
--5 =alone a:deliver a:i a:you_deliver b:for_$ b:got b:on_the c:all c:at c:deliver c:in c:left c:september c:sold c:thi do flood in september show sold took winter
--6 ( a:PRICE_and a:and_N a:left a:may a:your b:, b:ITEM_at b:at_PRICE b:it_$ b:on b:with c:delivery c:do c:i c:may c:show c:took c:with december left n:#DELIVERY n:#ENQUIRY_SUBJECT?
--7 ) . a:PRICE_. a:^_thes a:thes_day a:you at b:) b:N_ITEM b:at b:do b:do_you b:get b:hav_$ b:i_hav c:day day had n:#GRUMBLE n:#refuse on
--8 #is:report a:at a:from b:PRICE_$ b:hav c:. c:last from n:#ASKS n:#ASKS? n:#WITHDRAWAL
--9 a:^_at a:all b:ITEM b:what_do back c:get c:had c:shelf c:you hav the thi
--10 #report b:PRICE b:shelf c:on invoic only send thes
--11 #DELIVERY? #report:false a:day a:thes all b:,_pleas b:all c:hav c:invoic c:the column complet no shelf
--12 a:at_PRICE a:day_? c:from c:thes n:#ALL_IS_WELL rep
--14 PRICE a:PRICE c:PRICE
--16 #OWED_GOODS #TRADE
--17 #ASKS n:#TRADE
--18 #ORDER_SUBJECT =twinPriced
--19 #REPAYMENT #report:beside:quote
--20 #WANTS_SOMETHING
--21 #report:clear n:#ENQUIRY_SUBJECT
--22 #twin:report:quote
--23 #AFTERSALES_SUBJECT
--24 n:#WAITING
--25 #FULFILMENT
--38 =price:offer
--40 =clear:twin:false:false`,
-  "haggle role": `82 =aloneWithPrice =twinPriced
-69 =headed
-60 =clear:twin:false:false
-46 =price:current
-34 #twin:order:haggle
-33 =besideList
-32 #twin:report:report n:#CONDITION
-31 =price:other
-30 =clear:twin:false:true =of:units n:#order
-28 #GRIEVANCE #report:beside:undefined =with:catalogue
-27 #haggle:uncounted #quote:true =uncounted =uncounted:twin:true:false n:#LATER
-26 #is:quote
-25 =price:offer b:i
-24 #twin:later:undefined #undefined:uncounted =inferred =uncounted:true:true c:you
-23 #AFTERSALES_SUBJECT
-22 #WITHDRAWAL #twin:order:report a:PRICE
-21 #GRUMBLE n:#IF_AGREED
-19 #CEILING #haggle:false =alone =clear:false:true
-18 #quote:clear #refuse:true =uncounted:true:false
-17 #PAYMENT #PRICE_WORD #WAITING #haggle:clear n:#REQUEST
-16 about c:hav n:#REQUEST? n:#WAITING
-15 #FRESH_ORDER #FULFILMENT #twin:report:quote #twin:report:undefined =vague:twin:false:true b:my_last c:is n:#AMENDS
-14 #bias #is:refuse #quote:beside:report #refuse:clear #twin:undefined:haggle #undefined:beside:report a:, a:your c:PRICE c:from n:#DEFERS
-13 #report:vague c:through get hav in n:#DELIVERY n:#WANTS_SOMETHING? now thos through was
-12 #CEILING? #quote:beside:later #twin:undefined:report a:PRICE_, a:PRICE_and a:at b:PRICE_$ b:about_$ c:- c:about c:may c:now c:thos n:#WAITING?
-11 #BENCHMARK? #BINDING #LESS? add b:about b:get_through b:on b:thos b:through_about b:was c:can c:last c:that down look n:#ARRANGES? n:#ASKS? n:#BUYING? n:#SECOND_THOUGHTS? per thes with work
-10 #REFUSED_AFTERWARDS #report #report:beside:quote =listed:true a:in a:month_, a:to are b:N b:get b:thes b:through c:: c:get c:on c:your n:#ALL_IS_WELL n:#ORDER_SUBJECT you
-9 #ORDER_SUBJECT #quote - a:and a:that a:you b:ITEM b:ITEM_at b:per b:work back commit could n:#FULFILMENT? need paid the
-8 #SHELF_PRICE #haggle:true a:at_PRICE a:for_PRICE a:your_PRICE b:N_ITEM b:am b:do b:on_my b:order_: b:out but c:are c:do c:thi offer piec quarter right should
-7 #ACROSS_THE_RANGE #AMENDS #CONDITION #LATER #is:haggle #order:beside:haggle #quote:uncounted #twin:later:quote #twin:order:undefined #twin:quote:report =open =open:true:false PRICE a:- a:PRICE_( a:PRICE_- a:PRICE_cas a:^_( a:are a:for a:from b:and_PRICE b:i_am b:need b:sam b:would bag c:could c:estimat c:i c:in c:offer c:sam c:sell follow invoic july n:#ACCEPTS? n:#FRESH_ORDER? order out point sell which
-6 #ASKS? #BARGAINING? #PAYS #haggle:beside:order #interest #later:false #order:true #order:uncounted a:(_PRICE a:@ a:N a:^_are a:^_hav a:hav a:if a:over_the a:the against as b:- b:PRICE b:PRICE_- b:are b:bought b:follow b:sell b:you_hav basket c:need c:paid c:qty c:to c:what her mak n:#FULFILMENT n:#GRUMBLE n:#STOCK_TAKING? saw they today what
-5 #LESS #ORDER_SUBJECT? #REPAYMENT? #REQUEST? #order:clear #report:false #revise #twin:undefined:later #undefined:beside:later =clear:twin:true:true =open:twin:false:true =uncounted:false:false =uncounted:twin:true:true a:,_and a:-_PRICE a:@_PRICE a:N_ITEM a:^_for a:^_from a:^_if a:^_in a:^_qty a:and_ITEM a:and_N a:are_the a:near a:over a:pleas_, a:qty a:qty_N a:that_is a:to_PRICE a:to_the a:up b:,_i b:are_$ b:buy_$ b:i_get b:offer b:on_$ b:order_( b:point b:pric b:re_: b:should b:the b:to_PRICE b:together b:will_need been buy c:@ c:against c:both c:bottl c:down c:go c:july c:look c:number c:order c:point c:right c:should c:them can club counter futur hop monday money n:#FRESH_ORDER n:#WITHDRAWAL quotation re record return spr them thi together
-4 #AFTERSALES_SUBJECT? #DEFERS #is:interest #later:beside:quote #later:beside:undefined #later:uncounted #refuse #refuse:uncounted #twin:haggle:order #undefined:open =row =uncounted:false:true a:,_N a:ITEM_at a:N_. a:^_) a:^_on a:^_pleas a:^_to a:bottl a:down a:for_ITEM a:from_PRICE a:if_you a:it a:now a:rather a:the_N a:ther am b:-_PRICE b:?_$ b:PRICE_cas b:PRICE_on b:PRICE_to b:as b:as_follow b:follow_: b:for_: b:hop b:i_would b:it b:now b:pleas_send b:re b:return b:right b:the_follow b:the_sam b:to_$ b:you_do bottl bring c:any c:as c:between c:bid c:bring c:but c:has c:it c:jun c:just c:rather c:rough c:saturday c:somewher c:ther c:took c:which c:year contract differenc direct from gap hereby is jun lat lik los me my n:#ARRANGES n:#DEFERS? n:#UNCONDITIONAL n:#haggle number on only pull round station union warehous
--4 #DELIVERY #GATHERS_PRICES #PLAIN_REQUEST #later:clear =clear a:^_week a:befor a:me authoris b:around b:machin b:pleas b:so b:soda_$ b:sold b:to_tak b:want b:you c:book c:end c:giv c:mor c:neither c:pric c:quot c:soda commitment compar end fell forecast gues january meet new next regard run sign soda wholesaler
--5 #is:order #later a:. a:^_? a:^_com a:^_next a:for_the a:mor a:mor_than a:on_the a:the_usual a:thi a:usual b:N_cas b:add b:and_i b:around_$ b:expect b:includ b:new b:order_$ c:am c:cas c:com c:if c:includ c:month c:not c:off c:ship c:want corner guarante least n:#GATHERS_PRICES n:#TRADE neither not off putt shop sold stock stor than volum
--6 #ASKS ; a::_N a:PRICE_. a:PRICE_each a:REF a:^_N a:^_thi a:at_the a:i_will b:(_$ b:expect_to b:if_you b:quot b:quot_on b:ship b:sinc b:will_order b:your_$ c:befor c:so c:stor c:thank c:usual expect n:#BINDING n:#PRICE_WORD? n:#REFUSED_AFTERWARDS near put quot reduction thank
--7 #BENCHMARK #later:true #later:vague a:REF_. a:each a:every a:month_. a:pric b:PRICE_for b:if b:of_: b:so_send b:term b:thank b:you_will befor c:N c:current c:of c:stock current drop every finish giv n:#STOCK_TAKING pleas project ship usual
--8 #later:beside:report #undefined:beside:haggle N a:)_and a:and_i a:cas a:so_i a:stock a:than_i a:week_. b:current b:from b:january b:not_$ b:ship_$ b:thank_for bought c:and c:each c:every c:week n:#PAYMENT pas ther up week whatever your
--9 #TRADE #WANTS_SOMETHING #WANTS_SOMETHING? #is:report =uncounted:twin:false:true a:ITEM a:every_month a:week alon b:want_to b:year c:try has month no read
--10 #BARGAINING #ENQUIRY_SUBJECT? #STOCK_TAKING =vague a:^_every b:,_so chair happen n:#AFTERSALES_SUBJECT n:#NOT_ORDERED_HERE say term
--11 #OWED_GOODS? #RELEASES? #STOCK_TAKING? #is:later #undefined:strange =with: a:i b:month b:of c:REF n:#BENCHMARK proposal
--12 #BUYING? #undefined:false #undefined:vague =inSubject a:each_( accountant c:another fin n:#PRICE_WORD year
--13 #ARRANGES #report:beside:later #report:strange #undefined:clear =strange:false:false b:REF b:REF_: b:pleas_ship b:say b:your so
--14 #ARRANGES? #RELEASES #haggle:beside:undefined a:^_ITEM another c:list
--15 =of:bare =vague:true:false b:another b:another_supplier b:supplier_list n:#OLD_ORDER
--16 =clear:true:false REF n:#BARGAINING?
--17 #TRADE? #UNCONDITIONAL =strange:true:false b:list_$ n:#TRADE? n:#VETO supplier
--18 b:supplier c:supplier n:#LESS?
--20 =stranger:false list n:#ACROSS_THE_RANGE?
--21 =stranger:true b:list
--22 #undefined:beside:order =strange:true:true n:#CEILING n:#LESS
--23 #ASSENTS =variant:true n:#refuse
--25 n:#revise
--27 #twin:undefined:order =category:false
--30 #order:beside:undefined #report:aside =aside:true:true n:#WANTS_SOMETHING
--31 =strangerAmongKnown
--32 =chained n:#DISCOUNT
--33 n:#BARGAINING
--41 =strange
--46 =aside
--50 n:#ACROSS_THE_RANGE
--54 =unpriced`,
-  bid: `39 =last
-36 =offer:own =rank:0:true
+-29 #NOT_ORDERED_HERE`,
+  wanting: `39 #PLAIN_REQUEST
+37 q:#PLAIN_REQUEST
+35 s:#FRESH_ORDER
+32 #order
+30 #clear:order
+26 #FRESH_ORDER
+21 #FULFILMENT? q:#FRESH_ORDER
+20 #BINDING
+19 order_to q:#order s:#CONDITION s:,_and
+18 #uncounted:order =_PRICE s:#WANTS_SOMETHING s:for_the
+17 #NUMBERED = s:+
+16 #strange:undefined =_N ITEM_for chang order_: s:^_ITEM
+15 =price:offer:case:false =price:other:unstated:false am_order pleas_confirm q:#ACROSS_THE_RANGE s:#ENQUIRY s:#REFUSED_AFTERWARDS
+14 =price:current:case:false =price:offer:unit:true s:#ARRANGES s:#RANGE s:ITEM usual whichever will_tak
+13 #ARRANGES? #BARGAINING? #IF_AGREED ITEM_as ITEM_on ^_hey ^_sam alway q:#FULFILMENT q:#PAYMENT s:#TERMS s:ITEM_, s:reorder second t:#report to_N to_the
+12 #SECOND_THOUGHTS #clear:undefined #open:report #vague:order ,_to ITEM_. below chang_my did final list not_the q:#FRESH_ORDER? road_, round s:#RELEASES s:and send_N street_, t:#order t:#quote t:stock the_usual void whil would_lik
+11 #AFTERSALES_SUBJECT? #ARRANGES #ASSENTS? #clear:revise ,_so ,_then -_N :_ITEM :_the ITEM_: ITEM_? REF_to ^_and ^_cancel ^_only addres hey mak me_N order_for pleas_. s:#BUYING s:#REQUEST s:^_N s:chip s:mor s:order s:the s:top s:top_up t:#haggle
+10 #WANTS_SOMETHING? #aside:quote #clear:haggle #uncounted:quote #uncounted:refuse =uncounted:true @_PRICE REF_( ^_chang ^_second and_charg confirm_the destination either fin forget from_N i_know it_and just_N leav_it let's mean on_it one q:#AFTERSALES_SUBJECT q:#BENCHMARK? q:#later run s:, s:N s:^_for s:^_mor s:order_- s:order_and s:refill shown step t:#PRICE_WORD the_addres the_order week's when_you x
+9 #STOCK_TAKING? #uncounted:revise ,_or =vague:false ITEM_, ITEM_when N_your PRICE_worth ^_bill ^_cheer ^_first ^_put ^_so ^_usual also also_, am_at are_fin as_last at_the be_paid cheer cooler correct crowd deliver_N drink ever fami floor for_monday friday_, had_to item_: knock last much_would new_order no_need pleas pleas_void rest s:#PLAIN_REQUEST s:#order s:#revise s:N_ITEM s:^_first s:^_top s:first s:matter second_, separat set should_hav simp so_N so_the som start t:#ASKS t:REF_confirm t:confirm t:week_? tak_the ther_. too top wednesday worth_of you_look
+8 #OLD_ORDER #UNCONDITIONAL ,_REF ,_as ,_sam :_N ITEM_pleas N_@ N_bag ^_whil agreement altogether and_that back_? bottl bottl_) broken dock_. els enter for_it from_my hard higher holli hospital i_did in_the is_: is_at its its_plac last_tim leav lik_to lindgren mistak need_for now_: pleas_enter po_number proces put_N s:#ACROSS_THE_RANGE s:#ORDER_SUBJECT s:ITEM_- s:N_mor s:N_thing s:^_can s:^_chip s:^_pleas s:^_reorder s:credit s:energy s:next s:now_, s:order_, s:plu s:question s:sit s:stock_for s:thi sam sit_. so_that strand t::_anyth t::_offer t:anyth_thi the_hospital the_law the_stockroom thi_order thos_. to_go to_my to_say to_wait will_hav you_? your_confirmation your_driver
+7 #BUYING #CONDITION ,_send ,_ship ,_would -> ;_ITEM =price:other:unit:true =vague ITEM_deliver N_, N_; PRICE_per REF_. REF_has REF_on ^_delivery ^_holli ^_let's ^_morn actual addres_, addres_. ahead ahead_, along_with also_lik also_send and_could barbecu bottl_. by_friday can_, can_. cancel_REF charg_it cheer_, co column_. com_to committ constanc copy decid different discuss drop_off easy either_N energy extra find_out fly for_friday for_next from_REF ft go has_mov hav_you her_is hour hous if in_its it_to law lik location lot mark me_about me_out mention my_mind new nice no_problem number_N of_the on_REF pay_on pleas_credit plu present pric_list print problem q:#ASKS_WHEN q:#LATER? q:#REQUEST rat_are reader recommend red row_you s:#BENCHMARK s:,_plu s:N_matter s:REF_, s:^_po s:^_replac s:^_small s:^_tak s:about s:list s:my_bid s:pleas s:scrap s:soda s:thursday s:week's send_payment set_me ship_N ship_them short suggestion supp_N t:#GATHERS_PRICES t:#STOCK_TAKING t::_proposal t:order_REF t:rat t:week tack_on thank_! the_north them_to they they_do thursday's to_buy to_order top_of unchang up_my usual_addres very week_: whil_i will_pay you_agre you_also you_bring
+6 ! #AMENDS #ORDER_SUBJECT ( ,_N ,_no ,_pleas :_REF =uncounted ITEM_( ITEM_i ITEM_last ITEM_thi REF_catalog ^_- ^_also ^_each ^_purchas ^_rather ^_sal ^_yep addres_is agreement_: al am_giv and_he and_invoic and_not and_they and_what annelis another appreciat_it assum back_and big bill_to book book_me build cancel_order colleg cost_center current_pric customer d day_of delivery_. doing_the down_the driv_, elevator entranc exce feet ferri forget_the fresh garag gat_N half_N hard_feeling hav_mad hav_the he's if_it if_possibl is_still jun_, learn lik_N low_on mak_it me_back me_copy me_down me_hav mean_N mix month's mrs must_be my_budget my_own my_pric nam nam_. night no_hard nurs of_thes offic_. on_top option order_in order_the pallet paperwork pas pass peopl plac_, pleas_deliver pleas_send pleas_ship plu_N portal pric_? prov_it purchas_the q:#AMENDS q:#CEILING q:#DELIVERY q:#GRIEVANCE? q:#NUMBERED q:#PAYS ready_to rush_me s:+_REF s:ITEM_+ s:N_machin s:N_thi s:^_PRICE s:^_refill s:^_scrap s:error s:from_the s:lin s:machin s:mayb s:new_order s:next_order s:now s:order_+ s:out_of s:replac s:replenishment s:scrap_REF s:send s:start s:term s:thi_week's s:thing send_: servic ship_. ship_me ship_whichever shop sign_off so_her so_my so_thi sort subject t::_REF t::_quot t:estimat_REF t:thi tax the_ITEM the_account the_day the_lot the_open the_rat thos_, thursday thx today's_order track track_number up_on van want_PRICE week_. whol_thing will_decid work_, worth yep yep_, yoga you_, you_com you_for you_hav you_want
+5 #FULFILMENT #GRIEVANCE? #LESS #OLD_ORDER? #SECOND_THOUGHTS? #WANTS_SOMETHING #revise (_) )_: ,_becaus ,_for ,_go ,_her ,_oh ,_order ,_thos ,_up ,_wa ,_with ->_PRICE / ITEM_N ITEM_by ITEM_month ITEM_was N_( N_degre N_mor N_staff N_step ^_after ^_are ^_best ^_charg ^_drop ^_energy ^_faciliti ^_his ^_much ^_product ^_say ^_tobiah and_, and_it and_thank answer appreciat_you as as_ever as_my as_you at_tim bad be_need bea becaus begin best_. bill_it bookkeeper bottl_, but_at but_it buyer_: by_monday by_my can_i cancel_it cas_of charg_my circl circl_, classic_or clos_at coach cod coffe col column committe confirm_order confirmation cs ct dat_, dear degre deliver depot dim doe doing door_N drink_and duplicat each_of end_. estimat_, faithful feeling fin_. fin_for fit for_them garrick get_N get_thes go_back go_in had_melt half hang_on has_, hav_already hav_gon hav_had hav_pick hello hereby hour_ago i_hereby if_the ii immediate in_ITEM in_it includ_N is_. is_on is_open is_out it_as it_had kept last_delivery leopold list_. list_? list_would man marisol marlow may_. mov_in my_rout next non oblig oh old on_thos on_thursday only_N order_N order_valu out_the over_N over_to past payment_will plain pleas_keep pleas_proces portal_has previou process product_: product_and proposal prov put_me q:#BUYING q:#LESS quantiti_: rat_. rather_than read room_, rosali_, row_, row_is rush s:REF_catalog s:^_order s:^_out s:^_soda s:^_the s:^_week s:befor_the s:day_N s:drink s:first_order s:get s:it s:out s:provision s:provision_for s:purchas s:restock_request s:sam s:shop s:small s:stock s:tak s:tim s:usual s:week s:week's_need sam_delivery secretary see_i send_thos september soda someth_. spiral station stockroom t:#NUMBERED t:^_fwd t:cas t:snack tack that_N that_in that_lin the_barbecu the_best the_bottom the_candy the_depot the_driver's the_extra the_nam the_oz the_phon the_rout the_stock the_supermarket the_week thes_out thi_N thi_afternoon thi_tim think_of think_the thos_pric tim_, to_begin to_it to_sell tobiah too_, visitor want_it ward well_, well_. well_? whenever_you wher_the whichever_you will_buy with_me yoga_studio you_get you_quot you_send your_quotation
+4 #ACCEPTS #BENCHMARK? #DELIVERY #REFUSED_AFTERWARDS? #REPAYMENT #VETO? (_not (_your )_, ,_build ,_good ,_just ,_ks ,_mn ,_though ,_within ITEM_@ ITEM_too N_at N_bottl N_box N_for N_invoic N_left N_off PRICE_/ PRICE_= PRICE_cas REF_cost REF_from ^_approv ^_b ^_buyer ^_cash ^_item ^_json ^_kind ^_leav ^_marguerit ^_now ^_pack ^_pallet ^_quantiti ^_sorry ^_total about_. accept_your account_. acct add_N addres_as afternoon_. agre_to ahead_on air akron all_. all_the altogether_. and_ITEM and_am and_he's and_how and_if and_order and_put and_to and_want and_which and_you are_in are_still as_they as_well as_written asap ask_, ask_about authority_to avenu bann bar_, basement bay bay_N be_ITEM be_N be_oblig be_return behind belong best_regard bill_the book_the both_, bother brand breakfast bring buy by_bank caffein campu can_see cas_( cas_and center_: charg_PRICE chip_, christma cold com_in consider_N could_i crush curiou dead debit delivery_is delivery_to do_PRICE doe_not down_from ea easter elsewher_. energy_drink ever_, faciliti favour find flat for_another for_you form_, forth fre_delivery friday_? front_desk go_through gon great green had_the hal half_of hall hall_, has has_N has_ask has_gon hav_been hav_left hav_no hav_sold healthier healthy heavy height help_, her her_? hi hold_up i_also i_normal i_run i_suspect i_would impossibl in_. in_may includ_. includ_delivery includ_the instead insuranc into_the invoic_. invoic_lack invoic_to is_, is_N is_PRICE is_REF is_already is_fin is_now is_thi it_N it_out json just justify keen kiosk ks ks_REF laps last_week's latest leav_out les let letter lif list_and lock loop loop_, mad_up marni_, mbeki meantim measur mind monday's mor mor_ITEM my_bookkeeper my_usual net new_N next_tim noemi normal not_: not_do not_go nowher number_will of_each off oh_REF on on_, on_PRICE on_fil on_sit on_that or_REF order_is other ought ought_to out_, out_on park pay_by peanut percival phon_. photo_id pleas_: pleas_go pleas_includ pleas_let pleas_pick pleas_refund pleas_return pric_, pric_in pric_only q:#CONDITION q:#DEMANDS quantity r rat rat_in realis refill refund_the regardles register rest_. retail return_unpaid revis rosali rout rout_. s:,_new s:-_order s:ITEM_order s:PRICE s:^_confirm s:^_follow s:^_releas s:^_replenishment s:^_sam s:can_for s:candy s:catalog s:for_friday s:from_my s:hospital s:insid s:of_the s:on_REF s:or s:order_request s:parish_hall s:pleas_send s:pleas_ship s:product s:promo s:releas s:request_REF s:restock s:row s:sampl s:ship s:stuff_for s:the_REF s:the_parish s:to s:truck sam_pric sav_me send_the send_them sid sid_. so so_send sol sold_, stay_in still_PRICE still_hav stock_. straight studio submit summer supp suspect t::_snack t::_stock t::_tim t:and_ITEM t:anyth t:clearanc t:estimat t:of t:proposal_for t:reorder t:reorder_? t:tim_to tap tast teller than_N thank_for that_i the_PERCENT the_basement the_club the_coffe the_compressor the_contract the_follow the_item the_last the_laundromat the_minimum the_offic the_one the_pack the_part the_soda the_subject the_summer the_trad the_verger them_and them_at thes_pric thi_addres thi_as thi_week thing_. through_N through_the ticket tim tim_to to_, to_add to_cover to_get to_pric to_ship to_start tomorrow's total_: trad_pric troubl troubl_you typ unlock upstair use_the verger wait wait_on way_, week_is well wellnes what_doe what_is whenever wher_it whether whil_. will_do will_find will_go will_sign with_N without you_are you_email your_faithful your_help your_rep your_tru
+-4 #ASKS #ASKS_WHEN #CHASES #DEFERS? #OWED_GOODS #RELEASES? #clear:later #refuse #vague:undefined ,_my N_? N_under N_with PRICE PRICE_. PRICE_against PRICE_has PRICE_i PRICE_in ^_barnaba ^_friend ^_half ^_marcu ^_mei ^_minimum ^_mr ^_next ^_over ^_thi ^_warm ^_will ^_would abe about_N account accountant after_that again_. ago_. all_in am_buy am_on ambros_, and_cas and_confirm and_when appreciat_the around_N as_of as_though ask_me astray at_REF attach automatic away away_. back_, back_with background be_back be_in be_no be_open be_order been_fill befor_you beverag bill_, bill_N break bulg but_N but_my by_lin cancel_and car_. cas_on charg confirm_that cost_? count_on cover_the customer_servic dat_. dear_ms dear_sir decision delivery_addres demand direct do_you down_. down_to empty every_month exchang extension far_as figur figur_befor fill for_. for_good for_new for_referenc forecast forma_REF forward friday_. from_january further futur_order ga_REF get_back go_. gum gym had_N had_not half_the hav_N heard heat hit hold_and honest how i_demand i_got i_had i_paid i_rais i_told i_wer i_wrot if_that invoic_and is_not it_. it_for it_get just_lik just_to know_if know_when know_wher label lan_, left_in left_my letterhead level lin_by list_for look_after look_for machin_is me_and mei might mina mov mov_to my my_balanc my_end my_last my_next my_statement next_order no_use noon_. normal_. not_even not_get not_want noth_. noth_should notic now_i number_on october offer_. okoro on_any on_april on_invoic on_july only_need only_want onto or_no order_( order_quantiti order_will other_operator out_to outlet over_PRICE own_supplier pack_. pag paid_: payment_of phon_, piec pleas_call possibl pric_on proce_with product promis propos q:#RELEASES? q:#WAITING quot_on rang rang_, rather_not record_, reopen_on review room rough s:#CANCELS s:,_order s:-_pleas s:REF s:^_cas s:^_machin s:^_not s:^_notic s:^_still s:and_ITEM s:confirmation s:distributor s:for_REF s:forma s:i_am s:if s:march_N s:noth s:notic_of s:of_N s:order_of s:paid s:pro_forma s:quot s:quotation s:rep s:requisition s:spr s:up_for s:volum sal_, sal_. saskia say_N say_it schedul_the sell_ITEM send_your servic_, shap she's ship_the should_see show_the sign sign_for slot_. smallest smallest_order someth_lik stand_. stand_in statement statement_show stop stop_order strength supervisor supp_the supplier_. t:#RANGE t::_follow t::_restock t::_set t:confirmation t:delivery t:follow t:follow_up t:forma t:order t:pro_forma t:quotation t:request t:revis t:stand t:the tak tak_it talk_me tamsin term_, that_? the_back the_carrier the_cash the_current the_drink the_gym the_machin the_miss the_pallet the_polic the_shipment the_strength the_student the_transfer the_warehous them then_. then_on thi_, thing_: though_i through_about to_expect to_fill to_their to_what together town town_. trailer treasurer typical union unopen up_and up_at up_in useful valid vendor_, want_to warehous_, warehous_and weekend wher whether_you which_was who_is will will_it will_need will_sell winter with_no work work_with yet_, you you_giv you_mak you_pric you_sell you_tak you_the you_thi you_to you_took you_wer your_figur your_full your_order your_record your_referenc
+-5 #ACROSS_THE_RANGE? #CEILING? #GRUMBLE? #NUMBERED? #WITHDRAWAL #strange:quote ,_all ,_buyer ,_call ,_ga ,_that ITEM_that N_item N_mill N_snack PRICE_) PRICE_@ PRICE_is REF_, REF_: ^_bring ^_dear ^_i ^_idri ^_lin ^_look ^_which ^_yes account_number acros adaez addres_on am_still and_all and_can and_hop and_let another_N any_weekday anyon anyth approv_, are_they arriv ask_you attempt availabl away_until bag_, band basket be_? beat befor_i befor_then behalf_of believ bill_. board both_. bottl_in brought_to busines_. by_noon can_tak cancel_the carrier charg_me check_with chip_and clos closer coin confirm_it cost_. cost_of cover_N current dear_account dear_customer due_to enough estimat_for fill_in first_week for_pric friend_who front_offic gav_me general get_her go_out goe_to grateful handl hav_sent hi_team highway hold i_believ i_sign i_sold i_think ice if_i in_N insurer it_did it_up jamm july just_want kind_of know_your last_order last_week light littl long_befor look machin mail_room many_thank marcu market me me_befor me_on me_whether min money_has month_and mov_. ms my_bill need need_your next_day next_year no_money no_rep no_truck not not_, not_had now of_: off_my on_your onc_i open operat order_of order_you pay_you person pleas_cancel pleas_proce pleas_stop pleas_tak plenty power pric_the product_. project proof pruitt purchas_. pure put_it q:#ASKS q:#LATER q:#PAYMENT? reach_me real receiv_N reduction renata reorder restock_list retir ring rul s:#ASKS s:#LATER s:#VETO s:ITEM_is s:N_day s:N_of s:^_automatic s:^_cost s:^_did s:^_if s:^_remittanc s:^_short s:account s:again s:am s:automatic s:deliver s:did s:drop s:else's s:got s:has s:head s:head_up s:instead s:instead_of s:is s:its s:my_ITEM s:order_? s:rep_: s:request_for s:sign s:vendor s:wir s:year s:you sam_. san_francisco sandoval sav say_. seen_the sent_N sir_, staff stag stand still still_on supplier's swap t:#BARGAINING t:#FRESH_ORDER t:: t::_pro t:forma_REF t:get t:order_confirmation t:pric_list t:pro t:restock t:your_offer tak_car tak_them talk thank_you the_busines the_driver the_insurer the_moment the_number the_union them_on they_are thi_morn to_: to_email tomorrow_. tri truck_, turn_out understand unit_pric want_N was_due way_to what_i what_the when wholesal_pric why_i will_confirm will_you work_out would_com year_i your_standard your_system
+-6 #CHASES? #uncounted:report #uncounted:undefined (_REF ,_each ,_in . :_order =clear =noPrices N_N N_i PRICE_, REF_and REF_is ^_from ^_giv about_the acces acros_the after all_, already_taken am_N and_at and_then anyth_. as_far attach_. back_in be_buy bid calloway carry carton cas_cas cash_and cheapest clos_of collect com_back com_from cost count_N damag dat deliver_the deliver_to delivery_, delivery_tim depend_on dock_at don_. everyth_on expect_to for_that get good_. got_N hand_. has_been hav_in hom i_must i_need i_saw i_should in_exchang in_on is_that issu_credit it_be land lead_tim leak list_of machin_. mak_sur manager mayb me_into me_know memo moira morn_and my_car nearer_the new_account next_month not_ship noth_for november oak_street of_PRICE offer on_sunday open_. order_minimum out_and paid_for perhap policy pro q:#BARGAINING? q:#GRIEVANCE q:#RANGE quarter_. quot quotation record referenc_, remain reminder replac requisition resend riversid s:#STOCK_TAKING s:- s::_order s:^_check s:^_pric s:automatic_rep s:bill s:dat s:day s:of s:open s:plan s:request s:stop s:way said sam_basket schedul send_it send_me seriou shift_. sign_, sign_it so_do speak spent_the squar stock_, street_. strength_of supplier sur t:#DELIVERY t:#DEMANDS t:#refuse t::_need t:quot_for t:up term_and than_the that_. that_they the_bill the_cost the_differenc thes thes_. tim_for to_check to_confirm to_keep to_mak to_see tonight touch tuesday under_REF unit until up_, varga vend vendor wait_for was week_i wer which_you will_probab would_hav would_rather would_that wrot your_general your_own
+-7 #LATER? #PRICE_WORD #PRICE_WORD? #TERMS #UNCONDITIONAL? =price:other:unstated:true ITEM_are ITEM_right ITEM_turn PRICE_? REF_pric ^_all ^_befor ^_her ^_invoic ^_just ^_last ^_min ^_restock ^_what acces_to ahead_. and_carry any_of april are_already as_N back back_to between bit but_they by_REF call_off can_get car_, charg_for check count credit day_ago deliver_? depend differenc do do_it driver_was email_. first forma from_me full futur gap hav_now in in_april lin_. look_lik lowest mak_the mission much_for nearer oak on_monday operator per_unit pleas_delet pleas_quot pro_forma proce q:#ENQUIRY reasonabl record_show refus request_for right_. road_. s:#BUYING? s:^_friday s:^_hello s:condition s:item s:updat saw sent shift stock t:#ENQUIRY t::_re t:re_: team the_count the_sid to_hav to_me to_noth to_that to_whoever turn_up under updat warm_, was_: when_i which_is will_want win_. year's year_. you_match
+-8 #ACCEPTS? #ACROSS_THE_RANGE #ASKS? #DEMANDS? #SHELF_PRICE #uncounted:later PRICE_on ^_PRICE ^_got ^_kill ^_let and_return announc at_your been_charg bid_on busines carry_on cover did_not fil for_ITEM for_thos from_monday gav get_it good_afternoon happen hav_me hello_, hop_to in_my is_the is_what it_off jun miss month_. my_partner need_thos not_send noth of_busines on_may onc_the over_. owe paid_PRICE point pric_for q:#ACCEPTS q:#ASSENTS q:#BENCHMARK q:#CHASES q:#GATHERS_PRICES referenc s:#OLD_ORDER s:^_all s:^_delivery s:^_head s:^_payment s:^_second s:advic s:enquiry s:for s:invoic_REF s:off s:payment s:remittanc_advic s:short s:street self so_it stal t:#BENCHMARK t:your team_, tell their they_wer to_you tomorrow too_much until_the wholesal writ written
+-9 #DEMANDS #REFUSED_AFTERWARDS #WAITING? #open:undefined #uncounted:haggle ,_it ,_not =allClear =price:current:unstated:true =reply =strange N_machin ^_do afternoon_, august be been befor cancell compar distributor draft for_: from giv_me got_it hav_seen hop i_ask i_could i_hav jun_N lost mill no noon not_find on_my only order_and order_from paid pleas_do q:#OLD_ORDER? q:#RELEASES q:#TERMS q:#revise reach receiv request restock return s:! s:#report s:^_invoic s:^_new s:check say see shipp spend squar_. sum t:ITEM t:N taken the_first today_. turn warehous when_the will_be will_get will_writ would_be you_confirm you_know your
+-10 #GRIEVANCE #LATER #aside:report #strange:report ,_many =open:true ITEM_every company delet do_not each_) expect for for_your i_hop i_sell in_touch kill know mad may_N me_your minimum_order need_by off_the q:#PRICE_WORD s:#CHASES s:#ENQUIRY_SUBJECT s:#GRIEVANCE s:: s:invoic s:pric s:second s:thank t:#CHASES t:#ORDER_SUBJECT t:your_quot thos_N tim_i want whoever
+-11 #ENQUIRY_SUBJECT ,_what =aside =price:other:unit:false ? N_and ^_understood advis all and_REF august_N for_any got in_cas invoic_say or q:#REFUSED_AFTERWARDS q:#STOCK_TAKING receipt receiv_, s:#PRICE_WORD s:? s:not s:receiv s:remittanc t::_your the_tim your_best
+-12 #BUYING? #report ,_thank REF_for ^_you but_i minimum pleas_advis q:#CANCELS q:#DISCOUNT q:#ENQUIRY_SUBJECT s:all ship_to t:#SENT_BEFORE the_abov understood understood_. what
+-13 #PAYMENT? =aside:true ^_my for_PRICE of_my q:#ORDER_SUBJECT? q:#haggle s:#TRADE t:N_ITEM
+-14 #FAULTS? not_. q:#BARGAINING q:#refuse s:delivery t:#AFTERSALES_SUBJECT to_know
+-15 #CANCELS #ORDER_SUBJECT? #clear:refuse car metro s:#PAYS s:cost what_would
+-16 #interest =strange:false q:#CANCELS? q:#IF_AGREED year
+-17 #CANCELS? #quote q:#interest s:#SENT_BEFORE s:#haggle
+-18 s:#DELIVERY
+-19 #FAULTS s:#WITHDRAWAL
+-20 #haggle q:#WITHDRAWAL t:#WAITING
+-21 #ALL_IS_WELL s:#NUMBERED
+-22 q:#quote s:#GATHERS_PRICES
+-24 #clear:report =price:offer:unstated:false s:#refuse
+-27 q:#VETO
+-29 s:#PAYMENT
+-31 q:#NOT_ORDERED_HERE s:#quote
+-33 =noCounts
+-34 q:#OWED_GOODS q:#SENT_BEFORE s:#FAULTS
+-35 #bias
+-36 #PAYS
+-38 =noGoods
+-39 s:#AFTERSALES_SUBJECT
+-43 #VETO =bias
+-52 #NOT_ORDERED_HERE
+-53 #SENT_BEFORE`,
+  "wanting sentence": `22 #OLD_ORDER
+17 ^_ITEM
+14 #DELIVERY? ITEM_. send_N
+13 #FRESH_ORDER
+12 ) send
+11 #CEILING - lik mor would_lik
+10 ITEM_: ^_thank
+9 #ARRANGES #FRESH_ORDER? #SECOND_THOUGHTS #order #quote , =_PRICE N list would_N
+8 #CANCELS #PRICE_WORD #revise + / ITEM_- ^_cancel bar cheer good much_would reorder start to_order will_tak yoga
+7 #LATER? #LESS N_for N_matter N_mor N_your ^_your and_send ea me_back morn pleas_send the_ITEM to yoga_studio
+6 =_N ITEM_N ITEM_instead ITEM_x N_bar N_machin N_to REF_, ^_- ^_the and_N bottl cancel cancel_REF chang chip hey lik_to matter me_N studio tak_N too top week's week_, x_N
+5 ,_plu ITEM_+ ITEM_as ITEM_for N_@ PRICE_at REF_from ^_cheer ^_correction ^_first ^_is add also as_well back back_? cash cheer_, cs dear first floor garrick get giv_you jun let's_get low mean new_order per plu plu_N send_me soda tim_, to_reorder truck which_i will_giv with wrong your_,
+4 #PLAIN_REQUEST #REQUEST? ( +_REF ,_how ,_which = ITEM_on N_, N_per N_sit N_thi PRICE_/ PRICE_of REF_and REF_catalog ^_good ^_mor ^_order ^_small ^_top add_N bar_, can_i cas_( cas_) chang_my correction driv follow_my from_the garag giv good_morn how_much lat lik_you maud my_call on_order on_the order_to out print runn_low scrap so_just tak thank the_REF thi_morn thursday to_REF total very well_? will_not x you_N
+-4 #ACCEPTS? #NUMBERED #haggle )_. ,_call ,_i ,_my . ITEM_to ^_N ^_delivery ^_for ^_it any at_N been but deliver_to delivery from go_ahead got_N i_sold if_so know mina mina_, much_for oak_street over pleas_. probab quot ready receiv_, regard renata road_. see ship sincere stop thank_, the_order their them thos to_know want was what which_was you
+-5 #ACCEPTS #DELIVERY #FAULTS? #OLD_ORDER? #ORDER_SUBJECT #WITHDRAWAL ? PRICE_for PRICE_qty ^_deliver account_for addres at_PRICE confirm_, ear hav her if look mr no of_N paid payment qty right_. so_i street they want_N way year_. you_confirm your_PRICE your_order
+-6 #ARRANGES? #ENQUIRY_SUBJECT? #IF_AGREED #RANGE? : ITEM_qty ITEM_your ^_hi ^_my ^_pleas ^_you account and_i be dat do_not got invoic_REF it now oak pay qty_N the_machin to_mak
+-7 #CHASES #CONDITION #OWED_GOODS #TRADE ^_if i_am need receiv the
+-8 #GRUMBLE #WAITING #report ,_not confirm do not_.
+-9 #PAYMENT #PAYS #SENT_BEFORE #STOCK_TAKING invoic not
+-10 #AFTERSALES_SUBJECT #ENQUIRY_SUBJECT PRICE
+-11 #ASSENTS #ORDER_SUBJECT?
+-12 #NOT_ORDERED_HERE
+-13 #BARGAINING #FULFILMENT
+-14 #ASKS?
+-19 #BUYING #BUYING?
+-23 #LATER`,
+  "wanting goods": `-6 #REQUEST #SHELF_PRICE #TRADE #is:report #quote #report #report:uncounted =listed:true =uncounted n:#ENQUIRY n:#report
+-8 #bias =bias`,
+  unclear: `47 =vague
+42 =vague:false
+40 #uncounted:order
+28 #vague:order
+27 to_N
+24 =open q:#later
+22 order_to
+21 #open:order =noCounts =price:other:unstated:false
+20 #OLD_ORDER
+19 chang
+17 =uncounted:true
+16 ,_to N_to chang_my s:#order to_the
+15 #PLAIN_REQUEST =open:false s:#ARRANGES som t:#quote
+14 #vague:undefined exact order q:#DELIVERY
+13 #later #order =uncounted:false ITEM_pleas N_bar ^_chang bottl my_order q:#BUYING s:#RELEASES
+12 #LESS ^_sam pleas_confirm s:#BUYING s:ITEM_order s:^_N s:chip so_N t:#BUYING
+11 #ARRANGES REF_to all_, altogether either field he's in_all pleas_. s:#REQUEST s:stock s:up street t:#TRADE that_is the_cas
+10 #FRESH_ORDER ,_as ITEM_as PRICE_worth ^_can ^_send as_soon or s:#report s:ITEM s:^_order s:top sit the_order to usual_addres well
+9 #DELIVERY #REQUEST ,_the and_he's hous monday_. number_, q:#AFTERSALES_SUBJECT q:#FRESH_ORDER q:#OLD_ORDER s:#ORDER_SUBJECT so_that soon soon_as the_field the_nam worth_of
+8 =aside:true =noGoods ITEM_. ITEM_in addres_. altogether_. as_last brand cas cas_, confirm_the drink_and few fit hello_, hey hi_, landlord last_tim need_it off_. open or_N pleas q:#REQUEST s:#PLAIN_REQUEST s:#WANTS_SOMETHING s:N_ITEM s:^_PRICE s:hello s:top_up sit_. you_send
+7 #STOCK_TAKING? #uncounted:revise ^_faciliti about_PRICE am_order and_snack as_you bar barbecu by_monday confirm_my friday hav_not high it_to lik_to of_someth q:#NUMBERED q:#REQUEST? q:#SECOND_THOUGHTS q:#order q:#revise s:PRICE s:^_chip s:^_the s:mor s:the_new ship_N sign_off sort spac subject t:#GATHERS_PRICES t:#PRICE_WORD tak_the the_staff thi_week thursday_. to_order
+6 #ORDER_SUBJECT ,_thos =uncounted ITEM ITEM_when N_of ^_confirm ^_hey ^_hi ^_so and_charg and_som as_my can_you cas_or classic confirm delivery_. delivery_to depot each_, faciliti hav_no i_would it_by matthia mix mor mor_ITEM nam_. near new open_on order_ITEM order_N pleas_get popular q:#PLAIN_REQUEST q:#report recommend s:#LESS s:^_stock s:^_top s:me s:need s:order_for s:stock_for salty say_order sell supp_N t:#ENQUIRY_SUBJECT t::_order t:order the_subject tim_, to_go usual very well_. when_you
+5 #AMENDS #BUYING #clear:later ,_pleas ITEM_instead ^_bill ^_cheer ^_matthia ^_quantiti ^_regard ^_ship amount and_ITEM and_few and_i as_alway as_follow attention avenu bea bea_, bo but_it can_or choos classic_or d deliver drink either_N enough enough_to for_delivery forget garag get_it great hav_mad he hello hi hi_bea instead lik_N lik_it mad management me_N monday nam new_machin offic one pleas_fill q:#FULFILMENT q:#LESS ready_to real regard_, right_away runn_low s:#BENCHMARK s:ITEM_pleas s:^_ITEM s:fill s:first s:for s:get s:order s:the s:unit sal_, sam sam_addres send_over ship_me sold_out supp supplier_, t:#OLD_ORDER tenant the_barbecu the_box the_item tim_to updat would_lik wren you_get
+4 #FULFILMENT #NUMBERED #OWED_GOODS? #vague:report ,_and ,_suit ITEM_, N_foundry REF_from ^_as ^_deliver ^_hello ^_purchas account_is alway am_on am_ready and_he are_in as at_your bay been bottl_, box_. bus by_friday can_) can_and cas_of chanc chang_the circl_, colleagu dear_supplier earliest_convenienc fill_the for_ITEM get_the get_thes hav_been hi_sam hi_ther i_do it_may it_out it_was left_. list list_. low machin_, may_hav me_out mean_N much_, my my_rout not_say okafor old order_that pleas_put pleas_ship put_me q:#ARRANGES q:#ASKS q:#ORDER_SUBJECT q:#OWED_GOODS q:#WANTS_SOMETHING room_at rough s:ITEM_for s:^_for s:^_mor s:^_sam s:break s:fir s:first_fill s:for_the s:march s:night s:of_the s:station school send send_me snack_, som_ITEM street_, t::_quot t:order_REF thank_so that the the_ITEM the_card the_classic the_left the_truck the_usual ther_, wait week_and whatever whil your_colleagu your_next your_pric
+-4 #CEILING? #CONDITION #GATHERS_PRICES #GRIEVANCE? #NOT_ORDERED_HERE #aside:report #uncounted:quote (_) (_REF ) ,_i ,_sinc :_the ; =noPrices ITEM_and ITEM_deliver ITEM_is N_week N_would REF REF_) REF_? ^_also ^_drink ^_driver ^_her ^_his ^_kill ^_not ^_on ^_snack ^_sorry abernethy abov account_REF account_number actual_, add_N ago agre also_, and_want at_the avoid befor_i behalf_of book both brother cash catalog column_. constanc could_you delivery down every far finish given go hav_me hav_your her_is his hop i_can i_sold i_was i_will includ invoic is_what it_all january jun kill last_week les let's lobby march_N may may_N monday_, mov ms my_account noth now number number_: oak_street of_thes okoro on_it onc pack plac_order pleas_, product q:#FAULTS q:#NOT_ORDERED_HERE quot rather_than row_. s:#AFTERSALES_SUBJECT s:#TERMS s:#refuse s:,_and s:by s:cas s:not s:request s:supp s:to san_francisco send_it shelf shipp should snack_: so_for sorry straight swap t:#AFTERSALES_SUBJECT t:#WAITING t:#report t:fwd t:fwd_: t:i t:stock term the_PRICE the_invoic the_pric the_quantiti the_sam their them_. then then_, ther ther_is thes tim to_find treasurer tuesday until_the van wer when_i work year year_. yes you_hav you_on
+-5 #FAULTS? #clear:refuse #uncounted:report #vague:later )_, ,_all = =_N ITEM_x N_cas ^_account ^_all ^_do ^_from ^_last ^_leav ^_sent ^_thi all_in am_runn and_bill and_that approv at_PRICE bell build can day_, delivery_addres do downtown empty fee_and fin fin_. giv i_want let_me lik_you lin_below littl local many many_thank me month my_N need_N of_PRICE payment plac q:#STOCK_TAKING regard right s:#WITHDRAWAL s:? s:can_for s:from s:order_, s:test s:week send_the sold_N st stay suit_N t:- t::_ITEM t:for t:need t:pric t:quot_REF t:re the_front they_are thi_is to_anyth to_send until up usual_. void want_them will_not would_be you_confirm you_to
+-6 #ENQUIRY? #RANGE? #clear:order ,_REF ,_on ,_sam ,_thank =aside ITEM_to N_. N_can ^_understood again_. all anyth_. as_usual call can_. cas_. credit day do_not dock_at driver_should first_N from_monday got how if is_fin it_, keep machin my_phon next not number_are on only paid pleas_cancel purchas q:#DEMANDS q:#WAITING? rather s:#ENQUIRY_SUBJECT s:#PRICE_WORD s:#RANGE s:#TRADE s:: s:ITEM_and s:on s:pric slot snack so_pleas still stock t:#FRESH_ORDER the_last them to_REF understood understood_. vend was when x
+-7 #AFTERSALES_SUBJECT #ALL_IS_WELL #CEILING #ENQUIRY_SUBJECT? #PAYS #aside:quote -_N : ? ITEM_- N_bag N_day PRICE_. REF_is ^_- ^_if ^_in ^_my ^_order ^_what accept ask back bag befor below bill_me cancel first it it_is leav let me_. mission of_N phon q:#ASKS_WHEN q:#CEILING q:#TERMS q:#haggle receiv s:- s:reorder sent shipment t:#BARGAINING t::_re t:re_: than than_the the_first thi_morn tim_. to_my today top total whol will_be x_N
+-8 #PRICE_WORD? #RANGE #UNCONDITIONAL #WANTS_SOMETHING? #haggle ,_it REF_and ^_that ^_the below_. column each_of expect front is_all lin_. on_my q:#SENT_BEFORE s:#quote s:^_new s:delivery ship_the t:: t:ITEM t:^_re with would
+-9 #AFTERSALES_SUBJECT? #ASKS_WHEN #PAYMENT? #TERMS #TRADE? =price:current:unstated:true ^_for also for_both had has is lin oz s:#ACROSS_THE_RANGE s:#GRIEVANCE s:ITEM_+ thi want
+-10 #ACROSS_THE_RANGE #ACROSS_THE_RANGE? #BUYING? #ENQUIRY_SUBJECT #uncounted:refuse :_REF =clear:false =price:other:unstated:true ITEM_? N_, N_for N_lin account any anyth at both_. for_N of_the pric q:#DELIVERY? s:,
+-11 #DEMANDS #WAITING #clear:revise =reply REF_, dock each q:#ACROSS_THE_RANGE q:#WITHDRAWAL s:can s:order_REF
+-12 #ORDER_SUBJECT? #OWED_GOODS #uncounted:undefined =price:offer:case:false =price:offer:unit:true it_. not_. q:#PRICE_WORD q:#RELEASES qty s:#FRESH_ORDER s:+ will
+-13 #ACCEPTS #DELIVERY? #ENQUIRY #clear:report #open:undefined #report ,_not be q:#BARGAINING q:#ENQUIRY q:#RANGE qty_N s:^_candy s:candy t:#BENCHMARK
+-14 #ASKS? #PRICE_WORD #VETO - s:#FAULTS s:#STOCK_TAKING s:#WAITING s:^_can t:#ASKS
+-15 #SENT_BEFORE #TRADE =bias =strange:true ITEM_qty ^_ITEM and_N from
+-16 #PAYMENT #RELEASES ^_N for s:and
+-17 #BARGAINING #FAULTS #WAITING? q:#ENQUIRY_SUBJECT q:#quote
+-18 #GRIEVANCE PRICE
+-19 #strange:order =aside:false s:REF
+-20 =price:offer:unstated:true =strange:false q:#CHASES
+-21 #REFUSED_AFTERWARDS what
+-22 #CHASES q:#refuse
+-23 #bias q:#CANCELS
+-25 #ASSENTS #LATER #quote =strange
+-27 #WITHDRAWAL
+-28 s:#NUMBERED
+-29 #CANCELS =clear
+-30 s:#OLD_ORDER
+-31 =allClear
+-32 #refuse
+-37 =price:offer:unstated:false
+-60 =clear:true`,
+  "unclear sentence": `18 #BENCHMARK
+15 #PRICE_WORD
+14 chip
+13 #FULFILMENT
+10 need
+9 #ENQUIRY_SUBJECT ^_chip ^_need new to_the
+8 #BARGAINING #BUYING? as hous usual_addres
+7 ITEM_in ^_order field mor so_that stock
+6 ^_sam high need_it order som
+5 #ARRANGES? ,_pleas ,_the ^_so ^_stock all_, are for_new in_all it_by look near new_machin order_. seller ship_to so the the_usual
+4 ITEM_order ^_mor ^_ship all and_charg brand cod customer_. fir fir_station great its machin new_customer pleas_send purchas sam school sold stock_for
+-4 #BUYING + - REF_mission and_N deliver deliver_to francisco month st treasurer
+-5 #AFTERSALES_SUBJECT #WITHDRAWAL ^_delivery ^_send delivery
+-6 #ACCEPTS #ACROSS_THE_RANGE #FRESH_ORDER #RANGE #REQUEST #WANTS_SOMETHING my
+-7 #refuse N
+-8 #ARRANGES #OLD_ORDER #WAITING
+-9 #DELIVERY #RELEASES
+-12 #GRIEVANCE
+-14 #ASKS #ORDER_SUBJECT #order`,
+  accept: `67 #ACCEPTS
+43 #ASSENTS
 31 #order
-30 =same:several:true
-28 m:#UNCONDITIONAL
-27 #haggle
-25 =size:4 m:#ENQUIRY_SUBJECT?
-22 #bids:true:true
-21 #ORDER_SUBJECT =rivals:0 m:#LESS
-20 #ASKS =offer:same =own:several:true m:#CEILING?
-19 =offer m:#SHELF_PRICE
-18 m:help will
-17 #BENCHMARK #REPAYMENT?
-16 =same a:your b:to m:#haggle
-15 =bare:false:false a:on b:it b:my m:on
-14 =own =rank:0:false =same:false:false a:can a:for_the b:-_$ m:off m:station
-13 #ACROSS_THE_RANGE =size:5 b:N_ITEM b:PRICE_- m:#quote m:better m:manag
-12 =loose:several:false =paired:true =rank:1:true =same:false:true a:( a:^_( a:^_can a:^_cas a:bottl a:your_PRICE b:for_$ m:#WAITING? m:contract m:go m:hospital m:reduction ship
-11 =own:true:true a:against b:- b:counter b:lik b:to_$ back can m:#ASKS? m:#BARGAINING m:#CEILING m:#RELEASES m:fix m:had m:has m:keep m:leav m:sell m:thank
-10 #BUYING? #WAITING #WITHDRAWAL N a:^_on a:wher another b:@ b:PRICE_to b:earn b:for_PRICE b:it_$ b:look be counter m:anyth m:can m:gas m:margin m:nam would
-9 #BUYING #interest #later =size:6 a:^_? a:^_bottl a:can_, b:@_$ b:PRICE b:PRICE_@ b:door b:me_hav b:think could m:PERCENT m:at m:but m:cap m:drink m:fair m:kind m:know m:noth m:open m:tak m:than m:whatever m:when mak think
-8 =bare:several:false =offer:loose =per:case ? a:ITEM_and a:and_i a:on_the a:pack a:the_ITEM b:bid b:on door earn go halfway let m:amount m:bag m:cost m:giv m:low m:sampl m:the m:up sam
-7 #REPAYMENT #TRADE? ITEM as b:ITEM_: b:N b:call b:could b:from_PRICE b:i b:lik_$ b:my_counter b:the b:would busines lik m:after m:answer m:dear m:far m:me may pack say
-6 #BINDING #ENQUIRY_SUBJECT #FRESH_ORDER - =per:unit a:the again b:and_ITEM b:call_it b:mak b:mak_it b:would_lik club futur how jun m:#BARGAINING? m:#FULFILMENT m:#GRIEVANCE m:#LATER? m:#REQUEST? m:charg m:could m:crept m:fre m:gon m:good m:got m:hall m:just m:new m:next m:pas m:rais m:shav m:sit m:their m:top m:wish m:with m:year on out
-5 #AMENDS =sameParagraph a:^_pack a:against_your a:as a:bar a:cas_on a:from a:rather a:than b:back b:both b:can b:could_you b:do b:do_$ b:down b:how b:i_would b:look_for b:most b:pay_$ b:pay_PRICE b:say b:see b:think_$ b:took b:would_$ believ hand look m:#PRICE_WORD? m:#STOCK_TAKING? m:abl m:any m:build m:commission m:dat m:hello m:item m:its m:left m:my m:sal m:soda m:somebody m:they m:tri m:week's m:what might order pleas record somewher supplier that want
-4 #ACCEPTS #ASKS? #BENCHMARK? #RELEASES =loose:false:true a:? a:^_instead a:^_would a:bar_, a:can_for a:cas a:for_N a:go a:i_can a:i_will a:instead_of a:per_cas a:thi ask b::_N b:; b:about_$ b:and_PRICE b:be b:bring b:can_you b:for b:i_was b:lik_to b:propos b:that b:the_ITEM b:they_are b:to_be bar consider forum he last m:#DELIVERY m:#WAITING m:all m:by m:chang m:count m:drop m:half m:hold m:lik m:seller m:sinc m:som m:tell m:thos m:until m:wer m:you of plac put qty reasonabl their they took volum wholesaler
--4 #ASSENTS? #LATER? =current:other a:+ a:@ a:@_PRICE a:ITEM_at a:PRICE_for a:and_ITEM a:and_the a:apart a:best a:keep a:list a:month a:the_sam a:too anyth b:(_$ b:(_you b::_$ b:ITEM_( b:better b:buy b:cam b:cas b:clear b:day b:leav b:me_$ b:me_about b:of b:qty b:qty_N b:right b:to_PRICE b:vend b:wer b:which befor buy cam cas clear commission crept energy every figur fill hear into just latest learn littl m:#ASSENTS? m:#CANCELS m:#FULFILMENT? m:#GRUMBLE m:#WANTS_SOMETHING? m:@ m:achterberg m:another m:between m:bring m:cam m:clear m:club m:commitment m:committ m:deliver m:earn m:either m:gett m:january m:last m:littl m:metro m:offer m:operator m:own m:plac m:pool m:put m:quantiti m:reasonabl m:regard m:somewher m:spot m:stay m:supplier m:term m:tim m:very m:volum m:well m:whenever m:within next notic odd only profit rent rough run start them tri until was you
--5 #DELIVERY =rank:2:true a:. a:ITEM_. a:^_. a:by a:i_would a:is a:leav a:start and anyon b:,_N b:,_which b:ask b:buy_$ b:get b:hav b:hav_to b:i_am b:instead b:list b:me_PRICE b:month b:the_$ b:want_$ b:when chip doe fee fix good got hall is issu jam m:#ACCEPTS m:#AFTERSALES_SUBJECT? m:#FRESH_ORDER m:#RANGE m:#WITHDRAWAL m:( m:) m:best m:call m:counter m:every m:hop m:load m:meet m:minimum m:only m:purchas m:quot m:round m:say m:should m:stock m:thi m:thing m:unit m:will m:would machin noth off open union
--6 =other:other =size:2 a:,_i a:^_in a:^_leav a:drink a:is_the a:sell a:the_cas a:when after apart april b:ITEM_qty b:PRICE_for b:and_i b:at_PRICE b:drop b:for_ITEM b:hav_$ b:instead_of b:mor_than bit build drink fre gon has m:#BENCHMARK m:#BUYING m:#DEFERS m:; m:ITEM m:PRICE m:account m:again m:anywher m:busines m:few m:her m:hi m:if m:into m:lin m:look m:mak m:most m:near m:number m:onc m:per m:rat m:shown m:sooner m:talk m:thes m:through m:today sal sell smaller tempt than week which
--7 #FULFILMENT #WANTS_SOMETHING =none a:^_when a:any a:when_i all b:ITEM_and b:ITEM_is b:are b:lin b:than_$ b:you_hav cap card customer drop fell gas lin m:#AMENDS m:agre m:as m:day m:don m:first m:hav m:higher m:ms m:need m:ship m:sold m:still m:wher mil sit with work
--8 #GRIEVANCE any b:against_your b:and_$ b:not b:quot b:up_to b:you_are bag contract half hospital m:#ENQUIRY_SUBJECT m:#PAYMENT m:- m:about m:against m:back m:be m:been m:befor m:each m:long m:machin m:mor m:send m:think m:which m:without sampl the thos too wer
--9 #STOCK_TAKING PERCENT a:- a:PRICE_. a:for_ITEM at b:, b:good b:good_, b:than had high m:#PAYMENT? m:#refuse m:around m:down m:driv m:match m:month m:sam m:way month mov
--10 #ASSENTS #quote a:me b:,_but b:against b:am b:but b:but_$ but keep m:#OLD_ORDER m:#order m:? m:consider me
--11 #RANGE =rivals:2 a:-_PRICE a:PRICE a:^_- b:PRICE_( b:charg m:#BINDING m:#GRIEVANCE? m:#IF_AGREED m:#later m:out m:want up
--12 . =loose:false:false a:to_PRICE are leav m:#PRICE_WORD m:: m:get m:it when
--13 =loose:true:true =size:3 b:from_$ charg m:#DELIVERY? m:cas
--14 #CEILING? =offer:bare =other:false:false =rivals:1 a:^_) b:up m:#ORDER_SUBJECT
--15 #CEILING #report m:#CONDITION
--16 b:( m:#TERMS
--17 a:) a:^_to a:to m:#BENCHMARK? m:order
--18 =loose:several:true not
--19 =same:several:false b:your
--20 b:your_$
--21 m:#LATER m:#TRADE?
--22 =bare
--24 =bare:several:true =other:loose
--26 m:#WANTS_SOMETHING
--31 =paired:false m:#BUYING?
--32 #GRUMBLE
--36 #bids:false:true
--39 #SHELF_PRICE =offer:other
--40 =current:loose
--41 =other:own
--46 =bare:false:true
--47 =other:true:true
--48 =other:several:true =size:8
--55 =rank:2:false
--62 =current:own
--63 =other
--69 =rank:1:false
--76 =current`,
+29 t:#BARGAINING
+21 #ARRANGES
+19 i_accept q:#ASSENTS
+18 #ASKS_WHEN
+16 ^_yes as t:#BARGAINING? t:your
+15 #FULFILMENT #aside:report t:#ENQUIRY_SUBJECT yes
+14 #ACCEPTS? #STOCK_TAKING =aside:true accept tak will_tak
+13 fin proce q:#ACCEPTS t:offer t:your_quot
+12 all it_. over put_it schedul send_it t::_last t::_revis t::_your t:number t:quot_for t:revis
+11 #BINDING #GRUMBLE #RELEASES =price:other:unstated:false and_send at_your bay everyth quotation so sold_.
+10 #WANTS_SOMETHING =price:current:unstated:false REF_, ^_approv ^_look ^_put ^_sold confirm is let's pleas_proce q:#FRESH_ORDER q:#REQUEST road_. s:#GATHERS_PRICES s:#PRICE_WORD t::_offer yes_to
+9 ^_fin as_written but_i chang delivery_. go i_confirm number number_are q:#ASKS_WHEN q:#ENQUIRY_SUBJECT t:#DISCOUNT? t::_estimat t:for_your t:quot tuesday tuesday_. turn with_all yes_,
+8 #ENQUIRY_SUBJECT #LATER? #REQUEST? ,_so ^_go ^_well ^_you addres approv as_it bill chang_. deal driv everyth_on figur freight go_ahead happy_with i_want me_, offer ok order_as proce_with s:^_acceptanc s:acceptanc sold t::_quotation t:^_re t:for talk the_order thursday's to_the work written your_figur
+7 #FULFILMENT? #WAITING ,_it ,_sam ^_confirm ^_good ^_ok ^_thos abe and_schedul but card_. confirm_. confirm_the dear estimat for_it good_. happy hard hav_deal it_all it_on mr q:#GRUMBLE q:#TRADE? s:#STOCK_TAKING stat t:you that_. the_freight when will_hav win_. with_the you_are
+6 -_thank =aside REF_and ^_addres ^_bill ^_not ^_that acceptabl account_REF addres_is ahead_. all_of any any_day approv_, ask_. by_me card deliver deliver_? delivery end_REF exact fin_. for_being good is_fin it it_ship it_through linden look not_the ok_. out out_. out_for pleas pleas_schedul pric_. put q:#NUMBERED quot quot_. s:acceptanc_of s:of schedul_the shop st still_think t::_updat t:N t:final t:further t:is t:last t:no t:on tak_it the_delivery the_driver the_truck then_. thing_for think_the thos to_N treat truck_. want want_, was week_is well_, what_i will_pay win you_up you_win
+5 #ASKS? #FRESH_ORDER #ORDER_SUBJECT ,_but ,_you ^_mei ^_much ^_ship accept_, agre am_happy any_weekday as_quot avenu bay_N being bill_the day_next deal_. dear_mr deliver_to elevator forma forma_REF francisco get_it gil_, going i_agre i_look in_your is_. is_N is_ok it_took know_wher lin_, me_. me_into messag mill mission_st next_week nice nice_. no_chang offic_manager over_. parkway_, pleas_get pleas_to pleas_treat pric_as pro_forma q:#GATHERS_PRICES q:#ORDER_SUBJECT q:#WANTS_SOMETHING review s:ahead s:estimat s:off s:quotation s:sign set should_i so_pleas stock_. t::_final t::_no t:discount t:forma_REF t:is_my t:no_further t:off t:quotation t:re t:that tak_the term that that_, that_will that_work the_estimat the_figur the_pric the_stat the_stock the_term thi_morn to_tak treat_thi truck tuesday_and unit_N usual wher will_do work_for would_lik
+4 ,_PRICE ,_i ,_no ,_pleas ,_va N_is PRICE_is REF_when ^_any ^_bring ^_dear ^_deliver ^_get ^_kind ^_let's ^_now ^_pleas ^_rough ^_sal all_right alley am_pleas and_no and_pric argu_. around as_my as_you at avenu_, bargain but_the charg charg_account check_the consider convenienc_. correct_. could_not dat_. dat_N down_the end evander exchang expect_the fin_, fin_by for_tuesday forward freight_elevator get gil goe_to good_should got_N hav_my hi_evander hop_for i_still into invoic_. is_mor it_as it_for it_is it_over it_up just_as kind lan lik lik_to look_forward morn ms much my_other next_to not_deliver not_what of_PRICE of_that offic oh other out_of pay plac plac_, pleas_charg position purchas_for q:#ACROSS_THE_RANGE q:#ARRANGES q:#OLD_ORDER q:#order quotation_is roll s:go s:on sam_amount ship_. so_fast sound suppos t:#STOCK_TAKING t:#haggle t::_pro t:about t:estimat t:estimat_REF t:forma t:pric t:re_: t:revis_number talk_. temperanc the_lot the_usual the_van then thi_as thursday tim tim_to to_work together understand up_and up_on va_REF will_it with_thi without you_hav you_sent your_earliest your_email your_quot
+-4 #CANCELS #DISCOUNT #ENQUIRY? #LESS? #REQUEST #uncounted:quote ,_or =open:false =price:offer:unstated:false =price:other:unstated:true ITEM_at N_, N_can N_cas N_of N_unit PRICE_. PRICE_worth ^_N ^_from ^_if ^_is ^_it ^_let ^_no ^_your after after_N agre_. am_ready and_it and_snack and_your arriv bank check_REF dock down_to drink_and giv hold_up instead_of it_and last_tim list_. monday_, mov my_account my_bank noon noth now paid_PRICE product refund return run s:#LATER s:delivery s:new s:order_REF so_that supplier's t:#REQUEST t:#refuse t:- t:for_the t:list t:next t:proposal t:the t:up that_was their_way thes they thi_week thursday_. today told too what_is wif will_giv year you_will your_record
+-5 #ALL_IS_WELL #BARGAINING #ORDER_SUBJECT? #OWED_GOODS #TRADE ) ,_N ,_with :_N =open ITEM_N N_year PRICE_, ^_what again am_all back bank_show busines_partner can cancel could decid deliver_on don don_. follow for_order happy_to hav_N hav_paid hi_sol i_go if_you invoic_to is_ther let month my_busines on_my order own past pleas_do q:#BENCHMARK q:#BUYING? q:#CANCELS? run_it s:ITEM s:^_check s:^_new s:^_order s:pric say sell sol_, stay supplier t:#BENCHMARK t::_hello t::_invoic t:order_REF t:week the_ITEM the_sam to_run was_the with_another worth_of would_you yet you you_deliver
+-6 #ENQUIRY #aside:quote #strange:undefined ( , . =price:current:unstated:true ITEM_: ^_can ^_for ahead_, ahead_and and_N at_N at_REF been busines clear do_you i_never i_will on_monday q:#AMENDS q:#DELIVERY q:#REFUSED_AFTERWARDS q:#WITHDRAWAL? s:#NUMBERED s:#WITHDRAWAL s:the supp t:, t::_quot t::_re t:hello t:of their would you_, you_send
+-7 #uncounted:undefined PERCENT REF_. ^_hello and another back_to be befor_i do_not drink get_back hav_sent monday off order_REF paid q:#ASKS q:#GRIEVANCE q:#STOCK_TAKING q:#WITHDRAWAL s:#GRIEVANCE s:#order saturday sent_the snack t:#AFTERSALES_SUBJECT t:#GRIEVANCE t::_ITEM t:delivery t:invoic thank_you to_you vend
+-8 #DEMANDS #NUMBERED #TRADE? #VETO ,_the =noQuestion =strange:false =uncounted:true =vague =vague:false ITEM_. hello_, never pleas_confirm pric_are q:#FULFILMENT q:#PAYMENT? q:#RANGE q:#haggle s:#PAYS s:#WAITING s:order ship_the t:#NUMBERED the_REF them went
+-9 #BENCHMARK #WAITING? ,_thank =noGoods =strange ITEM_, PRICE_for REF ^_do and_i cas hi_, machin my_partner or q:#BUYING q:#CHASES q:#LATER q:#WAITING q:#quote s:#ASKS s:for sit t:#order
+-10 #BARGAINING? : N ^_thank has if list many onc q:#LATER? q:#SECOND_THOUGHTS
+-11 #DELIVERY? #GRIEVANCE #OLD_ORDER #PAYMENT? #RANGE #WITHDRAWAL? =noPrices about partner s:#TRADE t:ITEM
+-12 #CONDITION =price:offer:unstated:true ITEM_and q:#PRICE_WORD receiv s:#report t:#CHASES t:#ENQUIRY t:#FRESH_ORDER t:#RANGE t:#WITHDRAWAL t:#report t::_order
+-13 #AMENDS #DELIVERY #REFUSED_AFTERWARDS #clear:order #clear:report =aside:false =price:offer:unit:true do not
+-14 ^_receiv q:#DEFERS q:#VETO receiv_, s:#BUYING you_.
+-15 #PRICE_WORD? it_, q:#RELEASES
+-16 #report ,_many many_thank q:#BARGAINING t:#OLD_ORDER
+-17 #uncounted:report q:#refuse s:#ORDER_SUBJECT
+-18 #BUYING? t:#quote t:order thank thank_, thank_.
+-19 ? ^_got got got_it my s:#DELIVERY s:#OLD_ORDER
+-20 #clear:undefined ,_not N_ITEM
+-21 #LATER not_. t:#WAITING
+-23 #haggle
+-24 ITEM q:#report t:#ORDER_SUBJECT
+-25 s:#PAYMENT
+-26 ^_understood
+-28 understood understood_.
+-29 t:#BUYING
+-32 #PAYS #refuse
+-33 t:#DELIVERY
+-36 #DEFERS
+-38 =clear:true =uncounted:false
+-39 =clear:false
+-41 =uncounted
+-50 =allClear
+-54 =clear
+-56 =bias
+-62 #bias`,
+  "accept sentence": `66 #ACCEPTS
+17 #GATHERS_PRICES #order
+16 confirm
+15 #ACCEPTS? .
+14 #ASSENTS
+13 #BUYING
+12 all as i_accept
+11 ^_go approv_, sold yes
+10 ^_yes tak
+9 accept approv happy_with i_confirm it_. quotation would_lik
+8 ^_approv ^_confirm ^_sold confirm_. go_ahead is send_it the_order yes_,
+7 ^_put confirm_the figur on proce road_. you_up
+6 #TRADE ,_pleas PRICE ahead_. as_it everyth_on happy is_N it just_as lik_to offer ok order_as pleas_proce quot_. sold_. truck_.
+5 ,_i ,_sam ^_fin ^_ok acceptabl addres am_happy as_you bay deal everyth fin for_PRICE hav_deal i_would is_acceptabl is_fin it_through just let's lik on_it out_. over pleas_treat pric_as proce_with put put_it stat that the_figur the_truck then_. thi_as thi_morn to_tak total will_tak with with_the written
+4 #PRICE_WORD ,_then PRICE_. REF_, ^_addres ^_thursday accept_your as_my as_quot as_written at_your deal_. delivery_. estimat for_delivery forma_REF freight_elevator in in_the it_over morn of offer_. on_, on_the plac pleas_to pro road set that_, the_freight the_purchas to_confirm treat treat_thi up will_hav your_PRICE
+-4 #CANCELS ,_and ,_not ^_receiv account are_fin back cancel do don invoic many_thank not_. on_monday or perfect pleas_confirm pleas_ship pric receiv the_pric to_go
+-5 #AFTERSALES_SUBJECT #ARRANGES? #DELIVERY #FULFILMENT #TRADE? #refuse ,_no ,_the ? ITEM N ^_got ^_perfect agre_. good i_never if look off pric_are ship_the with_another
+-6 #report REF_. ^_the got_it no onc
+-7 #BARGAINING? #ENQUIRY_SUBJECT? #PRICE_WORD? #REFUSED_AFTERWARDS ^_thank and and_ship got never not thank thank_, will
+-8 #ASKS #CONDITION #GRUMBLE #LESS? #RELEASES #WITHDRAWAL? #haggle : ^_understood are my my_partner ship understood understood_.
+-9 #ARRANGES #BENCHMARK #DELIVERY? #OLD_ORDER
+-10 partner
+-11 #PAYS #REQUEST #WAITING ^_pleas
+-13 #DEFERS
+-14 #WANTS_SOMETHING
+-30 #LATER`,
+  quote: `57 #clear:quote
+43 #quote s:#quote
+33 #VETO #uncounted:quote s:#GATHERS_PRICES
+29 q:#quote
+27 s:#PRICE_WORD
+25 #PRICE_WORD
+23 q:#ENQUIRY_SUBJECT q:#VETO what_would
+22 #PRICE_WORD? cost s:#ASKS
+20 #GATHERS_PRICES
+19 #PAYMENT?
+18 #LATER? pric_for q:#PRICE_WORD yet_.
+17 ,_what quot s:#refuse s:cost
+16 #aside:quote pric q:#GATHERS_PRICES s:#BARGAINING s:#ENQUIRY_SUBJECT
+15 #ACCEPTS? #GATHERS_PRICES? s:pric what
+14 #FRESH_ORDER #strange:quote =aside:false how_much know
+13 =strange:true =uncounted:true abov compar figur much not_order s:question want yet you_charg
+12 ITEM_? for_: much_would my_partner on_the q:#REFUSED_AFTERWARDS s:#REFUSED_AFTERWARDS written
+11 #OWED_GOODS ,_if =clear:true ^_to for_N pleas_quot q:#PRICE_WORD? q:#refuse s:#ORDER_SUBJECT s:#interest s:( s:- s:^_pric s:energy_drink s:quot separate thes_day to_know to_pric unit vendor what_do would
+10 #ASKS? #ENQUIRY_SUBJECT #RELEASES? #REPAYMENT #clear:undefined ,_how ? befor complet let not_be pric_on q:#BUYING quot_me s:#STOCK_TAKING s:#revise s:energy tak_N the_cost would_N would_you you_giv your_pric
+9 #AFTERSALES_SUBJECT? =strange am and_return be_? bid december enclos_your has_to hav_not is_your mad me_for minimum_order need_by per_unit purchas_order q:#ENQUIRY q:#REPAYMENT q:#TERMS qty_N quotation quotation_for s:#OWED_GOODS s:) s:and s:open ship_to street_. t:#AFTERSALES_SUBJECT
+8 #DELIVERY? #WAITING? #WITHDRAWAL? ,_along ,_deliver =clear ITEM_thes ^_also ^_separate also are_you but_my charg_for cheapest complet_product cost_? deliver enclos fill_in for_the general get_it hav_in i_keep in_april invit me_? me_your on_ITEM partner pric_only pringl product_list purchas pure q:#GRIEVANCE refus return s:#LATER s:#VETO s:+ s:^_quot s:drink s:enquiry s:if s:item s:order_and strength_of supplier's that_my the_abov the_total total_and unit_pric until whether whether_to with_N your_figur your_general your_standard
+7 #DEFERS #UNCONDITIONAL :_what =uncounted:false ITEM_and ^_are ^_last ^_let ^_need ^_noth ^_pric ^_respons ^_sincere ^_the and_only anyth_, approv_, ask_what budget cost_. current day_, delivery_addres fee_and first_. go_. in_mind is_all is_not issu it_would keep list_. meet minimum miss my_shelf of_thi only out_and per q:#later quot_for regard_, replac requisition respons s:REF_( s:^_if s:about s:bid s:candy s:curiou s:curiou_about s:number s:plan s:quick sal_, sam_pric send_your shelf street t:#NUMBERED term the_bank the_number the_sam thi_is thos tim_i until_the valid want_to way who will_decid yoga_studio your_warehous
+6 #BUYING? #FAULTS? #PAYMENT ,_ga ,_to =price:other:unit:false ITEM_qty N_go PRICE_. ^_barnaba ^_friend ^_reorder ^_ship afternoon_, ahead_. also_, and and_send and_would are_ITEM as_the at_onc augusta back_to barbecu befor_you bid_on by_: condition cost_for cover day_? decid deliver_? depend energy_drink estimat_for far_. figur_. figur_for for_any for_each friend ga gett go_for gym i_am i_need if_it in_stock insurer know_what know_whether last_tim machin_yet manager me_back mill mind need_your no_rep noth_should on_thos onc only_want per_piec pitch policy pric_the question regard riversid s:^_busines s:^_energy s:^_next s:check s:for_pric s:request s:requisition sam_basket separate_, servic_, so_it supp_the term_, term_and the_figur the_loan the_owner the_po they_cost thi_: to_giv today's tomorrow varga who_is will_tak with_your would_cost would_want you_pric your_full your_minimum
+5 #FAULTS (_not ,_buyer ,_pric ^_ITEM ^_thi ^_vendor ^_what ^_wher afternoon along_with and_credit and_delivery and_i and_on are_the back_? bank_want barnaba be_buy best chanc chang_. chocolat choos city cocoa col company cost_of county curiou dear_sal dear_sir delivery_tim depend_on dock document eamon fair fil first for_thes fuel get_the good_afternoon guarante her_is i_may i_saw i_sent idea if_i interest interest_in is_what is_worth it_may kid know_by know_your lan_, last_year lik_thi lin_. loan machin_. me me_hav my_financ not not_want now_? on_N onc_i or_no out_? over_PRICE own_machin pay pay_. payment_term per_bottl per_can pleas_add purchas_. q:#ASKS q:#BARGAINING q:#FAULTS q:#GRIEVANCE? read room row_. s:^_candy s:^_cost s:^_pro s:^_restock s:ahead s:busines_plan s:condition s:laundromat s:mayb s:monday s:need s:night s:now_, s:order_+ s:order_- s:pleas s:pric_and s:quot_REF s:request_for s:shift s:the_new s:the_night saskia say_yes see seen_the separate_. shift should_leav show_N so_for stal standard stock_, strength suggestion_box sur that_? the_current the_strength thes_, to_: to_them together took total vendor_, want_N what_it will_not will_sell winter would_that yes yoga you_, you_quot your_payment
+4 #CEILING? #STOCK_TAKING ,_for ,_pleas :_the ITEM_pleas N_cas N_on N_other N_work ^_. ^_as ^_delivery ^_just ^_min ^_not ^_say ^_short ^_should ^_vend ^_wholesal abov_. adaez addres_: ahead all_, am_going and_confirm and_tak and_then ansgar any anyth appear at_present at_the at_thi background be_deliver be_on befor_it bottl by_REF by_lin candy_row chang charg column concern_, cover_N credit_term delivery_and do_the draft due each_lin each_of els_is end_on estimat financ firm flood for_thos forma freight friend_who ga_REF get giv_me going_ahead had_N hand hav_plenty heard hi_, hold if_the imelda immediate in_jun intent invoic is_fin it_be it_com just_want know_i let_me letterhead lik_your lin_by marcu may_not me_to me_what might might_be monday's much_for my_present next_month night noon noth_is number number_. number_on oduya on on_singl on_thi one or_not order_. order_minimum paid_PRICE piec pleas_fill pleas_tell po pric_N pric_and q:#PAYMENT? q:#STOCK_TAKING quay rat_? reopen requot respectful_, row s:-_pleas s:ITEM_, s:^_chip s:^_open s:^_purchas s:and_N s:bar s:by s:chip s:distributor s:for s:forma s:has s:new s:only s:pric_? s:pro s:pro_forma s:purchas s:restock s:restock_list s:spr s:stock s:tuesday saturday_. saw short show sign sign_it signatur sincere small_busines so_far spend spend_anyth stag_. stand stat storeroom student studio t:#report t::_invoic t:fwd_: t:invoic_REF tak term_. thank_! the_barbecu the_busines the_extra the_gym the_insurer the_leas the_miss the_moment the_sit them_, then_the thi_email thi_stag thing_i to_? trad treasurer ulyss week_of wer_PRICE what_pric whether_you will will_giv won_the work_out would_i you_be you_on your_best your_complet your_current
+-4 #AFTERSALES_SUBJECT #BINDING #DELIVERY #LESS? #REQUEST #SECOND_THOUGHTS? #clear:haggle #clear:order #order #vague:undefined ,_N ,_PRICE ,_any ,_chip ,_do ,_send :_do ITEM_are ITEM_hav ITEM_last N_; N_busines N_pack N_today PRICE_can PRICE_cas PRICE_to REF_( REF_: ^_about ^_bill ^_charg ^_deliver ^_energy ^_hey ^_many ^_they ^_usual about_it acceptanc acces account_. account_? addres addres_, addres_is after_N again_. ago all_the am_buy amount_to and_PRICE and_can and_giv and_how and_that and_when and_you around_N as_my as_usual ask_you back_. bas_on be_in best_regard brows build cam_through can_see car_, catalog_with com confirm could day_of deliver_on delivery_. delphin dentist doe don down_to drop_off dunn each_, end everyth expir faithful final finish floor for_thi fortnight found_N fre full_N futur_order gas_station giv_you going going_to gon happen hav_look hav_me hav_paid hi_bea higher his hit i_hav if_your in_for invoic_. ion is_REF is_no is_too is_up it_and it_cost it_over it_was january_. kind_of let's lik_N lower_pric may_. me_in me_out method minut mix motel net net_N never next_N no_ITEM no_need non noor not_send noth_. now_: oak of_: of_dat on_it on_sunday only_N operator order_to other pas past perhap pleas pleas_put pleas_to pleas_treat point product_. q:#SECOND_THOUGHTS q:#WANTS_SOMETHING ready_to receipt receiv regular rep_. resend rest s:#CONDITION s:#FULFILMENT s:#GRIEVANCE s:#SECOND_THOUGHTS s:N_machin s:^_all s:^_automatic s:^_morn s:^_product s:^_replenishment s:^_top s:acceptanc s:acceptanc_of s:afternoon s:are s:at s:automatic_rep s:back s:delivery s:do s:else's s:friday s:i_hav s:me s:month s:morn s:morn_or s:my_order s:of_the s:old s:or_afternoon s:order_, s:order_request s:parish_hall s:po_REF s:rep s:replenishment s:review s:saturday s:shop s:stop s:the_ITEM s:top_up s:updat s:vend seem ship_the shop sid sir slip so so_do som sorry spent start still_hav stock_. t::_ITEM t::_order t::_re t:pric t:quot team that_N that_com that_kind that_the the_ITEM the_REF the_addres the_contract the_dentist the_desk the_invoic the_offic the_rat the_soda the_truck the_verger the_whol them_in then_. ther_anyth thi_year think through_it tim_to to_say to_the top track_number trad_pric tuesday_. turn_up usual_. verger was_: week's whatever which wholesal will_it will_send wish with_that year_i you_by you_lower you_sent you_would your_PRICE your_driver your_system
+-5 #AMENDS #ARRANGES #BENCHMARK #CANCELS #ENQUIRY_SUBJECT? #ORDER_SUBJECT? #TERMS? #WAITING #open:undefined #vague:report ) ,_REF ,_or ,_order ,_the ,_which ITEM_is ITEM_on ITEM_to ITEM_turn N_minut N_order PERCENT_of PRICE_, PRICE_each REF_dat ^_PRICE ^_all ^_any ^_can ^_everyth ^_his ^_in ^_my ^_no ^_payment ^_ther all_. am_not and_it and_which another appreciat_it avenu balanc bar_. bay bea can_. can_i dat_. delivery_dat desk_. discount doe_it down driv email find find_out for_about for_it for_your friday from_PRICE front gas hav_the help_. her_? i_could i_open i_order id if_that into_the is_. is_in is_on it_, it_? it_arriv it_will lik_ITEM lik_to list_and machin_is me_. messag my_N my_back my_customer my_own need_to no_. non_of not_ship of_my of_the of_thing offic on_, order_, over_. over_the part_of past_the plac_order plan pleas_deliver q:#CEILING q:#REQUEST? q:#TRADE q:#TRADE? reach reception refund runn s:#AFTERSALES_SUBJECT s:#ENQUIRY s:#FAULTS s:#OLD_ORDER s:#WANTS_SOMETHING s:REF s:^_second s:account s:club s:do_you s:hav s:is s:rang s:refill s:thank s:top s:warehous s:wher selection siz skip soda soda_and sold_N someth stack stay stop stor summer supplier t:#OLD_ORDER t:#RANGE t:? t:order talk thank_for that_is the_delivery the_month them them_. thi_as thi_morn tim_for to_buy today treat_thi week_i what_doe what_els wher_the which_day wholesaler_. wish_, work_, x you_? you_thi
+-6 #SENT_BEFORE #SHELF_PRICE #WITHDRAWAL #clear:report #refuse #strange:report #uncounted:undefined ,_all ,_with ,_would . = =_PRICE =price:current:unstated:false ITEM_N N_. N_bag N_can N_hour N_machin N_week PRICE_per REF_i ^_invoic ^_that ^_when acceptanc_of after am_order and_my and_pric and_what and_wholesal ask ask_for away been book by_friday car carry carry_, count delivery do do_i ear empty forward found fre_delivery futur good hav_been hav_just hav_your hello_, hom i_run in_. it location look_for mak may_i month_, month_. mov nam number_REF on_monday order_in out_of over pleas_send product_and proper q:#DISCOUNT q:#GRUMBLE q:#TERMS? rather rather_than road_, s:#DELIVERY s:#NUMBERED s:#PAYMENT s:#order s:N_ITEM s:^_acceptanc s:^_supplier s:day s:few s:healthier s:my s:not sam_, sell send_N ship sold still surpris t:N t:N_ITEM t:i thank_. that_work the_PRICE the_other tim treat tuesday volum wait week_, week_. when_will which_is wholesal_pric year_. you_are you_bring you_could you_hav you_sell your_term
+-7 #ARRANGES? #DEMANDS? #NOT_ORDERED_HERE #strange:undefined =noPrices ITEM_- N_to PRICE_for REF_, ^_order accept all and_they appreciat are_not are_your beverag bill confirmation do_PRICE drink drop expect from_N from_my has_not hav hav_N i_sell i_would in_my last_week level lot lower many many_thank morn_, offer_, order order_N plac product q:#UNCONDITIONAL q:#WAITING? q:#WITHDRAWAL q:#report s:! s:#WITHDRAWAL s:^_order s:^_po s:from s:hello s:on sinc snack_and so_i t:#DELIVERY t:#GATHERS_PRICES their thi_week to_PRICE up_to walk whol with_pric you_do
+-8 #CEILING #GRIEVANCE #NUMBERED #aside:undefined #vague:later ( (_N ,_no ,_thank =price:offer:case:false =price:other:unit:true =price:other:unstated:false PRICE_on ^_would acros and_tell area at_N bag card hour into left machin me_N my_account on_my order_REF paid_for q:#LATER rang ready s:^_N s:of s:term s:you see_what send snack so_that station ther through to_get up was with you_.
+-9 #RANGE? #STOCK_TAKING? #revise #strange:order -_N =_N =open:true @ @_PRICE ITEM_) N_, REF_and ^_may ^_with and_hav bought bring my_order q:#CHASES q:#revise s:#TERMS s:order s:thi sal shipment than the_driver when_i with_the
+-10 #DISCOUNT #FULFILMENT? #OWED_GOODS? #aside:report #uncounted:later #uncounted:order #uncounted:refuse ,_but ,_not ,_so REF_. ^_you ^_your better delivery_? for_you item kind monday pack s:^_hello t:#PRICE_WORD to_be
+-11 #CHASES #DEMANDS #ENQUIRY #REFUSED_AFTERWARDS? #REPAYMENT? #uncounted:interest :_PRICE =price:offer:unstated:false arriv q:#AFTERSALES_SUBJECT q:#DEMANDS q:#LATER? s:#BENCHMARK s:up s:week t:ITEM the_N
+-12 ! #ASSENTS? #TERMS #uncounted:report as customer driver i_do is_ther order_for q:#BENCHMARK q:#order s:#RANGE t:#ASKS t:#ENQUIRY_SUBJECT the_order vend would_lik
+-13 #IF_AGREED #LATER #later =price:other:unstated:true dat q:#PLAIN_REQUEST s:#WAITING week you_offer
+-14 #ACCEPTS #ASSENTS #REQUEST? #WANTS_SOMETHING? #clear:later PRICE morn
+-15 #ACROSS_THE_RANGE off q:#RELEASES
+-16 #BENCHMARK? #OLD_ORDER =price:offer:unit:true ^_is account t:#TRADE
+-17 #uncounted:haggle q:#ASKS_WHEN q:#LESS t::
+-18 =open:false =price:offer:unstated:true s:#haggle
+-19 #BARGAINING? #SECOND_THOUGHTS REF t:re
+-20 #clear:refuse =aside:true q:#ACROSS_THE_RANGE q:#ARRANGES q:#BARGAINING?
+-22 #LESS #REFUSED_AFTERWARDS t:#BUYING when
+-23 #report s:#report
+-24 t:re_:
+-25 =vague =vague:false t:^_re
+-26 =open
+-28 #ASKS_WHEN #CONDITION
+-29 #GRUMBLE
+-30 #haggle =noQuestion
+-31 =noCounts
+-33 #RANGE
+-34 =price:current:unstated:true q:#RANGE
+-42 =reply
+-44 q:#haggle
+-62 =bias
+-73 #bias =noGoods`,
+  "quote sentence": `43 #quote
+35 #GATHERS_PRICES
+30 #VETO
+26 pric
+22 #ENQUIRY_SUBJECT
+17 for
+16 #PRICE_WORD cost
+15 yet_.
+12 #ASKS ^_pric only pric_for quot yet
+11 #ASKS? for_:
+10 would
+9 energy_drink how_much item_? need question what_do you_charg your_pric
+8 #BARGAINING ^_are draft energy for_pric not_order on per pric_on quot_me the_sam thos what_would
+7 #WAITING? ( ) ITEM_thes and_ITEM compar first i_am me_for me_your now_, on_ITEM order_( pric_only pro the_barbecu written
+6 #DELIVERY? #ORDER_SUBJECT ,_deliver - ? ^_cost ^_estimat ^_pro abov anyth_, are_the charg curiou damag day_, estimat go_for item just manager one pro_forma quot_for quotation quotation_for sam sam_pric the_abov to_know
+5 ,_what ^_also ^_i ^_to and_return back_of below_. bottl by_: charg_for check collect did_the figur increas on_the pleas_quot pric_? send_your sur tender thes thes_day unit you_quot your_best
+4 #PRICE_WORD? #RELEASES :_what ITEM_. ITEM_and ^_just ^_need ^_pleas advis all_, and_confirm any are_you availability befor befor_you below cocoa column cost_of day day_? depend did do_anyth do_the for_N for_that go has in_stock inquiry invit is_all it_is laps lin_below loan me much need_by order_- order_and partner pleas pleas_tell pringl sam_basket sign sign_it that_. the_N to_pric today's what_is wholesaler would_N would_just
+-4 #BUYING #GRIEVANCE? #REQUEST? #STOCK_TAKING #WANTS_SOMETHING #WANTS_SOMETHING? ,_so PERCENT ^_can ^_order about_it acceptanc_of and and_how and_i and_what better catalogu could_you cut_off final going hall hello hi hi_, list next_day of_my offer_, order_? out pleas_deliver rather request send_N spend the_ITEM the_total thursday to_the up wait week_. which wholesal_pric with_the you_sell
+-5 #AFTERSALES_SUBJECT #ALL_IS_WELL #BUYING? #CEILING? #DEMANDS #ORDER_SUBJECT? #UNCONDITIONAL ^_is ^_thank as com for_me hav her i_will is is_ther may off open send_the them to trad you_offer
+-6 #REFUSED_AFTERWARDS #WAITING #refuse REF delivery_? doe i_hav ther week
+-7 #CHASES #LATER? PRICE ^_for account are_your delivery thank
+-8 #WITHDRAWAL #order in
+-9 #ENQUIRY_SUBJECT? #PAYMENT with
+-10 #ACCEPTS #ARRANGES #ENQUIRY #GRIEVANCE product will
+-11 #DELIVERY #TERMS
+-12 #LESS
+-14 #ASKS_WHEN
+-15 #ACROSS_THE_RANGE #REQUEST
+-18 #BARGAINING?
+-20 #TRADE #haggle
+-23 #report
+-24 #RANGE`,
+  "quote goods": `18 n:#report
+16 n:#ENQUIRY
+15 #quote
+14 #ASKS? #TRADE =uncounted ?
+13 n:#BUYING
+10 #report:uncounted
+8 =strangerAmongKnown
+7 #PRICE_WORD #report:beside:quote do n:#GRIEVANCE you
+6 =aside c:, c:how how n:#OWED_GOODS
+5 #ENQUIRY_SUBJECT #quote:clear =stranger:true a:do a:what b:? b:are b:the_follow c:know know much sell your
+4 #quote:beside:order #report a:? a:^_so a:charg a:so a:you b:?_$ b:do_you b:for_: b:i_will b:the b:will c:? c:are c:much charg n:#ASKS the what
+-4 #WAITING? #bias #order PRICE a:. a:PRICE a:i b:._$ c:PRICE it
+-5 #is:order #undefined:clear =listed:true =price:other =variant:true c:for i
+-6 #DELIVERY #is:undefined . =alone
+-7 #GRIEVANCE #LATER #quote:beside:undefined =twinPriced =uncounted:twin:false:false =uncounted:twin:true:true c:ITEM n:#refuse
+-8 #twin:undefined:order #undefined:beside:order #undefined:beside:report #undefined:uncounted =of:cases =uncounted:twin:true:false
+-9 =listed:false
+-10 #ORDER_SUBJECT
+-12 =chained
+-15 =price:offer`,
+  haggle: `71 #haggle
+61 q:#haggle
+52 #GRUMBLE =price:current:unstated:true
+41 =price:offer:unstated:true
+33 =price:offer:case:false
+31 #uncounted:undefined
+29 #UNCONDITIONAL
+28 #LESS?
+27 #uncounted:haggle
+26 #DISCOUNT #LESS
+25 =price:offer:unit:true
+24 #ACROSS_THE_RANGE =uncounted:true
+22 #BARGAINING? #BENCHMARK? q:#BARGAINING
+21 #BARGAINING #CONDITION
+20 t::_ITEM
+19 =price:current:unstated:false PERCENT PERCENT_off q:#DISCOUNT s:#haggle
+18 q:#LATER q:#TERMS you_can
+17 #ACROSS_THE_RANGE? #ARRANGES? ? PRICE the_ITEM
+16 #PAYMENT? ask at chanc discount i_think t:#ENQUIRY t:ITEM
+15 #TERMS? =price:other:unit:true at_PRICE q:#ACROSS_THE_RANGE to_PRICE
+14 #PRICE_WORD ^_PRICE ^_hav ^_would ask_you q:#BENCHMARK than volum
+13 #FRESH_ORDER? #LATER #WANTS_SOMETHING? agre_to any_chanc buy do_PRICE lower on_the s:#PRICE_WORD s:#REQUEST than_i what_i
+12 #BENCHMARK #STOCK_TAKING? #clear:haggle #uncounted:later #vague:report N_year PRICE_) PRICE_for acros_the can earn if_you is_ther ms my_last pric_? q:#LESS s:#LATER thes with_you would
+11 =price:other:unstated:true PRICE_? and_you drop minimum off rat seriou t:list than_the walk way would_you your your_PRICE
+10 #IF_AGREED #OWED_GOODS? #REPAYMENT? #revise ,_or =price:current:case:false ITEM_hav N_? N_order PRICE_and PRICE_can am_not and_PRICE any bring_the figur from_you i_could i_expect is_my metro month_, pay_PRICE proposal q:#UNCONDITIONAL q:#revise rat_. seem someth t:#PRICE_WORD t:#RANGE you_lower
+9 #GATHERS_PRICES? #PAYS? #later #open:undefined PRICE_cas PRICE_to ^_is ^_that again_. another_go answer both bring budget chanc_of definit for_ITEM from_PRICE higher higher_than in_month me_on my_pric of_thos order_with other pencil q:#BINDING ris s:#LESS t:quot_REF ther_any thes_pric thi_year think_i to_keep try will_you you_to
+8 #ASSENTS? ,_your =uncounted PRICE_- PRICE_on ^_can ^_com back_with better commitment do doe_not down down_to every_month expect figur_. from_me giv high is_mor keep list_. los meet month no_. or_i otherwis q:#AMENDS q:#GRUMBLE reasonabl reduction_on regardles s:#BARGAINING s:cash s:review say sharpen ship_N t:#ENQUIRY_SUBJECT t:cas t:pric tenth the_lowest thi_is think year_. your_list
+7 #BINDING #WITHDRAWAL? )_and :_PRICE ITEM_: PRICE_, PRICE_. PRICE_from PRICE_is ^_with ^_you ^_your about_PERCENT are_all be_sign between bottl_in can_manag cas_for dear_ms delivery_, don drop_, every few firm for_N for_PRICE front_instead futur_order go hav_another help i_would increas is_too knock lindqvist list_pric littl lower_your manag me_. me_in me_know month_. mov_. need_for pay q:#WAITING? reduction request sincere someth_off stop t:^_ITEM t:account t:introductory t:pric_list the_only their them ther up_front you_N you_could you_mak your_best your_way
+6 #ASKS #FRESH_ORDER #PRICE_WORD? #SHELF_PRICE ,_N ,_PRICE ,_i ITEM_for N_at N_for N_other ^_all ^_any ^_ms ^_otherwis ^_too ^_will also and_all are_about around around_PRICE at_least be becaus befor_i below bo brought_to can_go com com_back commit consider enough fair_. for_delivery for_that from_N giv_me given grateful has_ITEM i_do if_not in_for is_definit is_not it_for lat level list me_again me_at mr much my_busines my_number not_accept not_do not_to notic off_my off_your on_. on_my or or_my prefer pric_acros pric_are pric_i profit promis_. q:#BUYING? q:#FRESH_ORDER q:#later rat_, rat_of rather_than real regardles_, register regular s:#BENCHMARK s:ITEM_for s:^_ITEM s:i s:i_hav s:order_REF seller t:: t::_quot t:^_re tak_my that_to the_list them_regardles ther_anyth to_be to_that tri understand unfortunate was with_your work_for year_i you you_are you_need you_the your_N your_payment
+5 #ACCEPTS? #AMENDS #FAULTS? #TRADE? #clear:revise #strange:report ,_go ,_in ,_with =uncounted:false ITEM_from REF_: ^_and ^_each ^_he ^_no ^_tak ^_thi acros agre am_hop and_do and_good and_i and_ship are_N are_at around_N ask_. at_thos authoris band bartek be_grateful be_mov be_order behalf_of best_regard book_me bought buyer can_. can_you car cas_on cash center_, club com_down could cover delivery_fee doubl east expect_regular fund gas_station get_through giv_you go_through going good_volum greer hall hand_, hav_sold i_also i_buy i_can i_might i_start if_i is_why kill know_. lik_PRICE lik_to lindgren lowest ludmila mak_it me_from me_to mor my_back my_car my_machin need_. next not_be number_. of_PERCENT of_my on_PRICE on_sunday on_that on_your or_the osgood pay_you payment_term pool position product_. q:#BENCHMARK? q:#REPAYMENT quot_PRICE reach request_: s:ITEM s:ITEM_is s:^_buy s:^_candy s:^_thi s:buy s:cash_discount s:club s:group s:is s:its s:old s:thi_week s:way sam_basket sign_, sign_it sinc_i someth_i spr_, stick t::_new t::_welcom t:REF t:re t:renewal_pric t:your tak_PERCENT tak_all tak_me tak_them the_next the_other the_whol them_. ther_is ther_minimum think_that through_about throw to_. to_ask to_buy too_high town_. van was_PRICE wher_i who_hav why_i would_PRICE would_go would_want yolanda you_agre you_bring you_match you_offer you_thi you_will your_sincere
+4 #ENQUIRY_SUBJECT #ORDER_SUBJECT? #refuse #vague:later ,_her ,_thi -_PRICE :_i ;_if ITEM_) ITEM_PRICE ITEM_are ITEM_every ITEM_next N_drink N_machin ^_N ^_after ^_anselm ^_but ^_if ^_knock ^_near ^_rep ^_unfortunate about_to account_? accountant all all_of ambros_, and_ITEM and_carry and_my anyth anywher are_my are_the around_. ask_, at_N at_it at_that back_to bar_, be_. befor believ better_than bid bottl_? bought_from budget_. but_PRICE but_it but_not buy_N can_do can_for can_on car_wash cas cas_and cas_is chair chang_, charg_me check_with com_to cost_, counter customer_? deliver_. deliveri drink_and either_way elsewher estimat_N fee_and fell futur go_on hi_fenella hospital how_long hugo i_commit i_pay i_tak i_understand i_was in_my invoic_in is_firm is_the it_? it_PRICE it_to it_was jo jo_, july know_by last_N last_order lin_is lower_pric machin_, machin_to market match match_the me_i me_they mirela mov_my my my_accountant my_sit need_you next_N no_complaint no_promis not_, not_find not_get not_hold oak of_it of_that off_. off_for offer offer_REF out_of over_. paid_the partner per_cas pleas_also pleas_let pric pric_, purchas purchas_. put put_me put_the q:#ACCEPTS q:#AFTERSALES_SUBJECT q:#LATER? q:#STOCK_TAKING q:#order regard_, regular_order retir rough_N run_N run_for s:ITEM_pric s:better s:candy s:hav s:i_need s:need_to s:offer s:order_, s:year sam_as see_your seem_to seller_, send_N sign so_. som start_with stock_for stor t::_introductory t::_renewal t::_your t:ITEM_offer t:PRICE t:and_ITEM t:bid t:by_the t:introductory_pric t:quot t:set_up tak tak_, teller term term_. that_is that_lin that_pric the_door the_hospital the_minimum the_small the_year them_on thes_are to_com to_go to_pay to_their took_N town treat try_N try_again unfortunate_, up_to want_PRICE way_to what_do which_is will_i with_that without_. would_need writ_on year year_of you_consider your_figur your_invoic
+-4 #open:report #strange:undefined ,_if ,_leav ,_so ,_that ,_they ,_up -> : =open:true ITEM_as ITEM_had N_per N_step N_thing N_to PRICE_of REF_pric ^_are ^_best ^_go ^_hello ^_let's ^_payment ^_so ^_total ^_when about_PRICE addres_: afternoon_, ahead_. along_with am_going and_hav and_no and_the and_thi approv are_still arriv as_it asid ask_for avenu back_. bank bookkeeper bottom box but_the by cam_in cam_through canal carry_, chang_. cheer_, clos cold collect complete confirmation current_pric dat_? day_? dear_bill dear_sal degre delivery delivery_. delivery_on drink each_or els_is enjoy evander_, everyth exact first fix floor for_now for_year francisco fre_delivery from_the from_your full_amount goe_to good_. good_afternoon got guest hav_N hav_gon he's her_, her_. hi_sol hold hotel i_look i_sign i_wer ice_rink if_the in in_stock instruction is_at is_just it_in it_out it_will jun jun_N just_as know_if last_year learn leas lik_the list_and llc long_as lost margin_. marisela melt mission_st monday monday_and morn_, morn_. my_N need_your no_need not_pay not_send november of_everyth of_which offer_me on_march onto open_on or_les overnight pack paid_for payment_will per_can pleas_get pleas_return prepayment probab put_that q:#ASKS_WHEN q:#DEFERS q:#ENQUIRY_SUBJECT? qty quiet refreshment rep_with replac resend rest revers right_. rink row s:#ENQUIRY s:#RANGE s:#REFUSED_AFTERWARDS s:+ s:^_bill s:^_head s:^_restock s:^_trad s:bill s:if s:lin s:number s:order_and s:out s:payment s:restock s:sam s:saturday s:stock s:top said_you sal_, san_francisco sav_me send_it send_me september shift sinc_the small so_i so_that softwar soon_as squar st st_, stal still_PRICE stock_. suit surcharg surviv t:#AFTERSALES_SUBJECT t:#BENCHMARK t:good t:is t:not t:on t:revis_offer t:stock tak_the talk_me team team_, that_in that_they the_PERCENT the_addres the_back the_bottom the_can the_current the_ice the_nurs the_payment the_rest the_sam the_stat the_strength the_tim them_? then_the ther_are they_hav thing thing_. to_get to_see too_. top total trailer transfer under_the up_PERCENT up_and up_on want_to websit wednesday week_, weekend_. wendell what_els what_happen what_would when_the wholesal_list will_send writ_to you_, you_ask you_at you_giv you_owe you_pric you_sent you_tak your_next your_own your_system
+-5 #ASKS? #DELIVERY #ENQUIRY? #GATHERS_PRICES #GRIEVANCE #WITHDRAWAL #strange:order (_REF -_N . :_do N_) N_, N_@ REF_for REF_has ^_friend ^_last ^_not ^_odessa ^_pleas ^_put ^_sam ^_send ^_sincere ^_som account_number afternoon also_, and_N and_only and_then and_will area as_i as_long as_soon as_the august_N back_in background be_on been_told best_, big bill_for bottl bottl_, by_my cas_it chocolat coffe confirm_it correct dat dear_sir deliver do_. doing driv_, each_. end entir every_N far fin_. find_out friend_who gon good_, had_N hi him i_hop i_order in_touch in_your is_empty is_fin is_in is_over is_still it_has it_took it_up it_would let's like longer machin_in me_? me_for money need_N noth_for odil of_PRICE of_sal oh on_it only_want order_REF out out_on owner past_the plenty pric_for pric_list q:#ENQUIRY_SUBJECT q:#PRICE_WORD? q:#SECOND_THOUGHTS run_out runn s:#DEMANDS s:^_N s:^_back s:^_my s:^_new s:^_quot s:do s:do_you s:first s:invoic_REF s:order_for s:quot s:up sell sell_ITEM send_over serv set show sinc_then snack_. soda_and sold som_background spiral stat storeroom suggest t:#FRESH_ORDER t:#haggle t:-_N t:N t:for t:you that_. the_morn the_weekend then they_want to_all to_put to_your touch trad under until updat was_N went whether_to wholesal_pric winter with_me with_pric writ wrong you_confirm you_sell you_up your_email your_nam
+-6 #ALL_IS_WELL #ARRANGES #CEILING #aside:quote #order ,_it :_REF =strange ITEM_qty N_- N_N N_day PRICE_each REF_. ^_delivery ^_ther along appreciat away_until by_then cod coin crowd dock elevator els friend fuel gav go_for half has_the hello i_had ice if_it it_, know_whether last list_? look march me_N mean monday_. my_order need_to not_know noth now on_saturday or_N out_. owe paid_PRICE per_unit pleas_. product_and promotion q:#DELIVERY? q:#NUMBERED qty_N requir s:#TERMS s:#WAITING s:#WITHDRAWAL s:PRICE s:^_anyth s:check s:has s:on s:reorder s:the saturday seen send ship_: shipp should should_be sir sitt system t:#BARGAINING t:#order t:? tak_N than_PRICE the_holiday the_last the_leas the_machin thi_order to_order told unit_N unles vend vos wait want week_. welcom well_, year_and you_tell your_current your_quot your_whol
+-7 #LATER? , ;_i =_N ITEM_you N_hour ^_cheer ^_kind ^_ship account_REF and_pric appreciat_you cam cheer cost deliver_to did driver fil for_my gett her in_. in_the invoic_REF it lock offic pleas plu q:#CHASES q:#DELIVERY q:#STOCK_TAKING? q:#refuse quot_. road_, s:#STOCK_TAKING s:#refuse s:? s:invoic s:machin s:still sam_N stand still street t:#NUMBERED t::_offer t:N_ITEM that_the to_N to_do up useful weekend when would_lik you_send your_offer
+-8 #AFTERSALES_SUBJECT #CHASES? #FULFILMENT? #report ,_but ,_pleas ITEM_- ITEM_and ITEM_wer PRICE_= REF_, ^_invoic acros_N addres check deliver_? follow for_your hour i_accept interest kind_regard know machin me_your my_account order_: own pick q:#CONDITION right road s:#ASKS s:ITEM_, s:N s:REF s:from said sheet shelf t:#CHASES t::_revis think_of to_tak took up_in wholesal yet_. you_deliver
+-9 #ASSENTS #DELIVERY? #ENQUIRY #open:order #strange:quote ,_not - =aside:true N_ITEM N_peopl N_week ^_for ^_got ^_thank day fin friday got_it invoic peopl q:#PLAIN_REQUEST receiv refund s:for s:new so t:- t::_order t::_re the_driver to_REF
+-10 ! #FULFILMENT #REFUSED_AFTERWARDS? ,_many @_PRICE ^_good ^_receiv empty had in_cas many_thank week yet
+-11 #DEFERS #DEMANDS? =reply ITEM_, ^_order ^_the ^_to ^_what accept_your break many morn not_. q:#CEILING q:#PRICE_WORD q:#WAITING receiv_, s:#BUYING s:#quote sal t:#DELIVERY
+-12 #OLD_ORDER #WAITING #WANTS_SOMETHING #uncounted:quote =open:false @ N_can current full kind q:#GRIEVANCE q:#PAYMENT q:#TRADE? t:#WAITING thank_, thank_. the_N
+-13 #ASKS_WHEN #VETO #clear:refuse #uncounted:report ,_ITEM ,_thank = =noCounts =open REF of_the q:#ARRANGES q:#GATHERS_PRICES q:#REQUEST s:#AFTERSALES_SUBJECT t:#STOCK_TAKING thank_you unit
+-14 =allClear =clear:false confirm hi_, q:#BUYING s:#PAYMENT stock t:#OLD_ORDER t:order
+-15 #RANGE? =_PRICE q:#WITHDRAWAL s:#ORDER_SUBJECT
+-16 =price:offer:unstated:false as t:#BUYING t:#report
+-17 #ORDER_SUBJECT =clear =price:other:unit:false q:#OWED_GOODS t:#ASKS t:#quote
+-18 #CHASES =aside:false =noGoods ^_understood q:#REFUSED_AFTERWARDS
+-19 #SECOND_THOUGHTS hello_, q:#quote s:#GATHERS_PRICES understood
+-20 #CEILING? #NUMBERED understood_.
+-21 #clear:report s:#DELIVERY
+-22 #ACCEPTS #clear:order =clear:true
+-23 =aside s:#GRIEVANCE thank
+-24 #FAULTS #PAYMENT
+-25 #REFUSED_AFTERWARDS q:#ENQUIRY s:#report
+-26 #PAYS q:#DEMANDS
+-28 #quote
+-29 #RANGE t:#ORDER_SUBJECT
+-30 #OWED_GOODS q:#RANGE
+-32 =noQuestion
+-34 #DEMANDS
+-35 =noPrices
+-42 =price:other:unstated:false
+-49 #bias
+-63 =bias`,
+  "haggle sentence": `57 #haggle
+24 #BARGAINING #UNCONDITIONAL
+20 PRICE
+19 #LESS?
+15 #ASKS #revise
+14 can com
+13 #BARGAINING? discount
+12 PERCENT PERCENT_off ^_is ^_would am
+11 #DISCOUNT #FULFILMENT chanc_of do rat someth you
+10 #CONDITION #REQUEST #REQUEST? PRICE_, ^_PRICE and_i com_back pric_? way
+9 #PRICE_WORD #WANTS_SOMETHING? ? again_. ask chanc if_you real to_keep you_are
+8 #CONDITION? #refuse PRICE_and PRICE_for all another best don down_to is_the lower off on see them ther ther_any think_i what_you you_can you_lower
+7 #BENCHMARK? ITEM_: ^_com ^_hav again do_PRICE hav_another keep littl out_of pencil sharpen someth_off to_be will would_you your_way
+6 #ACCEPTS #LATER #ORDER_SUBJECT? N_, N_. N_? N_and PRICE_? PRICE_cas ^_ITEM all_N another_go any_chanc are_at at_it bag be_sign do_it down elsewher elsewher_. giv go i_could i_think is_ther lowest me_again not_do on_pric onc think to_PRICE volum what will_you you_do you_mak your_best your_list
+5 #BENCHMARK :_your ITEM_? ^_N ^_any and_the back commitment earn forward giv_you in_, it_N look lower_your mak_it of off_for on_that pay_PRICE regardles regular send_N tak_PERCENT ther_anyth thi_year will_send you_offer you_to your
+4 #ACROSS_THE_RANGE? ITEM_thi ^_if ^_see ^_will any are ask_you at_N back_with be_grateful be_out better bid bring_the can_do can_go cash could could_not do_? for front giv_me go_with had_to i i_am i_pay it_and it_for knock level me_at my_busines need_you no_. not_at of_the on_ITEM on_your or or_i put_me rat_. reasonabl see_what see_your stick talk talk_. tenth that that_you the_PRICE the_lowest their understand way_to would_PRICE would_go you_match you_the
+-4 #AFTERSALES_SUBJECT? #FULFILMENT? #TERMS ( - @ PRICE_each ^_hi ^_send ^_when about_N accept also as_long cas_it confirm cost dat deliver_? everyth_you find go_for guest i_do i_sell if_it in_cas know lik_the long_as me_your mor_than out qty right sam still stock to_tak to_you too wait want was week will_be will_go you_tell
+-5 #GRIEVANCE? #LATER? #LESS #OLD_ORDER as bill by correct delivery differenc for_the hav_N not now number pleas tak_N then when
+-6 #DELIVERY? ITEM_, ^_i ^_what appreciat bottl_. deliver send_me than thank to_your under
+-7 #ENQUIRY_SUBJECT? ITEM REF ^_the and_pric day the whether
+-8 #ARRANGES #ASSENTS #DELIVERY #ENQUIRY #OWED_GOODS #STOCK_TAKING #WAITING? N_ITEM up
+-9 #ASKS_WHEN #FRESH_ORDER? #SECOND_THOUGHTS #VETO? #WAITING #WANTS_SOMETHING #quote #report ,_and it_.
+-10 #CEILING? #ENQUIRY_SUBJECT #TRADE? do_you
+-11 #GRIEVANCE #REPAYMENT?
+-13 #BUYING #DEFERS
+-14 #CEILING
+-15 #ORDER_SUBJECT
+-16 #BUYING? #REFUSED_AFTERWARDS
+-18 #TRADE
+-19 #RANGE
+-21 #DEMANDS`,
+  binding: `32 #UNCONDITIONAL
+31 #haggle
+28 #BINDING
+25 #BENCHMARK
+24 =price:offer:case:false
+23 #ARRANGES t:#DELIVERY t:ITEM
+22 #ARRANGES?
+21 #IF_AGREED
+20 =price:current:unstated:true =reply q:#WANTS_SOMETHING t::_ITEM
+19 q:#BENCHMARK s:#CONDITION
+18 #WANTS_SOMETHING #clear:haggle
+16 #DEFERS =price:current:case:false q:#ORDER_SUBJECT ship
+15 #BUYING =clear:false for_N q:#AFTERSALES_SUBJECT q:#haggle s:#NUMBERED
+14 #CONDITION #GRUMBLE #RELEASES q:#report today
+13 #ENQUIRY_SUBJECT q:#UNCONDITIONAL
+12 #BUYING? #DISCOUNT #LESS ,_i chanc s:#TRADE to_PRICE you_can
+11 #FRESH_ORDER #GRIEVANCE #order =clear =noQuestion =price:other:unit:true ^_N and_ship could_not do_PRICE order s:order_REF t:#GRIEVANCE way
+10 #ORDER_SUBJECT #STOCK_TAKING #refuse =allClear N_your any do drop q:#OWED_GOODS regardles s:#FULFILMENT ship_N t:^_ITEM t:cas thi whichever you_agre
+9 #ASKS? #clear:quote #clear:refuse ,_or ^_any ^_pleas and_you any_chanc ask at committ consider counter firm given higher not notic pric_. q:#BINDING q:#REPAYMENT s:#quote ship_them t:- thi_is today_. without
+8 #GATHERS_PRICES? #WANTS_SOMETHING? ,_go ^_hav ^_it definit deliver each her_is is_N is_not my_pric pleas q:#GRUMBLE s:^_my t:PRICE that_lin up_to
+7 #ACCEPTS? #ASSENTS? #PRICE_WORD #REFUSED_AFTERWARDS #strange:undefined :_the PRICE_cas ^_each ^_rather ^_that ^_thi agre_to ahead as_my ask_. at_my bar_, go good littl most not_do order_for order_in pleas_send pric_, q:#ACCEPTS quot rather_than regardles_, row_you s:#BARGAINING s:#OLD_ORDER s:#ORDER_SUBJECT s:#order s:ITEM_for s:my_bid s:order send_N someth_off t:at that them_regardles you_hav
+6 #BARGAINING #TRADE? #WITHDRAWAL? ,_with ITEM_hav N_order PRICE_and ^_knock agre ahead_and and are_my be_grateful better cas_and chanc_of commitment deal deal_. dear_mr discount doe_not easy either hand hereby i_am i_hereby is_definit is_my it knock lin me_to min not_, off_for off_my on_thi pric purchas purchas_the q:#DEFERS q:#RELEASES reader request request_: right s:^_tak s:for_the s:it s:my s:or s:thi_week say_yes shown simp sinc_i t:, t:ITEM_, t:ITEM_- t:re_: that_pric the_order them them_, thes_pric want_PRICE what_you will_do will_giv yes you_accept your_quotation
+5 #ASSENTS #FULFILMENT #OWED_GOODS #PLAIN_REQUEST , ,_do ,_her ,_ship ,_sinc :_i ITEM_to ITEM_today N_for PERCENT_off ^_tak ^_you accept_, am_hop am_not and_it another anyth authority best_, bid book_me buy_N buyer club co cost_, deliver_. dim dispatch do_not don ever finch forget_the from_me go_without grateful hav_run hav_sold if_so is it_and it_is justify lan laps leav_me lin_is manag money_is must_be my_machin night normal not_accept noth_. order_is order_with otherwis pay_PRICE pleas_do q:#FULFILMENT q:#VETO real reduc regular s:#ASKS s:^_counter s:^_thi s:bid s:week see seller send shav ship_whichever sold_, someth t:and_ITEM t:at_PRICE t:re t:snack tak_it tak_them the_invoic them_. them_on ther_. thi_N thi_year think_i thos_pric will_pay with_thi with_you without_. you_bring you_could you_will your_N
+4 #BENCHMARK? #FULFILMENT? #PAYMENT? ,_PRICE ,_at ,_would ITEM_next ITEM_off ITEM_on N_busines N_tim PRICE_. PRICE_at PRICE_from PRICE_month REF_and ^_at ^_dear ^_how ^_luciu ^_should acceptanc_of afternoon ahead_with and_deliver and_send are_all authoris authority_to back_and be_. believ best book bother but_i can_manag card cas_for cash chang_, clear_, company confirm_order consider_N cost day_. day_of down down_from each_row figur firm_order for_another forth further hamish hand_, hav_ever hav_spent hav_you hop i_hav i_start i_suspect in_, invoic_say is_don is_firm is_ther law leav_it left_on lif list_pric lyl machin_is mbeki moment money mr must my_offer next_week no_problem not_. not_buy not_get not_hold on_singl on_that on_the or_not paid_the pay_on philomena pleas_dispatch pric_? pric_and pric_for problem quotation rat_? rey run run_. s:REF s:counter s:offer s:on s:order_, s:quot s:thi sam_, see_i sent_. set sinc so_could so_pleas start_with straight t:-_my t:: t::_snack t:ITEM_at t:and t:dat t:dat_ITEM t:my tak_PERCENT tell_you the_day the_good the_one the_only the_sit the_van thi_afternoon through_the to_each to_go to_that tomorrow's tuesday van volum without_ask worth would_you you you_, you_. you_N you_and you_consider you_do you_may your your_tru your_truck
+-4 #DEFERS? #FRESH_ORDER? #NOT_ORDERED_HERE #uncounted:refuse ,_the -> =aside =price:offer:unit:false =price:offer:unit:true =strange:false ITEM_: ITEM_as ITEM_is ITEM_wer N_day ^_also ^_good ^_her ^_put accept_your appreciat are_still as_the august back_with bit busines but_N carry cas_of cas_on check confirm_it contract correct do_it doing drink driver each_or elevator every_N find for_the for_them gav giv_me good_, happen hav hav_N hear heard hi him i_accept i_expect instead_of learn left les les_. list long_as morn nam need_to number operator or_les out_of out_on over paid past plac pleas_. point q:#CONDITION reduction rep_with resend rough run_out s:#ENQUIRY_SUBJECT s:#REQUEST s:#STOCK_TAKING s:+ s:PRICE s:from s:order_and s:order_for s:with seen show so stay sum supplier t:list t:proposal term thank_for that_N the_differenc the_driver the_end thought through_N to_REF to_get transfer under up_in wait walk want_to wer what_is will_not with_the would_lik would_rather you_also you_match your_ITEM
+-5 #CEILING #SHELF_PRICE #WAITING? #report #uncounted:report ( -_N :_REF ; =strange:true N_@ N_machin N_to PRICE_, PRICE_@ PRICE_each ^_for acros acros_the addres along also_, appreciat_you as_long be_PRICE bill_for clos com_back delivery did exchang far full i_do i_had i_told i_took invoic is_over is_too it_in let_me lik margin_. match monday myself of of_my or_N out pack pric_list print product propos q:#DELIVERY? q:#GRIEVANCE q:#PAYMENT q:#PLAIN_REQUEST q:#REQUEST ready rest s:#BENCHMARK s:#report s:new s:the s:up sal so_i t:#RANGE t::_pric t:your_offer talk the they_hav to unles up_PERCENT what would_expect wrong
+-6 #AFTERSALES_SUBJECT #AMENDS #DELIVERY? #clear:report #clear:revise #open:order ) ,_ITEM ,_but ,_which :_N =aside:true @_PRICE ITEM_? N_cas N_of PRICE_on PRICE_qty ^_kind ^_order add and_ITEM as break bring by_then could_you first for_PRICE front goe hav_to is_still kind kind_regard know_if metro month_. new now on_monday rat s:#LATER s:#haggle s:reorder send_me ship_: spiral street sunday t:#ENQUIRY t::_quot t:quot_REF t:your the_rest them_? thing to_order told total up up_. who work would your_offer
+-7 #TRADE #quote #vague:later ,_N =_N ITEM_- PRICE_= ^_ITEM ^_thank are call hello_, know last level machin mor_than near of_N on_ITEM q:#DELIVERY q:#GATHERS_PRICES quarter_. s:ITEM_, sheet t:#STOCK_TAKING t::_offer then took went you_tak
+-8 #ASKS #PRICE_WORD? #SECOND_THOUGHTS =noGoods =price:offer:unstated:false =price:other:unit:false REF_, ^_if ^_what for_me he hi_, into mov order_: q:#BARGAINING q:#CEILING rout s:#PAYMENT still t:#report the_N unit work_with writ year
+-9 #ACROSS_THE_RANGE? #TERMS #clear:undefined #open:undefined =open:false ^_could ^_i by current get in_the pric_are q:#ENQUIRY q:#PRICE_WORD? q:#RANGE q:#TERMS q:#later t:pric than_PRICE thank_, thos until will_be
+-10 #FAULTS #GRUMBLE? =vague:false ITEM_, also and_i befor can_you q:#WITHDRAWAL s:pric tak_N
+-11 #GATHERS_PRICES #LESS? #RANGE - =_PRICE =price:current:unstated:false =strange N_, ^_can
+-12 #GRIEVANCE? @ i_would in q:#LATER t:#PRICE_WORD was
+-13 #DEMANDS = REF q:#TRADE s:^_ITEM t:#ENQUIRY_SUBJECT t:REF
+-14 #OLD_ORDER #REFUSED_AFTERWARDS? #uncounted:quote q:#IF_AGREED t:#GATHERS_PRICES
+-15 #REQUEST? =price:other:unstated:true =vague q:#DEMANDS q:#PRICE_WORD s:ITEM t:#TRADE thank
+-16 #CEILING?
+-17 #LATER #PAYS #bias =price:other:unstated:false s:#GRIEVANCE
+-18 #BARGAINING? =noCounts
+-19 #PAYMENT #clear:later q:#ENQUIRY_SUBJECT
+-20 =bias =clear:true
+-21 q:#ASKS
+-22 =uncounted:true
+-24 =uncounted:false
+-25 #LATER?
+-27 =open
+-31 =uncounted
+-37 #uncounted:undefined`,
+  "binding sentence": `5 achterberg finch lyl pik yolanda
+4 annelis mbeki
+-5 #TRADE
+-8 #BARGAINING`,
+  catalogue: `71 #RANGE
+64 q:#RANGE
+60 #TERMS
+58 #ENQUIRY
+50 q:#ENQUIRY
+49 q:#TERMS
+42 #RANGE? s:#RANGE
+30 #ENQUIRY?
+29 #TERMS?
+28 minimum s:#ENQUIRY
+25 #TRADE? term
+22 your
+21 #AFTERSALES_SUBJECT? product wholesal
+19 also catalog minimum_order q:#TRADE
+18 s:#TRADE
+17 copy credit list pric_list t:#TRADE t:#report thing
+16 #ENQUIRY_SUBJECT complet do_you doe pric s:and
+15 delivery q:#PAYMENT the_pric welcom
+14 #clear:revise =aside:true ^_and attach not_find wholesal_pric would_be
+13 #GRIEVANCE? and_what s:+ send_me snack
+12 #ASKS? ^_do busines hello_, how i_also is_ther machin payment_term q:#AMENDS q:#TRADE? s:, t:introductory you_send your_minimum
+11 #BUYING? #CONDITION #ORDER_SUBJECT? PRICE_is ^_is bought catalogu credit_term email fee full hi_, includ is_out mail me_copy product_and product_list q:#WANTS_SOMETHING q:#interest s:#ENQUIRY_SUBJECT s:list term_and too trad vend_machin what you_sell your_full your_payment
+10 #PAYMENT? #TRADE N_machin and_how and_minimum cut_off delivery_fee distributor e els lead lead_tim me_your out_. pric_. pric_sheet q:#ORDER_SUBJECT q:#TERMS? s:+_REF s:ITEM_+ s:^_second s:term s:try send thank_for used whol with_pric you_deliver you_offer
+9 #uncounted:interest =price:current:unstated:true =strange:true ITEM_thi anywher as break chip chip_, deliver_on fin_. for_next for_thes for_year hav into_the look_for machin_in march_N of_your or pleas_send q:#ACROSS_THE_RANGE q:#report rang resend s:#ASKS? s:catalog s:still_wait s:wait see_what send_your sid spend t::_introductory t:snack term_. ther_minimum websit what_is you_carry your_wholesal
+8 #OWED_GOODS ,_pleas ,_what =aside N_- REF_catalog ^_PRICE ^_may and_delivery and_pric are_your complet_product could customer cut day_. department e_mail how_long i_can invit its latest list_? list_would mak_it noth_has order_minimum pdf policy pric_and q:#ENQUIRY_SUBJECT? q:#LATER s:#AFTERSALES_SUBJECT s:#OWED_GOODS s:#TERMS s:REF_catalog s:^_N s:machin s:pric_and s:second saturday selection snack_. standard the_current the_whol ther to_REF would
+7 #BENCHMARK #interest #vague:report ,_along ,_and ,_chip ,_delivery ,_pric ^_also ^_hello ^_i ago and_is and_wholesal anywher_. arriv_, as_i as_well background be break_room busines_. delivery_? delivery_schedul do_i doe_it easier everyth_you fall general hav_not manag minimum_, next_day on_saturday operat payment q:#ENQUIRY_SUBJECT q:#ORDER_SUBJECT? quotation_for s:^_anyth s:^_still s:^_trad s:saturday s:small s:wholesal s:your sell sell_, sheet sort through_it to_see trad_pric truck welcom_. what_els year_and your_general your_pric
+6 #FAULTS? #REQUEST? #aside:report #uncounted:haggle ,_or :_do N_? ^_idri ^_regard afternoon afternoon_, and_candy and_noth and_would are_fin area be_look be_welcom bor carry_, choos cover customer_number day delivery_term do drink enclos enclos_your every fil freight gav_me good_afternoon hav_your healthy hello hi_fenella high i_would idri in_REF is_the it_N keen list_for marsh me_than messag month_and my_customer new_account new_customer next_door of_thing or_is order_is period plan prepaid q:#DELIVERY q:#RELEASES rang_with s:#PAYMENT s:N_thing s:^_back s:anyth s:credit s:do_you s:first_order s:open s:order_and s:that s:wait_on sam_N seem_to sheet_for stat stick t::_snack t:introductory_pric t:pric than the_snack through tim_, to_get to_know used_to week_ago wholesal_list would_lik would_lov year_i you_email you_need your_complet your_delivery your_term
+5 #GRUMBLE ,_do ,_i ,_would ; ? N_peopl N_selection N_shift PERCENT_of PRICE_? ^_REF ^_as ^_cheer ^_good ^_to account_. account_: account_is and_cas and_hav and_whether and_will and_your any_volum apartment at_what attachment befor_i bus by_the cam_through can_do candy_. carry cheer chip_and consider cost_, county current delivery_, due els_you faithful_, fenella_, for_delivery for_the for_thos from_the full_N go_through grateful hav_bought hav_the hear heron high_for i i_ask i_open i_used if_you in_the includ_the is_your it_cost item item_. know_your lik_the lin lin_card list_and list_of lov market meantim need_N need_for new north not_open noth_. oblig of_my off_for off_tim on_both on_delivery on_monday operation order_? ottili out pag pleas pleas_tell present pric_, q:#BUYING q:#GRIEVANCE? q:#GRUMBLE q:#revise s:,_N s:,_and s:ITEM_pric s:^_payment s:account s:do s:first s:lost s:order_, s:pleas s:rang s:sign s:supplier s:trad s:trad_account s:warehous sal see serv set_up sir_or so_could soda som_background spiral split_cas t:account tak term_, that_leav the_county the_form the_full the_way thos_. tim to_new to_tak today_? too_, trad_account try_N up_to usual_. vend warehous weekend what_doe what_you with_me with_your you_accept you_charg you_hav you_mak your_driver your_trad your_whol
+4 #IF_AGREED #RELEASES #revise #uncounted:later & ,_ITEM ,_befor ,_your :_order =price:other:unit:true N_: N_are N_snack N_vend ^_. ^_befor ^_could ^_current ^_holli ^_how ^_many ^_most ^_payment ^_send ^_som account account_? along also_send am_N am_after and_at and_has and_if are_bor as_far ask_you at_PRICE availabl basket be_with best_wish beverag big car_, card card_, check_, cheer_, collect condition contract corneliu cover_the dai deliveri drink_. drop_, either els_is extra for_account for_new for_pric fre fre_delivery gather good great hav_got hav_seen i_am i_could i_email i_hav i_only i_should is is_ITEM is_just it_. just_N kind kind_of know know_i leav_me list_. look_at machin_, machin_and madam_, may may_concern may_i mention month morn_, most my_N my_back my_own no_order north_sid number_is oblig_if october only open_account out_and own part_of past_the pay_by pick pin proper q:#BENCHMARK q:#BUYING? reach reduction_on rep rep_with request requir room s:#BUYING? s:#WAITING s:^_ITEM s:^_delivery s:^_my s:^_quick s:back s:club s:condition s:distributor s:healthier s:machin_, s:pickup s:sit_, s:spr s:still s:thing s:vend s:vendor sam_basket saturday_, second_, seen send_N servic shed sign_up sit_, smallest_order somebody spreadsheet stock supplier_for t::_welcom t:welcom tamsin the_meantim the_minimum the_right thing_, thing_i tim_for to_reorder transit turn_out usual varga want_ITEM warehous_club way_of week's_order what_are what_it what_the which_day whom will_go with would_also would_you you_also you_do you_said your_faithful your_nam your_standard your_websit
+-4 ! #ACCEPTS? #AMENDS #ASKS #CEILING? #CHASES #CONDITION? #DISCOUNT #FRESH_ORDER #SENT_BEFORE #UNCONDITIONAL #open:undefined (_you ,_REF ,_at ,_call ,_so ,_the ,_unit :_REF @ ITEM_@ ITEM_and ITEM_are ITEM_hav ITEM_i ITEM_in ITEM_would ITEM_x N_) N_lin N_mor N_year PRICE_( PRICE_each REF_: ^_- ^_after ^_deliver ^_his ^_if ^_not ^_noth ^_order ^_student ^_whil abl_to about_the accept_your acces after after_N am_not am_out and_for and_on and_send any_chanc are_the are_you at_your be_N been_through best_regard bounc candy_row cas_for cas_of charg commission commitment confirmation corner count crowd customer_. deal decision dee depend_on detail discount do_it down_to ear exchang expect_regular extension extension_N fair_. few first first_. for_N for_anyth for_each futur_order gat glad gon_up had_N had_the happy hard hartford hav_already hav_been hav_just hav_left hav_no he he's he_has hey hop_you hous if if_i increas instead_of is_too is_what it_to jun_N know_. last_order laundromat leak least lik_you lot lower_pric loyal machin_to mak me_. me_i minut monday_. mor_than my_pric my_supplier nam necessary never night no not_ask not_pay noth_is on_friday on_the onc_they only_, or_N orang order_: order_N over_PRICE paid_PRICE peopl_who per_bottl per_unit perhap_N piec pleas_ship po pric_i provid q:#DELIVERY? q:#GATHERS_PRICES q:#NUMBERED q:#SECOND_THOUGHTS q:#WAITING? quot_for rat realis recommend right ring rough_N round s:#DEMANDS s:ITEM_, s:N_ITEM s:REF s:automatic_rep s:buy s:chip s:energy s:energy_drink s:group s:is s:night s:order_- s:review s:sam s:volum s:week sell_N sent shelf ship_the short show sinc_REF so_it st staff stay_with stock_, t:#NUMBERED t::_pric t:^_fwd t:fwd t:offer t:quot tak_PERCENT tak_me that_work the_addres the_city the_machin the_next the_order the_owner the_phon the_staff them_, ther_anyth thes_day to_keep to_my today's today_. took took_N unit_N until up updat volum_. vot walt week_order what_can what_tim wher_the whil_i whil_you will_tak x_N yolanda you_for you_on you_see your_PRICE your_quot your_way
+-5 #PLAIN_REQUEST #REFUSED_AFTERWARDS #WITHDRAWAL? #uncounted:refuse , =open N_at N_can N_day N_pack PRICE_, ^_but ^_hey ^_just ^_on ^_sam abov addres_is agre_to all_N and_N and_PRICE and_good ask_me at_least away bank be_? be_open bill call_N can carry_on cas charg_PRICE cheaper clear dear delivery_dat dock_at don fair floor follow_: for_ITEM for_at going_to good_volum green had_to half has_been has_gon her_is hour i_hop i_want i_was if_the in_stock is_PRICE it_for it_was it_would kid list_pric much_would now_. of_PRICE of_that offic on_N on_your order over pleas_. q:#later receiv_, regular_order s:#DISCOUNT s:^_automatic s:automatic s:stock sam_. separate should sinc_the so_. someth still_on t:#AFTERSALES_SUBJECT t:#FRESH_ORDER t:#GRIEVANCE t:#order t:N the_total their thes they_cost thursday_. tim_. to_buy top total_and tri until_the what_would when will will_hav with_you work_for worth written yet you_can
+-6 #ASSENTS #ENQUIRY_SUBJECT? #REPAYMENT #clear:order #clear:refuse (_) ,_as ,_in -_PRICE . : :_N =uncounted @_PRICE N_, N_bag N_bottl N_on PRICE_- PRICE_per ^_got ^_he ^_receiv account_number am_at any confirm dear_mr delivery_addres energy from_N futur go_ahead has hop hospital i_paid i_will is_about issu it_is let_me lower_your me_for meet mr my_purchas of_PERCENT of_thos off on_ITEM phon q:#ASKS_WHEN q:#CONDITION q:#FRESH_ORDER q:#GRIEVANCE q:#PRICE_WORD quarter rais road_, row s:#BARGAINING s:#CHASES s:^_hello s:^_restock s:check s:drink s:for_the s:i s:item s:pric s:question s:restock s:the ship_N stand t:#haggle t:: t::_order t:fwd_: the_first the_good the_second thes_pric they_are thi thos use wer would_need year_. you_get
+-7 #BARGAINING #DELIVERY #GATHERS_PRICES #LESS #PRICE_WORD #STOCK_TAKING? #order #uncounted:order ,_many ,_which :_PRICE = ITEM_qty PRICE_) REF ^_can ^_delivery ^_for ^_it ^_warm ahead between bring but chanc got_it him in_your is_N is_my it_will money mov my_account my_order order_for pringl q:#REFUSED_AFTERWARDS q:#REPAYMENT qty_N quot s:#NUMBERED s:^_candy s:^_stock s:can s:hello s:order_REF t:#ENQUIRY_SUBJECT t:- t:^_re t:re t:the thank_you the_PRICE thursday up_. walk warm was yet_.
+-8 #ALL_IS_WELL #vague:order ( ,_thank =_PRICE =uncounted:true ITEM ITEM_on PERCENT_off ^_ITEM ^_N ^_from acros_the and_you answer back below drink_and each follow from hold it_? let me_N month_, mor number order_REF q:#DISCOUNT q:#STOCK_TAKING qty retir rough s:#ASKS s:#BUYING s:^_new s:^_pric s:candy stay t:#GATHERS_PRICES t:#WAITING them ther_any thi_is to_you you_are you_lower
+-9 #ACROSS_THE_RANGE =price:offer:unstated:true N_ITEM addres agre all her i_expect invoic keep per plac q:#order s:#STOCK_TAKING s:#quote sign sinc street t::_ITEM t::_re t:order talk thank_. that_is the_ITEM then they volum what_i
+-10 #AFTERSALES_SUBJECT #LATER? #PAYS #REFUSED_AFTERWARDS? #clear:later #uncounted:report =noGoods ITEM_. ^_dear already bag lower q:#DEMANDS q:#refuse road s:#WITHDRAWAL s:#haggle t:#ENQUIRY t:#OLD_ORDER t:and t:re_:
+-11 #RELEASES? #STOCK_TAKING ,_not =clear:false =noPrices ITEM_: N_cas ^_understood best buy do_not onc q:#FULFILMENT q:#haggle t:#DELIVERY to_order understood understood_.
+-12 #WAITING? #strange:order =noCounts PRICE ^_you bottl it not_. q:#BARGAINING q:#CHASES q:#OLD_ORDER s:#GATHERS_PRICES s:#order you_.
+-13 #DEFERS #FAULTS #FULFILMENT #OLD_ORDER =aside:false ITEM_? receiv s:#LATER ship t:#ASKS
+-14 #LESS? =price:current:unstated:false =price:offer:unstated:false =vague:false PERCENT not q:#ARRANGES
+-15 #BARGAINING? #CEILING #DEMANDS #VETO q:#ACCEPTS q:#WITHDRAWAL
+-16 =price:other:unstated:false =reply q:#quote t:#RANGE t:ITEM
+-17 #NUMBERED #SECOND_THOUGHTS =strange:false q:#WAITING s:#OLD_ORDER to_N
+-18 #GRIEVANCE =vague q:#PRICE_WORD? t:#quote
+-19 #clear:quote =clear s:#DELIVERY
+-20 #WITHDRAWAL #aside:quote #haggle =allClear t:#BUYING
+-21 #PRICE_WORD? =price:offer:case:false
+-22 q:#LESS
+-23 #clear:undefined
+-24 t:#ORDER_SUBJECT
+-26 =price:other:unstated:true
+-27 #refuse #uncounted:quote
+-28 #ARRANGES #clear:report
+-29 =price:offer:unit:true
+-30 =clear:true
+-31 =noQuestion
+-32 #ACCEPTS
+-34 s:#PRICE_WORD
+-62 #bias
+-66 =bias`,
+  "catalogue sentence": `36 #RANGE
+34 #TERMS
+27 #TERMS?
+26 #ENQUIRY
+22 #ASKS? minimum
+20 #TRADE your
+17 #BUYING? term
+15 #ORDER_SUBJECT payment
+14 #ASKS #TRADE? catalog
+13 #PAYMENT also list
+12 do_you how
+11 minimum_order with
+10 #FRESH_ORDER doe email is_ther pric_list term_and trad
+9 ? ^_and and_minimum catalogu delivery_, do you_sell
+8 and and_how attach copy delivery how_long payment_term product saturday sell sid ther welcom wholesal you_deliver your_minimum
+7 #DELIVERY? #ENQUIRY_SUBJECT? ,_and ,_what and_is complet customer deliver_on for_delivery i_hav me_your on_saturday order_. send_N send_your spend tak too you your_payment
+6 + along also_need and_what as as_well condition could doe_it fre general get is latest lead_tim list_? minimum_, out out_. pric_, product_list ther_minimum to_your welcom_. what_are whether you_email you_offer
+5 #BENCHMARK? #ORDER_SUBJECT? #RANGE? ^_could ^_do ^_what and_cas and_pric are_your area befor_, delivery_? drink for_new i_also is_out it_. it_cost it_tak long new new_customer of_your order_minimum pag period pleas policy stat ther_? unit unit_and what you_need
+4 #FULFILMENT? -_day N_- ^_payment ^_pleas accept all anyon as_i be_welcom busines carry complet_product credit credit_term day delivery_fee died els enclos enclos_your find for_pric hav hav_not longer me_copy messag mind need_your notic onc_i order order_in past_the pay_. pleas_also pleas_send sell_, send_me shipp standard the_whol took up_to updat well_? would_also would_be you_also your_general your_standard your_wholesal
+-4 #DEFERS ,_which ^_new ^_wher are is_the lik list_pric my no on pleas_. question quot ship still thank the_ITEM they_cost you_know your_rang
+-5 #ASKS_WHEN ITEM_? and_ITEM and_N any at best but by can_you discount i_need if machin pringl the to_be wher
+-6 #CONDITION #GRUMBLE #WAITING #WITHDRAWAL N_ITEM ^_i can on_your ther_any they
+-7 #ARRANGES? #CHASES #REQUEST? #STOCK_TAKING ITEM_and thi
+-8 #ARRANGES #FULFILMENT #LESS #OLD_ORDER N stock
+-9 #BARGAINING #FAULTS #REQUEST #refuse
+-10 #ACCEPTS PRICE
+-11 #ACROSS_THE_RANGE #report
+-14 #order
+-15 ITEM
+-16 #ENQUIRY_SUBJECT
+-20 #PRICE_WORD? #haggle`,
+  status: `62 q:#CHASES
+57 #CHASES
+45 #PAYS
+44 #ASKS_WHEN
+41 s:#PAYMENT
+40 q:#WAITING
+34 #SENT_BEFORE
+30 q:#OWED_GOODS
+29 q:#SENT_BEFORE s:#PAYS
+26 =price:offer:unstated:false s:#OLD_ORDER
+24 s:#WAITING
+22 s:#AFTERSALES_SUBJECT s:#SENT_BEFORE t:#AFTERSALES_SUBJECT
+20 #ASKS?
+19 #NUMBERED #OLD_ORDER order_REF shipp tell today
+18 #OLD_ORDER? #WAITING? ? s:#CHASES
+17 #CANCELS? dat q:#ASKS_WHEN q:#CANCELS? q:#NOT_ORDERED_HERE s:my
+16 N_day ^_has it_? q:#SECOND_THOUGHTS when
+15 #CHASES? #NUMBERED? REF ^_just bank follow has new out q:#OLD_ORDER? q:#report the_N
+14 #NOT_ORDERED_HERE com my_N q:#ARRANGES whether
+13 #ARRANGES #OWED_GOODS REF_? day_ago delivery_dat hold q:#WITHDRAWAL? sent t:#STOCK_TAKING they_are tomorrow tuesday when_they
+12 #WAITING dispatch for_order friday person q:#RELEASES separat you_confirm
+11 #GRIEVANCE? #PAYMENT #RELEASES #WANTS_SOMETHING? ITEM_i ago dat_. is it_is my_bank order_on q:#FRESH_ORDER referenc s:#order s:^_check s:new_order s:remittanc ship ship_the t:#DELIVERY t:invoic t:your_order the_sid tomorrow_, yet_?
+10 #WITHDRAWAL? #revise ,_it ,_my ,_you ^_deliver ^_order by confirmation dat_? happen just_to mak_sur monday_. morn pleas_advis q:#ORDER_SUBJECT? q:#PAYMENT? q:#PAYS real s:N_day s:REF s:check s:remittanc_advic said second_, still_on tell_me which_you
+9 ITEM_. REF_( ^_first ^_second ^_thi ^_whil at_your cam com_? com_in confirm day day_. is_now it_went me_befor need_to no_truck onc_it record_show referenc_REF s:#NUMBERED s:^_N s:advic s:day s:is s:track s:wir sent_the show show_the slip t:your the_slip was_due week's whether_they wonder you_should
+8 #SECOND_THOUGHTS? ,_when PRICE_, ^_can again_. ahead_and attach been canal clear clos complaint delivery due empty_. expect find first_, follow_up glad hav hav_com i_hav i_just it it_will know lan mak me_when mill_lan no_complaint now on order_from paid paid_the pleas_ship q:#GRIEVANCE? remain s:^_did s:^_my s:^_second s:^_track s:^_wher s:did s:eta s:paid s:second s:wher shipp_? t:#WAITING t::_your the_good the_usual they_hav track transfer tuesday_. was went what_tim when_is yesterday you_, your_system
+7 #LESS #OWED_GOODS? :_PRICE ITEM_from PRICE_to REF_. REF_for ^_any ^_giv ^_is ^_sent ^_what about_the again and_it and_ther carrier customer_servic deliver_the delivery_tim did follow_. friday_. gat_, get_the giv_me has_been hav_sent i_got i_order in_your is_my know_when manager me mill my_machin not_had not_her order process proof refund_. resend road_. s:,_and s:? s:^_REF s:^_friday s:^_payment s:^_wir s:and s:in s:my_order s:noth s:or_afternoon seen should should_see shown t::_invoic t:pro the_carrier the_hold the_shipment they_wer they_will thi thi_N through_. thursday to_follow to_your updat was_N when_it wher whil_i word
+6 #ASKS #IF_AGREED #WANTS_SOMETHING #strange:report ,_PRICE ,_order ,_who ITEM_on ITEM_that N_in N_mill ^_N ^_did ^_it ^_morn ^_now ^_paid ^_somebody ^_when advis agre_. also also_lik and_tell and_what are_they as_soon auto book by_REF by_bank call_. can_. can_you cancel_and card carri check_REF clear_, clos_of dat_for dentist dentist_at down down_for empty for_: for_PRICE for_them fresh front_offic gav giv gon_, has_it hav_been hold_and in_cas in_on just just_lik lan_. last lik_to manager_has me_wher me_whether monday_and mov_. need need_thos new_order noon noon_. number_for on_may on_the on_their order_, order_is pleas_go pm q:#DELIVERY? q:#FRESH_ORDER? q:#LATER q:#PAYMENT referenc_, rosalba run_. s:#FULFILMENT s:^_eta s:^_follow s:^_morn s:afternoon s:morn s:morn_or s:payment s:street said_N second shipment sinc snow so_do sorry_about still sur t:#ORDER_SUBJECT t:and t:pro_forma the_dentist the_order thi_afternoon to_be to_confirm to_you told tonight trac up wednesday_and what_happen whether_the will_com your_own
+5 #FRESH_ORDER? #clear:undefined #interest #uncounted:report : ITEM_) ITEM_right N_under PRICE_by REF_) REF_today ^_hello ^_new ^_which account_, am_expect am_writ and_N and_got and_no are_due astray attach_. be_at be_glad be_the by_then carrier's chip_and clos_for could_you dee deposit dispatch_, dock_. don end evander evander_, expir for_delivery for_it from_last from_you gett hav_left hav_me hav_now hi_, hi_evander highway i_also i_need i_see if_so is_N is_in is_the it_for it_or label_creat last_week link may_N me_know monday morn_, new_N no_need number_on of_busines on_monday on_saturday on_tuesday open over_. over_to own_supplier pleas_get portal portal_has put_thos q:#ACCEPTS q:#ASKS q:#LESS q:#STOCK_TAKING reach receipt road s:#DELIVERY s::_order s:N_matter s:N_thing s:N_week s:REF_, s:^_paid s:^_remittanc s:cover s:follow_up s:invoic s:invoic_REF s:matter s:my_ITEM s:or s:request saturday see send_N servic_, settl short short_. slot so_pleas somebody stand still_hav t::_pro t:ITEM_and t:forma_REF t:order that_order the_new the_nurs the_transfer their_way then_, to_know tomorrow_. track_number truck_, twic under_REF up_, wait_for websit what_is wher_it wher_the whether_it which window with_the you_let you_look you_tell
+4 #BINDING #REFUSED_AFTERWARDS? ( (_PRICE (_your ,_that ,_the ITEM_to N_ITEM N_and PRICE_against PRICE_at REF_arriv REF_is REF_pm ^_anyth ^_firm ^_i ^_marcu ^_my ^_no ^_over ^_tuesday ach ago_. already_hav am_out and_can appear are_not arrival as as_of ask_me bag_of be_open been_charg best_regard book_for but_could cam_. cam_through cancell cas_it check confirm_that could_i cover creat dear_customer deliver_to desk_. different dock doing_the expect_it first floor gat get_your go_ahead goe_to gon good_. had happen_to has_shown hi_team hom i_do idea if_the is_. is_com is_empty is_it is_off is_over it_in key_it know_wher land left left_you lik low lunch machin_is marcu me_: my_delivery need_from of_chip offic on_REF on_friday on_thi order_you pag pleas_dispatch pleas_tell power pro q:#DELIVERY ref row s:REF_and s:^_is s:candy s:deliver s:delivery s:follow s:friday s:new s:sent s:thi s:up s:week s:wir_sent sid_door sinc_the stand_in stay_in straight t::_ITEM t:for_the t:forma tap team_, that_PRICE the_PRICE the_REF the_card the_carrier's the_driver the_factory the_next the_number the_storeroom the_way the_weekend their ther_is they thi_and though_i to_hav to_noth today_, told_me treat treat_thi tri truck_. under up_? walk warehous_and warn way_to weekend_, went_out went_through which_day which_i whil who why would_also would_just yet you_: you_already you_see you_shar
+-4 #ACCEPTS #DEMANDS? #LESS? #clear:order #later #strange:order #strange:undefined #vague:report , ,_ITEM ,_from ,_just ,_no ,_so ,_unit / =noGoods =reply @ ITEM_deliver ITEM_in ITEM_turn N_- N_bottl N_month N_or N_peopl PRICE_each ^_befor ^_cancel ^_cold ^_delivery ^_emmett ^_hav ^_hey ^_json ^_kill ^_last ^_maud ^_purchas ^_regard ^_unles about_N about_it account_number addres_. agreement ahead_. altogether and_hop and_to april april_N are_you arriv arriv_, ask_for attendant attorney avenu bar basement box box_box bring_N build buyer_: call_N call_off campu cas_, cas_. cas_of catalog chang_my charg_for city collect collect_from count count_N ct customer_. dat_: day_, decid deliver_N delivery_addres discount drop_off elevator entir exce_ft fami fir firm follow_order for_ITEM for_good for_you forgot formal from_REF from_my gil grateful_, half hard hav_got hav_sinc hey hi_jo his hop_to hospital how_much hr i_get i_know i_pay i_rais i_said i_sign i_think i_was ignor in in_touch includ_N is_all is_fin is_that issu it_and it_has it_would item_: json last_N laundromat least longer mark marni maud may me_again me_for mission my_card near need_: net new_machin normal not not_order noth_has oblig oh on_delivery one only_N operator other_N part_of pass past philippa plann plant plu pric_, profit purchas_order q:#FULFILMENT q:#PRICE_WORD? q:#UNCONDITIONAL qty quantiti r releas_N s:#ORDER_SUBJECT s:#WANTS_SOMETHING s:+_REF s:^_automatic s:^_bill s:^_busines s:^_delivery s:about s:account s:after s:automatic s:befor s:busines s:call s:chip s:list s:month s:number s:out_of s:promo s:purchas s:question s:releas_N s:rep s:small s:thing s:to s:top s:what_i sal sam_, seem send_me send_payment send_the shift sign_, sloan so_it someth_i someth_lik sort st st_, start station sum supp_the t:#DISCOUNT? t:#GATHERS_PRICES t:#OLD_ORDER t:#haggle t:#order t:N_ITEM t:REF_confirm t:of t:offer t:on t:up tack_on tax than_PRICE than_the the_attendant the_basement the_box the_build the_delivery the_follow the_full the_lot the_rest the_sit them_? ther_minimum they_would thi_week to_go to_say to_ship too_. turn_up unchang unchang_. van_. vendor well_? what_do whoever wrapp year_, yes yet_. you_? you_email you_tak you_will your_minimum your_pric
+-5 #DELIVERY #DISCOUNT #ORDER_SUBJECT #REFUSED_AFTERWARDS #SECOND_THOUGHTS #UNCONDITIONAL #aside:undefined #clear:later ,_all -_N :_N =price:other:unit:true ITEM_- ITEM_is N N_) N_. N_hour N_machin N_minut N_order N_week PERCENT_off PRICE_. ^_and ^_best ^_dock ^_from ^_he ^_how ^_if ^_po ^_sam accept acces account_REF addres_: after am_order am_ready and_hav and_i and_noth are_the at_the be_with big both but_i chanc chip_, choos confirm_my county credit debit do_. door_N drink driver_was drop due_to els evidenc extra fair fee fit for_now fre freight from_N from_the ft futur garag had_to hav_plenty hi how hyacinth i_agre i_am i_appreciat in_my inventory is_only is_ther is_your it_. last_tim lat like lodg machin_, mad me_. me_PRICE me_copy me_out me_to minimum_order my my_own next_day non number of_it of_that off_. on_top only order_to pack_) pas pleas probab put_N put_the rat right ruin s:#RELEASES s:#interest s:^_can s:^_releas s:account_REF s:blanket s:can s:else's s:if s:laundromat s:notic s:on_REF s:plan s:stop s:thank s:that shelf sinc_i sincere staff submitt suit t:#BARGAINING? t:#SENT_BEFORE t:, t:ITEM tack that_is the_day the_end the_invoic the_stat the_stock the_whol thi_. to_my today's total_: turn unit_N vend void week_. will_not will_send with_you within_N without worth would_lik year_. you_bring you_could you_send you_would your_record
+-6 #ENQUIRY_SUBJECT? #REQUEST #TERMS? #clear:report #clear:revise #uncounted:later #uncounted:order ,_N ,_as :_REF ; =_N =clear:true =price:current:unstated:false ITEM_, ITEM_for ITEM_wer N_pack N_year PRICE_in ^_all ^_everyth ^_not ^_only ^_thank ^_they account and_is and_my and_your anyth appreciat back_. by_my candy center com_to confirm_the copy correct deliveri dry figur fin_. final found has_just he hello her_is if_you invoic_to january jun littl many_thank need_N next_year not_, now_. of_N off perfect point present pric_? rather_than reorder runn s:^_ITEM s:^_pleas s:^_pric s:^_restock s:cas s:cost s:extra s:not s:pickup s:room s:you set sheet so som stor t:#BENCHMARK t:#CHASES t:^_re the_county to_PRICE to_tak top what what_are with_me work you_for
+-7 #CEILING? #DEFERS #RELEASES? #open:order ,_thank . =strange:true @_PRICE ITEM_: ITEM_? abov addres as_well at bill_me bottl bring buy by_friday cost could_not deliver doe driver enough everyth fil_. full get_N is_PRICE item last_year mr of offer or per plac pleas_, product q:#CONDITION rent requir s:#TRADE s:#report s:machin s:of s:the s:wait_on ship_N sit snack sold spend stat t:#BARGAINING t:#FRESH_ORDER t:: t::_quot t:N t:confirmation_REF talk the_ITEM the_total thes to_REF to_do van what_would whol with would_you x
+-8 ! #ACCEPTS? #ARRANGES? #DELIVERY? ,_many ,_with =noCounts =price:other:unstated:true ITEM_( N_can N_of N_to REF_and REF_to ^_confirm ^_do ^_the am and_the approv best but buyer customer i_paid lin minimum much must put q:#FAULTS q:#WAITING? quot regard return round s:#BENCHMARK s:#quote s:N_mor s:hello s:pleas t:#refuse t:? t:pric t:quot_REF term thank_, thank_you them_. unit until wholesal
+-9 #BENCHMARK #BUYING? #ORDER_SUBJECT? #PLAIN_REQUEST #uncounted:quote ,_what =allClear =aside:true =open:false ^_your already each fill for_your pay po purchas q:#REFUSED_AFTERWARDS q:#TERMS q:#TRADE rather receiv road_, s:#BARGAINING s:#GATHERS_PRICES s:#REQUEST s:#refuse s:i s:on sam send ship_. stock thi_morn when_i you_do
+-10 #ASSENTS #WITHDRAWAL #uncounted:undefined - ^_ITEM befor_i bill bought cash charg fin got_it machin mor_than pack q:#ENQUIRY q:#TRADE? receiv_, s:#BUYING s:#DEMANDS s:for_the sell small supplier t:#PRICE_WORD tak than the_pric trad until_the
+-11 #CEILING #GATHERS_PRICES #RANGE? #REQUEST? #STOCK_TAKING =aside:false =open:true PERCENT ^_got ^_receiv at_PRICE in_the includ list many of_the q:#AFTERSALES_SUBJECT q:#REQUEST q:#WITHDRAWAL s:#LATER s:#STOCK_TAKING s:#WITHDRAWAL t:quot t:re_: that well will your_driver
+-12 #ENQUIRY? #SHELF_PRICE ,_and N_, back cas chang fil it_, q:#RANGE q:#REPAYMENT s:#ENQUIRY t:#GRIEVANCE thank_for
+-13 #GRIEVANCE ,_not =price:other:unstated:false =strange:false i_will payment q:#ENQUIRY_SUBJECT q:#later s:#CANCELS s:#RANGE think too
+-14 #CONDITION #PRICE_WORD? ITEM_at not_. t:#ASKS
+-15 #TERMS #clear:quote #haggle #vague:order =price:current:unstated:true =uncounted:true ^_send month q:#refuse s:#FAULTS s:pric total understood understood_.
+-16 =price:offer:case:false ^_understood t:#BUYING year
+-17 #BARGAINING? #BENCHMARK? #REPAYMENT #clear:refuse =noPrices =vague:false thank
+-18 #ENQUIRY #STOCK_TAKING? =uncounted:false N_cas all s:#PRICE_WORD you_.
+-19 #AFTERSALES_SUBJECT =aside =open =strange q:#DEMANDS
+-20 #RANGE #VETO #refuse q:#PLAIN_REQUEST q:#haggle
+-21 #ALL_IS_WELL #DEMANDS #LATER? #TRADE q:#ACROSS_THE_RANGE
+-22 =uncounted t:#TRADE
+-23 =vague
+-24 #TRADE? pric
+-25 #ACROSS_THE_RANGE
+-26 q:#PRICE_WORD
+-27 t:#ENQUIRY_SUBJECT
+-28 #AFTERSALES_SUBJECT? #ENQUIRY_SUBJECT #PRICE_WORD
+-29 q:#CANCELS
+-30 =noQuestion =price:offer:unit:true q:#quote s:#GRIEVANCE
+-31 #BARGAINING s:#ENQUIRY_SUBJECT
+-38 =price:offer:unstated:true
+-41 #CANCELS #quote q:#GRIEVANCE
+-51 #bias
+-52 =bias`,
+  "status sentence": `70 #PAYS
+46 #CHASES
+32 #SENT_BEFORE
+24 #PAYMENT
+23 ?
+14 monday
+13 #ARRANGES is
+12 shipp
+11 #NUMBERED i_hav monday_.
+10 PRICE for_order friday the_new today transfer
+9 ,_PRICE N_day REF_? been book hav_sent left morn should still tim tomorrow tomorrow_,
+8 #FRESH_ORDER ^_has afternoon bank_transfer com com_? if_it invoic_REF is_my it_ship remittanc_advic sent should_see tell_me the_PRICE tuesday yet_? you_confirm
+7 ^_remittanc afternoon_. and_it attach_. clear dat_? delivery_dat friday_. has invoic is_now it me_befor money money_is now on or order_REF over seen sent_the shipp_? thi_afternoon wher wher_is
+6 ,_i ITEM_) ^_morn ^_track ^_tuesday advic any bank be_her been_charg charg_, dat don hav i_see is_over it_is morn_, on_monday referenc referenc_REF see tell to_know was
+5 #OWED_GOODS ,_order :_PRICE ITEM_i PRICE_by REF REF_, REF_today REF_was ^_friday ^_thi and_what be by_bank check check_REF could_i day_. find him is_ther it_will know_if left_my mak may_N morn_or my_bank my_delivery new noon_. paid_the person remittanc ship sur the_card they updat went when_is
+4 #ASKS #ASKS? #OLD_ORDER ,_it ,_thi N_under PRICE_at PRICE_from PRICE_has REF_. REF_has REF_wer ^_any ^_did ^_first ^_invoic ^_wher ago and_tell attach be_grateful clear_, confirm_it could delivery_tim dispatch from_me has_been hello_, hi_, i_only idea is_REF it_? it_for just look lunch may nowher on_friday on_may only_want order_on over_. reach sitt still_hav still_on that_N they_hav thursday told track_? under wednesday_and went_out went_through what_tim when you_look you_should
+-4 #DEMANDS? #VETO ,_and ,_what - ITEM_and N_. ^_N ^_if add am anyth arriv_, be_? copy cost deliver for_the i_paid includ is_N is_PRICE me_copy out_of pleas put request room sid so_i than thank them_? thes thi_week to_N to_the would
+-5 #ACCEPTS #CEILING? #FAULTS #LATER #PLAIN_REQUEST #UNCONDITIONAL ,_which ^_that all already back cas could_you me_. off on_my pleas_provid someth the_delivery until_the you you_do your
+-6 #ASSENTS #CONDITION #PRICE_WORD #TERMS are until
+-7 #ACROSS_THE_RANGE #BUYING #ENQUIRY_SUBJECT #FULFILMENT? ^_order ^_pleas do get paid_for too
+-8 #GRIEVANCE #PRICE_WORD? #WANTS_SOMETHING #refuse ITEM as pric
+-9 #GRIEVANCE? #GRUMBLE for_N to
+-10 #ALL_IS_WELL #haggle
+-12 #ORDER_SUBJECT? #TRADE?
+-13 #BENCHMARK
+-14 #WITHDRAWAL
+-15 #DEMANDS #quote
+-16 #DELIVERY? #FULFILMENT
+-18 #BUYING?
+-19 #CANCELS #LATER?`,
+  cancel: `78 #CANCELS
+62 q:#CANCELS
+32 s:#CANCELS
+30 q:#REFUSED_AFTERWARDS
+29 cancel
+23 REF q:#WITHDRAWAL
+20 pleas_cancel
+18 #WITHDRAWAL REF_and
+16 void want
+15 #report s:#refuse
+14 #ACROSS_THE_RANGE #OWED_GOODS? and_REF back delet q:#FRESH_ORDER s:#SECOND_THOUGHTS
+13 #OLD_ORDER apologi cancell s:^_chang
+12 ^_cancel its_plac my_PRICE order po q:#OLD_ORDER s:hello thi_morn turn_out
+11 #PAYS? #REFUSED_AFTERWARDS? ^_apologi ^_kill and_put i_only i_paid order_REF q:#ACROSS_THE_RANGE s:chang s:order_REF whol wrong
+10 REF_. REF_for ^_pleas and_send apologi_, call_off cancel_REF clos his meant new_order partner pleas_void po_REF s:#REQUEST s:order scratch sorry the_whol the_wrong turn withdraw
+9 #BINDING #CANCELS? #REFUSED_AFTERWARDS #WITHDRAWAL? (_N REF_is already drink in_its it_and kill longer longer_want no of_it pleas_delet pleas_tak q:#AFTERSALES_SUBJECT q:#STOCK_TAKING s:#WITHDRAWAL s:REF s:^_hello s:plan t:#DELIVERY t:#SENT_BEFORE the_weekend will_be withdraw_order
+8 #BUYING #WAITING REF_, ^_you cancel_it dee for_N i_no is_been it_all mistak morn morning's must my_partner no_longer order_, order_. out q:#LATER q:#REPAYMENT s:#OLD_ORDER s:#REFUSED_AFTERWARDS s:replac s:thi s:wrong sir sir_, t:#report taken the_sam the_sit thi_morning's to_tak weekend weekend_.
+7 #ASKS #PAYMENT ,_REF =price:offer:unstated:false PRICE_return ^_min announc backorder bill_. by_friday cancel_order check dear_sir for_good form i i_must is_: is_no money morning's_order my my_visa new on_REF order_( put q:#refuse q:#report s:, s:pleas scrap start supplier_. t:REF that_refund the_buyer the_end the_form thi tim_. use_to was_:
+6 #refuse N_for N_tim PRICE_by REF_( REF_was ^_the after_all and_confirm as back_in believ call cash credit_. died each_) enough_. for_thi had_not has hav_decid i_real it it_out it_was last_night mad morn_. mov_to no_use number_REF off_the order_and order_for order_i own_supplier plac_i red s:^_replac s:po s:stop s:withdraw sit sit_, sol_, strand summer the the_order want_N want_it want_the when_the will_not with_no yet_. your_confirmation
+5 N_bar REF_N REF_without ^_look ^_sorry after_the and_hop and_i as_REF as_normal be_back bought cancel_my decid drink_, drink_. due due_to end_, end_of fami fergu for_another good_, halloran has_not hav_to held ingram instead it_back july keep last_month's lyl manager month's must_hav nadia no_money notic of_REF only_want open_order paid_. plac pleas pleas_let q:#ORDER_SUBJECT rather return s:#FAULTS s:REF_and s:^_pleas s:^_scrap s:^_wrong s:confirmation s:return s:scrap_REF shaw small spend stand system t:#OLD_ORDER t:#WAITING t:ITEM_and t:and t:chip t:confirmation t:confirmation_REF t:notic t:order_REF tak tak_it the_cash the_fami under under_REF want_my week_is went when when_i with_my you_at you_could you_will
+4 #BENCHMARK? #GRIEVANCE? #LATER? #open:report #revise (_number ) )_. ,_as ,_each ,_i ;_pleas =uncounted:false ITEM_) N_bottl N_order N_with ^_anton ^_hi ^_then actual addres_. ago ahead_. all_of already_taken altogether and_at and_now and_order and_refund anton apartment are_the back_on bar been befor_it book bottl carry_on cash_on chang_hand confirm_it credit desmond enough expect finish form_, given hand_. has_chang hav hav_pick hav_sold hi_sol his_own hour_ago i_found in_advanc in_july insurer intend into_the is_off it_get it_if its july_. july_N know_that lik_that mo money_has mor_, mov_the noor normal_. not_been not_get not_left nowher of_them of_your off on_delivery open paid_PRICE paloma past_the pick pleas_. pleas_call pleas_return procurement put_the q:#CANCELS? reach_you reason regular reorder return_the s:#BUYING s:#NUMBERED s:#STOCK_TAKING s:,_N s:REF_, s:^_machin s:list s:no s:off s:open s:po_REF s:scrap send_me sent show_N snack so_you sol sorry_to stopp sunniva t::_ITEM t:REF_confirm that that_it the_PRICE the_busines the_law the_sal the_small them_. think_the through_N to_be to_me to_spend understand walt went_out went_to which_was without writ you_had you_hav your_referenc
+-4 #GRUMBLE #later #order #vague:undefined ,_ITEM ,_by ,_not -_N =price:offer:case:false =price:other:unstated:true @ @_PRICE ITEM_( ITEM_in ITEM_qty N_machin N_on N_unit PRICE REF_arriv ^_all ^_everyth ^_kind ^_regard ^_sam ^_ship ^_when account_REF afternoon all_N am_away and_my and_no and_ship any are as_it as_you at but_i by_my charg_for deal_with dear debit did_not differenc do_not door down driv every exact fil fin_. from_the futur going hav_plenty holiday i_am i_could includ_N is_it is_my january jun_N kind last_week machin mark me_for minut mor mr never not_order now_. number_: own pleas_put pleas_supp product promis q:#ORDER_SUBJECT? q:#OWED_GOODS quot record_. refund_me row run s:#ASKS s:#GATHERS_PRICES s:#PRICE_WORD s:^_bill s:^_new s:^_order s:account s:am s:automatic_rep s:from s:i s:i_am s:invoic s:monday s:mor s:pric s:short s:the s:updat s:week sam_, send slot som sorry_about t:#GRIEVANCE t:quot_REF t:the tax tell_me thank_you the_carrier the_differenc the_driver the_follow the_holiday the_invoic the_pallet they thi_week thursday to_REF told tomorrow tomorrow_, took trad tuesday until_the urgent vendor walk week wher wish with_the you_can your_quot
+-5 #BARGAINING? #GATHERS_PRICES #IF_AGREED #PRICE_WORD? #RANGE #SHELF_PRICE #clear:report #strange:undefined ,_PRICE ,_but ,_unit =open =uncounted ITEM N_. PRICE_, REF_has ^_good ^_thank ^_to also am_out approv attach befor below bring call_N card carrier delivery_. dock expir_. first further get i_was i_will if_you includ inventory is_PRICE is_in jun may monday my_N my_bank nam need off_my on_monday order_in over pay phon pleas_includ pleas_refund q:#ASKS_WHEN q:#LATER? q:#NUMBERED record remain rep right s:#LATER s:#PAYS s::_order s:N s:N_ITEM s:N_day s:N_mor s:^_automatic s:^_restock s:automatic s:invoic_REF s:rep s:thing ship_to shipment sinc sort stay t:#FRESH_ORDER t:#STOCK_TAKING t::_quot t:N the_build thi_is to_: to_all to_your track truck warehous wholesal would_be written you
+-6 #FRESH_ORDER? #VETO #clear:undefined ,_many =_N =aside:false ITEM_- ^_if ^_receiv about add bank build by_the city could_you day_. delivery do expir fin for_. freight go got_it hav_paid item lik_to many my_account not_send paid_for pleas_sort q:#ARRANGES qty_N receiv_, regard_, s:#SENT_BEFORE s:#TRADE s:purchas s:reorder send_the ship_N sign street t:- t::_re than thos to_order total updat will would_you you_are your your_record
+-7 #ASKS_WHEN #CONDITION #PLAIN_REQUEST #strange:order ,_pleas - :_N :_REF =aside:true =noQuestion ITEM_and N N_cas REF_to accept anyth at_N away can_you com customer driver for_my full hav_been many_thank me next purchas q:#BARGAINING q:#DELIVERY q:#DEMANDS q:#ENQUIRY_SUBJECT q:#WAITING qty regard road_, s:#DELIVERY s:: s:^_ITEM s:restock s:up someth t:#GATHERS_PRICES t:#order t:quot thank_. the_new thes today_.
+-8 ! #ARRANGES? #ASSENTS #FULFILMENT? #STOCK_TAKING? #TERMS #WANTS_SOMETHING #aside:undefined #haggle , =allClear =clear ITEM_at ^_ITEM ^_best ^_do ^_got ^_thi arriv best_, if lin q:#ASSENTS q:#FAULTS q:#PLAIN_REQUEST q:#PRICE_WORD s:day said send_N still ther wer would_lik
+-9 #ALL_IS_WELL #BARGAINING ^_can ^_that follow not_. order_: q:#ASKS s:? them
+-10 #ARRANGES #LESS #REQUEST #REQUEST? ,_thank account day invoic_REF me_. pleas_ship q:#haggle s:#ENQUIRY_SUBJECT t:#ASKS t:: the_REF
+-11 #AMENDS =clear:false =noCounts =price:current:unstated:true =strange:true N_, ^_understood cas deliver got in_the receiv road s:#PAYMENT t:#ORDER_SUBJECT to_N today understood understood_.
+-12 #AFTERSALES_SUBJECT #clear:later #quote =clear:true =price:offer:unit:true =uncounted:true =vague:false PRICE_. PRICE_for ^_order best for_the pric q:#BENCHMARK q:#WAITING? s:#order s:ITEM s:for t:^_re t:re_: thank up
+-13 #DELIVERY invoic to
+-14 #CEILING =aside =strange =strange:false on pleas_send q:#BUYING? q:#FULFILMENT t:#PRICE_WORD
+-15 #ACCEPTS #DEMANDS =vague from q:#CHASES q:#RELEASES s:#report t:re
+-16 #uncounted:undefined =noPrices q:#TRADE
+-17 #ASKS? s:#FRESH_ORDER t:#ENQUIRY_SUBJECT
+-18 #BENCHMARK #FAULTS #STOCK_TAKING #TRADE
+-19 s:#AFTERSALES_SUBJECT
+-20 #RELEASES
+-21 t:#TRADE
+-22 #FULFILMENT =price:other:unstated:false s:#WAITING
+-23 #PRICE_WORD
+-24 #CHASES
+-25 =reply
+-26 #BUYING? #ENQUIRY_SUBJECT =price:offer:unstated:true
+-29 #OWED_GOODS
+-31 ?
+-68 #bias
+-77 =bias`,
+  "cancel sentence": `71 #CANCELS
+25 #WITHDRAWAL cancel
+23 #refuse
+19 REF
+17 ^_cancel pleas_cancel
+14 order_REF withdraw
+13 #WAITING REF_and
+12 #ORDER_SUBJECT cancel_REF po po_REF
+11 ^_kill cancell order void
+10 delet pleas_delet withdraw_order
+9 and_put and_send call it_and pleas
+8 ITEM_) chang_of dee kill my_visa of put scrap with
+7 #REFUSED_AFTERWARDS and cancel_it i_am of_plan the_order thi_morning's
+6 #GRIEVANCE (_N REF_, REF_. ^_pleas ^_scrap already_taken and_confirm and_refund check deposit in_my morning's must my_PRICE order_, order_. out pick the_PRICE thi_order wrong
+5 #OLD_ORDER PRICE_back REF_is ^_chang after as_REF back befor_it call_off cancel_order confirmation due his instead it_out list_, me_N my off on_my open_order pleas_. pleas_call put_the scratch show_N taken thi through_N
+4 #BINDING #BUYING #REQUEST ,_REF ,_i ,_which . ; PRICE REF_was addres_. am and_REF as back_on bill_. cancel_and drink_. for_another found hour_ago i_do intend it_get manager_, morning's_order need new_order of_your off_the open order_for order_from out_and plac_. plan reach reach_you redo refund_the send system_. the_miss to_spend visa
+-4 #ACCEPTS #BARGAINING #NUMBERED? #REFUSED_AFTERWARDS? #RELEASES? ,_but N_day REF_to ^_hi ^_it are be but deliver got in_the may me me_. not on out_. paid pleas_refund pric ship_N so thank that to to_N wait will_be would
+-5 #AMENDS #ARRANGES #ORDER_SUBJECT? #WITHDRAWAL? ITEM_. PRICE_for ^_my account account_REF been day invoic_REF is it_. when will yet
+-6 #PAYS and_i for invoic pleas_send the_REF them week
+-7 #FULFILMENT #PRICE_WORD ? N ^_order i_hav pleas_do
+-8 #ASSENTS #FAULTS ITEM_and
+-9 #ENQUIRY_SUBJECT
+-11 #AFTERSALES_SUBJECT #WAITING?
+-12 #LATER #order
+-13 #CHASES #SECOND_THOUGHTS
+-15 #BUYING?
+-16 #DEMANDS
+-17 #RELEASES
+-26 #DELIVERY?`,
+  claim: `72 #DEMANDS
+56 q:#DEMANDS
+43 s:#FAULTS
+42 q:#REPAYMENT
+41 #FAULTS
+38 #REPAYMENT
+35 =price:offer:unstated:false q:#GRIEVANCE
+28 #AFTERSALES_SUBJECT
+27 s:#DEMANDS s:#GRIEVANCE
+24 credit q:#FAULTS
+23 #GRIEVANCE q:#NOT_ORDERED_HERE
+21 #DEMANDS? s:#DELIVERY
+20 q:#revise
+19 refund
+18 s:#FRESH_ORDER wer
+17 s:#NUMBERED
+16 =open:true bill invoic_REF s:#AFTERSALES_SUBJECT them
+15 i_paid s:#CANCELS
+14 =strange:false all_N charg my_PRICE pleas_refund
+13 #GRIEVANCE? ITEM_had PRICE_. back had q:#AFTERSALES_SUBJECT q:#ASSENTS q:#STOCK_TAKING s:order_REF
+12 #AMENDS =strange and_hav arriv invoic pleas s:and s:else's t:#DELIVERY the_ITEM to_mak
+11 #FULFILMENT #NOT_ORDERED_HERE ITEM_from friday it_off me_for of_the pack pleas_credit q:#BARGAINING q:#PAYMENT? q:#WANTS_SOMETHING q:#report return s:drop you_hav
+10 #FULFILMENT? #OLD_ORDER ITEM_wer N_of PRICE_return ^_you already check credit_. dat had_melt hi_, i_want invoic_say leak melt my_account of_PRICE off_the q:#haggle return_the right right_. s:#refuse s:,_and s:bill s:short say sent_N the_box thi_week want_my
+9 =price:other:unstated:false PRICE PRICE_in and_put cancell cas delivery full half in_my light lot non off_my open_the paid_for receiv_N refund_the s:^_bill say_N that_is them_and thes want_them your_driver
+8 #BARGAINING #REFUSED_AFTERWARDS #strange:order =uncounted N_hour ^_invoic ^_your and_refund and_your ask_for attorney bill_N bought collect correct delivery_, for_N fre_delivery going half_the i_demand is_what mak_the never part_of pleas_send pleas_sort q:#OWED_GOODS s:^_melt s:error s:invoic s:invoic_REF t:#BARGAINING taken the_PRICE them_back thes_. want
+7 #CONDITION #uncounted:report ,_they ITEM_in PRICE_back PRICE_by ^_on ^_what account_. again also back_. box by_friday cam cancel carton credit_me customer differenc enough_. evidenc expect for_. for_them forgot fre hav hav_paid hello_, i_ask i_open last_week's look me_. me_? money non_of notic of_my paid_. pleas_put prov prov_it q:#PAYS q:#TRADE ruin s:REF_- s:^_delivery s:can s:instead s:instead_of s:order_? s:peanut s:reorder s:week's_need s:what_i sum the_full the_truck today's want_the was_N yesterday's_delivery you_bill
+6 ,_pleas ITEM_last N_bag REF_is ^_N ^_bring ^_by ^_half and_left are_already as_N back_in back_on been_charg best_befor bulg burst busines but_only can_you charg_PRICE charg_for count_N debit demand friday_. her_is how_you i_also i_did i_got is_PRICE is_no issu_credit it_and it_by lik_the march may_N memo my_car my_money my_visa order_and owed pack_. paid paid_PRICE part photograph pleas_return put_the q:#refuse rather s:#FULFILMENT s:ITEM_, s:REF s:^_not s:delivery s:final s:i s:melt s:not s:notic_of s:refund show_N statement_show t:#NUMBERED t:#WAITING t:#report the the_REF the_buyer the_van thi thursday_and truck_. unfortunate_, visa week_and week_is what_the would_appreciat yesterday's you_want
+5 #clear:report #report ;_pleas N_ITEM N_bottl REF_arriv REF_pric ^_about ^_after ^_also ^_for ^_her ^_i ^_maud ^_my ^_regard ^_thes ^_unfortunate ^_unles adjust agre already_taken also_, also_need and_my and_the and_to as_though at_all attach_. away_. back_, back_and backorder bill_me can_on can_tak car_. clean complete count delivery_on did_not dropp end_, expect_N flat for_thi fraud from_the going_to got hard hard_feeling hav_N hav_sent hav_sinc his his_own i_was i_would in_full in_small issu it_look it_out lin_on must my_attorney need_: need_N no_hard no_use of_which on_may open peanut philomena pull put put_that q:#BENCHMARK q:#BUYING? reason receiv regard regard_, remov rent rest revers s:, s:? s:^_crush s:^_notic s:again s:and_reorder s:busines s:cas s:charg s:chocolat s:crush s:crush_chip s:notic s:return s:thi_week's s:week's s:with send someth_i squar_. storeroom tak tak_them that_refund the_charg the_count the_dumpster them_? thes_are to_do to_pay to_prov truck use_to was was_for what_can you you_charg your_email your_own
+4 #ORDER_SUBJECT? #uncounted:undefined ,_in =clear:false ITEM_are ITEM_that N_. N_can N_pack N_week ^_as ^_idri ^_ingeborg ^_mr ^_pleas ^_stor ^_they ^_wir according_. adeyemi advanc after_that all and_they are_you bag bag_of been bill_, bring_N cam_to camp cancel_order chocolat claim cod collect_them corner court customer_are delivery_not desmond driver dumpster every for_all for_and for_friday full_. full_amount gil given_me had_to hav_already hi_team i_wer in_advanc in_exchang in_july ingeborg july_. label lawyer lawyer_, lodg look_at mak me me_PRICE me_again my my_bill my_customer my_dock my_storeroom next_run no noon not_left not_sell of of_last of_thi on_invoic out_and overcharg own_supplier pay_for photo pleas_pick prepaid pric_is pull_them q:#order refund_me reimburs return_. rout_, run_. s:#BUYING s:ITEM_- s:N_cas s:N_of s:REF_and s:^_N s:^_final s:^_invoic s:^_product s:^_short s:befor s:chargeback s:chargeback_and s:final_notic s:last s:next_order s:requir s:withdraw set small_claim so_they sold_. sort spent_the stack stor summer sunniva swap t::_revis t:delivery t:notic t:today the_better the_bill the_can the_carton the_dat the_differenc the_gap the_invoic the_night the_other the_right their though tir to_my troubl tuesday's week_? within would_lik you_on you_tak you_took your_next
+-4 #ASKS? #DEFERS #GATHERS_PRICES #NUMBERED? #aside:undefined (_N ,_at ,_many ,_my ,_not ,_sam ,_unit ,_you =aside:true =noCounts =price:other:unit:false @ ITEM ITEM_by ITEM_is N_) N_for N_minut PRICE_cas PRICE_each PRICE_worth REF_( ^_any ^_can ^_cheer ^_count ^_deliver ^_do ^_got ^_ignor ^_kill ^_last ^_morn ^_no ^_only ^_sam ^_som ^_warm account_REF account_number actual addres after_N against ago_. all_of am_all and and_it and_ship and_what anyon apologi_, are_not around as_i as_usual ask_. ask_you avenu bea better buy call_N can can_go cas_. cas_for cheer com_, cover day_. delivery_addres each_, enjoy enter estimat fee fee_and fill find find_out fit for_: from_PRICE from_me from_your futur gav get got_it grateful hav_just hour_ago i_no i_sent if_i in_the is_REF is_all is_on is_the is_ther it_to jamm kill know_that last last_tim last_year machin_and machin_is mail_room me_to mor_than morn_. my_N near need_to on_sunday or_is order_from order_i order_on p pay peopl per pleas_delet po present proper q:#ACROSS_THE_RANGE q:#CONDITION q:#DELIVERY q:#RELEASES? qty read ready referenc reorder replac request rough runn s s:#BENCHMARK s:#TERMS s:#WANTS_SOMETHING s:#haggle s:^_ITEM s:^_automatic s:^_back s:^_pleas s:^_stop s:^_top s:all s:automatic_rep s:back s:call s:chang s:check s:for_the s:hour s:load s:mor s:payment s:request s:thi_week s:top s:top_up saskia sell servic shop small_order sold_N start suit suit_N sunday supplier switch system t:#BUYING t:#DEMANDS t:#ORDER_SUBJECT t:? t:pric t:the tak_N tell tell_me thank_, that_order that_the the_follow the_mail the_payment the_sam the_usual they_hav thi_year to_PRICE to_be to_order to_say tuesday_. unit_N usual_. vend warm_, websit wendell went went_in went_to wer_PRICE what_do when_they who whol window with_N with_you work worth worth_of x you_accept you_know you_send your_websit
+-5 #CANCELS #CHASES #DELIVERY #ENQUIRY_SUBJECT? #PRICE_WORD? #TERMS? #TRADE? #WITHDRAWAL #clear:refuse )_. ,_so ,_then :_REF ITEM_) ITEM_, ITEM_thi N N_day N_machin REF_for ^_- ^_good ^_is ^_it ^_noth ^_now ^_payment ^_would account_, ach add along as_REF bea_, below between but_i by_the cheer_, city column delet deliver_to delivery_. dispatch do for_now front go_ahead help i_said in_N is kind let_me littl mailbox many_thank matter mov much my_last nam not_ship on_ITEM on_REF on_monday only_want order_you plac pleas_confirm q:#TERMS? quot rat receipt reception remain road round row s:#GATHERS_PRICES s:#LATER s:#ORDER_SUBJECT s:,_N s:^_chang s:^_new s:^_pric s:^_remittanc s:advic s:day s:new s:plan s:pleas s:remittanc_advic s:rep s:thank s:wher said_. send_N som soon_as st st_, stay t:#ASKS t:- t::_re t:N talk talk_me term the_glas the_new the_order them_out then_. thought to_REF to_keep trac unit walk want_it weekend_, what_is wher whether will_tak written x_N year_. year_i yet_. you_. you_to you_wer your_pric
+-6 #BINDING #CHASES? #GRUMBLE #OWED_GOODS? #PLAIN_REQUEST ,_ITEM ,_what :_PRICE =vague:false ITEM_as ITEM_qty REF_. REF_: REF_and ^_apologi ^_just ^_order all_the and_PRICE approv at_PRICE at_the behind break card chang clos clos_the concern consider current cut cut_off dear far_as follow from_you fund giv_me hi_bea i_know if_it leav lik_N many minut monday_. not_. off_. on_the order over pleas_do pleas_void purchas q:#TERMS rep s:! s:: s:ITEM s:N_ITEM s:list s:machin s:remittanc s:week s:you s:your send_me shelf shipp should_be slot snack so soon sorry_for spend t:#GRIEVANCE t::_order the_pric today_. updat want_N will_be without would_be would_you wrong
+-7 #LESS? #OWED_GOODS #RELEASES? #SHELF_PRICE #TRADE ,_thank =open:false =price:offer:unstated:true =uncounted:true ITEM_? PRICE_and ^_hav ^_sorry ^_understood about and_REF apologi appreciat com confirm fus hold i_am let lik_to me_into method minimum month now_. now_that number offer only order_the pleas_deliver s:#WAITING s:#quote s:^_REF s:^_payment s:^_restock s:restock s:stop ship ship_N sit spiral street t::_ITEM t:order the_first the_sit twic understood_. way yesterday
+-8 #ACROSS_THE_RANGE #BUYING? #ENQUIRY #FRESH_ORDER? #PRICE_WORD #uncounted:quote ,_REF ,_i : = =aside =noGoods =vague ITEM_: ^_if accept ahead as_far it_is mor of_N on onc out_of q:#quote s:#revise sorry thank_. the_N then today total understood
+-9 #CEILING #FAULTS? #PAYS? #STOCK_TAKING #clear:revise #later #vague:order ( =noQuestion =price:current:unstated:true =price:other:unstated:true and_i anyth best_, far i_appreciat i_need if just new pleas_ship q:#DELIVERY? q:#FRESH_ORDER s:#REFUSED_AFTERWARDS s:pric should thank_you the_machin through void will
+-10 #ASKS_WHEN #IF_AGREED #LATER? #NUMBERED #uncounted:order =aside:false ? ^_best ^_thank at_N day mistak order_for out q:#ORDER_SUBJECT s:my s:the sam t:#GATHERS_PRICES tim usual weekend with you_are
+-11 #ASSENTS #LATER #VETO #WANTS_SOMETHING #order ) , and_ITEM call each first go keep list pric q:#FULFILMENT s:#ENQUIRY_SUBJECT t:#ENQUIRY_SUBJECT t:#order t:ITEM up
+-12 #LESS #UNCONDITIONAL #WAITING? #clear:order ,_N - =price:offer:case:false at morn now s:#PRICE_WORD s:N year
+-13 #DELIVERY? #PAYS #TERMS #strange:undefined #uncounted:haggle am for_the q:#ENQUIRY_SUBJECT q:#OLD_ORDER q:#WAITING t:#PRICE_WORD
+-14 #RANGE REF_, and_N know s:#order t:re_:
+-15 #quote ^_ITEM q:#ACCEPTS q:#PRICE_WORD t:re to_N
+-16 #clear:later q:#REFUSED_AFTERWARDS s:#PAYS s:#SECOND_THOUGHTS t:#TRADE
+-17 =price:current:unstated:false t:^_re
+-18 be machin
+-19 =allClear s:#TRADE
+-20 #RELEASES q:#ARRANGES s:#PAYMENT s:#REQUEST t::
+-22 =price:offer:unit:true q:#NUMBERED thank
+-23 #SECOND_THOUGHTS =clear:true =noPrices
+-27 #ACCEPTS q:#RELEASES
+-30 q:#CANCELS
+-35 #ARRANGES
+-36 =reply
+-57 =bias
+-79 #bias`,
+  "claim sentence": `64 #DEMANDS
+53 #FAULTS
+30 #REPAYMENT
+27 #AFTERSALES_SUBJECT
+16 #REFUSED_AFTERWARDS
+14 credit
+13 #GRIEVANCE
+12 #WITHDRAWAL PRICE_. drop my_PRICE
+11 #AMENDS #ASKS also bill paid_for
+10 #PAYS cancel charg melt my return want
+9 #OLD_ORDER #ORDER_SUBJECT? invoic invoic_REF set
+8 ^_on all all_N already and_put half_the i_paid i_want issu_credit never paid_PRICE put
+7 PRICE PRICE_back ^_i ^_pleas ^_thes account arriv friday_. had_melt i i_order mad my_account my_attorney my_visa not_get of_the put_the the_ITEM truck_. withdraw_order
+6 #BENCHMARK #WAITING #haggle ,_they . ITEM_had ITEM_wer ^_N ^_also ^_cancel account_. already_taken and and_refund are_already back_. but check count_N did_not for_. last memo money notic of_last off off_the pleas receiv_N refund_the sent squar_. thes_are was withdraw you_charg
+5 #ASSENTS #PAYMENT ,_but ITEM ITEM_last N_, N_. N_cas PRICE_by and_hav attorney back back_on bill_N by_friday collect_them fin for for_all friday half i_also i_ask i_do instead_of invoic_say last_week's light look me_for my_money pleas_refund receiv say so_i someth_i taken visa want_my you_bill
+4 #GRIEVANCE? #REQUEST ,_all ,_so ; ;_pleas ITEM_but ITEM_from REF REF_i ^_hi addres_is again also_need and_credit best bottl burst burst_. but_only by can charg_PRICE charg_for claim credit_. expect_to for_it for_someth fraud gon issu it month_. mor_, non non_of not not_want not_what of of_PRICE out_and oz oz_bottl paid pleas_tak pric_is refund remov return_the say_N see someth squar stal tak_the the_PRICE the_last them them_and thes to_my today's truck unfortunate want_them week's week_and when_my will_need
+-4 #CHASES #RELEASES ) ,_i ITEM_. ITEM_to PRICE_and REF_for ^_last ^_wrong am and_i anyth at at_N bank call customer for_thi her i_had i_hav in_the it_is let let_me lik_to list miss monday now number order_. over pleas_, pleas_delet pleas_do stock the_miss thi to_N today up_on will will_be you_can
+-5 #ALL_IS_WELL #FRESH_ORDER? ? and_the be is keep know lik machin me morn my_bank payment right send show sit thank
+-6 #ACCEPTS #TERMS #quote ( ^_ITEM ^_my and_N i_am lin only ship wrong
+-7 #ACROSS_THE_RANGE? , - ^_credit for_PRICE if send_N siz to
+-8 #ENQUIRY_SUBJECT #NUMBERED #VETO pleas_send your
+-9 #ARRANGES #BUYING #PRICE_WORD #WANTS_SOMETHING :
+-10 #ACROSS_THE_RANGE #CANCELS #DELIVERY? #ORDER_SUBJECT
+-12 #BUYING? #SECOND_THOUGHTS
+-13 #FULFILMENT #OWED_GOODS #STOCK_TAKING #order
+-19 #TRADE`,
+  "order item": `75 #order:beside:refuse
+62 n:#BINDING
+54 #order:beside:quote
+50 #haggle:clear n:#CEILING
+47 #twin:order:revise
+44 #DEFERS #PLAIN_REQUEST n:#FULFILMENT?
+43 #FRESH_ORDER #order:strange
+42 n:#PLAIN_REQUEST
+40 #CEILING
+38 #BINDING
+37 #twin:revise:order
+36 n:#RELEASES?
+35 b:am_order b:each_of c:= n:#CONDITION
+33 b:item_: n:#NUMBERED
+32 a:(_) a:N_@
+31 a:pleas_. b:deliver_$
+30 b:new b:start b:will_tak start
+29 #CONDITION #SECOND_THOUGHTS purchas
+28 #order:clear n:#ASSENTS
+27 #BARGAINING? #later:beside:report #order:beside:later #order:beside:report a:for_the week's
+26 #undefined:beside:refuse b:so n:#LATER? supp
+25 #ARRANGES? #is:order a:next b::_N b:dat b:me b:put b:the_REF c:let's dispatch guest n:#ARRANGES? n:#OWED_GOODS? separat
+24 #revise:clear a:if a:thank agreement b:it_is b:may b:order_for b:pleas_dispatch b:servic c:deliver c:so depot let's n:#OWED_GOODS n:#SHELF_PRICE tue
+23 #CEILING? #twin:order:haggle a:pleas b:dispatch b:of_thes b:order_below b:to may
+22 #order:beside:haggle #undefined:beside:report a:N_your a:cs b:ITEM_( b:book_me b:gon b:tak_$ b:will_buy b:will_hav b:you_hav c:ea c:product n:#LESS round
+21 #ACCEPTS #order a::_N a:=_N a:ea a:not_the b:half b:lin_: b:releas b:supp_: b:thi_week b:troubl by c:-> n:#GRUMBLE oz
+20 =headed =of:cases a:-_N a:per b:,_N b:and_send b:by b:can_i b:now_: b:off_$ b:pleas_: b:thes_: bas c:after c:list floor lik n:#AFTERSALES_SUBJECT n:#REFUSED_AFTERWARDS n:#RELEASES n:#VETO? n:#WANTS_SOMETHING? n:#order quantiti rat releas troubl van
+19 #GRUMBLE? #WAITING? =clear:twin:false:true a:,_PRICE a:PRICE_/ a:van b:N_) b:N_: b:dispatch_: b:from b:in_for b:is b:item b:only_$ c:plu c:tack c:troubl c:wednesday eat n:#FULFILMENT n:#LESS? replac
+18 #ASKS? #undefined:beside:later a:= a:^_thank a:addres a:at_the account b:,_could b:,_item b:N_of b:REF_. b:drop b:half_$ b:i_troubl b:i_will b:just_$ b:last_tim b:may_i b:me_$ b:me_to b:order_: b:order_to b:purchas_$ b:put_me b:supp b:tack b:tim b:up b:you_send c:purchas different marlow n:#WANTS_SOMETHING n:#refuse peanut rather singl thx
+17 #revise:beside:order =listed:false a:-> a:^_unit a:whenever a:x_PRICE airport asap b:bring b:gym b:new_N b:new_order b:of_each b:only b:pleas_supp b:send b:tack_on b:troubl_you b:week_: b:yep c:+ c:round c:x soon suit wish yep
+16 a:^_- a:you_are accept al b:better b:quantiti b:sheet better blvd c:yep gon hiya n n:#FRESH_ORDER n:#IF_AGREED put shop small so
+15 =aloneWithPrice a:^_for a:each_( a:n_N a:sam a:to_the arrang b:(_N b:book b:each b:first b:for_the b:her_is b:i_get b:rat b:yep_$ b:you_would c:soon c:therefor concession dai drop going n:#REFUSED_AFTERWARDS? plu reduc requisition suspect vendor x
+14 #REPAYMENT? a:- a:; a:N_per a:PRICE_per a:REF_. a:^_it a:^_on a:all_. a:as_well a:list a:x b:)_: b:. b::_REF b:account b:enter b:giv b:hav_N b:if_you b:my_order b:order_. b:pleas_book b:shelf b:thank_you b:would_lik c:cs c:go c:plac c:tim c:unchang can clinic email enter gym knock load lot marina n:#WITHDRAWAL nice quotation requir row second tack ther
+13 a:@ a:PRICE_each a:^_( a:^_. a:^_not a:^_thi a:^_would a:but_only a:thursday's a:well after although amount b:can b:confirm_my b:final b:lat b:let's b:mak b:number_$ b:run b:through b:today begin bigger bring buy c:/ c:candy c:row c:van dat her hereby motel n:#BARGAINING n:#RANGE night now pilot prefer ran thi whenever
+12 #is:revise =of:units =price:current =price:offer a:+ a:,_pleas a:^_to a:plu a:plu_N a:sell a:set_me a:you_can agre authoris auxiliary b:,_not b:._$ b:N_; b:add b:cas b:i_would b:its b:lik b:need b:now b:now_$ b:pleas_ship b:row b:send_: b:so_$ c:) c:@ c:ahead c:along c:as c:begin c:next c:per c:put c:small c:though candy counter doubt employe gather grateful item long than tir wednesday
+11 #LESS #RANGE #WANTS_SOMETHING? #twin:report:undefined a:+_N a:N_. a:N_bar a:^_if a:^_leav a:^_sell a:as_long a:bar_, a:candy a:long a:peanut a:set a:the_N a:they_hav a:when_you b:,_so b:actual b:and_you b:bottl b:giv_me b:let_me b:lik_thi b:mak_that b:me_: b:open b:pleas b:pleas_includ b:sign b:so_i b:to_buy b:tuesday b:week c:- c:can c:gon c:lat c:les c:mind c:usual c:will commerc convenienc insist n:#UNCONDITIONAL park security set should slot squar therefor weekend
+10 #ASSENTS #ENQUIRY #twin:undefined:report a:;_ITEM a:ITEM_x a:N_; a:N_= a:PRICE_-> a:^_-> a:^_rather a:^_when a:cas_( a:cas_) a:cas_, a:long_as a:ship a:that_is a:your_next acct am b:,_plu b:PRICE_and b:bid b:cas_and b:could_you b:had_$ b:hi_, b:i_want b:includ_$ b:is_: b:its_plac b:order_, b:pleas_send b:sit b:so_send b:som b:then b:though b:way b:with_$ b:x bid bottl brought c:accept c:bottl c:first c:hospital c:let c:long c:new c:sam c:supp c:whenever cas fami follow fulfilment leav letter messag monday's n:#AMENDS new nurs pick prov river send submitt unchang whichever yo
+9 #TRADE #report:beside:undefined #undefined:beside:haggle #undefined:clear -> =clear a:( a:->_PRICE a:N_to a:PRICE_= a:^_@ a:of a:on_friday a:round a:sold_, a:thing a:what_is actual b:;_$ b:am b:bar b:chang b:deliver b:eat b:is_$ b:is_PRICE b:me_hav b:need_$ b:purchas_: b:right b:ship b:thi_order b:to_plac b:to_purchas c:addres c:again c:dispatch c:drop c:lik c:offer c:ship c:total correction edit guard half hill includ its lat library mor n:#SECOND_THOUGHTS? own pleas short sid simpl subject thes walt with
+8 #AMENDS + a:N_ITEM a:^_instead a:^_ther a:day_, a:it_is a:leav a:next_delivery a:rather_than a:the b:,_order b:,_pleas b:PRICE_can b:add_$ b:ahead_with b:along_with b:between b:could b:hav b:it_. b:offer b:order_$ b:pleas_deliver b:supp_$ b:the_N b:tim_i b:to_$ b:want_to b:will_go b:yet book branch c:am c:buy c:call c:estimat c:giv c:hi c:includ c:its c:me c:som c:well c:yet committ complete dee elm export highway hom hospital let lin location lov meantim net next offer offic oh proces pull quay sheet spar spiral split straight sum tim unles upstair usual
+7 #BUYING #RELEASES #SHELF_PRICE #twin:undefined:haggle #twin:undefined:later = a:,_not a:N a:N_x a:^_cas a:^_plu a:^_sam a:can_, a:delivery_. a:friday a:i_would a:if_you a:is_the a:machin a:not a:pric a:sinc a:street a:thi_week a:unchang a:usual a:what_i action b:)_$ b:ITEM_, b:N_, b:and_the b:counter b:fill b:for_someth b:good b:hand b:i_could b:next_order b:of_N b:order b:order_is b:purchas b:row_. b:rush b:rush_me b:ship_me b:sold_$ b:the_ITEM b:thi b:to_send b:wish b:x_N behalf broken c:, c:half c:only c:qty c:rather c:slip c:snack c:then committe customer discuss fill forth fresh littl march one parkway putt refill sit snow to tuesday's unit using weight
+6 #ORDER_SUBJECT #REQUEST =chained =unpriced a:)_- a:, a:,_ITEM a:,_plu a:,_sam a:N_pack a:^_by a:^_deliver a:^_pleas a:^_with a:bag a:each a:her a:is_N a:me_, a:of_ITEM a:pay a:the_REF a:the_next a:you add averag b:->_$ b:: b:N b:N_unit b:am_buy b:and_ITEM b:and_for b:can_, b:get_$ b:her b:includ b:let b:lik_to b:me_down b:my_offer b:next b:of_the b:qty b:sal b:send_$ b:that_$ b:thi_tim b:to_order b:too b:wish_to b:would b:your_pric c:bar c:bring c:cas c:ct c:doubl c:drink c:few c:if c:not c:send c:should c:sit c:someth c:thought c:which condition crowd ct deal down drink each easy ever extra final forgot friday gav heavy hey high level loung mention n:#TRADE? orchard po qty sam saturday scal scratch sinc sweet tomorrow's trad treat trip wrapp
+5 #PRICE_WORD =clear:twin:true:true =row a:: a:ITEM_. a:N_bottl a:N_day a:^_: a:^_off a:^_qty a:cas_of a:ct a:deliver a:down_to a:for_my a:found a:from_N a:now_, a:off a:on a:per_cas a:qty a:quot a:run a:someth a:the_machin a:to_be a:your addres along apiec b:-> b::_$ b:along b:any_chanc b:as b:at_N b:at_your b:begin b:can_for b:consider_$ b:drink b:hav_$ b:machin b:my b:n b:n_$ b:on_ITEM b:plac_i b:send_me b:should_be b:so_pleas b:tri b:under b:van b:you_do bram brother c:( c:center c:ever c:is c:may c:most c:need c:shelf c:street c:twic c:week's c:written car co commit crept cut firm ground hand hello les lower month's n:#ASSENTS? n:#DELIVERY n:#ORDER_SUBJECT oblig par pin plac plain portal prepaid rout said separate september servic st their whatever yet
+4 #revise =stranger:true N PERCENT a:@_PRICE a:ITEM_for a:PRICE a:^_+ a:^_should a:^_that a:^_then a:against_your a:at a:can_( a:cash a:delivery a:plac a:qty_N a:sam_number a:thi_tim a:well_, a:with_N air ask b:) b:+ b:,_send b:,_which b:ITEM b:ITEM_at b:ITEM_n b:ITEM_qty b:PRICE_each b:ask b:buy_$ b:cas_for b:column b:customer b:down b:down_for b:follow_: b:i_also b:i_need b:is_my b:january b:mor_$ b:over b:point b:put_$ b:room b:ship_: b:som_$ b:term b:thes b:want b:you_for being buyer c:N c:actual c:add c:bid c:consider c:dock c:each c:field c:hand c:he c:neither c:own c:par c:pleas c:quot c:set c:suit c:than coach definit delivery doubl earliest east easter feeling hartford insuranc linden machin management marni n:#DELIVERY? n:#RANGE? neither other proposal repeat request shown smaller som spok step strength submit summit test though thursday until up yard
+-4 #IF_AGREED #haggle:beside:undefined a:,_but a:,_i a:,_which a:PRICE_( a:PRICE_. a:^_be a:^_box a:^_can a:^_per a:^_too a:^_was a:about a:altogether a:are_the a:around a:back a:been a:behind a:behind_the a:best a:burst a:com a:dat a:due a:every_month a:follow a:gon a:i_paid a:instead_of a:is_mor a:month_, a:number a:on_the a:over a:oz a:par a:see a:sent a:sheet a:sit a:sort a:sort_of a:talk a:ther a:thes_day a:today_. a:turn_up a:under_the a:would another appreciat availability b:,_how b:- b:-_PRICE b:? b:N_or b:PRICE_) b:PRICE_apart b:REF_, b:REF_has b:am_not b:around b:around_$ b:back b:bag b:call b:credit b:get_through b:hav_just b:it_: b:last_$ b:me_for b:of_: b:on_top b:per_can b:receiv b:sam b:sitt b:stock b:swap b:the_order b:the_sam b:ther b:through_about b:today's b:will_want bit c:april c:box c:chip c:coffe c:current c:floor c:get c:hav c:last c:lin c:lower c:mov c:road c:sal c:sold c:split c:swap c:talk c:thank c:unit c:up cam chang cheapest driver's empty entranc fin for fund futur honest ice id margin matter moment morning's n:#PAYMENT n:#haggle n:#revise number past payment period product ps push right shipp soda someth statement stick stopp tenant thos together toward version view winter year's you
+-5 #AFTERSALES_SUBJECT #NUMBERED? #twin:refuse:undefined ; =strange ? a:(_PRICE a:N_, a:PRICE_) a:PRICE_is a:^_against a:^_com a:^_n a:and_what a:bottl_at a:com_to a:each_. a:for_me a:i_do a:is a:item a:just a:lik a:me_back a:most a:near a:now a:so_i a:sold a:start a:the_PRICE a:they_are a:to_N a:truck a:what a:what_would acknowledg b:REF_$ b:REF_for b:acros b:after b:apart b:been b:cas_$ b:do_you b:fix b:hav_to b:hop b:i_sell b:instead b:left b:offer_$ b:soda b:sold b:the_last b:to_pay b:to_tak b:top_$ b:you_quot bulg c:? c:behind c:best c:burst c:has c:hold c:jun c:myself c:rat c:rough c:somewher c:tuesday c:would driv fit friend further fus gas instead issu law lean mayb mountain myself nut overnight pencil position proof quick red regular repair seal seen shelv sold someon sort stair storm supermarket touch well
+-6 #GRUMBLE #LESS? #SECOND_THOUGHTS? #twin:quote:later a:) a:)_: a::_par a:ITEM_at a:N_can a:^_but a:^_had a:^_or a:^_under a:as a:can a:can_. a:cas_and a:cost a:each_, a:end a:fre a:had_melt a:i_will a:over_the a:par_N a:peach a:sold_N a:their a:thi a:today a:too_, a:week_. ach acros advis b:,_no b:; b:N_bag b:ahead b:any b:ask_for b:do_PRICE b:got_$ b:if_$ b:it_$ b:just_found b:lin b:look_for b:mean b:pay_$ b:quot_on b:suggest b:thought b:used b:you_order band bar bois c:; c:door c:hop c:july c:just c:miss c:pallet c:peach c:room c:shown c:soda c:suggest c:them c:truck c:used c:your chair clos consider contract fell figur forma holiday idea justify label mark mind mov my n:#ACROSS_THE_RANGE n:#AFTERSALES_SUBJECT? owe peach popular pro project promotion rais rang refund revis seriou somewher street suggest talk tell too unopen volum welcom went wholesaler won wrapper
+-7 #BARGAINING #UNCONDITIONAL #report:beside:revise #twin:later:undefined #twin:refuse:report #twin:report:quote #undefined:beside:order =vague:twin:false:true REF a:? a:ITEM a:^_ITEM a:^_already a:^_are a:^_has a:^_no a:and_N a:but_i a:do a:going a:in a:it_. a:n a:never a:normal a:on_order a:onc a:order a:order_REF a:still a:writ a:your_PRICE allow anyth are away b:PRICE_on b:against_your b:another_$ b:as_$ b:cancel_order b:charg_for b:confirm b:count b:each_$ b:figur b:hour_ago b:in_the b:lower b:notic b:quot_$ b:see b:see_$ b:thos b:up_$ b:used_to b:you_charg balanc below both c:around c:between c:cam c:customer c:ear c:garag c:gym c:machin c:manager c:now c:of c:rang c:their c:vend c:work column cupboard distribution district ear expect financ flat harbor has into kill letterhead llc lobby manag most n:#TRADE non october on only pallet part peopl provid receipt refreshment remain requot rough shipment stack tax tomorrow typical unfortunate win withdraw writ
+-8 #ENQUIRY_SUBJECT #OLD_ORDER? #is:haggle #report:beside:refuse #report:open =price:other a:)_is a:^_/ a:^_bar a:^_last a:^_left a:^_will a:already_on a:bill a:can_) a:drink a:go a:in_my a:left a:no_ITEM a:than_i a:thi_morn a:went april b:;_i b:PRICE_cas b:against b:and_ship b:com b:expect_to b:find b:for_order b:hav_been b:how_much b:mind b:mor_than b:much_would b:on_my b:or b:purchas_order b:ready b:sent_you b:september b:show b:sinc b:took b:took_$ b:you_: basket busines c:driver c:end c:figur c:fre c:mak c:mean c:melt c:monday c:never c:non c:paid c:phon c:suppos c:thes c:today c:went c:wrapper club confirmation correct exchang find had if inventory landlord n:#BUYING no not per piet prepayment review sav self sitt student vend way whil your
+-9 #order:beside:revise ) =open:twin:true:true a:,_so a:^_down a:^_week a:^_what a:and_you a:both a:but a:but_the a:got a:i_hav a:mor a:mor_than a:paid_for a:under annelis astray autumn b:,_my b:REF b:another b:at b:consider b:for_me b:found_$ b:me_on b:monday b:the_PRICE b:thing b:think b:which_was b:will_order b:you_accept b:you_pric bank been box build c:acros c:any c:com c:her c:hour c:it c:land c:might c:present c:receiv c:say c:sitt c:think c:took c:top c:when c:wher caffein carry colleagu garag jun like mean n:#ARRANGES n:#ENQUIRY_SUBJECT? n:#WAITING noon notic nowher protein receiv remember stop suppos sur used whether wif within
+-10 #later:clear #quote:beside:undefined #report:vague #undefined:beside:revise =twinPriced a:N_) a:^_bottl a:^_hav a:^_pack a:^_so a:arriv a:down a:even a:in_N a:out a:tak a:year_. again b:,_PRICE b:ITEM_and b:N_cas b:are_$ b:ask_you b:away b:bank b:bill b:bought b:cas_on b:current b:for_your b:in_$ b:look_at b:pay b:sell_$ b:sent b:someth b:supplier b:thi_: b:together b:wer b:will_need bann beat best c:contract c:count c:flat c:for c:january c:like c:near c:no c:probab c:ready c:request c:runn c:through c:whol call center compar current distributor do fir grant invit know mad manager must never off operat operation pack plann plant proper reach reminder tak try which whoever
+-11 #GRIEVANCE #OLD_ORDER #twin:order:later #undefined:beside:quote a:N_cas a:bottl a:drop a:to a:you_hav all area around b::_order b:at_$ b:be b:both b:how b:instead_of b:last b:like b:most b:need_: b:no_$ b:on b:pleas_cancel b:question b:quot_me b:rep b:the_follow b:was_$ b:year c:against c:going c:had c:in c:must c:open c:promis c:sent c:september c:stock c:what c:whil credit dear depend desk end energy everyth february fil first gues in interest july land last n:#CANCELS near oak rest runn summer tabl through took youth
+-12 #ARRANGES #later:beside:undefined =alone a:N_unit a:already a:for_PRICE a:on_it a:open a:send a:thes a:too a:turn a:week a:which arriv automatic b::_re b:PRICE_$ b:PRICE_- b:REF_: b:and_PRICE b:are b:box b:but_$ b:cam b:could_not b:day_, b:go_ahead b:hour b:much b:per b:pric_on b:product b:return b:thank_for b:that_is b:what_would b:when c:are c:back c:operator c:pric c:regular c:sign c:ther c:way c:yesterday every it logistic n:#ORDER_SUBJECT? noth out partner road sal supplier's they what
+-13 #ENQUIRY_SUBJECT? #GRIEVANCE? #WAITING #quote:aside #report:beside:quote #twin:haggle:undefined =strangerAmongKnown a:PRICE_and a:^_PRICE a:^_month a:had a:i a:into a:of_the a:paid a:until a:year accountant affect already b:,_against b:i_can b:invoic_REF b:is_the b:miss b:month b:pleas_quot b:pric_$ b:probab b:the_machin b:them befor c:another c:automatic c:dat c:down c:how c:into c:invoic c:mad c:remain c:reorder c:right damag detail direct form hop miss morn n:#BENCHMARK n:#REQUEST present question show stay strik yesterday
+-14 #ASSENTS? #BENCHMARK? #REFUSED_AFTERWARDS #report PRICE a:(_N a:^_every a:charg a:invoic address b:ago b:all_$ b:do_not b:expect b:for b:for_N b:got b:in b:mad b:my_$ b:propos_$ b:say b:still_hav b:to_the b:would_be b:you_to b:your becom bought c:confirm c:keep c:morn c:over c:see c:staff c:thing charg event found fre hi insid just keep might minut n:#WAITING? paper previou probab promis settl tonight wonder
+-15 #refuse:beside:report ( a:^_in a:^_wer a:and a:at_N a:from_PRICE a:last a:tell a:will b:,_and b:N_ITEM b:PRICE b:deliver_: b:found b:hello b:in_mind b:on_$ b:will_be c:be c:bill c:by c:day c:from c:item c:or c:until c:was cancell count dropp hour hugo left n:#FAULTS restock told warehous
+-16 #order:vague #quote:beside:report #revise:beside:report #twin:report:report =clear:twin:true:false a:and_i a:has a:or a:right b:cover_$ b:hi b:i_hav b:i_order b:i_still b:keep b:list_$ b:pric_for b:want_$ c:but c:cost c:cover c:found c:instead c:look c:my c:stay c:tell court cover hit n:#ACROSS_THE_RANGE? n:#NOT_ORDERED_HERE see skip still top why
+-17 #quote:beside:later #twin:later:quote #twin:refuse:order a:REF_, a:me a:month_. a:so against ago b:about_$ b:ahead_and b:might b:would_$ c:arriv c:both c:charg c:left c:rep confirm even ga invoic lowell monday n:#ACCEPTS n:#ENQUIRY n:#GRIEVANCE n:#OLD_ORDER operator or websit
+-18 #UNCONDITIONAL? #refuse:beside:undefined #twin:quote:report =inferred a::_PRICE a:PRICE_to a:^_is a:^_right a:do_not b:( b:REF_( b:number_REF b:order_REF b:thos_$ b:work bill c:every c:expect c:normal due got lan metro n:#LATER quarter record return riversid seller valid wrot yesterday's
+-19 #twin:order:undefined a:PRICE_- a:PRICE_@ a:^_from a:away a:every a:to_PRICE a:wer b:and_N b:did b:was_: bottom but c:REF c:already c:away c:even c:the complet driver how n:#DEFERS n:#DISCOUNT piec prepar read whol written
+-20 #WITHDRAWAL #interest:uncounted a:-_PRICE a:^_which augusta b:but b:cost b:cover b:for_$ b:list b:look b:morn b:my_last b:someth_lik b:still c:propos c:under n:#ACCEPTS? n:#PAYMENT? onc pitch sell when
+-21 #FAULTS? #OWED_GOODS? #quote:strange #report:aside #undefined:strange a:^_you b:invoic b:pric b:thi_morn c:about c:onc c:turn collect ma quot
+-22 #order:uncounted #quote:beside:order #undefined:vague =uncounted:twin:false:true a:from a:month any b:all b:not b:quot b:top be c:got hold mill min n:#REPAYMENT n:#WITHDRAWAL? pric
+-23 #later:beside:quote #twin:later:order a:hav afternoon b:about back c:did c:still n:#report re turn work
+-24 #later:uncounted #later:vague #revise:uncounted b:,_but b:PRICE_for b:below_. b:re_: c:year
+-25 b:propos c:month c:re fridg n:#SECOND_THOUGHTS
+-26 b:day b:order_( month mt supplier
+-27 #DELIVERY? #RELEASES? a:^_your about b:N_day b:N_for b:re paid wer year
+-28 #ACROSS_THE_RANGE #BUYING? #STOCK_TAKING a:^_) b:(_$ b:,_the b:hold day n:#GATHERS_PRICES propos say
+-29 #WITHDRAWAL? #quote:uncounted #report:beside:later #report:clear #report:strange draft
+-30 #twin:order:report
+-31 #revise:beside:undefined #twin:haggle:order #twin:undefined:refuse c:wer cost n:#DEMANDS n:#STOCK_TAKING?
+-32 #FAULTS
+-33 #is:later =bias b:was
+-34 #PAYMENT #haggle:beside:order #refuse:clear n:#ASKS referenc was
+-35 #LATER #is:report #order:open =vague n:#ALL_IS_WELL n:#CHASES n:#FAULTS?
+-36 b:for_: rep
+-37 #CANCELS? =clear:twin:false:false =uncounted:twin:false:false look
+-38 #refuse:uncounted =besideList
+-39 #ORDER_SUBJECT? #is:interest #later:beside:order =variant:true n:#PRICE_WORD? n:#STOCK_TAKING
+-40 #twin:report:refuse =open:twin:false:true
+-41 #CANCELS #FULFILMENT? #interest
+-42 #is:refuse #twin:undefined:undefined
+-45 #ALL_IS_WELL
+-46 #LATER? #OWED_GOODS #REPAYMENT #undefined:aside n:#PAYS?
+-49 #quote:clear n:#FRESH_ORDER?
+-50 #undefined:open n:#PAYS
+-52 =category:false
+-54 #PAYS
+-56 n:#SENT_BEFORE
+-57 #DEMANDS #report:beside:order
+-58 #is:quote n:#VETO
+-59 #quote
+-61 #GATHERS_PRICES
+-62 #report:uncounted n:#quote
+-64 =stranger:false
+-69 #SENT_BEFORE =uncounted:twin:true:true
+-70 #CHASES
+-73 #refuse:beside:order
+-76 =aside
+-81 #haggle:uncounted
+-84 =open
+-90 #NOT_ORDERED_HERE
+-92 =uncounted:twin:true:false
+-98 #VETO
+-103 #undefined:uncounted
+-105 =uncounted`,
+  "order role": `86 =with:unclear
+60 #order:false
+40 =vague:false:false
+39 =uncounted:false:true
+32 =alone n:#PLAIN_REQUEST
+29 #order:strange
+27 =onlyGroup n:#LATER n:#RELEASES
+26 =open:false:false
+24 #haggle:clear =of:cases
+23 =uncounted:false:false
+22 #order:beside:refuse =clear:twin:false:true
+20 #later #twin:order:revise =with:haggle n:#FULFILMENT
+19 #revise:clear #revise:true =clear:false:true
+18 =bias
+17 n:#TRADE? n:#WAITING
+16 #BENCHMARK #undefined:clear =clear:true:true =inSubject b:to n:#quote
+15 #ENQUIRY_SUBJECT? #FRESH_ORDER #is:order b:me n:#BARGAINING n:#REFUSED_AFTERWARDS
+14 #order:beside:quote a:^_. c:am n:#ARRANGES n:#CEILING n:#PRICE_WORD? new
+13 #PRICE_WORD =clear:twin:true:true =strange:true:true =with:catalogue b:order_: n:#ENQUIRY_SUBJECT
+12 #revise #twin:report:order b:item b:order_is c:bottl n:#ASKS? n:#BARGAINING? n:#REQUEST send
+11 #ACCEPTS #STOCK_TAKING #twin:revise:order a:^_N b:,_pleas b:i_will b:mor b:need b:order_for b:tim c:= could n:#BENCHMARK? n:#FAULTS n:#LATER? n:#WANTS_SOMETHING put to
+10 #order:clear #order:uncounted : =aloneWithPrice a:(_) a:ITEM_. b:as b:each b:follow b:machin b:only_$ b:up bottl c:- c:deliver c:send c:tim follow guest purchas som
+9 #ARRANGES? #CONDITION #report:beside:refuse =price:other a:N_cas a:^_? a:friday a:not_the a:thing b:, b::_$ b:hi b:mak b:need_$ b:will_tak c:cas c:friday c:som n:#OLD_ORDER n:#ORDER_SUBJECT n:#ORDER_SUBJECT? n:#WITHDRAWAL? room
+8 #AFTERSALES_SUBJECT #AMENDS #CEILING? #PLAIN_REQUEST #PRICE_WORD? , =of:units a:- a::_N a:^_unit a:all a:of ahead b:: b:N_: b:book_me b:could_you b:deliver_$ b:i_need b:in_for b:lik_to b:me_$ b:only b:pleas b:put book c:@ c:could c:few c:i c:let's c:not c:qty c:tak her i machin peanut supp van
+7 #BARGAINING #ENQUIRY_SUBJECT #GRUMBLE? #later:true #quote:clear =headed =price:current =row a:,_PRICE a:,_and a:^_qty a:if a:next a:on_friday a:pleas a:pleas_. a:plu a:som a:they accept b:,_send b:am b:am_order b:drop b:each_of b:i_had b:i_would b:is b:last_tim b:on b:plac b:to_order b:your_$ c:me c:plu dat eat few item let's mak n:#LESS n:#PAYMENT? orchard oz plac quotation up
+6 #BINDING #DEFERS #twin:undefined:later =clear a:; a:@ a:@_PRICE a:N_. a:PRICE_/ a:^_for a:^_not a:bottl a:for_the a:pay a:pric a:qty_N a:the_pric a:when_you a:you_are amount b:,_N b:,_not b:ITEM_and b:REF_: b:and b:dat b:follow_: b:from b:giv b:had b:it_. b:mor_$ b:of_each b:ship b:the_REF b:the_follow b:will c:: c:need c:only c:pay c:plac c:put c:you lik linden lov me n:#AFTERSALES_SUBJECT? n:#OWED_GOODS? n:#RELEASES? n:#TRADE need nice out pleas rat replac separat sit start them would x
+5 #ASKS? #BUYING #WAITING? #later:beside:report #order:beside:later #undefined:beside:quote =listed:true ? a:= a:^_bottl a:^_then a:^_thi a:^_to a:^_would a:all_. a:bill a:each_( a:few a:me_, a:out a:they_hav b:)_$ b::_N b:N_, b:REF_$ b:can b:dispatch b:for b:for_your b:go b:i b:it b:it_is b:now b:number b:of_thes b:off b:order_$ b:pleas_dispatch b:purchas b:rat b:room b:send_me b:shelf b:the_ITEM b:thes_: b:to_plac b:you_send by c:accept c:after c:as c:at c:invoic c:may c:mor c:new c:road c:sam c:street c:tack c:that c:therefor can chanc each hello lat management may motel n:#CONDITION n:#PRICE_WORD n:#TERMS plu pull real road second should squar sweet thank ther therefor today
+4 #CEILING #FRESH_ORDER? #undefined:beside:haggle =clear:true:false =price:offer ITEM a:)_. a:-_N a:. a:=_PRICE a:N_your a:^_- a:^_deliver a:^_i a:^_thank a:^_that a:at a:at_the a:but_only a:for_monday a:for_my a:found a:invoic a:monday a:on a:sam a:set_me a:street a:thank a:the_ITEM a:the_N a:the_sam a:then_. a:ther a:thi_week a:to a:top_of a:unit a:well a:you_can and b:._$ b:?_$ b:ITEM_( b:N_) b:REF_. b:am_buy b:and_send b:and_you b:better b:book b:bottl b:buy b:could b:do b:first b:giv_me b:gon b:half b:hav_N b:includ_$ b:lin_: b:my_order b:off_$ b:order_below b:put_me b:row b:row_. b:ship_me b:sit b:som b:som_$ b:tack b:tack_on b:tak b:tak_$ b:that_$ b:the b:the_order b:to_fill b:to_send b:you c:+ c:ITEM c:ahead c:and c:book c:chanc c:other c:shelf c:sit c:soon c:then c:well c:yet call car check clos dispatch doubl earliest edit first fix for insist letter n:#ACCEPTS n:#AFTERSALES_SUBJECT n:#ASKS now offic other own parkway round row singl suspect tak than tir whichever will
+-4 #ARRANGES #FULFILMENT? #later:beside:undefined #later:uncounted #order:beside:revise #order:true #refuse:false #report #report:beside:undefined a:N_) a:PRICE_and a:REF a:^_box a:^_no a:^_week a:both a:by a:can a:com a:each a:every a:for_me a:i_do a:in a:it_. a:me a:need a:no_ITEM a:par a:sold a:tell a:that a:thursday's a:too_, a:week a:week_. about are area away b:also b:are_$ b:bank b:found b:found_$ b:how_much b:much_would b:not b:so b:the_PRICE b:the_last b:thing b:to_get b:to_ship b:was bag c:/ c:actual c:are c:away c:charg c:cost c:down c:driver c:fill c:for c:from c:had c:hour c:item c:know c:mad c:mean c:over c:soda c:still c:tell c:think c:through c:way com confirmation cool court decid deliver desk distribution end exact fre given hard him hour into left look n:#ASKS_WHEN n:#BENCHMARK n:#DEMANDS n:#GRIEVANCE? n:#IF_AGREED operator plant pric promis promotion proper ps record regular say settl slot sold station studio think turn under version win wonder
+-5 #WITHDRAWAL #later:beside:quote #quote:aside #quote:true #quote:uncounted #undefined:beside:revise #undefined:false - . =with:status PRICE a:,_so a:N_( a:PRICE a:PRICE_. a:REF_, a:^_last a:^_too a:^_under a:as_they a:but_i a:charg a:do_not a:had_melt a:i_hav a:so_i a:they_are a:under a:wer a:you_hav also b:)_: b:,_but b:; b:PRICE_- b:about_$ b:away b:but b:but_$ b:column_. b:cost b:customer b:for_the b:hav_$ b:just_found b:lower b:of_the b:send_$ b:still b:ther b:usual b:want b:want_$ b:would_$ b:you_: balanc befor bois c:( c:add c:be c:floor c:instead c:morn c:runn c:thi c:until c:went c:whil center contract correct cost credit did district drink driver entranc final friday it law manag manager mean meet sent soda stay still they truck wif with yoga
+-6 #FAULTS #FULFILMENT #PAYMENT #is:quote #is:report #later:false #quote:beside:undefined #report:true ( ; =vague a:)_, a:)_: a:, a:^_from a:already a:are a:as a:but a:but_the a:last a:on_it a:until any as b:- b:;_i b:N_ITEM b:ago b:could_not b:day b:hour b:hour_ago b:how b:i_order b:in_$ b:in_the b:instead b:is_the b:much b:my_$ b:sold b:will_order c:; c:also c:customer c:did c:drop c:hav c:hold c:operator c:regular c:september c:slot c:stay c:under c:usual c:was c:wher c:which c:year column customer further kill kiosk last must n:#GRUMBLE n:#PAYS n:#UNCONDITIONAL nowher partner remember runn school sinc strik thes until was wer year
+-7 #BENCHMARK? #WANTS_SOMETHING #haggle #haggle:beside:undefined #haggle:false #order:vague =open:twin:false:true =strange:false:false =unpriced =vague:twin:false:true a:/ a:: a:N_can a:^_in a:^_so a:^_wer a:^_you a:each_, a:from a:from_PRICE a:go a:send a:still a:to_PRICE a:tuesday ago b:,_so b:about b:did b:instead_of b:last b:still_hav back bann c:bag c:contract c:flat c:how c:must c:my c:of c:sold c:tuesday even garag keep local logistic minut mov n:#ASSENTS n:#DELIVERY? n:#report per phon previou ref september thursday's websit why
+-8 #LESS #RELEASES #is:haggle #order:open #report:false #revise:beside:undefined = a:PRICE_to a:drop a:even a:i a:month_. b:,_against b:-_$ b:REF_( b:are b:i_hav b:you_to bottom c:REF c:already c:back c:no c:staff c:thursday's energy how if morn n:#BUYING n:#order noon propos rest skip through well
+-9 #NUMBERED #PAYS #quote:false #twin:order:report #twin:refuse:order =with: a:bag a:month a:oz a:x b:N_day b:friday b:keep b:morn b:order_REF b:propos b:thi_morn c:) c:in c:last c:left c:month fir instead month n:#STOCK_TAKING that thos
+-10 #LATER #OWED_GOODS #REFUSED_AFTERWARDS #report:clear #revise:uncounted =clear:twin:true:false a:down a:n b:against b:and_N b:lin b:order_- b:pleas_send b:propos_$ b:thi below c:against c:even c:keep c:n club sal
+-11 #ACROSS_THE_RANGE #CANCELS #REQUEST #twin:later:order =strange a:^_) a:^_/ a:^_n a:so b:(_$ b:below_. b:when be but from has n:#WANTS_SOMETHING? pitch sell
+-12 #refuse:uncounted #report:uncounted #twin:haggle:undefined #undefined:strange =inferred against b:sinc c:propos top
+-13 #ASSENTS #haggle:beside:order a:hav a:x_N seller
+-14 day n:#CANCELS n:#STOCK_TAKING?
+-15 #revise:beside:report #twin:haggle:order #undefined:beside:order =with:cancel b:top when
+-16 #BUYING? #order:beside:report =uncounted:twin:false:false a:(_N
+-17 #undefined:beside:report c:the n:#GRIEVANCE
+-18 #twin:undefined:order #undefined:aside =strangerAmongKnown =with:claim n:#WAITING?
+-19 #WAITING #quote:beside:order n:#revise
+-20 n:#BUYING?
+-21 #order:beside:undefined
+-22 #later:beside:order =aside =category:false
+-23 =open:true:false n:#FRESH_ORDER?
+-25 =uncounted
+-27 #haggle:uncounted #twin:order:undefined #twin:report:refuse
+-28 #refuse:clear #undefined:beside:refuse =aside:true:true =variant:true
+-29 =open
+-30 #is:refuse =besideList =vague:true:false
+-31 #refuse:true
+-32 #refuse:beside:order #twin:undefined:refuse #undefined:open
+-34 =with:quote
+-35 #twin:undefined:undefined
+-38 =stranger:false
+-39 #undefined:uncounted
+-41 #report:beside:order n:#SECOND_THOUGHTS
+-42 =clear:twin:false:false
+-43 =uncounted:twin:true:true
+-51 =open:true:true
+-60 =uncounted:true:true
+-63 =uncounted:true:false =uncounted:twin:true:false`,
+  cap: `46 #CEILING
+40 =isBid
+38 m:#UNCONDITIONAL
+30 #CONDITION
+28 #CEILING? =offer:own
+27 m:#ACCEPTS
+26 m:#OLD_ORDER
+25 =loose:true:false
+22 #FULFILMENT =rank:0:true
+21 m:#ORDER_SUBJECT
+20 #AMENDS m:REF
+19 #DELIVERY =bid:undefined m:#ASSENTS m:#PAYMENT m:@ o:#FRESH_ORDER
+18 m:at
+17 #LESS m:#TERMS
+16 =paired:true m:#WITHDRAWAL m:of o:^_ITEM
+15 =own =own:several:true =size:4 m:#NUMBERED m:#REPAYMENT m::
+14 =per:unit m:#ASKS m:#DELIVERY m:#report m:and m:qty m:total m:unit
+13 =own:true:true =per:case =size:6 m:#BARGAINING? m:on
+12 #CONDITION? m:hav o:of
+11 #BARGAINING =none =sameParagraph b:not b:your_PRICE h:? h:send m:#DEMANDS m:#PRICE_WORD m:for m:thi m:to they
+10 a:^_cas b:mor_than b:than m:#BENCHMARK? m:delivery m:i not o:#ARRANGES o:#order o:ITEM o:^_pleas
+9 #BINDING #BUYING? #REQUEST =same:several:true b:is counter h:given limit m:#FAULTS m:confirm m:day m:dear m:her m:pleas m:purchas max o:#RELEASES o:@ o:ITEM_for o:qty o:unit
+8 #BENCHMARK #ENQUIRY_SUBJECT? #PLAIN_REQUEST #TRADE? #WAITING =loose:several:false a:. b:pay b:they_are dearer h:regardles h:way m:#LATER m:cas m:dat m:good m:number m:order m:term m:will m:with mor o:= ship
+7 #ASKS? #DELIVERY? =bare:several:false a:cas a:your are b:ITEM_( b:PRICE_@ b:counter b:is_$ b:mor b:my b:than_$ b:they exce h:could h:for h:is h:pleas h:thank m:! m:#GRIEVANCE? m:#RELEASES? m:( m:- m:= m:ITEM m:be m:com m:so m:the m:you o:#ASKS o:#REQUEST o::_N o:ITEM_and o:PRICE_/ o:delivery o:per_cas o:the_order than them
+6 #ORDER_SUBJECT? #PRICE_WORD? #STOCK_TAKING? ; =rank:1:true =size:5 a:; a:^_( a:i_will a:will b:at b:i_am but down h:be h:list h:see h:sinc h:up if m:#FRESH_ORDER m:. m:N m:after m:as m:befor m:need m:net m:put m:ther m:was o:#ACCEPTS o:- o:-_N o:: o:=_PRICE o:ITEM_: o:ITEM_at o:ITEM_qty o:N_can o:PRICE_= o:by o:for o:is_my o:pleas o:thi o:with still
+5 #FRESH_ORDER #none , . =last a:^_and a:^_each a:^_per a:bar a:instead advertis b:,_not b:are b:at_$ b:down b:need h:best h:but h:hi h:machin h:next h:so h:the h:thi m:#PLAIN_REQUEST m:#REQUEST m:) m:/ m:about m:accept m:add m:also m:am m:back m:deliver m:drink m:driver m:ea m:fee m:fin m:from m:go m:in m:invoic m:no m:out m:payment m:plac m:point m:someon m:thank m:thursday m:top m:week now o:#DELIVERY o:#GRIEVANCE o:,_N o:/ o:@_PRICE o:N_unit o:REF o:^_i o:book o:cas_) o:ea o:i_hav o:pleas_ship o:with_N pay per runn
+4 #ARRANGES #ENQUIRY_SUBJECT #SHELF_PRICE #order #quote ( =only a:( a:, a:^_instead a:anyth a:cas_on a:i a:instead_of a:now a:per_can a:quot b:am b:down_to b:most b:still b:still_$ h:am h:hav h:it h:of h:sam h:that h:them h:they h:to m:#LATER? m:#RELEASES m:#WAITING m:, m:PERCENT m:addres m:all m:arriv m:avenu m:best m:buyer m:did m:every m:gat m:hour m:know m:last m:look m:lot m:meet m:my m:new m:offer m:park m:print m:proces m:sam m:servic m:thing m:tim m:until m:valu m:want m:warehous o:#BUYING o:(_N o:-> o:->_PRICE o:ITEM_- o:at_PRICE o:confirm o:each_( o:enter o:in o:plac o:pleas_send o:send o:so o:the o:the_REF o:with_the pleas today
+-4 #TRADE #WITHDRAWAL / =loose =own:several:false =rank:2:true =same:several:false =size:2 a:-> a:=_PRICE a:^_can a:at a:for_the a:qty also am b:,_$ b:- b:-_$ b:ITEM_: b:N_@ b:chanc b:it b:me_$ b:month b:of_N b:order b:pric b:quot_me b:the_$ b:you back befor bought day h:( h:: h:; h:bid h:cas h:lin h:number h:only h:other h:pay h:purchas h:qty h:rather h:row h:run h:ship h:thos h:you m:#WITHDRAWAL? m:? m:but m:center m:match m:mor m:what month o:#DELIVERY? o:( o:,_and o:,_i o:,_send o:N_your o:as_long o:but_only o:cas_. o:deliver o:hav o:is o:it_is o:les o:lik o:long o:over o:per_can o:pric_is o:rather o:still_PRICE o:what o:would o:you_hav spent with
+-5 #GRIEVANCE =current:other a:/ a:= a:^_= a:^_for a:ea a:per_cas a:sam any b::_$ b:ITEM_qty b:N_, b:PRICE_( b:any b:it_to do h:buy h:card h:com h:counter h:dear h:every h:leav m:#ENQUIRY_SUBJECT? m:approv m:jun m:send m:shown m:still o:ITEM_( o:N_ITEM o:PRICE o:PRICE_can o:PRICE_cas o:bottl o:down_to o:for_N o:i_will o:it o:no o:rather_than o:still o:they_are onc that unit way would
+-6 #ASSENTS =loose:false:false =other:loose @ a:PRICE a:bottl_? a:the_ITEM a:the_sam b:any_chanc b:cas b:do b:pric_of chanc could doubl ea h:PERCENT h:agre h:ahead h:at h:away h:deliver h:each h:has h:her h:me h:month h:offer h:should h:than m:#BARGAINING m:#BUYING m:any m:current m:is m:or m:over m:pric m:promotion o:ITEM_, o:PRICE_each o:^_N o:^_if o:are o:bag o:down o:on o:only_if o:your_PRICE qty quantity siz thi
+-7 #bids:true:true =bare:false:true a:^_/ a:^_on a:unit b:me b:quot b:see b:way b:your_$ h:@ h:accept h:meet h:ther hav i m:#ASKS? m:#FULFILMENT m:#quote m:dearer m:offic me might o:#BARGAINING o:^_order o:order_for o:pay o:per o:pric o:ship_the o:than o:that o:to_PRICE o:to_order what
+-8 a:^_) h:down m:exce m:not m:skip m:than o:#WAITING o:i o:to on see
+-9 =other:false:false b:of_$ given h:as h:thes h:today m:#REFUSED_AFTERWARDS m:#VETO? m:#WANTS_SOMETHING? m:do m:if m:they o:#AMENDS o:, o:,_but o:,_not o:as o:not the usual
+-10 #ACCEPTS #REPAYMENT : =offer:same =rank:0:false a:? hop m:#BUYING? m:anyth o:#BENCHMARK o:#TRADE o:if o:or o:them o:they sam
+-11 #DEMANDS =bid:named ? a:the b:qty_N h:not m:#ACCEPTS? m:#ORDER_SUBJECT? m:#SHELF_PRICE m:gon m:leav o:#BINDING o:#BUYING? o:#ENQUIRY_SUBJECT o:only o:the_pric
+-12 #ORDER_SUBJECT #report =offer:bare =per:unstated b:of o:#WANTS_SOMETHING o:but you
+-13 #LATER =rank:2:false m:#BINDING m:#STOCK_TAKING m:lin o:you of
+-14 =bare:false:false =bare:several:true =current:loose =own:false:false b:qty m:#LESS
+-15 =bare o:#CEILING? so
+-16 #bids:false:true =other:true:true =paired:false m:#TRADE? m:#WAITING? m:limit o:#refuse
+-17 = =loose:false:true o:#PRICE_WORD
+-18 m:#DELIVERY? m:#GRUMBLE
+-19 h:and m:#AMENDS o:#report
+-21 m:#REQUEST? o:#LESS
+-22 m:#PRICE_WORD? m:#refuse
+-23 =offer:other
+-26 m:#IF_AGREED o:#haggle
+-28 =current:own =other:several:true m:#CEILING?
+-30 =other
+-32 =current
+-35 =loose:several:true
+-36 m:#CEILING
+-37 =size:8 o:#CONDITION
+-38 o:#CEILING
+-43 m:#CONDITION
+-49 =rank:1:false
+-64 =isNotBid`,
+  "quote role": `49 =with:
+46 =clear:true:false
+42 =bias
+41 =clear:true:true
+35 #order:true
+33 #undefined:true
+31 #ENQUIRY_SUBJECT
+29 #quote:clear
+28 =onlyGroup
+27 =row =uncounted:false:false n:#REQUEST
+26 #quote:true =with:catalogue
+25 #bias #is:undefined
+20 #quote:beside:order n:#ORDER_SUBJECT
+19 #is:quote #quote #quote:uncounted =of:units
+17 =aside:true:false =uncounted b:for b:on pric
+16 =uncounted:false:true n:#PRICE_WORD? n:#WANTS_SOMETHING
+15 #PRICE_WORD #undefined:clear
+14 #undefined:uncounted =listed:true c:? n:#ASKS would
+13 #VETO =chained for
+12 #DELIVERY? #twin:report:quote =uncounted:twin:true:false ? a:N me n:#ORDER_SUBJECT?
+11 #is:later =uncounted:true:true c:for c:pric c:what c:would n:#TRADE n:#WAITING
+10 #BENCHMARK a:? a:^_. b:for_$
+9 #later:beside:order =alone =uncounted:twin:true:true c:me n:#TERMS n:#VETO n:#WAITING? only
+8 #GATHERS_PRICES #later:true #report:clear =price:offer at b:would c:at n:#FAULTS?
+7 #later:beside:quote =clear:twin:false:true a:what about b:how b:much b:pric b:you c:how c:much c:on c:you in keep much n:#ASKS? n:#ENQUIRY_SUBJECT? n:#STOCK_TAKING per
+6 #PRICE_WORD? #later:clear #order:beside:undefined #report:true #twin:order:undefined , =clear:twin:false:false =clear:twin:true:true =uncounted:twin:false:false a:^_? am b:about b:about_$ b:how_much b:is b:is_$ b:me b:would_$ c:about c:it how know my n:#BUYING? what
+5 #AFTERSALES_SUBJECT #ENQUIRY_SUBJECT? #LATER #TRADE? #quote:beside:report #twin:quote:report ( =besideList =of:bare a:qty a:qty_N and b:,_how b:N b:REF b:REF_$ b:i b:not b:your but c:( c:bottl c:is c:keep c:know c:per c:quot each from if n:#ENQUIRY n:#FRESH_ORDER? n:#FULFILMENT quot thos
+4 #ASKS? #BARGAINING #DELIVERY #later:false #order:beside:later #twin:later:order #twin:later:undefined #twin:order:later =clear =twinPriced N REF a:(_N a:) a:: a:^_( a:^_qty a:and a:and_what ask b:at b:hav b:i_hav b:me_about b:on_$ b:on_the b:order_( b:pleas_quot b:what b:yet be bottl c:) c:am c:ask c:cas c:day c:do c:from c:only c:qty c:your could day has min month n:#ACROSS_THE_RANGE n:#ARRANGES n:#PAYMENT purchas road shelf unit want yet you
+-4 =listed:false a:dock_. a:for_the a:run actual b:)_: b:actual b:need_$ b:put b:ship_$ b:so_$ b:tak b:tak_$ b:the_sam b:to_ship c:as c:can c:dock c:machin c:not c:or c:order c:put c:room c:soon inspector minimum night run studio week
+-5 #TRADE #report #undefined:beside:quote : a:^_for a:^_so a:^_thi a:^_to a:dock a:next a:so a:that a:the_machin a:the_next a:the_usual a:thi a:week_. a:you_can b:,_so b::_$ b:deliver b:pleas_deliver b:pleas_send b:so b:will_tak c:: c:find c:had c:now c:out c:second c:tak c:was com definit dock next nurs out sam seal than whil
+-6 a:as a:can a:machin a:out a:pleas_. a:thi_week a:to_the a:van a:your again as b:deliver_$ b:had b:now b:ship_: c:down c:the c:usual c:week c:whil chip find guest health on room shed soon term third
+-7 #haggle =uncounted:true:false a:. a:^_on a:pleas a:usual b:: b:chip b:pleas_ship b:the b:to_$ c:chip c:everyth c:than c:van coffe down eat first had or sid so usual van was
+-8 . b:had_$ b:i_had b:order_$ c:. c:ship freight height monday's the
+-9 a:on b:pleas b:to now ship ther to
+-10 #ORDER_SUBJECT? =strangerAmongKnown b:ship n:#FRESH_ORDER that
+-11 #BUYING #ORDER_SUBJECT #report:uncounted =of:cases c:that pleas
+-12 a:the n:#ENQUIRY_SUBJECT n:#report
+-13 #FRESH_ORDER #UNCONDITIONAL #WAITING c:pleas deliver n:#BENCHMARK n:#BENCHMARK?
+-14 #TERMS #quote:aside
+-15 #order:clear =headed
+-16 #LESS #report:beside:quote
+-17 #FULFILMENT #haggle:true #haggle:uncounted n:#GRIEVANCE?
+-19 #PLAIN_REQUEST #RELEASES #order n:#DELIVERY?
+-20 #ACROSS_THE_RANGE
+-21 #is:haggle n:#GRIEVANCE
+-22 #WANTS_SOMETHING
+-24 =clear:false:true
+-26 #REQUEST #is:order
+-27 #ARRANGES
+-32 =clear:false:false
+-39 #order:beside:quote
+-47 #order:false
+-50 =with:order`,
+  "count role": `60 =bias
+42 =row
+36 =clear:false:true
+32 #quote
+28 =with:quote+catalogue
+25 #BUYING #quote:false
+22 #REQUEST
+21 #is:quote #quote:clear ,
+20 #PRICE_WORD #bias n:#LATER
+19 n:#ORDER_SUBJECT
+18 #DELIVERY? #ENQUIRY_SUBJECT #LATER n:#BUYING
+17 =of:units c:,
+16 #WAITING =chained =clear:twin:true:false =of:bare
+15 #ASKS?
+14 #BENCHMARK #order
+13 =clear:twin:true:true =inferred would
+12 a:N n:#report pric
+11 #GATHERS_PRICES #ORDER_SUBJECT #VETO =clear
+10 =listed:true a:^_. me to
+9 : a:, c:me c:pric c:to c:would n:#DELIVERY n:#GATHERS_PRICES n:#REQUEST n:#STOCK_TAKING was
+8 #is:order #order:clear a:^_ITEM for if n:#TRADE n:#WANTS_SOMETHING what
+7 #order:false =stranger:true a:^_? a:^_qty a:what b:, b:would be c:ITEM c:buy is want
+6 #WITHDRAWAL #later:clear #later:false =listed:false =of:cases =strange =strangerAmongKnown =with:quote a:^_month a:for a:qty a:qty_N a:then am b:: b:hi b:pric but c:qty c:say c:want hi then
+5 #BUYING? #CEILING? #is:later #twin:later:quote #undefined:clear =with:order+quote a:ITEM a:month a:my a:to a:would and b::_$ b:buy b:buy_$ b:me b:order b:say b:to b:want b:was buy c:N c:if c:was month n:#BENCHMARK n:#ENQUIRY n:#GRIEVANCE n:#ORDER_SUBJECT? of pleas sit
+4 #ORDER_SUBJECT? #WANTS_SOMETHING #interest #later:beside:quote a:^_but a:^_for a:me a:sit b:i_am b:i_need b:i_was b:pleas b:quot b:quot_me c:am c:month c:quot c:sam cost could look n:#WAITING? need not sam say
+-4 #PAYMENT N a:^_wer a:^_you a:had a:i a:your all b:on c:deliver c:delivery c:do c:each c:i c:september c:took c:wer n:#LATER? n:#quote november september wer
+-5 #PAYS a:N_ITEM a:delivery a:may a:you_deliver b:and b:for_$ b:had b:it b:last b:with c:all c:at c:it c:may december delivery flood got n:#PRICE_WORD? storeroom winter
+-6 a:from_you at b:N b:N_ITEM b:PRICE b:at b:got b:hav b:hav_$ b:on_the b:the b:took c:got c:had c:left c:thi deliver in last left took
+-7 a:^_all a:^_at a:^_thes a:at a:day a:from b:PRICE_$ b:at_PRICE b:it_$ c:hav c:shelf c:you may on
+-8 #report:clear a:all a:at_PRICE a:in a:you b:ITEM b:ITEM_at b:get b:i_hav c:. c:day c:on the thes you
+-9 a:PRICE_. a:thes a:thes_day b:do_you b:shelf c:from had hav n:#BUYING? n:#ENQUIRY_SUBJECT? n:#GRUMBLE
+-10 a:day_? c:get c:invoic c:last c:the c:thes do from get invoic
+-11 b:do b:what_do day n:#ASKS? shelf
+-12 #report =twinPriced
+-13 a:PRICE n:#WAITING n:#WITHDRAWAL n:#refuse
+-14 n:#FAULTS
+-15 #TRADE PRICE
+-16 c:PRICE
+-17 n:#ALL_IS_WELL
+-18 #twin:report:quote
+-19 #is:report
+-21 #report:beside:quote #report:false n:#ENQUIRY_SUBJECT
+-24 #OWED_GOODS
+-27 #AFTERSALES_SUBJECT
+-37 =clear:twin:false:false
+-42 =price:offer`,
+  "haggle role": `83 =aloneWithPrice
+77 =twinPriced
+65 =headed
+57 =clear:twin:false:false
+42 =price:current
+37 =clear:twin:false:true n:#CONDITION n:#order
+33 #twin:order:haggle
+32 =besideList
+29 #undefined:uncounted
+28 #twin:report:report =uncounted
+27 #haggle:uncounted #is:quote
+26 #CEILING #twin:order:report =alone =with:catalogue
+25 =price:offer =price:other =uncounted:twin:true:false
+24 #FRESH_ORDER #haggle:false #twin:later:undefined =uncounted:true:true n:#IF_AGREED
+23 =inferred
+22 #AFTERSALES_SUBJECT #GRIEVANCE #refuse:true #twin:report:undefined =clear:false:true c:you
+21 #PAYMENT #report:beside:undefined n:#BUYING?
+20 #quote:beside:report #twin:report:quote
+19 #GRUMBLE #refuse:clear b:i
+18 #WITHDRAWAL #bias #haggle:clear #quote:true a:PRICE n:#LATER
+17 #later:beside:undefined about
+16 #CONDITION #LATER #PAYS =uncounted:true:false with
+15 #quote:clear #report:false #report:vague #twin:undefined:haggle #twin:undefined:report #undefined:beside:report c:PRICE n:#ALL_IS_WELL n:#AMENDS n:#GRUMBLE n:#SECOND_THOUGHTS?
+14 #FULFILMENT #is:refuse =of:units b:my_last b:thos c:hav c:that c:to n:#WAITING thos through
+13 #BINDING #REFUSED_AFTERWARDS #order:clear #quote:beside:later =clear:twin:true:true a:N b:was c:from c:thos n:#WANTS_SOMETHING?
+12 #LESS? a:PRICE_, a:that a:you b:PRICE_$ b:through c:- c:now down n:#FRESH_ORDER? n:#STOCK_TAKING? n:#UNCONDITIONAL
+11 #LESS #SHELF_PRICE =listed:true =vague:twin:false:true a:, a:at_PRICE a:your b:am b:get b:thes c:can c:get c:on in n:#WITHDRAWAL thes was
+10 #is:haggle #quote:uncounted a:PRICE_and a:month_, a:to a:your_PRICE b:PRICE but c:are get look n:#ARRANGES? n:#DELIVERY n:#SHELF_PRICE n:#WAITING? n:#report now per
+9 #report:clear #twin:later:quote =bias b:N b:order back c:at c:could c:go c:last c:may her n:#ENQUIRY_SUBJECT n:#FULFILMENT? n:#ORDER_SUBJECT n:#REQUEST? n:#haggle order out piec typical work you
+8 #AMENDS #ASKS? #BENCHMARK? #CEILING? #REPAYMENT? #REQUEST? #haggle #quote #twin:haggle:order - =open:true:false =open:twin:false:true a:N_. a:and a:at a:in are b:ITEM_at b:N_ITEM b:about b:on b:order_: b:per b:sell b:through_about c:: c:about c:do club hop invoic n:#ARRANGES n:#FRESH_ORDER n:#VETO? need on round sunday
+7 #ENQUIRY_SUBJECT #IF_AGREED #haggle:beside:order #report:beside:quote #twin:undefined:undefined a:(_PRICE a:@ a:PRICE_( a:PRICE_cas a:^_at a:are a:for a:for_PRICE a:from a:qty a:that_is a:to_PRICE b:ITEM b:about_$ b:are b:bought b:do b:follow b:get_through b:i_am b:order_( b:out b:sam b:together b:work b:would b:you_hav c:@ c:estimat c:is c:right c:sam c:through could follow july n:#BINDING n:#ORDER_SUBJECT? offer pull restock right sell they together which
+6 #DEFERS #ORDER_SUBJECT? #quote:false #undefined:beside:later =open a:^_) a:^_from a:^_qty a:now a:pay a:qty_N add b:are_$ b:hop b:need b:should b:the_sam b:to_PRICE bag c:bottl c:i c:look c:paid c:point c:qty c:ther c:what is n:#ACCEPTS? n:#DEFERS n:#RANGE n:#later rough twic warehous
+5 #BARGAINING? #FULFILMENT? #ORDER_SUBJECT #PLAIN_REQUEST #revise =clear:true:true =clear:twin:true:false a:,_and a:- a:-_PRICE a:@_PRICE a:N_ITEM a:^_are a:^_hav a:^_that a:are_the a:from_you a:hav a:last a:near a:over a:the a:year against as b:,_i b:- b:-_PRICE b:PRICE_cas b:and_PRICE b:for_: b:i_would b:on_my b:pleas_send b:point b:re_: b:tak_$ b:you_: bottl c:bid c:bought c:but c:cost c:down c:going c:in c:july c:need c:number c:offer c:sell c:should c:them c:which court gap go going metro monday money n:#ASKS? n:#BENCHMARK? n:#REQUEST number only paid point quarter rat should the tuesday wher
+4 #ASSENTS? #FRESH_ORDER? #later:false #order:beside:haggle #twin:undefined:later #undefined:open =uncounted:false:true PRICE a:PRICE_- a:PRICE_@ a:PRICE_for a:PRICE_to a:^_if a:^_on a:and_ITEM a:and_N a:bag a:if a:if_you a:it a:on a:over_the a:ther a:to_the a:too am b:: b:PRICE_- b:cas_$ b:do_not b:firm b:follow_: b:for_ITEM b:her b:her_is b:i_get b:it b:offer b:re b:sell_$ b:the_follow bar basket been c:) c:against c:any c:be c:center c:dispatch c:has c:jun c:lower c:my c:rather c:thursday c:too c:up c:was c:wher c:your cas chip clos commit cost differenc driv first gas half hand hav hereby hi high los lower mak n:#RELEASES? over re return saw them thi thursday today writ
+-4 #STOCK_TAKING #is:order #undefined:false a:^_? a:^_week a:me a:month_. a:next a:would and authoris b:add b:add_$ b:and b:book b:book_me b:i_will b:if b:in_for b:lik_$ b:pleas_deliver b:quot b:sinc b:someth_lik b:to_tak b:want be befor book c:am c:end c:includ c:mor c:not c:run c:ship distributor end fair forecast includ minut n:#ASKS run send shop sinc thank whichever
+-5 #RELEASES #REQUEST #is:later #report:uncounted a:? a:REF a:^_next a:^_thi a:at_the a:com a:mor a:so b:around b:deliver_$ b:for_$ b:machin b:off b:sold_$ b:thank c:, c:N c:add c:and c:befor c:book c:com c:each c:every c:soda c:unit c:would compar every meet new not put putt soda unit
+-6 #ASKS #RELEASES? #order:beside:undefined ; =strange:false:false =with: PERCENT a::_PRICE a:^_N a:^_com a:every_month a:for_the a:i_will a:i_would a:stock a:thi any b:deliver b:expect b:new b:not_$ b:of_: b:quot_on b:so b:soda b:term b:will_order b:you c:ITEM c:REF c:expect c:machin c:new county giv january n:#BENCHMARK read ship sign sold stor up usual your
+-7 #ENQUIRY_SUBJECT? #haggle:true #later #order:beside:report #report:true a:)_and a:PRICE_. a:each a:on_the a:so_i a:will b:,_so b:N_cas b:and_i b:current b:ship_$ b:soda_$ b:thank_for b:you_will bought c:current c:stor c:thank c:try c:usual c:want commitment drop n:#NOT_ORDERED_HERE stock ther try volum want whatever will
+-8 #BENCHMARK #report:aside =clear a:. a:PRICE_each a:and_i a:the_usual a:usual b:expect_to b:month b:want_to c:cas fell gues no project
+-9 #report:beside:later #undefined:strange a:ITEM a:befor a:i a:than_i a:the_REF alon another b:pleas_ship b:so_send c:so c:stock corner finish happen has n:#PRICE_WORD off pas say term
+-10 #DELIVERY #TRADE #haggle:beside:undefined #report:strange #undefined:clear #undefined:vague a:,_so a:^_every a:every b:PRICE_for b:from b:say b:ship b:your_$ c:off c:pric chair current n:#ENQUIRY_SUBJECT? n:#revise pric
+-11 #BUYING? #STOCK_TAKING? #later:vague #twin:order:undefined #twin:undefined:order #undefined:beside:haggle a:pric b:of b:year c:week n:#LESS? n:#STOCK_TAKING n:#TRADE proposal week
+-12 #ARRANGES a:week accountant c:another fin n:#AFTERSALES_SUBJECT year
+-13 =uncounted:twin:false:false a:week_. n:#BARGAINING? so
+-14 b:another b:another_supplier b:list_$ b:your supplier
+-15 #WANTS_SOMETHING #later:beside:report =vague:true:false REF b:REF b:supplier c:list n:#GATHERS_PRICES
+-16 =strange:true:true b:REF_: b:supplier_list n:#refuse
+-17 #later:true =stranger:true a:^_ITEM
+-18 =clear:true:false c:supplier n:#VETO
+-19 #ASSENTS #TRADE? n:#OLD_ORDER n:#PRICE_WORD?
+-20 =strange:true:false n:#LESS
+-21 b:list list n:#REFUSED_AFTERWARDS n:#TRADE?
+-22 #UNCONDITIONAL =of:bare
+-24 =inSubject n:#ACROSS_THE_RANGE?
+-25 =stranger:false
+-26 #undefined:beside:order =category:false
+-28 n:#CEILING
+-29 =chained
+-33 =aside:true:true
+-34 n:#BARGAINING n:#WANTS_SOMETHING
+-37 =strangerAmongKnown
+-38 n:#DISCOUNT
+-39 =variant:true
+-40 =aside =strange
+-56 =unpriced
+-59 n:#ACROSS_THE_RANGE`,
+  bid: `38 =same:several:true
+37 =offer:own =rank:0:true
+31 =last
+30 #order
+29 =rank:0:false m:#SHELF_PRICE
+27 m:#UNCONDITIONAL
+26 =own:several:true
+25 #bids:true:true #haggle =per:unit
+24 #BUYING?
+21 a:your
+20 m:#CEILING
+19 m:#FULFILMENT m:#LESS
+18 #ASKS =offer =own m:#BARGAINING m:#CEILING? m:#haggle
+17 #later =size:4 m:#PRICE_WORD?
+16 #BENCHMARK a:can a:on
+15 =own:true:true =same a:against b:it b:to m:charg m:help m:station
+14 b:-_$ m:hospital m:noth m:reduction
+13 #ORDER_SUBJECT a:( a:^_( a:^_can a:^_cas a:for_the b:- b::_PRICE b:PRICE_- b:PRICE_to m:better m:has m:leav
+12 =offer:same b:it_$ b:my b:think m:#ASKS? m:#LATER? m:#LESS? m:#STOCK_TAKING? m:contract m:fix m:had m:margin m:on m:sell m:they think would
+11 #ENQUIRY_SUBJECT #quote =rank:1:true =size:5 a:your_PRICE b:N_ITEM b:lik b:the look m:#quote m:could m:gas m:off m:shav will
+10 #REPAYMENT? =bare:false:false =loose:several:false =paired:true =same:false:true a:? a:^_bottl b:lik_$ be call m:#AFTERSALES_SUBJECT m:can m:drink m:just m:up m:whatever m:when mak on
+9 #FRESH_ORDER =loose:true:false a:^_on a:and_i a:bottl a:cas a:pack b:@ b:bid b:counter b:earn b:for_$ b:for_PRICE earn m:#RELEASES m:PERCENT m:amount m:cost m:go m:gon m:keep m:soda pack ship wher wholesaler
+8 #ASKS? #REPAYMENT #TRADE #WITHDRAWAL ? a:^_pack a:are a:the_ITEM b:@_$ b:PRICE_@ b:about b:call_it b:door b:i b:mak b:me_hav b:will b:would back club counter door how m:anyth m:at m:kind m:manag m:open m:sum m:thank
+7 #BINDING #BUYING =same:false:false a:on_the a:rather a:rather_than b:call b:i_will b:mak_it b:my_counter b:you_$ bar giv halfway help it last m:#BARGAINING? m:acros m:any m:but m:by m:far m:regardles m:sit m:than m:their m:top may
+6 #ACCEPTS #ARRANGES #GATHERS_PRICES #LATER #RELEASES #TRADE? =loose:false:true =offer:loose =sameParagraph @ a:N_bar a:bar a:can_, a:for_N a:i_can a:instead a:the a:wher again around b:PRICE b:back b:best b:but_at b:can b:for b:how b:january b:look_for b:most can let lik m:#ENQUIRY_SUBJECT? m:are m:both m:cap m:count m:crept m:drop m:half m:hello m:nam m:notic m:promis m:rest m:seller m:sinc m:somebody operator record retir
+5 #BENCHMARK? ITEM N PRICE a:against_your a:can_for a:cas_, a:thi a:until a:you a:you_are another b:ITEM_to b:PRICE_, b:and_PRICE b:both b:down_to b:keep b:mor b:out b:pay_PRICE b:think_$ b:to_$ believ do flyer forum he her m:abl m:after m:expir m:fair m:good m:item m:low m:road m:try m:until m:van m:with pleas sam say supplier talk took
+4 #DELIVERY? #WAITING - =bare:true:true =rivals:0 =size:6 a:(_you a:ITEM_and a:N a:^_? a:^_be a:be a:cas_on a:instead_of a:my a:of a:than a:will as b:)_and b:: b::_N b:ITEM_: b:ITEM_your b:N b:about_$ b:be b:bring b:can_you b:could b:do_$ b:from_PRICE b:giv b:go b:i_could b:i_hav b:i_would b:on b:on_the b:sam b:see b:the_ITEM b:the_sam b:would_$ cash consider could distributor first go jun lowest m:#refuse m:again m:becaus m:bill m:bottl m:build m:did m:from m:its m:me m:rais m:sampl m:tak m:ther m:tri m:week's m:whil pric qty sens that typ want
+-4 #LATER? =current:other a:,_but a:,_so a:. a:@ a:PRICE_and a:PRICE_for a:^_bag a:^_when a:and_PRICE a:at a:befor a:best a:for a:is_the a:month a:most a:so all almost am b:(_you b:am b:are_$ b:charg_for b:day b:drop b:get b:leav b:list b:month b:order b:over b:qty b:qty_N b:want_$ b:you_charg bit commission cost customer director driv fee fill fre hear jam just keep m:#ACCEPTS m:#AMENDS m:#ARRANGES? m:#ASSENTS? m:#FRESH_ORDER? m:#PAYMENT m:#TRADE m:#WITHDRAWAL m:alway m:another m:anywher m:appreciat m:be m:call m:cam m:committ m:counter m:doe m:driv m:few m:includ m:lan m:lat m:les m:look m:mak m:month m:most m:other m:purchas m:rang m:reduc m:return m:row m:sheet m:shown m:sign m:snack m:somewher m:sooner m:supp m:talk m:term m:that m:thi m:tim m:took m:unit m:very m:volum m:walk m:whether member next noth profit rent run sal she stopp union what you
+-5 #RANGE =rivals:1 =size:7 a:,_and a:PRICE_. a:^_today a:but a:i_would a:keep a:not a:or a:sell a:start a:today_. after anyon away b:(_$ b:,_but b:ITEM_( b:ITEM_is b:and_i b:bottl b:clear b:from b:hav_$ b:i_am b:instead b:me_PRICE b:mor_than b:of_$ b:over_$ b:the_$ b:you_hav bill build card day energy every got hall issu littl m:#ACROSS_THE_RANGE? m:#ASSENTS m:#BENCHMARK m:#FAULTS m:#ORDER_SUBJECT? m:#PAYMENT? m:#STOCK_TAKING m:#WITHDRAWAL? m:@ m:account m:add m:also m:been m:befor m:bit m:buyer m:either m:estimat m:every m:fee m:firm m:first m:gett m:hav m:lik m:machin m:metro m:minimum m:near m:onc m:qty m:rat m:rather m:regard m:round m:spr m:stay m:supplier m:today m:too machin mil off smaller vend week wer
+-6 #GRIEVANCE #WANTS_SOMETHING =own:several:false a:^_for a:drink a:for_ITEM april b:ask b:at_PRICE b:instead_of b:is b:me_$ b:than_$ b:wer clear drink fix from gon m:#BINDING m:#DELIVERY? m:#GATHERS_PRICES m:#GRIEVANCE? m:( m:N m:agre m:best m:customer m:deliver m:her m:higher m:hop m:it m:meet m:number m:sam m:should m:thes m:was m:wher notic only start station tri until with
+-7 , =other:other a:N_. a:PRICE a:any a:is a:the_cas a:when_i anyth apart august b:,_N b:buy b:charg_me b:good_, b:mov b:of b:you but contract doe drop fell gas half high into lin m:#DELIVERY m:#FULFILMENT? m:#GRUMBLE m:#REQUEST m:#TRADE? m:#revise m:) m:? m:around m:busines m:day m:high m:into m:lin m:ms m:only m:ship m:still m:thing sampl sit than work
+-8 #BARGAINING . PERCENT a:^_leav a:leav a:when b:PRICE_( b:against b:are b:but b:but_$ b:buy_$ b:from_$ b:good b:you_are cap crept hav m:#ENQUIRY_SUBJECT m:#later m:club m:don m:each m:mor m:offer m:per m:quot m:send m:sold m:think m:way month mov the
+-9 #PRICE_WORD #STOCK_TAKING =only =same:several:false a:- a:me at b:and b:lin b:not bag has is m:about m:back m:consider m:get m:long m:without sell
+-10 #report =size:2 a:^_- b:, b:against_your b:and_$ b:than b:up_to m:#FRESH_ORDER m:#LATER m:- m:match m:which thos too up
+-11 #ASSENTS? #none =offer:bare =rivals:2 had m:#ACROSS_THE_RANGE m:#ARRANGES m:#PRICE_WORD m:want me
+-12 =other:false:false =size:3 a:to_PRICE m:as when
+-13 a:-_PRICE b:charg leav m:#IF_AGREED m:out
+-14 =none a:^_) b:up b:your m:: m:cas m:down m:order
+-15 #CEILING #CEILING? =loose:false:false a:) are b:( b:PRICE_for b:for_ITEM m:#CONDITION
+-16 =loose:true:true charg m:#TERMS
+-17 a:^_to a:to m:#order not
+-18 m:#BUYING
+-19 m:#BENCHMARK?
+-21 b:your_$
+-22 =loose:several:true
+-24 #GRUMBLE
+-25 m:#BUYING?
+-27 =other:loose
+-28 m:#WANTS_SOMETHING
+-29 =paired:false
+-33 #SHELF_PRICE =current:loose
+-34 =bare
+-38 #bids:false:true =bare:false:true
+-41 =size:8
+-42 =bare:several:true =other:true:true
+-44 =other:several:true
+-45 =offer:other =rank:2:false
+-46 =other:own
+-58 =current:own
+-69 =other
+-70 =rank:1:false
+-82 =current`,
 };

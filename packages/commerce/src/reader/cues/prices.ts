@@ -160,13 +160,13 @@ export const CONDITION = phrases`
   (?:agree|say yes) to (?:that|this|it|those|PRICE) and
   (?:on|at) (?:that|those|these) (?:prices?|terms|figures|numbers) (?:, )?(?:and )?only|meet me (?:there|at)
   (?:lower|knock|bring|get|drop|cut|make|do|meet|agree|say yes)(?: [^ ]+){0,7} and (?:i am|i will|this|it is|you)(?<=(?:PRICE|yes) .*)
-  or no (?:deal|order|sale)|take it or leave it
+  make it N and i will|or no (?:deal|order|sale)|take it or leave it
 `;
 
 /** Makes an order depend on a price only in a mail that haggles. */
 export const IF_AGREED = phrases`
   if you (?:can )?(?:agree|accept|approve|do (?:that|this|it)|are (?:happy|ok|okay|agreeable|willing))
-  if you can(?= ,)
+  if you can(?= ,)|should you (?:agree|accept)
   if (?:that|this|these|those|it) (?:works?|suits?|(?:is|are) (?:\w+able|ok|okay|fine))
   if (?:so|yes|agreed|acceptable)
   at (?:that|those|these|this|my) (?:\w+ )?(?:price|prices|rate|rates|figure|level)|on those terms
