@@ -12,7 +12,13 @@ const named = (suffix: string): string[] => [
 const MINUTE = 60_000;
 
 // Chosen with `--mode`, so that a bare `vitest` runs the unit tests alone. Timeouts only catch hangs.
-const unit: TestUserConfig = { include: named("test"), testTimeout: 2 * MINUTE, hookTimeout: 2 * MINUTE };
+// Vitest would leave one core idle, which on two is half.
+const unit: TestUserConfig = {
+  include: named("test"),
+  maxWorkers: "100%",
+  testTimeout: 2 * MINUTE,
+  hookTimeout: 2 * MINUTE,
+};
 const suites: Record<string, TestUserConfig> = {
   integration: {
     include: named("integration"),
@@ -21,7 +27,12 @@ const suites: Record<string, TestUserConfig> = {
     // The model server takes every core.
     fileParallelism: false,
   },
-  verify: { include: named("verify"), testTimeout: 60 * MINUTE, hookTimeout: 60 * MINUTE },
+  verify: {
+    include: named("verify"),
+    maxWorkers: "100%",
+    testTimeout: 60 * MINUTE,
+    hookTimeout: 60 * MINUTE,
+  },
 };
 
 export default defineConfig(({ mode }) => ({
