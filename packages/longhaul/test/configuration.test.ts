@@ -48,8 +48,8 @@ describe("a run's configuration", () => {
       modelOptions: {},
       seed: 1,
       settings: { days: 3 },
-      memory: { name: "window", tokens: 900, keep: 0.4 },
-      scaffolds: [{ name: "scratchpad" }],
+      memory: { name: "window", tokens: 900, keep: 0.4, slide: false },
+      scaffolds: [{ name: "scratchpad", allowance: null, pin: false }],
       limits: { turns: 50 },
     });
   });
