@@ -1,14 +1,16 @@
-import type { IncomingHttpHeaders } from "node:http";
 import type { Usage } from "@longhaul/core";
 import type { CallBlock, Conversation, TextBlock } from "./conversation.ts";
 import type { StatusFault } from "./faults.ts";
 import type { Fields, Rejection } from "./json.ts";
 import type { Profile } from "./profiles/profile.ts";
 
+/** Node's own type would make every user of the testkit install Node's declarations. */
+export type RequestHeaders = Readonly<Record<string, string | string[] | undefined>>;
+
 export interface Incoming {
   /** Without the query. */
   readonly path: string;
-  readonly headers: IncomingHttpHeaders;
+  readonly headers: RequestHeaders;
   readonly text: string;
   readonly body: Fields;
   /** Aborts when the client hangs up. */
@@ -59,7 +61,7 @@ export interface Wire {
   readonly basePath: string;
   readonly defaultModel: string;
   readonly route: RegExp;
-  keyOf(headers: IncomingHttpHeaders): string;
+  keyOf(headers: RequestHeaders): string;
   /** Throws a `Rejection` when the request breaks a rule of the protocol itself. */
   read(incoming: Incoming): Conversation;
   profileOf(model: string): Profile;
@@ -86,8 +88,8 @@ export function event(type: string, fields: Fields = {}): string {
   return `event: ${type}\n${data({ type, ...fields })}`;
 }
 
-export function bearerOf(headers: IncomingHttpHeaders): string {
-  return headers.authorization?.replace(/^Bearer /, "") ?? "";
+export function bearerOf(headers: RequestHeaders): string {
+  return String(headers.authorization ?? "").replace(/^Bearer /, "");
 }
 
 /** Up to three deltas, so that a client has to join them. */
