@@ -90,7 +90,7 @@ export function planStudy(study: CheckedStudy, registry: Registry, needsModels: 
     throw new BadInput({ message: `One of the "factors" lists a level twice.` });
   if (new Set(seeds).size < seeds.length)
     throw new BadInput({ message: `"seeds" lists a seed twice. Use repeats for that.` });
-  const baseline = study.baseline ?? (names[0] as string);
+  const baseline = study.baseline ?? names[0] ?? "";
   if (!names.includes(baseline))
     throw new BadInput({ message: unknownName("baseline arm", baseline, names) });
   return { name, description, arms, baseline, seeds, repeats, budgetUsd };
