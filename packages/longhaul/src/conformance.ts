@@ -2,8 +2,6 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import {
-  BadInput,
-  decodeFields,
   type Environment,
   type Fields,
   integer,
@@ -11,9 +9,8 @@ import {
   setting,
   type ValuesOf,
 } from "@longhaul/core";
-import type { Host, RunInput } from "@longhaul/runtime";
+import { decode, type Host, type RunInput } from "@longhaul/runtime";
 import { Bench, type Check, checksOf, formatPlaythrough, memoryChecksOf } from "@longhaul/testkit";
-import * as Result from "effect/Result";
 import { hostFor, type Options } from "./host.ts";
 
 export interface CheckOptions extends Pick<Options, "plugins"> {
@@ -36,10 +33,7 @@ const environmentSize = { days: setting(integer(2, 36_500), 30, ""), seeds: seed
 const memorySize = { turns: setting(integer(10, 100_000), 40, ""), seeds: seedCount(4) };
 
 function sizeOf<F extends Fields>(fields: F, given: Record<keyof F, unknown>): ValuesOf<F> {
-  return Result.getOrThrowWith(
-    decodeFields(fields, JSON.parse(JSON.stringify(given)), { noun: "option" }),
-    (message) => new BadInput({ message }),
-  );
+  return decode(fields, JSON.parse(JSON.stringify(given)), { noun: "option" });
 }
 
 /** Its runs go to a folder that is removed afterwards. */

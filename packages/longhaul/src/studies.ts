@@ -1,12 +1,11 @@
 import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { dirname, resolve } from "node:path";
-import { BadInput, decodeFields, integer, type Json, setting, unknownName } from "@longhaul/core";
+import { BadInput, integer, type Json, setting, unknownName } from "@longhaul/core";
 import { listedCost } from "@longhaul/models";
-import { costOf, type Host, type RunSummary, withPath } from "@longhaul/runtime";
+import { costOf, decode, type Host, type RunSummary, withPath } from "@longhaul/runtime";
 import * as studies from "@longhaul/studies";
 import * as Predicate from "effect/Predicate";
-import * as Result from "effect/Result";
 import { hostFor, type Options } from "./host.ts";
 
 export interface StudyOptions extends Omit<Options, "onRecord"> {
@@ -46,10 +45,7 @@ export async function study(
   options: StudyOptions = {},
 ): Promise<studies.StudyResult> {
   const given = JSON.parse(JSON.stringify({ jobs: options.jobs, inFlight: options.inFlight })) as unknown;
-  const { jobs: wanted, inFlight } = Result.getOrThrowWith(
-    decodeFields(roomFields, given, { noun: "option" }),
-    (message) => new BadInput({ message }),
-  );
+  const { jobs: wanted, inFlight } = decode(roomFields, given, { noun: "option" });
   const { plan, host, plugins, earlier } = await open(source, options, true);
   const warn = (message: string): void => host.warn?.(message);
 

@@ -10,6 +10,6 @@ export type { Header, JournalRecord, Membership, RecordOf } from "./journal/reco
 export { askOnce } from "./outside.ts";
 export * from "./registry.ts";
 export * from "./runs.ts";
-export type { RunInput } from "./setup/input.ts";
+export { decode, type RunInput } from "./setup/input.ts";
 export { withPath } from "./setup/path.ts";
 export * from "./summary.ts";

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
-import { BadInput, Chance, decodeFields, type Json, plural, quote, unknownName } from "@longhaul/core";
+import { BadInput, Chance, type Json, plural, quote, unknownName } from "@longhaul/core";
 import {
   checkInput,
+  decode,
   EXTERNAL,
   type Membership,
   type Registry,
@@ -10,7 +11,6 @@ import {
   withPath,
 } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
-import * as Result from "effect/Result";
 import { type CheckedStudy, MOST_RUNS, studyFields } from "./definition.ts";
 
 type Changes = Readonly<Record<string, Json>>;
@@ -44,10 +44,7 @@ export interface Plan {
 const LONGEST_LEVEL = 40;
 
 export function checkStudy(study: unknown): CheckedStudy {
-  const checked = Result.getOrThrowWith(
-    decodeFields(studyFields, study, { noun: "study key" }),
-    (message) => new BadInput({ message }),
-  );
+  const checked = decode(studyFields, study, { noun: "study key" });
   const { seeds, repeats, factors = {}, arms = {} } = checked;
   const sizes = [
     Predicate.isNumber(seeds) ? seeds : seeds.length,

@@ -56,6 +56,7 @@ export function configurationKeysIn(options: object): string[] {
   );
 }
 
+/** Decodes a user's input, or throws `BadInput`. */
 export function decode<F extends Fields>(fields: F, input: unknown, naming: Naming): ValuesOf<F> {
   return Result.getOrThrowWith(decodeFields(fields, input, naming), (message) => new BadInput({ message }));
 }
