@@ -5,7 +5,7 @@ import { CliConfig, CliError, Command, GlobalFlag } from "effect/cli";
 import * as Effect from "effect/Effect";
 import * as Predicate from "effect/Predicate";
 import { VERSION } from "../version.ts";
-import { longhaul } from "./commands.ts";
+import { longhaul } from "./commands/index.ts";
 import { EXIT, printJson, say } from "./output.ts";
 
 const args = process.argv.slice(2);

@@ -1,0 +1,41 @@
+import { Command, Flag } from "effect/cli";
+import { handle } from "../root.ts";
+import { argument, described, optional, set, toggle } from "./flags.ts";
+
+const study = Command.make(
+  "study",
+  {
+    source: argument(
+      "study",
+      "A YAML or JSON file, or the name of a ready study. `longhaul list` shows them",
+    ),
+    models: described(
+      Flag.String("model"),
+      "MODEL",
+      "Who plays. Given several times, it becomes a factor",
+    ).pipe(Flag.atLeast(0)),
+    set,
+    jobs: optional(Flag.Finite("jobs"), "N", "How many processes play (default: one for each core)"),
+    inFlight: optional(Flag.Finite("in-flight"), "N", "The most runs at once (default: 64)"),
+    dryRun: toggle("dry-run", "List the arms and forecast tokens and cost"),
+    allowChangedPlugins: toggle(
+      "allow-changed-plugins",
+      "Go on although a plugin has changed since earlier runs",
+    ),
+  },
+  handle(async () => (await import("../study.ts")).studyCommand),
+).pipe(
+  Command.withDescription("Run a grid of configurations over seeds, or continue it"),
+  Command.withExamples([
+    {
+      command: "longhaul study scaffolds --set settings.days=60 --set seeds=3",
+      description: "A ready study, scripted",
+    },
+    {
+      command: "longhaul study memory.yaml --model anthropic/claude-sonnet-5-5 --set budgetUsd=500 --dry-run",
+      description: "What a file would cost",
+    },
+  ]),
+);
+
+export const studying = [study] as const;
