@@ -1,11 +1,40 @@
 import { readFileSync, statSync } from "node:fs";
-import { BadInput, decodeText, messageOf } from "@longhaul/core";
+import { BadInput, decodeText, messageOf, quote } from "@longhaul/core";
 import * as Result from "effect/Result";
-import { type Document, isPair, isScalar, LineCounter, parseDocument, visit } from "yaml";
+import {
+  type Document,
+  type ErrorCode,
+  isAlias,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type Node,
+  parseDocument,
+  visit,
+} from "yaml";
 
 const MOST_BYTES = 1 << 20;
-/** The parser's measure of how far aliases multiply. A file that only reuses a few blocks stays far below it. */
-const MOST_ALIASES = 1000;
+/** With aliases written out. A file of the largest size cannot hold as many without them. */
+const MOST_VALUES = MOST_BYTES;
+/** Far above what a configuration needs, and far below what overflows the stack. */
+const MOST_DEPTH = 100;
+
+const TOO_DEEP = "This is nested too deeply.";
+const KEY_AND_VALUE = "Expected key: value, with a space after the colon.";
+
+/** Where the parser's own words are meant for programmers. */
+const PLAIN_WORDS: Partial<Record<ErrorCode, string>> = {
+  BLOCK_AS_IMPLICIT_KEY: "Check the indentation, and put quotes around text that holds a colon.",
+  DUPLICATE_KEY: "This key is given twice.",
+  MULTILINE_IMPLICIT_KEY: `${KEY_AND_VALUE} Comments start with #.`,
+  MULTIPLE_DOCS: "A file holds one study, and a second YAML document starts here.",
+  NON_STRING_KEY: "A key must be text. Put quotes around text that holds braces.",
+  RESOURCE_EXHAUSTION: TOO_DEEP,
+  TAG_RESOLVE_FAILED: "YAML tags are not supported. Put quotes around text that starts with !.",
+};
 
 export interface StudyFile {
   /** Not yet checked. */
@@ -14,24 +43,125 @@ export interface StudyFile {
   blame(complaint: string): BadInput;
 }
 
+interface Slip {
+  readonly offset: number;
+  readonly message: string;
+}
+
 /** Reads YAML or JSON, however an editor saved it. */
 export function readStudyFile(path: string): StudyFile {
   const bad = (place: string, message: string): BadInput => new BadInput({ message: `${place}: ${message}` });
   const attempt = <A>(get: () => A): A =>
     Result.getOrThrowWith(Result.try(get), (cause) => bad(path, messageOf(cause)));
-  if (attempt(() => statSync(path).size) > MOST_BYTES) throw bad(path, "A study file may be at most 1 MB.");
+  const stats = attempt(() => statSync(path));
+  if (stats.isDirectory()) throw bad(path, "This is a folder. Name a study file.");
+  if (stats.size > MOST_BYTES) throw bad(path, "A study file may be at most 1 MB.");
+  const text = attempt(() => decodeText(readFileSync(path)));
 
   const lineCounter = new LineCounter();
   const document = attempt(() =>
-    parseDocument(decodeText(readFileSync(path)), { lineCounter, prettyErrors: false, merge: true }),
+    parseDocument(text, { lineCounter, prettyErrors: false, merge: true, stringKeys: true }),
   );
   const placeOf = (offset: number | undefined): string =>
     offset === undefined ? path : `${path}:${lineCounter.linePos(offset).line}`;
-  const [error] = document.errors;
-  if (error) throw bad(placeOf(error.pos[0]), `${error.message}.`);
+  const slip = syntaxSlip(document, text) ?? silentSlip(document, text);
+  if (slip) {
+    const line = text.split("\n")[lineCounter.linePos(slip.offset).line - 1]?.trim();
+    throw bad(placeOf(slip.offset), line ? `${slip.message} The line is ${quote(line)}.` : slip.message);
+  }
+  if (document.contents === null) throw bad(path, "The file is empty. A study needs a name and a base.");
   return {
-    content: attempt((): unknown => document.toJS({ maxAliasCount: MOST_ALIASES })),
+    // The aliases have been counted, with a line to blame.
+    content: attempt((): unknown => document.toJS({ maxAliasCount: -1 })),
     blame: (complaint) => bad(placeOf(offsetOf(document, complaint)), complaint),
+  };
+}
+
+function syntaxSlip({ errors, warnings }: Document, text: string): Slip | undefined {
+  // The parser only warns of an unknown tag, and would read `!include prompt.txt` as the file's name.
+  const error = errors[0] ?? warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
+  if (!error) return undefined;
+  // Text pasted from a web page has these. They cannot be seen, and the parser stumbles only later.
+  const offset = text.search(/^ *\u00a0|:\u00a0/m);
+  if (offset >= 0 && offset <= error.pos[1])
+    return { offset, message: "This line has a no-break space. Type an ordinary one." };
+  const message = error.message.startsWith("Implicit map keys") ? KEY_AND_VALUE : `${error.message}.`;
+  return { offset: error.pos[0], message: PLAIN_WORDS[error.code] ?? message };
+}
+
+type Ancestors = ReadonlyArray<unknown>;
+type Check = (node: Node, ancestors: Ancestors) => string | undefined;
+
+/** The first thing that is valid YAML, but not what its writer can have meant. */
+function silentSlip(document: Document, text: string): Slip | undefined {
+  const checks = [nesting, curlyQuotes, thousandsIn(text), repeatedPaths(), aliases()];
+  let slip: Slip | undefined;
+  visit(document, {
+    Node(_, node, ancestors) {
+      const message = checks.map((check) => check(node, ancestors)).find(Boolean);
+      if (message === undefined) return undefined;
+      slip = { offset: node.range?.[0] ?? 0, message };
+      return visit.BREAK;
+    },
+  });
+  return slip;
+}
+
+function keysOf(ancestors: Ancestors): string[] {
+  return ancestors.flatMap((each) => (isPair(each) && isScalar(each.key) ? String(each.key.value) : []));
+}
+
+/** A key that is a path nests as well. */
+const nesting: Check = (_, ancestors) =>
+  ancestors.filter(isSeq).length + keysOf(ancestors).join(".").split(".").length > MOST_DEPTH
+    ? TOO_DEEP
+    : undefined;
+
+/** They would stay in a prompt, and a comma between them would split one level into two. */
+const curlyQuotes: Check = (node) =>
+  isScalar(node) && node.type === "PLAIN" && /^[“”„‘’]/.test(node.source ?? "")
+    ? "YAML does not take curly quotes as quotes. Use straight ones."
+    : undefined;
+
+/** `[500, 1,500]` would be three levels. `[100,500]` is left alone, as all its commas are alike. */
+function thousandsIn(text: string): Check {
+  return (node) => {
+    if (!isSeq(node) || !node.flow || !node.range) return undefined;
+    if (!node.items.every((item) => isScalar(item) && typeof item.value === "number")) return undefined;
+    const list = text.slice(node.range[0], node.range[1]);
+    const separator = list.includes(", ") ? /\b\d{1,3},\d{3}\b/ : /\d,0\d\d\b/;
+    return separator.test(list)
+      ? "A comma would split a number in two. Leave it out, or put a space after it."
+      : undefined;
+  };
+}
+
+/** Such as `settings.days` beside `settings: { days }`, of which the later would win. */
+function repeatedPaths(): Check {
+  const seen = new Set<string>();
+  return (node, ancestors) => {
+    const pair = ancestors.at(-1);
+    if (!isPair(pair) || pair.key !== node || isMap(pair.value) || ancestors.some(isSeq)) return undefined;
+    const path = keysOf(ancestors).join(".");
+    if (seen.has(path)) return `${quote(path)} is given twice.`;
+    seen.add(path);
+    return undefined;
+  };
+}
+
+/** The parser's own limit names no line, and lets aliases of an empty list multiply freely. */
+function aliases(): Check {
+  const sizes = new Map<string, number>();
+  let total = 0;
+  return (node, ancestors) => {
+    if (node.anchor) sizes.set(node.anchor, 0);
+    const size = isAlias(node) ? sizes.get(node.source) : 1;
+    if (size === undefined)
+      return "This alias has no anchor above it. Put quotes around text that starts with *.";
+    for (const each of [...ancestors, node])
+      if (isNode(each) && each.anchor) sizes.set(each.anchor, (sizes.get(each.anchor) ?? 0) + size);
+    total += size;
+    return total > MOST_VALUES ? "The aliases multiply to over a million values." : undefined;
   };
 }
 
@@ -44,11 +174,8 @@ function offsetOf(document: Document, complaint: string): number | undefined {
 
   visit(document, {
     Scalar(role, node, ancestors) {
-      const keys = ancestors.flatMap((each) =>
-        isPair(each) && isScalar(each.key) ? String(each.key.value) : [],
-      );
       const text = String(node.value);
-      const isAtSubject = `.${keys.join(".")}`.endsWith(`.${subject.replace(/\.\d+/g, "")}`);
+      const isAtSubject = `.${keysOf(ancestors).join(".")}`.endsWith(`.${subject.replace(/\.\d+/g, "")}`);
       const matches = [
         role === "key" && subject.endsWith(`.${text}`),
         text === subject,
