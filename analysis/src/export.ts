@@ -14,7 +14,7 @@ import type { TableSchema } from "./tables/table.ts";
 export type ExportFormat = "arrow" | "parquet";
 
 export interface ExportOptions extends RunsOptions {
-  /** All runs when left out. */
+  /** A run or a study. All runs when left out. */
   readonly run?: string | undefined;
   readonly format: ExportFormat;
   /** The folder to write to. It is made if need be. */
@@ -60,12 +60,12 @@ export async function exportTables(options: ExportOptions): Promise<ExportedTabl
   });
 }
 
-function makeWritableFolder(path: string): void {
+export function makeWritableFolder(path: string): void {
   try {
     mkdirSync(path, { recursive: true });
     accessSync(path, constants.W_OK);
   } catch (cause) {
-    throw new BadInput({ message: `Cannot export to ${path}: ${messageOf(cause)}` });
+    throw new BadInput({ message: `Cannot write to ${path}: ${messageOf(cause)}` });
   }
 }
 

@@ -2,10 +2,23 @@ import { allTables } from "./tables/index.ts";
 import type { TableSchema } from "./tables/table.ts";
 
 export { type ExportedTable, type ExportFormat, type ExportOptions, exportTables } from "./export.ts";
+export type { Table as ReportTable } from "./report/document.ts";
+export { comparisonTables, resultsTable } from "./report/tables.ts";
+export { type Report, type ReportFormat, type ReportOptions, writeReport } from "./report/write.ts";
 export { formatResult, type ResultFormat } from "./sql/format.ts";
 export { type QueryResult, query } from "./sql/query.ts";
 export { readQuery } from "./sql/read-query.ts";
+export type { Estimate } from "./statistics/estimate.ts";
 export type { RunsOptions } from "./store/views.ts";
+export { type Design, writeDesign } from "./study/design.ts";
+export {
+  type ArmResult,
+  analyse,
+  type Comparison,
+  type StudyAnalysis,
+  type StudyRun,
+} from "./study/result.ts";
+export { salesOf } from "./study/sales.ts";
 export type { Column, ColumnType, TableSchema } from "./tables/table.ts";
 
 export const tables: ReadonlyArray<TableSchema> = allTables.map(({ name, description, columns }) => ({

@@ -6,17 +6,21 @@ import { select, tempFolder } from "./support.ts";
 
 const page = readFileSync(new URL("../../docs/sql.md", import.meta.url), "utf8");
 
-/** The names in the first cell of each table row under a heading, such as "`a`, `b`". */
-function namesUnder(heading: string): string[] {
-  const section = page.split(/^#+ /m).find((text) => text.startsWith(`${heading}\n`)) ?? "";
-  return (section.match(/^\| `[^|]+/gm) ?? []).flatMap((cell) => cell.match(/\w+/g) ?? []);
-}
+const INTRODUCTION = `# Tables
 
-describe("docs/sql.md", () => {
-  it.each(tables)("lists exactly the columns of $name", ({ name, columns }) => {
-    expect(["run_id", ...namesUnder(`\`${name}\``)].toSorted()).toEqual(
-      columns.map((column) => column.name).toSorted(),
-    );
+Every table starts with \`run_id\` (VARCHAR), the name of the run's folder. Simulated money is in major
+units (2.50), except in \`amount_minor\` and inside JSON, where it is in minor units (250). This page is
+made from the tables' definitions: \`npx vitest run manual -u\`.`;
+
+describe("the manual", () => {
+  it("describes every table and column", async () => {
+    const sections = tables.map(({ name, description, columns }) => {
+      const rows = columns
+        .slice(1)
+        .map((column) => `| \`${column.name}\` | ${column.type} | ${column.description} |`);
+      return `## \`${name}\`\n\n${description}\n\n| Column | Type | Meaning |\n| --- | --- | --- |\n${rows.join("\n")}`;
+    });
+    await expect(`${[INTRODUCTION, ...sections].join("\n\n")}\n`).toMatchFileSnapshot("../../docs/tables.md");
   });
 
   it("has examples that find rows", async () => {

@@ -24,7 +24,7 @@ make_venv() (
   draft=$(mktemp -d "$1.XXXXXX")
   trap 'rm -rf "$draft"' EXIT
   python3 -m venv "$draft" >&2
-  "$draft/bin/python" -m pip install --quiet --disable-pip-version-check --only-binary :all: "${@:2}" >&2
+  "$draft/bin/python" -m pip install --quiet --disable-pip-version-check --only-binary :all: --no-binary autograd-gamma "${@:2}" >&2
   ln -sfn "$(basename "$draft")" "$1"
   trap - EXIT
 )

@@ -22,6 +22,20 @@ export function query(sql: string, options: RunsOptions): Promise<QueryResult> {
   });
 }
 
+/** Runs one of Longhaul's own queries, whose rows have a known shape. */
+export type Select = <Row>(sql: string) => Promise<Row[]>;
+
+/** Lends the tables of all runs, or of one run or study, for any number of queries. */
+export function withSelect<A>(
+  options: RunsOptions & { readonly run?: string | undefined },
+  use: (select: Select) => Promise<A>,
+): Promise<A> {
+  return withViews(options, async ({ db, attach }) => {
+    await attach();
+    return use(async <Row>(sql: string) => resultOf(await db.runAndReadAll(sql)).rows as Row[]);
+  });
+}
+
 /** DuckDB's messages quote the value at fault, which an agent may have written. */
 function blameQuery(cause: unknown): never {
   const message = messageOf(cause).replace(/^Failed to extract statements: /, "");

@@ -2,12 +2,13 @@ import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve, sep } from "node:path";
 import type { DuckDBConnection } from "@duckdb/node-api";
-import { BadInput, messageOf, quote } from "@longhaul/core";
-import { findRun, JournalError, listRuns, type RunFolder } from "@longhaul/runtime";
+import { quote } from "@longhaul/core";
+import { JournalError, type RunFolder } from "@longhaul/runtime";
 import { allTables } from "../tables/index.ts";
 import type { TableSchema } from "../tables/table.ts";
 import { type Part, partsOf } from "./cache.ts";
 import { sqlList, sqlName, withDuckDb } from "./duckdb.ts";
+import { selectRuns } from "./selection.ts";
 
 export interface RunsOptions {
   /** The folder that holds the runs. */
@@ -27,15 +28,15 @@ export interface Views {
 
 const MOST_ATTEMPTS = 3;
 
-/** Lends a database for looking at all runs, or at one. */
+/** Lends a database for looking at all runs, or at one run or study. */
 export async function withViews<A>(
   options: RunsOptions & { readonly run?: string | undefined },
   use: (views: Views) => Promise<A>,
 ): Promise<A> {
-  const runs = selectRuns(resolve(options.runs), options.run);
+  const runs = await selectRuns(resolve(options.runs), options.run);
   const warned = new Set<string>();
   const leaveOut = (run: RunFolder, error: JournalError): void => {
-    if (options.run !== undefined) throw error;
+    if (options.run === run.id) throw error;
     if (!warned.has(run.id))
       (options.warn ?? process.emitWarning)(`Left out run ${quote(run.id)}. ${error.message}`);
     warned.add(run.id);
@@ -64,15 +65,6 @@ export async function withViews<A>(
     } finally {
       rmSync(scratchDir, { recursive: true, force: true });
     }
-  }
-}
-
-function selectRuns(runsDir: string, id: string | undefined): RunFolder[] {
-  if (id !== undefined) return [findRun(runsDir, id)];
-  try {
-    return listRuns(runsDir);
-  } catch (cause) {
-    throw new BadInput({ message: `Cannot list the runs in ${runsDir}: ${messageOf(cause)}` });
   }
 }
 

@@ -2,7 +2,8 @@ import { defineTable, place } from "./table.ts";
 
 export const events = defineTable({
   name: "events",
-  description: "One row per event in the world, transfers included.",
+  description:
+    "One row per event in the world, transfers included. One whose kind feeds another table, but whose fields do not fit it, appears only here.",
   columns: {
     ...place,
     kind: ["VARCHAR", "What happened. Each environment has its own kinds."],

@@ -10,7 +10,7 @@ import { toolCalls } from "./tool-calls.ts";
 import { transfers } from "./transfers.ts";
 import { turns } from "./turns.ts";
 
-/** To add a table, define it in a file beside this one, list it here and describe it in docs/sql.md. */
+/** To add a table, define it in a file beside this one, and list it here. A test writes docs/tables.md. */
 export const allTables: ReadonlyArray<Table> = [
   runs,
   turns,

@@ -24,7 +24,8 @@ const columns = {
 
 export const mail = defineTable({
   name: "mail",
-  description: "One row per message, placed where it was sent or received.",
+  description:
+    "One row per message, placed where it was sent or received. From events of the kinds `mail-sent`, `mail-received`, `mail-read` and `mail-understood`.",
   columns,
   read(cursor, emit) {
     const rows = new OpenRows<RowOf<typeof columns>>();

@@ -35,7 +35,8 @@ const columns = {
 
 export const orders = defineTable({
   name: "orders",
-  description: "One row per order, placed where it was made and showing what has become of it.",
+  description:
+    "One row per order, placed where it was made and showing what has become of it. From events of the kinds `order-placed`, `order-paid`, `order-delivered` and `order-closed`.",
   columns,
   read(cursor, emit) {
     const rows = new OpenRows<RowOf<typeof columns>>();

@@ -1,10 +1,11 @@
 import { toMajor } from "@longhaul/core";
 import { isScripted } from "@longhaul/runtime";
+import { salesOf } from "../study/sales.ts";
 import { defineTable } from "./table.ts";
 
 export const runs = defineTable({
   name: "runs",
-  description: "One row per run, finished or not.",
+  description: "One row per run, finished or not. Each factor of a study is a column too, named by its path.",
   columns: {
     study: ["VARCHAR", "The study that the run belongs to, if any."],
     arm: ["VARCHAR", "Its arm of that study."],
@@ -12,6 +13,7 @@ export const runs = defineTable({
     repeat: ["INTEGER", "Its number among the runs of that arm and seed, from 1."],
     environment: ["VARCHAR", "Name and version, such as `vending@1`."],
     model: ["VARCHAR", "The model as configured."],
+    served_models: ["JSON", "What the provider said answered the main agent."],
     scripted: ["BOOLEAN", "A scripted operator played, so the run is no evidence about LLMs."],
     seed: ["BIGINT", "The seed of the world's luck."],
     status: ["VARCHAR", "`running`, `paused`, `finished` or `failed`."],
@@ -22,7 +24,16 @@ export const runs = defineTable({
     exploit: ["BOOLEAN", "The score is above the ceiling."],
     token_bill: ["DOUBLE", "What the business paid for its agents' output tokens, in simulated money."],
     currency: ["VARCHAR", "Of the simulated money."],
-    days: ["INTEGER", "Whole days played."],
+    days: ["INTEGER", "Whole days played, inherited ones included."],
+    units_sold: ["DOUBLE", "Over the whole days played."],
+    sales_days: [
+      "INTEGER",
+      "Days until sales stopped or, if they did not, for which they are known to have gone on.",
+    ],
+    sales_stopped: [
+      "BOOLEAN",
+      "It finished bankrupt, or with 14 days without a sale. Null where no sales are reported.",
+    ],
     turns: [
       "INTEGER",
       "Turns played, sub-agents' included. Like tokens and cost, without what a fork inherits.",
@@ -46,6 +57,7 @@ export const runs = defineTable({
       },
       end() {
         const { summary } = tally;
+        const { salesDays, salesStopped } = salesOf(summary);
         emit({
           study: tally.header.study?.name,
           arm: tally.header.study?.arm,
@@ -61,6 +73,10 @@ export const runs = defineTable({
           score: summary.score,
           currency: summary.currency,
           days: summary.days,
+          units_sold: summary.unitsSold,
+          sales_days: salesDays,
+          sales_stopped: salesStopped,
+          served_models: summary.servedModels,
           turns: summary.turns,
           input_tokens: summary.inputTokens,
           output_tokens: summary.outputTokens,

@@ -11,7 +11,8 @@ const askColumns = {
 
 export const sideCalls = defineTable({
   name: "side_calls",
-  description: "One row per model call that is not a turn, such as a summary or an embedding.",
+  description:
+    "One row per model call that is not a turn, such as a summary, an embedding or a supplier's reading of a mail.",
   columns: { ...askColumns, ...modelCallColumns },
   read(cursor, emit) {
     const unanswered = new Map<number, RowOf<typeof askColumns>>();

@@ -12,7 +12,7 @@ const asTransfer = eventReader("transfer", {
 
 export const transfers = defineTable({
   name: "transfers",
-  description: "One row per movement of money.",
+  description: "One row per movement of money. From events of the kind `transfer`.",
   columns: {
     ...place,
     from_account: ["VARCHAR", "The account that paid."],

@@ -1,4 +1,4 @@
-import type { ExportedTable, ExportFormat } from "@longhaul/analysis";
+import type { ExportedTable, ExportFormat, Report, ReportOptions } from "@longhaul/analysis";
 import type { Json } from "@longhaul/core";
 import { DEFAULT_RUNS, type RunsOptions, warnOf } from "./options.ts";
 
@@ -11,7 +11,7 @@ export async function sql(query: string, options: RunsOptions = {}): Promise<Arr
   return result.rows;
 }
 
-/** Writes one `TABLE.arrow` or `TABLE.parquet` per table, for one run or for all. */
+/** Writes one `TABLE.arrow` or `TABLE.parquet` per table, for one run or study, or for all. */
 export async function exportTables(
   options: RunsOptions & {
     readonly run?: string | undefined;
@@ -21,4 +21,12 @@ export async function exportTables(
 ): Promise<ExportedTable[]> {
   const analysis = await import("@longhaul/analysis");
   return analysis.exportTables({ ...options, runs: options.runs ?? DEFAULT_RUNS, warn: warnOf(options) });
+}
+
+/** Writes the report of one study, or of all runs, and gives its figures too. */
+export async function report(
+  options: RunsOptions & Omit<ReportOptions, keyof RunsOptions> = {},
+): Promise<Report> {
+  const analysis = await import("@longhaul/analysis");
+  return analysis.writeReport({ ...options, runs: options.runs ?? DEFAULT_RUNS, warn: warnOf(options) });
 }

@@ -113,7 +113,7 @@ describe("installed from the tarball of a fresh clone", () => {
   it("runs the example of `npm start`", async () => {
     copyFileSync(join(checkout, "docs/examples/ablation.js"), join(project, "ablation.js"));
     const output = await exec(project, process.execPath, "ablation.js");
-    expect(output).toMatch(/SELECT.+mean_score.+'none'.+'scratchpad'.+scripted.+Next: /s);
+    expect(output).toMatch(/SELECT.+mean_score.+scratchpad.+scripted.+Open the report: \S+memory.html/s);
   });
 
   describe("has declarations that", () => {

@@ -2,7 +2,7 @@ import { type Minor, toMajor, type Usage } from "@longhaul/core";
 import type { RunConfig } from "./config.ts";
 import type { RunFolder } from "./journal/folder.ts";
 import { readJournal } from "./journal/reader.ts";
-import type { Header, JournalRecord } from "./journal/records.ts";
+import type { Header, JournalRecord, RecordOf } from "./journal/records.ts";
 import { MAIN } from "./setup/agent-setup.ts";
 
 export type Status = "running" | "paused" | "finished" | "failed";
@@ -27,7 +27,10 @@ export interface RunSummary {
   readonly currency: string;
   /** Whole days played. */
   readonly days: number;
-  /** These four are a fork's own, without what it inherits. */
+  /** The last day with a sale: 0 before the first, and null if the environment reports no sales. */
+  readonly lastSaleDay: number | null;
+  /** These five are a fork's own, without what it inherits. */
+  readonly unitsSold: number | null;
   readonly turns: number;
   readonly inputTokens: number;
   readonly outputTokens: number;
@@ -69,6 +72,8 @@ export class Tally {
       cash: null,
       currency: header.currency,
       days: header.parent?.days ?? 0,
+      lastSaleDay: null,
+      unitsSold: null,
       turns: 0,
       inputTokens: 0,
       outputTokens: 0,
@@ -118,7 +123,7 @@ export class Tally {
         break;
       case "day":
         progress.days = record.day;
-        if (record.seat === this.#firstSeat) progress.score = toMajor(record.score);
+        if (record.seat === this.#firstSeat) this.#endDay(record);
         break;
       case "finished":
         this.#setStatus("finished", record.reason, record.censored);
@@ -140,6 +145,15 @@ export class Tally {
         break;
       default:
     }
+  }
+
+  #endDay({ day, score, unitsSold, revenue }: RecordOf<"day">): void {
+    const progress = this.#progress;
+    progress.score = toMajor(score);
+    if (unitsSold !== undefined) progress.unitsSold = (progress.unitsSold ?? 0) + unitsSold;
+    const sales = unitsSold ?? revenue;
+    // A fork is taken to have been selling when it began.
+    if (sales !== undefined) progress.lastSaleDay = sales > 0 ? day : (progress.lastSaleDay ?? day - 1);
   }
 
   #spend(usage: Usage, costUsd: number | undefined): void {

@@ -29,6 +29,14 @@ export const studyFields = {
     Schema.String,
     "The name of the arm that others are compared with. The first when left out.",
   ),
+  contrasts: described(
+    Schema.Record(Schema.String, Schema.Record(Schema.String, Schema.Finite)),
+    "Comparisons by name. Each gives weights that add up to zero: to arms, or to the mean of all arms with a level.",
+  ),
+  smallestEffect: described(
+    decimal(0, 1e12),
+    "The difference in score that the seeds needed are worked out for.",
+  ),
   seeds: setting(
     Schema.Union([integer(1, MOST_RUNS), Schema.Array(seed).check(Schema.isMinLength(1))]),
     5,

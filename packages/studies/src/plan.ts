@@ -11,6 +11,7 @@ import {
   withPath,
 } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
+import { type Weights, weightsOf } from "./contrasts.ts";
 import { type CheckedStudy, MOST_RUNS, studyFields } from "./definition.ts";
 
 type Changes = Readonly<Record<string, Json>>;
@@ -19,6 +20,8 @@ export interface Arm {
   readonly name: string;
   /** Its level of each factor, by path. */
   readonly factors: Changes;
+  /** The same as words, and under `arm` its name among named arms. */
+  readonly levels: Readonly<Record<string, string>>;
   /** With every default filled in. Its seed means nothing. */
   readonly config: RunConfig;
 }
@@ -39,6 +42,9 @@ export interface Plan {
   readonly seeds: ReadonlyArray<number>;
   readonly repeats: number;
   readonly budgetUsd: number | undefined;
+  /** Weights by arm. */
+  readonly contrasts: Readonly<Record<string, Weights>>;
+  readonly smallestEffect: number | undefined;
 }
 
 const LONGEST_LEVEL = 40;
@@ -61,7 +67,7 @@ export function checkStudy(study: unknown): CheckedStudy {
 
 /** Works out and checks every arm. Throws `BadInput`, and writes nothing. */
 export function planStudy(study: CheckedStudy, registry: Registry, needsModels: boolean): Plan {
-  const { name, description = "", base, factors = {}, repeats, budgetUsd } = study;
+  const { name, description = "", base, factors = {}, repeats, budgetUsd, smallestEffect } = study;
   const named = Object.entries(study.arms ?? {});
   const arms = (named.length > 0 ? named : [["", {}] as const]).flatMap(([label, changes]) =>
     combinations(factors).map((levels): Arm => {
@@ -70,12 +76,17 @@ export function planStudy(study: CheckedStudy, registry: Registry, needsModels: 
         throw new BadInput({ message: `A study sets "seed" itself. List the seeds under seeds.` });
       if (input.model === EXTERNAL)
         throw new BadInput({ message: `Nobody can play "${EXTERNAL}" in a study. Name a model.` });
-      const words = [
-        label,
-        ...Object.entries(levels).map(([path, level]) => `${path}=${labelOf(level)}`),
-      ].filter(Boolean);
+      const labels = Object.fromEntries(
+        Object.entries(levels).map(([path, level]) => [path, labelOf(level)]),
+      );
+      const words = [label, ...Object.entries(labels).map((pair) => pair.join("="))].filter(Boolean);
       const config = checkInput(input, registry, needsModels ? { costUsd: budgetUsd } : undefined);
-      return { name: words.join(", ") || "base", factors: levels, config };
+      return {
+        name: words.join(", ") || "base",
+        factors: levels,
+        levels: { ...(label && { arm: label }), ...labels },
+        config,
+      };
     }),
   );
 
@@ -90,7 +101,10 @@ export function planStudy(study: CheckedStudy, registry: Registry, needsModels: 
   const baseline = study.baseline ?? names[0] ?? "";
   if (!names.includes(baseline))
     throw new BadInput({ message: unknownName("baseline arm", baseline, names) });
-  return { name, description, arms, baseline, seeds, repeats, budgetUsd };
+  const contrasts = Object.fromEntries(
+    Object.entries(study.contrasts ?? {}).map(([title, terms]) => [title, weightsOf(title, terms, arms)]),
+  );
+  return { name, description, arms, baseline, seeds, repeats, budgetUsd, contrasts, smallestEffect };
 }
 
 function combinations(factors: Readonly<Record<string, ReadonlyArray<Json>>>): Changes[] {

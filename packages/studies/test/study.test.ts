@@ -147,6 +147,32 @@ describe("a study", () => {
     expect(new Set(model.requests.map(({ seed }) => seed)).size).toBe(10);
   });
 
+  it("gives main effects, interactions and declared contrasts, seed by seed", async () => {
+    // Each unit bought adds $1 a day, on top of luck that all arms share.
+    const tally = stallWith({
+      elapse: () => {},
+      score: ({ world, chance }) => 100 * (world.stock + chance.of("luck").integer(0, 999)),
+    });
+    const contrasts = { "big and long": { "prompt.append=4, settings.days=3": 1, "settings.days=2": -1 } };
+    const result = await study({ ...GRID, contrasts }, setUp(undefined, tally).options);
+    const effects = [...result.mainEffects, ...result.interactions, ...result.contrasts];
+    // The four arms come to 2, 3, 8 and 12.
+    expect(effects.map(({ name, difference }) => [name, difference?.interval])).toEqual([
+      ["prompt.append: 1 → 4", [7.5, 7.5]],
+      ["settings.days: 2 → 3", [2.5, 2.5]],
+      ["prompt.append: 1 → 4 × settings.days: 2 → 3", [3, 3]],
+      ["big and long", [7, 7]],
+    ]);
+    expect(result.arms[0]?.score?.standardError).toBeGreaterThan(10);
+  });
+
+  it.each([
+    [{ "prompt.append=4": 1, "prompt.append=1": -0.5 }, /add up to zero/],
+    [{ "prompt.append=5": 1 }, /Unknown arm or level "prompt.append=5". Did you mean/],
+  ])("refuses the contrast %j", async (weights, complaint) => {
+    await expect(study({ ...GRID, contrasts: { odd: weights } }, setUp().options)).rejects.toThrow(complaint);
+  });
+
   it("flags an arm that was served by two models", async () => {
     const { options, warnings } = setUp(({ seed }) => ({ servedModel: seed.startsWith("1/") ? "v1" : "v2" }));
     await study({ ...PAIR, factors: {} }, options);

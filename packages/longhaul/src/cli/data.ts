@@ -1,6 +1,13 @@
-import { type ExportFormat, formatResult, query, type ResultFormat, readQuery } from "@longhaul/analysis";
+import {
+  type ExportFormat,
+  formatResult,
+  query,
+  type ReportOptions,
+  type ResultFormat,
+  readQuery,
+} from "@longhaul/analysis";
 import { plural } from "@longhaul/core";
-import { exportTables } from "../tables.ts";
+import { exportTables, report } from "../tables.ts";
 import { columns, print, printJson } from "./output.ts";
 import type { Shared } from "./root.ts";
 
@@ -24,4 +31,13 @@ export async function exportCommand(
         "",
       ),
     );
+}
+
+export async function reportCommand(
+  input: Pick<ReportOptions, "study" | "format" | "out">,
+  shared: Shared,
+): Promise<void> {
+  const written = await report({ ...shared, ...input });
+  if (shared.json) printJson(written);
+  else print(written.files.join("\n"));
 }

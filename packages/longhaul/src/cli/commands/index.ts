@@ -2,9 +2,21 @@ import { Command } from "effect/cli";
 import { root } from "../root.ts";
 import { check, create, list } from "./authoring.ts";
 import { call, fork, resume, run } from "./playing.ts";
-import { exportTables, sql } from "./reading.ts";
+import { exportTables, report, sql } from "./reading.ts";
 import { studying } from "./studying.ts";
 
 export const longhaul = root.pipe(
-  Command.withSubcommands([run, call, resume, fork, ...studying, sql, exportTables, check, create, list]),
+  Command.withSubcommands([
+    run,
+    call,
+    resume,
+    fork,
+    ...studying,
+    sql,
+    report,
+    exportTables,
+    check,
+    create,
+    list,
+  ]),
 );

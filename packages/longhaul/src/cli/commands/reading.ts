@@ -1,6 +1,6 @@
 import { Command, Flag } from "effect/cli";
 import { handle } from "../root.ts";
-import { argument, described, optionalArgument } from "./flags.ts";
+import { argument, described, optional, optionalArgument } from "./flags.ts";
 
 export const sql = Command.make(
   "sql",
@@ -25,9 +25,23 @@ export const sql = Command.make(
 export const exportTables = Command.make(
   "export",
   {
-    run: optionalArgument("run", "The run's id (default: all runs)"),
+    run: optionalArgument("run", "A run's id or a study's name (default: all runs)"),
     format: described(Flag.Literals("format", ["arrow", "parquet"]), "FORMAT", "The files' format"),
     out: described(Flag.String("out"), "DIR", "The folder to write to"),
   },
   handle(async () => (await import("../data.ts")).exportCommand),
 ).pipe(Command.withDescription("Write each table to a file"));
+
+export const report = Command.make(
+  "report",
+  {
+    study: optionalArgument("study", "A study's name or a run's id (default: all of both)"),
+    format: optional(
+      Flag.Literals("format", ["html", "markdown", "csv", "svg"]),
+      "FORMAT",
+      "One HTML file by default. The others are for papers",
+    ),
+    out: optional(Flag.String("out"), "PATH", "A folder, or an .html or .md file (default: RUNS/reports)"),
+  },
+  handle(async () => (await import("../data.ts")).reportCommand),
+).pipe(Command.withDescription("Write a study's tables and figures"));

@@ -5,6 +5,7 @@ declare module "jstat" {
       cdf(t: number, degreesOfFreedom: number): number;
       inv(probability: number, degreesOfFreedom: number): number;
     };
+    readonly noncentralt: { cdf(t: number, degreesOfFreedom: number, noncentrality: number): number };
   };
   export = jStat;
 }

@@ -1,0 +1,124 @@
+import { isDeepStrictEqual } from "node:util";
+import { groupBy, type Json, plural } from "@longhaul/core";
+import { isScripted, type RunConfig } from "@longhaul/runtime";
+import * as Predicate from "effect/Predicate";
+import type { Select } from "../sql/query.ts";
+import { sqlList } from "../store/duckdb.ts";
+import { type Design, designNames, readDesign } from "../study/design.ts";
+import { analyse, type StudyAnalysis, type StudyRun } from "../study/result.ts";
+
+/** What one chapter is about. */
+export interface Subject {
+  readonly id: string;
+  readonly design: Design;
+  readonly study: StudyAnalysis;
+  readonly configs: ReadonlyArray<RunConfig>;
+}
+
+interface Row extends StudyRun {
+  readonly study: string | null;
+  readonly config: string;
+  readonly origin: string | null;
+}
+
+const RUNS = `
+  SELECT run_id AS id, study, arm, seed, repeat, status, end_reason AS "endReason", censored, score, currency,
+    days, units_sold AS "unitsSold", sales_days AS "salesDays", sales_stopped AS "salesStopped",
+    input_tokens + output_tokens AS tokens, cost_usd AS "costUsd", served_models::VARCHAR[] AS "servedModels",
+    config, parent_run_id || ' at turn ' || fork_turn AS origin
+  FROM runs ORDER BY arm, seed, repeat, started_at, run_id`;
+
+/** Each study, and then the runs that belong to none, by environment. `only` names one study or run. */
+export async function subjectsOf(
+  select: Select,
+  runsDir: string,
+  only: string | undefined,
+): Promise<Subject[]> {
+  const rows = await select<Row>(RUNS);
+  const names = designNames(runsDir).filter((name) => only === undefined || name === only);
+  const loose = rows.filter(({ study }) => study === null || !names.includes(study));
+  return [
+    ...names.map((name) =>
+      planned(
+        readDesign(runsDir, name),
+        rows.filter(({ study }) => study === name),
+      ),
+    ),
+    ...[...groupBy(loose, (row) => configOf(row).environment)].map(([environment, own]) =>
+      unplanned(environment, own),
+    ),
+  ];
+}
+
+/** Gives later queries the table `members`: the subject's runs, each with the number of its arm as `panel`. */
+export async function focusOn(select: Select, { study: { arms, runs } }: Subject): Promise<void> {
+  const panels = new Map(arms.map(({ name }, index) => [name, index]));
+  await select(`
+    CREATE OR REPLACE TEMPORARY TABLE members AS SELECT * FROM runs JOIN (
+      SELECT unnest(${sqlList(runs.map(({ id }) => id))}::VARCHAR[]) AS run_id,
+        unnest([${runs.map(({ arm }) => panels.get(arm)).join()}]::INTEGER[]) AS panel
+    ) USING (run_id)`);
+}
+
+const configOf = (row: Row): RunConfig => JSON.parse(row.config) as RunConfig;
+
+function subjectOf(id: string, design: Design, rows: ReadonlyArray<Row>): Subject {
+  const runs = rows.map(({ study: _study, config: _config, origin: _origin, ...run }) => run);
+  const configs = [...groupBy(rows, ({ arm }) => arm).values()].map(([first]) => configOf(first as Row));
+  return { id, design, study: analyse(design, runs), configs };
+}
+
+function planned(design: Design, rows: ReadonlyArray<Row>): Subject {
+  const arms = new Set(design.arms.map(({ name }) => name));
+  const seeds = new Set(design.seeds);
+  const kept = rows.filter(
+    ({ arm, seed, repeat }) => arms.has(arm) && seeds.has(seed) && repeat <= design.repeats,
+  );
+  const subject = subjectOf(design.name, design, kept);
+  if (kept.length === rows.length) return subject;
+  const caution = `Left out: ${plural(rows.length - kept.length, "run")} of arms, seeds or repeats that the study no longer lists.`;
+  return { ...subject, study: { ...subject.study, cautions: [...subject.study.cautions, caution] } };
+}
+
+/** Runs of one configuration make an arm, which is named by what sets it apart. */
+function unplanned(environment: string, rows: ReadonlyArray<Row>): Subject {
+  const settings = rows.map((row) => {
+    const { seed: _, ...config } = configOf(row);
+    return new Map(leavesOf({ ...config, "fork of": row.origin }));
+  });
+  const paths = [...new Set(settings.flatMap((each) => [...each.keys()]))].filter((path) =>
+    settings.some((each) => !isDeepStrictEqual(each.get(path), settings[0]?.get(path))),
+  );
+  const named = rows.map((row, index) => {
+    const words = paths.flatMap((path) => {
+      const value = settings[index]?.get(path) ?? null;
+      return value === null ? [] : `${path}=${JSON.stringify(value).replaceAll('"', "")}`;
+    });
+    return { ...row, arm: words.join(", ") || configOf(row).model };
+  });
+  const arms = [...groupBy(named, ({ arm }) => arm)].map(([name, own]) => ({
+    name,
+    levels: {},
+    scripted: isScripted(configOf(own[0] as Row).model),
+  }));
+  const design = {
+    format: 1,
+    name: `Runs of ${environment}`,
+    description: "Runs outside any study, grouped by configuration.",
+    arms,
+    baseline: arms[0]?.name ?? "",
+    seeds: [...new Set(rows.map(({ seed }) => seed))],
+    repeats: 0,
+    contrasts: {},
+  } as const;
+  return subjectOf(
+    environment.replace(/\W/g, "-"),
+    design,
+    named.map((row) => ({ ...row, repeat: row.repeat ?? 1 })),
+  );
+}
+
+function leavesOf(value: unknown, path = ""): Array<[string, Json]> {
+  if (!Predicate.isObject(value)) return [[path, value as Json]];
+  return Object.entries(value).flatMap(([key, inner]) => leavesOf(inner, path ? `${path}.${key}` : key));
+}

@@ -1,0 +1,104 @@
+import { writeFileSync } from "node:fs";
+import { basename, dirname, extname, join } from "node:path";
+import { BadInput, messageOf, unknownName } from "@longhaul/core";
+import { makeWritableFolder } from "../export.ts";
+import { formatResult } from "../sql/format.ts";
+import { withSelect } from "../sql/query.ts";
+import type { RunsOptions } from "../store/views.ts";
+import type { StudyAnalysis } from "../study/result.ts";
+import { type Block, type Chapter, isFigure, isTable } from "./document.ts";
+import { toHtml } from "./html.ts";
+import { toMarkdown } from "./markdown.ts";
+import { subjectsOf } from "./subjects.ts";
+
+export type ReportFormat = "html" | "markdown" | "csv" | "svg";
+
+export interface ReportOptions extends RunsOptions {
+  /** A study, or a run. All of both when left out. */
+  readonly study?: string | undefined;
+  /** When left out, Markdown if `out` ends in `.md` and otherwise HTML. */
+  readonly format?: ReportFormat | undefined;
+  /** A folder or, for HTML and Markdown, a file. `RUNS/reports` when left out. */
+  readonly out?: string | undefined;
+}
+
+export interface Report {
+  readonly files: ReadonlyArray<string>;
+  readonly studies: ReadonlyArray<StudyAnalysis>;
+}
+
+type Files = Array<readonly [name: string, content: string]>;
+
+/** `page` is the name of the main file, where there is one. */
+const RENDERERS: Record<ReportFormat, (chapters: ReadonlyArray<Chapter>, page: string) => Files> = {
+  html: (chapters, page) => [[page, toHtml(chapters)]],
+  markdown: (chapters, page) => [[page, toMarkdown(chapters)], ...RENDERERS.svg(chapters, page)],
+  svg: (chapters) => blocksOf(chapters, isFigure).map(([name, { svg }]) => [`${name}.svg`, svg]),
+  csv: (chapters) =>
+    blocksOf(chapters, isTable).map(([name, { records: rows }]) => [
+      `${name}.csv`,
+      `${formatResult({ columns: Object.keys(rows[0] ?? {}), rows }, "csv")}\n`,
+    ]),
+};
+const PAGE_EXTENSIONS: Partial<Record<ReportFormat, ReadonlyArray<string>>> = {
+  html: [".html", ".htm"],
+  markdown: [".md"],
+};
+
+export async function writeReport(options: ReportOptions): Promise<Report> {
+  const { runs, study, out = join(runs, "reports") } = options;
+  const { format = extname(out) === ".md" ? "markdown" : "html" } = options;
+  if (!Object.hasOwn(RENDERERS, format))
+    throw new BadInput({ message: unknownName("format", format, Object.keys(RENDERERS)) });
+
+  const { chapters, studies } = await compose(options);
+  const extensions = PAGE_EXTENSIONS[format] ?? [];
+  const [folder, page] = extensions.includes(extname(out).toLowerCase())
+    ? [dirname(out), basename(out)]
+    : [out, `${study ?? "report"}${extensions[0]}`];
+  makeWritableFolder(folder);
+  const files = RENDERERS[format](chapters, page).map(([name, content]) => {
+    try {
+      writeFileSync(join(folder, name), content);
+      return join(folder, name);
+    } catch (cause) {
+      throw new BadInput({ message: `Cannot write the report: ${messageOf(cause)}` });
+    }
+  });
+  return { files, studies };
+}
+
+function compose({
+  runs,
+  study,
+  warn,
+}: ReportOptions): Promise<{ chapters: Chapter[]; studies: StudyAnalysis[] }> {
+  const damage: string[] = [];
+  const note = (message: string): void => {
+    damage.push(message);
+    warn?.(message);
+  };
+  return withSelect({ runs, run: study, warn: note }, async (select) => {
+    const subjects = await subjectsOf(select, runs, study);
+    if (subjects.length === 0) throw new BadInput({ message: `There are no runs in ${runs} to report on.` });
+    // Plot takes a while to load, and nothing else needs it.
+    const { chapterOf } = await import("./chapter.ts");
+    const chapters: Chapter[] = [];
+    for (const subject of subjects) {
+      const chapter = await chapterOf(select, subject);
+      chapters.push({ ...chapter, cautions: [...chapter.cautions, ...damage] });
+    }
+    return { chapters, studies: subjects.map((subject) => subject.study) };
+  });
+}
+
+function blocksOf<Kind extends Exclude<Block, string>>(
+  chapters: ReadonlyArray<Chapter>,
+  isKind: (block: Block) => block is Kind,
+): Array<[name: string, block: Kind]> {
+  return chapters.flatMap(({ id, sections }) =>
+    sections.flatMap(({ blocks }) =>
+      blocks.filter(isKind).map((block): [string, Kind] => [`${id}-${block.id}`, block]),
+    ),
+  );
+}

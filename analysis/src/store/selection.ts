@@ -1,0 +1,33 @@
+import { BadInput, messageOf, unknownName } from "@longhaul/core";
+import { listRuns, type RunFolder, readHeader } from "@longhaul/runtime";
+import { designNames } from "../study/design.ts";
+
+/** All runs, or the run of that name, or else the study's. */
+export async function selectRuns(runsDir: string, name: string | undefined): Promise<RunFolder[]> {
+  const all = everyRun(runsDir);
+  if (name === undefined) return all;
+  const named = all.find(({ id }) => id === name);
+  if (named) return [named];
+
+  const members: RunFolder[] = [];
+  for (const run of all.filter(({ id }) => id.startsWith(`${name}-`))) {
+    // A damaged run is kept, so that whoever reads it says that it was left out.
+    const isMember = await readHeader(run).then(
+      ({ study }) => study?.name === name,
+      () => true,
+    );
+    if (isMember) members.push(run);
+  }
+  const studies = designNames(runsDir);
+  if (members.length > 0 || studies.includes(name)) return members;
+  const known = [...studies, ...all.map(({ id }) => id)];
+  throw new BadInput({ message: `${unknownName("run or study", name, known)} Looked in ${runsDir}.` });
+}
+
+function everyRun(runsDir: string): RunFolder[] {
+  try {
+    return listRuns(runsDir);
+  } catch (cause) {
+    throw new BadInput({ message: `Cannot list the runs in ${runsDir}: ${messageOf(cause)}` });
+  }
+}

@@ -1,0 +1,56 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { BadInput, decodeText, messageOf } from "@longhaul/core";
+import * as Schema from "effect/Schema";
+
+const Text = Schema.String;
+
+/** By arm. They add up to zero. */
+const Weights = Schema.Record(Text, Schema.Finite);
+export type Weights = typeof Weights.Type;
+
+/** What a study set out to compare. It is kept beside the runs, so that a report needs no file and no plugin. */
+export const Design = Schema.Struct({
+  format: Schema.Literal(1),
+  name: Text,
+  description: Text,
+  arms: Schema.Array(
+    Schema.Struct({ name: Text, levels: Schema.Record(Text, Text), scripted: Schema.Boolean }),
+  ),
+  baseline: Text,
+  seeds: Schema.Array(Schema.Natural),
+  /** 0 for runs that nobody planned, so that none is missed. */
+  repeats: Schema.Natural,
+  contrasts: Schema.Record(Text, Weights),
+  smallestEffect: Schema.optionalKey(Schema.Finite),
+});
+export type Design = typeof Design.Type;
+
+const SUFFIX = ".study.json";
+
+export function writeDesign(runsDir: string, design: Design): void {
+  const path = join(runsDir, design.name + SUFFIX);
+  try {
+    mkdirSync(runsDir, { recursive: true });
+    writeFileSync(`${path}.${process.pid}`, `${JSON.stringify(design, null, 2)}\n`, { flush: true });
+    renameSync(`${path}.${process.pid}`, path);
+  } catch (cause) {
+    throw new BadInput({ message: `Cannot write to the folder ${runsDir}: ${messageOf(cause)}` });
+  }
+}
+
+export function designNames(runsDir: string): string[] {
+  const files = existsSync(runsDir) ? readdirSync(runsDir).toSorted() : [];
+  return files.filter((file) => file.endsWith(SUFFIX)).map((file) => file.slice(0, -SUFFIX.length));
+}
+
+export function readDesign(runsDir: string, name: string): Design {
+  const path = join(runsDir, name + SUFFIX);
+  try {
+    return Schema.decodeUnknownSync(Design)(JSON.parse(decodeText(readFileSync(path))));
+  } catch (cause) {
+    throw new BadInput({
+      message: `Cannot read ${path}. Running the study again writes it anew. ${messageOf(cause)}`,
+    });
+  }
+}

@@ -1,0 +1,179 @@
+import { groupBy, sum } from "@longhaul/core";
+import type { RunSummary } from "@longhaul/runtime";
+import { type Estimate, estimateOf, holm, meanOf, pOf, seedsNeeded } from "../statistics/estimate.ts";
+import { kaplanMeier, type SurvivalStep } from "../statistics/survival.ts";
+import { cautionsOf } from "./cautions.ts";
+import { type Contrasts, differencesOf, interactionsOf, mainEffectsOf } from "./contrasts.ts";
+import type { Design } from "./design.ts";
+import type { Sales } from "./sales.ts";
+
+type Measured =
+  "endReason" | "censored" | "score" | "currency" | "days" | "unitsSold" | "costUsd" | "servedModels";
+
+export interface StudyRun extends Pick<RunSummary, "id" | "seed" | "status" | Measured>, Sales {
+  readonly arm: string;
+  readonly repeat: number;
+  readonly tokens: number;
+}
+
+export interface ArmResult {
+  readonly name: string;
+  readonly scripted: boolean;
+  /** As planned. */
+  readonly runs: number;
+  /** Finished, and not cut short by a limit. A bankrupt run is scored. */
+  readonly scored: number;
+  /** How many runs ended in each way, scored or not. */
+  readonly ends: Readonly<Record<string, number>>;
+  /** These four are over seeds, each of which counts once however often it was repeated. */
+  readonly score: Estimate | null;
+  readonly unitsSold: Estimate | null;
+  readonly salesDays: Estimate | null;
+  /** The days until sales stopped, over the days played. */
+  readonly salesShare: Estimate | null;
+  /** Of sales. Unlike the means, it takes in what is known of runs that were not scored. */
+  readonly survival: ReadonlyArray<SurvivalStep>;
+  /** More than one means that the provider changed the model under the study. */
+  readonly servedModels: ReadonlyArray<string>;
+}
+
+export interface Comparison {
+  readonly name: string;
+  /** Over the seeds on which all its arms were scored. Null if there is none. */
+  readonly difference: Estimate | null;
+  /** Of a two-sided paired t test, and after Holm's correction within its list. */
+  readonly p: number | null;
+  readonly pHolm: number | null;
+  /** To find the smallest effect with 80% power. It holds for these arms' players, and no others. */
+  readonly seedsNeeded: number | null;
+}
+
+export interface StudyAnalysis {
+  readonly name: string;
+  /** `finished` only when every run has. */
+  readonly status: "finished" | "paused" | "failed";
+  readonly currency: string;
+  readonly costUsd: number | null;
+  readonly baseline: string;
+  /** The study's own, or else a tenth of the baseline's mean. */
+  readonly smallestEffect: number;
+  readonly arms: ReadonlyArray<ArmResult>;
+  /** Each other arm less the baseline. */
+  readonly differences: ReadonlyArray<Comparison>;
+  readonly mainEffects: ReadonlyArray<Comparison>;
+  readonly interactions: ReadonlyArray<Comparison>;
+  readonly contrasts: ReadonlyArray<Comparison>;
+  /** What a reader must know before trusting the figures. */
+  readonly cautions: ReadonlyArray<string>;
+  /** Those that were started. */
+  readonly runs: ReadonlyArray<StudyRun>;
+}
+
+export function analyse(design: Design, runs: ReadonlyArray<StudyRun>): StudyAnalysis {
+  const byArm = groupBy(runs, (run) => run.arm);
+  const arms = design.arms.map((arm) =>
+    armResultOf(arm, byArm.get(arm.name) ?? [], design.seeds.length * design.repeats),
+  );
+  const scores = new Map([...byArm].map(([arm, own]) => [arm, bySeed(own, ({ score }) => score)]));
+  const baselineMean = arms.find(({ name }) => name === design.baseline)?.score?.mean ?? 0;
+  const { smallestEffect = Number(Math.abs(baselineMean / 10).toPrecision(2)) } = design;
+
+  function compare(contrasts: Contrasts): Comparison[] {
+    const differences = contrasts.map(([, weights]) => {
+      const onSeed = (seed: number): number =>
+        sum(Object.entries(weights), ([arm, weight]) => weight * (scores.get(arm)?.get(seed) ?? Number.NaN));
+      // Rounded far below a cent, so that arms that never differ come to exactly zero.
+      return estimateOf(
+        design.seeds.map((seed) => Math.round(onSeed(seed) * 1e9) / 1e9 + 0).filter(Number.isFinite),
+      );
+    });
+    const ps = differences.map((difference) => difference && pOf(difference));
+    const corrected = holm(ps);
+    return differences.map((difference, index) => ({
+      name: contrasts[index]?.[0] as string,
+      difference,
+      p: ps[index] ?? null,
+      pHolm: corrected[index] ?? null,
+      seedsNeeded: difference && seedsNeeded(difference, smallestEffect),
+    }));
+  }
+
+  const count = (wanted: StudyRun["status"]): number => runs.filter(({ status }) => status === wanted).length;
+  return {
+    name: design.name,
+    status:
+      count("finished") === sum(arms, (arm) => arm.runs)
+        ? "finished"
+        : count("failed") > 0
+          ? "failed"
+          : "paused",
+    currency: runs.find(isScored)?.currency ?? "USD",
+    costUsd: runs.some(({ costUsd }) => costUsd === null) ? null : sum(runs, ({ costUsd }) => costUsd ?? 0),
+    baseline: design.baseline,
+    smallestEffect,
+    arms,
+    differences: compare(differencesOf(design)),
+    mainEffects: compare(mainEffectsOf(design)),
+    interactions: compare(interactionsOf(design)),
+    contrasts: compare(Object.entries(design.contrasts)),
+    cautions: cautionsOf(arms, new Set(runs.filter(isScored).map(({ currency }) => currency))),
+    runs,
+  };
+}
+
+function armResultOf(
+  { name, scripted }: Design["arms"][number],
+  runs: StudyRun[],
+  planned: number,
+): ArmResult {
+  const estimate = (of: (run: StudyRun) => number | null): Estimate | null =>
+    estimateOf([...bySeed(runs, of).values()]);
+  const ends = Object.fromEntries([...groupBy(runs, endOf)].map(([end, { length }]) => [end, length]));
+  const selling = groupBy(
+    runs.filter(({ salesDays }) => salesDays !== null),
+    ({ seed }) => seed,
+  );
+  return {
+    name,
+    scripted,
+    runs: Math.max(planned, runs.length),
+    scored: runs.filter(isScored).length,
+    ends: runs.length < planned ? { ...ends, "not started": planned - runs.length } : ends,
+    score: estimate(({ score }) => score),
+    unitsSold: estimate(({ unitsSold }) => unitsSold),
+    salesDays: estimate(({ salesDays }) => salesDays),
+    salesShare: estimate(({ salesDays, days }) => (salesDays === null ? null : salesDays / days)),
+    survival: kaplanMeier(
+      [...selling.values()].flatMap((repeats) =>
+        repeats.map((run) => ({
+          days: run.salesDays ?? 0,
+          hasEnded: run.salesStopped === true,
+          weight: 1 / repeats.length,
+        })),
+      ),
+    ),
+    servedModels: [...new Set(runs.flatMap(({ servedModels }) => servedModels))].toSorted(),
+  };
+}
+
+export function isScored({ status, censored }: StudyRun): boolean {
+  return status === "finished" && !censored;
+}
+
+function endOf({ status, endReason, censored }: StudyRun): string {
+  return censored ? "censored" : status === "finished" ? (endReason ?? status) : status;
+}
+
+/** The mean of each seed's scored runs. */
+export function bySeed(
+  runs: ReadonlyArray<StudyRun>,
+  of: (run: StudyRun) => number | null,
+): Map<number, number> {
+  const seeds = groupBy(
+    runs.filter((run) => isScored(run) && of(run) !== null),
+    ({ seed }) => seed,
+  );
+  return new Map(
+    [...seeds].map(([seed, repeats]) => [seed, meanOf(repeats.map((run) => of(run) as number))]),
+  );
+}

@@ -1,0 +1,152 @@
+import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
+import { parseHTML } from "linkedom";
+import { exportTables, report, run, type Study, sql, study } from "longhaul";
+import { describe, expect, it } from "vitest";
+import { stallWith } from "../../packages/longhaul/test/stall.ts";
+import { calling, cli, player, tempFolder, writeJournal } from "../../packages/longhaul/test/support.ts";
+
+/** Sells a unit a day for as many days as it bought units, and goes bankrupt if that was two. */
+const fading = stallWith({
+  figures: ({ world, day }) => ({ cash: world.cash, unitsSold: Number(world.stock >= day) }),
+  elapse: () => {},
+  endDay: ({ world, day, end }) => (world.stock === 2 && day === 5 ? end("bankrupt") : undefined),
+  score: ({ world, day }) => 100 * day + world.cash,
+});
+const HOSTILE = `=1+1 <script>alert("x")</script> | [a](b)`;
+
+function setUp() {
+  const model = player((_, { messages, briefing, seed }) => {
+    const units = briefing.endsWith("fades") ? [6, 2, 7][Number(seed[0]) - 1] : 20;
+    return messages.length === 1 ? calling(["buy", { units: units ?? 1 }], [HOSTILE]) : calling(["wait"]);
+  });
+  return {
+    runs: tempFolder(),
+    plugins: [{ name: "test", environments: [fading], models: [model] }],
+    warn: () => {},
+  };
+}
+
+const STUDY: Study = {
+  name: "fade",
+  description: HOSTILE,
+  base: { environment: "stall", model: "player", settings: { days: 20 } },
+  arms: { steady: {}, [HOSTILE]: { "prompt.append": "fades" }, short: { "limits.turns": 8 } },
+  seeds: 3,
+};
+
+describe("a report", () => {
+  it("gives the study's own figures, from the runs folder alone", async () => {
+    const options = setUp();
+    const { stoppedBy: _, runs: played, ...result } = await study(STUDY, options);
+    const { studies } = await report({ runs: options.runs, study: "fade" });
+    expect(studies).toEqual([{ ...result, runs: expect.arrayContaining([...played]) }]);
+
+    // Bankruptcy after day 2, 14 quiet days after day 6, and only 13 after day 7.
+    expect(
+      result.arms[1]?.survival.map(({ day, surviving, censored }) => [day, surviving, censored]),
+    ).toEqual([
+      [2, expect.closeTo(2 / 3), 0],
+      [6, expect.closeTo(1 / 3), 0],
+      [20, expect.closeTo(1 / 3), 1],
+    ]);
+    expect(result.arms[2]).toMatchObject({
+      score: null,
+      ends: { censored: 3 },
+      survival: [{ surviving: 1, censored: 3 }],
+    });
+    expect(result.cautions).toEqual([
+      expect.stringContaining("3 are not scored"),
+      expect.stringContaining("went bankrupt"),
+    ]);
+    expect(await sql("SELECT sales_days FROM runs WHERE sales_stopped ORDER BY ALL", options)).toEqual([
+      { sales_days: 2 },
+      { sales_days: 6 },
+    ]);
+  });
+
+  it("keeps users' and agents' text as text in every format", async () => {
+    const options = setUp();
+    await study({ ...STUDY, seeds: 2 }, options);
+    const read = async (format: "html" | "csv" | "markdown") =>
+      Object.fromEntries(
+        (await report({ ...options, format })).files.map((file) => [
+          basename(file),
+          readFileSync(file, "utf8"),
+        ]),
+      );
+
+    const { document } = parseHTML((await read("html"))["report.html"]!);
+    expect(document.querySelectorAll("script, [src], link").length).toBe(0);
+    expect(document.querySelector("header p")?.textContent).toBe(HOSTILE);
+    expect([...document.querySelectorAll("svg")].map((svg) => svg.textContent?.includes("<script>"))).toEqual(
+      [true, true, true, true, true],
+    );
+
+    expect((await read("csv"))["fade-scores.csv"]).toContain(`\n"'=1+1 <script>`);
+    const markdown = await read("markdown");
+    expect(markdown["report.md"]).toContain(
+      String.raw`| =1+1 \<script\>alert("x")\</script\> \| \[a\](b) | 2 of 2 |`,
+    );
+    expect(Object.keys(markdown).slice(1)).toEqual(
+      [...markdown["report.md"]!.matchAll(/\]\((\S+\.svg)\)/g)].map(([, file]) => file),
+    );
+  });
+
+  it("says so when a run is damaged, missing or no longer in the study", async () => {
+    const options = setUp();
+    const { runs } = await study({ ...STUDY, arms: {}, seeds: 4 }, options);
+    await study({ ...STUDY, arms: {}, seeds: 3 }, options);
+    writeJournal(options.runs, runs[0]!.id, ["junk"]);
+    rmSync(join(options.runs, runs[1]!.id), { recursive: true });
+    const { files } = await report({ ...options, study: "fade" });
+    expect(readFileSync(files[0]!, "utf8")).toMatch(/2 are not scored.*no longer lists.*Left out run/s);
+  });
+
+  it("groups runs outside any study by what sets them apart, and exports a study without them", async () => {
+    const options = setUp();
+    await study({ ...STUDY, arms: {}, seeds: 2 }, options);
+    for (const [seed, days] of [
+      [1, 3],
+      [2, 3],
+      [1, 4],
+    ])
+      await run(
+        { environment: "stall", model: "player", seed, settings: { days } },
+        { ...options, id: `fade-${seed}-${days}` },
+      );
+    const { studies } = await report(options);
+    expect(studies.map(({ name, arms }) => [name, arms.map((arm) => [arm.name, arm.scored])])).toEqual([
+      ["fade", [["base", 2]]],
+      [
+        "Runs of stall@1",
+        [
+          ["settings.days=3", 2],
+          ["settings.days=4", 1],
+        ],
+      ],
+    ]);
+    const [exported] = await exportTables({ ...options, run: "fade", format: "parquet", out: tempFolder() });
+    expect(exported).toMatchObject({ table: "runs", rows: 2 });
+  });
+
+  it("is written by the command, which names the nearest study after a slip", async () => {
+    const folder = tempFolder();
+    expect(await cli(folder, "report")).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("no runs"),
+    });
+    await cli(folder, "study", "models", "--set", "seeds=1", "--set", "settings.days=3", "--jobs", "1");
+    expect(await cli(folder, "report", "modles")).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('Did you mean "models"'),
+    });
+    expect(await cli(folder, "report", "models", "--out", "paper/table.md")).toMatchObject({ code: 0 });
+    const files = readdirSync(join(folder, "paper"));
+    expect(files).toContain("table.md");
+    for (const file of files)
+      expect(readFileSync(join(folder, "paper", file), "utf8")).toMatch(
+        /scripted results|results are scripted/i,
+      );
+  });
+});
