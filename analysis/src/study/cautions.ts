@@ -20,7 +20,7 @@ export function cautionsOf(arms: ReadonlyArray<ArmResult>, currencies: ReadonlyS
         "run",
       )}, ${unscored} ${unscored === 1 ? "is" : "are"} not scored. Those are in no mean, and may differ from the rest.`,
     split.length > 0 &&
-      `Some runs of ${namesOf(split)} went bankrupt. With so few seeds, intervals on such scores cover less than 95%.`,
+      `Some runs of ${namesOf(split)} went bankrupt. With so few seeds, intervals on such scores can cover far less than 95%.`,
     split.length === 0 &&
       small.length > 0 &&
       // The highest rate at which that many seeds show none, one time in twenty.

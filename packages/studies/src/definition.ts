@@ -7,7 +7,11 @@ const described = <S extends Schema.Top>(schema: S, description: string): Schema
   Schema.optionalKey(schema.annotate({ description }));
 
 /** Short enough to leave room for the rest of a run's id. */
-const Name = Schema.String.check(Schema.isPattern(/^[A-Za-z0-9][\w.-]{0,79}$/));
+const Name = Schema.String.check(
+  Schema.isPattern(/^[A-Za-z0-9][\w.-]{0,79}$/, {
+    message: 'Expected up to 80 letters, digits, ".", "_" and "-", starting with a letter or digit',
+  }),
+);
 const seed = integer(0, Number.MAX_SAFE_INTEGER);
 
 export const studyFields = {

@@ -4,6 +4,7 @@ import {
   checkInput,
   decode,
   EXTERNAL,
+  isScripted,
   type Membership,
   type Registry,
   type RunConfig,
@@ -79,8 +80,17 @@ export function planStudy(study: CheckedStudy, registry: Registry, needsModels: 
       const labels = Object.fromEntries(
         Object.entries(levels).map(([path, level]) => [path, labelOf(level)]),
       );
-      const words = [label, ...Object.entries(labels).map((pair) => pair.join("="))].filter(Boolean);
+      // Sorted, or reordering the factors would rename every arm and have it paid for again.
+      const words = [
+        label,
+        ...Object.entries(labels)
+          .map((pair) => pair.join("="))
+          .toSorted(),
+      ].filter(Boolean);
       const config = checkInput(input, registry, needsModels ? { costUsd: budgetUsd } : undefined);
+      // A served model needs its key to be looked up. Any other name can be checked without one.
+      if (isScripted(config.model) || !config.model.includes("/"))
+        registry.model(config.model, registry.environment(config.environment));
       return {
         name: words.join(", ") || "base",
         factors: levels,

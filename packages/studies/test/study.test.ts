@@ -64,6 +64,17 @@ describe("a study", () => {
     expect([grown.runs.length, model.requests.length]).toEqual([12, 12 * 3]);
   });
 
+  it("pays for nothing again when its factors are reordered", async () => {
+    const { model, options } = setUp();
+    await study({ ...GRID, seeds: 1 }, options);
+    model.requests.length = 0;
+    const factors = Object.fromEntries(Object.entries(GRID.factors ?? {}).reverse());
+    expect([(await study({ ...GRID, factors, seeds: 1 }, options)).status, model.requests]).toEqual([
+      "finished",
+      [],
+    ]);
+  });
+
   it("refuses to mix runs of another configuration into an arm", async () => {
     const { options } = setUp();
     await study(PAIR, options);
@@ -181,6 +192,12 @@ describe("a study", () => {
 });
 
 describe("a forecast", () => {
+  it("refuses a model that nobody offers", async () => {
+    await expect(forecastStudy(PAIR, { ...setUp().options, models: ["playr"] })).rejects.toThrow(
+      'Did you mean "player"',
+    );
+  });
+
   it("states its assumptions, writes nothing, and rests on the study's own runs once there are some", async () => {
     const { options } = setUp();
     const priced = { ...PAIR, base: { ...PAIR.base, price: { input: 0, output: 1000 } }, budgetUsd: 100 };
