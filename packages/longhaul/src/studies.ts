@@ -7,13 +7,16 @@ import { costOf, decode, type Host, type RunSummary, withPath } from "@longhaul/
 import * as studies from "@longhaul/studies";
 import * as Predicate from "effect/Predicate";
 import { hostFor, type Options } from "./host.ts";
+import { canFork, ENTRY } from "./processes.ts";
 
 export interface StudyOptions extends Omit<Options, "onRecord"> {
   /** In place of the study's own. Several become a factor. */
   readonly models?: ReadonlyArray<string> | undefined;
   /** Values by path: in the study, such as `seeds`, or else in its base, such as `settings.days`. */
   readonly changes?: Readonly<Record<string, Json>> | undefined;
-  /** How many processes play. One for each core when left out. */
+  /** A Redis or Valkey server, as `redis://HOST:PORT`. Its workers play in place of this machine. */
+  readonly queue?: string | undefined;
+  /** How many processes play: one for each core when left out. With a queue, the most scripted runs at once. */
   readonly jobs?: number | undefined;
   /** The most runs at once, over all of them. */
   readonly inFlight?: number | undefined;
@@ -25,11 +28,8 @@ interface Opened {
   readonly plan: studies.Plan;
   readonly host: Host;
   readonly plugins: NonNullable<Options["plugins"]>;
-  readonly earlier: ReadonlyMap<string, RunSummary>;
+  readonly readEarlier: () => Promise<ReadonlyMap<string, RunSummary>>;
 }
-
-/** Built beside this module, and missing where the source runs unbundled. */
-const WORKER = new URL("worker.js", import.meta.url);
 
 const roomFields = {
   jobs: setting(integer(1, 1024), availableParallelism(), ""),
@@ -45,35 +45,27 @@ export async function study(
   options: StudyOptions = {},
 ): Promise<studies.StudyResult> {
   const given = JSON.parse(JSON.stringify({ jobs: options.jobs, inFlight: options.inFlight })) as unknown;
-  const { jobs: wanted, inFlight } = decode(roomFields, given, { noun: "option" });
-  const { plan, host, plugins, earlier } = await open(source, options, true);
+  const { jobs, inFlight } = decode(roomFields, given, { noun: "option" });
+  const { queue, signal, onProgress } = options;
+  // Workers have the keys, so they check the models.
+  const opened = await open(source, options, queue === undefined);
+  const { plan, host, readEarlier } = opened;
   const warn = (message: string): void => host.warn?.(message);
 
-  // A plugin that is an object cannot be handed to another process.
-  const canPool = plugins.every(Predicate.isString) && existsSync(WORKER);
-  if (!canPool && (options.jobs ?? 1) > 1)
-    warn("The study runs in one process. To use more, give its plugins as files.");
-  const jobs = canPool ? wanted : 1;
-  const executor =
-    jobs > 1
-      ? studies.poolExecutor({
-          size: jobs,
-          entry: WORKER,
-          args: [host.runsDir, ...(plugins as string[])],
-          warn,
-        })
-      : studies.localExecutor(host);
+  const venue =
+    queue === undefined
+      ? { earlier: await readEarlier(), ...onThisMachine(opened, jobs, options) }
+      : // This machine's cores say nothing about the workers'.
+        { jobs: options.jobs ?? inFlight, ...(await studies.queueExecutor(queue, plan, host, readEarlier)) };
+  try {
+    await studies.saveDesign(plan, host.runsDir);
+  } catch (cause) {
+    await venue.executor.close();
+    throw cause;
+  }
 
-  const played = await studies.playStudy({
-    plan,
-    earlier,
-    executor,
-    jobs,
-    inFlight,
-    signal: options.signal,
-    onProgress: options.onProgress,
-  });
-  const result = studies.resultOf(plan, played);
+  const played = await studies.playStudy({ ...venue, plan, inFlight, signal, onProgress });
+  const result = await studies.resultOf(plan, played);
   for (const { name, servedModels } of result.arms) {
     if (servedModels.length > 1)
       warn(`The arm "${name}" was served by several models: ${servedModels.join(", ")}.`);
@@ -81,13 +73,27 @@ export async function study(
   return result;
 }
 
+function onThisMachine(
+  { host, plugins }: Opened,
+  jobs: number,
+  options: StudyOptions,
+): { executor: studies.Executor; jobs: number } {
+  const warn = (message: string): void => host.warn?.(message);
+  if (jobs > 1 && canFork(plugins)) {
+    const args = ["pool", host.runsDir, ...plugins];
+    return { jobs, executor: studies.poolExecutor({ size: jobs, entry: ENTRY, args, warn }) };
+  }
+  if ((options.jobs ?? 1) > 1) warn("The study runs in one process. To use more, give its plugins as files.");
+  return { jobs: 1, executor: studies.localExecutor(host) };
+}
+
 /** What a study would take, from its runs so far where it has any. It needs no key and writes nothing. */
 export async function forecastStudy(
   source: studies.Study | string,
   options: StudyOptions = {},
 ): Promise<studies.Forecast> {
-  const { plan, earlier } = await open(source, options, false);
-  return studies.forecastOf(plan, earlier, ({ model, price }, usage) => {
+  const { plan, readEarlier } = await open(source, options, false);
+  return studies.forecastOf(plan, await readEarlier(), ({ model, price }, usage) => {
     const [prefix = "", ...id] = model.split("/");
     return price ? costOf(usage, price) : listedCost(prefix, id.join("/"), usage);
   });
@@ -102,6 +108,9 @@ async function open(
     Predicate.isString(source) && existsSync(source) && !isReady(source)
       ? { path: source, ...studies.readStudyFile(source) }
       : undefined;
+  const blame = (cause: unknown): never => {
+    throw file && cause instanceof BadInput ? file.blame(cause.message) : cause;
+  };
   try {
     const written = file?.content ?? (Predicate.isString(source) && !file ? readyStudy(source) : source);
     const checked = studies.checkStudy(withOptions(file && !file.content ? null : written, options));
@@ -119,10 +128,10 @@ async function open(
       plan,
       host,
       plugins,
-      earlier: await studies.earlierRuns(plan, host, options.allowChangedPlugins ?? false),
+      readEarlier: () => studies.earlierRuns(plan, host, options.allowChangedPlugins ?? false).catch(blame),
     };
   } catch (cause) {
-    throw file && cause instanceof BadInput ? file.blame(cause.message) : cause;
+    return blame(cause);
   }
 }
 

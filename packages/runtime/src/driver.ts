@@ -4,6 +4,7 @@ import * as Queue from "effect/Queue";
 import * as Result from "effect/Result";
 import type * as Scope from "effect/Scope";
 import { EXTERNAL } from "./config.ts";
+import type { Host } from "./host.ts";
 import { fetchInput, wallNow } from "./inputs.ts";
 import { encodeLine } from "./journal/line.ts";
 import type { Input, JournalRecord, Mark } from "./journal/records.ts";
@@ -28,7 +29,7 @@ export interface Driving {
   readonly warn: (message: string) => void;
   /** In USD so far. Null when that is not known. */
   readonly spent: () => number | null;
-  readonly maySpend?: (() => boolean) | undefined;
+  readonly maySpend?: Host["maySpend"];
   /** Pauses the run when it aborts. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -56,8 +57,10 @@ export const drive = Effect.fnUntraced(function* (
     // After an outage nothing new is sent, but calls in flight are paid for and worth the wait.
     for (const awaited of outage ? [] : run.awaiting) {
       if (requested.has(awaited.id) || (awaited.to === "model" && awaited.model === EXTERNAL)) continue;
-      const isSpent =
-        driving.maySpend?.() === false || (costUsd < Infinity && (driving.spent() ?? Infinity) >= costUsd);
+      const asked = driving.maySpend?.() ?? true;
+      const maySpend = typeof asked === "boolean" ? asked : yield* Effect.promise(() => asked);
+      if (!maySpend && signal?.aborted) return yield* mark(driving, "paused", INTERRUPTED);
+      const isSpent = !maySpend || (costUsd < Infinity && (driving.spent() ?? Infinity) >= costUsd);
       if (awaited.to !== "source" && isSpent) {
         outage = new Unavailable({ message: driving.spent() === null ? COST_UNKNOWN : COST_LIMIT });
         break;

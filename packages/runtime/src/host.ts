@@ -1,5 +1,6 @@
 import type { JournalRecord } from "./journal/records.ts";
 import type { CountTokens } from "./machine/desk.ts";
+import type { Entry } from "./machine/tape.ts";
 import type { Registry } from "./registry.ts";
 import type { RunSummary } from "./summary.ts";
 
@@ -11,7 +12,9 @@ export interface Host {
   readonly version: string;
   readonly signal?: AbortSignal | undefined;
   /** Asked before each paid call. False pauses the run, as its own cost limit would. */
-  readonly maySpend?: (() => boolean) | undefined;
+  readonly maySpend?: (() => boolean | Promise<boolean>) | undefined;
+  /** Takes each new line in place of the run's folder. Nothing takes effect until it resolves. */
+  readonly relay?: ((entries: ReadonlyArray<Entry>) => Promise<void>) | undefined;
   readonly onRecord?: ((record: JournalRecord, summary: RunSummary) => void) | undefined;
   readonly warn?: ((message: string) => void) | undefined;
 }

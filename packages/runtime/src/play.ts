@@ -1,10 +1,11 @@
+import { existsSync, rmSync } from "node:fs";
 import { messageOf, type Unavailable } from "@longhaul/core";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import { type Driving, drive } from "./driver.ts";
 import type { Host } from "./host.ts";
 import { wallNow } from "./inputs.ts";
-import { checkFree, type RunFolder } from "./journal/folder.ts";
+import { checkFree, queuedPath, type RunFolder } from "./journal/folder.ts";
 import { FORMAT, type Header, type JournalRecord } from "./journal/records.ts";
 import { Journal } from "./journal/service.ts";
 import { JournalWriter, packJournal } from "./journal/writer.ts";
@@ -63,9 +64,16 @@ export async function play(
     maySpend: host.maySpend,
     spent: () => tally.summary.costUsd,
   };
+  if (existsSync(queuedPath(folder))) {
+    warn(
+      `Run ${folder.id} was left in a queue, whose workers may have played further or still be paying for it. It goes on from what has landed here. To stop them, run its study with --queue.`,
+    );
+    rmSync(queuedPath(folder));
+  }
+  const journal = host.relay ? Journal.layerRelay(host.relay) : Journal.layerFile(folder);
   await Effect.suspend(() => begin(driving)).pipe(
     Effect.flatMap((isSound) => (isSound ? drive(driving) : Effect.void)),
-    Effect.provide(Layer.merge(Journal.layerFile(folder), layerOutside(host.registry, run.setup, warn))),
+    Effect.provide(Layer.merge(journal, layerOutside(host.registry, run.setup, warn))),
     // A journal that cannot be written cannot say so itself.
     Effect.catch(({ message }) =>
       Effect.map(wallNow, (wall) => onRecord({ type: "paused", reason: message, wall })),
@@ -76,7 +84,7 @@ export async function play(
 }
 
 export async function finish({ folder, tally }: OpenRun, host: Host): Promise<RunSummary> {
-  if (tally.summary.status === "finished") {
+  if (tally.summary.status === "finished" && !host.relay) {
     await packJournal(folder).catch((cause) =>
       host.warn?.(`The journal stays unpacked: ${messageOf(cause)}`),
     );

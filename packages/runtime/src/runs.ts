@@ -6,7 +6,7 @@ import { advance, mark, submit } from "./driver.ts";
 import type { Host } from "./host.ts";
 import { replyRecord, wallNow } from "./inputs.ts";
 import { claimFolder, findRun, journalPath, numberedFolders, packedJournalPath } from "./journal/folder.ts";
-import { JournalError } from "./journal/line.ts";
+import { encodeLine, JournalError } from "./journal/line.ts";
 import { withLock } from "./journal/lock.ts";
 import { type Input, type Membership } from "./journal/records.ts";
 import type { AwaitedReply } from "./machine/desk.ts";
@@ -32,8 +32,10 @@ export async function startRun(
     id === undefined
       ? numberedFolders(host.runsDir, setup.environment.name)()
       : claimFolder(host.runsDir, id);
-  return withLock(folder, () => {
-    const tally = new Tally(folder.id, createJournal(folder, setup, host, study ? { study } : {}));
+  return withLock(folder, async () => {
+    const header = createJournal(folder, setup, host, study ? { study } : {});
+    await host.relay?.([{ record: header, text: encodeLine(header) }]);
+    const tally = new Tally(folder.id, header);
     const firstMove = Result.try(() => run.start());
     return play({ folder, run, tally }, host, (driving) => advance(driving, firstMove));
   });

@@ -15,13 +15,23 @@ export type Outcome = { readonly summary: RunSummary } | { readonly error: strin
 
 /** Somewhere that runs are played. */
 export interface Executor {
-  /** Starts a run, or resumes it. Never rejects. `onSpend` is told its cost so far after each paid call. */
-  play(job: Job, onSpend: (costUsd: number) => void): Promise<Outcome>;
+  /**
+   * Starts a run, or resumes it. Never rejects, and gives nothing if it was interrupted before the run
+   * began. `onSpend` is told its cost so far after each paid call.
+   */
+  play(job: Job, onSpend: (costUsd: number) => void): Promise<Outcome | undefined>;
+  /** Whether the run is being played already, so that `play` would only follow it. */
+  isUnderway?(job: Job): boolean;
   /** Lets calls in flight come back, and pauses each run before its next one. */
   stopSpending(): void;
   /** Pauses every run at once. */
   interrupt(): void;
   close(): Promise<void>;
+}
+
+export function playJob({ id, input, study }: Job, host: Host): Promise<RunSummary> {
+  const isStarted = journalPath(runFolder(host.runsDir, id)) !== undefined;
+  return isStarted ? resumeRun(id, {}, host) : startRun(input, id, host, study);
 }
 
 /** Plays in this thread. */
@@ -39,12 +49,7 @@ export function localExecutor(host: Host): Executor {
       };
       const own = { ...host, onRecord, signal: stop.signal, maySpend: () => state.maySpend };
       try {
-        const isStarted = journalPath(runFolder(host.runsDir, job.id)) !== undefined;
-        return {
-          summary: await (isStarted
-            ? resumeRun(job.id, {}, own)
-            : startRun(job.input, job.id, own, job.study)),
-        };
+        return { summary: await playJob(job, own) };
       } catch (cause) {
         return { error: messageOf(cause) };
       } finally {

@@ -1,11 +1,11 @@
 export { type CheckedStudy, type Study, studyFields, studyJsonSchema } from "./definition.ts";
 export { earlierRuns } from "./earlier.ts";
-export { localExecutor } from "./executor.ts";
+export { type Executor, localExecutor } from "./executor.ts";
 export { readStudyFile } from "./file.ts";
 export { type Forecast, forecastOf, type Pricer } from "./forecast.ts";
 export { checkStudy, type Plan, planStudy } from "./plan.ts";
 export { poolExecutor, serve } from "./pool.ts";
+export { queueExecutor, work } from "./queue/index.ts";
 export { READY_STUDIES } from "./ready.ts";
-export { type ArmResult, resultOf, type StudyResult } from "./result.ts";
+export { resultOf, type StudyResult, saveDesign } from "./result.ts";
 export { playStudy, type StudyProgress } from "./schedule.ts";
-export type { Estimate } from "./statistics.ts";

@@ -7,12 +7,12 @@ import type { Job } from "./plan.ts";
 type Order = { readonly job: Job } | "stop-spending" | "interrupt";
 type News =
   | { readonly id: string; readonly costUsd: number }
-  | { readonly id: string; readonly outcome: Outcome }
+  | { readonly id: string; readonly outcome: Outcome | undefined }
   | { readonly warning: string };
 
 interface Playing {
   readonly onSpend: (costUsd: number) => void;
-  readonly resolve: (outcome: Outcome) => void;
+  readonly resolve: (outcome: Outcome | undefined) => void;
 }
 
 interface Member {

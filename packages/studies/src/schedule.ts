@@ -91,8 +91,8 @@ export async function playStudy({
       if (wasWithin && tally.spentUsd >= budgetUsd) executor.stopSpending();
       report();
     });
-    outcomes.set(job.id, outcome);
-    if ("summary" in outcome && outcome.summary.status === "finished") learnFrom(job);
+    if (outcome) outcomes.set(job.id, outcome);
+    if (outcome && "summary" in outcome && outcome.summary.status === "finished") learnFrom(job);
     playing.delete(job);
     tally.done++;
     report();
@@ -116,8 +116,10 @@ export async function playStudy({
   }
 
   async function startAll(): Promise<Played["stoppedBy"]> {
+    const underway = new Set(seeds.flat().filter((job) => executor.isUnderway?.(job)));
+    for (const job of underway) playing.set(job, play(job));
     for (const jobs of seeds
-      .map((all) => all.filter((job) => !isFinished(job)))
+      .map((all) => all.filter((job) => !isFinished(job) && !underway.has(job)))
       .filter(({ length }) => length > 0)) {
       if (!(await canAfford(jobs))) return "budget";
       for (const job of jobs) {
@@ -133,6 +135,7 @@ export async function playStudy({
   const isSpent = (): boolean => tally.spentUsd >= budgetUsd && tally.spentUsd > 0;
   const interrupt = (): void => executor.interrupt();
   signal?.addEventListener("abort", interrupt);
+  if (signal?.aborted) interrupt();
   try {
     const stoppedBy = await startAll();
     await Promise.all(playing.values());

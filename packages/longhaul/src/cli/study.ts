@@ -12,6 +12,7 @@ interface StudyFlags {
   readonly set: ReadonlyArray<string>;
   readonly jobs: number | undefined;
   readonly inFlight: number | undefined;
+  readonly queue: string | undefined;
   readonly dryRun: boolean;
   readonly allowChangedPlugins: boolean;
 }

@@ -21,6 +21,8 @@ export function runFolder(runsDir: string, id: string): RunFolder {
 
 export const openJournalPath = (folder: RunFolder): string => join(folder.path, "journal.jsonl");
 export const packedJournalPath = (folder: RunFolder): string => join(folder.path, "journal.jsonl.gz");
+/** This file is there while a queue holds the run. */
+export const queuedPath = (folder: RunFolder): string => join(folder.path, "queued");
 
 /** Both files exist for a moment while a run is packed or reopened. The plain one is never behind. */
 export function journalPath(folder: RunFolder): string | undefined {

@@ -6,14 +6,21 @@ import type { Entry } from "../machine/tape.ts";
 import type { RunFolder } from "./folder.ts";
 import { JournalWriter } from "./writer.ts";
 
+const unwritable = (cause: unknown): Unavailable =>
+  new Unavailable({ message: `Cannot write the journal: ${messageOf(cause)}` });
+
 /** Where a run's records go. */
 export class Journal extends Context.Service<
   Journal,
   { append(entries: ReadonlyArray<Entry>): Effect.Effect<void, Unavailable> }
 >()("longhaul/Journal") {
+  static layerRelay(relay: (entries: ReadonlyArray<Entry>) => Promise<void>): Layer.Layer<Journal> {
+    return Layer.succeed(Journal, {
+      append: (entries) => Effect.tryPromise({ try: () => relay(entries), catch: unwritable }),
+    });
+  }
+
   static layerFile(folder: RunFolder): Layer.Layer<Journal, Unavailable> {
-    const unwritable = (cause: unknown): Unavailable =>
-      new Unavailable({ message: `Cannot write the journal: ${messageOf(cause)}` });
     return Layer.effect(
       Journal,
       Effect.gen(function* () {

@@ -15,8 +15,13 @@ const study = Command.make(
       "Who plays. Given several times, it becomes a factor",
     ).pipe(Flag.atLeast(0)),
     set,
-    jobs: optional(Flag.Finite("jobs"), "N", "How many processes play (default: one for each core)"),
+    jobs: optional(
+      Flag.Finite("jobs"),
+      "N",
+      "How many processes play (default: one for each core). With --queue, the most scripted runs at once",
+    ),
     inFlight: optional(Flag.Finite("in-flight"), "N", "The most runs at once (default: 64)"),
+    queue: optional(Flag.String("queue"), "URL", "Play on the workers of this Redis or Valkey server"),
     dryRun: toggle("dry-run", "List the arms and forecast tokens and cost"),
     allowChangedPlugins: toggle(
       "allow-changed-plugins",
@@ -38,4 +43,23 @@ const study = Command.make(
   ]),
 );
 
-export const studying = [study] as const;
+const worker = Command.make(
+  "worker",
+  {
+    queue: described(Flag.String("queue"), "URL", "A Redis or Valkey server"),
+    jobs: optional(Flag.Finite("jobs"), "N", "How many processes play (default: 1)"),
+    inFlight: optional(
+      Flag.Finite("in-flight"),
+      "N",
+      "The most runs that wait on their models at once (default: 64)",
+    ),
+  },
+  handle(async () => (await import("../worker.ts")).workerCommand),
+).pipe(
+  Command.withDescription("Play the runs of studies that were started with --queue"),
+  Command.withExamples([
+    { command: "longhaul worker --queue redis://localhost:6379", description: "Play until Ctrl-C" },
+  ]),
+);
+
+export const studying = [study, worker] as const;

@@ -1,0 +1,168 @@
+import { randomUUID } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { type Host, isScripted } from "@longhaul/runtime";
+import { Queue } from "bullmq";
+import type { ChainableCommander } from "ioredis";
+import type { Job, Plan } from "../plan.ts";
+import type { Connection } from "./connection.ts";
+import {
+  BATCH,
+  buildOf,
+  digestOf,
+  type Lane,
+  type Order,
+  PREFIX,
+  queueName,
+  runKeys,
+  type Summons,
+  studyKeys,
+} from "./layout.ts";
+
+/** How a run stands in Redis. `dropped` is BullMQ giving up on it, and `missing` the server losing it. */
+export type Stage = "waiting" | "playing" | "ended" | "dropped" | "missing";
+
+export interface News {
+  readonly stage: Stage;
+  readonly error: string;
+  readonly lines: ReadonlyArray<string>;
+  readonly warnings: ReadonlyArray<string>;
+}
+
+const READ = `
+local run, journal, warnings = unpack(KEYS)
+local queue, epoch, ended = unpack(redis.call('HMGET', run, 'queue', 'epoch', 'end'))
+local stage = (not queue and 'missing') or (ended and 'ended')
+  or (redis.call('EXISTS', queue .. ARGV[1]) == 0 and 'dropped') or (epoch == '0' and 'waiting') or 'playing'
+local news = {stage, ended or '', redis.call('LRANGE', journal, ARGV[2], ARGV[3]), redis.call('SMEMBERS', warnings)}
+redis.call('DEL', warnings)
+return news`;
+
+const RECOUNT = `
+local spent = tonumber(ARGV[1])
+for at = 2, #KEYS do spent = spent + (redis.call('HGET', KEYS[at], 'cost') or 0) end
+redis.call('DEL', KEYS[1])
+redis.call('HSET', KEYS[1], 'spent', tostring(spent))
+if ARGV[2] ~= '' then redis.call('HSET', KEYS[1], 'budget', ARGV[2]) end`;
+
+const SHUT = `if redis.call('EXISTS', KEYS[1]) == 1 then redis.call('HSETNX', KEYS[1], 'end', '') end`;
+
+const TIDY = `if redis.call('EXISTS', KEYS[2]) == 0 then redis.call('DEL', KEYS[1]) end`;
+
+/** The coordinator's side of one study in Redis. */
+export class Board {
+  readonly #connection: Connection;
+  readonly #scope: string;
+  readonly #keys: ReturnType<typeof studyKeys>;
+  readonly #budgetUsd: number | undefined;
+  readonly #queues: Readonly<Record<Lane, Queue<Summons>>>;
+
+  constructor(connection: Connection, plan: Plan, host: Host) {
+    this.#connection = connection;
+    this.#scope = scopeOf(host.runsDir, plan.name);
+    this.#keys = studyKeys(this.#scope);
+    this.#budgetUsd = plan.budgetUsd;
+    const open = (lane: Lane): Queue<Summons> =>
+      new Queue<Summons>(queueName(buildOf(host), lane), {
+        connection: connection.redis,
+        prefix: PREFIX,
+        streams: { events: { maxLen: 1 } },
+        defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
+        // The connection reports its own troubles.
+      }).on("error", () => {});
+    this.#queues = { scripted: open("scripted"), served: open("served") };
+  }
+
+  /** By run id. */
+  async tickets(): Promise<Map<string, string>> {
+    const { redis } = this.#connection;
+    return new Map(Object.entries(await this.#connection.until(redis.hgetall(this.#keys.tickets))));
+  }
+
+  /** Whether a ticket is for just this job, and for workers of this build. */
+  async isFor(ticket: string, job: Job): Promise<boolean> {
+    const { redis } = this.#connection;
+    const [itsJob, queue] = await this.#connection.until(redis.hmget(runKeys(ticket).run, "job", "queue"));
+    return itsJob === JSON.stringify(job) && queue === this.#queueOf(job).toKey("");
+  }
+
+  /** Sets the budget, and the spend: these runs' own count, and `restUsd` for all others. Lifts any order. */
+  async recount(tickets: Iterable<string>, restUsd: number): Promise<void> {
+    const runs = [...tickets].map((ticket) => runKeys(ticket).run);
+    await this.#connection.lua(RECOUNT, [this.#keys.study, ...runs], [restUsd, this.#budgetUsd ?? ""]);
+  }
+
+  /** Offers workers a run, with its journal so far. Gives its ticket. */
+  async post(job: Job, lines: ReadonlyArray<string>, usd: { run: number; study: number }): Promise<string> {
+    const ticket = randomUUID();
+    const { run, journal } = runKeys(ticket);
+    const { study, tickets } = this.#keys;
+    const queue = this.#queueOf(job);
+    const batch = this.#connection.redis
+      .multi()
+      .hset(tickets, job.id, ticket)
+      .hset(run, { job: JSON.stringify(job), queue: queue.toKey(""), cost: usd.run, epoch: 0 })
+      .del(journal);
+    for (let at = 0; at < lines.length; at += BATCH) batch.rpush(journal, ...lines.slice(at, at + BATCH));
+    // In case the server has restarted empty.
+    batch.hsetnx(study, "spent", usd.study);
+    if (this.#budgetUsd !== undefined) batch.hsetnx(study, "budget", this.#budgetUsd);
+    await this.#commit(batch);
+    await this.#connection.until(queue.add(job.id, { scope: this.#scope }, { jobId: ticket }));
+    return ticket;
+  }
+
+  /** With the lines from one index to another, or to -1 for all. Each warning is given once. */
+  async read(ticket: string, from: number, to: number): Promise<News> {
+    const { run, journal, warnings: unseen } = runKeys(ticket);
+    const [stage, error, lines, warnings] = await this.#connection.lua<[Stage, string, string[], string[]]>(
+      READ,
+      [run, journal, unseen],
+      [ticket, from, to],
+    );
+    return { stage, error, lines, warnings };
+  }
+
+  /** After this no worker can write to the run. */
+  async shut(ticket: string): Promise<void> {
+    await this.#connection.lua(SHUT, [runKeys(ticket).run]);
+  }
+
+  async remove(id: string, ticket: string): Promise<void> {
+    const { redis } = this.#connection;
+    // A job that a worker holds cannot be removed. That worker finds the run gone, and ends it.
+    await this.#connection.until(Promise.all(Object.values(this.#queues).map((each) => each.remove(ticket))));
+    await this.#commit(
+      redis
+        .multi()
+        .unlink(Object.values(runKeys(ticket)))
+        .hdel(this.#keys.tickets, id),
+    );
+  }
+
+  order(order: Order): void {
+    this.#connection.redis.hset(this.#keys.study, { order }).catch(() => {});
+  }
+
+  /** The budget stays for as long as any run does. */
+  async close(): Promise<void> {
+    await this.#connection.lua(TIDY, [this.#keys.study, this.#keys.tickets]);
+    await this.#connection.until(Promise.all(Object.values(this.#queues).map((queue) => queue.close())));
+  }
+
+  #queueOf({ input }: Job): Queue<Summons> {
+    return this.#queues[isScripted(input.model) ? "scripted" : "served"];
+  }
+
+  async #commit(batch: ChainableCommander): Promise<void> {
+    for (const [error] of (await this.#connection.until(batch.exec())) ?? []) if (error) throw error;
+  }
+}
+
+/** The token tells one path on two machines apart, and the path tells a folder from its copy. */
+function scopeOf(runsDir: string, name: string): string {
+  const token = join(runsDir, ".queue-id");
+  mkdirSync(runsDir, { recursive: true });
+  if (!existsSync(token)) writeFileSync(token, randomUUID(), { flush: true });
+  return digestOf([readFileSync(token, "utf8"), realpathSync(runsDir), name]);
+}

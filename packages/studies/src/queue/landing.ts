@@ -1,0 +1,115 @@
+import { mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import {
+  decodeLine,
+  encodeLine,
+  type Header,
+  INTERRUPTED,
+  type JournalLine,
+  JournalWriter,
+  journalPath,
+  packJournal,
+  queuedPath,
+  type RunFolder,
+  type RunSummary,
+  readJournal,
+  Tally,
+  withLock,
+} from "@longhaul/runtime";
+
+/** A run's journal in the runs folder, which grows by the lines that workers write. */
+export class Landing {
+  readonly folder: RunFolder;
+  #tally: Tally | undefined;
+  #writer: JournalWriter | undefined;
+  #lines = 0;
+  /** From the last line with a wall-clock time. A journal that has these in the same place has the same past. */
+  #tail: string[] = [];
+
+  private constructor(folder: RunFolder) {
+    this.folder = folder;
+  }
+
+  /** Holds the run's lock meanwhile, and packs a journal that has finished. */
+  static async with<A>(folder: RunFolder, use: (landing: Landing) => Promise<A>): Promise<A> {
+    mkdirSync(folder.path, { recursive: true });
+    const result = await withLock(folder, async () => {
+      const landing = new Landing(folder);
+      for await (const lines of landing.#read()) for (const line of lines) landing.#note(line);
+      const used = await use(landing).finally(() => landing.flush());
+      if (landing.summary?.status === "finished") await packJournal(folder);
+      return used;
+    });
+    if (readdirSync(folder.path).length === 0) rmdirSync(folder.path);
+    return result;
+  }
+
+  /** Undefined until the header has landed. */
+  get summary(): RunSummary | undefined {
+    return this.#tally?.summary;
+  }
+
+  /** The index of the first line that `extend` must be given, and how many from there it has already. */
+  get overlap(): { readonly from: number; readonly count: number } {
+    return { from: this.#lines - this.#tail.length, count: this.#tail.length };
+  }
+
+  async texts(): Promise<string[]> {
+    const texts: string[] = [];
+    for await (const lines of this.#read()) for (const { text } of lines) texts.push(text);
+    return texts;
+  }
+
+  /** Writes the lines past the overlap. False, with nothing written, if they continue some other journal. */
+  async extend(texts: ReadonlyArray<string>): Promise<boolean> {
+    if (this.#tail.some((text, at) => text !== texts[at])) return false;
+    const lines = texts.slice(this.#tail.length).map((text, at) => decodeLine(text, this.#lines + at + 1));
+    if (lines.length === 0) return true;
+    const header = this.#lines === 0 ? lines[0] : undefined;
+    if (header) JournalWriter.create(this.folder, header.record as Header);
+    this.#writer ??= await JournalWriter.open(this.folder);
+    this.#writer.append(lines.map((line) => (line === header ? "" : `${line.text}\n`)).join(""));
+    for (const line of lines) this.#note(line);
+    return true;
+  }
+
+  /** For a run that was taken back from a worker that could not say so itself. */
+  async markPaused(): Promise<void> {
+    if (this.summary?.status !== "running") return;
+    const mark = encodeLine({ type: "paused", reason: INTERRUPTED, wall: { at: new Date().toISOString() } });
+    await this.extend([...this.#tail, mark.trimEnd()]);
+  }
+
+  /** Keeps what another journal of this run has and this one lacks, since it was paid for. Gives the file. */
+  async setAside(other: ReadonlyArray<string>, name: string): Promise<string | undefined> {
+    const own = await this.texts();
+    const parting = other.findIndex((text, at) => text !== own[at]);
+    if (parting === -1) return undefined;
+    const path = join(this.folder.path, `set-aside-${name}.jsonl`);
+    writeFileSync(path, `${other.slice(parting).join("\n")}\n`, { flush: true });
+    return path;
+  }
+
+  /** Leaves word for whoever would play the run without the queue. */
+  markQueued(isQueued: boolean): void {
+    if (isQueued) writeFileSync(queuedPath(this.folder), "");
+    else rmSync(queuedPath(this.folder), { force: true });
+  }
+
+  /** Puts all that has landed on disk. */
+  flush(): void {
+    this.#writer?.close();
+    this.#writer = undefined;
+  }
+
+  async *#read(): AsyncGenerator<JournalLine[]> {
+    if (journalPath(this.folder) !== undefined) yield* readJournal(this.folder);
+  }
+
+  #note({ text, record }: JournalLine): void {
+    (this.#tally ??= new Tally(this.folder.id, record as Header)).add(record);
+    if ("wall" in record) this.#tail = [];
+    this.#tail.push(text);
+    this.#lines++;
+  }
+}

@@ -1,0 +1,100 @@
+import { sum } from "@longhaul/core";
+import type { Entry } from "@longhaul/runtime";
+import type { Connection } from "./connection.ts";
+import { BATCH, type Order, runKeys, studyKeys } from "./layout.ts";
+
+/** `lost` once another worker has the run, or the coordinator has taken it back. */
+export type Standing = "go" | "lost" | Order;
+
+// Each script is given the same keys, and the epoch first. Each may arrive twice after a reconnection.
+const NAMES = "local run, journal, warnings, study = unpack(KEYS)";
+
+const FENCED = `${NAMES}
+if redis.call('HGET', run, 'epoch') ~= ARGV[1] or redis.call('HEXISTS', run, 'end') == 1 then return 'lost' end`;
+
+const CLAIM = `${NAMES}
+local job, epoch, ended = unpack(redis.call('HMGET', run, 'job', 'epoch', 'end'))
+if not job or ended or tonumber(epoch) > tonumber(ARGV[1]) then return {} end
+redis.call('HSET', run, 'epoch', ARGV[1])
+return {job, redis.call('HGET', study, 'budget') or ''}`;
+
+const APPEND = `${FENCED}
+local before, length = tonumber(ARGV[2]), redis.call('LLEN', journal)
+if length == before + #ARGV - 3 then return 'go' end
+if length ~= before then return 'lost' end
+for at = 4, #ARGV do redis.call('RPUSH', journal, ARGV[at]) end
+redis.call('HINCRBYFLOAT', run, 'cost', ARGV[3])
+redis.call('HINCRBYFLOAT', study, 'spent', ARGV[3])
+return 'go'`;
+
+const STANDING = `${FENCED}
+local order, spent, budget = unpack(redis.call('HMGET', study, 'order', 'spent', 'budget'))
+if order then return order end
+spent, budget = tonumber(spent), tonumber(budget)
+if not spent or (budget and spent >= budget and spent > 0) then return 'stop-spending' end
+return 'go'`;
+
+const WARN = `${FENCED}
+redis.call('SADD', warnings, ARGV[2])`;
+
+const END = `${FENCED}
+redis.call('HSET', run, 'end', ARGV[2])`;
+
+/** A worker's right to write one run. It lasts until a later epoch claims it. */
+export class Lease {
+  readonly #connection: Connection;
+  readonly #keys: readonly [run: string, journal: string, warnings: string, study: string];
+  readonly #epoch: number;
+  #lines = 0;
+
+  constructor(connection: Connection, scope: string, ticket: string, epoch: number) {
+    const { run, journal, warnings } = runKeys(ticket);
+    this.#connection = connection;
+    this.#keys = [run, journal, warnings, studyKeys(scope).study];
+    this.#epoch = epoch;
+  }
+
+  /** Shuts out every earlier writer. Undefined when the run has ended, or a later one has it. */
+  async claim(): Promise<{ job: string; budgetUsd: number | undefined } | undefined> {
+    const [job, budget] = await this.#run<string[]>(CLAIM);
+    return job === undefined ? undefined : { job, budgetUsd: budget ? Number(budget) : undefined };
+  }
+
+  /** The journal so far, in pieces. It must be read to its end before anything is appended. */
+  async *journal(): AsyncGenerator<string> {
+    const { redis } = this.#connection;
+    while (true) {
+      const lines = await this.#connection.until(
+        redis.lrange(this.#keys[1], this.#lines, this.#lines + BATCH - 1),
+      );
+      if (lines.length === 0) return;
+      this.#lines += lines.length;
+      yield `${lines.join("\n")}\n`;
+    }
+  }
+
+  /** Adds the lines and counts their cost, or does neither. */
+  async append(entries: ReadonlyArray<Entry>): Promise<Standing> {
+    const costUsd = sum(entries, ({ record }) => ("costUsd" in record ? (record.costUsd ?? 0) : 0));
+    const lines = entries.map(({ text }) => text.trimEnd());
+    const standing = await this.#run<Standing>(APPEND, [this.#lines, costUsd, ...lines]);
+    this.#lines += lines.length;
+    return standing;
+  }
+
+  standing(): Promise<Standing> {
+    return this.#run(STANDING);
+  }
+
+  warn(message: string): void {
+    this.#run(WARN, [message]).catch(() => {});
+  }
+
+  end(error = ""): Promise<unknown> {
+    return this.#run(END, [error]);
+  }
+
+  #run<A>(script: string, args: ReadonlyArray<string | number> = []): Promise<A> {
+    return this.#connection.lua(script, this.#keys, [this.#epoch, ...args]);
+  }
+}
