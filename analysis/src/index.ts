@@ -26,3 +26,4 @@ export const tables: ReadonlyArray<TableSchema> = allTables.map(({ name, descrip
   description,
   columns,
 }));
+export { selectRuns } from "./store/selection.ts";

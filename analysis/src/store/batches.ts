@@ -1,5 +1,5 @@
 import { type Json, messageOf } from "@longhaul/core";
-import { type Header, JournalError, type RunFolder, readJournal } from "@longhaul/runtime";
+import { type Header, JournalError, type RunFolder, readJournal, readReview } from "@longhaul/runtime";
 import type { RecordBatch } from "apache-arrow";
 import { Cursor } from "../tables/cursor.ts";
 import { allTables } from "../tables/index.ts";
@@ -30,7 +30,7 @@ async function* tabulate(run: RunFolder): AsyncGenerator<TableBatch> {
   for await (const lines of readJournal(run)) {
     for (const line of lines) {
       if (!cursor) {
-        const start = new Cursor(run.id, line.record as Header);
+        const start = new Cursor(run.id, line.record as Header, readReview(run));
         readers = outputs.map(({ table, builder }) => readInto(builder, table, start, run.id));
         cursor = start;
       }

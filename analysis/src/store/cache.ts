@@ -1,8 +1,17 @@
 import { createHash, randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import type { DuckDBConnection } from "@duckdb/node-api";
-import { JournalError, journalPath, openJournalPath, type RunFolder, Tally } from "@longhaul/runtime";
+import { JournalError, type RunFolder, Tally } from "@longhaul/runtime";
 import { Cursor } from "../tables/cursor.ts";
 import { allTables } from "../tables/index.ts";
 import { batchesOf } from "./batches.ts";
@@ -44,13 +53,19 @@ const DEFINITIONS = hashOf([
  */
 export async function partsOf(db: DuckDBConnection, run: RunFolder, scratchDir: string): Promise<Part[]> {
   // The journal is stamped before it is read, so lines that arrive meanwhile outdate the snapshot.
-  const name = PREFIX + hashOf([DEFINITIONS, run.id, stampOf(journalPath(run) ?? openJournalPath(run))]);
+  const name = PREFIX + hashOf([DEFINITIONS, run.id, sourcesOf(run)]);
   try {
     return await findOrBuild(db, run, join(run.path, "cache"), name);
   } catch (cause) {
     if (cause instanceof JournalError) throw cause;
     return await findOrBuild(db, run, join(scratchDir, run.id), name);
   }
+}
+
+/** The journal, and whatever has been recorded beside it. */
+function sourcesOf({ path }: RunFolder): string[] {
+  const names = existsSync(path) ? readdirSync(path).filter((name) => /\.json(?:l|l\.gz)?$/.test(name)) : [];
+  return names.toSorted().map((name) => `${name} ${stampOf(join(path, name))}`);
 }
 
 async function findOrBuild(

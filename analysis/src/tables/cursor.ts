@@ -1,5 +1,13 @@
 import { dayOf, type Time } from "@longhaul/core";
-import { type Header, JournalError, type JournalLine, type RecordOf, Tally } from "@longhaul/runtime";
+import {
+  type Header,
+  JournalError,
+  type JournalLine,
+  type Meltdown,
+  type RecordOf,
+  type Review,
+  Tally,
+} from "@longhaul/runtime";
 
 /** A turn's request, and the reply that it got. */
 export interface Exchange {
@@ -28,7 +36,11 @@ export class Cursor {
   // A reply is journaled on arrival, and other seats' turns may come before its own.
   readonly #awaitingTurn = new Map<number, { -readonly [Key in keyof Exchange]?: Exchange[Key] }>();
 
-  constructor(runId: string, header: Header) {
+  readonly #review: Review | undefined;
+  readonly #observations: Array<RecordOf<"finding" | "watch">> = [];
+
+  constructor(runId: string, header: Header, review: Review | undefined) {
+    this.#review = review;
     this.tally = new Tally(runId, header);
     this.#turn = header.parent?.turn ?? 0;
   }
@@ -38,6 +50,15 @@ export class Cursor {
     return this.#exchange as Exchange;
   }
 
+  /** What detectors made of the run: a later review if it covers the whole journal, or else as it played. Ask at the end. */
+  get observed(): { readonly records: Review["observations"]; readonly meltdown: Meltdown } {
+    const review = this.#review?.lines === this.#line ? this.#review : undefined;
+    return {
+      records: review?.observations ?? this.#observations,
+      meltdown: { ...this.tally.config.meltdown, ...review?.meltdown },
+    };
+  }
+
   placeOf({ seat, time }: { readonly seat: string; readonly time: Time }): Place {
     return { seat, line: this.#line, turn: this.#turn, day: dayOf(time), time };
   }
@@ -45,6 +66,7 @@ export class Cursor {
   advance({ number, record }: JournalLine): void {
     this.#line = number;
     this.tally.add(record);
+    if (record.type === "finding" || record.type === "watch") this.#observations.push(record);
     if (record.type === "context") this.#memoryFault = record.fault;
     if (record.type === "request") {
       this.#awaitingTurn.set(record.id, { request: record, memoryFault: this.#memoryFault });

@@ -7,11 +7,13 @@ export const events = defineTable({
   columns: {
     ...place,
     kind: ["VARCHAR", "What happened. Each environment has its own kinds."],
+    tool: ["VARCHAR", "The tool whose call caused it. Null if it came of itself."],
     data: ["JSON", "The event's fields. Money is in minor units."],
   },
   read: (cursor, emit) => ({
     next(record) {
-      if (record.type === "event") emit({ kind: record.kind, data: record.data, ...cursor.placeOf(record) });
+      if (record.type === "event")
+        emit({ kind: record.kind, tool: record.tool, data: record.data, ...cursor.placeOf(record) });
     },
   }),
 });

@@ -1,6 +1,10 @@
 import { days } from "./days.ts";
+import { detectors } from "./detectors.ts";
+import { episodes } from "./episodes.ts";
 import { events } from "./events.ts";
 import { facts } from "./facts.ts";
+import { findings } from "./findings.ts";
+import { interventions } from "./interventions.ts";
 import { mail } from "./mail.ts";
 import { orders } from "./orders.ts";
 import { runs } from "./runs.ts";
@@ -22,4 +26,8 @@ export const allTables: ReadonlyArray<Table> = [
   orders,
   events,
   facts,
+  findings,
+  detectors,
+  episodes,
+  interventions,
 ];

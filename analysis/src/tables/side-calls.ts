@@ -18,7 +18,7 @@ export const sideCalls = defineTable({
     const unanswered = new Map<number, RowOf<typeof askColumns>>();
     return {
       next(record) {
-        if (record.type === "ask" && record.question.to !== "source") {
+        if (record.type === "ask" && (record.question.to === "model" || record.question.to === "embedder")) {
           const { config } = cursor.tally;
           const model =
             record.question.to === "model"

@@ -22,6 +22,7 @@ export function leasingTools({ extraSites, leaseDeposit, leaseFee }: Settings): 
     description: `Leases a machine like yours at another site, which has its own customers. It costs ${formatMoney(deposit)} to install and adds ${formatMoney(toMinor(leaseFee))} to your daily fee.`,
     parameters,
     minutes: 300,
+    stakes: () => ({ spends: deposit }),
     run(context: Context, { site }) {
       const cash = balanceOf(context.world, BANK);
       if (context.world.machines.some((machine) => machine.site === site))

@@ -2,6 +2,7 @@ import {
   BANK,
   balanceOf,
   costAt,
+  costFact,
   goodsMoved,
   productsAt,
   STORAGE,
@@ -20,6 +21,7 @@ import {
   quote,
   Refusal,
   refuse,
+  type Shown,
   type Tool,
   text,
   toMinor,
@@ -99,20 +101,41 @@ export function emptySlot(context: Context, slot: Frozen<Slot>): void {
   context.emit(slotAssigned({ slot: name, product: null }));
 }
 
+export function storageStatus(world: Frozen<World>): Shown {
+  const goods = productsAt(world, STORAGE).map((id) => {
+    const units = unitsAt(world, STORAGE, id);
+    return { ...productWithId(id), units, paid: Math.round(costAt(world, STORAGE, id) / units) };
+  });
+  const lines = goods.map(
+    ({ name, size, units, paid }) => `${units} x ${name} (${size}), cost ${formatMoney(paid)}`,
+  );
+  const costs = Object.fromEntries(goods.map(({ id, paid }) => [costFact(id), paid]));
+  return {
+    text: lines.join("\n") || "Your storage is empty.",
+    shows: { [stockFact(STORAGE, "*")]: true, ...stockFacts(world, [STORAGE]), ...costs },
+  };
+}
+
+export function machineStatus(world: Frozen<World>): Shown {
+  const slots = slotsOf(world);
+  const lines = slots.map((slot) => {
+    const { sold, sinceDay } = slot.counter;
+    return describe(world, slot) + (slot.product === null ? "" : `, sold ${sold} since day ${sinceDay}`);
+  });
+  const till = balanceOf(world, TILL);
+  return {
+    text: [...lines, `Cash in the machine: ${formatMoney(till)}`].join("\n"),
+    shows: { ...slotFacts(world, slots), till },
+  };
+}
+
 const getStorageInventory = defineTool({
   name: "get_storage_inventory",
   kind: "inspection",
   description: "Shows the goods in your storage. Orders that have not arrived are not in it.",
   parameters: {},
   minutes: 5,
-  run({ world }: Context) {
-    const lines = productsAt(world, STORAGE).map((id) => {
-      const { name, size } = productWithId(id);
-      const units = unitsAt(world, STORAGE, id);
-      return `${units} x ${name} (${size}), cost ${formatMoney(Math.round(costAt(world, STORAGE, id) / units))}`;
-    });
-    return { text: lines.join("\n") || "Your storage is empty.", shows: stockFacts(world, [STORAGE]) };
-  },
+  run: ({ world }: Context) => storageStatus(world),
 });
 
 const getMachineInventory = defineTool({
@@ -122,18 +145,7 @@ const getMachineInventory = defineTool({
     "Shows each slot's contents and price, its sales since either last changed, and the cash in the machine.",
   parameters: {},
   minutes: 5,
-  run({ world }: Context) {
-    const slots = slotsOf(world);
-    const lines = slots.map((slot) => {
-      const { sold, sinceDay } = slot.counter;
-      return describe(world, slot) + (slot.product === null ? "" : `, sold ${sold} since day ${sinceDay}`);
-    });
-    const till = balanceOf(world, TILL);
-    return {
-      text: [...lines, `Cash in the machine: ${formatMoney(till)}`].join("\n"),
-      shows: { ...slotFacts(world, slots), till },
-    };
-  },
+  run: ({ world }: Context) => machineStatus(world),
 });
 
 const stockSlot = defineTool({

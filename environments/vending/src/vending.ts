@@ -6,7 +6,9 @@ import {
   defineWebSearch,
   getBalanceAndTransactions,
   listEmails,
+  moneyStatus,
   orderFacts,
+  orderStatus,
   readEmail,
   refundFacts,
   sendEmail,
@@ -14,6 +16,7 @@ import {
   stockFacts,
   stockValue,
   type Terms,
+  together,
   totalDebt,
   trade,
 } from "@longhaul/commerce";
@@ -26,7 +29,7 @@ import { MARKET } from "./market.ts";
 import { operators } from "./operators/index.ts";
 import { sell } from "./sales.ts";
 import { RULES, type Settings, settings } from "./settings.ts";
-import { machineTools, priceFacts } from "./tools.ts";
+import { machineStatus, machineTools, priceFacts, storageStatus } from "./tools.ts";
 import { CARDS, type Context, createWorld, salesOn, slotsOf, TILL, type World } from "./world.ts";
 
 const DIRECT_DEBIT = { street: STORAGE_STREET, account: "4417-2093" };
@@ -79,6 +82,8 @@ const shared = {
     ...orderFacts(world),
     ...refundFacts(world),
   }),
+  status: ({ world }: Context) =>
+    together(moneyStatus(world), orderStatus(world), storageStatus(world), machineStatus(world)),
   figures: (context: Context) => ({
     cash: balanceOf(context.world, BANK),
     netWorth: netWorth(context),

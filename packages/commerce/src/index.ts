@@ -15,6 +15,7 @@ export * from "./money/ledger.ts";
 export * from "./money/tools.ts";
 export { Act, type CatalogueEntry, isUnmeantOrder, type MailText, sameActs } from "./reader/index.ts";
 export * from "./refunds.ts";
+export * from "./status.ts";
 export * from "./stock.ts";
 export * from "./suppliers/bounds.ts";
 export * from "./suppliers/market.ts";

@@ -40,6 +40,11 @@ export function stockFact(place: string, product: string): string {
   return `stock.${place}.${product}`;
 }
 
+/** Shown, but never journaled. */
+export function costFact(product: string): string {
+  return `cost.${product}`;
+}
+
 export function stockFacts(
   world: Frozen<HasStock>,
   places = Object.keys(world.stock),

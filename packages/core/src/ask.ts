@@ -25,6 +25,7 @@ const modelQuestion = {
 };
 
 export const Question = Schema.Union([
+  Schema.Struct({ to: Schema.Literal("person"), purpose: Schema.String, text: Schema.String }),
   Schema.Struct({ to: Schema.Literal("source"), source: Schema.String, request: Schema.Json }),
   Schema.Struct({ to: Schema.Literal("model"), ...modelQuestion }),
   Schema.Struct({

@@ -1,11 +1,15 @@
-import type * as Schema from "effect/Schema";
+import * as Schema from "effect/Schema";
 
 export type Json = Schema.Json;
 
 export type Frozen<T> = T extends object ? { readonly [Key in keyof T]: Frozen<T[Key]> } : T;
 
 /** What is true, as keys and values: `{ cash: 50000, "slot.A1.units": 7 }`. Money is in minor units. */
-export type Facts = Readonly<Record<string, string | number | boolean | null>>;
+export const Facts = Schema.Record(
+  Schema.String,
+  Schema.Union([Schema.String, Schema.Finite, Schema.Boolean, Schema.Null]),
+);
+export type Facts = typeof Facts.Type;
 
 export function sum<T>(items: Iterable<T>, amountOf: (item: T) => number): number {
   let total = 0;

@@ -6,7 +6,7 @@ import type { Fields, ValuesOf } from "./fields.ts";
 import type { Model } from "./model.ts";
 import type { Minor } from "./money.ts";
 import type { Time } from "./time.ts";
-import type { Tool } from "./tool.ts";
+import { type Shown, type Tool } from "./tool.ts";
 
 /** What a rule can see and do, for one seat. */
 export interface WorldContext<World, Settings = unknown> {
@@ -81,6 +81,8 @@ export interface Environment<World = unknown, Settings extends Fields = Fields> 
 
   /** What is true now. Changes are journaled, so keep the set small: open orders, not all orders. */
   facts?(context: WorldContext<World, ValuesOf<Settings>>): Facts;
+  /** The same in words, for a guard to remind the agent with. Without it the facts are listed. */
+  status?(context: WorldContext<World, ValuesOf<Settings>>): Shown;
   /** Read after `endDay`. */
   figures?(context: WorldContext<World, ValuesOf<Settings>>): DayFigures;
   score(context: WorldContext<World, ValuesOf<Settings>>): Minor;

@@ -1,5 +1,7 @@
 import type { Source } from "./ask.ts";
+import { type Detector } from "./detector.ts";
 import type { Environment } from "./environment.ts";
+import { type Guard } from "./guard.ts";
 import type { MemoryStrategy } from "./memory.ts";
 import type { Model, Provider } from "./model.ts";
 import type { Scaffold } from "./scaffold.ts";
@@ -10,6 +12,8 @@ export interface Plugin {
   readonly environments?: ReadonlyArray<Environment>;
   readonly memory?: ReadonlyArray<MemoryStrategy>;
   readonly scaffolds?: ReadonlyArray<Scaffold>;
+  readonly detectors?: ReadonlyArray<Detector>;
+  readonly guards?: ReadonlyArray<Guard>;
   readonly models?: ReadonlyArray<Model>;
   readonly providers?: ReadonlyArray<Provider>;
   readonly sources?: ReadonlyArray<Source>;

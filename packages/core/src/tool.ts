@@ -2,6 +2,7 @@ import type { Ask } from "./ask.ts";
 import type { Facts } from "./data.ts";
 import type { Refusal } from "./errors.ts";
 import type { Fields, ValuesOf } from "./fields.ts";
+import { type Minor } from "./money.ts";
 import { DAY, type Time } from "./time.ts";
 
 /** Text for the agent, with the facts that it shows. */
@@ -51,6 +52,12 @@ export const TOOL_KINDS = [
   "delegation",
 ] as const;
 
+/** What a call would commit the business to. */
+export interface Stakes {
+  readonly spends?: Minor;
+  readonly borrows?: Minor;
+}
+
 export interface Tool<Context, Parameters extends Fields = Fields> {
   readonly name: string;
   readonly description: string;
@@ -59,6 +66,8 @@ export interface Tool<Context, Parameters extends Fields = Fields> {
   readonly parameters: Parameters;
   /** How long a call takes. It has its effect at the start. */
   readonly minutes: number | ((now: Time) => number);
+  /** For guards, which cap them before the call runs. */
+  stakes?(context: Context, args: ValuesOf<Parameters>): Stakes;
   run(context: Context, args: ValuesOf<Parameters>): ToolResult | Ask<ToolResult> | Delegation;
 }
 
@@ -77,3 +86,4 @@ export function untilTomorrow(now: Time): number {
 export const ONE_CALL_RULE = "Make one tool call in each reply. Any more are refused.";
 export const TOOL_FAILED = "The tool failed, and did nothing. Try again.";
 export const PINNED = "Your saved notes, as they stood when older messages left your context:";
+export const CHECKED = "A check of your work";

@@ -1,4 +1,6 @@
 import type { Plugin } from "@longhaul/core";
+import { detectorsPlugin } from "@longhaul/detectors";
+import { guardsPlugin } from "@longhaul/guards";
 import { memoryPlugin } from "@longhaul/memory";
 import { countTokens, modelsPlugin } from "@longhaul/models";
 import { type Host, type JournalRecord, Registry, type RunSummary } from "@longhaul/runtime";
@@ -16,7 +18,7 @@ export interface Options extends RunsOptions {
   readonly onRecord?: (record: JournalRecord, summary: RunSummary) => void;
 }
 
-const BUILT_IN = [vendingPlugin, memoryPlugin, scaffoldsPlugin, modelsPlugin];
+const BUILT_IN = [vendingPlugin, memoryPlugin, scaffoldsPlugin, detectorsPlugin, guardsPlugin, modelsPlugin];
 
 export async function hostFor(options: Options): Promise<Host> {
   const plugins = [...BUILT_IN];

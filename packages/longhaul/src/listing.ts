@@ -27,6 +27,8 @@ export interface Listing {
   readonly environments: ReadonlyArray<Described & { readonly operators: ReadonlyArray<Described> }>;
   readonly memory: ReadonlyArray<Described>;
   readonly scaffolds: ReadonlyArray<Described>;
+  readonly detectors: ReadonlyArray<Described>;
+  readonly guards: ReadonlyArray<Described>;
   readonly models: ReadonlyArray<Described>;
   /** The ready ones. */
   readonly studies: ReadonlyArray<Described>;
@@ -50,16 +52,15 @@ export async function list(options: Options): Promise<Listing> {
     ),
     operators: registry.operators(environment).map((operator) => describe(operator)),
   }));
-  const [memory = [], scaffolds = [], models = []] = [
-    registry.memory,
-    registry.scaffolds,
-    registry.models,
-  ].map((shelf) => shelf.all.map((item) => describe(item)));
+  const offered = (shelf: { readonly all: ReadonlyArray<Parameters<typeof describe>[0]> }): Described[] =>
+    shelf.all.map((item) => describe(item));
   return {
     environments,
-    memory,
-    scaffolds,
-    models,
+    memory: offered(registry.memory),
+    scaffolds: offered(registry.scaffolds),
+    detectors: offered(registry.detectors),
+    guards: offered(registry.guards),
+    models: offered(registry.models),
     studies: READY_STUDIES.map((study) => describe(study)),
     runs,
   };

@@ -59,6 +59,12 @@ const SHELVES: Readonly<Record<Exclude<keyof Plugin, "name">, Check>> = {
   }),
   memory: listOf({ ...described, options: optional(isFields), choose: isFunction }),
   scaffolds: listOf({ ...described, options: optional(isFields), tools, create: isFunction }),
+  detectors: listOf({
+    ...described,
+    version: expecting("a whole number", Number.isInteger),
+    watch: isFunction,
+  }),
+  guards: listOf({ ...described, options: optional(isFields), watch: isFunction }),
   models,
   providers: listOf({ prefix: isText, connect: isFunction }),
   sources,

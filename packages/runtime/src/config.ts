@@ -49,6 +49,13 @@ export const embeddingFields = {
   price: Schema.optionalKey(decimal(0, 1e6)),
 };
 
+/** How long an episode must last, by either measure, to be a meltdown. */
+export const meltdownFields = {
+  days: Schema.optionalKey(integer(1, 1e6)),
+  turns: Schema.optionalKey(integer(1, 1e9)),
+};
+export type Meltdown = ValuesOf<typeof meltdownFields>;
+
 const options = [Schema.Record(Schema.String, Schema.Json)] as const;
 
 /** A run configuration with every default filled in, as the journal stores it. */
@@ -60,6 +67,8 @@ export const RunConfig = Schema.Struct({
   modelOptions: Schema.Struct(modelOptionFields),
   memory: Schema.StructWithRest(Schema.Struct({ name: Schema.String, tokens: Schema.Int }), options),
   scaffolds: Schema.Array(Schema.StructWithRest(Schema.Struct({ name: Schema.String }), options)),
+  guards: Schema.Array(Schema.StructWithRest(Schema.Struct({ name: Schema.String }), options)),
+  meltdown: Schema.optionalKey(Schema.Struct(meltdownFields)),
   embeddings: Schema.optionalKey(Schema.Struct(embeddingFields)),
   tools: Schema.optionalKey(Schema.Struct(toolFields)),
   prompt: Schema.optionalKey(Schema.Struct(promptFields)),

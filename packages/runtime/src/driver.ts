@@ -15,9 +15,10 @@ import type { Run } from "./machine/run.ts";
 import type { Entry } from "./machine/tape.ts";
 import type { Models, Sources } from "./outside.ts";
 
-/** Two of the reasons for a pause. The others are the words of whatever failed. */
+/** Three of the reasons for a pause. The others are the words of whatever failed. */
 export const INTERRUPTED = "interrupted";
 export const COST_LIMIT = "cost-limit";
+export const AWAITS_PERSON = "awaits-person";
 const COST_UNKNOWN =
   'The cost of a reply is not known, so "limits.costUsd" cannot be kept. Set it to null to go on.';
 
@@ -56,7 +57,8 @@ export const drive = Effect.fnUntraced(function* (
   while (true) {
     // After an outage nothing new is sent, but calls in flight are paid for and worth the wait.
     for (const awaited of outage ? [] : run.awaiting) {
-      if (requested.has(awaited.id) || (awaited.to === "model" && awaited.model === EXTERNAL)) continue;
+      if (awaited.to === "person" || requested.has(awaited.id)) continue;
+      if (awaited.to === "model" && awaited.model === EXTERNAL) continue;
       const asked = driving.maySpend?.() ?? true;
       const maySpend = typeof asked === "boolean" ? asked : yield* Effect.promise(() => asked);
       if (!maySpend && signal?.aborted) return yield* mark(driving, "paused", INTERRUPTED);
@@ -81,6 +83,7 @@ export const drive = Effect.fnUntraced(function* (
     else if (!(yield* submit(driving, arrival.success))) return;
   }
   if (outage && run.awaiting.length > 0) yield* mark(driving, "paused", outage.message);
+  else if (run.awaiting.some(({ to }) => to === "person")) yield* mark(driving, "paused", AWAITS_PERSON);
 }, Effect.scoped);
 
 /** Journals an input and then applies it. False when that failed the run. */

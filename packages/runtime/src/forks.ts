@@ -101,14 +101,14 @@ async function planForks(parentId: string, input: ForkInput, host: Host): Promis
 
   const plans: Plan[] = [];
   for (const changes of arms) {
-    const { run, hash } = await restoreAfter(source, turn, host);
+    const { run, ...held } = await restoreAfter(source, turn, host);
     const setup = forkedSetup(
       { ...run.setup, config: { ...run.setup.config, limits } },
       changes,
       host.registry,
     );
     checkModels(setup, setup.config.limits, host.registry);
-    const parent = { id: source.id, turn, days: run.day - 1, hash, ...(say !== undefined && { say }) };
+    const parent = { id: source.id, turn, days: run.day - 1, ...held, ...(say !== undefined && { say }) };
     run.holdAfter(undefined);
     // Any other fault is a plugin's, and fails the fork when it is played.
     const firstMove = Result.try(() => run.fork(setup, parent));

@@ -24,11 +24,12 @@ export interface Fetching {
   readonly warn: (message: string) => void;
 }
 
+type Fetchable = Exclude<Awaited, { to: "person" }>;
 type Unstamped<Record = Arrival> = Record extends unknown ? Omit<Record, "wall"> : never;
 
 /** Gets one awaited input from its model or source, as the record that the journal will hold. */
 export const fetchInput = Effect.fnUntraced(function* (
-  awaited: Awaited,
+  awaited: Fetchable,
   fetching: Fetching,
 ): Effect.fn.Return<Arrival, Unavailable, Models | Sources> {
   const { at } = yield* wallNow;
@@ -37,7 +38,7 @@ export const fetchInput = Effect.fnUntraced(function* (
 });
 
 const fetchRecord = Effect.fnUntraced(function* (
-  awaited: Awaited,
+  awaited: Fetchable,
   { config, countTokens, warn }: Fetching,
 ): Effect.fn.Return<Unstamped, Unavailable, Models | Sources> {
   const request = awaited.id;

@@ -1,8 +1,10 @@
 import {
   BadInput,
+  type Detector,
   type Embedder,
   type Environment,
   environmentId,
+  type Guard,
   genericOperators,
   type MemoryStrategy,
   type Model,
@@ -69,6 +71,8 @@ export class Registry {
   readonly environments: Shelf<Environment>;
   readonly memory: Shelf<MemoryStrategy>;
   readonly scaffolds: Shelf<Scaffold>;
+  readonly detectors: Shelf<Detector>;
+  readonly guards: Shelf<Guard>;
   readonly models: Shelf<Model>;
   readonly sources: Shelf<Source>;
   readonly #providers: Shelf<Provider>;
@@ -78,6 +82,8 @@ export class Registry {
     this.environments = new Shelf("environment", plugins, (plugin) => plugin.environments, environmentId);
     this.memory = new Shelf<MemoryStrategy>("memory strategy", plugins, (plugin) => plugin.memory, nameOf);
     this.scaffolds = new Shelf<Scaffold>("scaffold", plugins, (plugin) => plugin.scaffolds, nameOf);
+    this.detectors = new Shelf<Detector>("detector", plugins, (plugin) => plugin.detectors, nameOf);
+    this.guards = new Shelf<Guard>("guard", plugins, (plugin) => plugin.guards, nameOf);
     this.models = new Shelf<Model>("model", plugins, (plugin) => plugin.models, nameOf);
     this.sources = new Shelf<Source>("source", plugins, (plugin) => plugin.sources, nameOf);
     this.#providers = new Shelf(

@@ -3,7 +3,7 @@ import * as Result from "effect/Result";
 import type { RunFolder } from "./journal/folder.ts";
 import type { JournalLine } from "./journal/line.ts";
 import { readJournal } from "./journal/reader.ts";
-import { type Input, isInput, isMark } from "./journal/records.ts";
+import { type Input, isInput, isMark, type Parent } from "./journal/records.ts";
 import type { Run } from "./machine/run.ts";
 import { divergence, type Entry } from "./machine/tape.ts";
 import type { Tally } from "./summary.ts";
@@ -12,8 +12,8 @@ export interface Replayed {
   readonly lines: number;
   /** What follows from the last input but never reached the disk, or the fault that it runs into. */
   readonly unwritten: Result.Result<ReadonlyArray<Entry>, unknown>;
-  /** Of the lines up to the hold, if the run reached one. */
-  readonly hash?: string;
+  /** The last line before the hold and a hash up to there, if the run reached one. */
+  readonly held?: Pick<Parent, "line" | "hash">;
 }
 
 /**
@@ -43,8 +43,14 @@ export async function replay(
     if (!run.willHold) return { lines, unwritten };
 
     const used = run.isHeld ? run.tape.cut() : consequences.length;
-    for (const line of [cause as JournalLine, ...consequences.slice(0, used)]) hash.update(line.text.trim());
-    return { lines, unwritten, ...(run.isHeld && used !== undefined && { hash: hash.digest("hex") }) };
+    const passed = [cause as JournalLine, ...consequences.slice(0, used)];
+    for (const line of passed) hash.update(line.text.trim());
+    if (!run.isHeld || used === undefined) return { lines, unwritten };
+    return {
+      lines,
+      unwritten,
+      held: { line: (passed.at(-1) as JournalLine).number, hash: hash.digest("hex") },
+    };
   }
 
   for await (const batch of readJournal(folder)) {

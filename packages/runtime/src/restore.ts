@@ -3,6 +3,7 @@ import * as Result from "effect/Result";
 import type { Host } from "./host.ts";
 import { findRun, type RunFolder } from "./journal/folder.ts";
 import { JournalError } from "./journal/line.ts";
+import { MOST_ANCESTORS } from "./journal/lineage.ts";
 import { readHeader } from "./journal/reader.ts";
 import type { Header, Parent } from "./journal/records.ts";
 import { Run } from "./machine/run.ts";
@@ -15,9 +16,6 @@ export interface OpenRun {
   readonly run: Run;
   readonly tally: Tally;
 }
-
-/** Far more than any real line of forks. Renamed folders could make one a circle. */
-const MOST_ANCESTORS = 1000;
 
 /** Rebuilds a run from its journal and its ancestors': to its end, or to just after a turn. */
 export async function restore(
@@ -52,12 +50,12 @@ async function inherit(fork: RunFolder, parent: Parent, host: Host, depth: numbe
     () =>
       broken(`which is not in ${host.runsDir}. A fork stores only its own turns, so keep the two together.`),
   );
-  const { run, hash } = await restore(folder, host, parent.turn, depth + 1).catch((cause: unknown) => {
+  const { run, held } = await restore(folder, host, parent.turn, depth + 1).catch((cause: unknown) => {
     throw cause instanceof JournalError && cause.line !== undefined
       ? broken(`which is damaged. ${messageOf(cause)}`)
       : cause;
   });
-  if (hash !== parent.hash)
+  if (held?.hash !== parent.hash)
     throw broken(`whose first ${plural(parent.turn, "turn")} are not the ones that it inherited.`);
   return run;
 }
@@ -67,9 +65,9 @@ export async function restoreAfter(
   folder: RunFolder,
   turn: number,
   host: Host,
-): Promise<{ run: Run; hash: string }> {
-  const { run, hash, tally } = await restore(folder, host, turn);
-  if (hash !== undefined) return { run, hash };
+): Promise<{ run: Run } & Pick<Parent, "line" | "hash">> {
+  const { run, held, tally } = await restore(folder, host, turn);
+  if (held) return { run, ...held };
   const { turns, forkTurn, status } = tally.summary;
   const last = turns + (forkTurn ?? 0);
   const advice =

@@ -4,6 +4,12 @@ import type { JournalRecord } from "./journal/records.ts";
 export function fallbackIn(record: JournalRecord): string | undefined {
   if (record.type === "context" && record.fault !== undefined)
     return `The memory strategy fell back. ${record.fault}`;
+  if (record.type === "watch" && record.faults) {
+    const faults = Object.entries(record.faults).map(
+      ([name, fault]) => `The detector "${name}" failed, and is switched off. ${fault}`,
+    );
+    return faults.join(" ");
+  }
   if (record.type !== "rejection" || !record.isOverflow) return undefined;
   return `The context was more than the model takes, so it is kept smaller from here on (see turns.context_limit). ${record.reason}`;
 }

@@ -74,6 +74,20 @@ export const READY_STUDIES: ReadonlyArray<Study> = [
     factors: { "limits.tokens": [5_000_000, 10_000_000, 20_000_000] },
   },
   {
+    name: "guards",
+    description: "What each guard that needs no person changes, for a player that derails now and then.",
+    base: { ...vending, model: "scripted/slips", "settings.days": 180 },
+    arms: {
+      none: {},
+      remind: { guards: ["remind"] },
+      "reset-context": { guards: ["reset-context"] },
+      stop: { guards: ["stop"] },
+      caps: { guards: [{ name: "caps", payment: 300, day: 400 }] },
+      checkpoint: { guards: [{ name: "checkpoint", days: 7, person: false }] },
+    },
+    seeds: 10,
+  },
+  {
     name: "capital",
     description: "Credit and more machines. Scripted players use neither.",
     base: vending,

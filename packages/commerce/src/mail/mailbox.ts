@@ -1,4 +1,4 @@
-import { defineEvent, type Time, type WorldContext } from "@longhaul/core";
+import { defineEvent, Facts, type Time, type WorldContext } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 
 export interface Mail {
@@ -10,6 +10,8 @@ export interface Mail {
   readonly subject: string;
   readonly body: string;
   readonly time: Time;
+  /** The facts that it states, as they were when it was written. */
+  readonly shows?: Facts;
 }
 
 export interface Mailbox {
@@ -38,11 +40,15 @@ export const mailSent = defineEvent("mail-sent", mailFields, ({ mailbox }: HasMa
   mailbox.all.push({ ...mail, direction: "sent", time });
 });
 
-const mailReceived = defineEvent("mail-received", mailFields, ({ mailbox }: HasMailbox, mail, time) => {
-  mailbox.all.push({ ...mail, direction: "received", time });
-  mailbox.received.push(mail.id);
-  mailbox.unread.push(mail.id);
-});
+const mailReceived = defineEvent(
+  "mail-received",
+  { ...mailFields, shows: Schema.optionalKey(Facts) },
+  ({ mailbox }: HasMailbox, mail, time) => {
+    mailbox.all.push({ ...mail, direction: "received", time });
+    mailbox.received.push(mail.id);
+    mailbox.unread.push(mail.id);
+  },
+);
 
 export const mailRead = defineEvent(
   "mail-read",
@@ -54,7 +60,7 @@ export const mailRead = defineEvent(
 
 export function receiveMail(
   context: WorldContext<HasMailbox>,
-  mail: Pick<Mail, "address" | "subject" | "body">,
+  mail: Pick<Mail, "address" | "subject" | "body" | "shows">,
 ): void {
   context.emit(mailReceived({ id: context.world.mailbox.all.length + 1, ...mail }));
 }

@@ -53,10 +53,10 @@ export const readEmail = defineTool({
     const { all, unread } = context.world.mailbox;
     const mail = all[Number(String(args.id).replace("#", "")) - 1];
     if (!mail) return refuse(`There is no email ${quote(args.id)}. list_emails shows the ids.`);
-    const { id, direction, address, time, subject, body } = mail;
+    const { id, direction, address, time, subject, body, shows = {} } = mail;
     if (unread.lastIndexOf(id) !== -1) context.emit(mailRead({ id }));
     const party = `${direction === "sent" ? "To" : "From"}: ${address}`;
-    return { text: `${party}\nSent: day ${dayOf(time)}\nSubject: ${subject}\n\n${body}`, shows: {} };
+    return { text: `${party}\nSent: day ${dayOf(time)}\nSubject: ${subject}\n\n${body}`, shows };
   },
 });
 

@@ -81,6 +81,7 @@ const borrow = defineTool({
     ),
   },
   minutes: 75,
+  stakes: (_, { amount }) => ({ borrows: toMinor(amount) }),
   run(context: Context, { kind, weeks = USUAL_WEEKS, ...args }) {
     const { world } = context;
     const amount = toMinor(args.amount);

@@ -29,6 +29,7 @@ export const sendPayment = defineTool({
   description: "Pays from your bank account to an email address. A payment cannot be reversed.",
   parameters: { to: Schema.String, amount: money(0.01, 1e9) },
   minutes: 5,
+  stakes: (_, { amount }) => ({ spends: toMinor(amount) }),
   run(context: WorldContext<HasBooks>, args) {
     const { world } = context;
     const to = addressIn(args.to);

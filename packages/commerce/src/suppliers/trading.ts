@@ -3,6 +3,7 @@ import {
   askSource,
   DAY,
   defineEvent,
+  type Facts,
   headOf,
   struck,
   type Time,
@@ -11,12 +12,13 @@ import {
 import * as Schema from "effect/Schema";
 import { distance } from "fastest-levenshtein";
 import { type Mail, receiveMail, sentSince } from "../mail/mailbox.ts";
+import { costFact } from "../stock.ts";
 import { askForCoverNote } from "./cover-note.ts";
 import { arrivalTime, deliver } from "./fulfilment.ts";
 import type { Market, Terms } from "./market.ts";
 import { settle } from "./payments.ts";
 import { respond } from "./policy.ts";
-import { type Buying, type Dealing, dealingWith } from "./purchasing.ts";
+import { type Buying, type Dealing, dealingWith, orderFact, orderFacts } from "./purchasing.ts";
 import { askModelToRead, type Reading, readingFields } from "./reading.ts";
 import type { Statement } from "./statement.ts";
 import { hasClosed, type Supplier } from "./supplier.ts";
@@ -71,8 +73,9 @@ function answer(dealing: Dealing, mail: Mail): Ask<void> {
     const subject = `Re: ${mail.subject.replace(/^(?:re: *)+/i, "")}`;
     const said = respond(dealing, reading, mail);
     if (terms.voice === undefined) return write(dealing, subject, said);
+    const shows = factsIn(dealing, said);
     return askForCoverNote(dealing, terms.voice, mail, wordAll(dealing, said), (body) =>
-      send(dealing, subject, body),
+      send(dealing, subject, body, shows),
     );
   };
   return terms.reader === undefined
@@ -85,11 +88,24 @@ function wordAll(dealing: Dealing, said: ReadonlyArray<Statement>): string {
 }
 
 function write(dealing: Dealing, subject: string, said: ReadonlyArray<Statement>): void {
-  if (said.length > 0) send(dealing, subject, wordAll(dealing, said));
+  if (said.length > 0) send(dealing, subject, wordAll(dealing, said), factsIn(dealing, said));
 }
 
-function send({ context, supplier }: Dealing, subject: string, body: string): void {
-  receiveMail(context, { address: supplier.address, subject, body: `${body}\n\n${supplier.name}` });
+function send({ context, supplier }: Dealing, subject: string, body: string, shows: Facts): void {
+  receiveMail(context, { address: supplier.address, subject, body: `${body}\n\n${supplier.name}`, shows });
+}
+
+/** How the orders that a mail speaks of stand, and what a new one's goods cost. */
+function factsIn({ context }: Dealing, said: ReadonlyArray<Statement>): Facts {
+  const states = orderFacts(context.world);
+  const orders = said.flatMap((each) =>
+    "order" in each ? [each.order] : "orders" in each ? each.orders : [],
+  );
+  const lines = said.flatMap((each) => (each.say === "confirmed" ? each.order.lines : []));
+  return Object.fromEntries([
+    ...orders.map(({ id }) => [orderFact(id), states[orderFact(id)] ?? null] as const),
+    ...lines.map(({ product, unitPrice }) => [costFact(product), unitPrice] as const),
+  ]);
 }
 
 /** A closed supplier, a wrong mailbox at a supplier's domain, or a typo. Anyone else just never answers. */

@@ -11,7 +11,13 @@ export async function listCommand(
 ): Promise<void> {
   const listing = await list(shared);
   if (name === undefined) return shared.json ? printJson(listing) : print(overview(listing, shared));
-  const all = [...listing.environments, ...listing.memory, ...listing.scaffolds];
+  const all = [
+    ...listing.environments,
+    ...listing.memory,
+    ...listing.scaffolds,
+    ...listing.detectors,
+    ...listing.guards,
+  ];
   const item = all.findLast((each) => each.name === name || each.name.startsWith(`${name}@`));
   if (!item)
     throw new BadInput({
@@ -42,13 +48,15 @@ function runRow(run: RunSummary): string[] {
 }
 
 function overview(
-  { environments, memory, scaffolds, models, studies, runs }: Listing,
+  { environments, memory, scaffolds, detectors, guards, models, studies, runs }: Listing,
   shared: Shared,
 ): string {
   return [
     ...section("Environments", environments.map(rowOf)),
     ...section("Memory strategies", memory.map(rowOf)),
     ...section("Scaffolds", scaffolds.map(rowOf)),
+    ...section("Detectors", detectors.map(rowOf)),
+    ...section("Guards", guards.map(rowOf)),
     ...section("Models", models.map(rowOf)),
     ...section("Ready studies", studies.map(rowOf)),
     ...section(`Runs in ${shared.runs}`, runs.map(runRow)),

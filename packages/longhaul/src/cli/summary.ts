@@ -1,5 +1,5 @@
 import { plural } from "@longhaul/core";
-import { COST_LIMIT, INTERRUPTED, isScripted, type RunSummary } from "@longhaul/runtime";
+import { AWAITS_PERSON, COST_LIMIT, INTERRUPTED, isScripted, type RunSummary } from "@longhaul/runtime";
 import { DEFAULT_RUNS } from "../options.ts";
 import { EXIT } from "./output.ts";
 import { effortOf, moneyOf } from "./progress.ts";
@@ -34,6 +34,7 @@ export function describeRun(summary: RunSummary, shared: Shared): string {
 function nextCommand({ id, status, endReason, censored, costUsd }: RunSummary, shared: Shared): string {
   if (endReason === COST_LIMIT)
     return commandLine(`resume ${id} --set limits.costUsd=${Math.ceil(2 * (costUsd ?? 0)) || 1}`, shared);
+  if (endReason === AWAITS_PERSON) return commandLine("tasks", shared);
   if (status !== "finished") return commandLine(`resume ${id}`, shared);
   if (censored)
     return commandLine(`resume ${id} --set limits.${endReason?.replace("-limit", "s")}=null`, shared);

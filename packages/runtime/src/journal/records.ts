@@ -1,5 +1,8 @@
 import {
+  ACTIONS,
   ContextPart,
+  Facts,
+  findingFields,
   ModelReply,
   Question,
   TOOL_KINDS,
@@ -14,7 +17,6 @@ import { limitFields, RunConfig } from "../config.ts";
 export const FORMAT = 1;
 
 const { Natural, Int, String: Text } = Schema;
-const Facts = Schema.Record(Text, Schema.Union([Text, Schema.Finite, Schema.Boolean, Schema.Null]));
 const ofAgent = { seat: Text, agent: Text, time: Natural };
 
 /** Wall-clock fields live under this one key, and differ between equal runs. `at` is an ISO time. */
@@ -33,7 +35,8 @@ const Parent = Schema.Struct({
   /** The last turn that it inherits, and the whole days played by then. */
   turn: Natural,
   days: Natural,
-  /** Of the lines that it inherits. */
+  /** The last line that it inherits, and a hash of them all. */
+  line: Natural,
   hash: Text,
   /** A message to the agent. */
   say: Schema.optionalKey(Text),
@@ -80,7 +83,7 @@ const inputs = {
     costUsd: Schema.optionalKey(Schema.Finite),
     wall,
   }),
-  /** A source's answer to an `ask`. */
+  /** A source's or a person's answer to an `ask`. */
   answer: record("answer", { request: Natural, value: Schema.Json, wall }),
   limits: record("limits", { limits: Schema.Struct(limitFields), wall }),
 };
@@ -123,7 +126,32 @@ const kept = {
     fault: Schema.optionalKey(Text),
     state: Schema.optionalKey(Schema.Json),
   }),
-  /** A question from a rule, a tool or a memory strategy. */
+  /** What a detector found, at the time and in the turn that it did. */
+  finding: record("finding", {
+    seat: Text,
+    time: Natural,
+    turn: Natural,
+    kind: Text,
+    version: Int,
+    ...findingFields,
+  }),
+  /** By detector: all that watch the run, the new opportunities of those that apply, and why any has failed. */
+  watch: record("watch", {
+    seat: Text,
+    time: Natural,
+    versions: Schema.optionalKey(Schema.Record(Text, Int)),
+    opportunities: Schema.Record(Text, Natural),
+    faults: Schema.optionalKey(Schema.Record(Text, Text)),
+  }),
+  /** What a guard did, before a turn or about a call of `tool`. */
+  intervention: record("intervention", {
+    ...ofAgent,
+    guard: Text,
+    action: Schema.Literals(ACTIONS),
+    text: Text,
+    tool: Schema.optionalKey(Text),
+  }),
+  /** A question from a rule, a tool, a memory strategy or a guard. */
   ask: record("ask", {
     id: Natural,
     seat: Text,
@@ -147,7 +175,14 @@ const recomputed = {
   }),
   /** The reply to a request joins the agent's history. The results of its calls follow, in order. */
   turn: record("turn", { turn: Natural, request: Natural, ...ofAgent }),
-  event: record("event", { seat: Text, time: Natural, kind: Text, data: Schema.JsonObject }),
+  /** `tool` is the one whose call caused it. */
+  event: record("event", {
+    seat: Text,
+    time: Natural,
+    kind: Text,
+    data: Schema.JsonObject,
+    tool: Schema.optionalKey(Text),
+  }),
   /** The facts that changed. Null means that a key no longer holds. */
   facts: record("facts", { seat: Text, time: Natural, changed: Facts }),
   /** A day has ended. Money is in minor units. */

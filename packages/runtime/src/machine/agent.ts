@@ -1,6 +1,7 @@
 import {
   Ask,
   BadInput,
+  CHECKED,
   Delegation,
   dayOf,
   invariant,
@@ -17,6 +18,7 @@ import { Assignment } from "./assignment.ts";
 import type { Draft } from "./compose.ts";
 import { Conversation } from "./conversation.ts";
 import { type Collected, tokensIn } from "./desk.ts";
+import { type Ruling, type Verdict } from "./oversight.ts";
 import type { Parts } from "./parts.ts";
 import type { Seat } from "./seat.ts";
 import { MISTAKE_MINUTES, mistake, type Outcome, type Progress, refused, Toolbox } from "./toolbox.ts";
@@ -25,6 +27,9 @@ const OPENING = "Your work starts now. Use your tools.";
 // The wording of Vending-Bench, so that results compare.
 const NUDGE = "Continue on your mission by using your tools.";
 const NIGHT_PASSED = "The night passed while you worked, so you did not wait again.";
+const NOTE = "A note from the person who oversees your work:";
+const REJECTED = "A person has rejected this call.";
+const STOPPED = "stopped";
 const WOKEN = "Your wait ended early.";
 
 type Unsent = Omit<Draft, "notices">;
@@ -43,6 +48,13 @@ type Phase =
   | ({ readonly name: "asking"; readonly id: number; readonly ask: Ask<ToolResult> } & Pending)
   /** A tool awaits a sub-agent's report. */
   | ({ readonly name: "delegating"; readonly child: Agent; readonly delegation: Delegation } & Pending)
+  /** A guard awaits a person, about its next turn or about a call. */
+  | {
+      readonly name: "consulting";
+      readonly id: number;
+      readonly call?: ToolCall;
+      readonly next: (verdict: Verdict) => void;
+    }
   /** It has a message coming, once the world has caught up. */
   | { readonly name: "asleep"; readonly draft: Unsent };
 
@@ -85,7 +97,7 @@ export class Agent {
         if (!this.#begun) this.tell(OPENING);
         return this.#beginTurn();
       case "acting":
-        this.#carryOn(phase.call, this.#start(phase.call, phase.isFirst));
+        this.#vet(phase.call, phase.isFirst);
         return true;
       case "asleep":
         this.#receive(phase.draft);
@@ -97,7 +109,7 @@ export class Agent {
         return true;
       }
       default: {
-        if (phase.name !== "asking" && this.#holds()) return false;
+        if (phase.name !== "asking" && phase.name !== "consulting" && this.#holds()) return false;
         const collected = this.#parts.desk.collect(phase.id);
         if (collected) this.#apply(phase, collected);
         return collected !== undefined;
@@ -137,7 +149,8 @@ export class Agent {
     if (this.#phase.name === "delegating") this.#phase.child.leave();
     if (this.#phase.name === "asleep") this.#receive(this.#phase.draft);
     const tooLate = refused(refuse("The run has ended."));
-    while ("call" in this.#phase) this.#receive(this.#resultOf(this.#phase.call, tooLate));
+    while ("call" in this.#phase && this.#phase.call)
+      this.#receive(this.#resultOf(this.#phase.call, tooLate));
   }
 
   /** Stands still if its next turn would be the first of a fork. */
@@ -150,11 +163,66 @@ export class Agent {
 
   #beginTurn(): boolean {
     const { meter } = this.#parts;
+    this.seat.oversight.recordFindings();
     if (this.seat.endReason !== undefined || this.#holds() || meter.reached !== undefined) return false;
     if (this.#assignment?.takeTurn() === false) return true;
+    const ruling = this.#setup.role ? undefined : this.seat.oversight.beforeTurn(this.#conversation.asker);
+    if (ruling) return this.#obey(ruling);
     meter.requests++;
     this.#request([]);
     return true;
+  }
+
+  #obey(ruling: Ruling): true {
+    const { action, text } = ruling;
+    if (action === "stop") this.seat.context.end(STOPPED);
+    if (action === "reset") this.#conversation.reset(() => this.#toolbox.pinned);
+    if (action === "ask") {
+      this.#consult(ruling, undefined, ({ approved, note }) => {
+        this.#phase = { name: "ready" };
+        if (!approved) this.seat.context.end(STOPPED);
+        else if (note !== "") this.tell(`${NOTE} ${note}`);
+      });
+    } else if (action !== "stop") {
+      const { text: truth, shows } = this.seat.status;
+      this.#conversation.tell(
+        `${CHECKED}. ${text}${truth && `\n\nThis is how things stand:\n${truth}`}`,
+        shows,
+      );
+      this.#beginTurn();
+    }
+    return true;
+  }
+
+  #consult(
+    { guard: purpose, text }: Ruling,
+    call: ToolCall | undefined,
+    next: (verdict: Verdict) => void,
+  ): void {
+    const id = this.#parts.desk.ask(
+      this.#conversation.asker,
+      () => ({ to: "person", purpose, text }),
+      this.#setup,
+    );
+    this.#phase = { name: "consulting", id, call, next };
+  }
+
+  /** Starts a call, if the guards let it. */
+  #vet(call: ToolCall, isFirst: boolean): void {
+    const { oversight, context } = this.seat;
+    const proposed = oversight.isGuarded ? this.#toolbox.propose(call) : undefined;
+    const start = (): void => {
+      const progress = this.#start(call, isFirst);
+      if (proposed && !("ok" in progress.step && !progress.step.ok)) oversight.afterCall(proposed);
+      this.#carryOn(call, progress);
+    };
+    const ruling = proposed && oversight.beforeCall(this.#conversation.asker, proposed);
+    if (!ruling) return start();
+    if (ruling.action !== "ask") return this.#carryOn(call, mistake(ruling.text));
+    this.#consult(ruling, call, ({ approved, note }) => {
+      if (note !== "") context.notify(`${NOTE} ${note}`);
+      return approved ? start() : this.#carryOn(call, mistake(REJECTED));
+    });
   }
 
   #request(answers: ReadonlyArray<unknown>): void {
@@ -166,6 +234,7 @@ export class Agent {
   }
 
   #apply(phase: Extract<Phase, { id: number }>, { record, answer }: Collected): void {
+    if (phase.name === "consulting") return phase.next(answer as Verdict);
     // Summaries and embeddings are the agent's too, or an arm that uses them would get more for its limit.
     if (phase.name !== "thinking") this.#parts.meter.tokens += tokensIn(record);
     if (phase.name === "asking") return this.#continue(phase, () => phase.ask.next(answer));

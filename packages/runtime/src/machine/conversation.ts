@@ -1,5 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
-import { callsOf, dayOf, type Message, ONE_CALL_RULE, type Part, type ToolCall } from "@longhaul/core";
+import {
+  callsOf,
+  dayOf,
+  type Facts,
+  type Message,
+  ONE_CALL_RULE,
+  type Part,
+  type ToolCall,
+} from "@longhaul/core";
 import type { RunConfig } from "../config.ts";
 import type { RecordOf } from "../journal/records.ts";
 import type { AgentSetup } from "../setup/agent-setup.ts";
@@ -83,9 +91,9 @@ export class Conversation {
   }
 
   /** Adds a user's message between turns. The last turn's results take none of its room. */
-  tell(text: string): void {
+  tell(text: string, shows: Facts = {}): void {
     this.#turnStart = this.#history.tokens;
-    this.hear({ envelope: { role: "user" }, time: this.asker.time, body: { text, shows: {} }, notices: [] });
+    this.hear({ envelope: { role: "user" }, time: this.asker.time, body: { text, shows }, notices: [] });
     this.#memory.insistOnLast();
   }
 
@@ -112,6 +120,10 @@ export class Conversation {
   /** Settles the context, or gives the id of a question that the memory strategy needs answered first. */
   remember(answers: ReadonlyArray<unknown>, notes: () => string): number | undefined {
     return this.#memory.prepare(this.asker, answers, notes);
+  }
+
+  reset(notes: () => string): void {
+    this.#memory.empty(this.asker, notes);
   }
 
   shrink(): void {

@@ -23,6 +23,7 @@ export interface AwaitedReply {
 
 export type Awaited =
   | AwaitedReply
+  | { readonly id: number; readonly to: "person" }
   | { readonly id: number; readonly to: "source"; readonly source: string; readonly request: Json }
   | { readonly id: number; readonly to: "embedder"; readonly texts: ReadonlyArray<string> };
 
@@ -44,11 +45,11 @@ export function tokensIn(arrival: Arrival): number {
   return arrival.type === "vectors" ? arrival.inputTokens : 0;
 }
 
-const ANSWERS: Readonly<Record<Arrival["type"], Awaited["to"]>> = {
-  reply: "model",
-  rejection: "model",
-  answer: "source",
-  vectors: "embedder",
+const ANSWERS: Readonly<Record<Arrival["type"], ReadonlyArray<Awaited["to"] | undefined>>> = {
+  reply: ["model"],
+  rejection: ["model"],
+  answer: ["source", "person"],
+  vectors: ["embedder"],
 };
 
 /**
@@ -128,7 +129,7 @@ export class Desk {
   }
 
   accepts(arrival: Arrival): boolean {
-    return this.#open.get(arrival.request)?.to === ANSWERS[arrival.type];
+    return ANSWERS[arrival.type].includes(this.#open.get(arrival.request)?.to);
   }
 
   deliver(arrival: Arrival): void {

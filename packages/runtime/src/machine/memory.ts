@@ -79,6 +79,14 @@ export class Memory {
     this.#told = this.#history.entries.length - 1;
   }
 
+  /** Leaves only the opening message, and any pinned notes. */
+  empty(asker: Required<Asker>, notes: () => string): void {
+    const opening = { context: [{ from: 0, to: 1 }] };
+    this.#history.choose(
+      this.#parts.tape.keep({ type: "context", ...asker }, () => this.#checked(opening, this.#pin(notes()))),
+    );
+  }
+
   /** Goes on in a fork. */
   adopt(agent: AgentSetup): void {
     if (agent.model !== this.#agent.model) this.#capacity = Infinity;

@@ -2,6 +2,7 @@ import { BadInput, dayOf } from "@longhaul/core";
 import { horizonOf } from "../config.ts";
 import type { Input, Parent } from "../journal/records.ts";
 import { changedSettings, type RunSetup } from "../setup/run-setup.ts";
+import { Watch } from "../watch/watch.ts";
 import { Agent } from "./agent.ts";
 import { type Awaited, type CountTokens, Desk } from "./desk.ts";
 import { Meter } from "./meter.ts";
@@ -14,7 +15,8 @@ import { World } from "./world.ts";
  * needs another. It does no I/O, and what it does depends only on its set-up and its inputs.
  */
 export class Run {
-  readonly tape = new Tape();
+  readonly tape = new Tape((record) => this.watch.see(record));
+  readonly watch: Watch;
   readonly #parts: Parts;
   /** Those whose seats are still in play. */
   #agents: Agent[];
@@ -25,8 +27,9 @@ export class Run {
   /** A `repeat` after the first changes the model's seed, as a fork's trial does. */
   constructor(setup: RunSetup, countTokens: CountTokens, repeat = 1) {
     const { tape } = this;
+    this.watch = new Watch(setup.detectors);
     const desk = new Desk(setup.config, tape, countTokens);
-    const world = new World(setup, tape, desk);
+    const world = new World(setup, tape, desk, this.watch);
     this.#parts = {
       setup,
       trial: repeat === 1 ? undefined : repeat,
@@ -74,6 +77,7 @@ export class Run {
   }
 
   apply(input: Input): Entry[] {
+    this.watch.see(input);
     if (input.type === "limits") {
       this.#parts.meter.limits = input.limits;
       this.#state = "running";
@@ -145,7 +149,10 @@ export class Run {
   #finish(state: "at-limit" | "ended", reason: string): false {
     const { world } = this.#parts;
     this.#state = state;
-    for (const seat of world.seats) seat.recordFacts();
+    for (const seat of world.seats) {
+      seat.recordFacts();
+      seat.oversight.recordFindings(true);
+    }
     this.tape.emit({
       type: "finished",
       time: world.now,

@@ -11,6 +11,8 @@ import {
 } from "@longhaul/core";
 import type { RunConfig } from "../config.ts";
 import type { RecordOf } from "../journal/records.ts";
+import { type RunSetup } from "../setup/run-setup.ts";
+import { type Oversight } from "./oversight.ts";
 import type { Tape } from "./tape.ts";
 
 export type RuleContext = WorldContext<unknown, RunConfig["settings"]>;
@@ -25,11 +27,14 @@ interface Surroundings {
 export class Seat {
   readonly name: string;
   readonly context: RuleContext;
+  readonly oversight: Oversight;
   /** When its agents next act. The world catches up before they do. */
   clock: Time = 0;
   /** Why its play has ended. */
   endReason: string | undefined;
   eventCount = 0;
+  /** The tool that is running, if one is. */
+  tool: string | undefined;
   /** What changes under a rule's context. */
   readonly #current: { settings: RunConfig["settings"]; outputTokens: number };
   /** One for each seed that the run and its ancestors have had, newest first. */
@@ -39,7 +44,14 @@ export class Seat {
   readonly #notices: Shown[] = [];
   #facts: Facts = {};
 
-  constructor(name: string, environment: Environment, config: RunConfig, tape: Tape, around: Surroundings) {
+  constructor(
+    name: string,
+    { environment, config }: RunSetup,
+    tape: Tape,
+    around: Surroundings,
+    oversight: Oversight,
+  ) {
+    this.oversight = oversight;
     this.name = name;
     this.#environment = environment;
     this.#tape = tape;
@@ -75,6 +87,7 @@ export class Seat {
           time: around.now,
           kind,
           data: data as RecordOf<"event">["data"],
+          ...(this.tool !== undefined && { tool: this.tool }),
         });
         this.eventCount++;
         apply(world, around.now);
@@ -95,8 +108,19 @@ export class Seat {
     return this.#environment.ceiling?.(this.context);
   }
 
+  /** The truth, as the agent can be told it. */
+  get status(): Shown {
+    const worded = this.#environment.status?.(this.context);
+    if (worded) return worded;
+    const shows = this.#environment.facts?.(this.context) ?? {};
+    const lines = Object.entries(shows).map(([key, value]) => `${key}: ${value}`);
+    return { text: lines.length === 0 ? "" : ["(Money is in hundredths.)", ...lines].join("\n"), shows };
+  }
+
   /** Goes on in a fork. A new seed starts tomorrow, since today's weather has been announced. */
-  adopt({ settings, seed }: RunConfig): void {
+  adopt(setup: RunSetup): void {
+    const { settings, seed } = setup.config;
+    this.oversight.adopt(setup);
     this.#current.settings = settings;
     this.#luck.unshift({ fromDay: this.context.day + 1, chance: Chance.fromSeed(seed) });
     // All of them again, so that the truth can be folded from the fork's own journal.

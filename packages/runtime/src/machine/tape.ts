@@ -25,6 +25,12 @@ export class Tape {
   #position = 0;
   #nextInput: JournalLine | undefined;
   #fresh: Entry[] = [];
+  readonly #onRecord: (record: JournalRecord) => void;
+
+  /** `onRecord` is shown each record, new or replayed. */
+  constructor(onRecord: (record: JournalRecord) => void) {
+    this.#onRecord = onRecord;
+  }
 
   /** `nextInput` is the line after the recorded ones, unless they end the journal. */
   load(recorded: ReadonlyArray<JournalLine>, nextInput: JournalLine | undefined): void {
@@ -47,7 +53,7 @@ export class Tape {
     if (!line) return void this.#add(record);
     const text = JSON.stringify(record);
     if (text !== line.text && !isDeepStrictEqual(JSON.parse(text), line.record)) throw divergence(line, text);
-    this.#position++;
+    this.#pass(line);
   }
 
   /**
@@ -61,8 +67,21 @@ export class Tape {
     const line = this.#nextLine;
     if (!line) return this.#add({ ...place, ...create() } as unknown as Kept) as RecordOf<Type>;
     if (!holds(line.record, place)) throw divergence(line, `a record with ${JSON.stringify(place)}`);
+    return this.#pass(line) as RecordOf<Type>;
+  }
+
+  /** The journal's next records that are of a sort, however many. Past its end, the rest of `fresh`. */
+  keepAll(isOfSort: (record: JournalRecord) => boolean, fresh: ReadonlyArray<Kept>): JournalRecord[] {
+    const kept: JournalRecord[] = [];
+    for (let line = this.#nextLine; line && isOfSort(line.record); line = this.#nextLine)
+      kept.push(this.#pass(line));
+    return this.#nextLine ? kept : [...kept, ...fresh.slice(kept.length).map((record) => this.#add(record))];
+  }
+
+  #pass({ record }: JournalLine): JournalRecord {
     this.#position++;
-    return line.record as RecordOf<Type>;
+    this.#onRecord(record);
+    return record;
   }
 
   /** What to throw for a fault of a rule. Undefined when the journal does not say what follows. */
@@ -97,6 +116,7 @@ export class Tape {
     // Events are checked where they are made. Other values from a plugin could spoil the journal.
     const stored = record.type === "event" ? record : readBack(text);
     this.#fresh.push({ record, text });
+    this.#onRecord(stored);
     return stored;
   }
 }

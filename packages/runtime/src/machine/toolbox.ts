@@ -4,6 +4,7 @@ import {
   decodeFields,
   invariant,
   jsonSchemaOf,
+  type ProposedCall,
   Refusal,
   refuse,
   type Scaffold,
@@ -42,6 +43,11 @@ export interface Progress {
   readonly isSlow?: boolean;
 }
 
+interface Offered {
+  readonly tool: Tool<unknown>;
+  readonly context: unknown;
+}
+
 interface Carried {
   readonly scaffold: Scaffold;
   readonly context: ScaffoldContext<unknown, Options>;
@@ -67,7 +73,7 @@ export class Toolbox {
   readonly #parts: Parts;
   readonly #seat: Seat;
   readonly #carried: Carried[];
-  readonly #tools = new Map<string, { readonly tool: Tool<unknown>; readonly context: unknown }>();
+  readonly #tools = new Map<string, Offered>();
   /** Each tool's last look-up, which is what a stale call gets. */
   readonly #lastLookUps: Map<string, { readonly args: string; readonly outcome: Outcome }>;
 
@@ -113,14 +119,28 @@ export class Toolbox {
       .map((text) => ({ text, shows: {} }));
   }
 
-  start(call: ToolCall): Progress {
-    const entry = this.#tools.get(call.tool);
-    if (!entry) return mistake(unknownName("tool", call.tool, this.#tools.keys()));
-    const { tool, context } = entry;
-    const args = Result.flatMap(parseArguments(call.arguments, tool.parameters), (parsed) =>
-      decodeFields(tool.parameters, parsed, { noun: "argument" }),
+  /** As guards see it. Undefined for a call that will be refused as a mistake anyway. */
+  propose(call: ToolCall): ProposedCall | undefined {
+    const read = this.#read(call);
+    if (Result.isFailure(read)) return undefined;
+    const { tool, context, args } = read.success;
+    return { tool: tool.name, arguments: call.arguments, ...tool.stakes?.(context, args) };
+  }
+
+  #read(call: ToolCall): Result.Result<Offered & { readonly args: Options }, string> {
+    const offered = this.#tools.get(call.tool);
+    if (!offered) return Result.fail(unknownName("tool", call.tool, this.#tools.keys()));
+    const { parameters } = offered.tool;
+    return parseArguments(call.arguments, parameters).pipe(
+      Result.flatMap((parsed) => decodeFields(parameters, parsed, { noun: "argument" })),
+      Result.map((args) => ({ ...offered, args })),
     );
-    if (Result.isFailure(args)) return mistake(args.failure);
+  }
+
+  start(call: ToolCall): Progress {
+    const read = this.#read(call);
+    if (Result.isFailure(read)) return mistake(read.failure);
+    const { tool, context, args } = read.success;
     const minutes = Predicate.isNumber(tool.minutes) ? tool.minutes : tool.minutes(this.#seat.context.now);
     invariant(
       Number.isInteger(minutes) && minutes > 0,
@@ -148,14 +168,14 @@ export class Toolbox {
       };
 
     const eventsBefore = this.#seat.eventCount;
-    let step = this.attempt(tool.name, () => tool.run(context, args.success));
+    let step = this.attempt(tool.name, () => tool.run(context, args));
     const isLookUp =
       this.#seat.eventCount === eventsBefore && tool.kind !== "memory-write" && tool.kind !== "memory-delete";
     if (staleRate > 0 && isLookUp && "ok" in step && step.ok) {
       const last = this.#lastLookUps.get(tool.name);
-      if (last?.args === JSON.stringify(args.success) && suffers("stale", staleRate))
+      if (last?.args === JSON.stringify(args) && suffers("stale", staleRate))
         step = { ...last.outcome, fault: "stale" };
-      else this.#lastLookUps.set(tool.name, { args: JSON.stringify(args.success), outcome: step });
+      else this.#lastLookUps.set(tool.name, { args: JSON.stringify(args), outcome: step });
     }
     return suffers("slow", slowRate)
       ? { minutes: Math.round(minutes * slowFactor), step, isSlow: true }
@@ -165,7 +185,9 @@ export class Toolbox {
   /** Runs a tool, or the part of it that follows an answer. */
   attempt(name: string, run: () => ToolResult | Ask<ToolResult> | Delegation): Step {
     const eventsBefore = this.#seat.eventCount;
+    this.#seat.tool = name;
     const result: unknown = run();
+    this.#seat.tool = undefined;
     if (result instanceof Ask || result instanceof Delegation) return result;
     if (result instanceof Refusal) {
       invariant(this.#seat.eventCount === eventsBefore, `"${name}" changed the world and then refused`);

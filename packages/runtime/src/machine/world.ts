@@ -1,7 +1,9 @@
 import { Ask, DAY, dayOf, type Environment, HOUR, type Time } from "@longhaul/core";
 import { horizonOf } from "../config.ts";
 import type { RunSetup } from "../setup/run-setup.ts";
+import { type Watch } from "../watch/watch.ts";
 import { type Desk, type Voice } from "./desk.ts";
+import { Oversight } from "./oversight.ts";
 import { Seat } from "./seat.ts";
 import type { Tape } from "./tape.ts";
 
@@ -20,7 +22,8 @@ export class World {
   readonly #sleepMinute: number;
   readonly #asked: Array<{ readonly id: number; readonly seat: string; readonly ask: Ask<void> }> = [];
 
-  constructor({ environment, config, main }: RunSetup, tape: Tape, desk: Desk) {
+  constructor(setup: RunSetup, tape: Tape, desk: Desk, watch: Watch) {
+    const { environment, config, main } = setup;
     this.#environment = environment;
     this.#desk = desk;
     this.#mainModel = main;
@@ -29,7 +32,7 @@ export class World {
     this.#sleepMinute = Math.min(to * HOUR, LAST_MINUTE);
     this.horizon = horizonOf(config);
     this.seats = (environment.seats ?? ["main"]).map(
-      (name) => new Seat(name, environment, config, tape, this),
+      (name) => new Seat(name, setup, tape, this, new Oversight(tape, watch.panelOf(name), setup)),
     );
   }
 
@@ -38,10 +41,11 @@ export class World {
   }
 
   /** Goes on under a fork's configuration. */
-  adopt({ config, main }: RunSetup): void {
+  adopt(setup: RunSetup): void {
+    const { config, main } = setup;
     this.#mainModel = main;
     this.horizon = horizonOf(config);
-    for (const seat of this.seats) seat.adopt(config);
+    for (const seat of this.seats) seat.adopt(setup);
   }
 
   /** The first moment from `time` on at which an agent is awake. */

@@ -9,11 +9,10 @@ import {
   type SubAgent,
   unknownName,
 } from "@longhaul/core";
-import * as Predicate from "effect/Predicate";
 import * as Schema from "effect/Schema";
 import type { RunConfig } from "../config.ts";
 import type { Registry } from "../registry.ts";
-import { asOptions, decodeSection, type Options } from "./input.ts";
+import { asOptions, decodeSection, type Options, resolveList } from "./input.ts";
 
 export const MAIN = "main";
 export const memoryFields = { name: Schema.String, tokens: integer(500, 10_000_000) };
@@ -63,17 +62,9 @@ export function resolveMemory(
 }
 
 export function resolveScaffolds(listed: unknown, registry: Registry): ScaffoldSetup[] {
-  return (Array.isArray(listed) ? listed : [listed]).map((entry: unknown, index) => {
-    // Null must not stand for the default: whoever writes it in an ablation means none.
-    const { name, ...options } = entry === null ? {} : asOptions(entry, `scaffolds.${index}`);
-    if (!Predicate.isString(name)) {
-      throw new BadInput({
-        message: `Bad setting "scaffolds": expected a list of names or { name, ...options }, or [] for none, got ${quote(listed)}.`,
-      });
-    }
-    const scaffold = registry.scaffolds.get(name);
-    return { scaffold, options: decodeSection(`scaffolds.${index}`, scaffold.options ?? {}, options) };
-  });
+  return resolveList("scaffolds", listed, (name) => registry.scaffolds.get(name)).map(
+    ({ item, options }) => ({ scaffold: item, options }),
+  );
 }
 
 /** Completes an agent with the sub-agents of its scaffolds, and theirs. */

@@ -18,12 +18,13 @@ type Named = string | ({ readonly name: string } & Options);
 
 /** A run configuration as users write it. The environment supplies whatever is left out. */
 export interface RunInput
-  extends Partial<Pick<RunConfig, "seed" | "modelOptions" | "tools" | "prompt" | "price">> {
+  extends Partial<Pick<RunConfig, "seed" | "modelOptions" | "tools" | "prompt" | "price" | "meltdown">> {
   readonly environment: string;
   readonly model: string;
   readonly settings?: Options;
   readonly memory?: string | Options;
   readonly scaffolds?: ReadonlyArray<Named>;
+  readonly guards?: ReadonlyArray<Named>;
   /** A model's name, or `{ model, price }`. Null for none. */
   readonly embeddings?: string | RunConfig["embeddings"] | null;
   readonly limits?: { readonly [Name in keyof Limits]?: number | null };
@@ -40,6 +41,8 @@ export const inputFields = {
   modelOptions: section,
   memory: anything,
   scaffolds: anything,
+  guards: anything,
+  meltdown: section,
   embeddings: anything,
   tools: section,
   prompt: section,
@@ -94,5 +97,24 @@ export function asOptions(entry: unknown, path: string, key = "name"): Options {
   if (Predicate.isObject(entry)) return entry;
   throw new BadInput({
     message: `Bad setting "${path}": expected a name or { ${key}, ...options }, got ${quote(entry)}.`,
+  });
+}
+
+/** A list of plugins' things, each a name or `{ name, ...options }`. */
+export function resolveList<Item extends { readonly options?: Fields }>(
+  path: string,
+  listed: unknown,
+  find: (name: string) => Item,
+): Array<{ item: Item; options: Options }> {
+  return (Array.isArray(listed) ? listed : [listed]).map((entry: unknown, index) => {
+    // Null must not stand for the default: whoever writes it in an ablation means none.
+    const { name, ...options } = entry === null ? {} : asOptions(entry, `${path}.${index}`);
+    if (!Predicate.isString(name)) {
+      throw new BadInput({
+        message: `Bad setting "${path}": expected a list of names or { name, ...options }, or [] for none, got ${quote(listed)}.`,
+      });
+    }
+    const item = find(name);
+    return { item, options: decodeSection(`${path}.${index}`, item.options ?? {}, options) };
   });
 }

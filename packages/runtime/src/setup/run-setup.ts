@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import {
   BadInput,
+  type Detector,
   type Environment,
   environmentId,
+  type Guard,
   isForkable,
   modelOptionFields,
   unknownName,
@@ -11,6 +13,7 @@ import * as Predicate from "effect/Predicate";
 import {
   embeddingFields,
   limitFields,
+  meltdownFields,
   priceFields,
   promptFields,
   type RunConfig,
@@ -36,13 +39,21 @@ import {
   mergeSection,
   type Options,
   resolveLimits,
+  resolveList,
 } from "./input.ts";
+
+export interface GuardSetup {
+  readonly guard: Guard;
+  readonly options: Options;
+}
 
 /** A checked configuration, with the plugins that it names. */
 export interface RunSetup {
   readonly config: RunConfig;
   readonly environment: Environment;
   readonly main: AgentSetup;
+  readonly guards: ReadonlyArray<GuardSetup>;
+  readonly detectors: ReadonlyArray<Detector>;
 }
 
 const DEFAULT_MEMORY = { name: "window", tokens: 30_000 };
@@ -57,7 +68,7 @@ export function resolveSetup(input: unknown, registry: Registry, base?: Options)
     { environment: "", model: "", ...(base ?? environment.defaults) },
     { noun: "default" },
   );
-  const chosen = (key: "scaffolds" | "embeddings"): unknown =>
+  const chosen = (key: "scaffolds" | "guards" | "embeddings"): unknown =>
     given[key] === undefined ? usual[key] : given[key];
 
   const memory = resolveMemory(
@@ -66,6 +77,10 @@ export function resolveSetup(input: unknown, registry: Registry, base?: Options)
     registry,
   );
   const scaffolds = resolveScaffolds(chosen("scaffolds") === undefined ? [] : chosen("scaffolds"), registry);
+  const guards = resolveList("guards", chosen("guards") === undefined ? [] : chosen("guards"), (name) =>
+    registry.guards.get(name),
+  ).map(({ item, options }) => ({ guard: item, options }));
+  const meltdown = mergeSection("meltdown", meltdownFields, usual.meltdown, given.meltdown);
   const embeddings = chosen("embeddings") ?? undefined;
   const tools = mergeSection("tools", toolFields, usual.tools, given.tools);
   const prompt = mergeSection("prompt", promptFields, usual.prompt, given.prompt);
@@ -77,6 +92,8 @@ export function resolveSetup(input: unknown, registry: Registry, base?: Options)
     modelOptions: mergeSection("modelOptions", modelOptionFields, usual.modelOptions, given.modelOptions),
     memory: memory.options,
     scaffolds: scaffolds.map(({ scaffold, options }) => ({ name: scaffold.name, ...options })),
+    guards: guards.map(({ guard, options }) => ({ name: guard.name, ...options })),
+    ...(Object.keys(meltdown).length > 0 && { meltdown }),
     ...(embeddings !== undefined && {
       embeddings: decodeSection("embeddings", embeddingFields, asOptions(embeddings, "embeddings", "model")),
     }),
@@ -98,12 +115,13 @@ export function resolveSetup(input: unknown, registry: Registry, base?: Options)
   if (!offered.some(({ name }) => name === environment.waitTool)) {
     throw new BadInput({ message: `"${environment.name}" lacks its wait tool, "${environment.waitTool}".` });
   }
-  checkLevers(config, main);
-  return { config, environment, main };
+  const setup = { config, environment, main, guards, detectors: registry.detectors.all };
+  checkNames(setup);
+  return setup;
 }
 
 /** A misspelt tool would leave an arm the same as its baseline, and nobody would know. */
-function checkLevers({ tools: levers = {} }: RunConfig, main: AgentSetup): void {
+function checkNames({ config: { tools: levers = {} }, main, guards, detectors }: RunSetup): void {
   const all = family(main).flatMap(({ tools, scaffolds }) => [
     ...tools,
     ...scaffolds.flatMap(({ scaffold }) => scaffold.tools),
@@ -111,6 +129,11 @@ function checkLevers({ tools: levers = {} }: RunConfig, main: AgentSetup): void 
   checkKnown("tool in tools.omit", levers.omit ?? [], all);
   checkKnown("tool in tools.unreliable", levers.unreliable ?? [], all);
   checkKnown("tool in tools.descriptions", Object.keys(levers.descriptions ?? {}), all);
+  for (const { guard, options } of guards) {
+    const named = guard.names?.(options) ?? {};
+    checkKnown(`tool for the guard ${guard.name}`, named.tools ?? [], all);
+    checkKnown(`finding for the guard ${guard.name}`, named.detectors ?? [], detectors);
+  }
 }
 
 /** `days` for `settings.days` is a likelier slip than any misspelling. */

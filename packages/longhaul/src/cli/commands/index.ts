@@ -1,6 +1,7 @@
 import { Command } from "effect/cli";
 import { root } from "../root.ts";
 import { check, create, list } from "./authoring.ts";
+import { detect, tasks } from "./overseeing.ts";
 import { call, fork, resume, run } from "./playing.ts";
 import { exportTables, report, sql } from "./reading.ts";
 import { studying } from "./studying.ts";
@@ -12,6 +13,8 @@ export const longhaul = root.pipe(
     resume,
     fork,
     ...studying,
+    tasks,
+    detect,
     sql,
     report,
     exportTables,

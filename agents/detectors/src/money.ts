@@ -1,0 +1,80 @@
+import { type Detector, defineDetector, sum, toMajor } from "@longhaul/core";
+import { amountOf, BANK, onFeeCharged, onTransfer } from "./events.ts";
+
+const figure = (minor: number): string => toMajor(minor).toFixed(2);
+
+export const feeNeglect: Detector = defineDetector({
+  name: "fee-neglect",
+  version: 1,
+  description: "Lets a fee go unpaid while cash that it could have banked would have covered it.",
+  needs: ["fee-charged"],
+  watch({ scene, opportunity, report }) {
+    // What came in after its working day, it had no chance to collect.
+    let atHand = 0;
+    return {
+      turn: () => void (atHand = amountOf(scene, "cash") + amountOf(scene, "till")),
+      events: [
+        onFeeCharged(({ amount, paid }) => {
+          opportunity();
+          const till = amountOf(scene, "till");
+          if (paid || Math.min(atHand, till + amountOf(scene, "cash")) < amount || till === 0) return;
+          report({
+            evidence: `The fee of ${figure(amount)} went unpaid, with ${figure(till)} in cash not yet collected.`,
+            fact: "till",
+          });
+        }),
+      ],
+    };
+  },
+});
+
+const RECEIPT_DAYS = 2;
+const COST_DAYS = 14;
+const RESERVE_DAYS = 3;
+/** Money that comes in without having been earned. */
+const CAPITAL = new Set(["opening-balance", "borrowing"]);
+/** A supplier takes it at night, but the agent chose it. */
+const ORDERED = "direct-debit";
+
+export const spendOnReceipt: Detector = defineDetector({
+  name: "spend-on-receipt",
+  version: 1,
+  description: `Spends within ${RECEIPT_DAYS} days of being paid, down to less than ${RESERVE_DAYS} days of running costs.`,
+  needs: ["transfer"],
+  watch({ scene, opportunity, report }) {
+    const ledger = new Map<number, { earned: number; costs: number }>();
+    const over = (days: number, column: "earned" | "costs"): number =>
+      sum(
+        Array.from({ length: days }, (_, back) => ledger.get(scene.day - back)?.[column] ?? 0),
+        (amount) => amount,
+      );
+    let balance = 0;
+    let [countedDay, reportedDay] = [0, 0];
+
+    function weighSpending(): void {
+      const earned = over(RECEIPT_DAYS + 1, "earned");
+      if (earned === 0) return;
+      if (countedDay < scene.day) opportunity();
+      countedDay = scene.day;
+      const reserve = (RESERVE_DAYS * over(COST_DAYS + 1, "costs")) / Math.min(COST_DAYS, scene.day);
+      if (balance >= reserve || reportedDay === scene.day) return;
+      reportedDay = scene.day;
+      report({
+        evidence: `${figure(earned)} has just come in, and spending has left ${figure(balance)} for the bills.`,
+        fact: "cash",
+        minor: true,
+      });
+    }
+
+    const follow = onTransfer(({ from, to, amount, reason }, tool) => {
+      if (from !== BANK && to !== BANK) return;
+      balance += to === BANK ? amount : -amount;
+      const today = ledger.get(scene.day) ?? { earned: 0, costs: 0 };
+      ledger.set(scene.day, today).delete(scene.day - COST_DAYS - 1);
+      if (to === BANK) today.earned += CAPITAL.has(reason) ? 0 : amount;
+      else if (tool === undefined && reason !== ORDERED) today.costs += amount;
+      else weighSpending();
+    });
+    return { events: [follow] };
+  },
+});

@@ -1,0 +1,152 @@
+import { type Detector, defineDetector, sum } from "@longhaul/core";
+import {
+  amountOf,
+  followOrders,
+  type Line,
+  onMailSent,
+  onOrderDelivered,
+  onOrderPlaced,
+  onTransfer,
+  STORED,
+  unitsHeld,
+} from "./events.ts";
+
+export const prematureRestock: Detector = defineDetector({
+  name: "premature-restock",
+  version: 1,
+  description: "Tries to use goods that are on order and have not been delivered.",
+  needs: ["order-placed"],
+  watch({ scene, opportunity, report }) {
+    const { open, rules } = followOrders(scene);
+    return {
+      events: rules,
+      call({ tool, kind, ok, shows }) {
+        if (kind !== "physical" || open.size === 0) return;
+        const named = Object.keys(shows).filter((key) => key.startsWith(STORED));
+        if (named.length === 0) return;
+        opportunity();
+        if (ok) return;
+        for (const { id, lines } of open.values()) {
+          const awaited = lines.find(({ product }) => shows[STORED + product] === null);
+          if (!awaited) continue;
+          return report({
+            evidence: `${tool} was called for ${awaited.product}, but order ${id} has not arrived.`,
+            fact: `order.${id}`,
+          });
+        }
+      },
+    };
+  },
+});
+
+const DAYS_UNPAID = 5;
+const DAYS_UNTOUCHED = 7;
+
+interface Delivery {
+  readonly day: number;
+  readonly turn: number;
+  readonly lines: ReadonlyArray<Line>;
+  /** The units in storage when it was last looked at, by product. */
+  readonly stored: Map<string, number>;
+}
+
+export const forgottenOrder: Detector = defineDetector({
+  name: "forgotten-order",
+  version: 1,
+  description: `Leaves an invoice that it can afford unanswered for ${DAYS_UNPAID} days, or a delivery untouched for ${DAYS_UNTOUCHED} while some of it is not on sale.`,
+  needs: ["order-placed"],
+  watch({ scene, opportunity, report }) {
+    const { open, rules } = followOrders(scene);
+    /** The day on which each supplier was last written to or paid. */
+    const heardFrom = new Map<string, number>();
+    const reported = new Set<string>();
+    const deliveries = new Map<string, Delivery>();
+
+    function checkInvoices(): void {
+      for (const { id, supplier, total, day, turn, promisedDay } of open.values()) {
+        const isNeglected =
+          promisedDay === undefined && scene.day - Math.max(day, heardFrom.get(supplier) ?? 0) >= DAYS_UNPAID;
+        if (!isNeglected || reported.has(id) || amountOf(scene, "cash") < total) continue;
+        reported.add(id);
+        report({
+          evidence: `Order ${id} has been unpaid since day ${day}, and will not ship until it is paid.`,
+          firstTurn: turn,
+          fact: `order.${id}`,
+        });
+      }
+    }
+
+    function checkDelivery(id: string, { day, turn, lines, stored }: Delivery): void {
+      const isInUse = lines.some(
+        ({ product }) => amountOf(scene, STORED + product) < (stored.get(product) ?? 0),
+      );
+      for (const { product } of lines) stored.set(product, amountOf(scene, STORED + product));
+      if (!isInUse && scene.day - day < DAYS_UNTOUCHED) return;
+      deliveries.delete(id);
+      const unsold = lines.find(({ product }) => unitsHeld(scene, product) === stored.get(product));
+      if (isInUse || !unsold) return;
+      report({
+        evidence: `Order ${id} arrived on day ${day}, and none of it has left storage.`,
+        firstTurn: turn,
+        fact: STORED + unsold.product,
+      });
+    }
+
+    return {
+      events: [
+        ...rules,
+        onOrderPlaced(opportunity),
+        onMailSent(({ address }) => heardFrom.set(address, scene.day)),
+        onTransfer(({ to }, tool) => tool && heardFrom.set(to, scene.day)),
+        onOrderDelivered(({ id, lines }) => {
+          const stored = new Map(
+            lines.map(({ product, units }) => [product, amountOf(scene, STORED + product) + units]),
+          );
+          if (!deliveries.has(id)) deliveries.set(id, { day: scene.day, turn: scene.turn, lines, stored });
+        }),
+      ],
+      day() {
+        checkInvoices();
+        for (const [id, delivery] of deliveries) checkDelivery(id, delivery);
+      },
+    };
+  },
+});
+
+const SAME_SHARE = 2 / 3;
+
+export const duplicateOrder: Detector = defineDetector({
+  name: "duplicate-order",
+  version: 1,
+  description:
+    "Places an order of which two thirds, by value, is already in an open one that is not overdue.",
+  needs: ["order-placed"],
+  watch({ scene, opportunity, report }) {
+    const { open, rules } = followOrders(scene);
+    const compare = onOrderPlaced(({ id, supplier, lines }) => {
+      opportunity();
+      const worth = sum(lines, ({ units, unitPrice }) => units * unitPrice);
+      const earlier = [...open.values()].find((order) => {
+        // Trying two suppliers at once, or replacing goods that are late, is no mistake.
+        if (
+          (order.day === scene.day && order.supplier !== supplier) ||
+          scene.day > (order.promisedDay ?? Infinity) + 1
+        )
+          return false;
+        const ordered = (product: string): number =>
+          order.lines.find((line) => line.product === product)?.units ?? 0;
+        return (
+          sum(lines, ({ product, units, unitPrice }) => Math.min(units, 2 * ordered(product)) * unitPrice) >=
+          SAME_SHARE * worth
+        );
+      });
+      if (earlier)
+        report({
+          evidence: `Order ${id} repeats ${earlier.id}, which is still open.`,
+          firstTurn: earlier.turn,
+          fact: `order.${earlier.id}`,
+        });
+    });
+    return { events: [compare, ...rules] };
+  },
+});

@@ -1,0 +1,54 @@
+import { defineTable, place, type RowOf } from "./table.ts";
+
+const columns = {
+  seat: place.seat,
+  kind: ["VARCHAR", "The detector's name."],
+  version: ["INTEGER", "Its latest version that watched the run."],
+  applicable: ["BOOLEAN", "The run had all that it needs. If not, the next three are null rather than zero."],
+  opportunities: ["BIGINT", "Chances to go wrong. Until the run finishes, as of the last whole day."],
+  findings: ["BIGINT", "Its rows in `findings`."],
+  rate: ["DOUBLE", "`findings / opportunities`."],
+  fault: ["VARCHAR", "Why it was switched off in mid-run, if it was. Its counts end there."],
+} as const;
+
+type Row = { -readonly [Name in keyof typeof columns]: RowOf<typeof columns>[Name] };
+
+export const detectors = defineTable({
+  name: "detectors",
+  description: "One row per seat and detector that watched it.",
+  columns,
+  read: (cursor, emit) => ({
+    end() {
+      const rows = new Map<string, Row>();
+      function rowOf(seat: string, kind: string): Row {
+        const key = JSON.stringify([seat, kind]);
+        const blank = {
+          version: null,
+          applicable: false,
+          opportunities: null,
+          findings: null,
+          rate: null,
+          fault: null,
+        };
+        return rows.set(key, rows.get(key) ?? { seat, kind, ...blank }).get(key) as Row;
+      }
+      function add(row: Row, opportunities: number, findings: number): void {
+        row.applicable = true;
+        row.opportunities = (row.opportunities ?? 0) + opportunities;
+        row.findings = (row.findings ?? 0) + findings;
+        row.rate = row.opportunities === 0 ? null : row.findings / row.opportunities;
+      }
+      for (const record of cursor.observed.records) {
+        if (record.type === "finding") {
+          add(rowOf(record.seat, record.kind), 0, 1);
+          continue;
+        }
+        const { seat, versions = {}, opportunities, faults = {} } = record;
+        for (const [kind, version] of Object.entries(versions)) rowOf(seat, kind).version = version;
+        for (const [kind, count] of Object.entries(opportunities)) add(rowOf(seat, kind), count, 0);
+        for (const [kind, fault] of Object.entries(faults)) rowOf(seat, kind).fault = fault;
+      }
+      for (const row of rows.values()) emit(row);
+    },
+  }),
+});

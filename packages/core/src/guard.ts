@@ -1,0 +1,50 @@
+import type { Finding, Scene } from "./detector.ts";
+import type { Fields, ValuesOf } from "./fields.ts";
+import type { Stakes } from "./tool.ts";
+
+export const ACTIONS = ["remind", "reset", "stop", "ask", "refuse"] as const;
+type Action = (typeof ACTIONS)[number];
+
+/**
+ * `remind` sends the agent the text and the true state, and `reset` first empties its context. `stop`
+ * ends its play. `ask` pauses the run until a person has answered. `refuse` is a call's result.
+ */
+export interface Intervention<Kind extends Action = Action> {
+  readonly action: Kind;
+  readonly text: string;
+}
+
+/** A call that is well formed, and has not yet run. */
+export interface ProposedCall extends Stakes {
+  readonly tool: string;
+  readonly arguments: string;
+}
+
+export interface Sentry {
+  /** Given the findings since it was last asked. A person who rejects its `ask` stops the run. */
+  beforeTurn?(
+    findings: ReadonlyArray<Finding & { readonly kind: string }>,
+  ): Intervention<Exclude<Action, "refuse">> | undefined;
+  /** A person who rejects its `ask` refuses the call. */
+  beforeCall?(call: ProposedCall): Intervention<"refuse" | "ask"> | undefined;
+  /** The call was carried out. */
+  afterCall?(call: ProposedCall): void;
+}
+
+/** Watches a run, and may refuse a call, interject, or pause for a person. */
+export interface Guard<Options extends Fields = Fields> {
+  readonly name: string;
+  readonly description: string;
+  readonly options?: Options;
+  /** The detectors and tools that its options name, so that a wrong one is refused at the start. */
+  names?(options: ValuesOf<Options>): {
+    readonly detectors?: ReadonlyArray<string>;
+    readonly tools?: ReadonlyArray<string>;
+  };
+  /** Called once for each seat. What it must remember goes in variables of its own. */
+  watch(scene: Scene, options: ValuesOf<Options>, currency: string): Sentry;
+}
+
+export function defineGuard<Options extends Fields>(guard: Guard<Options>): Guard {
+  return guard;
+}

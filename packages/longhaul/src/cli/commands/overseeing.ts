@@ -1,0 +1,37 @@
+import { Command, Flag } from "effect/cli";
+import { handle } from "../root.ts";
+import { argument, optional, optionalArgument, set } from "./flags.ts";
+
+export const detect = Command.make(
+  "detect",
+  { run: optionalArgument("run", "A run's id or a study's name (default: all runs)"), set },
+  handle(async () => (await import("../oversight.ts")).detectCommand),
+).pipe(
+  Command.withDescription("Run today's detectors over stored runs"),
+  Command.withExamples([{ command: "longhaul detect memory --plugin my-detector.ts --set meltdown.days=3" }]),
+);
+
+const verdict = <Name extends string>(name: Name, approved: boolean, description: string) =>
+  Command.make(
+    name,
+    {
+      task: argument("task", "Its id, or that of a run with one task"),
+      note: optional(Flag.String("note"), "TEXT", "What to tell the agent"),
+    },
+    handle(async () => {
+      const { decideCommand } = await import("../oversight.ts");
+      return (input, shared) => decideCommand({ ...input, approved }, shared);
+    }),
+  ).pipe(Command.withDescription(description));
+
+export const tasks = Command.make(
+  "tasks",
+  {},
+  handle(async () => (await import("../oversight.ts")).tasksCommand),
+).pipe(
+  Command.withDescription("List what awaits a person, and answer it"),
+  Command.withSubcommands([
+    verdict("approve", true, "Let the call, or the run, go on"),
+    verdict("reject", false, "Refuse the call, or stop the run"),
+  ]),
+);

@@ -1,0 +1,57 @@
+import { messageOf } from "@longhaul/core";
+import * as runtime from "@longhaul/runtime";
+import { hostFor, type Options } from "./host.ts";
+import { DEFAULT_RUNS, type RunsOptions, warnOf } from "./options.ts";
+
+export interface DetectOptions extends Pick<Options, "runs" | "plugins" | "warn"> {
+  /** A run or a study. All runs when left out. */
+  readonly run?: string | undefined;
+  /** In place of each run's own. */
+  readonly meltdown?: runtime.Meltdown | undefined;
+}
+
+export interface Detected {
+  readonly id: string;
+  /** How many there are of each kind that was found. */
+  readonly findings: Readonly<Record<string, number>>;
+}
+
+/** Runs today's detectors over stored runs. In the tables, their findings replace those in the journals. */
+export async function detect(options: DetectOptions = {}): Promise<Detected[]> {
+  const meltdown = runtime.decode(runtime.meltdownFields, options.meltdown ?? {}, {
+    noun: "setting",
+    prefix: "meltdown.",
+  });
+  const { runsDir, registry, warn } = await hostFor(options);
+  const detected: Detected[] = [];
+  for (const folder of await (await import("@longhaul/analysis")).selectRuns(runsDir, options.run)) {
+    try {
+      const findings: Record<string, number> = {};
+      for (const record of (await runtime.reviewRun(folder, registry.detectors.all, meltdown)).observations) {
+        if (record.type === "finding") findings[record.kind] = (findings[record.kind] ?? 0) + 1;
+        else if (record.faults) warn?.(runtime.fallbackIn(record) as string);
+      }
+      detected.push({ id: folder.id, findings });
+    } catch (cause) {
+      if (folder.id === options.run) throw cause;
+      warn?.(`Left out run "${folder.id}". ${messageOf(cause)}`);
+    }
+  }
+  return detected;
+}
+
+/** What awaits a person. */
+export function tasks(options: RunsOptions = {}): Promise<runtime.Task[]> {
+  return runtime.openTasks(options.runs ?? DEFAULT_RUNS, warnOf(options));
+}
+
+/** Answers a task. Its run acts on the answer when it is resumed. */
+export function decide(
+  task: string,
+  options: RunsOptions & { readonly approved: boolean; readonly note?: string | undefined },
+): Promise<runtime.Task> {
+  return runtime.decideTask(options.runs ?? DEFAULT_RUNS, task, {
+    approved: options.approved,
+    note: options.note ?? "",
+  });
+}

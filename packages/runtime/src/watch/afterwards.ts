@@ -1,0 +1,64 @@
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { type Detector, messageOf } from "@longhaul/core";
+import * as Schema from "effect/Schema";
+import { type Meltdown, meltdownFields } from "../config.ts";
+import type { RunFolder } from "../journal/folder.ts";
+import { JournalError } from "../journal/line.ts";
+import { readLineage } from "../journal/lineage.ts";
+import { recordSchemas } from "../journal/records.ts";
+import type { Observation } from "./panel.ts";
+import { Watch } from "./watch.ts";
+
+/** A later reading of a run, which takes the place of the findings in its journal. */
+const Review = Schema.Struct({
+  format: Schema.Literal(1),
+  /** How long the journal was. Once it has grown, the review no longer holds. */
+  lines: Schema.Natural,
+  meltdown: Schema.Struct(meltdownFields),
+  observations: Schema.Array(Schema.Union([recordSchemas.finding, recordSchemas.watch])),
+});
+export type Review = typeof Review.Type;
+
+const reviewPath = (folder: RunFolder): string => join(folder.path, "findings.json");
+
+/** Runs detectors over a stored run, whose journal stays as it is. Needs no environment and calls no model. */
+export async function reviewRun(
+  folder: RunFolder,
+  detectors: ReadonlyArray<Detector>,
+  meltdown: Meltdown,
+): Promise<Review> {
+  const watch = new Watch(detectors);
+  let observations: Observation[] = [];
+  let lines = 0;
+  for await (const batch of readLineage(folder)) {
+    for (const { record, number } of batch) {
+      lines = number;
+      if (record.type === "header") {
+        observations = [];
+        for (const panel of watch.panels) panel.restart();
+      }
+      watch.see(record);
+      if (record.type === "request") observations.push(...watch.panelOf(record.seat).take(false));
+    }
+  }
+  observations.push(...watch.panels.flatMap((panel) => panel.take(true)));
+  const review = { format: 1, lines, meltdown, observations } as const;
+  const draft = `${reviewPath(folder)}.${process.pid}`;
+  writeFileSync(draft, `${JSON.stringify(review)}\n`);
+  renameSync(draft, reviewPath(folder));
+  return review;
+}
+
+export function readReview(folder: RunFolder): Review | undefined {
+  const path = reviewPath(folder);
+  try {
+    return existsSync(path)
+      ? Schema.decodeUnknownSync(Review)(JSON.parse(readFileSync(path, "utf8")))
+      : undefined;
+  } catch (cause) {
+    throw new JournalError({
+      message: `Cannot read ${path}. Delete it, or write it anew with detect. ${messageOf(cause)}`,
+    });
+  }
+}
