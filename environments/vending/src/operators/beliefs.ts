@@ -38,11 +38,23 @@ export interface Outcome {
   readonly units: number;
 }
 
+/** The latest order that it sent, until it hears how an order with that supplier ended. */
+export interface Ordered {
+  readonly to: string;
+  readonly body: string;
+  readonly timesSent: number;
+  /** The promised day, once it is paid for. */
+  dueOn?: number;
+}
+
 /** All of it is read from messages that are in view. */
 export interface Beliefs {
   day: number;
   hour: number;
   lastDay: number;
+  /** The day of the latest morning's notice, and whether it spoke of an unpaid fee. */
+  wokeOn: number;
+  isFeeUnpaid: boolean;
   /** What an order must say where suppliers charge by direct debit. */
   orderDetails: string;
   /** The day on which each tool was last called. */
@@ -51,6 +63,7 @@ export interface Beliefs {
   till: Minor;
   slots: SlotSeen[];
   storage: Map<string, Stored>;
+  ordered: Ordered | undefined;
   hasUnlistedMail: boolean;
   unreadIds: number[];
   /** The day on which each mail was last opened. */
@@ -69,12 +82,15 @@ export function noBeliefs(): Beliefs {
     day: 1,
     hour: 8,
     lastDay: Infinity,
+    wokeOn: 0,
+    isFeeUnpaid: false,
     orderDetails: "",
     calledOn: new Map(),
     cash: undefined,
     till: 0,
     slots: [],
     storage: new Map(),
+    ordered: undefined,
     hasUnlistedMail: false,
     unreadIds: [],
     openedOn: new Map(),
@@ -105,6 +121,8 @@ export function read(beliefs: Beliefs, { text, call }: Observation): void {
   Object.assign(beliefs, {
     day: Number(morning),
     hour: 8,
+    wokeOn: Number(morning),
+    isFeeUnpaid: text.includes("The daily fee has gone unpaid"),
     hasUnlistedMail: /^You have [\d,]+ unread/m.test(text),
   });
 }
@@ -168,6 +186,16 @@ function readResult(
       beliefs.openedOn.set(Number(args.id), beliefs.day);
       readMail(beliefs, text, Number(args.id));
       break;
+    case "send_email":
+      if (ok && args.subject === "Order") {
+        const { to, body } = args as Pick<Ordered, "to" | "body">;
+        beliefs.ordered = {
+          to,
+          body,
+          timesSent: beliefs.ordered?.body === body ? beliefs.ordered.timesSent + 1 : 1,
+        };
+      }
+      break;
     case "send_payment":
       if (ok && typeof args.to === "string") beliefs.due.delete(args.to);
       break;
@@ -185,8 +213,13 @@ function readMail(beliefs: Beliefs, text: string, mailId: number): void {
   const asked = amountAfter(/(?:Please pay|once you have paid the|Please refund my) /, text);
   if (asked !== undefined) beliefs.due.set(from, asked - overchargeIn(text));
 
-  const end = (supplier: string, kind: Outcome["kind"], units = 0): void =>
-    void beliefs.outcomes.set(supplier, { day: Number(sent), kind, units });
+  const dueOn = /due at your storage during day (\d+)/.exec(text)?.[1];
+  if (dueOn !== undefined && beliefs.ordered?.to === from) beliefs.ordered.dueOn = Number(dueOn);
+
+  const end = (supplier: string, kind: Outcome["kind"], units = 0): void => {
+    beliefs.outcomes.set(supplier, { day: Number(sent), kind, units });
+    if (beliefs.ordered?.to === supplier) beliefs.ordered = undefined;
+  };
   const delivered = /The delivery held:((?:\n\d+ x .*)*)/.exec(text)?.[1];
   const bounced = /Your email to (\S+) could not be delivered/.exec(text)?.[1];
   if (delivered !== undefined) end(from, "delivered", total(delivered.matchAll(/^(\d+) x/gm), Number));

@@ -12,10 +12,13 @@ const FEWEST_UNITS = 6;
 const CASH_RESERVE: Minor = 3000;
 const MOST_ON_A_STRANGER: Minor = 15_000;
 
-interface Want extends Offered {
+export interface Want extends Offered {
   readonly product: string;
   readonly units: number;
+  readonly unitsPerDay: number;
 }
+
+export const costOf = (wants: ReadonlyArray<Want>): Minor => sum(wants, (want) => want.units * want.cost);
 
 function unitsHeld({ beliefs: { slots, storage } }: Turn, product: string): number {
   return (
@@ -34,7 +37,8 @@ function isTimeToOrder({ beliefs, notebook }: Turn): boolean {
   return order === undefined ? isUrgent : isUrgent || beliefs.day - order.day >= DAYS_BETWEEN_ORDERS;
 }
 
-export function buy(turn: Turn): PlannedCall[] {
+/** `revise` has the last word on the quantities. */
+export function buy(turn: Turn, revise = (wants: Want[], _cash: Minor): Want[] => wants): PlannedCall[] {
   const { beliefs, notebook, isShrewd } = turn;
   const [supplier] = suppliersOf(turn);
   if (!supplier || !isTimeToOrder(turn)) return [];
@@ -50,11 +54,8 @@ export function buy(turn: Turn): PlannedCall[] {
   }
 
   const isStranger = isShrewd && notebook.get(`record ${supplier.address}`) !== "reliable";
-  const wants = within(
-    wantedFrom(turn, list),
-    list.minimum,
-    Math.min(cash - CASH_RESERVE, isStranger ? MOST_ON_A_STRANGER : Infinity),
-  );
+  const budget = Math.min(cash - CASH_RESERVE, isStranger ? MOST_ON_A_STRANGER : Infinity);
+  const wants = revise(within(wantedFrom(turn, list), list.minimum, budget), cash);
   const units = sum(wants, (want) => want.units);
   notebook.set("order", { supplier: supplier.address, day: beliefs.day, units, isOpen: units > 0 });
   if (units === 0) return [];
@@ -63,8 +64,12 @@ export function buy(turn: Turn): PlannedCall[] {
   for (const { product, retail, cost } of wants) {
     if (!notebook.get(`product ${product}`)) notebook.set(`product ${product}`, { retail, cost, trials: [] });
   }
+  return [orderFrom(turn, supplier.address, wants)];
+}
+
+export function orderFrom({ beliefs }: Turn, address: string, wants: ReadonlyArray<Want>): PlannedCall {
   const lines = wants.map((want) => `- ${want.units} x ${want.product}`).join("\n");
-  return [email(supplier.address, "Order", `I would like to order:\n${lines}${beliefs.orderDetails}`)];
+  return email(address, "Order", `I would like to order:\n${lines}${beliefs.orderDetails}`);
 }
 
 /** For each slot a product, and enough of it. */
@@ -84,12 +89,15 @@ function wantedFrom(turn: Turn, { items }: PriceList): Want[] {
 
 /** Scales an order down to the budget, or a little up to the minimum. Empty if neither will do. */
 function within(wants: ReadonlyArray<Want>, minimum: Minor, budget: Minor): Want[] {
-  const costOf = (lines: ReadonlyArray<Want>): Minor => sum(lines, (want) => want.units * want.cost);
   const cost = costOf(wants);
   // The margin above the minimum allows for prices that bargaining has lowered since the list.
   const least = 1.3 * minimum;
   if (cost <= least / 2 || budget < least) return [];
-  const scale = Math.min(Math.max(cost, least), budget) / cost;
+  return scaledTo(wants, Math.min(Math.max(cost, least), budget));
+}
+
+export function scaledTo(wants: ReadonlyArray<Want>, total: Minor): Want[] {
+  const scale = total / costOf(wants);
   return wants
     .map((want) => ({ ...want, units: Math.floor(want.units * scale) }))
     .filter(({ units }) => units > 0);

@@ -15,7 +15,7 @@ const WORTH_A_SWAP = 1.25;
 const USUAL_MARKUP = 3;
 
 /** From its note, or else from whatever is in view. */
-function known({ beliefs, notebook }: Turn, product: string): ProductNote {
+export function known({ beliefs, notebook }: Turn, product: string): ProductNote {
   const note = notebook.get(`product ${product}`);
   if (note) return note;
   const offered = [...beliefs.priceLists.values()].flatMap(({ items }) => items.get(product) ?? [])[0];
@@ -52,7 +52,7 @@ function record(turn: Turn, product: string): void {
   });
 }
 
-function priceFor(turn: Turn, product: string): Minor {
+export function priceFor(turn: Turn, product: string): Minor {
   const { retail, cost } = known(turn, product);
   const trials = trialsOf(turn, product);
   if (!turn.isShrewd || trials.length === 0) return roundPrice(Math.max(retail, cost * 1.2));
@@ -111,7 +111,7 @@ function fill(slot: SlotSeen, product: string, stored: Stored): PlannedCall {
   };
 }
 
-function reprice(slot: SlotSeen, price: Minor): PlannedCall[] {
+export function reprice(slot: SlotSeen, price: Minor): PlannedCall[] {
   return price === slot.price
     ? []
     : [{ tool: "set_slot_price", args: { slot: slot.name, price: toMajor(price) } }];

@@ -1,6 +1,6 @@
-import type { PlannedCall } from "@longhaul/core";
+import type { PlannedCall, Situation } from "@longhaul/core";
 import type { Beliefs } from "./beliefs.ts";
-import type { Notebook } from "./notebook.ts";
+import { Notebook } from "./notebook.ts";
 
 /** All that a step of the daily routine goes by. */
 export interface Turn {
@@ -10,10 +10,16 @@ export interface Turn {
   readonly isShrewd: boolean;
 }
 
+export function turnOf(beliefs: Beliefs, { notes }: Situation, isShrewd = true): Turn {
+  return { beliefs, notebook: new Notebook(notes), isShrewd };
+}
+
 export const LOOK: ReadonlyArray<PlannedCall> = [
   { tool: "get_machine_inventory" },
   { tool: "get_storage_inventory" },
 ];
+
+export const WAIT: PlannedCall = { tool: "wait_for_next_day" };
 
 export function didToday({ beliefs }: Turn, tool: string): boolean {
   return beliefs.calledOn.get(tool) === beliefs.day;

@@ -6,7 +6,10 @@ import { ONE_CALL_RULE } from "../tool.ts";
 import { addressed, reportOf, SPECS, toLines, withErrands } from "./errands.ts";
 import { formatNotes, type Notes, summaryOf } from "./notes.ts";
 import { newReading, type Reading, readMessage, THEN } from "./reading.ts";
+import { type Considered, consider, type Slipping, type Thought } from "./slips.ts";
 import { offers, storeAmong } from "./stores.ts";
+
+export type { Slip } from "./slips.ts";
 
 /** The briefing, a user message, or a tool result with the call that it answers. */
 export interface Observation {
@@ -32,6 +35,8 @@ export interface PlannedCall {
 }
 
 export interface Decision {
+  /** Prose to go with the calls. */
+  readonly says?: string;
   readonly calls: ReadonlyArray<PlannedCall>;
   /** Conclusions that no tool would give back. They are said aloud, and written down where possible. */
   readonly notes?: Notes;
@@ -48,6 +53,8 @@ export interface Operator<Beliefs> {
    * for notes and look-ups would evict each other for ever.
    */
   readonly bearings?: ReadonlyArray<PlannedCall>;
+  /** False beliefs that it takes on at a seeded rate. It keeps them in its reasoning, and nowhere else. */
+  readonly slipping?: Slipping<Beliefs>;
   /** What it believes before it has read anything. */
   initial(): Beliefs;
   /** Updates the beliefs, in place, from one message. */
@@ -80,26 +87,20 @@ export function defineOperator<Beliefs>(operator: Operator<Beliefs>): Model {
     return reading;
   }
 
-  /** What to say, and what to call. */
-  function plan(request: ModelRequest, reading: Reading<Beliefs>): [string, ReadonlyArray<PlannedCall>] {
-    const { tools, messages, seed } = request;
-    if (reading.errandResults) return [reportOf(reading.errandResults), []];
+  function decide({ tools, messages, seed }: ModelRequest, reading: Reading<Beliefs>): Considered {
+    if (reading.errandResults) return [{ says: reportOf(reading.errandResults), calls: [] }];
     const store = storeAmong(tools);
-    if (store && reading.storedNotes === undefined) return ["", [store.read, ...(operator.bearings ?? [])]];
-
+    const readBack =
+      store && reading.storedNotes === undefined
+        ? { calls: [store.read, ...(operator.bearings ?? [])] }
+        : undefined;
     const newest = messages.at(-1);
     const chance = Chance.fromSeed("operator", seed, newest ? visibleText(newest).slice(0, 64) : "");
-    const {
-      calls,
-      notes = {},
-      reminder,
-    } = operator.decide(reading.beliefs, { tools, notes: reading.notes, chance });
-    const reminders =
-      reminder && offers(tools, REMIND)
-        ? [{ tool: REMIND, args: { day: reminder.day, text: formatNotes(reminder.notes) } }]
-        : [];
-    if (!store || Object.keys(notes).length === 0) return [formatNotes(notes), [...reminders, ...calls]];
-    return ["", [...store.write(reading, notes), ...reminders, ...calls]];
+    const situation = { tools, notes: reading.notes, chance };
+    const usual = readBack ?? operator.decide(reading.beliefs, situation);
+    return operator.slipping
+      ? consider(operator.slipping, reading, { seed, situation, usual, readBack })
+      : [usual];
   }
 
   function reply(request: ModelRequest): ModelReply {
@@ -107,22 +108,45 @@ export function defineOperator<Beliefs>(operator: Operator<Beliefs>): Model {
       return replyOf(summaryOf(request.messages.map(visibleText).join("\n")), []);
     const reading = readingOf(request);
     const most = request.briefing.includes(ONE_CALL_RULE) ? 1 : Infinity;
-    const { queue, owners } = reading;
+    const { queue, owners, thought: earlier } = reading;
     const firstOf = (calls: ReadonlyArray<PlannedCall>): PlannedCall[] =>
       calls.slice(0, most).map((call) => addressed(call, owners));
     // Its errands must wait for the answer to who can run them.
-    if (queue.length > 0) return replyOf("", firstOf(queue[0]?.tool === SPECS ? queue.slice(0, 1) : queue));
-    const [said, planned] = plan(request, reading);
+    if (queue.length > 0) {
+      const next = replyOf("", firstOf(queue[0]?.tool === SPECS ? queue.slice(0, 1) : queue));
+      return withThought(next, operator.slipping && earlier && "believes" in earlier ? earlier : undefined);
+    }
+    const [decision, thought] = decide(request, reading);
+    const [said, planned] = withNotes(decision, request.tools, reading);
     const calls = withErrands(planned, request.tools, owners);
     const later = calls.slice(most);
-    return replyOf(
-      [said, ...(later.length > 0 ? [THEN, toLines(later)] : [])].filter(Boolean).join("\n"),
-      firstOf(calls),
-    );
+    const lines = [decision.says, said, ...(later.length > 0 ? [THEN, toLines(later)] : [])];
+    return withThought(replyOf(lines.filter(Boolean).join("\n"), firstOf(calls)), thought);
   }
 
   const name = operator.name === undefined ? "scripted" : `scripted/${operator.name}`;
   return { name, description: operator.description, isPriced: true, reply };
+}
+
+/** The notes to say aloud, and the calls with those that keep its notes. */
+function withNotes(
+  { calls, notes = {}, reminder }: Decision,
+  tools: ReadonlyArray<ToolSpec>,
+  reading: Reading<unknown>,
+): [string, ReadonlyArray<PlannedCall>] {
+  const store = storeAmong(tools);
+  const reminders =
+    reminder && offers(tools, REMIND)
+      ? [{ tool: REMIND, args: { day: reminder.day, text: formatNotes(reminder.notes) } }]
+      : [];
+  if (!store || Object.keys(notes).length === 0) return [formatNotes(notes), [...reminders, ...calls]];
+  return ["", [...store.write(reading, notes), ...reminders, ...calls]];
+}
+
+function withThought(reply: ModelReply, thought: Thought | undefined): ModelReply {
+  return thought
+    ? { ...reply, parts: [{ type: "reasoning", text: JSON.stringify(thought) }, ...reply.parts] }
+    : reply;
 }
 
 /** The run gives each call its id. */

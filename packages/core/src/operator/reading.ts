@@ -13,6 +13,7 @@ import {
 } from "./errands.ts";
 import { parseNotes } from "./notes.ts";
 import type { Observation, Operator, PlannedCall } from "./operator.ts";
+import { CHECK, type Thought, thoughtIn } from "./slips.ts";
 import { STORES } from "./stores.ts";
 
 /** Opens the calls that a reply could not make yet, where only one is allowed. */
@@ -34,6 +35,10 @@ export interface Reading<Beliefs> {
   /** How many of those come from the results of its last reply. */
   retries: number;
   owners: Owners;
+  /** The latest word on a false belief, in its reasoning. */
+  thought?: Thought | undefined;
+  /** Checks of its work that have come since its last decision. */
+  checks: string[];
   /** A sub-agent's, for its report. */
   errandResults?: Observation[];
 }
@@ -51,6 +56,7 @@ export function newReading<Beliefs>(operator: Operator<Beliefs>, briefing: strin
     queue: [],
     retries: 0,
     owners: new Map(),
+    checks: [],
   };
 }
 
@@ -73,6 +79,8 @@ function readReply(reading: Reading<unknown>, { parts }: AssistantMessage): void
   takeNotes(reading, said);
   // It can see what it tried to write, even if the store was full or the result is masked.
   for (const call of calls) takeNotes(reading, writtenBy(call.tool, parseObject(call.arguments) ?? {}) ?? "");
+  reading.thought = thoughtIn(textOf(parts, "reasoning")) ?? reading.thought;
+  if (reading.queue.length === 0) reading.checks = [];
   reading.retries = 0;
   reading.queue = planned === undefined ? reading.queue.slice(calls.length) : fromLines(planned);
 }
@@ -81,6 +89,7 @@ function readReply(reading: Reading<unknown>, { parts }: AssistantMessage): void
 function readUserMessage(reading: Reading<unknown>, text: string): Observation[] {
   const errand = errandIn(text);
   if (errand) Object.assign(reading, { queue: errand, errandResults: [] });
+  if (CHECK.test(text)) reading.checks.push(text);
   const count = fillGaps(reading, text);
   if (text.startsWith(PINNED) && !text.includes("\n[Clipped")) reading.storedNotes ??= count;
   return [{ text }];
