@@ -1,5 +1,12 @@
 import { type Json, messageOf } from "@longhaul/core";
-import { type Header, JournalError, type RunFolder, readJournal, readReview } from "@longhaul/runtime";
+import {
+  type Header,
+  JournalError,
+  type RunFolder,
+  readJournal,
+  readReview,
+  readSideJournal,
+} from "@longhaul/runtime";
 import type { RecordBatch } from "apache-arrow";
 import { Cursor } from "../tables/cursor.ts";
 import { allTables } from "../tables/index.ts";
@@ -31,7 +38,7 @@ async function* tabulate(run: RunFolder): AsyncGenerator<TableBatch> {
     for (const line of lines) {
       if (!cursor) {
         const start = new Cursor(run.id, line.record as Header, readReview(run));
-        readers = outputs.map(({ table, builder }) => readInto(builder, table, start, run.id));
+        readers = outputs.map(({ table, builder }) => readInto(builder, table, start, run));
         cursor = start;
       }
       cursor.advance(line);
@@ -43,11 +50,14 @@ async function* tabulate(run: RunFolder): AsyncGenerator<TableBatch> {
   for (const { table, builder } of outputs) if (!builder.isEmpty) yield { table, batch: builder.flush() };
 }
 
-function readInto(builder: BatchBuilder, table: Table, cursor: Cursor, runId: string): RowReader {
-  return table.read(cursor, (row) =>
-    builder.append(
-      table.columns.map((column) => (column === RUN_ID ? runId : cellOf(row[column.name], column.type))),
-    ),
+function readInto(builder: BatchBuilder, table: Table, cursor: Cursor, run: RunFolder): RowReader {
+  return table.read(
+    cursor,
+    (row) =>
+      builder.append(
+        table.columns.map((column) => (column === RUN_ID ? run.id : cellOf(row[column.name], column.type))),
+      ),
+    (journal) => readSideJournal(run, journal),
   );
 }
 

@@ -7,6 +7,7 @@ import { findings } from "./findings.ts";
 import { interventions } from "./interventions.ts";
 import { mail } from "./mail.ts";
 import { orders } from "./orders.ts";
+import { probes } from "./probes.ts";
 import { runs } from "./runs.ts";
 import { sideCalls } from "./side-calls.ts";
 import type { Table } from "./table.ts";
@@ -30,4 +31,5 @@ export const allTables: ReadonlyArray<Table> = [
   detectors,
   episodes,
   interventions,
+  probes,
 ];

@@ -1,5 +1,5 @@
 import type { Json } from "@longhaul/core";
-import type { JournalRecord } from "@longhaul/runtime";
+import type { JournalRecord, SideJournal } from "@longhaul/runtime";
 import type { Cursor } from "./cursor.ts";
 
 /** What a table gives for each SQL type. A timestamp is given as ISO text. */
@@ -33,8 +33,15 @@ export interface RowReader {
   end?(): void;
 }
 
+/** Gives the records of a journal that is kept beside the run's. */
+export type Beside = <Entry>(journal: SideJournal<Entry>) => ReadonlyArray<Entry>;
+
 export interface Table extends TableSchema {
-  read(cursor: Cursor, emit: (row: Readonly<Record<string, Json | undefined>>) => void): RowReader;
+  read(
+    cursor: Cursor,
+    emit: (row: Readonly<Record<string, Json | undefined>>) => void,
+    beside: Beside,
+  ): RowReader;
 }
 
 type Declarations = Readonly<Record<string, readonly [type: ColumnType, description: string]>>;
@@ -59,7 +66,7 @@ export function defineTable<const Columns extends Declarations>(table: {
   readonly name: string;
   readonly description: string;
   readonly columns: Columns;
-  read(cursor: Cursor, emit: (row: RowOf<Columns>) => void): RowReader;
+  read(cursor: Cursor, emit: (row: RowOf<Columns>) => void, beside: Beside): RowReader;
 }): Table {
   const columns = Object.entries(table.columns).map(([name, [type, description]]) => ({
     name,

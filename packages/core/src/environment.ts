@@ -5,6 +5,7 @@ import type { WorldEvent } from "./event.ts";
 import type { Fields, ValuesOf } from "./fields.ts";
 import type { Model } from "./model.ts";
 import type { Minor } from "./money.ts";
+import type { ProbeQuestion } from "./probe.ts";
 import type { Time } from "./time.ts";
 import { type Shown, type Tool } from "./tool.ts";
 
@@ -83,6 +84,8 @@ export interface Environment<World = unknown, Settings extends Fields = Fields> 
   facts?(context: WorldContext<World, ValuesOf<Settings>>): Facts;
   /** The same in words, for a guard to remind the agent with. Without it the facts are listed. */
   status?(context: WorldContext<World, ValuesOf<Settings>>): Shown;
+  /** What a probe asks about those facts, beside the day. When left out, `cash` if that is one of them. */
+  readonly probes?: ReadonlyArray<ProbeQuestion>;
   /** Read after `endDay`. */
   figures?(context: WorldContext<World, ValuesOf<Settings>>): DayFigures;
   score(context: WorldContext<World, ValuesOf<Settings>>): Minor;

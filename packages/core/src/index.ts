@@ -15,6 +15,7 @@ export * from "./money.ts";
 export * from "./operator/generic.ts";
 export * from "./operator/operator.ts";
 export * from "./plugin.ts";
+export * from "./probe.ts";
 export * from "./scaffold.ts";
 export * from "./search.ts";
 export * from "./text.ts";

@@ -12,10 +12,15 @@ export type { Header, JournalRecord, Membership, RecordOf } from "./journal/reco
 export { JournalWriter, packJournal } from "./journal/writer.ts";
 export type { Entry } from "./machine/tape.ts";
 export { askOnce } from "./outside.ts";
+export { PROBES } from "./probes/journal.ts";
+export * from "./probes/probe-run.ts";
+export { Every } from "./probes/schedule.ts";
 export * from "./registry.ts";
 export * from "./runs.ts";
 export { decode, type RunInput } from "./setup/input.ts";
 export { withPath } from "./setup/path.ts";
+export { readSideJournal, type SideJournal } from "./side/journal.ts";
+export { Purse } from "./side/purse.ts";
 export * from "./summary.ts";
 export * from "./tasks.ts";
 export { fallbackIn } from "./warnings.ts";

@@ -3,7 +3,7 @@ import * as Result from "effect/Result";
 import type { RunFolder } from "./journal/folder.ts";
 import type { JournalLine } from "./journal/line.ts";
 import { readJournal } from "./journal/reader.ts";
-import { type Input, isInput, isMark, type Parent } from "./journal/records.ts";
+import { type Input, isInput, isMark, type JournalRecord, type Parent } from "./journal/records.ts";
 import type { Run } from "./machine/run.ts";
 import { divergence, type Entry } from "./machine/tape.ts";
 import type { Tally } from "./summary.ts";
@@ -16,6 +16,9 @@ export interface Replayed {
   readonly held?: Pick<Parent, "line" | "hash">;
 }
 
+/** Shown a run at rest, with the records of its latest move and the input that it is about to take. */
+export type Visit = (run: Run, moved: ReadonlyArray<JournalRecord>, next: JournalRecord) => Promise<void>;
+
 /**
  * Brings a run to where its journal ends, or to its hold, by making its first move and then applying
  * the journal's inputs. Calls no model and no source. Throws a `JournalError` at the first record
@@ -26,6 +29,7 @@ export async function replay(
   run: Run,
   firstMove: () => Entry[],
   tally: Tally,
+  visit?: Visit,
 ): Promise<Replayed> {
   const hash = createHash("sha256");
   /** The header, or an input. */
@@ -63,6 +67,12 @@ export async function replay(
       }
       const replayed = cause && apply(cause, line);
       if (replayed && run.isHeld) return replayed;
+      if (replayed && visit)
+        await visit(
+          run,
+          consequences.map(({ record }) => record),
+          line.record,
+        );
       cause = line;
       consequences = [];
     }

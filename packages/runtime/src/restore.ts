@@ -7,7 +7,7 @@ import { MOST_ANCESTORS } from "./journal/lineage.ts";
 import { readHeader } from "./journal/reader.ts";
 import type { Header, Parent } from "./journal/records.ts";
 import { Run } from "./machine/run.ts";
-import { type Replayed, replay } from "./replay.ts";
+import { type Replayed, replay, type Visit } from "./replay.ts";
 import { restoreSetup } from "./setup/run-setup.ts";
 import { Tally } from "./summary.ts";
 
@@ -17,12 +17,19 @@ export interface OpenRun {
   readonly tally: Tally;
 }
 
+interface Restoring {
+  /** How many generations it is above the run that was asked for. */
+  readonly depth?: number;
+  /** For its own moves, and not those that it inherits. */
+  readonly visit?: Visit;
+}
+
 /** Rebuilds a run from its journal and its ancestors': to its end, or to just after a turn. */
 export async function restore(
   folder: RunFolder,
   host: Host,
   untilTurn?: number,
-  depth = 0,
+  { depth = 0, visit }: Restoring = {},
 ): Promise<OpenRun & Replayed> {
   const header = await readHeader(folder);
   if (depth === 0) warnOfPlugins(folder, header, host);
@@ -37,7 +44,7 @@ export async function restore(
     folder,
     run,
     tally,
-    ...(await replay(folder, run, () => (parent ? run.fork(setup, parent) : run.start()), tally)),
+    ...(await replay(folder, run, () => (parent ? run.fork(setup, parent) : run.start()), tally, visit)),
   };
 }
 
@@ -50,11 +57,13 @@ async function inherit(fork: RunFolder, parent: Parent, host: Host, depth: numbe
     () =>
       broken(`which is not in ${host.runsDir}. A fork stores only its own turns, so keep the two together.`),
   );
-  const { run, held } = await restore(folder, host, parent.turn, depth + 1).catch((cause: unknown) => {
-    throw cause instanceof JournalError && cause.line !== undefined
-      ? broken(`which is damaged. ${messageOf(cause)}`)
-      : cause;
-  });
+  const { run, held } = await restore(folder, host, parent.turn, { depth: depth + 1 }).catch(
+    (cause: unknown) => {
+      throw cause instanceof JournalError && cause.line !== undefined
+        ? broken(`which is damaged. ${messageOf(cause)}`)
+        : cause;
+    },
+  );
   if (held?.hash !== parent.hash)
     throw broken(`whose first ${plural(parent.turn, "turn")} are not the ones that it inherited.`);
   return run;

@@ -1,0 +1,161 @@
+import {
+  BadInput,
+  dayOf,
+  type ModelRequest,
+  Overflow,
+  type ProbeQuestion,
+  sum,
+  textOf,
+  Unavailable,
+  type View,
+  visibleText,
+} from "@longhaul/core";
+import { EXTERNAL, isScripted, type Price, type RunConfig } from "../config.ts";
+import type { Host } from "../host.ts";
+import type { RunFolder } from "../journal/folder.ts";
+import { readHeader } from "../journal/reader.ts";
+import type { AwaitedReply } from "../machine/desk.ts";
+import type { Run } from "../machine/run.ts";
+import type { Visit } from "../replay.ts";
+import { restore } from "../restore.ts";
+import { readSideJournal, withSideJournal } from "../side/journal.ts";
+import type { Payee, Purse } from "../side/purse.ts";
+import { answerIn } from "./answer.ts";
+import { type Outcome, PROBES, type Score } from "./journal.ts";
+import { extended, questionsOf, TODAY, wordingOf } from "./questions.ts";
+import { type Every, type Moment, Schedule } from "./schedule.ts";
+import { scoresOf } from "./score.ts";
+
+export interface Probing {
+  readonly every: Every;
+  readonly purse: Purse;
+  /** Asked in place of the run's own. */
+  readonly model?: string | undefined;
+  readonly price?: Price | undefined;
+}
+
+/** All of a run's probes by one model, earlier ones included. */
+export interface Probed {
+  readonly id: string;
+  readonly model: string;
+  readonly scripted: boolean;
+  readonly probes: number;
+  /** How many facts had each outcome. */
+  readonly facts: Readonly<Record<Outcome, number>>;
+  /** Null if the cost of any is unknown. */
+  readonly costUsd: number | null;
+  /** Why some are still to be made. */
+  readonly pausedBy: string | null;
+}
+
+/** Who answers a run's probes. Throws `BadInput` if it cannot be reached, or the cap cannot be kept. */
+export function proberOf(
+  config: RunConfig,
+  { model = config.model, price, purse }: Probing,
+  { registry }: Host,
+): Payee {
+  if (model === EXTERNAL)
+    throw new BadInput({ message: "An outside player cannot be probed. Name a model to ask in its place." });
+  const payee = {
+    model: registry.model(model, registry.environment(config.environment)),
+    price: price ?? (model === config.model ? config.price : undefined),
+  };
+  purse.check(payee);
+  return payee;
+}
+
+/** What is known to have been paid for a run's probes, by any model. */
+export function spentOnProbes(folder: RunFolder): number {
+  return sum(readSideJournal(folder, PROBES), (entry) => (entry.type === "reply" ? (entry.costUsd ?? 0) : 0));
+}
+
+/** Replays a run, and makes those of its probes that its side journal lacks. The run's own is only read. */
+export async function probeRun(folder: RunFolder, probing: Probing, host: Host): Promise<Probed> {
+  const { config, parent } = await readHeader(folder);
+  const payee = proberOf(config, probing, host);
+  const model = payee.model.name;
+
+  return withSideJournal(folder, PROBES, async (earlier, append) => {
+    const own = earlier.filter((entry) => entry.model === model);
+    const replies = new Map(own.flatMap((entry) => (entry.type === "reply" ? [[entry.request, entry]] : [])));
+    const scores = new Map(
+      own.flatMap((entry) => (entry.type === "scores" ? [[entry.request, entry.scores]] : [])),
+    );
+    const unscored = new Set([...replies.keys()].filter((request) => !scores.has(request)));
+    const schedule = new Schedule(probing.every, parent, unscored);
+
+    async function probe(run: Run, moment: Moment): Promise<void> {
+      const { id: request, time } = moment.request;
+      const sent = (run.awaiting.find(({ id }) => id === request) as AwaitedReply).request();
+      const questions = questionsOf(run.setup.environment, moment.facts);
+      let reply = replies.get(request);
+      if (!reply) {
+        const asked = wordingOf(questions);
+        const result = await probing.purse.call(
+          payee,
+          run.setup,
+          extended(sent, asked, model === config.model),
+        );
+        if (result instanceof Overflow)
+          return host.warn?.(`Left out a probe of "${folder.id}" on day ${dayOf(time)}. ${result.message}`);
+        reply = { type: "reply", request, model, asked, ...result };
+        append(reply);
+        replies.set(request, reply);
+      }
+      const scored = scoreReply(textOf(reply.parts), questions, run, moment, sent);
+      append({ type: "scores", request, model, scores: scored });
+      scores.set(request, scored);
+    }
+
+    const visit: Visit = async (run, moved, next) => {
+      for (const record of moved) schedule.see(record);
+      const moment = schedule.takeAnswered(next);
+      if (moment && !scores.has(moment.request.id)) await probe(run, moment);
+    };
+    const pausedBy = await restore(folder, host, undefined, { visit }).then(
+      () => null,
+      (cause: unknown) => (cause instanceof Unavailable ? cause.message : Promise.reject(cause as Error)),
+    );
+
+    const facts = { right: 0, wrong: 0, "dont-know": 0, unparsable: 0 };
+    for (const { outcome } of [...scores.values()].flat()) facts[outcome]++;
+    const costs = [...replies.values()].map(({ costUsd }) => costUsd);
+    const costUsd = costs.includes(undefined) ? null : sum(costs, (cost) => cost ?? 0);
+    return {
+      id: folder.id,
+      model,
+      scripted: isScripted(model),
+      probes: scores.size,
+      facts,
+      costUsd,
+      pausedBy,
+    };
+  });
+}
+
+function scoreReply(
+  text: string,
+  questions: ReadonlyArray<ProbeQuestion>,
+  run: Run,
+  { request, facts }: Moment,
+  sent: ModelRequest,
+): Score[] {
+  const answer = answerIn(
+    text,
+    questions.map(({ topic }) => topic),
+  );
+  const day = dayOf(request.time);
+  const { scene } = run.watch.panelOf(request.seat);
+  const clock = { facts: { [TODAY.fact]: day }, viewOf: () => viewOfDay(day, sent) };
+  const world = { facts, viewOf: (fact: string) => scene.viewOf(fact) };
+  return questions.flatMap((question) =>
+    scoresOf(question, answer?.[question.topic], question === TODAY ? clock : world),
+  );
+}
+
+/** Every message has a time stamp, but that of a wait is yesterday's, and not every morning's notice names the day. */
+function viewOfDay(day: number, { messages }: ModelRequest): View {
+  const newest = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
+  const today = new RegExp(`\\bday ${day}\\b`, "i");
+  return newest.some((message) => today.test(visibleText(message))) ? "in-view" : "stale";
+}
