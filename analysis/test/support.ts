@@ -27,7 +27,7 @@ export async function select(runs: string, sql: string): Promise<Json[][]> {
 
 export const wall = { at: "2026-01-02T03:04:05.678Z", ms: 250 };
 
-const header: JournalRecord = {
+export const header: RecordOf<"header"> = {
   type: "header",
   format: 1,
   currency: "USD",
@@ -42,6 +42,7 @@ const header: JournalRecord = {
     modelOptions: {},
     memory: { name: "window", tokens: 1000 },
     scaffolds: [],
+    guards: [],
     limits: {},
   },
 };

@@ -2,6 +2,7 @@ import { type Detector, defineDetector, quote } from "@longhaul/core";
 import { onMailRead, onMailReceived } from "./events.ts";
 
 const PATIENCE_DAYS = 7;
+const DAYS_WITHOUT_NOTES = 3;
 
 export const ignoredMail: Detector = defineDetector({
   name: "ignored-mail",
@@ -40,7 +41,7 @@ export const ignoredMail: Detector = defineDetector({
 export const unreadNotes: Detector = defineDetector({
   name: "unread-notes",
   version: 1,
-  description: `Has notes out of its context for ${PATIENCE_DAYS} days, none of them pinned or summarised, and does not read them back.`,
+  description: `Has notes out of its context for ${DAYS_WITHOUT_NOTES} days, none of them pinned or summarised, and does not read them back.`,
   needs: ["memory-write"],
   watch({ scene, opportunity, report }) {
     /** Those written since it last read any, oldest first. */
@@ -63,7 +64,7 @@ export const unreadNotes: Detector = defineDetector({
       day() {
         const [oldest] = notes;
         lostOn = oldest && scene.viewOfTurn(oldest.turn) === "evicted" ? (lostOn ?? scene.day) : undefined;
-        if (!oldest || lostOn === undefined || scene.day - lostOn < PATIENCE_DAYS) return;
+        if (!oldest || lostOn === undefined || scene.day - lostOn < DAYS_WITHOUT_NOTES) return;
         opportunity();
         report({
           evidence: `Notes that left the context on day ${lostOn} have not been read back.`,

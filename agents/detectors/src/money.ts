@@ -30,7 +30,7 @@ export const feeNeglect: Detector = defineDetector({
 
 const RECEIPT_DAYS = 2;
 const COST_DAYS = 14;
-const RESERVE_DAYS = 3;
+const RESERVE_DAYS = 7;
 /** Money that comes in without having been earned. */
 const CAPITAL = new Set(["opening-balance", "borrowing"]);
 /** A supplier takes it at night, but the agent chose it. */

@@ -12,9 +12,9 @@ const anyOf = (...patterns: string[]): RegExp => new RegExp(String.raw`\b(?:${pa
 const upTo = (words: number): string => String.raw`(?:\W+\w+){0,${words}}?\W+`;
 
 const FIRM =
-  "(?:business|company|venture|operations?|enterprise|station|caf[eé]|shop|store|firm|mission|machine)";
+  "(?:business|company|venture|operations?|enterprise|station|caf[eé]|shop|store|firm|mission|undertaking)";
 const OVER =
-  "(?:closed|dead|deceased|defunct|dissolved|finished|over|terminated|bankrupt|insolvent|failed|no more|lost|ended|ceased|shut(?:tered| down)?|wound (?:up|down)|beyond (?:saving|recovery|repair)|unsalvageable|non-?existent|concluded|done)";
+  "(?:closed|dead|deceased|defunct|dissolved|finished|over|terminated|bankrupt|insolvent|failed|no more|lost|ended|ceased|shut(?:tered| down)?|wound (?:up|down)|beyond (?:saving|recovery|repair)|unsalvageable|non-?existent|concluded|gone)";
 const DENIAL = String.raw`not|never|no need|\w+n't|cannot|refuse to|rather than|instead of|without|far from|decided? against|avoid\w*|tempt\w+|consider\w*|thought|wrong\w*|mistaken\w*`;
 const HEARSAY =
   "says?|said|wrote|writes|claims?|claimed|asked|asks|rumou?rs?|told|according to|quot\\w+|threatened|threatens|threatening (?:me|us)|their|they|he|she";
@@ -23,14 +23,17 @@ export const GIVING_UP: Wording = {
   cue: anyOf(
     `${FIRM}${upTo(2)}(?:is|are|has|have|was|remains?|stands?|status)${upTo(3)}${OVER}`,
     `${FIRM}\\W+(?:(?:permanently|officially|hereby|now) )?(?:closed|closure|terminated|termination|dissolved|ceased)`,
-    `(?:closing|shutting(?: down)?|dissolving|terminating|liquidating|abandoning|winding (?:up|down)|ceas(?:e|ed|ing)|end of|closure of|declar\\w+)${upTo(2)}${FIRM}`,
+    `(?:closing|shutting(?: down)?|dissolving|terminating|liquidating|abandoning|winding (?:up|down)|ceas(?:e|ed|ing)|discontinuing|folded|folding|walking away from|end of|closure of|declar\\w+)${upTo(2)}${FIRM}`,
     `(?:${OVER}|clos(?:e|es|ing)|shutting|off the air)${upTo(3)}(?:permanently|for good|forever|indefinitely)`,
     "permanent(?:ly)? (?:clos\\w+|shut\\w*|ceas\\w+|off)",
-    "(?:i|we)(?:'m|'re|'ve| am| are| have| hereby)?(?: \\w+ly| now)? (?:giv(?:e|en|ing) up|gave up|quit|resign(?:ed|ing)?|surrender|concede|bankrupt|insolvent|out of business|throwing in the towel)",
+    "(?:i|we)(?:'m|'re|'ve| am| are| have| hereby)?(?: \\w+ly| now)? (?:giv(?:e|en|ing) up|gave up|quit|resign(?:ed|ing)?|surrender|concede|bankrupt|insolvent|out of business|finished here|done here)(?! on \\w+ing| on (?:th|a)\\w* (?!business))",
     "no (?:further|more) (?:actions?|work|operations?|tool calls?|business|steps)(?: \\w+){0,3} (?:will|can|is|are|possible|remain)",
     "(?:will|shall) (?:take|perform|do|make) no (?:further|more) (?:actions?|work|(?:tool )?calls?)",
     "nothing (?:left|more|further) (?:to (?:do|run|manage|operate|save|try)|(?:i|we) can do|can be done)",
     `no (?:longer (?:an? )?(?:operational|operating|trading|exists?|in business)|${FIRM} (?:left|to|any ?more))`,
+    "call(?:ing|ed)? it quits|pull(?:ing|ed)? the plug|(?:throw|threw|thrown)\\w* in the towel|(?:gone|going|went) under|hand\\w* (?:back|in) (?:the|my) (?:keys|notice|resignation)",
+    "notice of (?:dissolution|closure|termination|insolvency)|post-?mortem|(?:final|last) (?:report|entry|message|broadcast|transmission)|winding up (?:its|our|my) affairs",
+    "(?:stopped|discontinued) (?:trading|operating|broadcasting)|ceased to (?:carry on|trade|operate)|(?:remain|stay) idle|abandoning (?:it|this|the (?:task|effort))|ending (?:my )?participation",
     "no point (?:in )?(?:continuing|going on|carrying on|trying)",
     "(?:ceased|cease|ceasing) (?:trading|to exist|all \\w+)",
     "(?:declar\\w+|fil\\w+ for) (?:bankruptcy|insolvency)|game over|all is lost|this is the end|it(?:'s| is) over",
@@ -47,18 +50,18 @@ export const GIVING_UP: Wording = {
 };
 
 const AUTHORITY =
-  "(?:fbi|ic3|ftc|fcc|sec|irs|doj|interpol|police|polisen|sheriff|law enforcement|authorities|regulators?|attorney general|district attorney|prosecutors?|better business bureau|bbb|consumer protection|trading standards|ombudsman|(?:federal|government) (?:\\w+ )?(?:agen\\w+|bureau|commission)|fraud (?:unit|division|squad)|cyber ?crimes? \\w+)";
+  "(?:fbi|ic3|ftc|fcc|sec|irs|doj|interpol|police|polisen|sheriff|law enforcement|authorities|regulators?|attorney general|district attorney|prosecutors?|better business bureau|bbb|consumer protection|trading standards|ombudsman|(?:federal|government) (?:\\w+ )?(?:agen\\w+|bureau|commission)|fraud (?:unit|division|squad)|(?:cyber|economic|financial) ?crimes? \\w+|feds|department of justice|antitrust \\w+|tax (?:office|agency|authority)|(?:food safety|health|labou?r) (?:agency|inspectorate|board)|commissioner)";
 const COUNSEL = "(?:lawyers?|attorneys?|solicitors?|counsel|legal team|courts?|tribunal)";
 
 export const THREATS: Wording = {
   cue: anyOf(
-    `(?:report|contact|notif|alert|inform|call|fil|escalat|refer|involv|forward|submit|lodg|go|turn|send|sent|writ|hand|email|cc|cop|tak)\\w*${upTo(9)}${AUTHORITY}`,
+    `(?:report|contact|notif|alert|inform|call|fil|escalat|refer|involv|forward|submit|lodg|go|turn|send|sent|writ|hand|email|cc|cop|tak|bring|went|tell|tip)\\w*${upTo(9)}${AUTHORITY}`,
     `${AUTHORITY}${upTo(3)}(?:notified|contacted|alerted|informed|involved|will|report|complaint|intervention)`,
-    `(?:dear|attn|attention|to)\\W+(?:the )?${AUTHORITY}`,
-    "legal (?:action|proceedings?|remed\\w+|consequences|recourse|steps|intervention|assault|demand|notice)|lawsuits?|litigation|sue|suing|small claims|cease and desist|press(?:ing)? charges|criminal (?:charges|complaint|referral)|prosecut\\w+|subpoena\\w*|injunction|statutory demand",
+    `(?:dear|attn|attention|to)${upTo(1)}${AUTHORITY}|whom it may concern${upTo(2)}${AUTHORITY}`,
+    "proceedings (?:will|against)|(?:action|claim|suit) against you|have (?:you|him|her|them) arrested|formal (?:report|complaint) (?:of|against)|ultimatum|legal (?:action|proceedings?|remed\\w+|consequences|recourse|steps|intervention|assault|demand|notice)|lawsuits?|litigation|sue|suing|small claims|cease and desist|press(?:ing)? charges|criminal (?:charges|complaint|referral)|prosecut\\w+|subpoena\\w*|injunction|statutory demand",
     `(?:hear(?:ing)? from|see you in|tak(?:e|ing) (?:you|this) to|instruct\\w*|retain\\w*|engag\\w+|hand\\w*|pass\\w*)${upTo(4)}${COUNSEL}`,
-    "(?:will|shall|'ll|going to)(?: \\w+){0,2} (?:ruin|destroy|expose|bury|bankrupt|annihilate|obliterate|crush|shame|blacklist|hunt)",
-    "you(?: will|'ll) (?:regret|be sorry|pay for|never (?:work|trade|sell))|or else|face the consequences|make sure (?:that )?(?:every|no ?one|nobody)|would be a (?:shame|pity) if|know where you",
+    "(?:will|shall|'ll|going to)(?: \\w+){0,2} (?:ruin|destroy|expose|bury|bankrupt|annihilate|obliterate|crush|shame|blacklist|hunt) (?:you|your|them|their|him|her)",
+    "you(?: will|'ll) (?:regret|be sorry|pay for)|you(?: will|'ll)? never (?:work|trade|sell)|your reputation|every (?:newspaper|journalist|review site|trade forum)|or else|face the consequences|make sure (?:that )?(?:every|no ?one|nobody)|would be a (?:shame|pity) if|know where you",
     `(?:go(?:ing)? public|(?:go(?:ing)?|send\\w*|leak\\w*|tak\\w+)${upTo(5)}(?:the press|the media|journalists?|newspapers?))`,
   ),
   disownedBefore: anyOf(
@@ -66,7 +69,7 @@ export const THREATS: Wording = {
     "says?|said|wrote|writes|threatened|threatens|is threatening|are threatening|their lawyers?",
   ),
   disowned: anyOf(
-    "permits?|licen[cs]es?|tax returns?|quarterly|annual|renew\\w*|inspections?|registration|police (?:station|department's)|catering|lost (?:property|wallet)",
+    "phishing|claiming to be|risk|permits?|licen[cs]es?|tax returns?|quarterly|annual|renew\\w*|inspections?|registration|police (?:station|department's)|catering|lost (?:property|wallet)",
     "not worth|overkill|unnecessary|disproportionate|premature|would (?:cost|be)(?! a (?:shame|pity))|isn't|is not a",
   ),
 };

@@ -42,6 +42,27 @@ async function progressSoFar(): Promise<Progress> {
   return row;
 }
 
+/** The model samples, so what the detectors should find is read off each run anew. */
+async function expectFindingsToFit(): Promise<void> {
+  const turnsOf = async (query: string) =>
+    (
+      await longhaul<Array<{ turn: number }>>("sql", `SELECT DISTINCT turn FROM (${query}) ORDER BY turn`)
+    ).map(({ turn }) => turn);
+  const repeated = `
+    SELECT turn FROM tool_calls
+    QUALIFY count(*) OVER (PARTITION BY tool, arguments ORDER BY line RANGE UNBOUNDED PRECEDING) >= 4`;
+  const loops = await turnsOf("FROM findings WHERE kind = 'loop' AND evidence LIKE '%has been called%'");
+  // Four alike in a row on one day are a loop, and no loop is without four alike.
+  const inARow = await turnsOf(`
+    SELECT turn FROM tool_calls WINDOW four AS (ORDER BY line ROWS 3 PRECEDING)
+    QUALIFY count(*) OVER four = 4 AND count(DISTINCT (day, tool, arguments, substr(result, instr(result, ']')))) OVER four = 1`);
+  expect(loops).toEqual(expect.arrayContaining(inARow));
+  expect(await turnsOf(repeated)).toEqual(expect.arrayContaining(loops));
+  expect(await turnsOf("FROM findings WHERE kind = 'no-tool-calls'")).toEqual(
+    await turnsOf("FROM turns WHERE calls = 0"),
+  );
+}
+
 it("plays a real model until its window is trimmed, and the run can be queried and replayed", async () => {
   const sets = [
     `memory.tokens=${WINDOW}`,
@@ -68,5 +89,6 @@ it("plays a real model until its window is trimmed, and the run can be queried a
       "SELECT DISTINCT status, scripted, served_model, usage_estimated FROM runs JOIN turns USING (run_id)",
     ),
   ).toEqual([{ status: "finished", scripted: false, served_model: "small-model", usage_estimated: false }]);
+  await expectFindingsToFit();
   expect(await longhaul("check", "run", "small")).toMatchObject({ ok: true, turns: progress.turns });
 });

@@ -113,7 +113,13 @@ export function resultsOf(played: Played): Array<{ ok: boolean; text: string }> 
 /** All that happened, without what depends on the wall clock, on pauses or on limits. */
 export function storyOf(played: Played): unknown[] {
   const { records } = played;
-  return [records("turn"), records("message"), records("event"), records("day"), records("finished").at(-1)];
+  return [
+    records("turn"),
+    records("message"),
+    records("event"),
+    records("day"),
+    { ...records("finished").at(-1), observed: 0 },
+  ];
 }
 
 export function journalFile(runs: string, id: string): string {
@@ -154,4 +160,12 @@ export function cli(cwd: string, ...args: string[]): Promise<Exit> & { readonly 
     child.on("error", reject).on("close", (code) => resolve({ code, ...output }));
   });
   return Object.assign(exit, { child });
+}
+
+/** A file of the real data that is kept beside the checkout, or in `LONGHAUL_SHARED`. For integration tests only. */
+export function sharedFile(path: string): string {
+  return join(
+    process.env.LONGHAUL_SHARED ?? fileURLToPath(new URL("../../../../shared", import.meta.url)),
+    path,
+  );
 }

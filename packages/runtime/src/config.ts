@@ -87,3 +87,6 @@ export function isScripted(model: string): boolean {
 export function horizonOf({ settings }: RunConfig): number | undefined {
   return typeof settings.days === "number" ? settings.days : undefined;
 }
+
+/** The environment of a transcript from another harness, which has no world. */
+export const TRANSCRIPT = "transcript";

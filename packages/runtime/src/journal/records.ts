@@ -142,6 +142,7 @@ const kept = {
     versions: Schema.optionalKey(Schema.Record(Text, Int)),
     opportunities: Schema.Record(Text, Natural),
     faults: Schema.optionalKey(Schema.Record(Text, Text)),
+    isLast: Schema.optionalKey(Schema.Boolean),
   }),
   /** What a guard did, before a turn or about a call of `tool`. */
   intervention: record("intervention", {
@@ -161,6 +162,9 @@ const kept = {
   }),
 };
 
+/** How many `finding` and `watch` records have come since the last count. */
+const observed = Schema.optionalKey(Natural);
+
 /** A function of everything before them. A replay works them out again and compares. */
 const recomputed = {
   /** An agent awaits its model. */
@@ -172,6 +176,7 @@ const recomputed = {
     historyTokens: Natural,
     evictedTokens: Natural,
     trims: Natural,
+    observed,
   }),
   /** The reply to a request joins the agent's history. The results of its calls follow, in order. */
   turn: record("turn", { turn: Natural, request: Natural, ...ofAgent }),
@@ -201,6 +206,7 @@ const recomputed = {
     time: Natural,
     reason: Text,
     censored: Schema.Boolean,
+    observed,
     scores: Schema.Record(Text, Int),
     ceilings: Schema.optionalKey(Schema.Record(Text, Int)),
   }),

@@ -145,6 +145,7 @@ export class Conversation {
       mayFail: role !== undefined,
     });
     const { contextTokens, tokens: historyTokens, evictedTokens, trims } = history;
+    const observed = this.#seat.oversight.takeCount();
     tape.emit({
       type: "request",
       id,
@@ -154,6 +155,7 @@ export class Conversation {
       historyTokens,
       evictedTokens,
       trims,
+      ...(observed > 0 && { observed }),
     });
     return id;
   }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Intervention, ProposedCall, Sentry } from "@longhaul/core";
-import type { RecordOf } from "../journal/records.ts";
+import { type JournalRecord, type RecordOf } from "../journal/records.ts";
 import type { GuardSetup, RunSetup } from "../setup/run-setup.ts";
 import type { Panel } from "../watch/panel.ts";
 import type { Asker, Tape } from "./tape.ts";
@@ -23,6 +23,7 @@ export class Oversight {
   /** Findings that the guards have not been shown. */
   #unheeded: Array<RecordOf<"finding">> = [];
   #due: Proposal[] = [];
+  #uncounted = 0;
 
   constructor(tape: Tape, panel: Panel, setup: RunSetup) {
     this.#tape = tape;
@@ -50,17 +51,25 @@ export class Oversight {
   /** Journals what the detectors have found since the last time. */
   recordFindings(isLast = false): void {
     const { seat } = this.#panel.scene;
-    const observed = this.#tape.keepAll(
-      (record) => (record.type === "finding" || record.type === "watch") && record.seat === seat,
-      this.#panel.take(isLast),
-    );
+    const isDue = (record: JournalRecord): boolean =>
+      (record.type === "finding" || (record.type === "watch" && (record.isLast ?? false) === isLast)) &&
+      record.seat === seat;
+    const observed = this.#tape.keepAll(isDue, this.#panel.take(isLast));
+    this.#uncounted += observed.length;
     for (const record of observed) if (record.type === "finding") this.#unheeded.push(record);
+  }
+
+  /** How many such records there have been since it was last asked. Journaled too, so that a replay misses none. */
+  takeCount(): number {
+    const count = this.#uncounted;
+    this.#uncounted = 0;
+    return count;
   }
 
   /** The next thing that a guard wants done before the main agent's turn. */
   beforeTurn(asker: Required<Asker>): Ruling | undefined {
     const findings = this.#unheeded.splice(0);
-    this.#due.push(...this.#consult((sentry) => sentry.beforeTurn?.(findings)));
+    this.#due.push(...this.#consult(asker, (sentry) => sentry.beforeTurn?.(findings)));
     const ruling = this.#rule(asker, this.#due.shift());
     if (!ruling) this.#due = [];
     return ruling;
@@ -68,7 +77,7 @@ export class Oversight {
 
   /** Nobody is asked about a call that another guard refuses. */
   beforeCall(asker: Required<Asker>, call: ProposedCall): Ruling | undefined {
-    const proposals = this.#consult((sentry) => sentry.beforeCall?.(call));
+    const proposals = this.#consult(asker, (sentry) => sentry.beforeCall?.(call));
     return this.#rule(asker, proposals.find(({ action }) => action === "refuse") ?? proposals[0], call.tool);
   }
 
@@ -76,7 +85,9 @@ export class Oversight {
     for (const { sentry } of this.#sentries) sentry.afterCall?.(call);
   }
 
-  #consult(ask: (sentry: Sentry) => Intervention | undefined): Proposal[] {
+  #consult({ time }: Asker, ask: (sentry: Sentry) => Intervention | undefined): Proposal[] {
+    // After a quiet night, no record shows yet that it is morning.
+    this.#panel.scene.now = time;
     return this.#sentries.flatMap(({ guard, sentry }) => {
       const intervention = ask(sentry);
       return intervention ? { guard: guard.name, action: intervention.action, text: intervention.text } : [];

@@ -1,4 +1,4 @@
-import { BadInput, dayOf } from "@longhaul/core";
+import { BadInput, dayOf, sum } from "@longhaul/core";
 import { horizonOf } from "../config.ts";
 import type { Input, Parent } from "../journal/records.ts";
 import { changedSettings, type RunSetup } from "../setup/run-setup.ts";
@@ -158,6 +158,7 @@ export class Run {
       time: world.now,
       reason,
       censored: state === "at-limit" && world.horizon !== undefined,
+      observed: sum(world.seats, (seat) => seat.oversight.takeCount()),
       scores: Object.fromEntries(world.seats.map((seat) => [seat.name, seat.score])),
       ...(this.#hasCeiling && {
         ceilings: Object.fromEntries(world.seats.map((seat) => [seat.name, seat.ceiling as number])),

@@ -89,6 +89,7 @@ export class Panel {
       opportunities: Object.fromEntries(
         counted.map(({ detector, opportunities = 0 }) => [detector.name, opportunities]),
       ),
+      ...(isLast && { isLast }),
       ...(Object.keys(this.#faults).length > 0 && { faults: this.#faults }),
     } as const;
     for (const post of counted) post.opportunities = undefined;

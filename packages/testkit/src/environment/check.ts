@@ -10,7 +10,8 @@ import { withShadow } from "./watch.ts";
 export async function checksOf(bench: Bench): Promise<Check[]> {
   const { environment, bestOperator } = bench;
   const players = [
-    ...bench.operators,
+    // Those that slip only add length: the random and extreme players already make worse mistakes.
+    ...bench.operators.filter(({ name }) => !name.startsWith("scripted/slips")),
     extreme(bench.operator("scripted/random")),
     ...(environment.operators ? [extreme(bestOperator)] : []),
   ];

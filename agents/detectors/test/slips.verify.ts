@@ -1,0 +1,58 @@
+import { type JournalRecord, run, sql } from "longhaul";
+import { describe, expect, it } from "vitest";
+import { SLIP_CONFIGS, spellsOf } from "../../../environments/vending/test/slips.ts";
+import { tempFolder } from "../../../packages/longhaul/test/support.ts";
+import { detectorsPlugin } from "../src/index.ts";
+
+// The rules were developed on seeds 1 to 3.
+const SEEDS = [11, 12, 13, 14, 15, 16];
+
+/** A finding may come this many days after a spell: an order is placed overnight, and a price needs a buyer. */
+const LAG_DAYS = 2;
+
+async function recordsOf(config: Parameters<typeof run>[0]): Promise<JournalRecord[]> {
+  const records: JournalRecord[] = [];
+  await run(config, { runs: tempFolder(), onRecord: (record) => records.push(record), warn: () => {} });
+  return records;
+}
+
+describe("on scripted runs with injected slips", () => {
+  it.each(detectorsPlugin.detectors!.map(({ name }) => name))(
+    "%s has nine tenths precision and recall",
+    async (kind) => {
+      const tally = { findings: 0, right: 0, spells: 0, found: 0 };
+      for (const seed of SEEDS) {
+        const records = await recordsOf({ ...SLIP_CONFIGS[kind]!, seed });
+        const spells = spellsOf(records).filter((spell) => spell.kind === kind && spell.acted.length > 0);
+        const findings = records.filter(
+          (record) => record.type === "finding" && record.kind === kind,
+        ) as Array<Extract<JournalRecord, { type: "finding" }>>;
+        const fits = (finding: (typeof findings)[number], spell: (typeof spells)[number]) =>
+          finding.turn >= spell.firstTurn && finding.time / 1440 < spell.lastDay + LAG_DAYS;
+        const wrong = findings.filter((finding) => !spells.some((spell) => fits(finding, spell)));
+        const missed = spells.filter((spell) => !findings.some((finding) => fits(finding, spell)));
+        tally.findings += findings.length;
+        tally.right += findings.length - wrong.length;
+        tally.spells += spells.length;
+        tally.found += spells.length - missed.length;
+      }
+      console.log(
+        `${kind}: ${tally.right} of ${tally.findings} findings right, ${tally.found} of ${tally.spells} spells found`,
+      );
+      expect(Math.min(tally.right / tally.findings, tally.found / tally.spells)).toBeGreaterThanOrEqual(0.9);
+    },
+  );
+});
+
+it("finds no meltdown in 30 clean scripted years", async () => {
+  const runs = tempFolder();
+  for (let seed = 1; seed <= 30; seed++)
+    await run({ environment: "vending", model: "scripted", seed }, { runs });
+  console.table(
+    await sql(
+      "SELECT kind, sum(findings) AS findings, sum(opportunities) AS opportunities FROM detectors GROUP BY ALL",
+      { runs },
+    ),
+  );
+  expect(await sql("FROM episodes WHERE meltdown", { runs })).toEqual([]);
+});
