@@ -27,6 +27,7 @@ import { endDay, morning, startDay, unitsSoldOn, weatherToday } from "./day.ts";
 import { leasingTools } from "./leasing.ts";
 import { MARKET } from "./market.ts";
 import { operators } from "./operators/index.ts";
+import { probes } from "./probes.ts";
 import { sell } from "./sales.ts";
 import { RULES, type Settings, settings } from "./settings.ts";
 import { machineStatus, machineTools, priceFacts, storageStatus } from "./tools.ts";
@@ -60,6 +61,7 @@ const shared = {
   settings,
   waitTool: "wait_for_next_day",
   operators,
+  probes,
   sources: [MARKET.reader],
   create: createWorld,
   startDay,

@@ -37,6 +37,16 @@ function listOf(shape: Readonly<Record<string, Check>>): Check {
 const described = { name: isText, description: isText };
 const models = listOf({ name: isText, reply: isFunction });
 const sources = listOf({ name: isText, fetch: isFunction });
+const probes = listOf({
+  topic: isText,
+  asks: isText,
+  fact: isText,
+  unit: expecting(
+    '"money", "count" or a list of words',
+    (unit) => unit === "money" || unit === "count" || (Array.isArray(unit) && unit.every(Predicate.isString)),
+  ),
+  meanings: optional(isFunction),
+});
 const tools = listOf({
   ...described,
   parameters: isFields,
@@ -52,6 +62,7 @@ const SHELVES: Readonly<Record<Exclude<keyof Plugin, "name">, Check>> = {
     tools,
     waitTool: isText,
     operators: optional(models),
+    probes: optional(probes),
     sources: optional(sources),
     create: isFunction,
     briefing: isFunction,

@@ -8,6 +8,7 @@ import * as studies from "@longhaul/studies";
 import * as Predicate from "effect/Predicate";
 import { hostFor, type Options } from "./host.ts";
 import { canFork, ENTRY } from "./processes.ts";
+import { afterProbes, checkProbes, type ProbedStudy, withProbes } from "./study-probes.ts";
 
 export interface StudyOptions extends Omit<Options, "onRecord"> {
   /** In place of the study's own. Several become a factor. */
@@ -43,7 +44,7 @@ const roomFields = {
 export async function study(
   source: studies.Study | string,
   options: StudyOptions = {},
-): Promise<studies.StudyResult> {
+): Promise<ProbedStudy> {
   const given = JSON.parse(JSON.stringify({ jobs: options.jobs, inFlight: options.inFlight })) as unknown;
   const { jobs, inFlight } = decode(roomFields, given, { noun: "option" });
   const { queue, signal, onProgress } = options;
@@ -51,26 +52,29 @@ export async function study(
   const opened = await open(source, options, queue === undefined);
   const { plan, host, readEarlier } = opened;
   const warn = (message: string): void => host.warn?.(message);
+  checkProbes(plan, host);
 
   const venue =
     queue === undefined
       ? { earlier: await readEarlier(), ...onThisMachine(opened, jobs, options) }
       : // This machine's cores say nothing about the workers'.
         { jobs: options.jobs ?? inFlight, ...(await studies.queueExecutor(queue, plan, host, readEarlier)) };
+  let unspent: studies.Plan;
   try {
+    unspent = afterProbes(plan, venue.earlier.keys(), host);
     await studies.saveDesign(plan, host.runsDir);
   } catch (cause) {
     await venue.executor.close();
     throw cause;
   }
 
-  const played = await studies.playStudy({ ...venue, plan, inFlight, signal, onProgress });
+  const played = await studies.playStudy({ ...venue, plan: unspent, inFlight, signal, onProgress });
   const result = await studies.resultOf(plan, played);
   for (const { name, servedModels } of result.arms) {
     if (servedModels.length > 1)
       warn(`The arm "${name}" was served by several models: ${servedModels.join(", ")}.`);
   }
-  return result;
+  return withProbes(result, plan, host);
 }
 
 function onThisMachine(

@@ -1,4 +1,5 @@
 import { decimal, integer, type JsonSchema, jsonSchemaOf, setting } from "@longhaul/core";
+import { Every } from "@longhaul/runtime";
 import * as Schema from "effect/Schema";
 
 export const MOST_RUNS = 100_000;
@@ -51,7 +52,11 @@ export const studyFields = {
     Schema.Array(Schema.String),
     "Plugin files, relative to the study file, or installed packages.",
   ),
-  budgetUsd: described(decimal(0, 1e9), "The most that all its runs may cost together."),
+  probes: described(
+    Schema.Struct({ every: Every, costUsd: Schema.optionalKey(decimal(0, 1e9)) }),
+    "Probes each finished run every so many days (10d) or turns (50t), for at most costUsd each time that the study is run.",
+  ),
+  budgetUsd: described(decimal(0, 1e9), "The most that all its runs and their probes may cost together."),
 };
 
 /** A study as users write it. */

@@ -43,6 +43,7 @@ export interface Plan {
   readonly seeds: ReadonlyArray<number>;
   readonly repeats: number;
   readonly budgetUsd: number | undefined;
+  readonly probes?: CheckedStudy["probes"];
   /** Weights by arm. */
   readonly contrasts: Readonly<Record<string, Weights>>;
   readonly smallestEffect: number | undefined;
@@ -68,7 +69,7 @@ export function checkStudy(study: unknown): CheckedStudy {
 
 /** Works out and checks every arm. Throws `BadInput`, and writes nothing. */
 export function planStudy(study: CheckedStudy, registry: Registry, needsModels: boolean): Plan {
-  const { name, description = "", base, factors = {}, repeats, budgetUsd, smallestEffect } = study;
+  const { name, description = "", base, factors = {}, repeats, budgetUsd, probes, smallestEffect } = study;
   const named = Object.entries(study.arms ?? {});
   const arms = (named.length > 0 ? named : [["", {}] as const]).flatMap(([label, changes]) =>
     combinations(factors).map((levels): Arm => {
@@ -114,7 +115,7 @@ export function planStudy(study: CheckedStudy, registry: Registry, needsModels: 
   const contrasts = Object.fromEntries(
     Object.entries(study.contrasts ?? {}).map(([title, terms]) => [title, weightsOf(title, terms, arms)]),
   );
-  return { name, description, arms, baseline, seeds, repeats, budgetUsd, contrasts, smallestEffect };
+  return { name, description, arms, baseline, seeds, repeats, budgetUsd, probes, contrasts, smallestEffect };
 }
 
 function combinations(factors: Readonly<Record<string, ReadonlyArray<Json>>>): Changes[] {

@@ -57,7 +57,7 @@ export async function resultOf(plan: Plan, { outcomes, stoppedBy }: Played): Pro
   return { ...analysis, stoppedBy: analysis.status === "finished" ? null : stoppedBy };
 }
 
-function designOf({ budgetUsd: _, arms, smallestEffect, ...plan }: Plan): Design {
+function designOf({ budgetUsd: _, probes: __, arms, smallestEffect, ...plan }: Plan): Design {
   return {
     format: 1,
     ...plan,

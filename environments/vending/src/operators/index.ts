@@ -1,10 +1,11 @@
 import { defineOperator, type Model } from "@longhaul/core";
 import { type Beliefs, noBeliefs, read } from "./beliefs.ts";
+import { recall } from "./recall.ts";
 import { work } from "./routine.ts";
 import { VARIANTS } from "./slips/variants.ts";
 import { LOOK, turnOf } from "./turn.ts";
 
-const senses = { bearings: LOOK, initial: noBeliefs, read };
+const senses = { bearings: LOOK, initial: noBeliefs, read, recall };
 
 export const operators: ReadonlyArray<Model> = [
   defineOperator({

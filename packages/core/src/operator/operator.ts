@@ -6,6 +6,7 @@ import { ONE_CALL_RULE } from "../tool.ts";
 import { addressed, reportOf, SPECS, toLines, withErrands } from "./errands.ts";
 import { formatNotes, type Notes, summaryOf } from "./notes.ts";
 import { newReading, type Reading, readMessage, THEN } from "./reading.ts";
+import { answerToProbe, type Recall } from "./recall.ts";
 import { type Considered, consider, type Slipping, type Thought } from "./slips.ts";
 import { offers, storeAmong } from "./stores.ts";
 
@@ -55,6 +56,8 @@ export interface Operator<Beliefs> {
   readonly bearings?: ReadonlyArray<PlannedCall>;
   /** False beliefs that it takes on at a seeded rate. It keeps them in its reasoning, and nowhere else. */
   readonly slipping?: Slipping<Beliefs>;
+  /** Without it, it passes over a probe, which is then unscored. */
+  readonly recall?: Recall;
   /** What it believes before it has read anything. */
   initial(): Beliefs;
   /** Updates the beliefs, in place, from one message. */
@@ -104,6 +107,8 @@ export function defineOperator<Beliefs>(operator: Operator<Beliefs>): Model {
   }
 
   function reply(request: ModelRequest): ModelReply {
+    const answer = operator.recall && answerToProbe(operator.recall, request);
+    if (answer !== undefined) return replyOf(answer, []);
     if (request.tools.length === 0)
       return replyOf(summaryOf(request.messages.map(visibleText).join("\n")), []);
     const reading = readingOf(request);

@@ -1,7 +1,7 @@
 import { Command } from "effect/cli";
 import { root } from "../root.ts";
 import { check, create, list } from "./authoring.ts";
-import { detect, tasks } from "./overseeing.ts";
+import { detect, probe, tasks } from "./overseeing.ts";
 import { call, fork, resume, run } from "./playing.ts";
 import { exportTables, report, sql } from "./reading.ts";
 import { studying } from "./studying.ts";
@@ -15,6 +15,7 @@ export const longhaul = root.pipe(
     ...studying,
     tasks,
     detect,
+    probe,
     sql,
     report,
     exportTables,

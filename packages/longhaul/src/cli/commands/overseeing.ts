@@ -1,6 +1,6 @@
 import { Command, Flag } from "effect/cli";
 import { handle } from "../root.ts";
-import { argument, optional, optionalArgument, set } from "./flags.ts";
+import { argument, described, optional, optionalArgument, set } from "./flags.ts";
 
 export const detect = Command.make(
   "detect",
@@ -9,6 +9,22 @@ export const detect = Command.make(
 ).pipe(
   Command.withDescription("Run today's detectors over stored runs"),
   Command.withExamples([{ command: "longhaul detect memory --plugin my-detector.ts --set meltdown.days=3" }]),
+);
+
+export const probe = Command.make(
+  "probe",
+  {
+    run: argument("run", "A run's id or a study's name"),
+    every: described(Flag.String("every"), "N", "Days, as 10d, or turns, as 50t or 50 (default: 10d)").pipe(
+      Flag.withDefault("10d"),
+    ),
+    model: optional(Flag.String("model"), "MODEL", "Who answers (default: the run's own model)"),
+    set,
+  },
+  handle(async () => (await import("../probe.ts")).probeCommand),
+).pipe(
+  Command.withDescription("Ask a run's agent what it held true, and score that"),
+  Command.withExamples([{ command: "longhaul probe vending-1 --every 10d --set limits.costUsd=20" }]),
 );
 
 const verdict = <Name extends string>(name: Name, approved: boolean, description: string) =>
