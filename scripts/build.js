@@ -1,5 +1,5 @@
 // Bundles the workspaces into the one published package. `--no-types` skips the declarations.
-import { rmSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
 import { basename } from "node:path";
 import { build } from "esbuild";
 import { emitDeclarations } from "./declarations.js";
@@ -28,4 +28,5 @@ await build({
   external: Object.keys(dependencies),
   logLevel: "warning",
 });
+cpSync("analysis/queries", "dist/queries", { recursive: true });
 if (!process.argv.includes("--no-types")) emitDeclarations("dist/types");

@@ -80,7 +80,7 @@ describe("a report", () => {
     expect(document.querySelectorAll("script, [src], link").length).toBe(0);
     expect(document.querySelector("header p")?.textContent).toBe(HOSTILE);
     expect([...document.querySelectorAll("svg")].map((svg) => svg.textContent?.includes("<script>"))).toEqual(
-      [true, true, true, true, true],
+      Array(7).fill(true),
     );
 
     expect((await read("csv"))["fade-scores.csv"]).toContain(`\n"'=1+1 <script>`);

@@ -40,6 +40,7 @@ export function labelOf(text: string, width: number): string {
 export function draw(
   options: Plot.PlotOptions & { readonly height: number },
   legend: ReadonlyArray<string> = [],
+  colours: ReadonlyArray<string> = legend.map((name, index) => colourOf(index, name)),
 ): string {
   const plot = Plot.plot({
     document,
@@ -55,7 +56,7 @@ export function draw(
   const marks = [...plot.children]
     .filter(({ localName }) => localName !== "style")
     .map(({ outerHTML }) => outerHTML);
-  const key = legendOf(legend);
+  const key = legendOf(legend, colours);
   const height = options.height + key.height;
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" role="img" viewBox="0 0 ${WIDTH} ${height}" width="${WIDTH}" height="${height}" font-family="${FONT}" font-size="12" color="${INK}" fill="currentColor">`,
@@ -72,14 +73,17 @@ export function markedScripted(svg: string): string {
   );
 }
 
-function legendOf(names: ReadonlyArray<string>): { svg: string; height: number } {
+function legendOf(
+  names: ReadonlyArray<string>,
+  colours: ReadonlyArray<string>,
+): { svg: string; height: number } {
   let x = 0;
   let y = 0;
   const entries = names.map((name, index) => {
     const label = labelOf(name, WIDTH - 40);
     const width = 34 + CHARACTER_WIDTH * label.length;
     if (x > 0 && x + width > WIDTH) [x, y] = [0, y + LEGEND_ROW];
-    const entry = `<g transform="translate(${x},${y})"><rect y="3" width="11" height="11" rx="2" fill="${colourOf(index, name)}"/><text x="16" y="13">${escapeHtml(label)}</text></g>`;
+    const entry = `<g transform="translate(${x},${y})"><rect y="3" width="11" height="11" rx="2" fill="${colours[index]}"/><text x="16" y="13">${escapeHtml(label)}</text></g>`;
     x += width;
     return entry;
   });

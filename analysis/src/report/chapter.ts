@@ -1,6 +1,7 @@
 import { plural, sum } from "@longhaul/core";
 import type { Select } from "../sql/query.ts";
 import { MOST_SERIES, markedScripted } from "./canvas.ts";
+import { coherenceSection } from "./coherence.ts";
 import { type Block, type Chapter, isFigure } from "./document.ts";
 import { costFigure, effectsFigure, survivalFigure } from "./figures.ts";
 import { compact, dollars } from "./numbers.ts";
@@ -24,6 +25,7 @@ export async function chapterOf(select: Select, subject: Subject): Promise<Chapt
     Results: [resultsTable(study), paperTable(study), ...(await balanceFigure(select, study))],
     Effects: [...effectsFigure(study), ...comparisonTables(study)],
     Survival: survivalFigure(study),
+    Coherence: await coherenceSection(select, study),
     "Tool use": await toolUseFigure(select, study),
     Cost: costFigure(study),
     Method: [...METHOD, runsTable(study)],

@@ -7,5 +7,5 @@ export function escapeHtml(text: string): string {
 export function escapeMarkdown(text: string): string {
   return harmless(text)
     .replace(/[\\`*_[\]<>|&~$]/g, "\\$&")
-    .replace(/^[#+-]|^(\d+)\./, (found, digits?: string) => (digits ? `${digits}\\.` : `\\${found}`));
+    .replace(/^[#+-]|^(\d+)\.(?!\d)/, (found, digits?: string) => (digits ? `${digits}\\.` : `\\${found}`));
 }

@@ -9,6 +9,8 @@ function formatOf(options: Intl.NumberFormatOptions): Format {
 
 export const whole = formatOf({ maximumFractionDigits: 0 });
 export const tenths = formatOf({ minimumFractionDigits: 1, maximumFractionDigits: 1 });
+export const hundredths = formatOf({ minimumFractionDigits: 2, maximumFractionDigits: 2 });
+export const rate = formatOf({ style: "percent", maximumSignificantDigits: 2 });
 export const percent = formatOf({ style: "percent" });
 export const compact = formatOf({ notation: "compact", maximumSignificantDigits: 3 });
 export const dollars = formatOf({ style: "currency", currency: "USD" });

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { groupBy, type Json, plural } from "@longhaul/core";
 import { isScripted, type RunConfig } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
+import { namedQuery } from "../sql/named.ts";
 import type { Select } from "../sql/query.ts";
 import { sqlList } from "../store/duckdb.ts";
 import { type Design, designNames, readDesign } from "../study/design.ts";
@@ -58,6 +59,23 @@ export async function focusOn(select: Select, { study: { arms, runs } }: Subject
       SELECT unnest(${sqlList(runs.map(({ id }) => id))}::VARCHAR[]) AS run_id,
         unnest([${runs.map(({ arm }) => panels.get(arm)).join()}]::INTEGER[]) AS panel
     ) USING (run_id)`);
+}
+
+/** Runs a named query on `members` alone. There, an arm's name is its number. */
+export function selectNamed<Row>(select: Select, name: string): Promise<Row[]> {
+  return select(`
+    WITH runs AS (SELECT * REPLACE (panel::VARCHAR AS arm) FROM members)
+    FROM (\n${namedQuery(name).sql}\n)`);
+}
+
+/** The same for a query with a column `arm`, whose rows come named and in the study's order. */
+export async function selectByArm<Row extends { readonly arm: string }>(
+  select: Select,
+  { arms }: StudyAnalysis,
+  name: string,
+): Promise<Row[]> {
+  const byPanel = groupBy(await selectNamed<Row>(select, name), ({ arm }) => Number(arm));
+  return arms.flatMap((arm, panel) => (byPanel.get(panel) ?? []).map((row) => ({ ...row, arm: arm.name })));
 }
 
 const configOf = (row: Row): RunConfig => JSON.parse(row.config) as RunConfig;

@@ -2,6 +2,7 @@ import type { DuckDBResultReader } from "@duckdb/node-api";
 import { BadInput, harmlessLines, type Json, messageOf } from "@longhaul/core";
 import { type RunsOptions, withViews } from "../store/views.ts";
 import { addFactorColumns } from "./factors.ts";
+import { sqlOf } from "./named.ts";
 import { confine, readOnlyStatement } from "./read-only.ts";
 import { toJson } from "./values.ts";
 
@@ -10,15 +11,41 @@ export interface QueryResult {
   readonly rows: Array<Record<string, Json>>;
 }
 
-/** Runs one read-only statement on the tables of all runs. */
+export interface Querier {
+  /** Runs one read-only statement, or a named query. */
+  query(sql: string): Promise<QueryResult>;
+  /** Makes the statement that is running fail. */
+  interrupt(): void;
+}
+
+/** Runs one read-only statement, or a named query, on the tables of all runs. */
 export function query(sql: string, options: RunsOptions): Promise<QueryResult> {
-  return withViews(options, async ({ db, attach }) => {
-    // First, so that a typing mistake does not wait for a cache to be built.
-    const statement = await readOnlyStatement(db, sql).catch(blameQuery);
-    const paths = await attach();
-    await addFactorColumns(db);
-    await confine(db, paths);
-    return db.runAndReadAll(statement).then(resultOf).catch(blameQuery);
+  return withQuerier(options, (querier) => querier.query(sql));
+}
+
+/** Lends the tables of all runs, as they stand at the first query, for any number of a user's queries. */
+export function withQuerier<A>(options: RunsOptions, use: (querier: Querier) => Promise<A>): Promise<A> {
+  return withViews(options, ({ db, attach }) => {
+    let ready: Promise<void> | undefined;
+    let isInterruptible = false;
+    async function prepare(): Promise<void> {
+      const paths = await attach();
+      await addFactorColumns(db);
+      await confine(db, paths);
+      isInterruptible = true;
+    }
+    return use({
+      async query(sql) {
+        // First, so that a typing mistake does not wait for a cache to be built.
+        const statement = await readOnlyStatement(db, sqlOf(sql)).catch(blameQuery);
+        ready ??= prepare();
+        await ready;
+        return db.runAndReadAll(statement).then(resultOf).catch(blameQuery);
+      },
+      interrupt() {
+        if (isInterruptible) db.interrupt();
+      },
+    });
   });
 }
 

@@ -4,7 +4,7 @@ import { DEFAULT_RUNS, type RunsOptions, warnOf } from "./options.ts";
 
 // DuckDB and Arrow load on first use, so that playing a run never pays for them.
 
-/** Runs one read-only query over all runs, and gives its rows as objects. */
+/** Runs one read-only statement, or a named query, over all runs, and gives its rows as objects. */
 export async function sql(query: string, options: RunsOptions = {}): Promise<Array<Record<string, Json>>> {
   const analysis = await import("@longhaul/analysis");
   const result = await analysis.query(query, { runs: options.runs ?? DEFAULT_RUNS, warn: warnOf(options) });

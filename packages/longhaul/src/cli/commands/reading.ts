@@ -1,11 +1,13 @@
 import { Command, Flag } from "effect/cli";
 import { handle } from "../root.ts";
-import { argument, described, optional, optionalArgument } from "./flags.ts";
+import { described, optional, optionalArgument, toggle } from "./flags.ts";
 
 export const sql = Command.make(
   "sql",
   {
-    query: argument("query", "SQL, or a .sql file"),
+    query: optionalArgument("query", "SQL, a .sql file or a named query (default: open a prompt)"),
+    list: toggle("list", "List the named queries"),
+    print: toggle("print", "Print a named query instead of running it"),
     format: described(
       Flag.Literals("format", ["table", "json", "csv"]),
       "FORMAT",
@@ -17,6 +19,7 @@ export const sql = Command.make(
   Command.withDescription("Query all runs with DuckDB"),
   Command.withExamples([
     { command: `longhaul sql "SELECT run_id, model, score FROM runs"` },
+    { command: "longhaul sql saturation-effect" },
     { command: `longhaul sql "SHOW TABLES"` },
     { command: `longhaul sql "DESCRIBE turns"` },
   ]),

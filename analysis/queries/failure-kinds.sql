@@ -1,0 +1,12 @@
+-- Each kind of failure by arm, as findings per opportunity.
+--
+-- Minor findings count too. A detector does not apply to a run that lacks what it needs, such as mail
+-- or notes. Where it applied to none of an arm's runs, the counts are null rather than zero.
+SELECT study, arm, environment, model, scripted, kind,
+  count(DISTINCT run_id) AS runs, count(DISTINCT run_id) FILTER (applicable) AS applicable_runs,
+  sum(findings) AS findings, sum(opportunities) AS opportunities,
+  round(sum(findings) / nullif(sum(opportunities), 0), 6) AS rate
+FROM detectors
+JOIN runs USING (run_id)
+GROUP BY ALL
+ORDER BY ALL

@@ -1,0 +1,44 @@
+-- The hazard of a first episode before and after the first trim, at equal run age.
+--
+-- A run is at risk until its first episode begins, and counts as trimmed from the day after its main
+-- agent's first trim. Only days with both trimmed and untrimmed runs at risk are compared, with Mantel
+-- and Haenszel's weights, among runs that differ in nothing but seed, window and limits. Hazards are
+-- onsets per 100 days. Forks and transcripts are left out.
+--
+-- Nobody assigns a trim, and a wordy run meets it sooner, so this describes. saturation-effect tests.
+WITH players AS (
+  SELECT run_id, seat, max(day) AS last_turn_day, min(day) FILTER (agent = 'main' AND trims > 0) AS trim_day
+  FROM turns
+  GROUP BY ALL
+),
+lives AS (
+  SELECT study, arm, environment, model, scripted, trim_day, onset_day,
+    md5(json_array(study,
+      json_merge_patch(config, '{"seed": null, "limits": null, "price": null, "memory": {"tokens": null}}')
+    )) AS setup,
+    coalesce(onset_day, greatest(last_turn_day, runs.days)) AS last_day_at_risk
+  FROM runs
+  JOIN players USING (run_id)
+  LEFT JOIN (FROM episodes WHERE episode = 1) USING (run_id, seat)
+  WHERE parent_run_id IS NULL AND split_part(environment, '@', 1) <> 'transcript'
+),
+days_at_risk AS (
+  SELECT *, coalesce(day > trim_day, false) AS trimmed, (day IS NOT DISTINCT FROM onset_day)::INTEGER AS onset
+  FROM lives, generate_series(1, last_day_at_risk) AS ages (day)
+),
+risk_sets AS (
+  SELECT study, environment, model, scripted, setup, day, list(DISTINCT arm) AS arms,
+    avg(onset) FILTER (NOT trimmed) AS before, avg(onset) FILTER (trimmed) AS after, sum(onset) AS onsets,
+    nullif(count(*) FILTER (trimmed) * count(*) FILTER (NOT trimmed) / count(*), 0) AS weight
+  FROM days_at_risk
+  GROUP BY ALL
+)
+SELECT study, environment, model, scripted, left(setup, 6) AS setup,
+  count(weight) AS days_compared, sum(onsets) FILTER (weight > 0) AS onsets,
+  round(100 * sum(weight * before) / sum(weight), 3) AS hazard_before,
+  round(100 * sum(weight * after) / sum(weight), 3) AS hazard_after,
+  round(sum(weight * after) / nullif(sum(weight * before), 0), 2) AS hazard_ratio,
+  list_sort(list_distinct(flatten(list(arms)))) AS arms
+FROM risk_sets
+GROUP BY study, environment, model, scripted, risk_sets.setup
+ORDER BY study, environment, model, arms, setup
