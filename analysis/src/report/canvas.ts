@@ -94,6 +94,7 @@ function legendOf(
 export function panelsOf(
   names: ReadonlyArray<string>,
   rowHeight = 200,
+  leastHeight = 300,
 ): {
   readonly place: { fx: (datum: InPanel) => number; fy: (datum: InPanel) => number };
   readonly layout: Plot.PlotOptions & { readonly height: number };
@@ -114,7 +115,7 @@ export function panelsOf(
     { ...place, text: "title", frameAnchor: "top-left", dy: -18, fontWeight: 600 },
   );
   const layout = {
-    height: Math.max(300, 90 + rows * rowHeight),
+    height: Math.max(leastHeight, 90 + rows * rowHeight),
     marginTop: 56,
     fx: { axis: null, paddingInner: 0.08 },
     fy: { axis: null, paddingInner: 40 / rowHeight },

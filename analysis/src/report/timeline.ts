@@ -36,7 +36,7 @@ export async function timelineFigure(select: Select, study: StudyAnalysis): Prom
   const of = (kind: Kind): Mark[] => marks.filter((mark) => mark.kind === kind);
   if (of("episode").length + of("meltdown").length === 0) return [];
   const lanes = Math.max(...of("run").map(({ lane }) => lane));
-  const { place, layout, titles } = panelsOf(armNames(study), 50 + LANE_HEIGHT * Math.max(5, lanes));
+  const { place, layout, titles } = panelsOf(armNames(study), 50 + LANE_HEIGHT * Math.max(5, lanes), 0);
   const span = { ...place, y: "lane", x1: "since", x2: "until" };
   const point = { ...place, y: "lane", x: "since" };
   const legend = Object.entries(COLOURS).filter(([kind]) => of(kind as Kind).length > 0);
