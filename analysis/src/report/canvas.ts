@@ -21,7 +21,8 @@ const FONT = "Inter, 'Helvetica Neue', Arial, sans-serif";
 export const CHARACTER_WIDTH = 6.6;
 const LEGEND_ROW = 20;
 
-const { document } = parseHTML("<html></html>") as unknown as Pick<Plot.PlotOptions, "document">;
+// The project is compiled without the types of the DOM.
+const { document } = parseHTML("<html></html>") as unknown as { readonly document: never };
 
 /** For a series that gathers all the rest. */
 export const OTHER = "other";
