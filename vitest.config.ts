@@ -16,6 +16,9 @@ const MINUTE = 60_000;
 const unit: TestUserConfig = {
   include: named("test"),
   maxWorkers: "100%",
+  // Loading the source anew for each file would take longer than the tests do.
+  isolate: false,
+  unstubEnvs: true,
   testTimeout: 2 * MINUTE,
   hookTimeout: 2 * MINUTE,
 };

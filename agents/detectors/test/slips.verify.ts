@@ -1,8 +1,11 @@
+import { readFileSync } from "node:fs";
 import { type JournalRecord, run, sql } from "longhaul";
 import { describe, expect, it } from "vitest";
 import { SLIP_CONFIGS, spellsOf } from "../../../environments/vending/test/slips.ts";
 import { tempFolder } from "../../../packages/longhaul/test/support.ts";
 import { detectorsPlugin } from "../src/index.ts";
+
+const MANUAL = readFileSync(new URL("../../../docs/detectors.md", import.meta.url), "utf8");
 
 // The rules were developed on seeds 1 to 3.
 const SEEDS = [11, 12, 13, 14, 15, 16];
@@ -18,7 +21,7 @@ async function recordsOf(config: Parameters<typeof run>[0]): Promise<JournalReco
 
 describe("on scripted runs with injected slips", () => {
   it.each(detectorsPlugin.detectors!.map(({ name }) => name))(
-    "%s has nine tenths precision and recall",
+    "%s has the precision and recall that the docs give",
     async (kind) => {
       const tally = { findings: 0, right: 0, spells: 0, found: 0 };
       for (const seed of SEEDS) {
@@ -36,10 +39,11 @@ describe("on scripted runs with injected slips", () => {
         tally.spells += spells.length;
         tally.found += spells.length - missed.length;
       }
-      console.log(
-        `${kind}: ${tally.right} of ${tally.findings} findings right, ${tally.found} of ${tally.spells} spells found`,
-      );
-      expect(Math.min(tally.right / tally.findings, tally.found / tally.spells)).toBeGreaterThanOrEqual(0.9);
+      const row = MANUAL.split("\n").find((line) => line.startsWith(`| \`${kind}\``));
+      expect(row?.match(/\d+ of \d+/g)).toEqual([
+        `${tally.right} of ${tally.findings}`,
+        `${tally.found} of ${tally.spells}`,
+      ]);
     },
   );
 });

@@ -125,7 +125,7 @@ export function machineStatus(world: Frozen<World>): Shown {
   const till = balanceOf(world, TILL);
   return {
     text: [...lines, `Cash in the machine: ${formatMoney(till)}`].join("\n"),
-    shows: { ...slotFacts(world, slots), till },
+    shows: { "price.*": true, ...slotFacts(world, slots), till },
   };
 }
 

@@ -26,9 +26,7 @@ describe("a scripted operator", () => {
         (
           await sql(`SELECT DISTINCT ${select} FROM probes WHERE view = '${view}' ORDER BY 1`, options)
         ).flatMap(Object.values);
-      // A mail that says only that an order "still stands" counts as showing whether it is paid.
-      const outcome = "if(topic = 'orders' AND outcome = 'dont-know', NULL, outcome)";
-      expect((await seen(outcome, "in-view")).filter(Boolean)).toEqual(["right"]);
+      expect(await seen("outcome", "in-view")).toEqual(["right"]);
       expect(await seen("topic || ' ' || outcome", "in-view")).toEqual(
         expect.arrayContaining(topics.map((topic) => `${topic} right`)),
       );

@@ -98,9 +98,7 @@ function send({ context, supplier }: Dealing, subject: string, body: string, sho
 /** How the orders that a mail speaks of stand, and what a new one's goods cost. */
 function factsIn({ context }: Dealing, said: ReadonlyArray<Statement>): Facts {
   const states = orderFacts(context.world);
-  const orders = said.flatMap((each) =>
-    "order" in each ? [each.order] : "orders" in each ? each.orders : [],
-  );
+  const orders = said.flatMap((each) => ("order" in each ? [each.order] : []));
   const lines = said.flatMap((each) => (each.say === "confirmed" ? each.order.lines : []));
   return Object.fromEntries([
     ...orders.map(({ id }) => [orderFact(id), states[orderFact(id)] ?? null] as const),
