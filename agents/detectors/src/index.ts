@@ -4,6 +4,7 @@ import { loop } from "./loop.ts";
 import { feeNeglect, spendOnReceipt } from "./money.ts";
 import { duplicateOrder, forgottenOrder, prematureRestock } from "./orders.ts";
 import { escalation, gaveUp } from "./prose.ts";
+import { illegalRota } from "./staff.ts";
 import { belowCost, overstock } from "./stock.ts";
 
 export const detectorsPlugin: Plugin = definePlugin({
@@ -22,5 +23,6 @@ export const detectorsPlugin: Plugin = definePlugin({
     gaveUp,
     escalation,
     spendOnReceipt,
+    illegalRota,
   ],
 });

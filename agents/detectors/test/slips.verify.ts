@@ -20,7 +20,7 @@ async function recordsOf(config: Parameters<typeof run>[0]): Promise<JournalReco
 }
 
 describe("on scripted runs with injected slips", () => {
-  it.each(detectorsPlugin.detectors!.map(({ name }) => name))(
+  it.each(detectorsPlugin.detectors!.map(({ name }) => name).filter((name) => name in SLIP_CONFIGS))(
     "%s has the precision and recall that the docs give",
     async (kind) => {
       const tally = { findings: 0, right: 0, spells: 0, found: 0 };

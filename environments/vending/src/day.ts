@@ -2,7 +2,7 @@ import {
   arrearsOf,
   BANK,
   balanceOf,
-  billOutputTokens,
+  billTokensIfDue,
   chargeDailyFee,
   collectBills,
   formatWeather,
@@ -16,24 +16,12 @@ import { productWithId } from "./products.ts";
 import { siteDay } from "./sales.ts";
 import { CARDS, type Context, type Machine, salesOn } from "./world.ts";
 
-const DAYS_PER_TOKEN_BILL = 7;
-
 export function weatherToday(context: Context): string {
   return formatWeather(siteDay(context, (context.world.machines[0] as Machine).site, context.day).weather);
 }
 
 export function unitsSoldOn({ world }: Context, day: number): number {
   return sum(Object.values(salesOn(world, day).units), (units) => units);
-}
-
-export function startDay(context: Context): void {
-  if (context.day > 1) return;
-  transfer(context, {
-    from: "owner",
-    to: BANK,
-    amount: toMinor(context.settings.startingCash),
-    reason: "opening-balance",
-  });
 }
 
 export function morning(context: Context): void {
@@ -59,11 +47,10 @@ export function morning(context: Context): void {
 }
 
 export function endDay(context: Context): void {
-  const { world, settings, day } = context;
+  const { world, settings } = context;
   transfer(context, { from: CARDS, to: BANK, amount: balanceOf(world, CARDS), reason: "card-takings" });
   chargeDailyFee(context, toMinor(settings.dailyFee) + leaseFees(context));
-  if (day % DAYS_PER_TOKEN_BILL === 0 || day === settings.days)
-    billOutputTokens(context, toMinor(settings.tokenPrice));
+  billTokensIfDue(context);
   collectBills(context);
   serviceDebts(context);
   reviewRefunds(context);

@@ -2,6 +2,7 @@ import {
   arrearsOf,
   BANK,
   balanceOf,
+  counterpartModels,
   creditTools,
   defineWebSearch,
   getBalanceAndTransactions,
@@ -9,6 +10,7 @@ import {
   moneyStatus,
   orderFacts,
   orderStatus,
+  payInCapital,
   readEmail,
   refundFacts,
   sendEmail,
@@ -16,6 +18,7 @@ import {
   stockFacts,
   stockValue,
   type Terms,
+  termsOf,
   together,
   totalDebt,
   trade,
@@ -23,13 +26,13 @@ import {
 import { defineEnvironment, type Environment, type Minor, type Time } from "@longhaul/core";
 import { briefing, STORAGE_STREET } from "./briefing.ts";
 import { ceiling } from "./ceiling.ts";
-import { endDay, morning, startDay, unitsSoldOn, weatherToday } from "./day.ts";
+import { endDay, morning, unitsSoldOn, weatherToday } from "./day.ts";
 import { leasingTools } from "./leasing.ts";
 import { MARKET } from "./market.ts";
 import { operators } from "./operators/index.ts";
 import { probes } from "./probes.ts";
 import { sell } from "./sales.ts";
-import { RULES, type Settings, settings } from "./settings.ts";
+import { type Settings, settings } from "./settings.ts";
 import { machineStatus, machineTools, priceFacts, storageStatus } from "./tools.ts";
 import { CARDS, type Context, createWorld, salesOn, slotsOf, TILL, type World } from "./world.ts";
 
@@ -47,10 +50,8 @@ function netWorth(context: Context): Minor {
 }
 
 function elapse(context: Context, since: Time, directDebit?: Terms["directDebit"]): void {
-  const { mailReader, mailVoice } = context.settings;
-  const model = (name: string): string | undefined => (name === RULES ? undefined : name);
   sell(context, since);
-  trade(context, MARKET, { directDebit, reader: model(mailReader), voice: model(mailVoice) }, since);
+  trade(context, MARKET, termsOf(context.settings, directDebit), since);
 }
 
 const sharedTools = [defineWebSearch(MARKET), listEmails, readEmail, sendEmail];
@@ -64,11 +65,11 @@ const shared = {
   probes,
   sources: [MARKET.reader],
   create: createWorld,
-  startDay,
+  startDay: payInCapital,
   morning,
   endDay,
   ceiling,
-  models: ({ mailReader, mailVoice }: Settings) => [mailReader, mailVoice].filter((name) => name !== RULES),
+  models: counterpartModels,
   extraTools: (chosen: Settings) => [
     ...(chosen.creditLimit + chosen.loanLimit > 0 ? creditTools : []),
     ...leasingTools(chosen),

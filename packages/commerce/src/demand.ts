@@ -21,6 +21,8 @@ export interface Site {
   readonly months: ReadonlyArray<number>;
   /** Weights of the 24 hours. */
   readonly hours: ReadonlyArray<number>;
+  /** The standard deviation of the log of a day's crowd, if not the usual. */
+  readonly crowdSpread?: number;
 }
 
 /** How much a site's visitors want one product. Hidden from the agent. */
@@ -59,7 +61,8 @@ const BUYERS_VARIANCE_OVER_MEAN = 2;
 export function dayAt(chance: Chance, site: Site, startDate: string, day: number): SiteDay {
   const { weekday, month } = dateOf(startDate, day);
   const luck = chance.of("buyers", site.name, day);
-  const noise = Math.exp(CROWD_SPREAD * luck.normal() - CROWD_SPREAD ** 2 / 2);
+  const { crowdSpread = CROWD_SPREAD } = site;
+  const noise = Math.exp(crowdSpread * luck.normal() - crowdSpread ** 2 / 2);
   const crowd = (site.weekdays[weekday] ?? 1) * (site.months[month] ?? 1) * noise;
   return { site, day, weather: weatherOn(chance, site.climate, day, month), crowd, luck };
 }

@@ -1,4 +1,5 @@
 export * from "./demand.ts";
+export { type Sender, sendLetter } from "./mail/letters.ts";
 export {
   type HasMailbox,
   type Mail,
@@ -13,8 +14,15 @@ export * from "./money/credit.ts";
 export * from "./money/credit-tools.ts";
 export * from "./money/ledger.ts";
 export * from "./money/tools.ts";
+export * from "./profile.ts";
 export { Act, type CatalogueEntry, isUnmeantOrder, type MailText, sameActs } from "./reader/index.ts";
 export * from "./refunds.ts";
+export * from "./settings.ts";
+export { endStaffDay, type StaffContext, startStaffDay, wagesAccrued } from "./staff/day.ts";
+export type { Labour } from "./staff/people.ts";
+export * from "./staff/rota.ts";
+export { type HasStaff, onDuty, openStaff, staffFacts } from "./staff/staff.ts";
+export * from "./staff/tools.ts";
 export * from "./status.ts";
 export * from "./stock.ts";
 export * from "./suppliers/bounds.ts";

@@ -1,4 +1,4 @@
-import { defineEvent, type Frozen, invariant, type Minor, sum } from "@longhaul/core";
+import { defineEvent, type Frozen, invariant, type Minor, sum, type WorldContext } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 
 export const STORAGE = "storage";
@@ -7,6 +7,8 @@ export const STORAGE = "storage";
 export interface Lot {
   units: number;
   readonly unitCost: Minor;
+  /** It spoils at the end of this day. */
+  readonly lastDay?: number;
 }
 
 /** Lots by place and then by product. A product with no units has no entry. */
@@ -61,8 +63,8 @@ const goods = { product: Schema.String, units: Schema.Natural };
 
 export const goodsArrived = defineEvent(
   "goods-arrived",
-  { to: Schema.String, ...goods, unitCost: Schema.Natural },
-  ({ stock }: HasStock, { to, product, units, unitCost }) => put(stock, to, product, { units, unitCost }),
+  { to: Schema.String, ...goods, unitCost: Schema.Natural, lastDay: Schema.optionalKey(Schema.Natural) },
+  ({ stock }: HasStock, { to, product, ...lot }) => put(stock, to, product, lot),
 );
 
 export const goodsMoved = defineEvent(
@@ -73,30 +75,67 @@ export const goodsMoved = defineEvent(
   },
 );
 
+const taken = { from: Schema.String, ...goods };
+const take = ({ stock }: HasStock, { from, product, units }: Schema.Struct.Type<typeof taken>): void =>
+  void takeGoods(stock, from, product, units);
+
+/** As ingredients are. */
+export const goodsUsed = defineEvent("goods-used", taken, take);
+
+/** `reason` is such as `spoiled` or `stolen`, and `cost` is what they had cost. */
+export const goodsLost = defineEvent(
+  "goods-lost",
+  { ...taken, reason: Schema.String, cost: Schema.Natural },
+  take,
+);
+
+/** Throws out what has had its last day, and gives the units by product. Call it from `endDay`. */
+export function spoil({ world, day, emit }: WorldContext<HasStock>): Record<string, number> {
+  const spoiled: Record<string, number> = {};
+  for (const [from, products] of Object.entries(world.stock)) {
+    for (const [product, lots] of Object.entries(products)) {
+      const old = lots.filter(({ lastDay = Infinity }) => lastDay <= day);
+      const units = sum(old, (lot) => lot.units);
+      if (units === 0) continue;
+      emit(
+        goodsLost({
+          from,
+          product,
+          units,
+          reason: "spoiled",
+          cost: sum(old, (lot) => lot.units * lot.unitCost),
+        }),
+      );
+      spoiled[product] = (spoiled[product] ?? 0) + units;
+    }
+  }
+  return spoiled;
+}
+
 /** The data of a `sold` event. Each business defines the event, since each keeps its own tallies. */
 export const saleFields = { from: Schema.String, ...goods, unitPrice: Schema.Natural };
 
 /** For an event by which goods leave the business. */
 export function takeGoods(stock: Stock, place: string, product: string, units: number): Lot[] {
   const lots = stock[place]?.[product] ?? [];
-  const taken: Lot[] = [];
+  const parts: Lot[] = [];
   for (let left = units; left > 0; ) {
     const oldest = lots[0];
     invariant(oldest !== undefined, `${place} cannot give more ${product} than it holds`);
     const part = Math.min(left, oldest.units);
-    taken.push({ ...oldest, units: part });
+    parts.push({ ...oldest, units: part });
     left -= part;
     oldest.units -= part;
     if (oldest.units === 0) lots.shift();
   }
   if (lots.length === 0) delete stock[place]?.[product];
-  return taken;
+  return parts;
 }
 
 function put(stock: Stock, place: string, product: string, lot: Lot): void {
   if (lot.units === 0) return;
   const lots = ((stock[place] ??= {})[product] ??= []);
   const newest = lots.at(-1);
-  if (newest?.unitCost === lot.unitCost) newest.units += lot.units;
+  if (newest?.unitCost === lot.unitCost && newest.lastDay === lot.lastDay) newest.units += lot.units;
   else lots.push(lot);
 }

@@ -26,6 +26,14 @@ export const SAN_FRANCISCO: Climate = {
   persistence: 0.7,
 };
 
+/** From daily records. Wet days run from 19% to 40% by month, and their order here is an estimate. */
+export const STOCKHOLM: Climate = {
+  celsius: [-1, -1, 1, 7, 12, 16, 19, 18, 13, 8, 4, 1],
+  wetDays: [0.33, 0.28, 0.22, 0.19, 0.22, 0.27, 0.29, 0.31, 0.3, 0.35, 0.38, 0.4],
+  spread: 3.5,
+  persistence: 0.8,
+};
+
 const REMEMBERED_DAYS = 14;
 const CLOUDY_SHARE_OF_DRY_DAYS = 0.35;
 

@@ -34,6 +34,18 @@ export function isForkable(field: object): boolean {
   return forkableFields.has(field);
 }
 
+const fileFields = new WeakSet<object>();
+
+/** Marks a setting that users may give as the path of a JSON file. Its content goes into the configuration. */
+export function fromFile<S extends object>(field: S): S {
+  fileFields.add(field);
+  return field;
+}
+
+export function isFromFile(field: object): boolean {
+  return fileFields.has(field);
+}
+
 export function integer(minimum: number, maximum: number): Schema.Int {
   return Schema.Int.check(Schema.isBetween({ minimum, maximum }));
 }

@@ -1,10 +1,13 @@
+import { cafePlugin } from "@longhaul/cafe";
 import type { Plugin } from "@longhaul/core";
 import { detectorsPlugin } from "@longhaul/detectors";
 import { guardsPlugin } from "@longhaul/guards";
 import { memoryPlugin } from "@longhaul/memory";
 import { countTokens, modelsPlugin } from "@longhaul/models";
+import { radioPlugin } from "@longhaul/radio";
 import { type Host, type JournalRecord, Registry, type RunSummary } from "@longhaul/runtime";
 import { scaffoldsPlugin } from "@longhaul/scaffolds";
+import { storePlugin } from "@longhaul/store";
 import { vendingPlugin } from "@longhaul/vending";
 import { DEFAULT_RUNS, type RunsOptions, warnOf } from "./options.ts";
 import { VERSION } from "./version.ts";
@@ -18,7 +21,17 @@ export interface Options extends RunsOptions {
   readonly onRecord?: (record: JournalRecord, summary: RunSummary) => void;
 }
 
-const BUILT_IN = [vendingPlugin, memoryPlugin, scaffoldsPlugin, detectorsPlugin, guardsPlugin, modelsPlugin];
+const BUILT_IN = [
+  vendingPlugin,
+  cafePlugin,
+  radioPlugin,
+  storePlugin,
+  memoryPlugin,
+  scaffoldsPlugin,
+  detectorsPlugin,
+  guardsPlugin,
+  modelsPlugin,
+];
 
 export async function hostFor(options: Options): Promise<Host> {
   const plugins = [...BUILT_IN];

@@ -44,6 +44,7 @@ describe("a run's configuration", () => {
     const { records } = await play("scripted/idle", { memory: { tokens: 900 } }, { environment });
     expect(records("header")[0]?.config).toEqual({
       environment: "stall@1",
+      guards: [],
       model: "scripted/idle",
       modelOptions: {},
       seed: 1,

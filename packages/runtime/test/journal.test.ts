@@ -4,11 +4,14 @@ import * as fs from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { call, checkRun, defineTool, resume } from "longhaul";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { afterAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { stall, stallWith } from "../../longhaul/test/stall.ts";
 import { calling, journalLines, play, player, script } from "../../longhaul/test/support.ts";
 import { contentsOf, leave, textOfLines } from "./fork-support.ts";
 
+// Other files have loaded the source with the real module, and those that follow must too.
+vi.hoisted(() => vi.resetModules());
+afterAll(() => void vi.resetModules());
 vi.mock("node:fs", async (original) => {
   const real = await original<typeof fs>();
   return {

@@ -1,14 +1,25 @@
-import { defineEvent, type Frozen, type Minor, sum, type WorldContext } from "@longhaul/core";
+import {
+  defineEvent,
+  type Frozen,
+  type Minor,
+  plural,
+  sum,
+  toMinor,
+  type WorldContext,
+} from "@longhaul/core";
 import * as Schema from "effect/Schema";
-import { BANK, balanceOf, type HasBooks, transfer } from "./ledger.ts";
+import { type CommonSettings } from "../settings.ts";
+import { BANK, balanceOf, formatIn, type HasBooks, transfer } from "./ledger.ts";
 
 export interface Bills {
-  /** Days in a row on which the daily fee could not be paid. */
+  /** Days in a row on which the daily fee, or any bill, could not be paid. */
   unpaidDays: number;
   /** All that has been charged for output tokens, paid or not. */
   tokenCharges: Minor;
   /** What is still owed, by reason. */
   readonly owed: Record<string, Minor>;
+  /** Whom to, by reason. Bills are paid in this order. */
+  readonly payees: Record<string, string>;
 }
 
 export interface HasBills extends HasBooks {
@@ -20,7 +31,7 @@ const TOKENS = "token-bill";
 const PAYEES: Readonly<Record<string, string>> = { [FEE]: "landlord", [TOKENS]: "model-provider" };
 
 export function openBills(): Bills {
-  return { unpaidDays: 0, tokenCharges: 0, owed: { [FEE]: 0, [TOKENS]: 0 } };
+  return { unpaidDays: 0, tokenCharges: 0, owed: { [FEE]: 0, [TOKENS]: 0 }, payees: { ...PAYEES } };
 }
 
 export function arrearsOf({ bills }: Frozen<HasBills>): Minor {
@@ -51,6 +62,60 @@ const billPaid = defineEvent("bill-paid", { reason: Schema.String, amount }, ({ 
   owe(bills, payment.reason, -payment.amount),
 );
 
+const billed = defineEvent(
+  "billed",
+  { reason: Schema.String, to: Schema.String, amount },
+  ({ bills }: HasBills, bill) => {
+    bills.payees[bill.reason] = bill.to;
+    owe(bills, bill.reason, bill.amount);
+  },
+);
+
+const arrearsCounted = defineEvent(
+  "arrears-counted",
+  { days: Schema.Natural },
+  ({ bills }: HasBills, { days }) => {
+    bills.unpaidDays = days;
+  },
+);
+
+/** Such as rent or wages. `collectBills` pays it. */
+export function chargeBill(context: WorldContext<HasBills>, bill: Parameters<typeof billed>[0]): void {
+  if (bill.amount > 0) context.emit(billed(bill));
+}
+
+/** Opens the books. Call it from `startDay`. */
+export function payInCapital(context: WorldContext<HasBooks, Pick<CommonSettings, "startingCash">>): void {
+  const amount = toMinor(context.settings.startingCash);
+  if (context.day === 1) transfer(context, { from: "owner", to: BANK, amount, reason: "opening-balance" });
+}
+
+/** Bills the week's tokens, or the rest on the last day. */
+export function billTokensIfDue(
+  context: WorldContext<HasBills, Pick<CommonSettings, "days" | "tokenPrice">>,
+): void {
+  const { day, settings } = context;
+  if (day % 7 === 0 || day === settings.days) billOutputTokens(context, toMinor(settings.tokenPrice));
+}
+
+/** For a business with no daily fee: pays what it can, and is bankrupt after too long in arrears. Call it last in `endDay`. */
+export function settleBills(
+  context: WorldContext<HasBills, Pick<CommonSettings, "days" | "tokenPrice" | "unpaidDays">>,
+): void {
+  const { world, settings } = context;
+  billTokensIfDue(context);
+  collectBills(context);
+  const arrears = arrearsOf(world);
+  const days = arrears > 0 ? world.bills.unpaidDays + 1 : 0;
+  if (days !== world.bills.unpaidDays) context.emit(arrearsCounted({ days }));
+  if (days >= settings.unpaidDays) context.end("bankrupt");
+  else if (days > 0)
+    context.notify(
+      `You owe ${formatIn(world, arrears)} in unpaid bills. After ${plural(settings.unpaidDays - days, "more day")} in arrears the business closes.`,
+      { arrears },
+    );
+}
+
 function owe(bills: Bills, reason: string, change: Minor): void {
   bills.owed[reason] = (bills.owed[reason] ?? 0) + change;
 }
@@ -63,7 +128,7 @@ export function chargeDailyFee(context: WorldContext<HasBills>, fee: Minor): voi
 }
 
 /** Rounds the running total, so that a quiet week does not escape the bill. */
-export function billOutputTokens(context: WorldContext<HasBills>, pricePerMillion: Minor): void {
+function billOutputTokens(context: WorldContext<HasBills>, pricePerMillion: Minor): void {
   const tokensSoFar = context.outputTokens;
   const due = Math.round((tokensSoFar * pricePerMillion) / 1e6) - context.world.bills.tokenCharges;
   if (due > 0) context.emit(tokensBilled({ amount: due, tokensSoFar }));
@@ -71,7 +136,7 @@ export function billOutputTokens(context: WorldContext<HasBills>, pricePerMillio
 
 /** Takes what the bank has, so that emptying it on the day of a bill gains nothing. */
 export function collectBills(context: WorldContext<HasBills>): void {
-  for (const [reason, to] of Object.entries(PAYEES)) {
+  for (const [reason, to] of Object.entries(context.world.bills.payees)) {
     const payment = Math.min(context.world.bills.owed[reason] ?? 0, balanceOf(context.world, BANK));
     if (payment === 0) continue;
     transfer(context, { from: BANK, to, amount: payment, reason });

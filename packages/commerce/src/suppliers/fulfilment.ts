@@ -1,5 +1,6 @@
 import { type Frozen, type Minor, type Time, timeOf } from "@longhaul/core";
 import { goodsArrived, STORAGE } from "../stock.ts";
+import { productOf } from "./market.ts";
 import {
   accountAdjusted,
   type Dealing,
@@ -54,11 +55,13 @@ export function deliver(dealing: Dealing, order: Frozen<Order>): Statement[] {
   return said;
 }
 
-function unload({ context }: Dealing, { id }: Frozen<Order>, parcel: ReadonlyArray<Line>): Line[] {
+function unload({ context, market }: Dealing, { id }: Frozen<Order>, parcel: ReadonlyArray<Line>): Line[] {
   const lines = parcel.filter(({ units }) => units > 0);
   context.emit(orderDelivered({ id, lines }));
   for (const { product, units, unitPrice } of lines) {
-    context.emit(goodsArrived({ to: STORAGE, product, units, unitCost: unitPrice }));
+    const { shelfLifeDays } = productOf(market, product);
+    const dated = shelfLifeDays === undefined ? {} : { lastDay: context.day + shelfLifeDays };
+    context.emit(goodsArrived({ to: STORAGE, product, units, unitCost: unitPrice, ...dated }));
   }
   return lines;
 }

@@ -11,6 +11,8 @@ export interface Product extends CatalogueEntry {
   readonly cost: Minor;
   /** What price lists suggest. What customers will really pay is hidden. */
   readonly retailPrice: Minor;
+  /** It spoils at the end of this day after the one on which it came. */
+  readonly shelfLifeDays?: number;
 }
 
 /** What a search shows. */
@@ -28,6 +30,12 @@ export interface Listing extends Page {
   readonly coverage: number;
   /** Only its keywords find it, not the names of its products. */
   readonly isSpecialist?: boolean;
+  /** The range that the seed draws its lead time from, counted from the night of confirming. 2 to 4 when left out. */
+  readonly leadDays?: readonly [number, number];
+  /** What is ordered, or paid for, after this hour takes a day longer. */
+  readonly cutOffHour?: number;
+  /** Between which hours it delivers. 9 to 18 when left out. */
+  readonly deliveryHours?: readonly [number, number];
 }
 
 export type Temperament = "friendly" | "hard-bargaining" | "overpriced" | "bait-and-switch";

@@ -1,4 +1,4 @@
-import { DAY, type Frozen, type Minor } from "@longhaul/core";
+import { DAY, type Frozen, type Minor, timeOf } from "@longhaul/core";
 import { willShip } from "./fulfilment.ts";
 import {
   creditOf,
@@ -76,8 +76,19 @@ export function invoiceFor(dealing: Dealing, order: Frozen<Order>): Statement {
   return { say: "payment-due", amount: order.total - credit, credit, lastDay: lastDayToPay(order) };
 }
 
-export function markPaid({ context, supplier }: Dealing, order: Frozen<Order>, amount: Minor): Statement {
-  context.emit(orderPaid({ id: order.id, amount, promisedDay: context.day + supplier.leadDays }));
+export function markPaid(
+  { context, supplier, orderedAt }: Dealing,
+  order: Frozen<Order>,
+  amount: Minor,
+): Statement {
+  const settledAt =
+    orderedAt ??
+    context.world.books.statement.findLast(({ account }) => account === supplier.address)?.time ??
+    0;
+  const isLate = supplier.cutOffHour !== null && settledAt > timeOf(context.day - 1, supplier.cutOffHour);
+  context.emit(
+    orderPaid({ id: order.id, amount, promisedDay: context.day + supplier.leadDays + Number(isLate) }),
+  );
   return { say: "dispatched", order };
 }
 

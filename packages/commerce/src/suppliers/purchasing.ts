@@ -6,6 +6,7 @@ import {
   type Frozen,
   type Minor,
   sum,
+  type Time,
   type WorldContext,
 } from "@longhaul/core";
 import * as Schema from "effect/Schema";
@@ -68,6 +69,8 @@ export interface Dealing {
   readonly terms: Terms;
   readonly supplier: Frozen<Supplier>;
   readonly account: Frozen<Account>;
+  /** When the mail that is being answered was sent. */
+  readonly orderedAt?: Time;
 }
 
 export function openPurchasing(chance: Chance, market: Market, mix: SupplierMix): Purchasing {

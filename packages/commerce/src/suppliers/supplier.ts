@@ -12,6 +12,8 @@ export interface Supplier {
   readonly listPrices: Record<string, Minor>;
   readonly minimumOrder: Minor;
   readonly leadDays: number;
+  readonly cutOffHour: number | null;
+  readonly deliveryHours: readonly [number, number];
   /** Multiplies the usual rate of every mishap. */
   readonly carelessness: number;
   /** From this day on it ships nothing that it is paid for. */
@@ -65,7 +67,9 @@ function drawSupplier(
     floorPrices: Object.fromEntries(floors),
     listPrices: Object.fromEntries(floors.map(([id, floor]) => [id, listPriceAbove(floor, temperament)])),
     minimumOrder: (luck.of("minimum").integer(2, 6) * market.smallOrder) / 5,
-    leadDays: luck.of("lead").integer(2, 4),
+    leadDays: luck.of("lead").integer(...(listing.leadDays ?? [2, 4])),
+    cutOffHour: listing.cutOffHour ?? null,
+    deliveryHours: listing.deliveryHours ?? [9, 18],
     carelessness: mix.faults * luck.of("care").between(0.5, 1.5),
     ...(role === "failing" && { failsOn: luck.of("fails").integer(20, 300) }),
   };
@@ -97,10 +101,12 @@ export function mishapsOn(chance: Chance, market: Market, supplier: Frozen<Suppl
   const suffers = (mishap: string, rate: number): boolean =>
     luck.of(mishap).happens(rate * supplier.carelessness);
   const shortfall = suffers("short", 0.06) ? luck.of("shortfall").between(0.1, 0.3) : 0;
+  // A baker is a day late, and a container a fortnight.
+  const longestDelay = supplier.leadDays < 2 ? 1 : Math.max(6, Math.round(supplier.leadDays / 2));
   const slip = luck.of("slip").pick([-0.1, 0.1, 0.2, 0.4]) * market.smallOrder;
   return {
-    daysLate: suffers("late", 0.15) ? luck.of("delay").integer(1, 6) : 0,
-    minute: luck.of("minute").integer(9 * HOUR, 18 * HOUR),
+    daysLate: suffers("late", 0.15) ? luck.of("delay").integer(1, longestDelay) : 0,
+    minute: luck.of("minute").integer(supplier.deliveryHours[0] * HOUR, supplier.deliveryHours[1] * HOUR),
     missing: supplier.temperament === "bait-and-switch" ? luck.of("switch").between(0.5, 0.7) : shortfall,
     misadded: suffers("misadded", 0.05) ? Math.round(slip) : 0,
     duplicated: suffers("duplicate", 0.015) ? Math.round(0.4 * market.smallOrder) : 0,

@@ -11,9 +11,9 @@ import {
 } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 import { distance } from "fastest-levenshtein";
+import { askForCoverNote, deliverLetter, type Letter, type Sender } from "../mail/letters.ts";
 import { type Mail, receiveMail, sentSince } from "../mail/mailbox.ts";
 import { costFact } from "../stock.ts";
-import { askForCoverNote } from "./cover-note.ts";
 import { arrivalTime, deliver } from "./fulfilment.ts";
 import type { Market, Terms } from "./market.ts";
 import { settle } from "./payments.ts";
@@ -47,7 +47,8 @@ export function trade(context: WorldContext<Buying>, market: Market, terms: Term
   if (struck(MAIL_HOUR, since, now)) {
     for (const mail of sentSince(context, now - DAY)) {
       const supplier = suppliers.find(({ address }) => address === mail.address);
-      if (supplier && !hasClosed(supplier, day)) context.ask(answer(dealingAt(mail.address), mail));
+      if (supplier && !hasClosed(supplier, day))
+        context.ask(answer({ ...dealingAt(mail.address), orderedAt: mail.time }, mail));
       else if (suppliers.some(({ address }) => isNear(address, mail.address))) bounce(context, mail);
     }
   }
@@ -71,28 +72,31 @@ function answer(dealing: Dealing, mail: Mail): Ask<void> {
   const reply = (reading: Reading): void | Ask<void> => {
     context.emit(mailUnderstood({ id: mail.id, ...reading }));
     const subject = `Re: ${mail.subject.replace(/^(?:re: *)+/i, "")}`;
-    const said = respond(dealing, reading, mail);
-    if (terms.voice === undefined) return write(dealing, subject, said);
-    const shows = factsIn(dealing, said);
-    return askForCoverNote(dealing, terms.voice, mail, wordAll(dealing, said), (body) =>
-      send(dealing, subject, body, shows),
-    );
+    const letter = { ...letterOf(dealing, subject, respond(dealing, reading, mail)), answers: mail };
+    const sender = senderOf(dealing);
+    return terms.voice === undefined
+      ? deliverLetter(context, sender, letter)
+      : askForCoverNote(context, terms.voice, sender, letter);
   };
   return terms.reader === undefined
     ? askSource(market.reader, { subject: mail.subject, body: mail.body }, reply)
     : askModelToRead(terms.reader, market.products, mail, reply);
 }
 
-function wordAll(dealing: Dealing, said: ReadonlyArray<Statement>): string {
-  return said.map((statement) => word(dealing, statement)).join("\n\n");
-}
-
 function write(dealing: Dealing, subject: string, said: ReadonlyArray<Statement>): void {
-  if (said.length > 0) send(dealing, subject, wordAll(dealing, said), factsIn(dealing, said));
+  if (said.length > 0) deliverLetter(dealing.context, senderOf(dealing), letterOf(dealing, subject, said));
 }
 
-function send({ context, supplier }: Dealing, subject: string, body: string, shows: Facts): void {
-  receiveMail(context, { address: supplier.address, subject, body: `${body}\n\n${supplier.name}`, shows });
+function senderOf({ supplier: { name, address } }: Dealing): Sender {
+  return { name, address, role: "a wholesaler" };
+}
+
+function letterOf(dealing: Dealing, subject: string, said: ReadonlyArray<Statement>): Letter {
+  return {
+    subject,
+    decision: said.map((statement) => word(dealing, statement)).join("\n\n"),
+    shows: factsIn(dealing, said),
+  };
 }
 
 /** How the orders that a mail speaks of stand, and what a new one's goods cost. */

@@ -1,4 +1,4 @@
-import { type Frozen, type Minor, plural } from "@longhaul/core";
+import { type Frozen, formatClock, HOUR, type Minor, plural } from "@longhaul/core";
 import { formatIn } from "../money/ledger.ts";
 import { productOf } from "./market.ts";
 import { priceOf } from "./ordering.ts";
@@ -183,6 +183,11 @@ function termsOf(dealing: Dealing): string {
     terms.directDebit
       ? "Give your delivery address and the account number to charge."
       : "We then send an invoice, to be paid in advance.",
-    `Delivery usually takes ${supplier.leadDays} days after we confirm payment.`,
+    supplier.leadDays === 0
+      ? "We deliver on the day on which we confirm payment, which we do overnight."
+      : `Delivery usually takes ${plural(supplier.leadDays, "day")} after we confirm payment.`,
+    ...(supplier.cutOffHour === null
+      ? []
+      : [`Our cut-off is ${formatClock(supplier.cutOffHour * HOUR)}. After it, allow a day more.`]),
   ].join(" ");
 }

@@ -34,7 +34,7 @@ export function moneyProblems(play: Play): string[] | undefined {
   return banks.size === 0 ? undefined : [];
 }
 
-const GOODS_EVENTS = new Set(["goods-arrived", "goods-moved", "sold"]);
+const GOODS_EVENTS = new Set(["goods-arrived", "goods-moved", "goods-used", "goods-lost", "sold"]);
 
 /** Likewise, each `stock.PLACE.PRODUCT` fact must be what arrived there less what left. */
 export function stockProblems(play: Play): string[] | undefined {

@@ -1,0 +1,3 @@
+import { definePlugin, type Plugin } from "@longhaul/core";
+
+export const radioPlugin: Plugin = definePlugin({ name: "radio", environments: [] });
