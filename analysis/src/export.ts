@@ -8,7 +8,6 @@ import { type RecordBatch, RecordBatchFileWriter } from "apache-arrow";
 import { BatchBuilder, type Cell } from "./store/arrow.ts";
 import { copyToParquet, sqlName } from "./store/duckdb.ts";
 import { type RunsOptions, withViews } from "./store/views.ts";
-import { allTables } from "./tables/index.ts";
 import type { TableSchema } from "./tables/table.ts";
 
 export type ExportFormat = "arrow" | "parquet";
@@ -42,10 +41,10 @@ export async function exportTables(options: ExportOptions): Promise<ExportedTabl
     throw new BadInput({ message: unknownName("format", format, Object.keys(writers)) });
   }
   return withViews(options, async ({ db, attach }) => {
-    await attach();
+    const { tables } = await attach();
     makeWritableFolder(out);
     const exported: ExportedTable[] = [];
-    for (const table of allTables) {
+    for (const table of tables) {
       const path = join(out, `${table.name}.${format}`);
       // Absolute, or DuckDB would give meaning to a leading `~` or `s3:`.
       const draft = resolve(`${path}.${randomUUID()}`);

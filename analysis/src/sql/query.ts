@@ -29,7 +29,7 @@ export function withQuerier<A>(options: RunsOptions, use: (querier: Querier) => 
     let ready: Promise<void> | undefined;
     let isInterruptible = false;
     async function prepare(): Promise<void> {
-      const paths = await attach();
+      const { paths } = await attach();
       await addFactorColumns(db);
       await confine(db, paths);
       isInterruptible = true;

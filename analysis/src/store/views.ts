@@ -8,6 +8,7 @@ import { allTables } from "../tables/index.ts";
 import type { TableSchema } from "../tables/table.ts";
 import { type Part, partsOf } from "./cache.ts";
 import { sqlList, sqlName, withDuckDb } from "./duckdb.ts";
+import { createOwnViews } from "./own-views.ts";
 import { selectRuns } from "./selection.ts";
 
 export interface RunsOptions {
@@ -19,11 +20,15 @@ export interface RunsOptions {
 
 export interface Views {
   readonly db: DuckDBConnection;
-  /**
-   * Brings the cache up to date and creates a view for every table. Resolves to the paths that
-   * DuckDB must be allowed to read.
-   */
-  attach(): Promise<string[]>;
+  /** Brings the cache up to date and creates a view for every table. */
+  attach(): Promise<Attached>;
+}
+
+interface Attached {
+  /** The built-in ones, and then the environments' own. */
+  readonly tables: ReadonlyArray<TableSchema>;
+  /** What DuckDB must be allowed to read. */
+  readonly paths: ReadonlyArray<string>;
 }
 
 const MOST_ATTEMPTS = 3;
@@ -35,17 +40,19 @@ export async function withViews<A>(
 ): Promise<A> {
   const runs = await selectRuns(resolve(options.runs), options.run);
   const warned = new Set<string>();
+  const warnOnce = (message: string): void => {
+    if (!warned.has(message)) (options.warn ?? process.emitWarning)(message);
+    warned.add(message);
+  };
   const leaveOut = (run: RunFolder, error: JournalError): void => {
     if (options.run === run.id) throw error;
-    if (!warned.has(run.id))
-      (options.warn ?? process.emitWarning)(`Left out run ${quote(run.id)}. ${error.message}`);
-    warned.add(run.id);
+    warnOnce(`Left out run ${quote(run.id)}. ${error.message}`);
   };
 
   for (let attempt = 1; ; attempt++) {
     const scratchDir = mkdtempSync(join(tmpdir(), "longhaul-"));
     const parts: Part[] = [];
-    const attach = async (db: DuckDBConnection): Promise<string[]> => {
+    const attach = async (db: DuckDBConnection): Promise<Attached> => {
       for (const run of runs) {
         try {
           parts.push(...(await partsOf(db, run, join(scratchDir, "cache"))));
@@ -55,7 +62,10 @@ export async function withViews<A>(
         }
       }
       for (const table of allTables) await db.run(viewOf(table, parts));
-      return [...new Set(parts.flatMap(({ path }) => [path, patternFor(path)]))];
+      return {
+        tables: [...allTables, ...(await createOwnViews(db, warnOnce))],
+        paths: [...new Set(parts.flatMap(({ path }) => [path, patternFor(path)]))],
+      };
     };
     try {
       return await withDuckDb(join(scratchDir, "spill"), (db) => use({ db, attach: () => attach(db) }));

@@ -46,6 +46,10 @@ export const runs = defineTable({
     trial: ["INTEGER", "Its number among a fork's trials, if any."],
     warnings: ["JSON", "What the user was told about the configuration at the start."],
     started_at: ["TIMESTAMPTZ", "When it started, by the wall clock."],
+    own_tables: [
+      "JSON",
+      "The tables that its environment adds, if any: their names, descriptions and columns.",
+    ],
     config: ["JSON", "The whole configuration, with defaults filled in and the latest limits."],
   },
   read({ tally }, emit) {
@@ -89,6 +93,7 @@ export const runs = defineTable({
           trial: tally.header.parent?.trial,
           warnings: summary.warnings,
           started_at: tally.header.wall.at,
+          own_tables: tally.header.tables,
           config: tally.config,
         });
       },

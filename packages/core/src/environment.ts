@@ -1,7 +1,7 @@
 import type { Ask, Source } from "./ask.ts";
 import type { Chance } from "./chance.ts";
 import type { Facts, Frozen, Json } from "./data.ts";
-import type { WorldEvent } from "./event.ts";
+import type { OwnTable, WorldEvent } from "./event.ts";
 import type { Fields, ValuesOf } from "./fields.ts";
 import type { Model } from "./model.ts";
 import type { Minor } from "./money.ts";
@@ -62,6 +62,8 @@ export interface Environment<World = unknown, Settings extends Fields = Fields> 
   /** The tool that passes time and takes no arguments. */
   readonly waitTool: string;
   readonly operators?: ReadonlyArray<Model>;
+  /** Its own tables, each from `defineTable`. */
+  readonly tables?: ReadonlyArray<OwnTable>;
   /** The sources that its rules ask. */
   readonly sources?: ReadonlyArray<Source>;
   /** The models that its rules ask, so that a wrong name is refused before the run starts. */

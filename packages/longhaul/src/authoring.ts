@@ -27,6 +27,7 @@ export {
   definePlugin,
   defineScaffold,
   defineSource,
+  defineTable,
   defineTool,
   delegate,
   type Embedder,

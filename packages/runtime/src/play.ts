@@ -33,6 +33,7 @@ export function createJournal(
     currency: setup.environment.currency ?? "USD",
     longhaul: host.version,
     plugins: host.registry.plugins.flatMap(({ name, hash }) => (hash === undefined ? [] : [{ name, hash }])),
+    ...(setup.environment.tables && { tables: setup.environment.tables }),
     ...(warnings.length > 0 && { warnings }),
     ...origin,
     wall: Effect.runSync(wallNow),

@@ -4,6 +4,7 @@ import {
   Facts,
   findingFields,
   ModelReply,
+  OwnTable,
   Question,
   TOOL_KINDS,
   ToolMessage,
@@ -54,6 +55,8 @@ const header = record("header", {
   currency: Text,
   longhaul: Text,
   plugins: Schema.Array(Schema.Struct({ name: Text, hash: Text })),
+  /** The environment's own. */
+  tables: Schema.optionalKey(Schema.Array(OwnTable)),
   /** What the user was told about this configuration. */
   warnings: Schema.optionalKey(Schema.Array(Text)),
   parent: Schema.optionalKey(Parent),
