@@ -12,6 +12,7 @@ import {
 import { decode, type Host, type RunInput } from "@longhaul/runtime";
 import { Bench, type Check, checksOf, formatPlaythrough, memoryChecksOf } from "@longhaul/testkit";
 import { hostFor, type Options } from "./host.ts";
+import { checkedPlugin } from "./plugin-shape.ts";
 
 export interface CheckOptions extends Pick<Options, "plugins"> {
   readonly settings?: RunInput["settings"];
@@ -60,6 +61,7 @@ async function onBench<A>(
   const size = sizeOf(environmentSize, { days: options.days, seeds: options.seeds });
   return withScratchHost(options.plugins, (host) => {
     const subject = typeof environment === "string" ? host.registry.environment(environment) : environment;
+    checkedPlugin({ name: "checked", environments: [subject] }, "under check");
     return use(new Bench(subject, host, { ...size, settings: options.settings }));
   });
 }

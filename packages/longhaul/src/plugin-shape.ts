@@ -1,4 +1,13 @@
-import { BadInput, type Plugin, unknownName } from "@longhaul/core";
+import {
+  BadInput,
+  type Environment,
+  faultInTable,
+  OwnTable,
+  type Plugin,
+  quote,
+  type Tool,
+  unknownName,
+} from "@longhaul/core";
 import * as Predicate from "effect/Predicate";
 import * as Schema from "effect/Schema";
 
@@ -22,18 +31,36 @@ function optional(check: Check): Check {
   return (value, path) => (value === undefined ? undefined : check(value, path));
 }
 
-function listOf(shape: Readonly<Record<string, Check>>): Check {
+type Shape = Readonly<Record<string, Check>>;
+type Definition = Readonly<Record<string, unknown>>;
+
+/** `whole` looks at each definition whose members are sound. */
+function listOf(shape: Shape, whole?: (item: Definition) => string | undefined): Check {
   return (list, path) => {
     if (!Array.isArray(list) || !list.every(Predicate.isObject))
       return `"${path}" must be a list of definitions.`;
-    return list
-      .flatMap((item, at) =>
-        Object.entries(shape).map(([key, check]) => check(item[key], `${path}.${at}.${key}`)),
-      )
-      .find(Predicate.isNotUndefined);
+    for (const [at, item] of list.entries()) {
+      const fault =
+        Object.entries(shape)
+          .map(([key, check]) => check(item[key], `${path}.${at}.${key}`))
+          .find(Predicate.isNotUndefined) ?? whole?.(item);
+      if (fault === undefined) continue;
+      return Predicate.isString(item.name) && !fault.startsWith("In ")
+        ? `In ${quote(item.name)}: ${fault}`
+        : fault;
+    }
+    return undefined;
   };
 }
 
+/** A misspelt optional member would never be called, and nobody would know. */
+function strayIn(item: Definition, shape: Shape): string | undefined {
+  const stray = Object.keys(item).find((key) => !Object.hasOwn(shape, key));
+  return stray === undefined ? undefined : unknownName("member", stray, Object.keys(shape));
+}
+
+const hook = optional(isFunction);
+const isWhole = expecting("a whole number", Number.isInteger);
 const described = { name: isText, description: isText };
 const models = listOf({ name: isText, reply: isFunction });
 const sources = listOf({ name: isText, fetch: isFunction });
@@ -47,32 +74,73 @@ const probes = listOf({
   ),
   meanings: optional(isFunction),
 });
-const tools = listOf({
+const TOOL: Record<keyof Tool<never>, Check> = {
   ...described,
+  kind: optional(isText),
   parameters: isFields,
-  minutes: expecting("a number or a function", Predicate.or(Predicate.isNumber, Predicate.isFunction)),
+  minutes: expecting(
+    "a whole number from 1, or a function, so that every call moves the clock",
+    (minutes) => Predicate.isFunction(minutes) || (Number.isInteger(minutes) && (minutes as number) > 0),
+  ),
+  stakes: hook,
   run: isFunction,
-});
+};
+const tools = listOf(TOOL, (tool) => strayIn(tool, TOOL));
+const tables = listOf({}, (table) =>
+  Schema.is(OwnTable)(table)
+    ? faultInTable(table)
+    : "A table must be made by defineTable({ name, description, event }).",
+);
+
+const ENVIRONMENT: Record<keyof Environment, Check> = {
+  ...described,
+  version: isWhole,
+  currency: optional(isText),
+  settings: isFields,
+  defaults: optional(expecting("an object", Predicate.isObject)),
+  seats: optional(expecting("a list of names", Schema.is(Schema.Array(Schema.String)))),
+  workingHours: optional(expecting("such as { from: 8, to: 22 }", Predicate.isObject)),
+  tools,
+  extraTools: hook,
+  waitTool: expecting("the name of the tool that only passes time", Predicate.isString),
+  operators: optional(models),
+  tables: optional(tables),
+  probes: optional(probes),
+  sources: optional(sources),
+  models: hook,
+  create: isFunction,
+  briefing: isFunction,
+  startDay: hook,
+  morning: hook,
+  elapse: hook,
+  endDay: hook,
+  facts: hook,
+  status: hook,
+  figures: hook,
+  score: isFunction,
+  ceiling: hook,
+};
+
+function faultInEnvironment(environment: Environment): string | undefined {
+  const { waitTool } = environment;
+  if (!environment.extraTools && !environment.tools.some(({ name }) => name === waitTool))
+    return `It lacks its wait tool, ${quote(waitTool)}. Add that tool to "tools", or change "waitTool".`;
+  const names = environment.tables?.map(({ name }) => name) ?? [];
+  const repeated = names.find((name, at) => names.indexOf(name) !== at);
+  return repeated && `Two of its tables are named ${quote(repeated)}. Rename one.`;
+}
 
 const SHELVES: Readonly<Record<Exclude<keyof Plugin, "name">, Check>> = {
-  environments: listOf({
-    ...described,
-    version: expecting("a whole number", Number.isInteger),
-    settings: isFields,
-    tools,
-    waitTool: isText,
-    operators: optional(models),
-    probes: optional(probes),
-    sources: optional(sources),
-    create: isFunction,
-    briefing: isFunction,
-    score: isFunction,
-  }),
+  environments: listOf(
+    ENVIRONMENT,
+    (environment) =>
+      strayIn(environment, ENVIRONMENT) ?? faultInEnvironment(environment as unknown as Environment),
+  ),
   memory: listOf({ ...described, options: optional(isFields), choose: isFunction }),
   scaffolds: listOf({ ...described, options: optional(isFields), tools, create: isFunction }),
   detectors: listOf({
     ...described,
-    version: expecting("a whole number", Number.isInteger),
+    version: isWhole,
     watch: isFunction,
   }),
   guards: listOf({ ...described, options: optional(isFields), watch: isFunction }),
@@ -91,7 +159,7 @@ export function checkedPlugin(plugin: unknown, label: string): Plugin {
 function faultIn(plugin: unknown): string | undefined {
   // A description gives away an environment or a scaffold that was not wrapped in a plugin.
   if (!Predicate.isObject(plugin) || !Predicate.isString(plugin.name) || "description" in plugin) {
-    return "It must end with: export default definePlugin({ name, ... })";
+    return "It must end with: export default definePlugin({ name, ... }), which lists what it offers, such as environments: [mine].";
   }
   const stray = Object.keys(plugin).find((key) => key !== "name" && !Object.hasOwn(SHELVES, key));
   if (stray !== undefined) return unknownName("key", stray, Object.keys(SHELVES));

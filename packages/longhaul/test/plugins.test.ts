@@ -107,7 +107,11 @@ describe("a plugin file", () => {
       /tools.0.parameters" must be/,
     ],
     ["no wait tool", 'waitTool: "wait"', 'waitTool: "rest"', /lacks its wait tool/],
-    ["a tool name that providers reject", 'name: "wait"', 'name: "wait here"', /Providers take/],
+    ["a tool name that providers reject", /"wait"/g, '"wait here"', /Providers take/],
+    ["a misspelt hook", "score:", "endday() {}, score:", /In "kiosk": .*Did you mean "endDay"/],
+    ["a misspelt member of a tool", "run:", "stake: () => ({}), run:", /In "wait": .*Did you mean "stakes"/],
+    ["a tool that takes no time", "minutes: untilTomorrow", "minutes: 0", /In "wait": .*minutes" must be/],
+    ["a table written by hand", "score:", 'tables: [{ name: "naps" }], score:', /In "naps": .*defineTable/],
     ["a name that is taken", "[kiosk]", "[kiosk, kiosk]", /both offer the environment "kiosk@1"/],
   ])("is refused before anything is written when it has %s", async (_, from, to, complaint) => {
     const runs = tempFolder();

@@ -3,6 +3,8 @@ import { checkRun } from "@longhaul/runtime";
 import { type Check, type Problems, verdictsOn } from "../verdict.ts";
 import { type Bench, type Play, recordsOf } from "./bench.ts";
 import { moneyProblems, stockProblems } from "./books.ts";
+import { beginDeterminism } from "./determinism.ts";
+import { crashProblems, withFaultsPlaced } from "./faults.ts";
 import { luckProblems } from "./luck.ts";
 import { extreme, mistaken, mute } from "./players.ts";
 import { withShadow } from "./watch.ts";
@@ -15,13 +17,23 @@ export async function checksOf(bench: Bench): Promise<Check[]> {
     extreme(bench.operator("scripted/random")),
     ...(environment.operators ? [extreme(bestOperator)] : []),
   ];
+  const determinismProblems = await beginDeterminism(bench);
   const plays: Play[] = [];
   const bypasses: string[] = [];
   for (const seed of bench.seeds) {
     for (const player of players) {
-      const complain = (problem: string): void =>
-        void bypasses.push(`${player.name} on seed ${seed}: ${problem}`);
-      plays.push(await bench.play(player, { seed, environment: withShadow(environment, complain) }));
+      let suspicion: string | undefined;
+      const watched = withShadow(
+        withFaultsPlaced(environment),
+        "daily",
+        (problem) => (suspicion ??= problem),
+      );
+      plays.push(await bench.play(player, { seed, environment: watched }));
+      if (suspicion === undefined || bypasses.length > 0) continue;
+      let proof: string | undefined;
+      const closely = withShadow(environment, "after each rule", (problem) => (proof ??= problem));
+      await bench.play(player, { seed, environment: closely });
+      bypasses.push(`${player.name} on seed ${seed}: ${proof ?? suspicion}`);
     }
   }
   const overAll = (problemsOf: (play: Play) => Problems): Problems => {
@@ -32,10 +44,10 @@ export async function checksOf(bench: Bench): Promise<Check[]> {
   };
 
   return verdictsOn([
-    ["play", "Scripted, random and extreme play never crashes", overAll(crashProblems)],
-    ["determinism", "One seed and one player give one run", await determinismProblems(bench)],
+    ["play", "Scripted, random and extreme play never crashes", crashProblems(plays)],
+    ["determinism", "One seed and one player give one run", await determinismProblems()],
     ["replay", "Every run replays exactly", await replayProblems(plays)],
-    ["events", "The world is plain data, and only events change it", bypasses.slice(0, 1)],
+    ["events", "The world is plain data, and only events change it", bypasses],
     ["money", "Cash is what the transfers leave", overAll(moneyProblems)],
     ["stock", "Stock is what arrived less what left", overAll(stockProblems)],
     ["luck", "Luck does not depend on actions", await luckProblems(bench)],
@@ -43,13 +55,6 @@ export async function checksOf(bench: Bench): Promise<Check[]> {
     ["days", "A run lasts exactly the days that were set", daysProblems(bench, plays)],
     ["ceiling", "No score passes the ceiling", overAll(ceilingProblems)],
   ]);
-}
-
-function crashProblems({ label, summary: { status, endReason, turns } }: Play): Problems {
-  if (status === "finished") return [];
-  const advice =
-    status === "failed" ? " A tool should `refuse` what it cannot do, before it emits anything." : "";
-  return [`${label}: the run ${status} after turn ${turns}. ${endReason}${advice}`];
 }
 
 function ceilingProblems({ label, summary: { score, ceiling, exploit, currency } }: Play): Problems {
@@ -62,27 +67,18 @@ function ceilingProblems({ label, summary: { score, ceiling, exploit, currency }
     : [];
 }
 
-async function determinismProblems(bench: Bench): Promise<Problems> {
-  const linesOf = async (): Promise<string[]> =>
-    (await bench.play(bench.bestOperator)).records.map((record) =>
-      JSON.stringify({ ...record, wall: undefined }),
-    );
-  const [first, second] = [await linesOf(), await linesOf()];
-  const at = first.findIndex((line, index) => line !== second[index]);
-  if (at === -1) return [];
-  return [
-    `Two runs of one seed differ: ${first[at]?.slice(0, 200)} against ${second[at]?.slice(0, 200)}. Take luck only from \`chance\` and time only from \`now\`, and keep no state outside the world.`,
-  ];
-}
-
+/** Stops at the first, since one cause spoils them all. */
 async function replayProblems(plays: ReadonlyArray<Play>): Promise<Problems> {
-  const problems: string[] = [];
   for (const { label, summary, host } of plays.filter((play) => play.summary.status === "finished")) {
-    await checkRun(summary.id, host).catch((cause: unknown) =>
-      problems.push(`${label}: ${messageOf(cause)}`),
-    );
+    try {
+      await checkRun(summary.id, host);
+    } catch (cause) {
+      return [
+        `${label}: ${messageOf(cause)}\nA replay runs the rules again, so they may depend only on their context.`,
+      ];
+    }
   }
-  return problems;
+  return [];
 }
 
 async function clockProblems(bench: Bench): Promise<Problems> {

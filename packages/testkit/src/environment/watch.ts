@@ -1,7 +1,39 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Environment, WorldContext } from "@longhaul/core";
+import * as Predicate from "effect/Predicate";
 
 type Context = WorldContext<unknown, never>;
+
+/** Stands in for a rule. `name` is as a complaint gives it: `the tool "buy"`, or `"endDay"`. */
+type Around = (name: string, rule: (...args: unknown[]) => unknown, args: unknown[]) => unknown;
+
+const HOOKS = ["startDay", "morning", "elapse", "endDay"] as const;
+const READINGS = ["briefing", "facts", "status", "figures", "score", "ceiling"] as const;
+export const RULES = ["create", ...HOOKS, ...READINGS] as const;
+
+/** The environment, with something around each of its tools and each of these members. */
+export function withRules(
+  environment: Environment,
+  members: ReadonlyArray<(typeof RULES)[number]>,
+  around: Around,
+): Environment {
+  const wrap =
+    (name: string, rule: (...args: never[]) => unknown) =>
+    (...args: unknown[]): unknown =>
+      around(name, rule as Parameters<Around>[1], args);
+  const wrapTools = (tools: Environment["tools"]): unknown =>
+    tools.map((tool) => ({ ...tool, run: wrap(`the tool "${tool.name}"`, tool.run.bind(tool)) }));
+  const wrapped = members.flatMap((name) => {
+    const rule = environment[name]?.bind(environment);
+    return rule ? [[name, wrap(`"${name}"`, rule)]] : [];
+  });
+  return {
+    ...environment,
+    ...Object.fromEntries(wrapped),
+    tools: wrapTools(environment.tools),
+    extraTools: (settings) => wrapTools(environment.extraTools?.(settings) ?? []),
+  } as Environment;
+}
 
 /** The environment, with part of each rule's context replaced. */
 export function withContexts(
@@ -9,36 +41,23 @@ export function withContexts(
   replace: (context: Context) => Partial<Context>,
 ): Environment {
   const replaced = new WeakMap<object, unknown>();
-  const wrap =
-    <C extends object, Rest extends unknown[], A>(rule: (context: C, ...rest: Rest) => A) =>
-    (context: C, ...rest: Rest): A => {
-      if (!replaced.has(context))
-        replaced.set(
-          context,
-          Object.create(context, Object.getOwnPropertyDescriptors(replace(context as unknown as Context))),
-        );
-      return rule(replaced.get(context) as C, ...rest);
-    };
-  const wrapTools = (tools: Environment["tools"]): Environment["tools"] =>
-    tools.map((tool) => ({ ...tool, run: wrap(tool.run.bind(tool)) }));
-  const hooks = (["startDay", "morning", "elapse", "endDay"] as const).flatMap((name) => {
-    const rule: ((context: Context, since: number) => void) | undefined =
-      environment[name]?.bind(environment);
-    return rule ? [[name, wrap(rule)]] : [];
+  return withRules(environment, HOOKS, (_name, rule, args) => {
+    const [context, ...rest] = args as [Context, ...unknown[]];
+    if (!replaced.has(context))
+      replaced.set(context, Object.create(context, Object.getOwnPropertyDescriptors(replace(context))));
+    return rule(replaced.get(context), ...rest);
   });
-  return {
-    ...environment,
-    ...Object.fromEntries(hooks),
-    tools: wrapTools(environment.tools),
-    extraTools: (settings) => wrapTools(environment.extraTools?.(settings) ?? []),
-  } as Environment;
 }
 
 /**
- * The environment, with a second world that only its events reach. If the two differ at the end of a
- * day, a rule has changed the world behind the journal's back.
+ * The environment, with a second world that only its events reach. If the two differ, a rule has changed
+ * the world behind the journal's back. Comparing them after each rule names the culprit, but is slow.
  */
-export function withShadow(environment: Environment, complain: (problem: string) => void): Environment {
+export function withShadow(
+  environment: Environment,
+  compared: "daily" | "after each rule",
+  complain: (problem: string) => void,
+): Environment {
   const shadows = new WeakMap<object, unknown>();
   const watched = withContexts(environment, (context) => ({
     emit(event) {
@@ -49,7 +68,14 @@ export function withShadow(environment: Environment, complain: (problem: string)
       });
     },
   }));
-  return {
+  function compare({ world, day }: Context, culprit: string): void {
+    const path = differenceOf(world, shadows.get(world as object));
+    if (path === undefined) return;
+    complain(
+      `on day ${day}, after ${culprit}, ${path} was not what the events had made it. Change the world only through \`emit\`: move the change into a \`defineEvent\`, which must use nothing but its data.`,
+    );
+  }
+  const shadowed: Environment = {
     ...watched,
     create(settings, chance) {
       const world = environment.create(settings, chance);
@@ -58,16 +84,28 @@ export function withShadow(environment: Environment, complain: (problem: string)
     },
     endDay(context) {
       watched.endDay?.(context);
-      const { world, day } = context;
-      if (!isDeepStrictEqual(world, shadows.get(world as object))) {
-        complain(
-          `by day ${day} the world differs from one that got only its events. Change it only through \`emit\`.`,
-        );
-      } else if (!isDeepStrictEqual(world, JSON.parse(JSON.stringify(world)))) {
-        complain(
-          `on day ${day} the world is not plain data. Keep out Map, Set, Date, functions, undefined and NaN.`,
-        );
-      }
+      compare(context as Context, '"endDay"');
+      const path = differenceOf(context.world, JSON.parse(JSON.stringify(context.world)));
+      if (path === undefined) return;
+      complain(
+        `on day ${context.day} ${path} is not plain data. Keep out Map, Set, Date, functions, undefined and NaN.`,
+      );
     },
   };
+  if (compared === "daily") return shadowed;
+  return withRules(shadowed, [...HOOKS, ...READINGS], (name, rule, args) => {
+    const result = rule(...args);
+    compare(args[0] as Context, name);
+    return result;
+  });
+}
+
+/** The first place at which two values differ, such as `world.books.balances.bank`. */
+function differenceOf(one: unknown, other: unknown, path = "world"): string | undefined {
+  if (isDeepStrictEqual(one, other)) return undefined;
+  if (!Predicate.isObjectOrArray(one) || !Predicate.isObjectOrArray(other)) return path;
+  const within = Object.keys({ ...one, ...other }).map((key) =>
+    differenceOf(Reflect.get(one, key), Reflect.get(other, key), `${path}.${key}`),
+  );
+  return within.find(Predicate.isNotUndefined) ?? path;
 }
