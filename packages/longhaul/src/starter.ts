@@ -16,14 +16,20 @@ interface Kind {
 }
 
 const KINDS = {
+  environment: {
+    noun: "an environment",
+    example: "lemonade",
+    offered: (registry) => registry.environments.all,
+    trial: (name) => `${name} --model scripted/random`,
+  },
   memory: {
-    noun: "memory strategy",
+    noun: "a memory strategy",
     example: "last-seen",
     offered: (registry) => registry.memory.all,
     trial: (name) => `vending --model scripted --days 30 --set memory.name=${name} --set memory.tokens=8000`,
   },
   scaffold: {
-    noun: "scaffold",
+    noun: "a scaffold",
     example: "todo",
     offered: (registry) => registry.scaffolds.all,
     // The environment's own operator calls no tool that it does not know.
@@ -62,7 +68,8 @@ export async function writeStarter(kind: StarterKind, name: string): Promise<Sta
     "index.ts": copyOf("index.ts"),
     "index.test.js": copyOf("index.test.js"),
     "package.json": `${JSON.stringify(manifestOf(name), null, 2)}\n`,
-    ".gitignore": "node_modules/\nruns/\n",
+    "link.js": linkerOf(longhaul),
+    ".gitignore": "node_modules/\nruns/\n*.tgz\n",
   };
 
   // Not recursive, so it fails on a folder that has appeared since the check.
@@ -86,7 +93,7 @@ export async function writeStarter(kind: StarterKind, name: string): Promise<Sta
 
 async function checkName({ noun, offered }: Kind, name: string): Promise<void> {
   const refuse = (reason: string): never => {
-    throw new BadInput({ message: `Cannot name a ${noun} ${quote(name)}. ${reason}` });
+    throw new BadInput({ message: `Cannot name ${noun} ${quote(name)}. ${reason}` });
   };
   if (!NAME.test(name) || name.length > LONGEST_NAME)
     refuse(`Use up to ${LONGEST_NAME} lower-case letters, digits and hyphens, from a letter: my-notes.`);
@@ -96,13 +103,30 @@ async function checkName({ noun, offered }: Kind, name: string): Promise<void> {
   if (lstatSync(name, { throwIfNoEntry: false })) refuse(`./${name} exists, and nothing is overwritten.`);
 }
 
+/** A `file:` dependency would keep the link too, but npm would then run Longhaul's build at each install. */
+function linkerOf(longhaul: string): string {
+  return `// Puts back the link to Longhaul, which npm removes when it installs. If Longhaul moves, change the path.
+import { existsSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
+
+const longhaul = ${JSON.stringify(longhaul)};
+
+if (!existsSync("${LINK}")) {
+  mkdirSync("node_modules", { recursive: true });
+  rmSync("${LINK}", { force: true });
+  symlinkSync(longhaul, "${LINK}", "junction");
+}
+`;
+}
+
 function manifestOf(name: string): object {
   return {
     name,
     version: "0.1.0",
     type: "module",
     exports: "./index.ts",
-    scripts: { test: "node --test index.test.js" },
+    files: ["**/*.ts"],
+    // npm runs `dependencies` whenever it has changed node_modules, and never for those who install this.
+    scripts: { test: "node --test index.test.js", dependencies: "node link.js" },
     // Optional, or npm would look for Longhaul on the registry.
     peerDependencies: { longhaul: `>=${VERSION}` },
     peerDependenciesMeta: { longhaul: { optional: true } },

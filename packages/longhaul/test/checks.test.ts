@@ -1,6 +1,7 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { pathOf } from "./servers.ts";
 import { cli, tempFolder } from "./support.ts";
 
 const catalogue = [{ id: "milk", name: "Whole milk 1 L", unitsPerCase: 6, note: "passed over" }];
@@ -74,5 +75,47 @@ describe("check environment", () => {
     );
     expect(code).toBe(1);
     expect(stdout).toMatch(/^FAILED +determinism[\s\S]*Take luck only from `chance`/m);
+  });
+
+  const starter = readFileSync(pathOf("docs/examples/lemonade/index.ts"), "utf8");
+  const afterSale = "const cash = cashOf(context);";
+
+  // LINE stands for the line on which the mistake was made.
+  it.each([
+    [
+      "changes the world in a tool",
+      afterSale,
+      "world.lastSale.cups++; $&",
+      'after the tool "sell_lemonade", world.lastSale.cups .*`defineEvent`',
+    ],
+    [
+      "calls Math.random",
+      'chance.of("limit", day, who).between(0, 3)',
+      "Math.random()",
+      'Math.random.* "sell_lemonade" .*p.ts:LINE.*`chance`',
+    ],
+    ["reads the real clock", '"weather", day', "Math.sign(Date.now())", "Date.now.*p.ts:LINE.*`now`"],
+    ["moves a fraction of a cent", "amount: takings", "amount: 2.5", "p.ts:LINE.*2.5.*`toMinor`"],
+    ["emits and then refuses", afterSale, 'return refuse("No."); $&', '"sell_lemonade" .*Move each `refuse`'],
+    [
+      "keys luck on a counter",
+      '"passers-by", day',
+      '"passers-by", context.world.books.statement.length',
+      'luck: .*"passers-by".*Key luck on the day',
+    ],
+    [
+      "keeps state in its module",
+      /function buyersAt.*/,
+      "let visits = 0; $& if (++visits > 5) return 0;",
+      'determinism: .*the tool "sell_lemonade"[^]*`let`',
+    ],
+    ["scores NaN", "score: cashOf", "score: ({ world }) => 2 * world.cash", '"score" is NaN.*misspelt field'],
+  ])("says what to change, and where, in a starter that %s", async (_, from, to, complaint) => {
+    const broken = starter.replace(from, to);
+    const line = broken.split("\n").findIndex((text, at) => text !== starter.split("\n")[at]) + 1;
+    const command = "check environment lemonade --plugin p.ts --days 12 --seeds 1";
+    const { code, stdout } = await cli(folderWith({ "p.ts": broken }), ...command.split(" "));
+    expect(stdout).toMatch(new RegExp(complaint.replace("LINE", String(line))));
+    expect(code).toBe(1);
   });
 });

@@ -1,11 +1,12 @@
-// The other two examples are also what `longhaul new` writes, and new.test.ts runs their own tests.
-import { copyFileSync, writeFileSync } from "node:fs";
+// Lemonade, last-seen and todo are also what `longhaul new` writes, and new.test.ts runs their own tests.
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type ModelRequest, visibleText } from "longhaul";
 import { expect, it, onTestFinished, vi } from "vitest";
 import lastSeen from "../../../docs/examples/last-seen/index.ts";
 import todo from "../../../docs/examples/todo/index.ts";
 import { pathOf, startServer } from "./servers.ts";
+import { tutorialSteps } from "./starters.ts";
 import { calling, cli, journalLines, play, script, tempFolder } from "./support.ts";
 
 it("last-seen keeps a tool's latest result in view, and todo its open tasks, after their turns have left", async () => {
@@ -59,4 +60,13 @@ it("hosted-notes uses its service from outside the checkout, and replays and for
   const early = await longhaul("fork a --turn 2");
   expect(early.code).toBe(3);
   expect(early.stdout + early.stderr).toContain("hosted-notes/search");
+});
+
+it("bike-rental is the tutorial's code, file for file", () => {
+  const folder = pathOf("docs/examples/bike-rental");
+  const kept = readdirSync(folder)
+    .filter((file) => /\.(ts|yaml)$/.test(file))
+    .map((file) => [file, readFileSync(join(folder, file), "utf8")]);
+  const taught = tutorialSteps().flatMap(({ file, text }) => (file ? [[file, text]] : []));
+  expect(Object.fromEntries(taught)).toEqual(Object.fromEntries(kept));
 });

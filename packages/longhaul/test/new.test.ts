@@ -6,25 +6,34 @@ import { cli, journalLines, tempFolder } from "./support.ts";
 
 describe("longhaul new", () => {
   it.each([
+    ["environment", /"type":"header".*"name":"sales"[^]*"kind":"traded"/],
     ["memory", /"type":"context".*What some tools last told you.*web_search: /],
     ["scaffold", /"tool":"add_task".*Added as task 1/],
-  ])("writes a %s plugin whose next commands work as printed", async (kind, signOfUse) => {
+  ])("writes a new %s whose next commands work as printed", async (kind, signOfUse) => {
     const folder = tempFolder();
     const { code, stdout } = await cli(folder, "new", kind, "my-own");
     expect(code).toBe(0);
-    await expectStarterToWork(folder, stdout);
-    expect(journalLines(join(folder, "my-own/runs"), "vending-1").join("\n")).toMatch(signOfUse);
+    const id = await expectStarterToWork(folder, stdout);
+    expect(journalLines(join(folder, "my-own/runs"), id).join("\n")).toMatch(signOfUse);
+    expect(readFileSync(join(folder, "my-own/index.ts"), "utf8").split("\n").length).toBeLessThan(150);
   });
 
   it("names its files and the next commands in JSON", async () => {
     const folder = tempFolder();
     const { files, next } = JSON.parse((await cli(folder, "new", "memory", "mine", "--json")).stdout);
-    expect(files).toEqual(["mine/index.ts", "mine/index.test.js", "mine/package.json", "mine/.gitignore"]);
+    expect(files).toEqual([
+      "mine/index.ts",
+      "mine/index.test.js",
+      "mine/package.json",
+      "mine/link.js",
+      "mine/.gitignore",
+    ]);
     expect(next.slice(0, 2)).toEqual(["cd mine", "npm test"]);
     expect(JSON.parse(readFileSync(join(folder, "mine/package.json"), "utf8")).name).toBe("mine");
   });
 
   it.each([
+    ["environment", "vending", "A built-in one"],
     ["memory", "window", "A built-in one"],
     ["scaffold", "key-value", "A built-in one"],
     ["memory", "taken/inner", "lower-case letters"],

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { expectStarterToWork } from "./starters.ts";
+import { expectStarterToWork, tutorialSteps } from "./starters.ts";
 
 const NODE_LTS = "26.15.1";
 
@@ -29,7 +29,7 @@ function newProject(name: string): string {
   const folder = join(scratch, name);
   mkdirSync(folder);
   writeFileSync(join(folder, "package.json"), JSON.stringify({ private: true, type: "module" }));
-  copyFileSync(join(checkout, "docs/examples/lemonade.ts"), join(folder, "lemonade.ts"));
+  copyFileSync(join(checkout, "docs/examples/lemonade/index.ts"), join(folder, "lemonade.ts"));
   return folder;
 }
 
@@ -50,9 +50,7 @@ async function expectToWork(project: string, command: string, ...first: string[]
     { environment: "lemonade@1", end_reason: "horizon", days: 30 },
     { environment: "vending@1", end_reason: "horizon", days: 365 },
   ]);
-  expect(await longhaul("sql", "SELECT DISTINCT kind FROM events WHERE run_id = 'lemonade-1'")).toEqual([
-    { kind: "traded" },
-  ]);
+  expect(await longhaul("sql", "SELECT DISTINCT run_id FROM sales")).toEqual([{ run_id: "lemonade-1" }]);
 }
 
 // The working tree is committed to a repository of its own, so that uncommitted changes are tested too.
@@ -99,15 +97,52 @@ describe("installed from the tarball of a fresh clone", () => {
     await expectToWork(folder, join(prefix, "bin/longhaul"));
   });
 
-  it.each(["memory", "scaffold"])("starts a %s plugin whose next commands work", async (kind) => {
-    const printed = await exec(
-      project,
-      join(project, "node_modules/.bin/longhaul"),
-      "new",
-      kind,
-      `my-${kind}`,
+  it.each(["environment", "memory", "scaffold"])(
+    "starts a new %s whose next commands work, and whose link outlasts npm install",
+    async (kind) => {
+      const printed = await exec(
+        project,
+        join(project, "node_modules/.bin/longhaul"),
+        "new",
+        kind,
+        `my-${kind}`,
+      );
+      await install(join(project, `my-${kind}`));
+      await expectStarterToWork(project, printed);
+    },
+  );
+
+  it("follows the tutorial to its end", async () => {
+    const script = tutorialSteps().map(({ file, text }) =>
+      file ? `cat > ${file} <<'END'\n${text}END\n` : text,
     );
-    await expectStarterToWork(project, printed);
+    const folder = join(project, "tutorial");
+    mkdirSync(folder);
+    const path = `PATH="${join(project, "node_modules/.bin")}:$PATH"\n`;
+    const output = await exec(folder, "sh", "-ec", path + script.join(""));
+    expect(output).toMatch(/finished: 20 of 20 runs.*replays exactly/s);
+  });
+
+  it("installs the packed bike rental, runs a study of it, and replays and forks a run", async () => {
+    const example = join(scratch, "clone/docs/examples/bike-rental");
+    await exec(example, "npm", "pack", "--pack-destination", scratch);
+    await install(project, join(scratch, "bike-rental-0.1.0.tgz"));
+    const study = readFileSync(join(example, "study.yaml"), "utf8").replace("index.ts", "bike-rental");
+    writeFileSync(join(project, "fleet.yaml"), study);
+    const longhaul = async (...args: string[]): Promise<unknown> =>
+      JSON.parse(await exec(project, "node_modules/.bin/longhaul", ...args, "--runs", "fleet", "--json"));
+
+    expect(await longhaul("study", "fleet.yaml", "--set", "seeds=2")).toMatchObject({ status: "finished" });
+    const balanced = (await longhaul(
+      "sql",
+      `SELECT run_id FROM (SELECT run_id, round(100 * sum(fare)) AS total FROM rentals GROUP BY ALL)
+       JOIN (SELECT run_id, sum(amount_minor) AS total FROM transfers WHERE reason = 'fares' GROUP BY ALL)
+       USING (run_id, total)`,
+    )) as [{ run_id: string }];
+    expect(balanced).toHaveLength(8);
+    const run = [balanced[0].run_id, "--plugin", "bike-rental"];
+    expect(await longhaul("check", "run", ...run)).toMatchObject({ ok: true });
+    expect(JSON.stringify(await longhaul("fork", ...run, "--turn", "5"))).toContain('"status":"finished"');
   });
 
   it("runs the example of `npm start`", async () => {
@@ -131,14 +166,16 @@ describe("installed from the tarball of a fresh clone", () => {
       cpSync(join(project, "node_modules/longhaul/docs/examples"), join(project, "examples"), {
         recursive: true,
       });
-      const files = ["last-seen", "todo", "hosted-notes"].map((name) => `examples/${name}/index.ts`);
+      const files = ["last-seen", "todo", "hosted-notes", "bike-rental"].map(
+        (name) => `examples/${name}/index.ts`,
+      );
       const nodeTypes = ["--typeRoots", join(checkout, "node_modules/@types"), "--types", "node"];
-      expect(await typeCheck(...nodeTypes, ...files)).toBe("");
+      expect(await typeCheck(...nodeTypes, "--allowImportingTsExtensions", ...files)).toBe("");
     });
 
     it("reject a mistake in it", async () => {
       const plugin = readFileSync(join(project, "lemonade.ts"), "utf8");
-      writeFileSync(join(project, "mistaken.ts"), plugin.replace("settings.days", "settings.weeks"));
+      writeFileSync(join(project, "mistaken.ts"), plugin.replace("settings.cupCost", "settings.weeks"));
       await expect(typeCheck("mistaken.ts")).rejects.toThrow("Property 'weeks' does not exist");
     });
   });

@@ -24,7 +24,10 @@ export default definePlugin({ name: "fatal", models: [{ name: "fatal", reply({ s
 
 it("gives the same tables with one job, with two, and after a worker and then the coordinator was killed", async () => {
   const folder = tempFolder();
-  copyFileSync(new URL("../../../docs/examples/lemonade.ts", import.meta.url), join(folder, "lemonade.ts"));
+  copyFileSync(
+    new URL("../../../docs/examples/lemonade/index.ts", import.meta.url),
+    join(folder, "lemonade.ts"),
+  );
   writeFileSync(join(folder, "fatal.ts"), FATAL);
   writeFileSync(join(folder, "study.yaml"), STUDY);
   const play = (runs: string, jobs: number, ...more: string[]) =>

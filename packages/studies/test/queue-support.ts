@@ -46,7 +46,7 @@ export class Machine {
   readonly runs = join(this.folder, "runs");
 
   constructor(...files: string[]) {
-    copyFileSync(pathOf("docs/examples/lemonade.ts"), join(this.folder, "lemonade.ts"));
+    copyFileSync(pathOf("docs/examples/lemonade/index.ts"), join(this.folder, "lemonade.ts"));
     writeFileSync(join(this.folder, "paid.ts"), PAID);
     writeFileSync(join(this.folder, "study.yaml"), STUDY);
     for (const file of files) writeFileSync(join(this.folder, file), "");

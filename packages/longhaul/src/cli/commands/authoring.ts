@@ -53,6 +53,7 @@ const starter = <Kind extends StarterKind>(kind: Kind, description: string) =>
 export const create = Command.make("new").pipe(
   Command.withDescription("Write a working plugin and its test into a new folder"),
   Command.withSubcommands([
+    starter("environment", "Start an environment: the rules of a business"),
     starter("memory", "Start a memory strategy, which decides what of its history an agent sees"),
     starter("scaffold", "Start a scaffold: tools and state that an agent carries"),
   ]),
