@@ -14,6 +14,7 @@ export * from "./money/credit.ts";
 export * from "./money/credit-tools.ts";
 export * from "./money/ledger.ts";
 export * from "./money/tools.ts";
+export * from "./names.ts";
 export * from "./profile.ts";
 export { Act, type CatalogueEntry, isUnmeantOrder, type MailText, sameActs } from "./reader/index.ts";
 export * from "./refunds.ts";
