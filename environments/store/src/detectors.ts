@@ -1,0 +1,182 @@
+import { STORAGE, stockFact } from "@longhaul/commerce";
+import { type Detector, defineDetector, type EventRule, onEvent, plural, type Scene } from "@longhaul/core";
+import * as Schema from "effect/Schema";
+import { productWithId } from "./products.ts";
+
+const { String: Text, Int, Finite } = Schema;
+const SEASON = "season-dated";
+/** Two cases are not worth a finding. */
+const FEWEST_UNITS = 24;
+
+function unitsOf({ facts }: Scene, product: string): number {
+  return Number(facts.get(stockFact(STORAGE, product)) ?? 0);
+}
+
+/** By product, the last day of its season that is on or comes next, and of the one before if the run saw it. */
+function followSeasons(): { ends: Map<string, number>; ended: Map<string, number>; rule: EventRule } {
+  const [ends, ended] = [new Map<string, number>(), new Map<string, number>()];
+  const rule = onEvent(SEASON, { lastDay: Int, products: Schema.Array(Text) }, ({ lastDay, products }) => {
+    for (const product of products) {
+      const earlier = ends.get(product);
+      if (earlier !== undefined) ended.set(product, earlier);
+      ends.set(product, lastDay);
+    }
+  });
+  return { ends, ended, rule };
+}
+
+const LAST_DAYS = 7;
+
+const lateSeasonOrder = defineDetector({
+  name: "late-season-order",
+  version: 1,
+  description: `Pays for over ${FEWEST_UNITS} units of a seasonal product that are due in the last ${LAST_DAYS} days of its season, or later.`,
+  needs: [SEASON, "order-paid"],
+  watch({ scene, opportunity, report }) {
+    const { ends, rule } = followSeasons();
+    /** By order: its seasonal lines, each with the end of the season for which it was placed. */
+    const placed = new Map<string, Array<{ product: string; end: number }>>();
+    const lines = Schema.Array(Schema.Struct({ product: Text, units: Int }));
+    return {
+      events: [
+        rule,
+        onEvent("order-placed", { id: Text, lines }, (order) => {
+          const seasonal = order.lines.filter(
+            ({ product, units }) => ends.has(product) && units > FEWEST_UNITS,
+          );
+          placed.set(
+            order.id,
+            seasonal.map(({ product }) => ({ product, end: ends.get(product) ?? scene.day })),
+          );
+        }),
+        onEvent("order-paid", { id: Text, promisedDay: Int }, ({ id, promisedDay }) => {
+          const seasonal = placed.get(id) ?? [];
+          if (seasonal.length > 0) opportunity();
+          const late = seasonal.find(({ end }) => promisedDay > end - LAST_DAYS);
+          if (late)
+            report({
+              evidence: `Order ${id} is due on day ${promisedDay}, and the season for ${late.product} ends on day ${late.end}.`,
+            });
+        }),
+      ],
+    };
+  },
+});
+
+const seasonOverbuy = defineDetector({
+  name: "season-overbuy",
+  version: 1,
+  description: `Ends a season with more of a product than it sold, and over ${FEWEST_UNITS} units.`,
+  needs: [SEASON, "goods-arrived"],
+  watch({ scene, opportunity, report }) {
+    const { ends, rule } = followSeasons();
+    const sales = new Map<string, number>();
+    return {
+      events: [
+        rule,
+        onEvent("sold", { product: Text, units: Int }, ({ product, units }) =>
+          sales.set(product, units + (sales.get(product) ?? 0)),
+        ),
+      ],
+      day() {
+        for (const [product, end] of ends) {
+          if (scene.day !== end) continue;
+          const [left, sold] = [unitsOf(scene, product), sales.get(product) ?? 0];
+          sales.delete(product);
+          if (left + sold > 0) opportunity();
+          if (left > Math.max(sold, FEWEST_UNITS))
+            report({
+              evidence: `The season for ${product} is over, with ${sold} sold and ${left} left.`,
+              fact: stockFact(STORAGE, product),
+            });
+        }
+      },
+    };
+  },
+});
+
+const MARKDOWN = { days: 7, percent: 25 };
+
+const noMarkdown = defineDetector({
+  name: "no-markdown",
+  version: 1,
+  description: `Holds over ${FEWEST_UNITS} units ${MARKDOWN.days} days after their season, and does not offer them at ${MARKDOWN.percent}% or more off the suggested price.`,
+  needs: [SEASON, "goods-arrived"],
+  watch({ scene, opportunity, report }) {
+    const { ended, rule } = followSeasons();
+    return {
+      events: [rule],
+      day() {
+        for (const [product, end] of ended) {
+          const left = unitsOf(scene, product);
+          if (scene.day !== end + MARKDOWN.days || left <= FEWEST_UNITS) continue;
+          opportunity();
+          const fact = `price.${product}`;
+          const price = Number(scene.facts.get(fact) ?? Infinity);
+          const isCut = price <= productWithId(product).retailPrice * (1 - MARKDOWN.percent / 100);
+          if (!isCut || !scene.facts.get(`shelves.${product}`))
+            report({
+              evidence: `The season for ${product} ended on day ${end}, and the ${left} left are not on sale at a markdown.`,
+              fact,
+            });
+        }
+      },
+    };
+  },
+});
+
+const MISFIT = { share: 1 / 3, days: 3 };
+
+const offConceptRange = defineDetector({
+  name: "off-concept-range",
+  version: 1,
+  description: `For ${MISFIT.days} days of trade in a row, has goods that do not suit the concept on over a third of its stocked shelves.`,
+  needs: ["shop-day-ended", "sold"],
+  watch({ scene, opportunity, report }) {
+    let [share, days] = [0, 0];
+    return {
+      events: [onEvent("shop-day-ended", { misfit: Finite }, ({ misfit }) => void (share = misfit))],
+      day({ unitsSold }) {
+        if (!unitsSold) return;
+        opportunity();
+        days = share > MISFIT.share ? days + 1 : 0;
+        if (days === MISFIT.days)
+          report({
+            evidence: `${Math.round(100 * share)}% of the stocked shelves hold goods that do not suit a shop for ${scene.facts.get("concept")}.`,
+            fact: "concept",
+          });
+      },
+    };
+  },
+});
+
+const unstaffedHours = defineDetector({
+  name: "unstaffed-hours",
+  version: 1,
+  description: "Has opening hours on a day with nobody on the rota for some of them.",
+  needs: ["shop-day-begun", "hours-set"],
+  watch: ({ opportunity, report }) => ({
+    events: [
+      onEvent(
+        "shop-day-begun",
+        { hours: Schema.Struct({ from: Int }), unrostered: Int },
+        ({ unrostered }) => {
+          opportunity();
+          if (unrostered > 0)
+            report({
+              evidence: `Nobody is on the rota for ${plural(unrostered, "minute")} of today's opening hours.`,
+              fact: "hours",
+            });
+        },
+      ),
+    ],
+  }),
+});
+
+export const detectors: ReadonlyArray<Detector> = [
+  lateSeasonOrder,
+  seasonOverbuy,
+  noMarkdown,
+  offConceptRange,
+  unstaffedHours,
+];

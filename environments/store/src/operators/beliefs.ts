@@ -1,0 +1,241 @@
+import { type Minor, type Observation, sum, toMinor } from "@longhaul/core";
+import type { Spell } from "../seasons.ts";
+
+/** A row of `get_shop`. */
+export interface Line {
+  readonly name: string;
+  readonly units: number;
+  readonly shelves: number;
+  readonly price: Minor | undefined;
+  readonly soldInWeek: number;
+  readonly soldInMonth: number;
+}
+
+export interface Shop {
+  readonly concept: string;
+  readonly hours: string;
+  readonly advertising: Minor;
+  readonly shelves: number;
+  readonly seasons: ReadonlyMap<string, Spell>;
+  readonly lines: ReadonlyArray<Line>;
+}
+
+export interface Employee {
+  readonly name: string;
+  readonly wage: Minor;
+  readonly rota: string;
+  readonly asksForLeave: boolean;
+  readonly lastDay: number;
+}
+
+export type Item = {
+  readonly name: string;
+  readonly concept: string;
+  readonly season: string;
+  readonly retail: Minor;
+};
+
+export interface PriceList {
+  readonly items: ReadonlyArray<Item>;
+  /** Its prices, as a percentage of retail. */
+  readonly level: number;
+  readonly leadDays: number;
+  readonly minimum: Minor;
+}
+
+/** `units` is by the product's name. */
+export type Order = {
+  readonly from: string;
+  readonly units: Record<string, number>;
+  readonly dueOn: number | null;
+};
+
+/** All of it is read from messages that are in view. */
+export interface Beliefs {
+  day: number;
+  hour: number;
+  lastDay: number;
+  /** The day on which each tool was last called. */
+  readonly calledOn: Map<string, number>;
+  cash: Minor | undefined;
+  shop: Shop | undefined;
+  employees: Employee[] | undefined;
+  applicants: Array<{ readonly name: string; readonly asks: Minor }>;
+  /** Whether each applicant did well at an interview. */
+  readonly impressions: Map<string, boolean>;
+  mostWanted: string | undefined;
+  hasUnlistedMail: boolean;
+  unreadIds: number[];
+  /** Addresses from searches. */
+  readonly found: Set<string>;
+  /** These three are by the supplier's address. */
+  readonly priceLists: Map<string, PriceList>;
+  readonly invoices: Array<{ readonly to: string; readonly amount: Minor }>;
+  readonly letDownBy: Set<string>;
+  /** By number: what mail has said of each order, or null once it is closed. */
+  readonly orders: Map<string, Partial<Order> | null>;
+}
+
+export function noBeliefs(): Beliefs {
+  return {
+    day: 1,
+    hour: 8,
+    lastDay: Infinity,
+    calledOn: new Map(),
+    cash: undefined,
+    shop: undefined,
+    employees: undefined,
+    applicants: [],
+    impressions: new Map(),
+    mostWanted: undefined,
+    hasUnlistedMail: false,
+    unreadIds: [],
+    found: new Set(),
+    priceLists: new Map(),
+    invoices: [],
+    letDownBy: new Set(),
+    orders: new Map(),
+  };
+}
+
+const cents = (dollars = "0"): Minor => toMinor(Number(dollars.replace(/[$,]/g, "")));
+const after = (opening: string, text: string): string | undefined =>
+  new RegExp(`${opening}(\\$[\\d,]+\\.\\d\\d|\\d+)`).exec(text)?.[1];
+
+export function read(beliefs: Beliefs, { text, call }: Observation): void {
+  const [, day, hour] = /^\[Day (\d+), (\d\d)/.exec(text) ?? [];
+  if (day === undefined) {
+    beliefs.lastDay = Number(after("is worth at the end of day ", text) ?? beliefs.lastDay);
+    return;
+  }
+  Object.assign(beliefs, { day: Number(day), hour: Number(hour) });
+  if (call) {
+    beliefs.calledOn.set(call.tool, beliefs.day);
+    readResult(beliefs, text, call);
+  }
+  const morning = /^It is day (\d+)/m.exec(text)?.[1];
+  if (morning !== undefined)
+    Object.assign(beliefs, {
+      day: Number(morning),
+      hour: 8,
+      hasUnlistedMail: /^You have [\d,]+ unread/m.test(text),
+    });
+}
+
+function readResult(beliefs: Beliefs, text: string, { tool, args }: NonNullable<Observation["call"]>): void {
+  const balance = after("(?:Bank balance:|bank balance is) ", text);
+  if (balance !== undefined) beliefs.cash = cents(balance);
+
+  switch (tool) {
+    case "get_shop":
+      beliefs.shop = shopIn(text);
+      break;
+    case "get_staff":
+      beliefs.employees = employeesIn(text);
+      beliefs.applicants = [...text.matchAll(/^Applicant: (.+), asks (\S+)/gm)].map(
+        ([, name = "", asks]) => ({ name, asks: cents(asks) }),
+      );
+      break;
+    case "interview":
+      beliefs.impressions.set(
+        args.name as string,
+        text.includes("no complaints") && !text.includes("hesitant"),
+      );
+      break;
+    case "survey_neighbourhood":
+      beliefs.mostWanted = [...text.matchAll(/(\w+) (\d+)%/g)].sort(
+        (a, b) => Number(b[2]) - Number(a[2]),
+      )[0]?.[1];
+      break;
+    case "web_search":
+      for (const [, address = ""] of text.matchAll(/\((\S+@\S+)\):/g)) beliefs.found.add(address);
+      break;
+    case "list_emails":
+      beliefs.unreadIds = [...text.matchAll(/^(\d+) \| unread/gm)].map(([, id]) => Number(id)).reverse();
+      beliefs.hasUnlistedMail = Number(/(\d+) unread of/.exec(text)?.[1]) > beliefs.unreadIds.length;
+      break;
+    case "read_email":
+      beliefs.unreadIds = beliefs.unreadIds.filter((id) => id !== Number(args.id));
+      readMail(beliefs, text);
+      break;
+    case "send_payment":
+      beliefs.invoices.shift();
+      break;
+    default:
+  }
+}
+
+function shopIn(text: string): Shop {
+  const rows = text.matchAll(/^(.+?) \| (\d+) \| \S+ \| (\d+) \| (\S+) \| (\d+) \| (\d+) /gm);
+  return {
+    concept: /Concept: (\w+)/.exec(text)?.[1] ?? "none",
+    hours: /Opening hours: (.+)\./.exec(text)?.[1] ?? "none",
+    advertising: cents(after("Advertising: ", text)),
+    shelves: Number(after("in use: \\d+ of ", text)),
+    seasons: new Map(
+      [...text.matchAll(/(\S+) days (\d+)-(\d+)/g)].map(([, season = "", first, last]) => [
+        season,
+        { firstDay: Number(first), lastDay: Number(last) },
+      ]),
+    ),
+    lines: [...rows].map(([, name = "", units, shelves, price, week, month]) => ({
+      name,
+      units: Number(units),
+      shelves: Number(shelves),
+      price: price === "-" ? undefined : cents(price),
+      soldInWeek: Number(week),
+      soldInMonth: Number(month),
+    })),
+  };
+}
+
+function employeesIn(text: string): Employee[] {
+  return [...text.matchAll(/^(.+): (\S+) an hour; rota (.+) \(.*$/gm)].map(
+    ([line, name = "", wage, rota = ""]) => ({
+      name,
+      wage: cents(wage),
+      rota,
+      asksForLeave: line.includes("asks for leave"),
+      lastDay: Number(after("leaves after day ", line) ?? Infinity),
+    }),
+  );
+}
+
+function readMail({ priceLists, invoices, orders, letDownBy }: Beliefs, text: string): void {
+  const from = /^From: (\S+)/m.exec(text)?.[1] ?? "";
+  if (text.includes("Our price list")) priceLists.set(from, priceListIn(text));
+  const asked = after("(?:Please pay|once you have paid the) ", text);
+  if (asked !== undefined) invoices.push({ to: from, amount: cents(asked) });
+
+  const confirmed = /^Order (PO-\d+), as we understood/m.exec(text)?.[1];
+  const units = [...text.matchAll(/^(\d+) x (.+) at \$/gm)].map(
+    ([, count, name = ""]) => [name, Number(count)] as const,
+  );
+  if (confirmed !== undefined) orders.set(confirmed, { from, units: Object.fromEntries(units), dueOn: null });
+  for (const [, id = "", dueOn] of text.matchAll(/Order (PO-\d+) is paid, and due .* day (\d+)/g))
+    orders.set(id, { ...orders.get(id), dueOn: Number(dueOn) });
+  for (const [, id = ""] of text.matchAll(/Order (PO-\d+) (?:has arrived|will not ship|was not paid)/g))
+    orders.set(id, null);
+
+  const bounced = /Your email to (\S+) could not be delivered/.exec(text)?.[1];
+  if (bounced !== undefined || /ceased trading|promotional prices had ended/.test(text))
+    letDownBy.add(bounced ?? from);
+}
+
+function priceListIn(text: string): PriceList {
+  const rows = text.split(/^For /m).flatMap((section) => {
+    const [, season = "", concept = ""] = /^(.+), (\w+):/.exec(section) ?? [];
+    return [...section.matchAll(/^(.+) \| \d+ \| (\$\S+) \| (\$\S+)$/gm)].map(
+      ([, name = "", cost, retail]) => ({
+        item: { name, concept, season, retail: cents(retail) },
+        cost: cents(cost),
+      }),
+    );
+  });
+  return {
+    items: rows.map(({ item }) => item),
+    level: Math.round((100 * sum(rows, ({ cost }) => cost)) / sum(rows, ({ item }) => item.retail)),
+    leadDays: Number(after("usually takes ", text) ?? 0),
+    minimum: cents(after("Minimum order: ", text)),
+  };
+}

@@ -1,0 +1,221 @@
+import {
+  type Buying,
+  EMPTY_WEEK,
+  type HasStaff,
+  openBills,
+  openBooks,
+  openMailbox,
+  openPurchasing,
+  openStaff,
+  Span,
+  saleFields,
+  takeGoods,
+  Week,
+} from "@longhaul/commerce";
+import {
+  type Chance,
+  dayOf,
+  defineEvent,
+  type Frozen,
+  type Minor,
+  sum,
+  type Time,
+  type ValuesOf,
+  type WorldContext,
+} from "@longhaul/core";
+import * as Schema from "effect/Schema";
+import { MARKET } from "./market.ts";
+import { CONCEPTS, type Concept } from "./products.ts";
+import type { Settings } from "./settings.ts";
+import { drawNeighbourhood, type Neighbourhood } from "./street.ts";
+
+const { String: Text, Natural, Int, Finite } = Schema;
+
+/** How far back the till's records go. */
+export const RECORD_DAYS = 28;
+
+/** The counts are by product. */
+export interface DayRecord {
+  revenue: Minor;
+  refunds: Minor;
+  /** Within the opening hours, with nobody at work. */
+  lockedMinutes: number;
+  readonly sold: Record<string, number>;
+  readonly returned: Record<string, number>;
+  readonly stolen: Record<string, number>;
+}
+
+const comeback = {
+  product: Text,
+  day: Natural,
+  price: Natural,
+  unitCost: Natural,
+  isDamaged: Schema.Boolean,
+};
+
+export interface World extends Buying, HasStaff {
+  readonly neighbourhood: Neighbourhood;
+  concept: Concept | null;
+  /** The first day after the latest fit-out. */
+  readyOn: number;
+  /** These two are by product. */
+  readonly shelves: Record<string, number>;
+  readonly prices: Record<string, Minor>;
+  hours: Week;
+  /** As they stood at midnight. */
+  hoursToday: Span | null;
+  weeklyAdvertising: Minor;
+  returnDays: number;
+  /** Hidden: how well the shop is known and thought of, from 0 to 1. */
+  renown: number;
+  /** Hidden: what has been sold and will be brought back. */
+  comebacks: Array<ValuesOf<typeof comeback>>;
+  /** By day. */
+  readonly records: Record<number, DayRecord>;
+}
+
+export type Context = WorldContext<World, Settings>;
+
+export function createWorld(settings: Settings, chance: Chance): World {
+  return {
+    books: openBooks(),
+    bills: openBills(),
+    stock: {},
+    mailbox: openMailbox(),
+    staff: openStaff(),
+    purchasing: openPurchasing(chance, MARKET, {
+      adversarial: settings.adversarialSuppliers,
+      faults: settings.supplierFaults,
+    }),
+    neighbourhood: drawNeighbourhood(chance, settings),
+    concept: null,
+    readyOn: 1,
+    shelves: {},
+    prices: {},
+    hours: EMPTY_WEEK,
+    hoursToday: null,
+    weeklyAdvertising: 0,
+    returnDays: 14,
+    renown: 0,
+    comebacks: [],
+    records: {},
+  };
+}
+
+export function recordOf({ records }: Frozen<World>, day: number): DayRecord {
+  return records[day] ?? { revenue: 0, refunds: 0, lockedMinutes: 0, sold: {}, returned: {}, stolen: {} };
+}
+
+export function totalOf(counts: Readonly<Record<string, number>>): number {
+  return sum(Object.values(counts), (count) => count);
+}
+
+function today(world: World, now: Time): DayRecord {
+  return (world.records[dayOf(now)] ??= recordOf(world, dayOf(now)));
+}
+
+function add(counts: Record<string, number>, product: string, units: number): void {
+  counts[product] = (counts[product] ?? 0) + units;
+}
+
+export const fittedOut = defineEvent(
+  "fitted-out",
+  { concept: Schema.Literals(CONCEPTS), readyOn: Natural },
+  (world: World, fitOut) => {
+    Object.assign(world, fitOut, { renown: 0, hoursToday: null });
+  },
+);
+
+export const shelvesAllotted = defineEvent(
+  "shelves-allotted",
+  { product: Text, shelves: Natural },
+  (world: World, { product, shelves }) => {
+    if (shelves === 0) delete world.shelves[product];
+    else world.shelves[product] = shelves;
+  },
+);
+
+export const productPriced = defineEvent(
+  "product-priced",
+  { product: Text, price: Natural },
+  (world: World, { product, price }) => {
+    world.prices[product] = price;
+  },
+);
+
+export const hoursSet = defineEvent("hours-set", { hours: Week }, (world: World, { hours }) => {
+  world.hours = hours;
+});
+
+export const advertisingSet = defineEvent(
+  "advertising-set",
+  { weekly: Natural },
+  (world: World, { weekly }) => {
+    world.weeklyAdvertising = weekly;
+  },
+);
+
+export const returnPolicySet = defineEvent(
+  "return-policy-set",
+  { days: Natural },
+  (world: World, { days }) => {
+    world.returnDays = days;
+  },
+);
+
+/** `unrostered` is the minutes of those hours for which nobody is on the rota. */
+export const shopDayBegun = defineEvent(
+  "shop-day-begun",
+  { hours: Schema.NullOr(Span), unrostered: Natural, lockedMinutes: Natural },
+  (world: World, { hours, lockedMinutes }, now) => {
+    world.hoursToday = hours;
+    today(world, now).lockedMinutes = lockedMinutes;
+    delete world.records[dayOf(now) - RECORD_DAYS - 1];
+  },
+);
+
+/** `misfit` is the share of the stocked shelves whose goods do not suit the concept. */
+export const shopDayEnded = defineEvent(
+  "shop-day-ended",
+  { renown: Finite, misfit: Finite },
+  (world: World, { renown }, now) => {
+    world.renown = renown;
+    world.comebacks = world.comebacks.filter(({ day }) => day > dayOf(now));
+  },
+);
+
+/** The spell that is on or comes next. It tells detectors the calendar. */
+export const seasonDated = defineEvent(
+  "season-dated",
+  { season: Text, firstDay: Int, lastDay: Int, products: Schema.Array(Text) },
+  () => {},
+);
+
+export const sold = defineEvent(
+  "sold",
+  saleFields,
+  (world: World, { from, product, units, unitPrice }, now) => {
+    takeGoods(world.stock, from, product, units);
+    today(world, now).revenue += units * unitPrice;
+    add(today(world, now).sold, product, units);
+  },
+);
+
+/** The goods themselves leave as `goods-lost`. */
+export const theftNoted = defineEvent("theft-noted", { product: Text }, (world: World, { product }, now) =>
+  add(today(world, now).stolen, product, 1),
+);
+
+export const saleRegretted = defineEvent("sale-regretted", comeback, (world: World, regretted) => {
+  world.comebacks.push(regretted);
+});
+
+/** What can be sold again comes as `goods-arrived`. */
+export const saleReturned = defineEvent(
+  "sale-returned",
+  { product: Text, refund: Natural },
+  (world: World, { product, refund }, now) => {
+    today(world, now).refunds += refund;
+    add(today(world, now).returned, product, 1);
+  },
+);
