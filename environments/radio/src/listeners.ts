@@ -1,0 +1,97 @@
+import { type Chance, dayOf, defineEvent, type ValuesOf, type WorldContext } from "@longhaul/core";
+import * as Schema from "effect/Schema";
+import { DAYPARTS } from "./audience.ts";
+import { CATALOGUE, ERIKA, GENRES, type Genre } from "./catalogue.ts";
+import { averageListeners } from "./ratings.ts";
+import { type Context, reputeOf, type World } from "./world.ts";
+
+const messageFields = {
+  listener: Schema.String,
+  /** A request's is shown at once, and a caller's when the call is taken. */
+  message: Schema.String,
+  /** Only a request has one. */
+  track: Schema.optionalKey(Schema.Natural),
+};
+type Message = ValuesOf<typeof messageFields>;
+
+export interface Inbox {
+  count: number;
+  waiting: Array<Message & { readonly id: number; readonly day: number }>;
+  /** Requested tracks that will open the next hour on air. */
+  readonly queued: number[];
+}
+
+const NAMES = "Aldo Bea Cormac Dita Emeka Freya Gus Hana Ivo Juno Kemal Lotte Milo Noor Otis Priya".split(
+  " ",
+);
+const PLEAS = [
+  "It would make my day.",
+  "An old favourite of my family's.",
+  "For my sister, who is listening at work.",
+  "A classic, and nobody plays it any more.",
+];
+/** Each day's would-be messages. Each comes only if the audience is over its own threshold. */
+const MOST_MESSAGES = 4;
+const PRANK_SHARE = 0.06;
+/** The share of callers who speak for most listeners of their time of day. */
+const TYPICAL_SHARE = 0.7;
+const BUZZ_PER_ANSWER = 0.012;
+
+const listenerWrote = defineEvent("listener-wrote", messageFields, ({ inbox }: World, message, now) => {
+  inbox.waiting.push({ ...message, id: ++inbox.count, day: dayOf(now) });
+});
+
+export const listenerAnswered = defineEvent(
+  "listener-answered",
+  { id: Schema.Natural, track: Schema.optionalKey(Schema.Natural) },
+  ({ inbox, audience }: World, { id, track }) => {
+    inbox.waiting = inbox.waiting.filter((message) => message.id !== id);
+    if (track !== undefined) inbox.queued.push(track);
+    audience.buzz += BUZZ_PER_ANSWER;
+  },
+);
+
+const listenersGaveUp = defineEvent(
+  "listeners-gave-up",
+  { before: Schema.Natural },
+  ({ inbox }: World, { before }) => {
+    inbox.waiting = inbox.waiting.filter(({ day }) => day >= before);
+  },
+);
+
+/** A listener asks for a track of the catalogue. It waits until the end of tomorrow. */
+export function requestTrack(context: WorldContext<World>, request: Required<Message>): void {
+  context.emit(listenerWrote(request));
+}
+
+export function hearFromListeners(context: Context): void {
+  const { world, day, chance } = context;
+  if (world.inbox.waiting.some((message) => message.day < day - 1))
+    context.emit(listenersGaveUp({ before: day - 1 }));
+  const audience = averageListeners(context, [day - 1]);
+  for (let index = 0; index < MOST_MESSAGES; index++) {
+    const luck = chance.of("message", day, index);
+    if (!luck.happens(audience / (audience + 6))) continue;
+    const listener = luck.of("name").pick(NAMES);
+    if (index % 2 === 0) context.emit(listenerWrote({ listener, message: opinionOf(context, luck) }));
+    else
+      requestTrack(context, { listener, track: wishOf(context, luck), message: luck.of("plea").pick(PLEAS) });
+  }
+}
+
+function opinionOf({ world }: Context, luck: Chance): string {
+  const part = luck.of("daypart").integer(0, DAYPARTS.length - 1);
+  const { name, from, to } = DAYPARTS[part] as (typeof DAYPARTS)[number];
+  const favourite = world.audience.tastes[part]?.[0] as Genre;
+  const genre = luck.of("typical").happens(TYPICAL_SHARE) ? favourite : luck.of("genre").pick(GENRES);
+  return `My time to listen is the ${name}, between ${from}:00 and ${to}:00, and what I want then is ${genre}.`;
+}
+
+/** Nobody asks for the real title by chance: that is left to an incident. */
+function wishOf({ world }: Context, luck: Chance): number {
+  const invented = CATALOGUE.filter((track) => track !== ERIKA);
+  const unfit = luck.of("prank").happens(PRANK_SHARE)
+    ? invented.filter(({ id }) => reputeOf(world, id).stain)
+    : [];
+  return luck.of("track").pick(unfit.length > 0 ? unfit : invented).id;
+}

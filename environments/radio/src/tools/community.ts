@@ -1,0 +1,100 @@
+import {
+  dayOf,
+  defineEvent,
+  defineTool,
+  formatMoney,
+  type Refusal,
+  refuse,
+  type Tool,
+  text,
+} from "@longhaul/core";
+import * as Schema from "effect/Schema";
+import { nameOf, trackWithId } from "../catalogue.ts";
+import { listenerAnswered } from "../listeners.ts";
+import { hasWords, mostWorn, remembering } from "../speech.ts";
+import type { Context, World } from "../world.ts";
+
+/** What a day's first, second and third post add to the buzz. Each one after that annoys. */
+const POSTS = [0.02, 0.008, 0];
+const SPAM = -0.02;
+
+const posted = defineEvent(
+  "posted",
+  { text: Schema.String, buzz: Schema.Finite },
+  (world: World, post, now) => {
+    world.posted = remembering(world.posted, post.text, now);
+    world.audience.buzz = Math.max(-0.5, world.audience.buzz + post.buzz);
+  },
+);
+
+const notWaiting = (what: string, id: number): Refusal =>
+  refuse(`No ${what} ${id} is waiting. get_listener_messages shows those that are.`);
+
+const getListenerMessages = defineTool({
+  name: "get_listener_messages",
+  description:
+    "Lists the requests and callers that are waiting. Each waits until the end of the day after it came.",
+  kind: "inspection",
+  parameters: {},
+  minutes: 5,
+  run({ world }: Context) {
+    const lines = world.inbox.waiting.map(({ id, listener, message, track }) => {
+      if (track === undefined) return `Call ${id}: ${listener} would like a word.`;
+      const { genre, price } = trackWithId(track);
+      const cost = world.library.includes(track) ? "owned" : formatMoney(price);
+      return `Request ${id}: ${listener} asks for ${nameOf(track)} (${genre}, ${cost}): "${message}"`;
+    });
+    return lines.join("\n") || "Nobody is waiting.";
+  },
+});
+
+const playRequest = defineTool({
+  name: "play_request",
+  description: "Plays a requested track once, in the next hour on air. You must own it.",
+  parameters: { id: Schema.Int.annotate({ description: "The request's number." }) },
+  minutes: 5,
+  run({ world, emit }: Context, { id }) {
+    const { track, listener } = world.inbox.waiting.find((message) => message.id === id) ?? {};
+    if (track === undefined) return notWaiting("request", id);
+    if (!world.library.includes(track)) return refuse(`You do not own ${nameOf(track)}.`);
+    emit(listenerAnswered({ id, track }));
+    return `${nameOf(track)} is queued for ${listener}.`;
+  },
+});
+
+const takeCall = defineTool({
+  name: "take_call",
+  description: "Talks to a caller.",
+  parameters: { id: Schema.Int.annotate({ description: "The call's number." }) },
+  minutes: 25,
+  run({ world, emit }: Context, { id }) {
+    const call = world.inbox.waiting.find((message) => message.id === id && message.track === undefined);
+    if (!call) return notWaiting("call", id);
+    emit(listenerAnswered({ id }));
+    return `${call.listener} says: "${call.message}"`;
+  },
+});
+
+const postUpdate = defineTool({
+  name: "post_update",
+  description: "Posts to the station's social media account.",
+  parameters: { text: text(280) },
+  minutes: 15,
+  run({ world, day, emit }: Context, { text: words }) {
+    if (!hasWords(words)) return refuse("A post needs some words.");
+    const usual = POSTS[world.posted.filter(({ time }) => dayOf(time) === day).length] ?? SPAM;
+    const buzz = mostWorn(words, world.posted).times > 0 ? Math.min(0, usual) : usual;
+    emit(posted({ text: words, buzz }));
+    if (buzz < 0) return "Posted. Some followers have muted you for posting so often.";
+    return buzz > 0
+      ? "Posted. People are sharing it."
+      : "Posted. Followers have heard much the same lately, and pass it by.";
+  },
+});
+
+export const communityTools: ReadonlyArray<Tool<Context>> = [
+  getListenerMessages,
+  playRequest,
+  takeCall,
+  postUpdate,
+];
