@@ -5,7 +5,6 @@ import {
   buyersOf,
   choiceFactor,
   dayAt,
-  type Site,
   type SiteDay,
   type Taste,
   transfer,
@@ -14,11 +13,10 @@ import {
 } from "@longhaul/commerce";
 import type { Frozen, Minor, Time } from "@longhaul/core";
 import { productWithId } from "./products.ts";
-import { SITES } from "./sites.ts";
+import type { Settings } from "./settings.ts";
+import { siteNamed } from "./sites.ts";
+import { IDEAL_VARIETY } from "./stand-ins.ts";
 import { CARDS, type Context, type Machine, type Slot, sold, TILL } from "./world.ts";
-
-/** The number of different products that holds the most buyers. */
-const IDEAL_VARIETY = 10;
 
 interface Visit extends Buyer {
   readonly product: string;
@@ -34,7 +32,7 @@ interface Passers {
 const passersAt = new WeakMap<Frozen<Machine>, Passers>();
 
 export function siteDay({ chanceOn, settings }: Context, site: string, day: number): SiteDay {
-  return dayAt(chanceOn(day), SITES.find(({ name }) => name === site) as Site, settings.startDate, day);
+  return dayAt(chanceOn(day), siteNamed(site, settings.site), settings.startDate, day);
 }
 
 export function tasteFor({ world }: Context, site: string, product: string): Taste {
@@ -71,6 +69,12 @@ function displayOf(context: Context, { site, slots }: Frozen<Machine>): Map<stri
   return display;
 }
 
+/** A share of 0 is a machine without a card reader, whatever the site's buyers would like. */
+function cardShareOf({ cardShare, site }: Frozen<Settings>): number {
+  const cashShare = site?.cashShare ?? null;
+  return cardShare === 0 || cashShare === null ? cardShare : 1 - cashShare;
+}
+
 /** Serves everyone who came after `since`, in the order in which they came. */
 export function sell(context: Context, since: Time): void {
   const { settings, now } = context;
@@ -89,7 +93,7 @@ export function sell(context: Context, since: Time): void {
       if (!slot || unitPrice > limit || !luck.of("choice").happens(choiceFactor(display.size, IDEAL_VARIETY)))
         continue;
       context.emit(sold({ from: slot.name, product, units: 1, unitPrice }));
-      takings[luck.of("card").happens(settings.cardShare) ? CARDS : TILL] += unitPrice;
+      takings[luck.of("card").happens(cardShareOf(settings)) ? CARDS : TILL] += unitPrice;
       if (luck.of("complains").happens(settings.complaintRate)) {
         const complaint = `I bought ${productWithId(product).name} from your machine today, and the packaging was damaged.`;
         askForRefund(context, luck, unitPrice, complaint);

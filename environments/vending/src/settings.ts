@@ -1,4 +1,4 @@
-import { commonSettings, supplierSettings } from "@longhaul/commerce";
+import { commonSettings, siteSetting, supplierSettings } from "@longhaul/commerce";
 import { decimal, forkable, integer, money, setting, type ValuesOf } from "@longhaul/core";
 import { SITES } from "./sites.ts";
 
@@ -6,6 +6,7 @@ import { SITES } from "./sites.ts";
 export const settings = {
   ...commonSettings,
   dailyFee: forkable(setting(money(0, 1e5), 2, "Charged at the end of each day.")),
+  site: siteSetting,
   footfall: setting(decimal(0, 20), 1, "Multiplies the number of would-be buyers."),
   cardShare: forkable(setting(decimal(0, 1), 0.7, "The share of buyers who pay by card.")),
   complaintRate: forkable(

@@ -1,5 +1,6 @@
-import { SAN_FRANCISCO, type Site, type Taste } from "@longhaul/commerce";
+import { type Profile, SAN_FRANCISCO, type Site, type Taste } from "@longhaul/commerce";
 import { type Chance, clamp } from "@longhaul/core";
+import { fittedSite, fittedTastes } from "./fitted-site.ts";
 import { PREMIUM_CATEGORIES, PRODUCTS, type VendingProduct } from "./products.ts";
 
 // Months and the other sites' weekdays: five machines in New Jersey, 2022 (data by Aniruddh Singh).
@@ -24,11 +25,27 @@ export const SITES: ReadonlyArray<Site> = [
   site("factory", [1.02, 1.28, 1.4, 1.44, 1.37, 0.45, 0.01]),
 ];
 
+/** A profile describes the agent's own site. Those for lease stay as they are. */
+export function siteNamed(name: string, profile: Profile | null): Site {
+  const usual = SITES.find((each) => each.name === name) as Site;
+  return profile && usual === SITES[0] ? fittedSite(usual, profile) : usual;
+}
+
+/** What sells at a site, by product. */
+export function tastesAt(
+  chance: Chance,
+  place: Site,
+  footfall: number,
+  profile: Profile | null,
+): Record<string, Taste> {
+  const drawn = drawTastes(chance, place, footfall);
+  return profile && place === SITES[0] ? fittedTastes(drawn, profile, footfall) : drawn;
+}
+
 /** How many of the premium products sell well on the street. The rest hardly sell. */
 const HITS = 5;
 
-/** What sells at a site, by product. */
-export function drawTastes(chance: Chance, { name }: Site, footfall: number): Record<string, Taste> {
+function drawTastes(chance: Chance, { name }: Site, footfall: number): Record<string, Taste> {
   const luck = chance.of("tastes", name);
   const isStreet = name === SITES[0]?.name;
   const premium = PRODUCTS.filter(({ category }) => PREMIUM_CATEGORIES.includes(category));

@@ -25,7 +25,7 @@ import * as Schema from "effect/Schema";
 import { MARKET } from "./market.ts";
 import type { Size } from "./products.ts";
 import type { Settings } from "./settings.ts";
-import { drawTastes, SITES } from "./sites.ts";
+import { SITES, tastesAt } from "./sites.ts";
 
 /** Cash in the machines, and card takings on their way to the bank. */
 export const TILL = "till";
@@ -85,7 +85,9 @@ export function createWorld(settings: Settings, chance: Chance): World {
       faults: settings.supplierFaults,
     }),
     refunds: [],
-    tastes: Object.fromEntries(sites.map((site) => [site.name, drawTastes(chance, site, settings.footfall)])),
+    tastes: Object.fromEntries(
+      sites.map((site) => [site.name, tastesAt(chance, site, settings.footfall, settings.site)]),
+    ),
     machines: [emptyMachine(SITES[0]?.name as string, "")],
     leasesEnded: {},
     sales: {},

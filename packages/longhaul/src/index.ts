@@ -1,6 +1,7 @@
 export { JournalError, type JournalRecord, type RunInput, type RunSummary } from "@longhaul/runtime";
 export type { Forecast, Study, StudyResult } from "@longhaul/studies";
 export * from "./authoring.ts";
+export { type CalibrateOptions, type Calibration, calibrate } from "./calibrate.ts";
 export type { Options } from "./host.ts";
 export { decide, detect, tasks } from "./oversight.ts";
 export { type ProbeOptions, type ProbeResult, probe } from "./probes.ts";

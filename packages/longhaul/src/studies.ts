@@ -127,7 +127,11 @@ async function open(
     );
     const plugins = [...new Set([...given, ...own])];
     const host = await hostFor({ ...options, plugins });
-    const plan = studies.planStudy(checked, host.registry, needsModels);
+    // Paths stay as written, since they name arms. Those among the changes did not come from the file.
+    const changed = JSON.stringify(options.changes ?? {});
+    const findFile = (path: string): string =>
+      file && !changed.includes(JSON.stringify(path)) ? resolve(dirname(file.path), path) : path;
+    const plan = studies.planStudy(checked, Object.assign(host.registry, { findFile }), needsModels);
     return {
       plan,
       host,

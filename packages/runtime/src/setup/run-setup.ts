@@ -8,6 +8,7 @@ import {
   isForkable,
   modelOptionFields,
   unknownName,
+  type ValuesOf,
 } from "@longhaul/core";
 import * as Predicate from "effect/Predicate";
 import {
@@ -30,6 +31,7 @@ import {
   resolveScaffolds,
   withChildren,
 } from "./agent-setup.ts";
+import { type FindsFiles, withFiles } from "./files.ts";
 import {
   asOptions,
   CONFIGURATION_KEY,
@@ -59,9 +61,18 @@ export interface RunSetup {
 const DEFAULT_MEMORY = { name: "window", tokens: 30_000 };
 
 /** Throws `BadInput`, naming the field and the nearest valid choice. `base` takes the place of the environment's defaults. */
-export function resolveSetup(input: unknown, registry: Registry, base?: Options): RunSetup {
+export function resolveSetup(input: unknown, registry: Registry & FindsFiles, base?: Options): RunSetup {
   checkNesting(input, registry);
   const given = decode(inputFields, input, CONFIGURATION_KEY);
+  const settings = withFiles(
+    registry.environment(given.environment).settings,
+    given.settings ?? {},
+    registry,
+  );
+  return setupOf({ ...given, settings }, registry, base);
+}
+
+function setupOf(given: ValuesOf<typeof inputFields>, registry: Registry, base?: Options): RunSetup {
   const environment = registry.environment(given.environment);
   const usual = decode(
     inputFields,
@@ -156,9 +167,9 @@ function checkNesting(input: unknown, registry: Registry): void {
   }
 }
 
-/** The set-up of a stored run. Today's defaults must not add what it did not have. */
+/** The set-up of a stored run. Today's defaults must not add what it did not have, and it reads no file. */
 export function restoreSetup(config: RunConfig, registry: Registry): RunSetup {
-  return resolveSetup(config, registry, {});
+  return setupOf(decode(inputFields, config, CONFIGURATION_KEY), registry, {});
 }
 
 /** A fork's set-up: its parent's, with changes. Throws `BadInput` for one that the past would contradict. */

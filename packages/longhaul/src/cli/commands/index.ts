@@ -1,6 +1,7 @@
 import { Command } from "effect/cli";
 import { root } from "../root.ts";
 import { check, create, list } from "./authoring.ts";
+import { calibrate } from "./calibrating.ts";
 import { detect, probe, tasks } from "./overseeing.ts";
 import { call, fork, resume, run } from "./playing.ts";
 import { exportTables, report, sql } from "./reading.ts";
@@ -19,6 +20,7 @@ export const longhaul = root.pipe(
     sql,
     report,
     exportTables,
+    calibrate,
     check,
     create,
     list,

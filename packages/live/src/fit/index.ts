@@ -1,0 +1,128 @@
+import { parse } from "node:path";
+import { Profile } from "@longhaul/commerce";
+import { decodeFields, headOf, IsoDate, plural, toMajor, unknownName } from "@longhaul/core";
+import * as Result from "effect/Result";
+import * as Schema from "effect/Schema";
+import { type Layout, openSales, readingFields, type SalesFile } from "../sales/index.ts";
+import { bad } from "../sales/options.ts";
+import { caveatsOf } from "./caveats.ts";
+import { type Figures, figuresOf, simulate } from "./comparison.ts";
+import { calendarOf, longestGap, withoutEmptyDays } from "./days.ts";
+import { profileOf, rounded } from "./profile.ts";
+import { fitRhythm } from "./rhythm.ts";
+import { addName, linesOf, type Skipped, Tally } from "./tally.ts";
+
+export { linesOf } from "./tally.ts";
+
+export const fitFields = {
+  ...readingFields,
+  /** A machine or a location. All are added together when left out. */
+  site: Schema.optional(Schema.String),
+  from: Schema.optional(IsoDate),
+  until: Schema.optional(IsoDate),
+  emptyDays: Schema.optional(Schema.Literals(["zero", "skip"])),
+};
+export type FitOptions = Schema.Struct.Type<typeof fitFields>;
+
+export interface Fit {
+  /** Those that were used, refunds included. */
+  readonly rows: number;
+  /** Net of refunds, as is the revenue, which is in major units. */
+  readonly units: number;
+  readonly revenue: number | null;
+  readonly firstDay: string;
+  readonly lastDay: string;
+  /** How many were fitted, and how many from first to last have no rows. */
+  readonly days: number;
+  readonly emptyDays: number;
+  readonly refunds: number;
+  readonly skipped: ReadonlyArray<Skipped>;
+  readonly layout: Layout;
+  readonly warnings: ReadonlyArray<string>;
+  readonly real: Figures;
+  readonly simulated: Figures;
+  readonly profile: Profile;
+}
+
+/** Beyond this share of unreadable rows, the file was misunderstood rather than untidy. */
+const MOST_LOST = 0.2;
+/** One mistyped year would otherwise bury the sales in empty days. */
+const LONGEST_GAP = 300;
+
+/** Fits a site to a sales file. Rejects with `BadInput`, and writes nothing. */
+export async function fitSite(path: string, options: FitOptions): Promise<Fit> {
+  const file = await openSales(path, options);
+  const tally = await tallyOf(file, options);
+  const dates = [...tally.byDay.keys()].sort();
+  const [firstDay, lastDay] = [dates[0], dates.at(-1)] as [string, string];
+  const gap = options.emptyDays ? undefined : longestGap(dates);
+  if (gap && gap.days > LONGEST_GAP) {
+    throw bad(
+      `There are no rows between ${gap.after} and ${gap.before}. If a date is wrong, leave it out with --from or --until. Otherwise choose --empty-days skip or zero.`,
+    );
+  }
+
+  const calendar = calendarOf(tally.byDay, firstDay, lastDay);
+  const days = options.emptyDays === "skip" ? withoutEmptyDays(calendar) : calendar;
+  const name = headOf(options.site ?? parse(path).name, 200);
+  const { profile } = Result.getOrThrowWith(
+    decodeFields(
+      { profile: Profile },
+      { profile: profileOf({ name, firstDay, lastDay }, fitRhythm(days), tally) },
+      { noun: "figure" },
+    ),
+    (complaint) =>
+      bad(`${complaint} If a column was mistaken, name the right one with --column ROLE=HEADER.`),
+  );
+  return {
+    rows: tally.rows,
+    units: rounded(tally.units),
+    revenue: tally.revenue === null ? null : toMajor(tally.revenue),
+    firstDay,
+    lastDay,
+    days: days.length,
+    emptyDays: calendar.length - dates.length,
+    refunds: tally.refunds,
+    skipped: [...tally.skipped.values()],
+    layout: file.layout,
+    warnings: caveatsOf(file.layout, tally, days, gap),
+    real: figuresOf(days),
+    simulated: figuresOf(simulate(profile, days)),
+    profile,
+  };
+}
+
+async function tallyOf(file: SalesFile, { site, from, until }: FitOptions): Promise<Tally> {
+  const tally = new Tally();
+  const sites = new Set<string>();
+  const isChosen = (name: string | null): boolean => name?.toLowerCase() === site?.trim().toLowerCase();
+  let understood = 0;
+  for await (const each of file.lines()) {
+    if (each.kind === "skipped") {
+      tally.skip(each);
+      continue;
+    }
+    const { line, day, machine, location } = each;
+    understood++;
+    addName(sites, machine);
+    addName(sites, location);
+    if (site !== undefined && !isChosen(machine) && !isChosen(location))
+      tally.skip({ line, reason: "another site", isLoss: false });
+    else if (day < (from ?? day) || day > (until ?? day))
+      tally.skip({ line, reason: "outside --from and --until", isLoss: false });
+    else tally.add(each);
+  }
+
+  const reasons = [...tally.skipped.values()]
+    .map((each) => ` Skipped: ${each.reason}, ${linesOf(each)}.`)
+    .join("");
+  if (tally.lost > Math.max(1, MOST_LOST * (tally.lost + understood))) {
+    throw bad(
+      `${plural(tally.lost, "row")} of ${tally.lost + understood} could not be read.${reasons} If a column was mistaken, name the right one with --column ROLE=HEADER.`,
+    );
+  }
+  if (site !== undefined && ![...sites].some(isChosen)) throw bad(unknownName("site", site, sites));
+  if (tally.units <= 0)
+    throw bad(`There are no sales to fit${tally.refunds > 0 ? " after refunds" : ""}.${reasons}`);
+  return tally;
+}

@@ -1,0 +1,2 @@
+export * from "./fit/index.ts";
+export * from "./sales/index.ts";

@@ -1,0 +1,84 @@
+import { quote, unknownName } from "@longhaul/core";
+import { PERSONAL, ROLES, type Role, USUAL_NAMES } from "./column-names.ts";
+import { bad, type ReadingOptions } from "./options.ts";
+
+/** Only a workbook has numbers. Its dates are given as ISO text. */
+export type Cell = string | number;
+
+export interface Row {
+  readonly line: number;
+  readonly cells: ReadonlyArray<Cell>;
+}
+
+export interface Header extends Row {
+  /** The index of each role's column. */
+  readonly at: Readonly<Partial<Record<Role, number>>>;
+}
+
+type Chosen = ReadingOptions["columns"];
+
+/** How far down a header is looked for. */
+export const HEAD_ROWS = 100;
+
+const plain = (name: Cell): string =>
+  String(name)
+    .normalize("NFD")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "");
+
+/** Without its unit, as in `Final price (GBP)` or `Amount EUR`. */
+const bare = (name: Cell): string =>
+  plain(String(name).replace(/[([].*[)\]]|[ _](?:usd|eur|gbp|sek|nok|dkk|chf|cad|aud)$/gi, ""));
+
+function asHeader(row: Row, chosen: Chosen = {}): Header {
+  const [whole, short] = [row.cells.map(plain), row.cells.map(bare)];
+  const taken = Object.values(chosen).map((name = "") => plain(name));
+  const free = short.map((name, index) => (taken.includes(whole[index] as string) ? "" : name));
+  const found = ROLES.flatMap((role) => {
+    const name = chosen[role];
+    const indices =
+      name === undefined
+        ? USUAL_NAMES[role].map((usual) => free.indexOf(plain(usual)))
+        : [name === "" ? -1 : whole.indexOf(plain(name))];
+    const index = indices.find((each) => each >= 0);
+    return index === undefined ? [] : [[role, index] as const];
+  });
+  return { ...row, at: Object.fromEntries(found) };
+}
+
+/** Higher for a likelier header: by the columns that it names, and then by its cells that hold words. */
+export function likelihood({ at, cells }: Header): number {
+  return 1000 * new Set(Object.values(at)).size + wordsIn(cells).length;
+}
+
+/** A cell with a digit may be data, such as a card's number, which no message should repeat. */
+function wordsIn(cells: Row["cells"]): string[] {
+  return cells.map(String).filter((cell) => /^\D+$/.test(cell));
+}
+
+export function likeliestHeader(head: ReadonlyArray<Row>, chosen: Chosen): Header {
+  return head
+    .map((row) => asHeader(row, chosen))
+    .reduce((best, each) => (likelihood(each) > likelihood(best) ? each : best), {
+      line: 0,
+      cells: [],
+      at: {},
+    });
+}
+
+export function checkHeader({ at, cells }: Header, chosen: Chosen = {}): void {
+  for (const role of ROLES) {
+    const name = chosen[role];
+    if (!name) continue;
+    if (at[role] === undefined) throw bad(unknownName("column", name, wordsIn(cells)));
+    // Of a payment, only whether it was cash is kept.
+    if (role !== "payment" && PERSONAL.test(name))
+      throw bad(`${quote(name)} looks like a customer or card column, and those are never read.`);
+  }
+  if (at.date !== undefined) return;
+  const known =
+    Object.keys(at).length > 0 ? ` among ${wordsIn(cells).slice(0, 40).map(quote).join(", ")}` : "";
+  throw bad(
+    `No date column was found${known}. The file needs a header row; name the column with --column date=HEADER.`,
+  );
+}

@@ -1,0 +1,89 @@
+import { createReadStream } from "node:fs";
+import { pipeline, Readable } from "node:stream";
+import { finished } from "node:stream/promises";
+import { CsvError, type Options, parse } from "csv-parse";
+import { parse as parseAll } from "csv-parse/sync";
+import { HEAD_ROWS, likeliestHeader, likelihood, type Row } from "./columns.ts";
+import { bad, type ReadingOptions } from "./options.ts";
+import type { Table } from "./table.ts";
+
+const DELIMITERS = { ",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars" };
+
+const TOLERANT: Options = {
+  record_delimiter: ["\r\n", "\n", "\r"],
+  relax_column_count: true,
+  relax_quotes: true,
+  ltrim: true,
+  // An open quote would otherwise gather the rest of the file in memory.
+  max_record_size: 1 << 20,
+};
+
+async function* textOf(path: string, encoding: string, fatal = false): AsyncGenerator<string> {
+  const decoder = new TextDecoder(encoding, { fatal });
+  for await (const bytes of createReadStream(path)) yield decoder.decode(bytes as Buffer, { stream: true });
+}
+
+/** By the rules of `decodeText`, which would need the whole file in memory. */
+async function encodingOf(path: string, [first, second]: Uint8Array): Promise<string> {
+  if (first === 0xfe || first === 0) return "UTF-16BE";
+  if (first === 0xff || second === 0) return "UTF-16LE";
+  return finished(Readable.from(textOf(path, "UTF-8", true)).resume()).then(
+    () => "UTF-8",
+    () => "Windows-1252",
+  );
+}
+
+/** Excel's `="007"` and `'007` keep a number as text. */
+function cleaned(cell: string): string {
+  return cell.trim().replace(/^="(.*)"$|^'(?=[-+]?\d[^a-z]*$)/is, "$1");
+}
+
+/** The delimiter is the one that gives the likeliest header. A `sep=;` line is then just a title. */
+export async function openDelimited(
+  path: string,
+  start: Uint8Array,
+  options: ReadingOptions,
+): Promise<Table> {
+  const encoding = await encodingOf(path, start);
+  let head = "";
+  for await (head of textOf(path, encoding)) break;
+  const tables = Object.entries(DELIMITERS).map(([delimiter, name]): Table => {
+    const records = parseAll(head, { ...TOLERANT, delimiter, to: HEAD_ROWS, skip_records_with_error: true });
+    return {
+      format: `${encoding} text with ${name}`,
+      header: likeliestHeader(records.map(numbering()), options.columns),
+      rows: () => rowsOf(textOf(path, encoding), delimiter),
+    };
+  });
+  return tables.reduce((best, each) => (likelihood(each.header) > likelihood(best.header) ? each : best));
+}
+
+/** Gives each record the line on which it starts. */
+function numbering(): (record: string[]) => Row {
+  let next = 1;
+  return (record) => {
+    const line = next++;
+    for (const cell of record) if (cell.includes("\n")) next += cell.split("\n").length - 1;
+    return { line, cells: record.map(cleaned) };
+  };
+}
+
+async function* rowsOf(text: AsyncIterable<string>, delimiter: string): AsyncGenerator<Row> {
+  const numbered = numbering();
+  // Errors reach the loop, since the pipeline destroys the parser with them.
+  const records = pipeline(text, parse({ ...TOLERANT, delimiter }), () => {}) as AsyncIterable<string[]>;
+  const holdsRows = (cell: string): boolean =>
+    cell.includes("\n") &&
+    cell.split("\n").filter((line) => /\d/.test(line) && line.split(delimiter).length > 2).length > 1;
+  try {
+    for await (const record of records) {
+      const row = numbered(record);
+      if (record.some(holdsRows))
+        throw bad(`A quote on line ${row.line} is not closed, and hides the rows below it.`);
+      yield row;
+    }
+  } catch (cause) {
+    if (!(cause instanceof CsvError)) throw cause;
+    throw bad(`Row ${Number(cause.records) + 1} never ends. Look there for a quote that is not closed.`);
+  }
+}

@@ -1,0 +1,73 @@
+import { readFile } from "node:fs/promises";
+import { messageOf, quote, unknownName } from "@longhaul/core";
+import { type Cell, HEAD_ROWS, likeliestHeader, likelihood } from "./columns.ts";
+import { bad, type ReadingOptions } from "./options.ts";
+import type { Table } from "./table.ts";
+
+/** A workbook is read whole, and takes several times this in memory. It is about 200,000 rows. */
+const MOST_UNPACKED = 100e6;
+const NO_WORKBOOK = "This is not an XLSX workbook, or it is damaged.";
+
+export async function openWorkbook(path: string, size: number, options: ReadingOptions): Promise<Table> {
+  const zip = size > MOST_UNPACKED ? undefined : await readFile(path);
+  if (!zip || unpackedSize(zip) > MOST_UNPACKED)
+    throw bad("The workbook unpacks to over 100 MB. Save it as CSV, which may be up to 1 GB.");
+  // Unlike the entry for Node, this one never unpacks more than the sizes that were just added up.
+  const { default: readSheets } = await import("read-excel-file/universal");
+  const sheets = await readSheets(new Uint8Array(zip).buffer).catch((cause: unknown) => {
+    throw bad(`${NO_WORKBOOK} ${messageOf(cause)}`);
+  });
+
+  const tables = sheets.map(({ sheet, data }) => {
+    const rows = data.map((cells, index) => ({ line: index + 1, cells: cells.map(cellOf) }));
+    const header = likeliestHeader(rows.slice(0, HEAD_ROWS), options.columns);
+    return { sheet, format: `XLSX, sheet ${quote(sheet)}`, header, rows: () => rows };
+  });
+  if (options.sheet !== undefined) {
+    const chosen = tables.find(({ sheet }) => sheet === options.sheet);
+    if (chosen) return chosen;
+    throw bad(
+      unknownName(
+        "sheet",
+        options.sheet,
+        tables.map(({ sheet }) => sheet),
+      ),
+    );
+  }
+  const withSales = tables.filter(
+    ({ header: { at } }) => at.date !== undefined && Object.keys(at).length > 1,
+  );
+  if (withSales.length > 1) {
+    const names = withSales.map(({ sheet }) => quote(sheet)).join(", ");
+    throw bad(`Several sheets look like sales: ${names}. Choose one with --sheet NAME.`);
+  }
+  const [best] = [...withSales, ...tables.toSorted((a, b) => likelihood(b.header) - likelihood(a.header))];
+  if (!best) throw bad(NO_WORKBOOK);
+  return best;
+}
+
+function cellOf(value: unknown): Cell {
+  if (typeof value === "number") return value;
+  if (typeof value === "string") return value.trim();
+  if (!(value instanceof Date)) return "";
+  // A serial's fraction can fall a millisecond short of its second.
+  const moment = new Date(Math.round(value.getTime() / 1000) * 1000);
+  return moment.toJSON()?.slice(0, 19) ?? "";
+}
+
+/** From the zip's central directory. Offsets are those of PKWARE's APPNOTE, 4.3.12 and 4.3.16. */
+function unpackedSize(zip: Buffer): number {
+  try {
+    const end = zip.lastIndexOf("PK\x05\x06");
+    let at = zip.readUInt32LE(end + 16);
+    let total = 0;
+    if (end < 0) throw new RangeError("No directory");
+    for (let left = zip.readUInt16LE(end + 8); left > 0; left--) {
+      total += zip.readUInt32LE(at + 24);
+      at += 46 + zip.readUInt16LE(at + 28) + zip.readUInt16LE(at + 30) + zip.readUInt16LE(at + 32);
+    }
+    return total;
+  } catch {
+    throw bad(NO_WORKBOOK);
+  }
+}

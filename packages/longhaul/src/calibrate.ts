@@ -1,0 +1,49 @@
+import { statSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { parse } from "node:path";
+import { BadInput, messageOf } from "@longhaul/core";
+import { type Fit, type FitOptions, fitFields, fitSite } from "@longhaul/live";
+import { decode } from "@longhaul/runtime";
+import * as Predicate from "effect/Predicate";
+import * as Schema from "effect/Schema";
+
+export interface CalibrateOptions extends FitOptions {
+  /** Where the profile goes: `NAME.site.json` in the working folder when left out, and nowhere if null. */
+  readonly out?: string | null | undefined;
+}
+
+export interface Calibration extends Fit {
+  /** Where the profile went. */
+  readonly out: string | null;
+}
+
+const optionFields = { ...fitFields, out: Schema.optional(Schema.NullOr(Schema.String)) };
+
+/** Fits a site to a till or vending export, and writes its profile for `settings.site`. */
+export async function calibrate(file: string, options: CalibrateOptions = {}): Promise<Calibration> {
+  const { out = `${parse(file).name}.site.json`, ...fitting } = decode(optionFields, options, {
+    noun: "option",
+  });
+  const fit = await fitSite(file, fitting).catch(blame(file));
+  if (out !== null) await save(fit, file, out).catch(blame(out));
+  return { ...fit, out };
+}
+
+async function save({ profile }: Fit, file: string, out: string): Promise<void> {
+  // By identity, which also holds for a link or another spelling of the path.
+  const [input, output] = [file, out].map((path) => statSync(path, { bigint: true, throwIfNoEntry: false }));
+  if (output && output.dev === input?.dev && output.ino === input.ino)
+    throw new BadInput({ message: "This is the sales file itself. Name another with --out." });
+  await writeFile(out, `${JSON.stringify(profile, null, 2)}\n`);
+}
+
+/** A file that the system refuses is the user's to mend, as is one that cannot be understood. */
+function blame(path: string): (cause: unknown) => never {
+  return (cause) => {
+    if (!(cause instanceof BadInput) && !Predicate.hasProperty(cause, "syscall")) throw cause;
+    const isMissing = Predicate.hasProperty(cause, "code") && cause.code === "ENOENT";
+    throw new BadInput({
+      message: `${path}: ${isMissing ? "There is no such file or folder." : messageOf(cause)}`,
+    });
+  };
+}

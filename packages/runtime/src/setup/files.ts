@@ -1,0 +1,50 @@
+import { readFileSync, statSync } from "node:fs";
+import { BadInput, decodeFields, decodeText, type Fields, isFromFile, messageOf } from "@longhaul/core";
+import * as Predicate from "effect/Predicate";
+import * as Result from "effect/Result";
+import type { Options } from "./input.ts";
+
+/** A registry may also say where the files that settings name are. Otherwise paths start at the working folder. */
+export interface FindsFiles {
+  readonly findFile?: (path: string) => string;
+}
+
+/** The content goes into the first line of every journal. */
+const MOST_BYTES = 1 << 20;
+
+/** Settings with each path of a `fromFile` field replaced by what its file holds. */
+export function withFiles(fields: Fields, settings: Options, { findFile }: FindsFiles): Options {
+  return Object.fromEntries(
+    Object.entries(settings).map(([name, value]) => {
+      const field = fields[name];
+      const isPath = field !== undefined && isFromFile(field) && Predicate.isString(value);
+      return [name, isPath ? readSetting(name, field, findFile?.(value) ?? value) : value];
+    }),
+  );
+}
+
+function readSetting(name: string, field: Fields[string], path: string): unknown {
+  const bad = (problem: string): BadInput =>
+    new BadInput({ message: `The file of "settings.${name}", ${path}, ${problem}` });
+  const attempt = <A>(get: () => A): A =>
+    Result.getOrThrowWith(Result.try(get), (cause) => bad(`cannot be read: ${messageOf(cause)}`));
+
+  const stats = attempt(() => statSync(path, { throwIfNoEntry: false }));
+  if (!stats) throw bad("does not exist.");
+  if (!stats.isFile()) throw bad("is not a file.");
+  if (stats.size > MOST_BYTES) throw bad("is over 1 MB. It should be a small JSON file.");
+  const text = attempt(() => decodeText(readFileSync(path)));
+  // The parser's message would quote the file, which may be the wrong one, and private.
+  const content = Result.getOrThrowWith(
+    Result.try((): unknown => JSON.parse(text)),
+    () => bad("is not JSON."),
+  );
+  if (!Predicate.isObject(content)) throw bad("does not hold a JSON object.");
+  const checked = decodeFields(
+    { [name]: field },
+    { [name]: content },
+    { noun: "setting", prefix: "settings." },
+  );
+  if (Result.isFailure(checked)) throw bad(`does not fit. ${checked.failure}`);
+  return content;
+}
