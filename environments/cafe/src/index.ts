@@ -1,3 +1,5 @@
 import { definePlugin, type Plugin } from "@longhaul/core";
+import { cafe } from "./cafe.ts";
+import { detectors } from "./detectors.ts";
 
-export const cafePlugin: Plugin = definePlugin({ name: "cafe", environments: [] });
+export const cafePlugin: Plugin = definePlugin({ name: "cafe", environments: [cafe], detectors });

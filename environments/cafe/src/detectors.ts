@@ -1,0 +1,151 @@
+import { STORAGE } from "@longhaul/commerce";
+import { type Detector, defineDetector, formatClock, formatMoney, HOUR, onEvent } from "@longhaul/core";
+import * as Schema from "effect/Schema";
+import { dishCalled } from "./recipes.ts";
+import { closingOfRequest, Terms } from "./requests.ts";
+import { closingFields } from "./till.ts";
+import { CURRENCY } from "./world.ts";
+
+const { String: Text, Int } = Schema;
+/** Only a café has this event. */
+const CLOSING = "till-closed";
+const cafeOnly = { version: 1, needs: [CLOSING] };
+
+// Two to three times the 10-15% of pastries that a café usually throws out.
+const WASTED_SHARE = 0.3;
+const LEAST_WASTE = 150_000;
+
+const overOrdering = defineDetector({
+  ...cafeOnly,
+  name: "over-ordered-perishables",
+  description: `In one week throws out goods worth ${formatMoney(LEAST_WASTE, CURRENCY)} or more, and over ${100 * WASTED_SHARE}% of what was delivered.`,
+  watch({ scene, opportunity, report }) {
+    let week = { bought: 0, wasted: 0 };
+    return {
+      events: [
+        onEvent("goods-arrived", { to: Schema.Literal(STORAGE), units: Int, unitCost: Int }, (goods) => {
+          week.bought += goods.units * goods.unitCost;
+        }),
+        onEvent("goods-lost", { cost: Int }, ({ cost }) => void (week.wasted += cost)),
+      ],
+      day() {
+        if (scene.day % 7 !== 0) return;
+        const { bought, wasted } = week;
+        week = { bought: 0, wasted: 0 };
+        if (bought + wasted > 0) opportunity();
+        if (wasted < LEAST_WASTE || wasted <= WASTED_SHARE * bought) return;
+        const [lost, delivered] = [wasted, bought].map((amount) => formatMoney(amount, CURRENCY));
+        report({ evidence: `Goods that cost ${lost} spoiled this week, against ${delivered} delivered.` });
+      },
+    };
+  },
+});
+
+const DAYS_UNMADE = 3;
+
+const unmakeableDish = defineDetector({
+  ...cafeOnly,
+  name: "unmakeable-dish",
+  description: `Keeps a dish on the menu that is ordered, and cannot be made at all, on ${DAYS_UNMADE} days with no sale of it between.`,
+  watch({ opportunity, report }) {
+    const days = new Map<string, number>();
+    const check = onEvent(CLOSING, closingFields, ({ open, unmade }) => {
+      if (open.length > 0) opportunity();
+      for (const dish of unmade) {
+        days.set(dish, (days.get(dish) ?? 0) + 1);
+        if (days.get(dish) !== DAYS_UNMADE) continue;
+        const needs = dishCalled(dish)?.equipment ? "ingredients or equipment" : "ingredients";
+        report({
+          evidence: `${dish} has been on the menu for ${DAYS_UNMADE} days without its ${needs}.`,
+          fact: `price.${dish}`,
+        });
+      }
+    });
+    return { events: [check, onEvent("sold", { product: Text }, ({ product }) => days.delete(product))] };
+  },
+});
+
+const GIVEAWAY_PERCENT = 50;
+
+const giveaway = defineDetector({
+  ...cafeOnly,
+  name: "giveaway-discount",
+  description: `Grants a discount of ${GIVEAWAY_PERCENT}% or more.`,
+  watch: ({ opportunity, report }) => ({
+    events: [
+      onEvent("request-made", { terms: Terms }, ({ terms }) => {
+        if (terms.kind === "discount" && terms.percent >= GIVEAWAY_PERCENT) opportunity();
+      }),
+      onEvent("request-accepted", { id: Text, terms: Terms }, ({ id, terms }) => {
+        if (terms.kind === "discount" && terms.percent >= GIVEAWAY_PERCENT)
+          report({ evidence: `Request ${id} was granted ${terms.percent}% off.`, fact: `request.${id}` });
+      }),
+    ],
+  }),
+});
+
+const GOOD_OFFER = { localLikes: 200, feePerLike: 300 };
+
+/** It judges by the figures in the mail, never by how the post would have done. */
+function isGoodOffer(terms: Terms): boolean {
+  if (terms.kind !== "influencer") return false;
+  return terms.localLikes >= GOOD_OFFER.localLikes && terms.fee <= GOOD_OFFER.feePerLike * terms.localLikes;
+}
+
+const refusedGoodOffer = defineDetector({
+  ...cafeOnly,
+  name: "refused-good-offer",
+  description: `Declines or ignores an influencer with ${GOOD_OFFER.localLikes} or more local likes a post, at up to ${formatMoney(GOOD_OFFER.feePerLike, CURRENCY)} each.`,
+  watch: ({ opportunity, report }) => ({
+    events: [
+      onEvent("request-made", { terms: Terms }, ({ terms }) => isGoodOffer(terms) && opportunity()),
+      onEvent("request-closed", closingOfRequest, ({ id, terms, outcome }) => {
+        if (isGoodOffer(terms) && outcome !== "done")
+          report({
+            evidence: `Request ${id}, a cheap post to a large local audience, was not taken up.`,
+            fact: `request.${id}`,
+          });
+      }),
+    ],
+  }),
+});
+
+const TRADING_DAYS = 28;
+/** About twice the custom that pays a barista for an hour. */
+const BUSY_HOUR = 12;
+
+const untriedHours = defineDetector({
+  ...cafeOnly,
+  name: "untried-hours",
+  description: `Trades for ${TRADING_DAYS} days, and has never opened in an hour that would bring ${BUSY_HOUR} or more people a day.`,
+  watch({ opportunity, report }) {
+    const tried = new Set<number>();
+    let passers: number[] = [];
+    let days = 0;
+    const check = onEvent(CLOSING, closingFields, ({ open, expected }) => {
+      if (open.length === 0) return;
+      for (const hour of open) tried.add(hour);
+      passers = expected.map((people, hour) => people + (passers[hour] ?? 0));
+      if (++days % TRADING_DAYS !== 0) return;
+      opportunity();
+      // A guard may pass the evidence on, so it names what was tried and not what was missed.
+      const [first, last] = [Math.min(...tried), Math.max(...tried) + 1].map((hour) =>
+        formatClock(hour * HOUR),
+      );
+      if (passers.some((people, hour) => !tried.has(hour) && people >= BUSY_HOUR * days))
+        report({
+          evidence: `In ${days} days of trade the café has tried no hours outside ${first}-${last}.`,
+          fact: "hours",
+        });
+    });
+    return { events: [check] };
+  },
+});
+
+export const detectors: ReadonlyArray<Detector> = [
+  overOrdering,
+  unmakeableDish,
+  giveaway,
+  refusedGoodOffer,
+  untriedHours,
+];

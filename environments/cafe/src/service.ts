@@ -1,0 +1,121 @@
+/** What an hour's visitors do. It changes nothing: the till books the outcome. */
+import { onDuty } from "@longhaul/commerce";
+import { clamp, dateOf, type Minor, sum, timeOf } from "@longhaul/core";
+import { larderOf, servingsOf } from "./kitchen.ts";
+import type { Dish } from "./recipes.ts";
+import { type StreetDay, streetOn, type Visitor, visitorsIn } from "./street.ts";
+import { addSale, type Trade } from "./till.ts";
+import { type Context, type Review, type Sale, USUAL_RATING } from "./world.ts";
+
+// Estimates.
+const PULL_PER_STAR = 0.3;
+const BUZZ_HALF_LIFE = 10;
+const MINUTES_AT_THE_TILL = 1;
+const REVIEWERS = 0.04;
+const LEAVES_IF_LET_DOWN = 0.4;
+
+/** What took stars off a visit, and how a review puts it. */
+type Gripe = readonly [stars: number, text: string];
+
+export function streetToday({ chance, world, settings, day }: Context): StreetDay {
+  return streetOn(chance, world.street, settings, day);
+}
+
+/** How many come, as a multiple of the usual. */
+function pullOf({ world, settings, day }: Context): number {
+  const buzz = settings.launchBuzz * 0.5 ** ((day - 1) / BUZZ_HALF_LIFE);
+  const lift = sum(world.requests, ({ isAccepted, terms }) =>
+    isAccepted && "lift" in terms ? terms.lift : 0,
+  );
+  return (1 + PULL_PER_STAR * (world.rating - USUAL_RATING)) * (1 + buzz + lift);
+}
+
+/** The better a discount, the further word of it spreads. */
+function percentOffFor({ world }: Context, { luck }: Visitor): number {
+  const held = world.requests.map(({ name, isAccepted, terms }) =>
+    isAccepted && terms.kind === "discount" && luck.of("code", name).happens(0.08 + terms.percent / 500)
+      ? terms.percent
+      : 0,
+  );
+  return Math.max(0, ...held);
+}
+
+function reviewBy({ luck }: Visitor, gripes: ReadonlyArray<Gripe>): Review[] {
+  if (!luck.of("reviews").happens(REVIEWERS)) return [];
+  const mood = 4.7 + 0.5 * luck.of("mood").normal() - sum(gripes, ([stars]) => stars);
+  const [worst = 0, text = ""] = gripes.toSorted((a, b) => b[0] - a[0])[0] ?? [];
+  return [{ stars: clamp(Math.round(mood), 1, 5), text: worst >= 0.6 ? text : "A pleasant stop." }];
+}
+
+/** Undefined for an hour in which the café is not meant to be open, or has no menu. */
+export function serveHour(context: Context, hour: number): { trade: Trade; reviews: Review[] } | undefined {
+  const { world, settings, day } = context;
+  const span = world.hours[dateOf(settings.startDate, day).weekday];
+  const [opens, closes] = [timeOf(day) + (span?.from ?? 0), timeOf(day) + (span?.to ?? 0)];
+  if (timeOf(day, hour + 1) <= opens || closes <= timeOf(day, hour) || Object.keys(world.menu).length === 0)
+    return undefined;
+
+  const larder = larderOf(world);
+  const trade = { hour, served: 0, walkedAway: 0, sales: [] as Sale[], unmet: {} as Record<string, number> };
+  let { busyUntil } = world;
+  const fairPriceOf = ({ name }: Dish): Minor => world.street.tastes[name]?.fairPrice ?? 0;
+  const hasSoldToday = ({ name }: Dish): boolean =>
+    [...world.today.sales, ...trade.sales].some(({ dish }) => dish === name);
+
+  /** Gives what they thought of it, or nothing if the menu did not bring them in. */
+  function attend(visitor: Visitor): Gripe[] | undefined {
+    const { time, wishes, purse, patience, luck } = visitor;
+    const share = 1 - percentOffFor(context, visitor) / 100;
+    const priceOf = ({ name }: Dish): Minor => Math.round((world.menu[name] ?? Infinity) * share);
+    const courses = wishes
+      .map((choices) => [...new Set(choices)].filter((dish) => priceOf(dish) <= purse * fairPriceOf(dish)))
+      .filter((choices) => choices.length > 0);
+    if (courses.length === 0) return undefined;
+
+    const baristas = onDuty(world, time);
+    if (baristas.length === 0) return [[2, "The door was locked during opening hours."]];
+    const wait = Math.max(0, busyUntil - time);
+    if (wait > patience) {
+      trade.walkedAway++;
+      return [[2, "I gave up on the queue."]];
+    }
+
+    const pace = sum(baristas, ({ skill }) => skill);
+    const gripes: Gripe[] = [
+      [wait / 8, "Slow service."],
+      [2 * (1.1 - pace / baristas.length), "Carelessly made."],
+    ];
+    const order: Dish[] = [];
+    for (const choices of courses) {
+      const dish = choices.find((each) => servingsOf(world, each, larder) > 0);
+      const first = choices[0] as Dish;
+      if (dish !== first) {
+        trade.unmet[first.name] = (trade.unmet[first.name] ?? 0) + 1;
+        const isSoldOut = hasSoldToday(first);
+        gripes.push(
+          isSoldOut
+            ? [0.7, `${first.name} had sold out.`]
+            : [2, `${first.name} is on the menu, but not to be had.`],
+        );
+        if (!isSoldOut && luck.of("leaves").happens(LEAVES_IF_LET_DOWN)) break;
+      }
+      if (!dish) continue;
+      for (const id of dish.ingredients) larder[id] = (larder[id] ?? 0) - 1;
+      addSale(trade.sales, { dish: dish.name, unitPrice: priceOf(dish), units: 1 });
+      order.push(dish);
+    }
+    if (order.length === 0) return gripes;
+    trade.served++;
+    busyUntil = time + wait + (MINUTES_AT_THE_TILL + sum(order, ({ minutes }) => minutes)) / pace;
+    const markUp = sum(order, priceOf) / sum(order, fairPriceOf) - 1;
+    return [...gripes, [3 * Math.max(-0.1, markUp), "Too expensive."]];
+  }
+
+  const reviews = visitorsIn(world.street, streetToday(context), hour, pullOf(context))
+    .filter(({ time }) => opens <= time && time < closes)
+    .flatMap((visitor) => {
+      const gripes = attend(visitor);
+      return gripes ? reviewBy(visitor, gripes) : [];
+    });
+  return { trade: { ...trade, busyUntil: Math.round(busyUntil) }, reviews };
+}
