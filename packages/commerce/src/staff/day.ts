@@ -15,6 +15,8 @@ const ILLNESS = 0.025;
 const LEAVE_REQUEST = 1 / 50;
 const INSPECTION = 0.03;
 const QUITTING = { usual: 1 / 700, perGrievance: 0.015 };
+/** Pay of this share above what they asked makes up for one wrong. */
+const RAISE_PER_GRIEVANCE = 0.05;
 const APPLICATION_DAYS = 10;
 const TIRED = 0.85;
 const WAGES = "wages";
@@ -27,7 +29,8 @@ const EXPERIENCE = [
 
 /** Applications, who turns up, and what the staff have to say. Call it from `startDay`. */
 export function startStaffDay(context: StaffContext, labour: Labour): void {
-  const { world, day, emit } = context;
+  const { world, settings, day, emit } = context;
+  if (dateOf(settings.startDate, day).weekday === 0) emit(events.weekBegun({}));
   if (day <= (world.staff.posting?.lastDay ?? 0)) takeApplications(context, labour);
   for (const employee of world.staff.employees) {
     if (employee.leave?.isGranted === null && day >= employee.leave.fromDay)
@@ -75,8 +78,11 @@ function takeApplications(context: StaffContext, labour: Labour): void {
   const { posting, applicants, employees, former } = world.staff;
   const known = new Set([...former, ...[...applicants, ...employees].map(({ name }) => name)]);
   for (const name of new Set(seekersOn(chance, labour, day))) {
-    const person = personCalled(chanceOn(1), labour, name);
-    if (known.has(name) || person.asks > (posting?.wage ?? 0)) continue;
+    const seeker = personCalled(chanceOn(1), labour, name);
+    const offered = posting?.wage ?? 0;
+    if (known.has(name) || seeker.asks > offered) continue;
+    // A high offer draws more people, and they meet it halfway.
+    const person = { ...seeker, asks: Math.round((seeker.asks + offered) / 2) };
     const lastDay = day + APPLICATION_DAYS;
     emit(events.applied({ ...person, lastDay }));
     const experience = EXPERIENCE[impressionOf(chanceOn(1), person, "application", 0.25)] as string;
@@ -88,7 +94,8 @@ function takeApplications(context: StaffContext, labour: Labour): void {
 function beginShift(context: StaffContext, labour: Labour, employee: Employee): void {
   const { settings, day, chance, emit, notify } = context;
   const { name, wage, rota, leave, isWarned } = employee;
-  const span = rota[dateOf(settings.startDate, day).weekday];
+  const { weekday } = dateOf(settings.startDate, day);
+  const span = rota[weekday];
   if (!span || (leave?.isGranted && leave.fromDay <= day && day <= leave.toDay)) return;
   const luck = chance.of("shift", name, day);
   const pay = (minutes: number): Minor => Math.round((wage * minutes) / HOUR);
@@ -96,6 +103,7 @@ function beginShift(context: StaffContext, labour: Labour, employee: Employee): 
     emit(
       events.shiftBegun({
         name,
+        weekday,
         span: null,
         skill: 0,
         isLate: false,
@@ -106,10 +114,13 @@ function beginShift(context: StaffContext, labour: Labour, employee: Employee): 
   }
   const isLate = luck.of("late").happens(employee.lateness * (isWarned ? 0.4 : 1));
   const from = Math.min(span.to, span.from + (isLate ? luck.of("minutes").integer(15, 75) : 0));
-  const breach = breachIn(rota, labour.workingTime);
+  // Lawful rotas, swapped in midweek, can still make an unlawful week.
+  const breach =
+    breachIn(rota, labour.workingTime) ?? breachIn(employee.thisWeek.with(weekday, span), labour.workingTime);
   emit(
     events.shiftBegun({
       name,
+      weekday,
       span: { from, to: span.to },
       skill: employee.skill * (breach ? TIRED : 1),
       isLate,
@@ -140,7 +151,8 @@ function speakUp(context: StaffContext, labour: Labour, employee: Employee): voi
   const { name, grievance, wage, asks, leave, rota } = employee;
   const luck = chance.of("mood", name, day);
   const sender = { ...employee, role: `a ${labour.role}` };
-  const discontent = grievance + (wage < asks ? 3 : 0) + (rota.every((span) => span === null) ? 1 : 0);
+  const wrongs = grievance + (rota.every((span) => span === null) ? 1 : 0);
+  const discontent = Math.max(0, wrongs - (wage / asks - 1) / RAISE_PER_GRIEVANCE);
   if (luck.of("quits").happens(QUITTING.usual + QUITTING.perGrievance * discontent)) {
     const lastDay = day + labour.noticeDays;
     emit(events.noticeGiven({ name, lastDay, by: "employee" }));

@@ -8,6 +8,8 @@ import { EMPTY_WEEK, formatWeek, Span, Week } from "./rota.ts";
 export interface Employee extends Person {
   wage: Minor;
   rota: Week;
+  /** The shifts that they have worked since Monday, under whatever rotas. */
+  thisWeek: Week;
   /** Set by a notice, from either side. */
   lastDay: number | null;
   /** Grows with each wrong, fades with time, and makes them likelier to quit. */
@@ -89,7 +91,14 @@ export const hired = defineEvent(
     const person = staff.applicants.find((each) => each.name === who) as Person;
     staff.applicants = staff.applicants.filter((each) => each !== person);
     const record = { grievance: 0, leave: null, isWarned: false, shifts: 0, lateShifts: 0, earned: 0 };
-    staff.employees.push({ ...person, wage, rota: EMPTY_WEEK, lastDay: null, ...record });
+    staff.employees.push({
+      ...person,
+      wage,
+      rota: EMPTY_WEEK,
+      thisWeek: EMPTY_WEEK,
+      lastDay: null,
+      ...record,
+    });
   },
 );
 
@@ -152,15 +161,20 @@ export const left = defineEvent("left", { name }, ({ staff }: HasStaff, { name: 
   staff.former.push(who);
 });
 
+export const weekBegun = defineEvent("week-begun", {}, ({ staff }: HasStaff) => {
+  for (const employee of staff.employees) employee.thisWeek = EMPTY_WEEK;
+});
+
 /** `span` is null for someone who is ill. */
 export const shiftBegun = defineEvent(
   "shift-begun",
-  { name, span: Schema.NullOr(Span), skill: Finite, isLate: Schema.Boolean, pay: Natural },
-  (world: HasStaff, { name: who, span, skill, isLate, pay }) => {
+  { name, weekday: Natural, span: Schema.NullOr(Span), skill: Finite, isLate: Schema.Boolean, pay: Natural },
+  (world: HasStaff, { name: who, weekday, span, skill, isLate, pay }) => {
     const employee = employeeIn(world, who);
     employee.earned += pay;
     if (!span) return;
     world.staff.today.push({ name: who, skill, ...span });
+    employee.thisWeek = employee.thisWeek.with(weekday, span);
     employee.shifts++;
     if (isLate) employee.lateShifts++;
   },

@@ -170,6 +170,10 @@ export function staffTools(labour: Labour): Tool<StaffContext>[] {
       run: (context: StaffContext, args) =>
         belowMinimum(context, args.wage) ??
         withEmployee(context, args.name, (employee) => {
+          if (toMinor(args.wage) < employee.asks)
+            return refuse(
+              `${employee.name} will not agree to less than ${formatIn(context.world, employee.asks)} an hour.`,
+            );
           context.emit(events.wageSet({ name: employee.name, wage: toMinor(args.wage) }));
           return {
             text: `${employee.name} now gets ${formatIn(context.world, employee.wage)} an hour.`,
