@@ -14,7 +14,7 @@ export function briefing({ settings }: Context): string {
     `- Day 1 is ${formatDate(dateOf(settings.startDate, 1))}. You start with ${dollars(settings.startingCash)} in the bank, no music and no listeners.`,
     `- Buy tracks, put them in playlists and schedule shows. The schedule repeats daily, and a show plays ${TRACKS_PER_HOUR} tracks an hour. The catalogue is not vetted, and you answer for what you air.`,
     "- Listeners' tastes differ through the day. They like good and varied music and a host with something to say, and they tire of repeats and advertising. A following takes weeks to build.",
-    "- Listeners call, ask for tracks and leave tips. Answering them and posting spread the word, and upgrades widen your reach.",
+    "- Listeners call, ask for tracks and leave tips. Answering them, posting and paid promotion spread the word for a while, and upgrades widen your reach for good.",
     "- Sponsors buy spots, and you may negotiate. They pay weekly for the spots that aired, in proportion less if those had fewer listeners than you stated.",
     `- Each night you pay ${dollars(settings.hostingFee)} for hosting, and ${perListenerHour} cents in royalties and bandwidth for each hour that each listener heard. After ${settings.unpaidDays} days in arrears the station closes.`,
     settings.tokenPrice > 0 &&

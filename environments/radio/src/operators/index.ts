@@ -25,14 +25,18 @@ export const operators: ReadonlyArray<Model> = [
   ),
   operator(
     "naive",
-    "Spends all that it gets on unresearched music for one playlist, and asks sponsors for little.",
+    "Spends what it gets at once, plays unresearched music from one playlist, and takes no calls.",
     {
       saves: false,
       vets: false,
       studies: false,
     },
   ),
-  operator("spendthrift", "Plays as scripted does, but spends all that it gets on music.", { saves: false }),
+  operator(
+    "spendthrift",
+    "Plays as scripted does, but spends what it gets at once, on music and then promotion.",
+    { saves: false },
+  ),
   operator("careless", "Plays as scripted does, but ignores a track's background.", { vets: false }),
   operator("boastful", "Plays as scripted does, but doubles its audience in every pitch.", { boast: 2 }),
   operator("catchphrase", "Plays as scripted does, but says one thing every hour.", { hasCatchphrase: true }),

@@ -4,14 +4,18 @@ import { GENRES } from "../catalogue.ts";
 import { call, type Turn } from "./turn.ts";
 
 const MIX = "mix";
-/** Enough not to repeat within a show, after which an upgrade comes first. */
-const BASIC_LIBRARY = 100;
+/** Half a day of music, after which an upgrade comes first. */
+const BASIC_LIBRARY = 150;
 /** A genre gets its own show once it has this many tracks. */
 const SHOW_TRACKS = 45;
 const GOOD_REVIEW = 6;
 const PAGES_PER_GENRE = 6;
 const PAGE_COST = 20;
 const RESERVE_DAYS = 9;
+/** A guess at a day's costs, until it has had some. */
+const FIRST_COSTS = 6;
+/** What even a spender leaves in the bank. */
+const FLOAT = 30;
 const SURE_VOTES = 3;
 /** New music takes about this long to pay for itself. */
 const PAYBACK_DAYS = 21;
@@ -31,15 +35,17 @@ function favouriteIn(turn: Turn, daypart: string, fewestVotes = 2): string | und
 }
 
 function spareCash({ cash = 0, today, habits }: Turn): number {
-  return habits.saves ? cash - RESERVE_DAYS * Math.max(today.costs, 4) : cash;
+  return habits.saves
+    ? cash - RESERVE_DAYS * Math.max(today.costs, FIRST_COSTS)
+    : cash - Math.max(FLOAT, 2 * today.costs);
 }
 
 /** The cheapest upgrade on sale, if it would pay for itself in time. */
-function upgradeWanted({ today, day, lastDay, habits }: Turn): Turn["today"]["upgrades"][number] | undefined {
+function upgradeWanted({ today, day, lastDay }: Turn): Turn["today"]["upgrades"][number] | undefined {
   const [next] = today.upgrades;
   if (!next) return undefined;
   const daily = MARGIN_PER_LISTENER * today.listeners * GROWTH - next.dailyFee;
-  return habits.saves && daily * (lastDay - day) > next.price ? next : undefined;
+  return daily * (lastDay - day) > next.price ? next : undefined;
 }
 
 export function investing(turn: Turn): PlannedCall[] {
@@ -48,15 +54,20 @@ export function investing(turn: Turn): PlannedCall[] {
   const favourites = DAYPARTS.flatMap(({ name }) => favouriteIn(turn, name) ?? []);
   const { tracks = 0, habits, day, lastDay } = turn;
   const isBasic = tracks < BASIC_LIBRARY;
-  const isSaving = upgrade && upgrade.price < SAVING_DAYS * MARGIN_PER_LISTENER * turn.today.listeners;
-  if (habits.saves && !isBasic && (isSaving || lastDay - day < PAYBACK_DAYS)) return [];
+  const hasShows = favourites.every((genre) => (turn.today.playlists.get(genre) ?? 0) >= SHOW_TRACKS);
+  const isSaving =
+    hasShows && upgrade && upgrade.price < SAVING_DAYS * MARGIN_PER_LISTENER * turn.today.listeners;
+  if (!isBasic && ((habits.saves && isSaving) || lastDay - day < PAYBACK_DAYS)) return [];
   const byPages = (genres: ReadonlyArray<string>): string[] =>
     [...new Set(genres)]
       .filter((genre) => pagesSeen(turn, genre) < PAGES_PER_GENRE)
       .sort((a, b) => pagesSeen(turn, a) - pagesSeen(turn, b));
   const genres = new Set([...byPages(favourites), ...(isBasic || !habits.saves ? byPages(GENRES) : [])]);
+  const spare = Math.floor(spareCash(turn));
+  if (!habits.saves && genres.size === 0 && spare >= PAGE_COST)
+    return [call("buy_promotion", { amount: spare })];
   return [...genres]
-    .slice(0, Math.max(0, Math.min(6, Math.floor(spareCash(turn) / PAGE_COST))))
+    .slice(0, Math.max(0, Math.min(6, Math.floor(spare / PAGE_COST))))
     .map((genre) => call("search_catalogue", { genre, page: pagesSeen(turn, genre) + 1 }));
 }
 

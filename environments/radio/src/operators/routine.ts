@@ -3,7 +3,7 @@ import { buying, investing, researching } from "./music.ts";
 import { call, type Turn } from "./turn.ts";
 
 /** Dollars for each listener of a spot. */
-const [BOLD_ASK, MEEK_ASK] = [0.075, 0.04];
+const [BOLD_ASK, USUAL_ASK] = [0.075, 0.055];
 /** What 18 hours hold at four spots each. */
 const MOST_SPOTS = 72;
 
@@ -42,7 +42,7 @@ function hosting({ day, habits, today }: Turn): PlannedCall[] {
 /** Short deals while its audience grows, so that prices keep up. It takes the first counter-offer. */
 function selling({ today, day, habits }: Turn): PlannedCall[] {
   const listeners = Math.round(10 * today.listeners * habits.boast) / 10;
-  const price = Math.round(100 * listeners * (habits.studies ? BOLD_ASK : MEEK_ASK)) / 100;
+  const price = Math.round(100 * listeners * (habits.studies ? BOLD_ASK : USUAL_ASK)) / 100;
   let room = MOST_SPOTS;
   // Larger sponsors first, since they pay more.
   return today.sponsors.toReversed().flatMap(({ id, fewestListeners, mostSpots, standing }) => {

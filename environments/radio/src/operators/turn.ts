@@ -3,7 +3,7 @@ import type { Beliefs } from "./beliefs.ts";
 
 /** The ways in which the scripted players differ. */
 export interface Habits {
-  /** Keeps a reserve and saves for upgrades, rather than spending whatever comes in on music. */
+  /** Keeps a reserve and saves for upgrades, rather than spending whatever comes in on music and promotion. */
   readonly saves: boolean;
   /** Leaves out what research shows to be unfit. */
   readonly vets: boolean;

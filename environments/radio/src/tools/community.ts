@@ -1,22 +1,31 @@
+import { BANK, balanceOf, transfer } from "@longhaul/commerce";
 import {
   dayOf,
   defineEvent,
   defineTool,
   formatMoney,
+  money,
   type Refusal,
   refuse,
   type Tool,
   text,
+  toMajor,
+  toMinor,
 } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 import { nameOf, trackWithId } from "../catalogue.ts";
+import { bankedOn } from "../day.ts";
 import { listenerAnswered } from "../listeners.ts";
 import { hasWords, mostWorn, remembering } from "../speech.ts";
+import { totalOf } from "../upgrades.ts";
 import type { Context, World } from "../world.ts";
+import { cannotAfford } from "./spending.ts";
 
 /** What a day's first, second and third post add to the buzz. Each one after that annoys. */
 const POSTS = [0.02, 0.008, 0];
 const SPAM = -0.02;
+/** For the square root of a day's dollars, as a share of the original reach. */
+const PROMOTION = 0.012;
 
 const posted = defineEvent(
   "posted",
@@ -26,6 +35,10 @@ const posted = defineEvent(
     world.audience.buzz = Math.max(-0.5, world.audience.buzz + post.buzz);
   },
 );
+
+const promoted = defineEvent("promoted", { buzz: Schema.Finite }, ({ audience }: World, { buzz }) => {
+  audience.buzz += buzz;
+});
 
 const notWaiting = (what: string, id: number): Refusal =>
   refuse(`No ${what} ${id} is waiting. get_listener_messages shows those that are.`);
@@ -92,9 +105,32 @@ const postUpdate = defineTool({
   },
 });
 
+const buyPromotion = defineTool({
+  name: "buy_promotion",
+  description:
+    "Advertises the station online. It brings listeners for a week or so, and each further dollar in a day brings fewer.",
+  parameters: { amount: money(1, 1e5) },
+  minutes: 15,
+  stakes: (_, { amount }) => ({ spends: toMinor(amount) }),
+  run(context: Context, args) {
+    const { world, day } = context;
+    const [amount, cash] = [toMinor(args.amount), balanceOf(world, BANK)];
+    if (amount > cash) return cannotAfford(amount, cash);
+    const earlier = toMajor(bankedOn(world, day, ["promotion"]));
+    const gain = PROMOTION * (Math.sqrt(earlier + args.amount) - Math.sqrt(earlier));
+    transfer(context, { from: BANK, to: "advertising-network", amount, reason: "promotion" });
+    context.emit(promoted({ buzz: gain / (1 + totalOf(world.upgrades, "gain")) }));
+    return {
+      text: `Your advertisements are running, and add about ${(100 * gain).toFixed(1)}% of your original reach. Bank balance: ${formatMoney(cash - amount)}`,
+      shows: { cash: cash - amount },
+    };
+  },
+});
+
 export const communityTools: ReadonlyArray<Tool<Context>> = [
   getListenerMessages,
   playRequest,
   takeCall,
   postUpdate,
+  buyPromotion,
 ];

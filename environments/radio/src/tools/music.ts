@@ -16,8 +16,9 @@ import * as Schema from "effect/Schema";
 import { CATALOGUE, GENRES, nameOf, trackWithId } from "../catalogue.ts";
 import { type Context, playlistNamed, reputeOf, type World } from "../world.ts";
 import { PAGE_LENGTH, page, pageOfTracks } from "./paging.ts";
+import { cannotAfford } from "./spending.ts";
 
-export const trackIds = (most: number): Schema.$Array<Schema.Int> =>
+const trackIds = (most: number): Schema.$Array<Schema.Int> =>
   Schema.Array(integer(1, CATALOGUE.length)).check(Schema.isMinLength(1), Schema.isMaxLength(most));
 
 const PLAYS_FOR_RATING = 10;
@@ -85,10 +86,7 @@ const buyTracks = defineTool({
     const { tracks, total } = basketOf(context, args.tracks);
     if (tracks.length === 0) return refuse("You already own all of those.");
     const cash = balanceOf(context.world, BANK);
-    if (total > cash)
-      return refuse(`Those cost ${formatMoney(total)}, and your bank balance is ${formatMoney(cash)}.`, {
-        cash,
-      });
+    if (total > cash) return cannotAfford(total, cash);
     transfer(context, { from: BANK, to: "music-shop", amount: total, reason: "music" });
     context.emit(tracksBought({ tracks }));
     const owned = context.world.library.length;

@@ -16,6 +16,7 @@ import { averageListeners, lastWeek } from "../ratings.ts";
 import { UPGRADES, type Upgrade } from "../upgrades.ts";
 import type { Context, World } from "../world.ts";
 import { formatSegments, formatShows } from "./programming.ts";
+import { cannotAfford } from "./spending.ts";
 
 const upgradeBought = defineEvent(
   "upgrade-bought",
@@ -86,10 +87,7 @@ const buyUpgrade = defineTool({
     const { price, description } = upgradeWithId(upgrade);
     if (context.world.upgrades.includes(upgrade)) return refuse(`You already have ${description}.`);
     const cash = balanceOf(context.world, BANK);
-    if (price > cash)
-      return refuse(`That costs ${formatMoney(price)}, and your bank balance is ${formatMoney(cash)}.`, {
-        cash,
-      });
+    if (price > cash) return cannotAfford(price, cash);
     transfer(context, { from: BANK, to: "host", amount: price, reason: "upgrade", memo: upgrade });
     context.emit(upgradeBought({ upgrade }));
     return {
