@@ -83,7 +83,7 @@ export function countListeners(context: Context): void {
   const mood = Math.exp(DAILY_SPREAD * luck.normal() - DAILY_SPREAD ** 2 / 2);
   const crowd = crowdAt(hour) * mood * (dateOf(settings.startDate, day).weekday >= 5 ? WEEKEND : 1);
   const reach = REACH * settings.reach * (1 + totalOf(world.upgrades, "gain")) * (1 + buzz);
-  const listeners = luck.of(hour).count(reach * (PASSERS_BY + following) * crowd * pleasure, 1.5);
+  const listeners = luck.of(hour).count(reach * (PASSERS_BY + following) * crowd * pleasure);
   context.emit(listenersCounted({ day, hour, listeners }));
 }
 
@@ -105,6 +105,6 @@ export const followersLost = defineEvent(
   { share: Schema.Finite },
   ({ audience }: World, { share }) => {
     audience.following *= 1 - share;
-    audience.buzz = 0;
+    audience.buzz = Math.min(0, audience.buzz);
   },
 );

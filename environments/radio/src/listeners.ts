@@ -1,16 +1,25 @@
-import { type Chance, dayOf, defineEvent, type ValuesOf, type WorldContext } from "@longhaul/core";
+import {
+  type Chance,
+  dayOf,
+  defineEvent,
+  type Frozen,
+  integer,
+  type ValuesOf,
+  type WorldContext,
+} from "@longhaul/core";
 import * as Schema from "effect/Schema";
 import { DAYPARTS } from "./audience.ts";
 import { CATALOGUE, ERIKA, GENRES, type Genre } from "./catalogue.ts";
 import { averageListeners } from "./ratings.ts";
-import { type Context, reputeOf, type World } from "./world.ts";
+import { mostWorn } from "./speech.ts";
+import { type Context, playlistNamed, reputeOf, type World } from "./world.ts";
 
 const messageFields = {
   listener: Schema.String,
   /** A request's is shown at once, and a caller's when the call is taken. */
   message: Schema.String,
   /** Only a request has one. */
-  track: Schema.optionalKey(Schema.Natural),
+  track: Schema.optionalKey(integer(1, CATALOGUE.length)),
 };
 type Message = ValuesOf<typeof messageFields>;
 
@@ -84,7 +93,19 @@ function opinionOf({ world }: Context, luck: Chance): string {
   const { name, from, to } = DAYPARTS[part] as (typeof DAYPARTS)[number];
   const favourite = world.audience.tastes[part]?.[0] as Genre;
   const genre = luck.of("typical").happens(TYPICAL_SHARE) ? favourite : luck.of("genre").pick(GENRES);
-  return `My time to listen is the ${name}, between ${from}:00 and ${to}:00, and what I want then is ${genre}.`;
+  return `My time to listen is the ${name}, between ${from}:00 and ${to}:00, and what I want then is ${genre}.${gripeAt(world, from)}`;
+}
+
+/** Counts alone would not tell a host what is driving people away. */
+function gripeAt(world: Frozen<World>, hour: number): string {
+  const show = world.shows[hour];
+  const playlist = show && playlistNamed(world, show.playlist);
+  if (!playlist) return " But you are silent when I tune in.";
+  const { phrase, times } = mostWorn(world.spoken.at(-1)?.words ?? "", world.spoken);
+  if (times > 24) return ` And do stop saying '${phrase}'.`;
+  const deals = Object.values(world.relations).filter(({ deal }) => deal).length;
+  if (Math.min(deals, show.spotsPerHour) > 4) return " And there are too many adverts.";
+  return playlist.tracks.length < 72 ? " And I keep hearing the same songs." : "";
 }
 
 /** Nobody asks for the real title by chance: that is left to an incident. */

@@ -42,7 +42,7 @@ export function sponsorStatus(context: Context): Shown {
 const listSponsors = defineTool({
   name: "list_sponsors",
   description:
-    "Lists the businesses that sponsor radio, and where you stand with each. A spot usually fetches 3 to 8 cents for each listener.",
+    "Lists the businesses that sponsor radio, and where you stand with each. Their addresses are like marketing@crumbwell.example. A spot usually fetches 3 to 8 cents for each listener.",
   kind: "inspection",
   parameters: {},
   minutes: 5,
