@@ -82,7 +82,7 @@ function takeApplications(context: StaffContext, labour: Labour): void {
     const offered = posting?.wage ?? 0;
     if (known.has(name) || seeker.asks > offered) continue;
     // A high offer draws more people, and they meet it halfway.
-    const person = { ...seeker, asks: Math.round((seeker.asks + offered) / 2) };
+    const person = { ...seeker, asks: Math.min(offered, 25 * Math.round((seeker.asks + offered) / 50)) };
     const lastDay = day + APPLICATION_DAYS;
     emit(events.applied({ ...person, lastDay }));
     const experience = EXPERIENCE[impressionOf(chanceOn(1), person, "application", 0.25)] as string;
