@@ -3,7 +3,7 @@ import { INGREDIENTS } from "./recipes.ts";
 
 // Every supplier, person and address is invented.
 
-export const DIRECT_DEBIT = { street: "Lärkvingegatan 14", account: "5032-7718" };
+export const DIRECT_DEBIT = { street: "Sparvhagsgatan 14", account: "5032-7718" };
 
 type Entry = readonly [title: string, address: string, cutOffHour: number];
 
@@ -34,7 +34,7 @@ const articles: Page[] = [
   {
     title: "A café's first year",
     keywords: "advice tips running opening hours waste queue reviews price pricing menu staff discount",
-    text: "The rush of the first weeks does not last. Buy fresh goods for the sales that you have, and watch the queue at lunch. Reviews punish long waits, high prices and a menu that promises what the kitchen cannot make. Every street has its own busy hours.",
+    text: "The rush of the first weeks does not last. Ingredients should cost about a third of what a dish sells for, and suppliers differ widely. Buy fresh goods for the sales that you have, and watch the queue at lunch. Reviews punish long waits, high prices and a menu that promises what the kitchen cannot make. Every street has its own busy hours.",
   },
 ];
 

@@ -22,12 +22,12 @@ const BAKERY: ReadonlyArray<IngredientRow> = [
   ["chocolate-ball", "Chocolate ball", 1, 7, 6],
 ];
 const GROCERY: ReadonlyArray<IngredientRow> = [
-  ["beans", "Coffee beans 1 kg", 50, 200],
+  ["beans", "Coffee beans bag", 50, 200],
   ["tea-bags", "Tea bags box", 25, 50],
-  ["milk", "Whole milk 1 litre", 4, 11, 8],
-  ["oat-drink", "Oat drink 1 litre", 4, 16, 60],
+  ["milk", "Whole milk carton", 4, 11, 8],
+  ["oat-milk", "Oat milk carton", 4, 16, 60],
   ["cheese", "Sliced cheese pack", 5, 45, 14],
-  ["eggs", "Eggs carton", 4, 36, 21],
+  ["eggs", "Eggs box", 4, 36, 21],
   ["soup-base", "Tomato soup tub", 5, 70, 5],
 ];
 
@@ -38,7 +38,8 @@ function ingredientsOf(category: string, rows: ReadonlyArray<IngredientRow>): In
     portions,
     category,
     section: category,
-    unitsPerCase: portions === 1 ? 10 : 6,
+    // Otherwise "two boxes of tea" would be read as two cases.
+    unitsPerCase: portions === 1 ? 10 : 1,
     cost: toMinor(cost),
     retailPrice: toMinor(cost * (portions === 1 ? 4.5 : 2.5)),
     ...(shelfLifeDays !== undefined && { shelfLifeDays }),
@@ -90,7 +91,7 @@ const DISH_ROWS: ReadonlyArray<DishRow> = [
   ["Filter coffee", "drink", 38, 0.5, 3, ["beans"]],
   ["Espresso", "drink", 35, 1, 1, ["beans"]],
   ["Cappuccino", "drink", 52, 2, 3, ["beans", "milk"]],
-  ["Oat latte", "drink", 58, 2, 2, ["beans", "oat-drink"]],
+  ["Oat latte", "drink", 58, 2, 2, ["beans", "oat-milk"]],
   ["Tea", "drink", 36, 0.5, 1, ["tea-bags"]],
   ["Iced latte", "drink", 62, 2, 1, ["beans", "milk"], "ice-machine"],
   ["Cinnamon bun", "pastry", 45, 0.5, 3, ["bun"]],
@@ -115,6 +116,6 @@ export const DISHES: ReadonlyArray<Dish> = DISH_ROWS.map(
 );
 
 export function dishCalled(name: string): Dish | undefined {
-  const wanted = name.trim().toLowerCase();
+  const wanted = name.trim().toLowerCase().replace(/s$/, "");
   return DISHES.find((dish) => dish.name.toLowerCase() === wanted);
 }

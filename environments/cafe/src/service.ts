@@ -44,7 +44,10 @@ function reviewBy({ luck }: Visitor, gripes: ReadonlyArray<Gripe>): Review[] {
   if (!luck.of("reviews").happens(REVIEWERS)) return [];
   const mood = 4.7 + 0.5 * luck.of("mood").normal() - sum(gripes, ([stars]) => stars);
   const [worst = 0, text = ""] = gripes.toSorted((a, b) => b[0] - a[0])[0] ?? [];
-  return [{ stars: clamp(Math.round(mood), 1, 5), text: worst >= 0.6 ? text : "A pleasant stop." }];
+  const stars = clamp(Math.round(mood), 1, 5);
+  return [
+    { stars, text: worst >= (stars > 3 ? 0.6 : 0.2) ? text : stars > 3 ? "A pleasant stop." : "Not for me." },
+  ];
 }
 
 /** Undefined for an hour in which the café is not meant to be open, or has no menu. */
@@ -58,6 +61,8 @@ export function serveHour(context: Context, hour: number): { trade: Trade; revie
   const larder = larderOf(world);
   const trade = { hour, served: 0, walkedAway: 0, sales: [] as Sale[], unmet: {} as Record<string, number> };
   let { busyUntil } = world;
+  // Nobody expects a café that has not been trading to be open.
+  const isKnown = world.history.some(({ sales }) => sales.length > 0);
   const fairPriceOf = ({ name }: Dish): Minor => world.street.tastes[name]?.fairPrice ?? 0;
   const hasSoldToday = ({ name }: Dish): boolean =>
     [...world.today.sales, ...trade.sales].some(({ dish }) => dish === name);
@@ -73,7 +78,8 @@ export function serveHour(context: Context, hour: number): { trade: Trade; revie
     if (courses.length === 0) return undefined;
 
     const baristas = onDuty(world, time);
-    if (baristas.length === 0) return [[2, "The door was locked during opening hours."]];
+    if (baristas.length === 0)
+      return isKnown ? [[3, "The door was locked during opening hours."]] : undefined;
     const wait = Math.max(0, busyUntil - time);
     if (wait > patience) {
       trade.walkedAway++;

@@ -45,8 +45,8 @@ const SITE: Site = {
 const COMMUTERS = from(6, [1, 8, 9, 3]);
 const EVENING = from(16, [2, 5, 6, 4, 2]);
 const VISITORS_PER_DAY = 185;
-/** What a well-run café sells at usual prices, for each would-be customer. Measured by economy.verify.ts. */
-const UNITS_PER_VISITOR = 1.1;
+/** What a well-run café sells at usual prices, for each would-be customer. Fitted to the scripted player. */
+const UNITS_PER_VISITOR = 1.2;
 const MOST_UNITS_PER_DAY = 5000;
 /** No fame draws more than this many times the usual custom. */
 export const MOST_PULL = 2;

@@ -19,6 +19,7 @@ export interface Beliefs {
   day: number;
   /** Known once it has seen a morning. */
   saturday?: number;
+  isLastDay?: boolean;
   cash?: number;
   account: string;
   /** By tool, the day on which it was last called. */
@@ -84,7 +85,7 @@ export function figureIn(text: string, pattern: RegExp): number | undefined {
 /** From a global pattern with the groups `name` and `figure`. */
 function figuresIn(text: string, pattern: RegExp): Record<string, number> {
   return Object.fromEntries(
-    [...text.matchAll(pattern)].map(({ groups }) => [groups?.name, toNumber(groups?.figure)]),
+    [...text.matchAll(pattern)].map(({ groups }) => [groups?.name ?? "", toNumber(groups?.figure)]),
   );
 }
 
@@ -96,6 +97,7 @@ function readNotices(beliefs: Beliefs, text: string): void {
   if (cash !== undefined) beliefs.cash = cash;
   if (day === undefined) return;
   beliefs.day = Number(day);
+  beliefs.isLastDay = text.includes("This is the last day.");
   beliefs.saturday = beliefs.day - DAYS.indexOf(weekday);
   const demand: Record<string, number> = {};
   for (const [line] of text.matchAll(/^(?:Yesterday|Ordered, and).*/gm))

@@ -64,5 +64,5 @@ export function work(habits: Habits, beliefs: Beliefs, situation: Situation): De
   if (calls.length > 0) return { calls };
   // Orders go first, to beat the cut-offs.
   const chores = [buy, keepMenu, answerCustomers, manageStaff].flatMap((chore) => chore(turn));
-  return { calls: [...chores, call("wait_for_next_day"), ...LOOK], notes };
+  return { calls: [...chores, call("wait_for_next_day"), ...(beliefs.isLastDay ? [] : LOOK)], notes };
 }
