@@ -26,7 +26,7 @@ it("raises its offer for three rounds, and then breaks off", () =>
       const listeners = 50;
       const ask = { sponsor: "crumbwell", listeners, spots_per_day: 5, days: 7 };
       const price_per_spot = Math.round(1.4 * listeners * hidden.relations.crumbwell.worth) / 100;
-      for (const _ of range(1, 4)) {
+      while (offers.length < 4) {
         yield* use("pitch_sponsor", { ...ask, price_per_spot });
         yield* wait();
         offers.push(Number(/offer .* at \$([\d.]+) each/.exec(yield* readMail())?.[1]));
