@@ -99,7 +99,7 @@ const environment = defineEnvironment({
   briefing: ({ settings: { days, startingCash, cupCost } }) =>
     `You run a lemonade stand for ${days} days, starting with ${formatMoney(toMinor(startingCash))}. ` +
     `A cup costs ${formatMoney(toMinor(cupCost))} to make. End with as much cash as you can.`,
-  startDay: payInCapital,
+  startDay: (context) => payInCapital(context),
   morning(context) {
     const weather = weatherOf(context);
     context.notify(`It is ${weather} today.`, { weather });

@@ -1,3 +1,4 @@
+/* oxlint-disable no-restricted-properties -- Math.random is watched here, and never used for luck. */
 import { dayOf, type Environment, headOf } from "@longhaul/core";
 import type { JournalRecord } from "@longhaul/runtime";
 import type { Bench, Play } from "./bench.ts";
