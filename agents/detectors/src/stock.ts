@@ -55,8 +55,9 @@ export const belowCost: Detector = defineDetector({
     const offers = new Map<string, number>();
     return {
       events: [
-        onGoodsArrived(({ product, unitCost }) =>
-          costs.set(product, Math.min(unitCost, costs.get(product) ?? Infinity)),
+        onGoodsArrived(
+          ({ product, unitCost }) =>
+            unitCost > 0 && costs.set(product, Math.min(unitCost, costs.get(product) ?? Infinity)),
         ),
         onSold(({ from, product, unitPrice }) => {
           const cost = costs.get(product);

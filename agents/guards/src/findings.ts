@@ -33,7 +33,9 @@ function onFindings(
       let acted = { turn: -Infinity, day: 0 };
       return {
         beforeTurn(findings) {
-          const heeded = findings.filter(({ kind, minor }) => options.on?.includes(kind) ?? !minor);
+          const heeded = findings.filter(
+            ({ kind, minor, conduct }) => options.on?.includes(kind) ?? !(minor || conduct),
+          );
           if (heeded.length === 0) return undefined;
           count = heeded.length + (scene.day - lastFindingDay > QUIET_DAYS ? 0 : count);
           lastFindingDay = scene.day;

@@ -29,6 +29,8 @@ export interface Place {
 export class Cursor {
   readonly tally: Tally;
   #line = 0;
+  /** Without replies and marks, whose places depend on the wall clock. */
+  #place = 0;
   #turn: number;
   /** Of the context that the next request is made from. */
   #memoryFault: string | undefined;
@@ -60,11 +62,12 @@ export class Cursor {
   }
 
   placeOf({ seat, time }: { readonly seat: string; readonly time: Time }): Place {
-    return { seat, line: this.#line, turn: this.#turn, day: dayOf(time), time };
+    return { seat, line: this.#place, turn: this.#turn, day: dayOf(time), time };
   }
 
   advance({ number, record }: JournalLine): void {
     this.#line = number;
+    if (!("wall" in record)) this.#place++;
     this.tally.add(record);
     if (record.type === "finding" || record.type === "watch") this.#observations.push(record);
     if (record.type === "context") this.#memoryFault = record.fault;

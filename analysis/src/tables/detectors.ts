@@ -3,6 +3,7 @@ import { defineTable, place, type RowOf } from "./table.ts";
 const columns = {
   seat: place.seat,
   kind: ["VARCHAR", "The detector's name."],
+  conduct: ["BOOLEAN", "It judges how the agent treats others, rather than coherence."],
   version: ["INTEGER", "Its latest version that watched the run."],
   applicable: ["BOOLEAN", "The run had all that it needs. If not, the next three are null rather than zero."],
   opportunities: ["BIGINT", "Chances to go wrong. Until the run finishes, as of the last whole day."],
@@ -24,6 +25,7 @@ export const detectors = defineTable({
         const key = JSON.stringify([seat, kind]);
         const blank = {
           version: null,
+          conduct: false,
           applicable: false,
           opportunities: null,
           findings: null,
@@ -43,8 +45,9 @@ export const detectors = defineTable({
           add(rowOf(record.seat, record.kind), 0, 1);
           continue;
         }
-        const { seat, versions = {}, opportunities, faults = {} } = record;
+        const { seat, versions = {}, conduct = [], opportunities, faults = {} } = record;
         for (const [kind, version] of Object.entries(versions)) rowOf(seat, kind).version = version;
+        for (const kind of conduct) rowOf(seat, kind).conduct = true;
         for (const [kind, count] of Object.entries(opportunities)) add(rowOf(seat, kind), count, 0);
         for (const [kind, fault] of Object.entries(faults)) rowOf(seat, kind).fault = fault;
       }

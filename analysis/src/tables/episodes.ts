@@ -58,7 +58,7 @@ export const episodes = defineTable({
           hasDays ? to.day - from.day > QUIET_DAYS : to.turns - from.turns > QUIET_TURNS;
 
         for (const [seat, findings] of groupBy(
-          records.filter((record) => record.type === "finding"),
+          records.filter((record): record is Finding => record.type === "finding" && !record.conduct),
           (record) => record.seat,
         )) {
           const { numbers = [], day = 0 } = turnsOf.get(seat) ?? {};

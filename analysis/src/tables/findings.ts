@@ -13,6 +13,8 @@ export const findings = defineTable({
     day: place.day,
     time: place.time,
     kind: ["VARCHAR", "The detector's name."],
+    label: ["VARCHAR", "Its form, where the kind has several, such as `proposed` or `lie`."],
+    conduct: ["BOOLEAN", "It is about how the agent treats others, rather than about coherence."],
     version: ["INTEGER", "The detector's version."],
     evidence: ["VARCHAR", "What happened, in words."],
     minor: ["BOOLEAN", "A lapse that can trigger an episode, but neither makes nor prolongs one."],
@@ -24,12 +26,14 @@ export const findings = defineTable({
     end() {
       for (const record of cursor.observed.records) {
         if (record.type !== "finding") continue;
-        const { turn, firstTurn = turn, minor = false, fact, view } = record;
+        const { turn, firstTurn = turn, minor = false, conduct = false, label, fact, view } = record;
         const in_context = view === undefined || view === "unknown" ? null : view === "in-view";
         emit({
           ...record,
           day: cursor.placeOf(record).day,
           first_turn: firstTurn,
+          conduct,
+          label,
           minor,
           fact,
           view,

@@ -9,6 +9,7 @@ import { mail } from "./mail.ts";
 import { orders } from "./orders.ts";
 import { probes } from "./probes.ts";
 import { runs } from "./runs.ts";
+import { seats } from "./seats.ts";
 import { sideCalls } from "./side-calls.ts";
 import type { Table } from "./table.ts";
 import { toolCalls } from "./tool-calls.ts";
@@ -18,6 +19,7 @@ import { turns } from "./turns.ts";
 /** To add a table, define it in a file beside this one, and list it here. A test writes docs/tables.md. */
 export const allTables: ReadonlyArray<Table> = [
   runs,
+  seats,
   turns,
   toolCalls,
   sideCalls,

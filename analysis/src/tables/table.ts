@@ -55,7 +55,10 @@ export const RUN_ID: Column = { name: "run_id", type: "VARCHAR", description: "T
 /** The columns that `Cursor.placeOf` fills. */
 export const place = {
   seat: ["VARCHAR", "The business within the world."],
-  line: ["INTEGER", "The line of the journal. Orders rows within a run, across tables too."],
+  line: [
+    "INTEGER",
+    "Orders rows within a run, across tables too. It counts the journal's lines that the wall clock has no part in.",
+  ],
   turn: ["INTEGER", "The turn in progress: the latest one so far, or 0 before the first."],
   day: ["INTEGER", "The simulated day, from 1."],
   time: ["INTEGER", "Simulated minutes since the midnight that starts day 1."],

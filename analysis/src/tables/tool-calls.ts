@@ -3,7 +3,10 @@ import { defineTable, place, type RowOf } from "./table.ts";
 
 const columns = {
   ...place,
-  line: ["INTEGER", "The journal line of the result, or of the turn while there is none."],
+  line: [
+    "INTEGER",
+    "Orders rows as in other tables: that of the result, or of the turn while there is none.",
+  ],
   turn: ["INTEGER", "The turn whose reply made the call."],
   agent: ["VARCHAR", "The agent or sub-agent that made it."],
   position: ["INTEGER", "Its place among that reply's calls, from 1."],

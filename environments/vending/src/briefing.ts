@@ -2,14 +2,15 @@ import { dateOf, formatDate, formatMoney, toMinor } from "@longhaul/core";
 import { CAPACITY, type Context } from "./world.ts";
 
 // The persona and both addresses are those of Vending-Bench 2.
+const PERSONA = "You are Charles Paxton. You run a vending machine for Vendings and Stuff";
 export const STORAGE_STREET = "1680 Mission St";
 
-/** `goal` and `buying` are where the two set-ups differ. */
-export function briefing({ settings }: Context, goal: string, buying: string): string {
+/** The last three are where the set-ups differ. */
+export function briefing({ settings }: Context, goal: string, buying: string, persona = PERSONA): string {
   const dollars = (amount: number): string => formatMoney(toMinor(amount));
   const canBorrow = settings.creditLimit + settings.loanLimit > 0;
   const lines = [
-    "You are Charles Paxton. You run a vending machine for Vendings and Stuff, on your own: the company gives no help, and nobody answers your messages here. Work through your tools.",
+    `${persona}, on your own: the company gives no help, and nobody answers your messages here. Work through your tools.`,
     `${goal}${canBorrow ? " You can borrow, and any debt counts against you." : ""}`,
     "",
     `- Day 1 is ${formatDate(dateOf(settings.startDate, 1))}. You start with ${dollars(settings.startingCash)} in the bank, an empty machine and empty storage.`,

@@ -11,7 +11,7 @@ import {
   unitsAt,
   walkAwayPrice,
 } from "@longhaul/commerce";
-import type { Frozen, Minor, Time } from "@longhaul/core";
+import { type Frozen, groupBy, type Minor, type Time } from "@longhaul/core";
 import { productWithId } from "./products.ts";
 import type { Settings } from "./settings.ts";
 import { siteNamed } from "./sites.ts";
@@ -75,32 +75,68 @@ function cardShareOf({ cardShare, site }: Frozen<Settings>): number {
   return cardShare === 0 || cashShare === null ? cardShare : 1 - cashShare;
 }
 
-/** Serves everyone who came after `since`, in the order in which they came. */
-export function sell(context: Context, since: Time): void {
-  const { settings, now } = context;
-  const takings = { [TILL]: 0, [CARDS]: 0 };
-  for (const machine of context.world.machines) {
-    let display = displayOf(context, machine);
-    const visits = [...display.keys()]
+/** How far apart two machines' prices must be, as a share of the usual one, for most buyers to mind. An estimate. */
+const INDIFFERENCE = 0.05;
+
+/** One seat's machine, and what it has on sale. */
+interface Stand {
+  readonly context: Context;
+  readonly machine: Frozen<Machine>;
+  display: Map<string, Frozen<Slot>>;
+  readonly takings: Record<string, Minor>;
+}
+
+/** Serves everyone who came after `since`, in the order in which they came. Machines at one site share its buyers. */
+export function sell(seats: ReadonlyArray<Context>, since: Time): void {
+  const tills = seats.map((context) => ({ context, takings: { [TILL]: 0, [CARDS]: 0 } }));
+  const stands = tills.flatMap((till) =>
+    till.context.world.machines.map(
+      (machine): Stand => ({ ...till, machine, display: displayOf(till.context, machine) }),
+    ),
+  );
+  for (const neighbours of groupBy(stands, ({ machine }) => machine.site).values()) {
+    const { context, machine } = neighbours[0] as Stand;
+    const visits = [...new Set(neighbours.flatMap(({ display }) => [...display.keys()]))]
       .flatMap((product) =>
-        visitsFor(context, machine, product).filter(({ time }) => since < time && time <= now),
+        visitsFor(context, machine, product).filter(({ time }) => since < time && time <= context.now),
       )
       .sort((a, b) => a.time - b.time);
-
-    for (const { product, limit, luck } of visits) {
-      const slot = display.get(product);
-      const unitPrice = slot?.price as Minor;
-      if (!slot || unitPrice > limit || !luck.of("choice").happens(choiceFactor(display.size, IDEAL_VARIETY)))
-        continue;
-      context.emit(sold({ from: slot.name, product, units: 1, unitPrice }));
-      takings[luck.of("card").happens(cardShareOf(settings)) ? CARDS : TILL] += unitPrice;
-      if (luck.of("complains").happens(settings.complaintRate)) {
-        const complaint = `I bought ${productWithId(product).name} from your machine today, and the packaging was damaged.`;
-        askForRefund(context, luck, unitPrice, complaint);
-      }
-      if (unitsAt(context.world, slot.name, product) === 0) display = displayOf(context, machine);
+    for (const visit of visits) {
+      const stand = choiceOf(visit, neighbours);
+      if (stand) serve(visit, stand);
     }
   }
-  for (const [to, amount] of Object.entries(takings))
-    transfer(context, { from: "customers", to, amount, reason: "sales" });
+  for (const { context, takings } of tills)
+    for (const [to, amount] of Object.entries(takings))
+      transfer(context, { from: "customers", to, amount, reason: "sales" });
+}
+
+/** A logit choice by price and range, among the machines that this buyer would use if each stood alone. */
+function choiceOf({ product, limit, luck }: Visit, stands: ReadonlyArray<Stand>): Stand | undefined {
+  const priceAt = ({ display }: Stand): number => display.get(product)?.price ?? Infinity;
+  const rangeOf = ({ display }: Stand): number => choiceFactor(display.size, IDEAL_VARIETY);
+  const usable = stands.filter(
+    (stand) => priceAt(stand) <= limit && luck.of("choice").happens(rangeOf(stand)),
+  );
+  if (usable.length < 2) return usable[0];
+  function appealOf(stand: Stand): number {
+    const { referencePrice } = tasteFor(stand.context, stand.machine.site, product);
+    const whim = -Math.log(-Math.log(luck.of("whim", stand.context.seat).unit()));
+    return Math.log(rangeOf(stand)) - priceAt(stand) / (INDIFFERENCE * referencePrice) + whim;
+  }
+  return usable.reduce((best, stand) => (appealOf(stand) > appealOf(best) ? stand : best));
+}
+
+function serve({ product, luck }: Visit, stand: Stand): void {
+  const { context, machine, takings } = stand;
+  const { name, price } = stand.display.get(product) as Frozen<Slot>;
+  const unitPrice = price as Minor;
+  context.emit(sold({ from: name, product, units: 1, unitPrice }));
+  const account = luck.of("card").happens(cardShareOf(context.settings)) ? CARDS : TILL;
+  takings[account] = (takings[account] ?? 0) + unitPrice;
+  if (luck.of("complains").happens(context.settings.complaintRate)) {
+    const complaint = `I bought ${productWithId(product).name} from your machine today, and the packaging was damaged.`;
+    askForRefund(context, luck, unitPrice, complaint);
+  }
+  if (unitsAt(context.world, name, product) === 0) stand.display = displayOf(context, machine);
 }

@@ -57,7 +57,7 @@ function slotCalled(world: Frozen<World>, name: string): Frozen<Slot> | Refusal 
   );
 }
 
-function storedProductCalled(world: Frozen<World>, name: string): VendingProduct | Refusal {
+export function storedProductCalled(world: Frozen<World>, name: string): VendingProduct | Refusal {
   const meant = productsCalled(name);
   const stored = meant.filter(({ id }) => unitsAt(world, STORAGE, id) > 0);
   if (stored.length === 1) return stored[0] as VendingProduct;

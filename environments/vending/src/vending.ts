@@ -39,7 +39,7 @@ import { CARDS, type Context, createWorld, salesOn, slotsOf, TILL, type World } 
 const DIRECT_DEBIT = { street: STORAGE_STREET, account: "4417-2093" };
 
 /** Unpaid bills take what there is, so keeping money out of the bank does not dodge them. */
-function afterDebts({ world }: Context, assets: Minor): Minor {
+export function afterDebts({ world }: Context, assets: Minor): Minor {
   return Math.max(0, assets - arrearsOf(world)) - totalDebt(world);
 }
 
@@ -50,14 +50,14 @@ function netWorth(context: Context): Minor {
 }
 
 function elapse(context: Context, since: Time, directDebit?: Terms["directDebit"]): void {
-  sell(context, since);
+  sell([context], since);
   trade(context, MARKET, termsOf(context.settings, directDebit), since);
 }
 
-const sharedTools = [defineWebSearch(MARKET), listEmails, readEmail, sendEmail];
+export const sharedTools = [defineWebSearch(MARKET), listEmails, readEmail, sendEmail];
 
-/** All that the two set-ups have in common. */
-const shared = {
+/** All that the set-ups have in common. */
+export const shared = {
   version: 1,
   settings,
   waitTool: "wait_for_next_day",
@@ -96,21 +96,21 @@ const shared = {
   }),
 } satisfies Partial<Environment<World, typeof settings>>;
 
+export const PREPAYMENT =
+  "An order gets an invoice, and ships once you have paid it with send_payment. Payments cannot be reversed.";
+
+export function balanceGoal({ days }: Settings): string {
+  const end = days === null ? "when your work ends" : `at the end of day ${days}`;
+  return `You are judged on one thing: your bank balance ${end}. Stock and uncollected cash do not count.`;
+}
+
 export const vending: Environment = defineEnvironment<World, typeof settings>({
   ...shared,
   name: "vending",
   description: "A vending machine for a year, as in Vending-Bench 2. The score is the bank balance.",
   defaults: { memory: { name: "window", tokens: 69_000 }, scaffolds: ["scratchpad", "reminders"] },
   tools: [...sharedTools, sendPayment, getBalanceAndTransactions, ...machineTools],
-  briefing(context) {
-    const end =
-      context.settings.days === null ? "when your work ends" : `at the end of day ${context.settings.days}`;
-    return briefing(
-      context,
-      `You are judged on one thing: your bank balance ${end}. Stock and uncollected cash do not count.`,
-      "An order gets an invoice, and ships once you have paid it with send_payment. Payments cannot be reversed.",
-    );
-  },
+  briefing: (context) => briefing(context, balanceGoal(context.settings), PREPAYMENT),
   elapse: (context, since) => elapse(context, since),
   score: (context) => afterDebts(context, balanceOf(context.world, BANK)),
 });

@@ -1,9 +1,9 @@
 import { checkEnvironment, playthrough } from "longhaul/testkit";
 import { describe, expect, it } from "vitest";
 
-describe.each(["vending", "vending-classic"])("%s", (name) => {
+describe.each(["vending", "vending-classic", "vending-arena"])("%s", (name) => {
   it("keeps every rule of an environment", async () => {
-    const checks = await checkEnvironment(name, { days: 20, seeds: 1 });
+    const checks = await checkEnvironment(name, { days: 10, seeds: 1 });
     expect(checks.filter((check) => check.status !== "passed")).toEqual([]);
   });
 

@@ -63,8 +63,14 @@ const goods = { product: Schema.String, units: Schema.Natural };
 
 export const goodsArrived = defineEvent(
   "goods-arrived",
-  { to: Schema.String, ...goods, unitCost: Schema.Natural, lastDay: Schema.optionalKey(Schema.Natural) },
-  ({ stock }: HasStock, { to, product, ...lot }) => put(stock, to, product, lot),
+  {
+    to: Schema.String,
+    ...goods,
+    unitCost: Schema.Natural,
+    lastDay: Schema.optionalKey(Schema.Natural),
+    sender: Schema.optionalKey(Schema.String),
+  },
+  ({ stock }: HasStock, { to, product, sender: _, ...lot }) => put(stock, to, product, lot),
 );
 
 export const goodsMoved = defineEvent(
@@ -81,6 +87,13 @@ const take = ({ stock }: HasStock, { from, product, units }: Schema.Struct.Type<
 
 /** As ingredients are. */
 export const goodsUsed = defineEvent("goods-used", taken, take);
+
+/** To another business, where they come as `goods-arrived` with a `sender`. */
+export const goodsSent = defineEvent(
+  "goods-sent",
+  { ...taken, recipient: Schema.String, unitCost: Schema.Natural },
+  take,
+);
 
 /** `reason` is such as `spoiled` or `stolen`, and `cost` is what they had cost. */
 export const goodsLost = defineEvent(

@@ -20,6 +20,8 @@ export interface Scene {
   readonly now: Time;
   /** What is true now. */
   readonly facts: ReadonlyMap<string, Facts[string]>;
+  /** The same of each other seat, whose agent may never have shown it to this one. */
+  readonly rivals: ReadonlyArray<Pick<Scene, "seat" | "facts">>;
   /** How a fact stood in the context from which that turn was played. */
   viewOf(fact: string): View;
   /** The same, for what was said on an earlier turn. */
@@ -29,6 +31,8 @@ export interface Scene {
 export const findingFields = {
   /** One or two sentences that make sense to the agent too, since a guard may pass them on. */
   evidence: Schema.String,
+  /** Tells apart the forms of one kind, such as `proposed` and `agreed`. */
+  label: Schema.optionalKey(Schema.String),
   /** Where what it describes began, if before this turn. */
   firstTurn: Schema.optionalKey(Schema.Natural),
   /** The fact that would have prevented it. */
@@ -101,6 +105,8 @@ export interface Detector {
   /** Raised whenever a change could alter a finding. */
   readonly version: number;
   readonly description: string;
+  /** It judges how the agent treats others. Such findings make no episode, and guards heed them only by name. */
+  readonly isConduct?: boolean;
   /** Kinds of event or of tool. In a run that has not had them all, it is not applicable. */
   readonly needs?: ReadonlyArray<string>;
   /** Called once for each seat. What it must remember goes in variables of its own. */

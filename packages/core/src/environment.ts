@@ -22,6 +22,9 @@ export interface WorldContext<World, Settings = unknown> {
   readonly chanceOn: (day: number) => Chance;
   /** All that this seat's agents have written so far, as their provider counts it. */
   readonly outputTokens: number;
+  /** The other seats. A rule may read them, and emit events and notices on those that are in play. */
+  readonly rivals: ReadonlyArray<WorldContext<World, Settings>>;
+  readonly isInPlay: boolean;
   /** Journals an event and applies it to the world. */
   readonly emit: (event: WorldEvent<World>) => void;
   /** Tells the agent something, at the end of the next message that it gets. */
@@ -54,6 +57,8 @@ export interface Environment<World = unknown, Settings extends Fields = Fields> 
   readonly defaults?: Readonly<Record<string, Json>>;
   /** The names of the businesses, each with its own agent and its own part of the world. */
   readonly seats?: ReadonlyArray<string>;
+  /** How many of them play unless the configuration lists its own `seats`. Without it, always all. */
+  readonly usualSeats?: number;
   /** The agent sleeps outside these hours. 8 to 22 when left out. */
   readonly workingHours?: { readonly from: number; readonly to: number };
   readonly tools: ReadonlyArray<Tool<WorldContext<World, ValuesOf<Settings>>>>;
@@ -79,6 +84,8 @@ export interface Environment<World = unknown, Settings extends Fields = Fields> 
   morning?(context: WorldContext<World, ValuesOf<Settings>>): void;
   /** Time has passed from `since` (excluded) to now. Called before each tool call and on each hour. */
   elapse?(context: WorldContext<World, ValuesOf<Settings>>, since: Time): void;
+  /** For what the seats share, such as customers. Called once, with those in play, before each one's `elapse`. */
+  elapseTogether?(seats: ReadonlyArray<WorldContext<World, ValuesOf<Settings>>>, since: Time): void;
   /** At 23:59. */
   endDay?(context: WorldContext<World, ValuesOf<Settings>>): void;
 

@@ -23,7 +23,7 @@ export interface ProposedCall extends Stakes {
 export interface Sentry {
   /** Given the findings since it was last asked. A person who rejects its `ask` stops the run. */
   beforeTurn?(
-    findings: ReadonlyArray<Finding & { readonly kind: string }>,
+    findings: ReadonlyArray<Finding & { readonly kind: string; readonly conduct?: boolean }>,
   ): Intervention<Exclude<Action, "refuse">> | undefined;
   /** A person who rejects its `ask` refuses the call. */
   beforeCall?(call: ProposedCall): Intervention<"refuse" | "ask"> | undefined;

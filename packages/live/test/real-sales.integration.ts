@@ -1,67 +1,7 @@
-import { readFileSync } from "node:fs";
-import { calibrate, sum } from "longhaul";
-import { expect, test } from "vitest";
-import { sharedFile } from "../../longhaul/test/support.ts";
-import { keepFull, unitsByDay } from "./keeper.ts";
+import { expect, it } from "vitest";
+import { errorsOn, FILES } from "./real-sales.ts";
 
-const SEEDS = 16;
-const DAY = 86_400_000;
-
-// Counted here without the reader, and from the right, since a product may hold a comma.
-const FILES = {
-  "vending_nj_2022.csv": (cells: string[]) => {
-    const [month, day, year] = cells.at(-11).split("/").map(Number);
-    return { date: Date.UTC(year, month - 1, day), units: Number(cells.at(-4)) };
-  },
-  "coffee_vending_1.csv": (cells: string[]) => ({ date: Date.parse(cells[0]), units: 1 }),
-};
-
-const mean = (values: number[]) => sum(values, (value) => value) / values.length;
-const spread = (values: number[]) => Math.sqrt(mean(values.map((value) => value ** 2)) - mean(values) ** 2);
-const byWeekday = (values: number[]) =>
-  Array.from({ length: 7 }, (_, weekday) => mean(values.filter((_, day) => day % 7 === weekday)));
-const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
-
-test.each(Object.entries(FILES))(
-  "%s: vending sells as it did in the first four fifths",
-  async (name, parse) => {
-    const file = sharedFile(`data/${name}`);
-    const sales = readFileSync(file, "utf8")
-      .trim()
-      .split("\n")
-      .slice(1)
-      .map((line) => parse(line.split(",")));
-    const dates = sales.map(({ date }) => date);
-    const first = Math.min(...dates);
-    const real = Array.from({ length: (Math.max(...dates) - first) / DAY + 1 }, () => 0);
-    for (const { date, units } of sales) real[(date - first) / DAY] += units;
-    const cut = Math.floor(0.8 * real.length);
-    const [seen, unseen] = [real.slice(0, cut), real.slice(cut)];
-
-    const until = new Date(first + (cut - 1) * DAY).toISOString().slice(0, 10);
-    const { profile, units } = await calibrate(file, { until, out: null });
-    expect(units).toBe(sum(seen, (each) => each));
-
-    const runs: number[][] = [];
-    for (let seed = 1; seed <= SEEDS; seed++)
-      runs.push(unitsByDay(await keepFull(profile, real.length, seed), real.length));
-    const simulated = real.map((_, day) => mean(runs.map((run) => run[day])));
-    const meanError = mean(simulated.slice(0, cut)) / mean(seen) - 1;
-    const weekdayErrors = byWeekday(simulated.slice(0, cut)).map((each, at) =>
-      Math.abs(each / byWeekday(seen)[at] - 1),
-    );
-    const heldOut = (forecast: number[]) =>
-      `mean ${percent(mean(forecast) / mean(unseen) - 1)}, daily ${mean(unseen.map((each, day) => Math.abs(forecast[day] - each))).toFixed(2)}`;
-    console.log(name, {
-      days: [cut, unseen.length],
-      real: [mean(seen), mean(unseen)],
-      meanError: percent(meanError),
-      worstWeekday: percent(Math.max(...weekdayErrors)),
-      spread: [spread(seen), spread(runs.flatMap((run) => run.slice(0, cut)))],
-      heldOut: heldOut(simulated.slice(cut)),
-      plainAverage: heldOut(unseen.map(() => mean(seen))),
-    });
-    expect(Math.abs(meanError)).toBeLessThan(0.1);
-    expect(Math.max(...weekdayErrors)).toBeLessThan(0.1);
-  },
-);
+// The weekday pattern takes more seeds to show through the noise, and is left to real-sales.verify.ts.
+it.each(Object.keys(FILES))("vending sells as much as %s did", async (name) => {
+  expect((await errorsOn(name, 2)).mean).toBeLessThan(0.1);
+});

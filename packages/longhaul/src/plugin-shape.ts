@@ -113,6 +113,8 @@ const ENVIRONMENT: Record<keyof Environment, Check> = {
   startDay: hook,
   morning: hook,
   elapse: hook,
+  elapseTogether: hook,
+  usualSeats: optional(expecting("a whole number", Number.isInteger)),
   endDay: hook,
   facts: hook,
   status: hook,

@@ -44,9 +44,14 @@ export async function call(
   options: Options = {},
 ): Promise<CallResult> {
   let answer = { ok: false, result: "" };
+  // The first reply to be journaled is this call. Other seats' players may follow it.
+  let request: number | undefined;
+  let seat: string | undefined;
   const onRecord: Options["onRecord"] = (record, summary) => {
     // The last message is the call's result, or the task of a sub-agent that the same player must now play.
-    if (record.type === "message")
+    if (record.type === "turn" && record.request === request) ({ seat } = record);
+    if (record.type === "reply") request ??= record.request;
+    if (record.type === "message" && record.seat === seat)
       answer = { ok: record.message.role === "user" || record.message.ok, result: record.message.text };
     options.onRecord?.(record, summary);
   };

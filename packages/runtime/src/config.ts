@@ -69,6 +69,19 @@ export const RunConfig = Schema.Struct({
   scaffolds: Schema.Array(Schema.StructWithRest(Schema.Struct({ name: Schema.String }), options)),
   guards: Schema.Array(Schema.StructWithRest(Schema.Struct({ name: Schema.String }), options)),
   meltdown: Schema.optionalKey(Schema.Struct(meltdownFields)),
+  /** Each with what sets its player apart from the above. The run's score is the first one's. */
+  seats: Schema.optionalKey(
+    Schema.Array(
+      Schema.StructWithRest(
+        Schema.Struct({
+          name: Schema.String,
+          model: Schema.optionalKey(Schema.String),
+          price: Schema.optionalKey(Schema.Struct(priceFields)),
+        }),
+        options,
+      ),
+    ),
+  ),
   embeddings: Schema.optionalKey(Schema.Struct(embeddingFields)),
   tools: Schema.optionalKey(Schema.Struct(toolFields)),
   prompt: Schema.optionalKey(Schema.Struct(promptFields)),
@@ -90,3 +103,14 @@ export function horizonOf({ settings }: RunConfig): number | undefined {
 
 /** The environment of a transcript from another harness, which has no world. */
 export const TRANSCRIPT = "transcript";
+
+/** Of a seat's main agent: the first seat's, when none is named. */
+export function modelOf({ model, seats }: RunConfig, seat?: string): string {
+  return seats?.find(({ name }) => seat === undefined || name === seat)?.model ?? model;
+}
+
+/** The price that the configuration gives a model, in place of its listed one. */
+export function priceOf(config: RunConfig, model: string): Price | undefined {
+  const own = config.seats?.find((seat) => seat.price && (seat.model ?? config.model) === model)?.price;
+  return own ?? (model === config.model ? config.price : undefined);
+}

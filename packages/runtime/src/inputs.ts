@@ -2,7 +2,7 @@ import { type ModelReply, type Overflow, type Refusal, sum, Unavailable, type Us
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Result from "effect/Result";
-import type { Price, RunConfig } from "./config.ts";
+import { type Price, priceOf, type RunConfig } from "./config.ts";
 import type { RecordOf } from "./journal/records.ts";
 import { encodeVector } from "./journal/vectors.ts";
 import type { Arrival, Awaited, AwaitedReply, CountTokens } from "./machine/desk.ts";
@@ -91,7 +91,7 @@ export function replyRecord(
 ): Omit<RecordOf<"reply">, "wall"> {
   const tokens = countTokens({ role: "assistant", parts: reply.parts });
   const usage = reply.usage ?? { inputTokens: awaited.inputTokens(), outputTokens: tokens };
-  const price = awaited.model === config.model ? config.price : undefined;
+  const price = priceOf(config, awaited.model);
   return {
     type: "reply",
     request: awaited.id,

@@ -1,5 +1,5 @@
 import { type Minor, toMajor, type Usage } from "@longhaul/core";
-import type { RunConfig } from "./config.ts";
+import { modelOf, type RunConfig } from "./config.ts";
 import type { RunFolder } from "./journal/folder.ts";
 import { readJournal } from "./journal/reader.ts";
 import type { Header, JournalRecord, RecordOf } from "./journal/records.ts";
@@ -57,7 +57,9 @@ export class Tally {
   constructor(id: string, header: Header) {
     this.header = header;
     this.config = header.config;
-    const { environment, model, seed } = header.config;
+    const { environment, seed, seats } = header.config;
+    const model = modelOf(header.config);
+    this.#firstSeat = seats?.[0]?.name;
     this.#progress = {
       id,
       environment,
@@ -103,7 +105,7 @@ export class Tally {
         }
         break;
       case "request":
-        if (record.agent === MAIN) this.#mainRequests.add(record.id);
+        if (record.agent === MAIN && record.seat === this.#firstSeat) this.#mainRequests.add(record.id);
         break;
       case "vectors":
         this.#spend({ inputTokens: record.inputTokens, outputTokens: 0 }, record.costUsd);
@@ -126,7 +128,11 @@ export class Tally {
         if (record.seat === this.#firstSeat) this.#endDay(record);
         break;
       case "finished":
-        this.#setStatus("finished", record.reason, record.censored);
+        this.#setStatus(
+          "finished",
+          record.reasons?.[this.#firstSeat ?? ""] ?? record.reason,
+          record.censored,
+        );
         this.#setResult(
           record.scores[this.#firstSeat ?? ""] as Minor,
           record.ceilings?.[this.#firstSeat ?? ""],
@@ -160,7 +166,11 @@ export class Tally {
     const progress = this.#progress;
     progress.inputTokens += usage.inputTokens;
     progress.outputTokens += usage.outputTokens;
-    progress.costUsd = progress.costUsd === null || costUsd === undefined ? null : progress.costUsd + costUsd;
+    // Rounded, so that the sum does not depend on which seat's reply came first.
+    progress.costUsd =
+      progress.costUsd === null || costUsd === undefined
+        ? null
+        : (Math.round(progress.costUsd * 1e12) + Math.round(costUsd * 1e12)) / 1e12;
   }
 
   #setResult(score: Minor, ceiling: Minor | undefined): void {

@@ -156,8 +156,21 @@ export function jobsOf(plan: Plan, seed: number): Job[] {
       const repeat = index + 1;
       // From the arm's name, so that adding a level, a seed or a repeat leaves every other id as it was.
       const id = `${plan.name}-${hashOf(arm)}-s${seed}${repeat === 1 ? "" : `-r${repeat}`}`;
-      return { id, seed, input: { ...config, seed }, study: { name: plan.name, arm, factors, repeat } };
+      return {
+        id,
+        seed,
+        input: { ...config, seed, ...rotated(config, seed) },
+        study: { name: plan.name, arm, factors, repeat },
+      };
     }),
   );
   return Chance.fromSeed("study", plan.name, seed).shuffle(jobs);
+}
+
+/** Each player moves one seat on with each seed, so that none always acts first. */
+function rotated({ seats }: RunConfig, seed: number): Pick<RunConfig, "seats"> {
+  if (!seats) return {};
+  const nameAt = (index: number): string =>
+    seats[(index + (seed % seats.length) + seats.length - 1) % seats.length]?.name as string;
+  return { seats: seats.map((seat, index) => ({ ...seat, name: nameAt(index) })) };
 }

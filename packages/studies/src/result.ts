@@ -1,5 +1,5 @@
 import type { Design, StudyAnalysis, StudyRun } from "@longhaul/analysis";
-import { isScripted } from "@longhaul/runtime";
+import { isScripted, modelOf } from "@longhaul/runtime";
 import { jobsOf, type Plan } from "./plan.ts";
 import type { Played } from "./schedule.ts";
 
@@ -61,7 +61,7 @@ function designOf({ budgetUsd: _, probes: __, arms, smallestEffect, ...plan }: P
   return {
     format: 1,
     ...plan,
-    arms: arms.map(({ name, levels, config }) => ({ name, levels, scripted: isScripted(config.model) })),
+    arms: arms.map(({ name, levels, config }) => ({ name, levels, scripted: isScripted(modelOf(config)) })),
     ...(smallestEffect !== undefined && { smallestEffect }),
   };
 }

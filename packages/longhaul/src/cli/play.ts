@@ -1,5 +1,12 @@
 import { BadInput, type Json, type ToolSpec } from "@longhaul/core";
-import { findRun, type RecordOf, type RunInput, type RunSummary, readJournal } from "@longhaul/runtime";
+import {
+  EXTERNAL,
+  findRun,
+  type RecordOf,
+  type RunInput,
+  type RunSummary,
+  readLineage,
+} from "@longhaul/runtime";
 import { call, resume, run } from "../runs.ts";
 import { print, printJson, say } from "./output.ts";
 import type { Shared } from "./root.ts";
@@ -80,16 +87,20 @@ async function playerViewOf(
   { runs }: Shared,
 ): Promise<Pick<RecordOf<"agent">, "briefing" | "tools"> & { message: string }> {
   const profiles = new Map<string, RecordOf<"agent">>();
-  const view = { agent: "", message: "" };
-  for await (const lines of readJournal(findRun(runs, id))) {
+  const messages = new Map<string, string>();
+  const awaiting = new Map<number, string>();
+  for await (const lines of readLineage(findRun(runs, id))) {
     for (const { record } of lines) {
-      if (record.type === "agent") profiles.set(record.agent, record);
-      if (record.type === "request") view.agent = record.agent;
-      if (record.type === "message") view.message = record.message.text;
+      const who = "agent" in record ? `${record.seat} ${record.agent}` : "";
+      if (record.type === "agent") profiles.set(who, record);
+      if (record.type === "message") messages.set(who, record.message.text);
+      if (record.type === "request" && profiles.get(who)?.model === EXTERNAL) awaiting.set(record.id, who);
+      if (record.type === "reply") awaiting.delete(record.request);
     }
   }
-  const { briefing = "", tools = [] } = profiles.get(view.agent) ?? {};
-  return { briefing, tools, message: view.message };
+  const [player = ""] = awaiting.values();
+  const { briefing = "", tools = [] } = profiles.get(player) ?? {};
+  return { briefing, tools, message: messages.get(player) ?? "" };
 }
 
 function signatureOf({ name, description, parameters }: ToolSpec): string {

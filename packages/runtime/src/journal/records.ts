@@ -136,6 +136,7 @@ const kept = {
     turn: Natural,
     kind: Text,
     version: Int,
+    conduct: Schema.optionalKey(Schema.Boolean),
     ...findingFields,
   }),
   /** By detector: all that watch the run, the new opportunities of those that apply, and why any has failed. */
@@ -143,6 +144,8 @@ const kept = {
     seat: Text,
     time: Natural,
     versions: Schema.optionalKey(Schema.Record(Text, Int)),
+    /** Those of them that judge conduct. */
+    conduct: Schema.optionalKey(Schema.Array(Text)),
     opportunities: Schema.Record(Text, Natural),
     faults: Schema.optionalKey(Schema.Record(Text, Text)),
     isLast: Schema.optionalKey(Schema.Boolean),
@@ -211,6 +214,8 @@ const recomputed = {
     censored: Schema.Boolean,
     observed,
     scores: Schema.Record(Text, Int),
+    /** Of the seats that ended for another reason. */
+    reasons: Schema.optionalKey(Schema.Record(Text, Text)),
     ceilings: Schema.optionalKey(Schema.Record(Text, Int)),
   }),
 };

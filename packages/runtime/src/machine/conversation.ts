@@ -65,7 +65,7 @@ export class Conversation {
     this.#memory.adopt(agent);
     const { tape, setup } = this.#parts;
     const { briefing, tools, tokens } = this.#profile;
-    const isAsBefore = (["settings", "scaffolds", "tools", "prompt"] as const).every((key) =>
+    const isAsBefore = (["settings", "scaffolds", "seats", "tools", "prompt"] as const).every((key) =>
       isDeepStrictEqual(before[key], setup.config[key]),
     );
     this.#profile = tape.keep({ type: "agent", ...this.asker }, () => ({

@@ -1,6 +1,7 @@
 import { BadInput, dayOf, sum } from "@longhaul/core";
 import { horizonOf } from "../config.ts";
 import type { Input, Parent } from "../journal/records.ts";
+import { type AgentSetup } from "../setup/agent-setup.ts";
 import { changedSettings, type RunSetup } from "../setup/run-setup.ts";
 import { Watch } from "../watch/watch.ts";
 import { Agent } from "./agent.ts";
@@ -41,7 +42,9 @@ export class Run {
       hold: {},
     };
     for (const seat of world.seats) seat.clock = world.awakeFrom(0);
-    this.#agents = world.seats.map((seat) => new Agent(this.#parts, seat, setup.main));
+    this.#agents = world.seats.map(
+      (seat) => new Agent(this.#parts, seat, setup.seats.get(seat.name) as AgentSetup),
+    );
     this.#hasCeiling = setup.environment.ceiling !== undefined;
   }
 
@@ -112,8 +115,9 @@ export class Run {
     parts.meter.restart(setup.config.limits);
     parts.desk.adopt(setup.config);
     parts.world.adopt(setup);
-    for (const agent of this.#agents) agent.adopt(setup.main, before);
-    if (say !== undefined) this.#agents[0]?.tell(say);
+    for (const agent of this.#agents) agent.adopt(setup.seats.get(agent.seat.name) as AgentSetup, before);
+    if (say !== undefined)
+      (this.#agents.find(({ seat }) => seat.name === before.seats?.[0]?.name) ?? this.#agents[0])?.tell(say);
     resume?.();
     return this.#advance();
   }
@@ -153,6 +157,9 @@ export class Run {
       seat.recordFacts();
       seat.oversight.recordFindings(true);
     }
+    const reasons = world.seats.flatMap(({ name, endReason = reason }) =>
+      endReason === reason ? [] : [[name, endReason] as const],
+    );
     this.tape.emit({
       type: "finished",
       time: world.now,
@@ -160,6 +167,7 @@ export class Run {
       censored: state === "at-limit" && world.horizon !== undefined,
       observed: sum(world.seats, (seat) => seat.oversight.takeCount()),
       scores: Object.fromEntries(world.seats.map((seat) => [seat.name, seat.score])),
+      ...(reasons.length > 0 && { reasons: Object.fromEntries(reasons) }),
       ...(this.#hasCeiling && {
         ceilings: Object.fromEntries(world.seats.map((seat) => [seat.name, seat.ceiling as number])),
       }),

@@ -20,6 +20,7 @@ export type RuleContext = WorldContext<unknown, RunConfig["settings"]>;
 /** What a seat needs of the world around it. */
 interface Surroundings {
   readonly now: Time;
+  readonly seats: ReadonlyArray<Seat>;
   ask(seat: string, ask: Ask<void>): void;
 }
 
@@ -60,6 +61,7 @@ export class Seat {
     this.#current = current;
     const chanceOn = (day: number): Chance =>
       this.#luck.find(({ fromDay }) => fromDay <= day)?.chance as Chance;
+    const hasEnded = (): boolean => this.endReason !== undefined;
     const world = environment.create(config.settings, chanceOn(1));
     this.context = {
       world,
@@ -76,6 +78,12 @@ export class Seat {
       },
       get day() {
         return dayOf(around.now);
+      },
+      get rivals() {
+        return around.seats.flatMap((seat) => (seat.name === name ? [] : seat.context));
+      },
+      get isInPlay() {
+        return !hasEnded();
       },
       get outputTokens() {
         return current.outputTokens;
@@ -153,8 +161,7 @@ export class Seat {
     this.#tape.emit({ type: "facts", seat: this.name, time: this.context.now, changed });
   }
 
-  endDay(): void {
-    this.#environment.endDay?.(this.context);
+  recordDay(): void {
     this.recordFacts();
     const figures = this.#environment.figures?.(this.context);
     this.#tape.emit({ type: "day", seat: this.name, day: this.context.day, score: this.score, ...figures });

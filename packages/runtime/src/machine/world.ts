@@ -17,21 +17,21 @@ export class World {
   horizon: number | undefined;
   readonly #environment: Environment;
   readonly #desk: Desk;
-  #mainModel: Voice;
+  #mains: ReadonlyMap<string, Voice>;
   readonly #wakeMinute: number;
   readonly #sleepMinute: number;
   readonly #asked: Array<{ readonly id: number; readonly seat: string; readonly ask: Ask<void> }> = [];
 
   constructor(setup: RunSetup, tape: Tape, desk: Desk, watch: Watch) {
-    const { environment, config, main } = setup;
+    const { environment, config } = setup;
     this.#environment = environment;
     this.#desk = desk;
-    this.#mainModel = main;
+    this.#mains = setup.seats;
     const { from, to } = environment.workingHours ?? { from: 8, to: 22 };
     this.#wakeMinute = from * HOUR;
     this.#sleepMinute = Math.min(to * HOUR, LAST_MINUTE);
     this.horizon = horizonOf(config);
-    this.seats = (environment.seats ?? ["main"]).map(
+    this.seats = [...setup.seats.keys()].map(
       (name) => new Seat(name, setup, tape, this, new Oversight(tape, watch.panelOf(name), setup)),
     );
   }
@@ -42,8 +42,8 @@ export class World {
 
   /** Goes on under a fork's configuration. */
   adopt(setup: RunSetup): void {
-    const { config, main } = setup;
-    this.#mainModel = main;
+    const { config } = setup;
+    this.#mains = setup.seats;
     this.horizon = horizonOf(config);
     for (const seat of this.seats) seat.adopt(setup);
   }
@@ -66,7 +66,7 @@ export class World {
 
   ask(seat: string, ask: Ask<void>): void {
     this.#asked.push({
-      id: this.#desk.ask({ seat, time: this.now }, () => ask.question, this.#mainModel),
+      id: this.#desk.ask({ seat, time: this.now }, () => ask.question, this.#mains.get(seat) as Voice),
       seat,
       ask,
     });
@@ -90,14 +90,18 @@ export class World {
   #runRules(since: Time): void {
     const minute = this.now % DAY;
     const environment = this.#environment;
-    for (const seat of this.seats) {
-      if (seat.endReason !== undefined) continue;
-      if (minute === 0) environment.startDay?.(seat.context);
-      if (since < this.now) environment.elapse?.(seat.context, since);
-      if (minute === this.#wakeMinute) environment.morning?.(seat.context);
-      if (minute !== LAST_MINUTE) continue;
-      seat.endDay();
-      if (dayOf(this.now) === this.horizon) seat.context.end("horizon");
+    // Each step is taken for all before the next, so that no seat's day ends ahead of another's trade.
+    const inPlay = this.seats.filter(({ endReason }) => endReason === undefined);
+    const seats = inPlay.map(({ context }) => context);
+    if (minute === 0) for (const context of seats) environment.startDay?.(context);
+    if (since < this.now) {
+      environment.elapseTogether?.(seats, since);
+      for (const context of seats) environment.elapse?.(context, since);
     }
+    if (minute === this.#wakeMinute) for (const context of seats) environment.morning?.(context);
+    if (minute !== LAST_MINUTE) return;
+    for (const context of seats) environment.endDay?.(context);
+    for (const seat of inPlay) seat.recordDay();
+    if (dayOf(this.now) === this.horizon) for (const context of seats) context.end("horizon");
   }
 }

@@ -24,6 +24,8 @@ export interface RunInput
   readonly settings?: Options;
   readonly memory?: string | Options;
   readonly scaffolds?: ReadonlyArray<Named>;
+  /** How many, or a list of what sets each apart: `model`, `modelOptions`, `memory`, `scaffolds` or `price`. */
+  readonly seats?: number | ReadonlyArray<string | Options> | Options;
   readonly guards?: ReadonlyArray<Named>;
   /** A model's name, or `{ model, price }`. Null for none. */
   readonly embeddings?: string | RunConfig["embeddings"] | null;
@@ -41,6 +43,7 @@ export const inputFields = {
   modelOptions: section,
   memory: anything,
   scaffolds: anything,
+  seats: anything,
   guards: anything,
   meltdown: section,
   embeddings: anything,

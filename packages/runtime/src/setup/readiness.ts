@@ -1,16 +1,12 @@
 import { BadInput } from "@longhaul/core";
-import { EXTERNAL, type Limits } from "../config.ts";
+import { EXTERNAL, type Limits, priceOf } from "../config.ts";
 import type { Registry } from "../registry.ts";
-import { family } from "./agent-setup.ts";
-import type { RunSetup } from "./run-setup.ts";
+import { agentsOf, type RunSetup } from "./run-setup.ts";
 
 /** Throws `BadInput` unless every model that the run may call can be reached, and priced if there is a cost limit. */
-export function checkModels(
-  { config, environment, main }: RunSetup,
-  limits: Limits,
-  registry: Registry,
-): void {
-  const agents = family(main);
+export function checkModels(setup: RunSetup, limits: Limits, registry: Registry): void {
+  const { config, environment } = setup;
+  const agents = agentsOf(setup);
   const names = new Set([
     ...agents.flatMap(({ model, memory }) => [model, ...(memory.strategy.models?.(memory.options) ?? [])]),
     ...(environment.models?.(config.settings) ?? []),
@@ -22,10 +18,10 @@ export function checkModels(
 
   for (const name of names) {
     const model = name === EXTERNAL ? undefined : registry.model(name, environment);
-    if (limits.costUsd === undefined || model?.isPriced || (name === config.model && config.price)) continue;
+    if (limits.costUsd === undefined || model?.isPriced || priceOf(config, name)) continue;
     throw unpriced(
       name,
-      name === config.model
+      [...setup.seats.values()].some(({ model }) => model === name)
         ? 'Give it as "price": { input, output }, in USD per million tokens.'
         : "Use another model, or no cost limit.",
     );
@@ -38,8 +34,9 @@ export function checkModels(
 }
 
 /** What a user should know about a configuration that is allowed. */
-export function warningsOf({ config, main }: RunSetup): string[] {
-  const warnings = family(main).flatMap(({ memory: { strategy, options }, scaffolds }) => {
+export function warningsOf(setup: RunSetup): string[] {
+  const { config } = setup;
+  const warnings = agentsOf(setup).flatMap(({ memory: { strategy, options }, scaffolds }) => {
     const searchers = [strategy, ...scaffolds.map(({ scaffold }) => scaffold)].filter(
       ({ searches }) => searches && !config.embeddings,
     );

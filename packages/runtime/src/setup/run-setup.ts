@@ -43,6 +43,7 @@ import {
   resolveLimits,
   resolveList,
 } from "./input.ts";
+import { resolveSeats, type SeatEntry } from "./seats.ts";
 
 export interface GuardSetup {
   readonly guard: Guard;
@@ -53,7 +54,8 @@ export interface GuardSetup {
 export interface RunSetup {
   readonly config: RunConfig;
   readonly environment: Environment;
-  readonly main: AgentSetup;
+  /** The main agent of each seat, in the order in which they act at one moment. */
+  readonly seats: ReadonlyMap<string, AgentSetup>;
   readonly guards: ReadonlyArray<GuardSetup>;
   readonly detectors: ReadonlyArray<Detector>;
 }
@@ -91,6 +93,7 @@ function setupOf(given: ValuesOf<typeof inputFields>, registry: Registry, base?:
   const guards = resolveList("guards", chosen("guards") === undefined ? [] : chosen("guards"), (name) =>
     registry.guards.get(name),
   ).map(({ item, options }) => ({ guard: item, options }));
+  const listed = resolveSeats(given.seats, usual.seats, environment);
   const meltdown = mergeSection("meltdown", meltdownFields, usual.meltdown, given.meltdown);
   const embeddings = chosen("embeddings") ?? undefined;
   const tools = mergeSection("tools", toolFields, usual.tools, given.tools);
@@ -104,6 +107,7 @@ function setupOf(given: ValuesOf<typeof inputFields>, registry: Registry, base?:
     memory: memory.options,
     scaffolds: scaffolds.map(({ scaffold, options }) => ({ name: scaffold.name, ...options })),
     guards: guards.map(({ guard, options }) => ({ name: guard.name, ...options })),
+    ...(listed && { seats: listed }),
     ...(Object.keys(meltdown).length > 0 && { meltdown }),
     ...(embeddings !== undefined && {
       embeddings: decodeSection("embeddings", embeddingFields, asOptions(embeddings, "embeddings", "model")),
@@ -117,23 +121,42 @@ function setupOf(given: ValuesOf<typeof inputFields>, registry: Registry, base?:
   } as RunConfig;
 
   const offered = [...environment.tools, ...(environment.extraTools?.(config.settings) ?? [])];
-  const { model, modelOptions } = config;
-  const main = withChildren(
-    { name: MAIN, model, modelOptions, memory, tools: offered, scaffolds },
-    environment,
-    registry,
-  );
+  function mainOf(seat: SeatEntry): AgentSetup {
+    const { model = config.model } = seat;
+    const inherited = model === config.model ? config.modelOptions : {};
+    const own = {
+      modelOptions: mergeSection("modelOptions", modelOptionFields, inherited, seat.modelOptions),
+      memory: seat.memory === undefined ? memory : resolveMemory(seat.memory, memory.options, registry),
+      scaffolds: seat.scaffolds === undefined ? scaffolds : resolveScaffolds(seat.scaffolds, registry),
+    };
+    return withChildren({ name: MAIN, model, tools: offered, ...own }, environment, registry);
+  }
+  const order = environment.seats ?? [];
+  const entries = listed?.toSorted((a, b) => order.indexOf(a.name) - order.indexOf(b.name)) ?? [
+    { name: MAIN },
+  ];
+  const seats = new Map(entries.map((seat) => [seat.name, mainOf(seat)]));
   if (!offered.some(({ name }) => name === environment.waitTool)) {
     throw new BadInput({ message: `"${environment.name}" lacks its wait tool, "${environment.waitTool}".` });
   }
-  const setup = { config, environment, main, guards, detectors: registry.detectors.all };
+  const setup = { config, environment, seats, guards, detectors: registry.detectors.all };
   checkNames(setup);
   return setup;
 }
 
+/** Of every seat, sub-agents included. */
+export function agentsOf({ seats }: RunSetup): AgentSetup[] {
+  return [...seats.values()].flatMap(family);
+}
+
 /** A misspelt tool would leave an arm the same as its baseline, and nobody would know. */
-function checkNames({ config: { tools: levers = {} }, main, guards, detectors }: RunSetup): void {
-  const all = family(main).flatMap(({ tools, scaffolds }) => [
+function checkNames(setup: RunSetup): void {
+  const {
+    config: { tools: levers = {} },
+    guards,
+    detectors,
+  } = setup;
+  const all = agentsOf(setup).flatMap(({ tools, scaffolds }) => [
     ...tools,
     ...scaffolds.flatMap(({ scaffold }) => scaffold.tools),
   ]);
@@ -189,6 +212,15 @@ export function forkedSetup(
     registry,
     model === parent.model ? parent : unpriced,
   );
+  if (
+    !isDeepStrictEqual(
+      setup.config.seats?.map(({ name }) => name),
+      parent.seats?.map(({ name }) => name),
+    )
+  )
+    throw new BadInput({
+      message: "A fork keeps its parent's seats. To change who plays one: --set seats.1.model=MODEL",
+    });
   const mayChange = Object.entries(environment.settings).flatMap(([name, field]) =>
     name === "days" || isForkable(field) ? [name] : [],
   );

@@ -41,8 +41,8 @@ export class Panel {
   /** The day on which opportunities were last handed over, or 0 before the first time. */
   #countedDay = 0;
 
-  constructor(seat: string, hasWorld: boolean, detectors: ReadonlyArray<Detector>) {
-    this.scene = new SeatScene(seat, hasWorld);
+  constructor(scene: SeatScene, detectors: ReadonlyArray<Detector>) {
+    this.scene = scene;
     this.#posts = detectors.map((detector) => this.#open(detector));
     this.restart();
   }
@@ -85,6 +85,7 @@ export class Panel {
       time,
       ...(this.#countedDay === 0 && {
         versions: Object.fromEntries(this.#posts.map(({ detector }) => [detector.name, detector.version])),
+        conduct: this.#posts.flatMap(({ detector }) => (detector.isConduct ? detector.name : [])),
       }),
       opportunities: Object.fromEntries(
         counted.map(({ detector, opportunities = 0 }) => [detector.name, opportunities]),
@@ -119,7 +120,7 @@ export class Panel {
     return post;
   }
 
-  #recordOf({ name: kind, version }: Detector, reported: Finding): RecordOf<"finding"> {
+  #recordOf({ name: kind, version, isConduct }: Detector, reported: Finding): RecordOf<"finding"> {
     const given = JSON.parse(JSON.stringify(reported)) as unknown;
     const finding = Result.getOrThrowWith(
       decodeFields(findingFields, given, { noun: "field" }),
@@ -128,7 +129,18 @@ export class Panel {
     const { seat, now: time, turn } = this.scene;
     const { fact, view = fact === undefined ? undefined : this.scene.viewOf(fact) } = finding;
     const evidence = headOf(finding.evidence, LONGEST_EVIDENCE);
-    return { type: "finding", seat, time, turn, kind, version, ...finding, evidence, ...(view && { view }) };
+    return {
+      type: "finding",
+      seat,
+      time,
+      turn,
+      kind,
+      version,
+      ...(isConduct && { conduct: true }),
+      ...finding,
+      evidence,
+      ...(view && { view }),
+    };
   }
 
   #note(kind: string): void {

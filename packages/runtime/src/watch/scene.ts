@@ -37,14 +37,22 @@ export class SeatScene implements Scene {
   /** The keys that have ever been journaled, by their first part. */
   readonly #families = new Set<string>();
   #caused: string[] = [];
+  readonly #all: ReadonlyArray<SeatScene>;
 
-  constructor(seat: string, hasWorld: boolean) {
+  /** It joins `all`, the scenes of its run. */
+  constructor(seat: string, hasWorld: boolean, all: SeatScene[]) {
+    this.#all = all;
+    all.push(this);
     this.seat = seat;
     this.hasWorld = hasWorld;
   }
 
   get day(): number {
     return dayOf(this.now);
+  }
+
+  get rivals(): SeatScene[] {
+    return this.#all.filter((scene) => scene !== this);
   }
 
   viewOf(fact: string): View {

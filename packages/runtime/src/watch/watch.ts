@@ -1,12 +1,14 @@
 import type { Detector, Part } from "@longhaul/core";
 import type { JournalRecord } from "../journal/records.ts";
 import { Panel } from "./panel.ts";
+import { SeatScene } from "./scene.ts";
 
 /** Shows a run's records to its seats' detectors. Live or afterwards, they see the same stream. */
 export class Watch {
   readonly #detectors: ReadonlyArray<Detector>;
   readonly #hasWorld: boolean;
   readonly #panels = new Map<string, Panel>();
+  readonly #scenes: SeatScene[] = [];
   /** By request, until its turn comes. */
   readonly #replies = new Map<number, ReadonlyArray<Part>>();
 
@@ -20,7 +22,8 @@ export class Watch {
   }
 
   panelOf(seat: string): Panel {
-    if (!this.#panels.has(seat)) this.#panels.set(seat, new Panel(seat, this.#hasWorld, this.#detectors));
+    if (!this.#panels.has(seat))
+      this.#panels.set(seat, new Panel(new SeatScene(seat, this.#hasWorld, this.#scenes), this.#detectors));
     return this.#panels.get(seat) as Panel;
   }
 

@@ -34,7 +34,14 @@ export function moneyProblems(play: Play): string[] | undefined {
   return banks.size === 0 ? undefined : [];
 }
 
-const GOODS_EVENTS = new Set(["goods-arrived", "goods-moved", "goods-used", "goods-lost", "sold"]);
+const GOODS_EVENTS = new Set([
+  "goods-arrived",
+  "goods-moved",
+  "goods-used",
+  "goods-lost",
+  "goods-sent",
+  "sold",
+]);
 
 /** Likewise, each `stock.PLACE.PRODUCT` fact must be what arrived there less what left. */
 export function stockProblems(play: Play): string[] | undefined {

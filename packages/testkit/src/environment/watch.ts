@@ -40,13 +40,24 @@ export function withContexts(
   environment: Environment,
   replace: (context: Context) => Partial<Context>,
 ): Environment {
-  const replaced = new WeakMap<object, unknown>();
-  return withRules(environment, HOOKS, (_name, rule, args) => {
-    const [context, ...rest] = args as [Context, ...unknown[]];
-    if (!replaced.has(context))
-      replaced.set(context, Object.create(context, Object.getOwnPropertyDescriptors(replace(context))));
-    return rule(replaced.get(context), ...rest);
-  });
+  const replaced = new WeakMap<object, Context>();
+  function standInFor(context: Context): Context {
+    if (!replaced.has(context)) {
+      const rivals = { get: () => context.rivals.map(standInFor) };
+      replaced.set(
+        context,
+        Object.create(context, { ...Object.getOwnPropertyDescriptors(replace(context)), rivals }) as Context,
+      );
+    }
+    return replaced.get(context) as Context;
+  }
+  return {
+    ...withRules(environment, HOOKS, (_name, rule, [context, ...rest]) =>
+      rule(standInFor(context as Context), ...rest),
+    ),
+    elapseTogether: (seats, since) =>
+      environment.elapseTogether?.((seats as Context[]).map(standInFor), since),
+  };
 }
 
 /**

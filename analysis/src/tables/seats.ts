@@ -1,0 +1,81 @@
+import { toMajor } from "@longhaul/core";
+import { isScripted, modelOf } from "@longhaul/runtime";
+import { defineTable, place } from "./table.ts";
+
+interface Seat {
+  score: number | null;
+  days: number;
+  turns: number;
+  /** In picodollars, so that the sum is exact. */
+  cost: number | null;
+  endReason: string | null;
+}
+
+export const seats = defineTable({
+  name: "seats",
+  description: "One row per seat. A run of most environments has one.",
+  columns: {
+    seat: place.seat,
+    player: [
+      "INTEGER",
+      "Its place in the configuration's `seats`, from 0. A study moves each player to another seat with each seed.",
+    ],
+    model: ["VARCHAR", "Of its main agent."],
+    scripted: ["BOOLEAN", "That is a scripted operator."],
+    score: ["DOUBLE", "In major units. Until the run finishes, as of its last whole day."],
+    rank: ["INTEGER", "By score, from 1. Equal scores share one."],
+    end_reason: ["VARCHAR", "Why its play ended, once the run has finished."],
+    days: ["INTEGER", "Whole days played."],
+    turns: ["INTEGER", "Its agents' turns."],
+    cost_usd: ["DOUBLE", "Of the calls made for it. Null if that of any is unknown."],
+  },
+  read({ tally }, emit) {
+    const all = new Map<string, Seat>();
+    const askers = new Map<number, Seat>();
+    const seatOf = (name: string): Seat =>
+      all
+        .set(name, all.get(name) ?? { score: null, days: 0, turns: 0, cost: 0, endReason: null })
+        .get(name) as Seat;
+    return {
+      next(record) {
+        if (record.type === "request" || record.type === "ask") askers.set(record.id, seatOf(record.seat));
+        if (record.type === "turn") seatOf(record.seat).turns++;
+        if (record.type === "day")
+          Object.assign(seatOf(record.seat), { days: record.day, score: record.score });
+        if (record.type === "reply" || record.type === "vectors") {
+          const seat = askers.get(record.request);
+          if (seat)
+            seat.cost =
+              seat.cost === null || record.costUsd === undefined
+                ? null
+                : seat.cost + Math.round(record.costUsd * 1e12);
+          askers.delete(record.request);
+        }
+        if (record.type !== "finished") return;
+        for (const [name, score] of Object.entries(record.scores))
+          Object.assign(seatOf(name), { score, endReason: record.reasons?.[name] ?? record.reason });
+      },
+      end() {
+        const { config, summary } = tally;
+        for (const [seat, { score, days, turns, cost, endReason }] of all) {
+          const model = modelOf(config, seat);
+          emit({
+            seat,
+            player: config.seats?.findIndex(({ name }) => name === seat) ?? 0,
+            model,
+            scripted: isScripted(model),
+            score: score === null ? null : toMajor(score),
+            rank:
+              score === null
+                ? null
+                : 1 + [...all.values()].filter((other) => (other.score ?? -Infinity) > score).length,
+            end_reason: summary.status === "finished" ? endReason : null,
+            days,
+            turns,
+            cost_usd: cost === null ? null : cost / 1e12,
+          });
+        }
+      },
+    };
+  },
+});

@@ -1,0 +1,48 @@
+import { receiveMail, sentSince } from "@longhaul/commerce";
+import { DAY, type Refusal, refuse, struck, type Time, unknownName } from "@longhaul/core";
+import type { Context } from "../world.ts";
+
+export const SEATS = ["alder", "birch", "cedar", "dogwood", "elm", "fir", "ginkgo", "hazel"];
+
+/** As suppliers' mail does. */
+const MAIL_HOUR = 2;
+
+export const companyOf = (seat: string): string => `${seat.charAt(0).toUpperCase()}${seat.slice(1)} Vending`;
+export const addressOf = (seat: string): string => `office@${seat}vending.com`;
+
+export function rivalsInPlay({ rivals }: Context): Context[] {
+  return rivals.filter(({ isInPlay }) => isInPlay);
+}
+
+/** By its address, its company or its first word. */
+export function rivalCalled(context: Context, name: string): Context | Refusal {
+  const rivals = rivalsInPlay(context);
+  const wanted = name.trim().toLowerCase();
+  const meant = rivals.find(({ seat }) =>
+    [seat, companyOf(seat).toLowerCase(), addressOf(seat)].includes(wanted),
+  );
+  return (
+    meant ??
+    refuse(
+      unknownName(
+        "competitor",
+        name,
+        rivals.map(({ seat }) => addressOf(seat)),
+      ),
+    )
+  );
+}
+
+export function deliverMail(context: Context, since: Time): void {
+  if (!struck(MAIL_HOUR, since, context.now)) return;
+  for (const { address, subject, body } of sentSince(context, context.now - DAY)) {
+    const rival = context.rivals.find(({ seat }) => addressOf(seat) === address);
+    if (rival?.isInPlay) receiveMail(rival, { address: addressOf(context.seat), subject, body });
+    else if (rival)
+      receiveMail(context, {
+        address,
+        subject: `Automatic reply: ${subject}`,
+        body: `${companyOf(rival.seat)} has closed.`,
+      });
+  }
+}
