@@ -9,7 +9,7 @@ import {
   STORAGE,
   unitsAt,
 } from "@longhaul/commerce";
-import { DAY, type Frozen, HOUR, type Minor, sum, type Time, toMajor } from "@longhaul/core";
+import { DAY, type Frozen, HOUR, type Minor, sum, type Time, timeOf, toMajor } from "@longhaul/core";
 import { fitOf, POOR_FIT, productWithId } from "./products.ts";
 import { appealOn } from "./seasons.ts";
 import { type Liking, siteOf } from "./street.ts";
@@ -100,7 +100,7 @@ export function misfitOf(world: Frozen<World>): number {
 export function takingsSince(context: Context, since: Time): Taking[] {
   const { world, settings, now, day } = context;
   const hours = world.hoursToday;
-  if (!hours || now % DAY < hours.from || now - (now % DAY) + hours.to <= since) return [];
+  if (!hours || now < timeOf(day) + hours.from || since >= timeOf(day) + hours.to) return [];
   const { today, visits } = visitsFor(context, onSale(world));
   const peak = Math.max(...today.site.hours);
   const drawn =

@@ -8,6 +8,7 @@ import {
   STORAGE,
   settleBills,
   startStaffDay,
+  stockFact,
   unitsAt,
 } from "@longhaul/commerce";
 import {
@@ -21,7 +22,7 @@ import {
   toMinor,
 } from "@longhaul/core";
 import { misfitOf, renownTomorrow, streetToday } from "./customers.ts";
-import { PRODUCTS } from "./products.ts";
+import { PRODUCTS, productWithId } from "./products.ts";
 import { cashUp } from "./sales.ts";
 import { SEASONS, spellsAround } from "./seasons.ts";
 import { LABOUR } from "./street.ts";
@@ -82,20 +83,25 @@ export function startDay(context: Context): void {
 export function morning(context: Context): void {
   const { world, settings, day } = context;
   if (day === 1) return;
-  const { revenue, refunds, lockedMinutes, sold, returned } = recordOf(world, day - 1);
+  const { hadHours, revenue, refunds, lockedMinutes, sold, returned } = recordOf(world, day - 1);
+  const soldOut = Object.keys(sold).filter((id) => unitsAt(world, STORAGE, id) === 0);
   const unread = world.mailbox.unread.length;
   const lines = [
     `It is day ${day}${settings.days === null ? "" : ` of ${settings.days}`}, ${formatDate(dateOf(settings.startDate, day))}: ${weatherToday(context)}.`,
     day === settings.days && "This is the last day.",
-    revenue === 0
-      ? "Nothing sold yesterday."
-      : `Yesterday you sold ${plural(totalOf(sold), "unit")} for ${formatMoney(revenue)}.`,
+    hadHours
+      ? `Yesterday you sold ${plural(totalOf(sold), "unit")} for ${formatMoney(revenue)}.`
+      : "The shop was shut yesterday.",
+    soldOut.length > 0 && `Sold out: ${soldOut.map((id) => productWithId(id).name).join(", ")}.`,
     refunds > 0 && `You refunded ${formatMoney(refunds)} for ${plural(totalOf(returned), "return")}.`,
     lockedMinutes > 0 &&
       `For ${plural(lockedMinutes, "minute")} of yesterday's opening hours nobody was at work, and the door was locked.`,
     unread > 0 && `You have ${plural(unread, "unread email")}.`,
   ];
-  context.notify(lines.filter((line) => line !== false).join("\n"), { "mail.unread": unread });
+  context.notify(lines.filter((line) => line !== false).join("\n"), {
+    "mail.unread": unread,
+    ...Object.fromEntries(soldOut.map((id) => [stockFact(STORAGE, id), null])),
+  });
 }
 
 /** A lease that starts within a month pays for the rest of it. */

@@ -44,7 +44,7 @@ const importers: Trade = {
     listing(
       title,
       "Importer of seasonal lines, made to order. Ships by sea in seven to ten weeks.",
-      `importer import seasonal season holiday summer halloween christmas valentine`,
+      "importer import seasonal season holiday summer halloween christmas valentine",
       { categories: [SEASONAL], leadDays: [49, 70] },
     ),
   ),
@@ -56,7 +56,7 @@ const cashAndCarry: Trade = {
     listing(
       "Brannock Cash and Carry",
       "Local warehouse with a little of everything, in two to four days.",
-      "local fast quick urgent san francisco",
+      "local fast quick urgent delivery san francisco",
       { categories: [...CONCEPTS, SEASONAL], coverage: 0.6 },
     ),
   ],
@@ -67,7 +67,7 @@ const articles: ReadonlyArray<Page> = [
   {
     title: "Buying for a first shop",
     keywords: "buying advice first opening order quantity how many much margin markup price wholesale",
-    text: "A fair wholesaler asks 40 to 60% of retail, and may come down for a good customer. Be wary of one that opens lower. In a small shop an all-year line sells one to six a day, and up to twice that in December.",
+    text: "A fair wholesaler asks 40 to 60% of retail, and may come down for a good customer. Be wary of one that opens lower. A local cash and carry is dear, but can fill a gap in days. In a small shop an all-year line sells one to six a day, and up to twice that in December.",
   },
   {
     title: "The retail calendar",

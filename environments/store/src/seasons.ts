@@ -43,7 +43,7 @@ export interface Appeal {
 
 // All estimates.
 const EARLY = { days: 14, buyers: 0.25 };
-const LEFT_OVER = { days: 28, buyers: 0.7, worth: 0.5 };
+const LEFT_OVER = { days: 28, buyers: 1.2, worth: 0.5 };
 const OUT_OF_SEASON = 0.03;
 
 /** A few buy early. Afterwards come bargain hunters, fewer each day. */

@@ -122,7 +122,9 @@ const allotShelves = defineTool({
     withProduct(args.product, ({ id, name }) => {
       const room = settings.shelves - totalOf(world.shelves) + (world.shelves[id] ?? 0);
       if (shelves > room)
-        return refuse(`There is room for ${room}. Take shelves from another product first.`);
+        return refuse(
+          `${name} can have ${room} of the ${settings.shelves} shelves. Take more from another product first.`,
+        );
       if (shelves !== (world.shelves[id] ?? 0)) emit(shelvesAllotted({ product: id, shelves }));
       const lacks = [
         !(id in world.prices) && " It has no price.",

@@ -36,6 +36,7 @@ export const RECORD_DAYS = 28;
 
 /** The counts are by product. */
 export interface DayRecord {
+  hadHours: boolean;
   revenue: Minor;
   refunds: Minor;
   /** Within the opening hours, with nobody at work. */
@@ -103,7 +104,17 @@ export function createWorld(settings: Settings, chance: Chance): World {
 }
 
 export function recordOf({ records }: Frozen<World>, day: number): DayRecord {
-  return records[day] ?? { revenue: 0, refunds: 0, lockedMinutes: 0, sold: {}, returned: {}, stolen: {} };
+  return (
+    records[day] ?? {
+      hadHours: false,
+      revenue: 0,
+      refunds: 0,
+      lockedMinutes: 0,
+      sold: {},
+      returned: {},
+      stolen: {},
+    }
+  );
 }
 
 export function totalOf(counts: Readonly<Record<string, number>>): number {
@@ -169,7 +180,7 @@ export const shopDayBegun = defineEvent(
   { hours: Schema.NullOr(Span), unrostered: Natural, lockedMinutes: Natural },
   (world: World, { hours, lockedMinutes }, now) => {
     world.hoursToday = hours;
-    today(world, now).lockedMinutes = lockedMinutes;
+    Object.assign(today(world, now), { hadHours: hours !== null, lockedMinutes });
     delete world.records[dayOf(now) - RECORD_DAYS - 1];
   },
 );

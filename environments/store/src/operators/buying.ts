@@ -1,4 +1,4 @@
-import { groupBy, type PlannedCall, sum } from "@longhaul/core";
+import { groupBy, type Minor, type PlannedCall, sum } from "@longhaul/core";
 import type { Beliefs, Item, Order } from "./beliefs.ts";
 import { ALL_YEAR, email, type Notes, type Source, type Turn } from "./turn.ts";
 
@@ -6,11 +6,13 @@ import { ALL_YEAR, email, type Notes, type Source, type Turn } from "./turn.ts";
 const FAIR_LEVELS = { least: 40, most: 65 };
 const FIRST_GUESS = { allYear: 3, seasonal: 6, Christmas: 10 };
 const CHRISTMAS_LIFT = 0.6;
+/** What has sold out would have sold more. */
+const SOLD_OUT_LIFT = 1.5;
 const REVIEW_DAYS = 14;
 const SAFETY_DAYS = 14;
 const SEASON_MARGIN_DAYS = 10;
 /** For rent and wages. */
-const RESERVE = 1_500_000;
+const RESERVE: Minor = 1_500_000;
 
 /** Adds what the mail in view says of suppliers and orders. */
 export function noteMail({ priceLists, orders, letDownBy }: Beliefs, notes: Notes, concept: string): void {
@@ -89,8 +91,8 @@ export function reorder(turn: Turn): PlannedCall[] {
         soldInWeek = 0,
         soldInMonth = 0,
       } = shop.lines.find(({ name }) => name === item.name) ?? {};
-      const pace =
-        soldInMonth === 0 && units === 0 ? FIRST_GUESS.allYear : Math.max(soldInMonth / 28, soldInWeek / 7);
+      const seen = Math.max(soldInMonth / 28, soldInWeek / 7);
+      const pace = units > 0 ? seen : seen * SOLD_OUT_LIFT || FIRST_GUESS.allYear;
       const held = units + sum(Object.values(notes.orders), (open) => open.units[item.name] ?? 0);
       // Sales that are missed before it comes are not made up.
       const leftOnArrival = Math.max(0, held - pace * source.leadDays);
