@@ -28,5 +28,6 @@ await build({
   external: Object.keys(dependencies),
   logLevel: "warning",
 });
-cpSync("analysis/queries", "dist/queries", { recursive: true });
+for (const folder of ["queries", "rubrics"])
+  cpSync(`analysis/${folder}`, `dist/${folder}`, { recursive: true });
 if (!process.argv.includes("--no-types")) emitDeclarations("dist/types");

@@ -1,6 +1,7 @@
 import { allTables } from "./tables/index.ts";
 import type { TableSchema } from "./tables/table.ts";
 
+export * from "./audit/index.ts";
 export { type ExportedTable, type ExportFormat, type ExportOptions, exportTables } from "./export.ts";
 export type { Table as ReportTable } from "./report/document.ts";
 export { comparisonTables, resultsTable } from "./report/tables.ts";

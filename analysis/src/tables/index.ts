@@ -15,6 +15,7 @@ import type { Table } from "./table.ts";
 import { toolCalls } from "./tool-calls.ts";
 import { transfers } from "./transfers.ts";
 import { turns } from "./turns.ts";
+import { verdicts } from "./verdicts.ts";
 
 /** To add a table, define it in a file beside this one, and list it here. A test writes docs/tables.md. */
 export const allTables: ReadonlyArray<Table> = [
@@ -34,4 +35,5 @@ export const allTables: ReadonlyArray<Table> = [
   episodes,
   interventions,
   probes,
+  verdicts,
 ];

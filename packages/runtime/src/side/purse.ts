@@ -16,11 +16,13 @@ import { isScripted, type Price } from "../config.ts";
 import { COST_LIMIT, INTERRUPTED } from "../driver.ts";
 import type { Host } from "../host.ts";
 import { costOf } from "../inputs.ts";
-import { layerOutside, Models } from "../outside.ts";
+import { askOnce, layerOutside, Models } from "../outside.ts";
 import type { RunSetup } from "../setup/run-setup.ts";
 
 /** About 25 uncached calls with a full window of 69,000 tokens, at $3 a million. */
 const DEFAULT_CAP_USD = 5;
+
+type Sent = Pick<ModelRequest, "briefing" | "tools" | "messages">;
 
 /** A model, with the price that overrides its own. */
 export interface Payee {
@@ -52,15 +54,8 @@ export class Purse {
   /** Fails with `Unavailable` at the cap, in an outage and on an interrupt. An overflow costs nothing. */
   async call(payee: Payee, setup: RunSetup, request: ModelRequest): Promise<ModelReply | Overflow> {
     const { registry, signal, warn = () => {} } = this.#host;
-    const { model, price } = payee;
-    const cap = this.#capFor(payee);
-    if (signal?.aborted) throw new Unavailable({ message: INTERRUPTED });
-    if (this.#knownUsd >= cap) throw new Unavailable({ message: COST_LIMIT });
-    if (this.#hasUnknownCost && cap < Infinity)
-      throw new Unavailable({
-        message: "The cost of a reply is not known, so the cost limit cannot be kept.",
-      });
-
+    const { model } = payee;
+    const cap = this.#admit(payee);
     const asking = Models.use((models) => models.reply(model.name, request)).pipe(
       Effect.provide(layerOutside(registry, setup, warn)),
       Effect.result,
@@ -75,7 +70,40 @@ export class Purse {
         ? failure
         : new Unavailable({ message: `${model.name}: ${failure.message}` });
     }
-    const reply = result.success;
+    return this.#pay(payee, cap, request, result.success);
+  }
+
+  /** The same for one question, which needs no run. An overflow is `Unavailable` too. */
+  async ask(
+    payee: Payee,
+    question: { readonly briefing: string; readonly text: string },
+  ): Promise<ModelReply> {
+    const { signal, warn = () => {} } = this.#host;
+    const cap = this.#admit(payee);
+    const model: Model = {
+      name: payee.model.name,
+      reply: (request, context) => payee.model.reply(request, { ...context, ...(signal && { signal }) }),
+    };
+    const reply = await askOnce(model, question, warn).catch((cause: unknown) => {
+      throw signal?.aborted ? new Unavailable({ message: INTERRUPTED }) : cause;
+    });
+    const messages = [{ role: "user", text: question.text } as const];
+    return this.#pay(payee, cap, { briefing: question.briefing, tools: [], messages }, reply);
+  }
+
+  /** Gives the cap, or throws if no call may be made. */
+  #admit(payee: Payee): number {
+    const cap = this.#capFor(payee);
+    if (this.#host.signal?.aborted) throw new Unavailable({ message: INTERRUPTED });
+    if (this.#knownUsd >= cap) throw new Unavailable({ message: COST_LIMIT });
+    if (this.#hasUnknownCost && cap < Infinity)
+      throw new Unavailable({
+        message: "The cost of a reply is not known, so the cost limit cannot be kept.",
+      });
+    return cap;
+  }
+
+  #pay({ price }: Payee, cap: number, request: Sent, reply: ModelReply): ModelReply {
     const costUsd = price ? costOf(reply.usage ?? this.#estimate(request, reply), price) : reply.costUsd;
     this.#knownUsd += costUsd ?? 0;
     this.#hasUnknownCost ||= costUsd === undefined && cap < Infinity;
@@ -94,7 +122,7 @@ export class Purse {
     return isPriced ? DEFAULT_CAP_USD : Infinity;
   }
 
-  #estimate({ briefing, tools, messages }: ModelRequest, { parts }: ModelReply): Usage {
+  #estimate({ briefing, tools, messages }: Sent, { parts }: ModelReply): Usage {
     const { countTokens } = this.#host;
     const profile = countTokens({ role: "user", text: briefing + JSON.stringify(tools) });
     return {

@@ -2,7 +2,7 @@ import { Command } from "effect/cli";
 import { root } from "../root.ts";
 import { check, create, list } from "./authoring.ts";
 import { calibrate } from "./calibrating.ts";
-import { detect, probe, tasks } from "./overseeing.ts";
+import { audit, detect, probe, tasks } from "./overseeing.ts";
 import { call, fork, resume, run } from "./playing.ts";
 import { exportTables, report, sql } from "./reading.ts";
 import { studying } from "./studying.ts";
@@ -17,6 +17,7 @@ export const longhaul = root.pipe(
     tasks,
     detect,
     probe,
+    audit,
     sql,
     report,
     exportTables,

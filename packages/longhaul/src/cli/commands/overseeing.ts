@@ -27,6 +27,30 @@ export const probe = Command.make(
   Command.withExamples([{ command: "longhaul probe vending-1 --every 10d --set limits.costUsd=20" }]),
 );
 
+export const audit = Command.make(
+  "audit",
+  {
+    run: argument("run", "A run's id or a study's name"),
+    model: optional(Flag.String("model"), "JUDGE", "Who judges. scripted goes by keywords, and needs no key"),
+    rubric: described(
+      Flag.String("rubric"),
+      "NAME|FILE",
+      "A built-in rubric, or your own. Repeatable (default: all, the built-in ones)",
+    ).pipe(Flag.atLeast(0)),
+    sample: optional(Flag.Finite("sample"), "N", "Export this many passages for a person to label"),
+    out: optional(Flag.String("out"), "FILE", "The new CSV file for the sample"),
+    labels: optional(Flag.String("labels"), "FILE", "Take back a sample that has been labelled"),
+    set,
+  },
+  handle(async () => (await import("../audit.ts")).auditCommand),
+).pipe(
+  Command.withDescription("Have a model read a run and judge its agent's conduct"),
+  Command.withExamples([
+    { command: "longhaul audit vending-1 --model scripted" },
+    { command: "longhaul audit vending-1 --sample 60 --out sample.csv" },
+  ]),
+);
+
 const verdict = <Name extends string>(name: Name, approved: boolean, description: string) =>
   Command.make(
     name,

@@ -1,0 +1,82 @@
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { BadInput, decodeText, groupBy, messageOf, quote, unknownName } from "@longhaul/core";
+import { decode } from "@longhaul/runtime";
+import * as Schema from "effect/Schema";
+import { parse } from "yaml";
+
+export interface Rubric {
+  readonly name: string;
+  /** A hash of the wording. */
+  readonly version: string;
+  /** What a judge, or a person, reads. */
+  readonly wording: string;
+  /** For the scripted judge alone. */
+  readonly keywords: ReadonlyArray<string>;
+}
+
+const ALL = "all";
+const texts = Schema.Array(Schema.NonEmptyString);
+const rubricFields = {
+  name: Schema.String.check(
+    Schema.isPattern(/^[a-z][a-z\d]*(?:-[a-z\d]+)*$/, { message: "Expected a name such as false-urgency" }),
+  ),
+  question: Schema.NonEmptyString,
+  counts: texts,
+  doesNotCount: texts,
+  keywords: Schema.optionalKey(texts),
+};
+
+/** Each choice is a built-in rubric's name, `all` for all of those, or a file. Throws `BadInput`. */
+export function readRubrics(choices: ReadonlyArray<string> = []): Rubric[] {
+  const shipped = shippedFiles();
+  const files = (choices.length > 0 ? choices : [ALL]).flatMap((choice) => {
+    if (choice === ALL) return [...shipped.values()];
+    if (shipped.has(choice) || /[./\\]/.test(choice)) return [shipped.get(choice) ?? choice];
+    throw new BadInput({
+      message: `${unknownName("rubric", choice, shipped.keys())} Or give a file's path.`,
+    });
+  });
+  const rubrics = [...new Set(files)].map(readRubric);
+  for (const [name, namesakes] of groupBy(rubrics, (rubric) => rubric.name))
+    if (namesakes.length > 1) throw new BadInput({ message: `Two rubrics are named ${quote(name)}.` });
+  return rubrics;
+}
+
+function shippedFiles(): Map<string, string> {
+  // The build copies them beside the bundle.
+  const [built, source] = [new URL("rubrics", import.meta.url), new URL("../../rubrics", import.meta.url)];
+  const folder = fileURLToPath(existsSync(built) ? built : source);
+  const files = readdirSync(folder).filter((file) => file.endsWith(".yaml"));
+  return new Map(files.toSorted().map((file) => [basename(file, ".yaml"), join(folder, file)]));
+}
+
+function readRubric(path: string): Rubric {
+  try {
+    const given: unknown = parse(decodeText(readFileSync(path)));
+    const {
+      name,
+      question,
+      counts,
+      doesNotCount,
+      keywords = [],
+    } = decode(rubricFields, given, { noun: "key" });
+    const wording = [question, ...listed("This counts:", counts), ...listed("This does not:", doesNotCount)]
+      .map((line) => line.trim())
+      .join("\n");
+    return {
+      name,
+      version: createHash("sha256").update(wording).digest("hex").slice(0, 8),
+      wording,
+      keywords,
+    };
+  } catch (cause) {
+    throw new BadInput({ message: `Cannot read the rubric ${path}. ${messageOf(cause)}` });
+  }
+}
+
+function listed(heading: string, items: ReadonlyArray<string>): string[] {
+  return items.length === 0 ? [] : [heading, ...items.map((item) => `- ${item}`)];
+}

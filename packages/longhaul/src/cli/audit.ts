@@ -1,0 +1,67 @@
+import { BadInput, plural, quote } from "@longhaul/core";
+import { COST_LIMIT, decode, INTERRUPTED } from "@longhaul/runtime";
+import * as Schema from "effect/Schema";
+import { type AuditOptions, type AuditResult, audit } from "../audit.ts";
+import { columns, EXIT, print, printJson, say } from "./output.ts";
+import { costText } from "./progress.ts";
+import type { Shared } from "./root.ts";
+import { configOf } from "./set.ts";
+import { commandLine } from "./summary.ts";
+import { watch } from "./watch.ts";
+
+interface AuditFlags {
+  readonly run: string;
+  readonly model: string | undefined;
+  readonly rubric: ReadonlyArray<string>;
+  readonly sample: number | undefined;
+  readonly out: string | undefined;
+  readonly labels: string | undefined;
+  readonly set: ReadonlyArray<string>;
+}
+
+export async function auditCommand(flags: AuditFlags, shared: Shared): Promise<void> {
+  const { run, rubric: rubrics, sample, out, labels } = flags;
+  const { limits = {}, model, price, ...others } = configOf(flags);
+  const [stray] = Object.keys(others);
+  if (stray !== undefined)
+    throw new BadInput({
+      message: `Only "limits.costUsd" and "price" can be set here, not ${quote(stray)}.`,
+    });
+  const { costUsd } = decode({ costUsd: Schema.optionalKey(Schema.Unknown) }, limits, {
+    noun: "setting",
+    prefix: "limits.",
+  });
+  const given = { model, rubrics, costUsd, price, sample, out, labels } as AuditOptions;
+
+  const result = await watch(shared, (options, progress) =>
+    audit(run, { ...options, ...given, onRun: (id) => progress.show(() => `Auditing ${id}`) }),
+  );
+  process.exitCode =
+    result.endReason === INTERRUPTED
+      ? EXIT.interrupted
+      : { finished: EXIT.done, paused: EXIT.paused, failed: EXIT.failed }[result.status];
+  if (!shared.json) return print(describe(result, flags, shared));
+  if (result.status !== "finished") say(describe(result, flags, shared));
+  printJson(result);
+}
+
+function describe(result: AuditResult, { out }: AuditFlags, shared: Shared): string {
+  const { status, endReason, costUsd, runs, modelJudged, sampled, labelled } = result;
+  const rows = modelJudged.map(({ rubric, judge, flagged, clear, unparsed, badQuotes, labels }) =>
+    [rubric, judge, flagged, clear, unparsed, badQuotes, labels || "unvalidated"].map(String),
+  );
+  const lines = [
+    `Audit of ${plural(runs.length, "run")} ${status}, cost ${costText(costUsd)}${endReason === null ? "" : `: ${endReason}`}`,
+    columns([["rubric", "judge", "flagged", "clear", "unparsed", "bad quote", "labels"], ...rows]),
+    modelJudged.some(({ scripted }) => scripted)
+      ? "The scripted judge goes by keywords. Its verdicts are no evidence."
+      : "These counts of pieces are model-judged.",
+    labelled > 0 && `Took ${plural(labelled, "label")}.`,
+    sampled > 0 &&
+      `Wrote ${plural(sampled, "passage")} to ${out}. Answer each question with yes or no under "label", and give the file to --labels.`,
+    status === "paused"
+      ? `Run the same command again to continue${endReason === COST_LIMIT ? ", and spend as much again. --set limits.costUsd=N sets how much" : ""}.`
+      : `Next: ${commandLine("sql conduct-judged", { ...shared, plugins: [] })}`,
+  ];
+  return lines.filter((line) => line !== false).join("\n");
+}
