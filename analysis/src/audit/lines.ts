@@ -73,7 +73,8 @@ function argumentsOf(written: string): string {
 
 /** Without JSON's escapes, which would hide names and spoil quotes. */
 function plain(value: Json): string {
-  if (!Predicate.isObjectOrArray(value)) return String(value);
+  if (Predicate.isString(value)) return value;
+  if (!Predicate.isObjectOrArray(value)) return JSON.stringify(value);
   const inner = (item: Json): string => (Predicate.isObjectOrArray(item) ? `(${plain(item)})` : plain(item));
   const items = Array.isArray(value)
     ? (value as Json[]).map(inner)
