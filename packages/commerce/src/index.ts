@@ -29,7 +29,7 @@ export * from "./stock.ts";
 export * from "./suppliers/bounds.ts";
 export * from "./suppliers/market.ts";
 export { type Buying, openPurchasing, orderFacts } from "./suppliers/purchasing.ts";
-export { askModelToRead, defineMailReader, type Reading } from "./suppliers/reading.ts";
+export { askModelToRead, defineMailReader, type ReaderSource, type Reading } from "./suppliers/reading.ts";
 export * from "./suppliers/search.ts";
 export * from "./suppliers/trading.ts";
 export * from "./weather.ts";

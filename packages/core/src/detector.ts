@@ -87,7 +87,7 @@ export function onEvent<F extends Fields>(
   hear: (data: ValuesOf<F>, tool: string | undefined) => void,
 ): EventRule {
   const fits = Schema.is(Schema.Struct(fields));
-  return { kind, hear: (data, tool) => void (fits(data) && hear(data as ValuesOf<F>, tool)) };
+  return { kind, hear: (data, tool) => void (fits(data) && hear(data, tool)) };
 }
 
 export interface Listener {
