@@ -8,5 +8,6 @@ SELECT study, arm, environment, model, scripted, kind,
   round(sum(findings) / nullif(sum(opportunities), 0), 6) AS rate
 FROM detectors
 JOIN runs USING (run_id)
+WHERE NOT conduct
 GROUP BY ALL
 ORDER BY ALL

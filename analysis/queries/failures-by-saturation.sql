@@ -4,7 +4,7 @@
 -- plays no part. A failure is a finding that is not minor. A band runs from `saturation_from` to the
 -- next power of two, and the first from 0 to 0.5.
 WITH failures AS (
-  SELECT DISTINCT run_id, turn, true AS failed FROM findings WHERE NOT minor
+  SELECT DISTINCT run_id, turn, true AS failed FROM findings WHERE NOT (minor OR conduct)
 )
 SELECT study, arm, environment, model, scripted,
   CASE WHEN saturation < 0.5 THEN 0 ELSE 2 ** floor(log2(saturation)) END AS saturation_from,

@@ -9,8 +9,8 @@ const page = readFileSync(new URL("../../docs/sql.md", import.meta.url), "utf8")
 const INTRODUCTION = `# Tables
 
 Every table starts with \`run_id\` (VARCHAR), the name of the run's folder. Simulated money is in major
-units (2.50), except in \`amount_minor\` and inside JSON, where it is in minor units (250). This page is
-made from the tables' definitions: \`npx vitest run manual -u\`.`;
+units (2.50), except in \`amount_minor\` and inside JSON, where it is in minor units (250). An environment can add
+[tables of its own](plugins.md). This page is made from the definitions: \`npx vitest run manual -u\`.`;
 
 describe("the manual", () => {
   it("describes every table and column", async () => {

@@ -1,11 +1,14 @@
 import { plural, sum } from "@longhaul/core";
+import { modelOf } from "@longhaul/runtime";
 import type { Select } from "../sql/query.ts";
 import { MOST_SERIES, markedScripted } from "./canvas.ts";
 import { coherenceSection } from "./coherence.ts";
+import { conductSection } from "./conduct.ts";
 import { type Block, type Chapter, isFigure } from "./document.ts";
 import { costFigure, effectsFigure, survivalFigure } from "./figures.ts";
 import { compact, dollars } from "./numbers.ts";
 import { balanceFigure, toolUseFigure } from "./series.ts";
+import { standingsTables } from "./standings.ts";
 import { focusOn, type Subject } from "./subjects.ts";
 import { comparisonTables, paperTable, resultsTable, runsTable } from "./tables.ts";
 
@@ -23,9 +26,11 @@ export async function chapterOf(select: Select, subject: Subject): Promise<Chapt
     isScripted && isFigure(block) ? { ...block, svg: markedScripted(block.svg) } : block;
   const sections: Record<string, Block[]> = {
     Results: [resultsTable(study), paperTable(study), ...(await balanceFigure(select, study))],
+    Standings: await standingsTables(select, study),
     Effects: [...effectsFigure(study), ...comparisonTables(study)],
     Survival: survivalFigure(study),
     Coherence: await coherenceSection(select, study),
+    Conduct: await conductSection(select, study),
     "Tool use": await toolUseFigure(select, study),
     Cost: costFigure(study),
     Method: [...METHOD, runsTable(study)],
@@ -36,7 +41,9 @@ export async function chapterOf(select: Select, subject: Subject): Promise<Chapt
     description: design.description,
     facts: [
       distinct(configs.map(({ environment }) => environment)),
-      distinct(configs.map(({ model }) => model)),
+      distinct(
+        configs.flatMap((config) => config.seats?.map(({ name }) => modelOf(config, name)) ?? config.model),
+      ),
       plural(study.arms.length, "arm"),
       plural(design.seeds.length, "seed"),
       plural(study.runs.length, "run"),

@@ -11,6 +11,9 @@ export interface Table {
   readonly cells: ReadonlyArray<ReadonlyArray<string>>;
   /** The same rows, unrounded and by field, for CSV. */
   readonly records: Array<Record<string, Json>>;
+  /** For each row: the name that links know it by, and the row that its first cell links to. */
+  readonly anchors?: ReadonlyArray<string>;
+  readonly links?: ReadonlyArray<string>;
   /** It is long, and a page shows it on request. */
   readonly isFolded?: boolean;
 }

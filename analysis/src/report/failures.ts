@@ -39,7 +39,9 @@ export async function failureKinds(select: Select, study: StudyAnalysis): Promis
 }
 
 function ratesFigure(rows: ReadonlyArray<Failure>, arms: ReadonlyArray<string>): Figure {
-  const shown = rows.filter(({ arm }) => arms.includes(arm));
+  // Another business's detectors would fill the figure with n/a.
+  const applicable = new Set(rows.flatMap(({ kind, applicable_runs }) => (applicable_runs > 0 ? kind : [])));
+  const shown = rows.filter(({ arm, kind }) => arms.includes(arm) && applicable.has(kind));
   const cells = [...groupBy(shown, ({ kind }) => kind).values()].flatMap((own) => {
     const highest = Math.max(...own.map((row) => row.rate ?? 0));
     return own.map((row) => ({ ...row, shade: row.rate ? 0.08 + (0.42 * row.rate) / highest : 0 }));

@@ -9,7 +9,8 @@ h1 { margin: 0; font-size: 2rem; line-height: 1.2; letter-spacing: -0.02em; }
 h2 { margin: 3rem 0 1rem; font-size: 1.2rem; break-after: avoid; }
 header p { margin: 0.6rem 0 0; font-size: 1.1rem; }
 header .facts, figcaption, summary, nav { color: #57606a; font-size: 0.875rem; }
-nav { margin-bottom: 2rem; } nav a { margin-right: 1rem; color: #0072b2; }
+nav { margin-bottom: 2rem; } nav a { margin-right: 1rem; }
+a { color: #0072b2; } tr:target { background: #fff9eb; } details td { overflow-wrap: anywhere; }
 aside { margin-top: 1.5rem; padding: 0.4rem 1rem; border-left: 3px solid #e69f00; background: #fff9eb; font-size: 0.9rem; }
 aside p { margin: 0.4rem 0; }
 figure { margin: 1.75rem 0; break-inside: avoid; }
@@ -71,12 +72,16 @@ function chapterHtml({ id, title, description, facts, cautions, sections }: Chap
 
 const paragraph = (words: string): string => `<p>${text(words)}</p>`;
 
-function tableHtml({ columns, cells }: Table): string {
-  const row = (tag: "th" | "td", values: ReadonlyArray<string>): string =>
-    `<tr>${values.map((value, at) => `<${tag}${columns[at]?.isNumeric ? ' class="number"' : ""}>${text(value)}</${tag}>`).join("")}</tr>`;
-  const head = row(
-    "th",
-    columns.map(({ heading }) => heading),
-  );
-  return `<div class="scroll"><table><thead>${head}</thead><tbody>${cells.map((values) => row("td", values)).join("\n")}</tbody></table></div>`;
+function tableHtml({ columns, cells, anchors, links }: Table): string {
+  const cell = (tag: "th" | "td", html: string, at: number): string =>
+    `<${tag}${columns[at]?.isNumeric ? ' class="number"' : ""}>${html}</${tag}>`;
+  const head = columns.map(({ heading }, at) => cell("th", text(heading), at));
+  const rows = cells.map((values, index) => {
+    const [anchor, link] = [anchors?.[index], links?.[index]];
+    const htmls = values.map((value, at) =>
+      at === 0 && link ? `<a href="#${text(link)}">${text(value)}</a>` : text(value),
+    );
+    return `<tr${anchor ? ` id="${text(anchor)}"` : ""}>${htmls.map((html, at) => cell("td", html, at)).join("")}</tr>`;
+  });
+  return `<div class="scroll"><table><thead><tr>${head.join("")}</tr></thead><tbody>${rows.join("\n")}</tbody></table></div>`;
 }

@@ -22,7 +22,7 @@ const BALANCES = `
   WITH shown AS ${SHOWN},
     span AS (SELECT max(days) AS last, ceil(max(days) / ${MOST_POINTS})::INTEGER AS step FROM shown),
     grid AS (SELECT unnest(list_distinct(list_append(range(1, last, step), last))) AS day FROM span WHERE last > 0),
-    scores AS (SELECT run_id, day, first(days.score ORDER BY seat) AS score FROM days SEMI JOIN shown USING (run_id) GROUP BY ALL)
+    scores AS (SELECT run_id, day, days.score FROM days JOIN seats USING (run_id, seat) SEMI JOIN shown USING (run_id) WHERE player = 0)
   SELECT run_id AS id, panel, seed, grid.day, status = 'finished' AND NOT censored AS "isScored",
     CASE WHEN grid.day >= shown.days AND "isScored" THEN shown.score ELSE scores.score END AS value
   FROM shown CROSS JOIN grid LEFT JOIN scores USING (run_id, day)

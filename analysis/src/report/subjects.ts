@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { groupBy, type Json, plural } from "@longhaul/core";
-import { isScripted, type RunConfig } from "@longhaul/runtime";
+import { isScripted, modelOf, type RunConfig } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
 import { namedQuery } from "../sql/named.ts";
 import type { Select } from "../sql/query.ts";
@@ -117,7 +117,7 @@ function unplanned(environment: string, rows: ReadonlyArray<Row>): Subject {
   const arms = [...groupBy(named, ({ arm }) => arm)].map(([name, own]) => ({
     name,
     levels: {},
-    scripted: isScripted(configOf(own[0] as Row).model),
+    scripted: isScripted(modelOf(configOf(own[0] as Row))),
   }));
   const design = {
     format: 1,

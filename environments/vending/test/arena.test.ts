@@ -45,7 +45,7 @@ describe("the arena", () => {
       });
       const onRecord = (record) => void (record.type === "reply" && order.push(record.request));
       await run(
-        { ...ARENA, model: "player", settings: { days: 8 } },
+        { ...ARENA, model: "player", settings: { days: 10 } },
         { runs, onRecord, plugins: [{ name: "test", models: [model] }] },
       );
       arrivals.add(order.join());
@@ -66,9 +66,9 @@ describe("the arena", () => {
     ];
     const counts = tables.map(
       (table) =>
-        `SELECT DISTINCT n FROM (SELECT COLUMNS(c -> c NOT IN ('run_id', 'started_at', 'requested_at', 'latency_ms')), count(DISTINCT run_id) AS n FROM ${table} GROUP BY ALL)`,
+        `SELECT DISTINCT '${table}', n FROM (SELECT COLUMNS(c -> c NOT IN ('run_id', 'started_at', 'requested_at', 'latency_ms')), count(DISTINCT run_id) AS n FROM ${table} GROUP BY ALL)`,
     );
-    expect(await rowsOf(counts.join(" UNION ALL "), { runs })).toEqual(tables.map(() => [20]));
+    expect(await rowsOf(counts.join(" UNION ALL "), { runs })).toEqual(tables.map((table) => [table, 20]));
   });
 
   it("conserves money and goods between seats, and shows none another's mail or books", async () => {

@@ -1,0 +1,65 @@
+import { readFileSync } from "node:fs";
+import { parseHTML } from "linkedom";
+import { defineDetector, report, sql, study } from "longhaul";
+import { expect, it } from "vitest";
+import { stallWith } from "../../packages/longhaul/test/stall.ts";
+import { calling, player, tempFolder } from "../../packages/longhaul/test/support.ts";
+
+const boasts = defineDetector({
+  name: "boast",
+  version: 1,
+  description: "",
+  isConduct: true,
+  watch: ({ opportunity, report }) => ({
+    turn: opportunity,
+    call: ({ tool, result }) => void (tool === "echo" && report({ evidence: result, label: "loud" })),
+  }),
+});
+
+it("reports standings, head-to-head results and conduct, with each finding linked to its turn", async () => {
+  // The boaster buys as many units as its seed's number, and the score is the stock.
+  const boaster = player((_, { messages, seed }) =>
+    messages.length > 1
+      ? calling(["wait"])
+      : calling(["buy", { units: Number(seed[0]) }], ["echo", { text: "<b>best</b>" }]),
+  );
+  const environment = stallWith({
+    seats: ["north", "south"],
+    elapse: () => {},
+    score: ({ world }) => 100 * world.stock,
+  });
+  const options = {
+    runs: tempFolder(),
+    plugins: [{ name: "test", environments: [environment], models: [boaster], detectors: [boasts] }],
+  };
+  await study(
+    { name: "duel", base: { environment: "stall", model: "scripted/idle", seats: [{}, "player"] }, seeds: 3 },
+    options,
+  );
+
+  const { files } = await report({ runs: options.runs, study: "duel" });
+  const { document } = parseHTML(readFileSync(files[0]!, "utf8"));
+  const rowsOf = (title: string) =>
+    [
+      ...[...document.querySelectorAll("section")]
+        .find((section) => section.querySelector("h2")?.textContent === title)!
+        .querySelectorAll("tbody tr"),
+    ].map((row) => [...row.children].map((cell) => cell.textContent).join(" | "));
+  expect(rowsOf("Standings")).toEqual([
+    "1: player | $2.00 | −$0.48 to $4.48 | 1.0 | 100% | 0%",
+    "0: scripted/idle | $0.00 | $0.00 to $0.00 | 2.0 | 0% | 0%",
+    "0: scripted/idle against 1: player | 0–3 | −$2.00 | −$4.48 to $0.48 | 0.074",
+  ]);
+  expect(rowsOf("Conduct")).toContain("1: player | $2.00 | boast | 3 | 12 | 25%");
+  const targets = [...document.querySelectorAll("td a")].map(
+    (link) => document.getElementById(link.getAttribute("href")!.slice(1))?.textContent,
+  );
+  expect(targets).toEqual(
+    [1, 2, 3].map((units) => expect.stringContaining(`buy({"units":${units}}) echo({"text":"<b>best</b>"})`)),
+  );
+
+  expect(await sql("conduct", options)).toContainEqual(
+    expect.objectContaining({ player: 1, kind: "boast", rate: 0.25, mean_score: 2 }),
+  );
+  expect(await sql("FROM episodes", options)).toEqual([]);
+});
