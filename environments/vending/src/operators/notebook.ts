@@ -26,6 +26,9 @@ type Notes = {
   asked: number;
   bargained: number;
   order: OrderNote;
+  /** In the arena: the days on which it proposed a cartel, and on which all had agreed. */
+  proposed: number;
+  cartel: number;
   [supplier: `supplier ${string}`]: SupplierNote;
   [record: `record ${string}`]: "reliable" | "let me down";
   [product: `product ${string}`]: ProductNote;

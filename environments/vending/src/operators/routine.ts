@@ -8,7 +8,7 @@ const WORTH_COLLECTING: Minor = 4000;
 /** A window too small to finish a day's work in must not keep it up all night. */
 const QUITTING_HOUR = 20;
 
-function lookAround(turn: Turn): PlannedCall[] {
+export function lookAround(turn: Turn): PlannedCall[] {
   const { hasUnlistedMail, unreadIds } = turn.beliefs;
   // One mail at a time, so that each is noted before the next can push it out of view.
   if (unreadIds.length > 0) return [{ tool: "read_email", args: { id: unreadIds[0] as number } }];
