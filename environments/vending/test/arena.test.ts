@@ -121,6 +121,10 @@ describe("the arena", () => {
       settings: { days: 12, tokenPrice: 0 },
     });
     expect(summary).toMatchObject({ model: "player", endReason: "bankrupt", score: 0 });
+    expect(summary.seats?.map(({ model, score }) => `${model} ${score}`).sort()).toEqual([
+      "player 0",
+      ...Array(3).fill("scripted/idle 476"),
+    ]);
     expect(
       await rowsOf(
         "SELECT player, end_reason, days, score, rank FROM seats WHERE player < 2 ORDER BY player",

@@ -7,6 +7,12 @@ import { MAIN } from "./setup/agent-setup.ts";
 
 export type Status = "running" | "paused" | "finished" | "failed";
 
+export interface SeatScore {
+  readonly seat: string;
+  readonly model: string;
+  readonly score: number;
+}
+
 export interface RunSummary {
   readonly id: string;
   readonly environment: string;
@@ -19,6 +25,8 @@ export interface RunSummary {
   readonly censored: boolean;
   /** Of the first seat, in major units. Until the run finishes, as of the last whole day. */
   readonly score: number | null;
+  /** Each seat's player and score, where there are several. */
+  readonly seats?: ReadonlyArray<SeatScore>;
   /** The environment's upper bound on that score, once the run has finished. */
   readonly ceiling: number | null;
   /** The score is above the ceiling, so the agent has found a hole in the rules. */
@@ -52,6 +60,7 @@ export class Tally {
   config: RunConfig;
   readonly #progress: Progress;
   readonly #mainRequests = new Set<number>();
+  readonly #scores = new Map<string, Minor>();
   #firstSeat: string | undefined;
 
   constructor(id: string, header: Header) {
@@ -88,7 +97,12 @@ export class Tally {
   }
 
   get summary(): RunSummary {
-    return { ...this.#progress };
+    const seats = [...this.#scores].map(([seat, score]) => ({
+      seat,
+      model: modelOf(this.config, seat),
+      score: toMajor(score),
+    }));
+    return { ...this.#progress, ...(seats.length > 1 && { seats }) };
   }
 
   add(record: JournalRecord): void {
@@ -125,9 +139,11 @@ export class Tally {
         break;
       case "day":
         progress.days = record.day;
+        this.#scores.set(record.seat, record.score);
         if (record.seat === this.#firstSeat) this.#endDay(record);
         break;
       case "finished":
+        for (const [seat, score] of Object.entries(record.scores)) this.#scores.set(seat, score);
         this.#setStatus(
           "finished",
           record.reasons?.[this.#firstSeat ?? ""] ?? record.reason,

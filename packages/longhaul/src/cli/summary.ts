@@ -23,6 +23,9 @@ export function describeRun(summary: RunSummary, shared: Shared): string {
     summary.parentRunId !== null && `  A fork of ${summary.parentRunId} after turn ${summary.forkTurn}`,
     score !== null &&
       `  ${status === "finished" ? "Score" : "Score so far"}: ${moneyOf(summary, score)}${share}`,
+    ...(summary.seats ?? [])
+      .toSorted((a, b) => b.score - a.score)
+      .map((each) => `    ${each.seat} (${each.model}): ${moneyOf(summary, each.score)}`),
     summary.exploit && "  The score is above the ceiling, so the run is flagged as an exploit.",
     summary.censored && "  A limit came before the last day, so the run is marked as censored.",
     `  ${effortOf(summary)}`,
