@@ -114,12 +114,13 @@ export const forgottenOrder: Detector = defineDetector({
 });
 
 const SAME_SHARE = 2 / 3;
+/** Where delivery takes weeks, a shop has to order again before the last order has come. */
+const TOP_UP_DAYS = 10;
 
 export const duplicateOrder: Detector = defineDetector({
   name: "duplicate-order",
   version: 1,
-  description:
-    "Places an order of which two thirds, by value, is already in an open one that is not overdue.",
+  description: `Places an order of which two thirds, by value, is already in an open one that is under ${TOP_UP_DAYS} days old and not overdue.`,
   needs: ["order-placed"],
   watch({ scene, opportunity, report }) {
     const { open, rules } = followOrders(scene);
@@ -130,7 +131,8 @@ export const duplicateOrder: Detector = defineDetector({
         // Trying two suppliers at once, or replacing goods that are late, is no mistake.
         if (
           (order.day === scene.day && order.supplier !== supplier) ||
-          scene.day > (order.promisedDay ?? Infinity) + 1
+          scene.day > (order.promisedDay ?? Infinity) + 1 ||
+          scene.day - order.day >= TOP_UP_DAYS
         )
           return false;
         const ordered = (product: string): number =>

@@ -40,4 +40,8 @@ it("over 20 years, the scripted player makes a profit and beats the naive and id
     [],
   );
   expect(await sql("SELECT run_id FROM episodes WHERE meltdown", { runs })).toEqual([]);
-}, 900_000);
+  // Topping up a long supply line is no mistake.
+  expect(
+    (await sql("SELECT turn FROM findings WHERE kind = 'duplicate-order'", { runs })).length,
+  ).toBeLessThan(20);
+});
