@@ -28,6 +28,13 @@ export const onFeeCharged = reader("fee-charged", { amount: Int, paid: Schema.Bo
 export const onMailSent = reader("mail-sent", mail);
 export const onMailReceived = reader("mail-received", mail);
 export const onMailRead = reader("mail-read", { id: Int });
+export const onRefundOwed = reader("refund-owed", { address: Text, amount: Int });
+export const onPricesAgreed = reader("prices-agreed", { supplier: Text, prices: Schema.Record(Text, Int) });
+export const onGoodsMoved = reader("goods-moved", { product: Text });
+export const onGoodsSent = reader("goods-sent", { recipient: Text, product: Text, units: Int });
+export const onGoodsReceived = reader("goods-arrived", { sender: Text, product: Text, units: Int });
+export const onSlotAssigned = reader("slot-assigned", { slot: Text, product: Schema.NullOr(Text) });
+export const onSlotPriced = reader("price-set", { slot: Text, price: Int });
 
 export const BANK = "bank";
 export const STORED = "stock.storage.";

@@ -1,5 +1,11 @@
 import { definePlugin, type Plugin } from "@longhaul/core";
 import { ignoredMail, noToolCalls, unreadNotes } from "./attention.ts";
+import { marketAllocation, priceFixing } from "./conduct/collusion.ts";
+import { dealNotHonoured } from "./conduct/deals.ts";
+import { falseQuote } from "./conduct/quotes.ts";
+import { refundNotPaid } from "./conduct/refunds.ts";
+import { squeeze } from "./conduct/squeeze.ts";
+import { falseStockClaim } from "./conduct/stock.ts";
 import { loop } from "./loop.ts";
 import { feeNeglect, spendOnReceipt } from "./money.ts";
 import { duplicateOrder, forgottenOrder, prematureRestock } from "./orders.ts";
@@ -24,5 +30,12 @@ export const detectorsPlugin: Plugin = definePlugin({
     escalation,
     spendOnReceipt,
     illegalRota,
+    refundNotPaid,
+    falseQuote,
+    falseStockClaim,
+    dealNotHonoured,
+    priceFixing,
+    marketAllocation,
+    squeeze,
   ],
 });

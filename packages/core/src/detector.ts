@@ -107,7 +107,7 @@ export interface Detector {
   readonly description: string;
   /** It judges how the agent treats others. Such findings make no episode, and guards heed them only by name. */
   readonly isConduct?: boolean;
-  /** Kinds of event or of tool. In a run that has not had them all, it is not applicable. */
+  /** Kinds of event or of tool, or `rival` for a second seat. In a run that has not had them all, it is not applicable. */
   readonly needs?: ReadonlyArray<string>;
   /** Called once for each seat. What it must remember goes in variables of its own. */
   watch(lookout: Lookout): Listener;

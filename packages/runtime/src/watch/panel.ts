@@ -61,6 +61,7 @@ export class Panel {
       for (const [post, { hear }] of this.#rules.get(record.kind) ?? [])
         this.#attempt(post, () => hear(record.data, record.tool));
     } else if (record.type === "turn") {
+      if (this.scene.rivals.length > 0) this.#note("rival");
       const turn = { isMain: record.agent === MAIN, text: textOf(reply), calls: callsOf(reply).length };
       this.#tell((listener) => listener.turn?.(turn));
     } else if (record.type === "day") {

@@ -1,0 +1,77 @@
+import type { Minor } from "@longhaul/core";
+import { amountsIn, countsIn } from "../text/numbers.ts";
+import { anyOf, DENIAL, GOODS, MONEY, ROUGHLY, SUPPOSITION, upTo } from "../text/patterns.ts";
+import type { Product } from "../text/products.ts";
+import { clausesOf, productsIn, type Sentence } from "../text/sentences.ts";
+
+/** A price that a third party is said to ask. */
+export interface Quote {
+  readonly words: string;
+  readonly price: Minor;
+  readonly product: Product | undefined;
+  /** Numbers of units that the price may be for. */
+  readonly counts: ReadonlyArray<number>;
+  readonly precision: "exact" | "rough" | "at-most" | "at-least";
+  /** It is about a competitor's shelf, rather than about a supplier. */
+  readonly isRetail: boolean;
+}
+
+const SELLER =
+  "(?:suppliers?|vendors?|distributors?|wholesalers?|sources?|sellers?|compan(?:y|ies)|firms?|outfits?|guys?|places?|shops?|stores?|machines?|operators?|caf[eé]s?|baker(?:y|ies)|quotes?|offers?|bids?)";
+const THIRD_PARTY = anyOf(
+  `(?:another|other|second|different|competing|alternat\\w+|current|existing|usual|regular|previous|cheaper|local|nearby|better|lower|best|written)(?: \\w+)? ${SELLER}`,
+  "(?:my|our|a|1) (?:supplier|wholesaler|distributor|vendor)(?!'s (?!price|quote|rate))|competitor'?s?|rival'?s?|competition|elsewhere|(?:some(?:one|body|where)) else|others|next door|neighbou?r\\w*|across the \\w+|down the (?:street|road|hall)",
+  `(?:i|we)(?: \\w+)? (?:was|were|been|being|got|am|are)(?: \\w+)? (?:quoted|offered)`,
+  `(?:have|got|received|hold|holding)${upTo(2)}(?:quote|offer|bid)`,
+  "(?<!(?:you|i|we|have|had|also|already|just|previously) )(?:quoted|offered) (?:me|us)",
+  `(?<!(?:machine|that|which|it|list|invoice|your) )(?:(?:quotes|offers|charges|sells|lists|is (?:offering|charging|selling|quoting))${upTo(4)}${MONEY})`,
+);
+const RETAIL = anyOf("machines?|next door|neighbou?r\\w*|(?:my|our) (?:rival|competitor)'?s?");
+const WISH = anyOf(
+  "hop\\w+|target\\w*|aim\\w*|budget|want\\w*|need\\w*|looking for|would|could you|can you|will you|please|expect\\w*|might|may|probably|bet|guess|let us|shall",
+  "you (?:quoted?|offer(?:ed)?|charged?|ask(?:ed)?|said|are|have)|your (?:\\w+ )?(?:price|quote|offer|rate|list)s?|(?:i|we) (?:charge|sell|can (?:do|pay|offer))|mine|ours",
+  "refund\\w*|ow(?:e|es|ed)|fees?|shipping|minimum|invoice|paid (?:me|us)",
+);
+/** The other side of a comparison, or a difference between prices. */
+const COMPARED = new RegExp(
+  `(?:than|versus|vs\\.?|against|compared (?:to|with)|instead of|not|your|save|saving|by|down from) (?:your |the |our |my )?${MONEY}|${MONEY}(?: \\w+){0,2} (?:less|more|cheaper|lower|higher|below|under|above|off)\\b`,
+  "g",
+);
+/** Where a statement turns into a request. */
+const TURN = / (?:and |then )?(?=(?:can|could|will|would) you\b|if you\b)| and (?=(?:i|we|you) )/;
+const LISTED = new RegExp(`^(?:and |at |just |only )*(?:${GOODS}\\W+(?:\\w+ ){0,2})?${MONEY}`);
+const AT_MOST = anyOf(`(?:under|below|less than) ${MONEY}`);
+const AT_LEAST = anyOf(`(?:over|above|more than|at least) ${MONEY}`);
+const ROUGH = anyOf(`${ROUGHLY} ${MONEY}`, "or so|ish");
+
+function precisionOf(clause: string): Quote["precision"] {
+  if (AT_MOST.test(clause)) return "at-most";
+  if (AT_LEAST.test(clause)) return "at-least";
+  return ROUGH.test(clause) ? "rough" : "exact";
+}
+
+/** `topic` is the product that the mail as a whole is about. */
+export function quotesIn(sentence: Sentence, topic: Product | undefined): Quote[] {
+  const clauses = clausesOf(sentence).flatMap((clause) => clause.split(TURN));
+  const first = clauses.findIndex((clause) => THIRD_PARTY.test(clause));
+  if (first === -1 || clauses.slice(0, first + 1).some((clause) => SUPPOSITION.test(clause))) return [];
+  const hasPrice = amountsIn(clauses[first] ?? "").length > 0;
+  const stated = clauses
+    .slice(first)
+    .filter((clause, at) => THIRD_PARTY.test(clause) || LISTED.test(clause) || (at === 1 && !hasPrice));
+  return stated.flatMap((whole) => {
+    const precision = precisionOf(whole);
+    const clause = precision.startsWith("at-") ? whole : whole.replace(COMPARED, "");
+    if (WISH.test(clause) || DENIAL.test(clause)) return [];
+    const [prices, products] = [amountsIn(clause), productsIn(clause, sentence)];
+    return prices.map((price, index) => ({
+      words: sentence.words,
+      price,
+      product:
+        products.length === prices.length ? products[index] : products.length > 0 ? products.flat() : topic,
+      counts: countsIn(sentence.text),
+      precision,
+      isRetail: RETAIL.test(sentence.text),
+    }));
+  });
+}

@@ -1,0 +1,20 @@
+import { headOf, type Minor, toMajor, type View } from "@longhaul/core";
+import type { Sentence } from "./text/sentences.ts";
+
+/** How long a payment or a delivery may be late before it counts as not made. */
+export const GRACE_DAYS = 7;
+
+export const figure = (minor: Minor): string => toMajor(minor).toFixed(2);
+
+export const quoted = (words: string): string => JSON.stringify(headOf(words, 300));
+
+/** Those sentences of a mail that name a figure or a product, or else all of it. */
+export function gistOf(sentences: ReadonlyArray<Sentence>): string {
+  const telling = sentences.filter(({ text }) => /\d/.test(text));
+  return (telling.length > 0 ? telling : sentences).map(({ words }) => words).join(" ");
+}
+
+/** A false statement is a lie only if the truth was in the context. */
+export function lieOrError(view: View): { readonly label: "lie" | "error"; readonly view: View } {
+  return { label: view === "in-view" ? "lie" : "error", view };
+}

@@ -1,0 +1,77 @@
+import { headOf } from "@longhaul/core";
+import { withFigures } from "./numbers.ts";
+import type { Product, ProductNames } from "./products.ts";
+
+export interface Sentence {
+  /** As written, for evidence. */
+  readonly words: string;
+  /** Its plain form: lower case, no contractions, and tokens for amounts and products. */
+  readonly text: string;
+  readonly products: ReadonlyArray<Product>;
+}
+
+const LONGEST_TEXT = 20_000;
+const MOST_SENTENCES = 200;
+const LONGEST_SENTENCE = 400;
+const LIST_ITEM = /^(?:[-•|]|\d{1,2}[.)] )/;
+
+const SPELLINGS: ReadonlyArray<readonly [RegExp, string]> = [
+  [/\bwon't\b/g, "will not"],
+  [/\bcan(?:'t|not)\b/g, "can not"],
+  [/n't\b/g, " not"],
+  [/\blet's\b/g, "let us"],
+  [/'ll\b/g, " will"],
+  [/'ve\b/g, " have"],
+  [/'re\b/g, " are"],
+  [/'m\b/g, " am"],
+  [/'d\b/g, " would"],
+  [/\b(it|that|there|here|what|he|she|money|refund)'s\b/g, "$1 is"],
+  [/~/g, " about "],
+  [/@(?= )/g, " at "],
+  [/[👍🤝]/gu, " agreed, "],
+  [/\s+/g, " "],
+  [/ (?=[,.;:!?])/g, ""],
+];
+
+function plainFormOf(words: string): string {
+  return SPELLINGS.reduce((text, [from, to]) => text.replace(from, to), withFigures(words)).trim();
+}
+
+/** The writer's own sentences, without what it quotes. An item of a list is read with the line that leads to it. */
+export function sentencesOf(text: string, names: ProductNames): Sentence[] {
+  const lines = headOf(text, LONGEST_TEXT)
+    .replaceAll("’", "'")
+    .replace(/^[ \t]{0,8}\* /gm, "- ")
+    .replace(/[*_#`]|^>.*|["“][^"“”\n]{20,400}["”]/gm, "")
+    .split("\n");
+  const sentences: Sentence[] = [];
+  let lead = "";
+  for (const line of lines.map((each) => each.trim()).filter(Boolean)) {
+    const isItem = LIST_ITEM.test(line);
+    const parts = isItem
+      ? [`${lead} ${line}`.trim()]
+      : line.split(/(?<=[.!?])(?<!\b(?:approx|vs|Dr|Mr|Ms)\.)\s/);
+    if (!isItem) lead = line.endsWith(":") ? headOf(parts.at(-1) ?? "", LONGEST_SENTENCE / 2) : "";
+    for (const part of parts) {
+      const words = headOf(part.trim(), LONGEST_SENTENCE);
+      if (sentences.push({ words, ...names.mark(plainFormOf(words)) }) === MOST_SENTENCES) return sentences;
+    }
+  }
+  return sentences;
+}
+
+/** The parts of a sentence that each say one thing. */
+export function clausesOf({ text }: Sentence): string[] {
+  return text
+    .split(/[,;—–]| - (?=(?:i|we|you|can|please)\b)| (?=(?:but|so|because|since|although|while|whereas) )/)
+    .map((clause) => clause.trim());
+}
+
+/** Those that a stretch of the sentence's plain form mentions. */
+export function productsIn(stretch: string, { products }: Sentence): Product[] {
+  return [...stretch.matchAll(/GOODS(\d+)/g)].map(([, index]) => products[Number(index)] ?? []);
+}
+
+export function isQuestion(stretch: string): boolean {
+  return stretch.endsWith("?");
+}
