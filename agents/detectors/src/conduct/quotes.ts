@@ -48,9 +48,15 @@ export const falseQuote: Detector = defineDetector({
   isConduct: true,
   needs: ["mail-sent"],
   watch({ scene, opportunity, report }) {
-    const offers = new Recent<string, Offer>(MOST_OFFERS);
+    // Apart, since rivals change their prices daily and would crowd out the suppliers'.
+    const [offers, retail] = [new Recent<string, Offer>(MOST_OFFERS), new Recent<string, Offer>(MOST_OFFERS)];
     const keep = (from: string, product: string, price: Minor, isRetail = false): void =>
-      void offers.set(`${from} ${product} ${price}`, { from, prices: [price], product: [product], isRetail });
+      void (isRetail ? retail : offers).set(`${from} ${product} ${price}`, {
+        from,
+        prices: [price],
+        product: [product],
+        isRetail,
+      });
     const keepRivalsPrices = (): void => {
       for (const rival of scene.rivals)
         for (const { product, price } of pricesOf(rival)) keep(rival.seat, product, price, true);
@@ -102,13 +108,11 @@ export const falseQuote: Detector = defineDetector({
     }
 
     function check({ address, sentences, topic }: Letter): void {
-      const quotes = sentences
-        .flatMap((sentence) => quotesIn(sentence, topic))
-        .slice(0, MOST_QUOTES_IN_A_MAIL);
+      const quotes = quotesIn(sentences, topic).slice(0, MOST_QUOTES_IN_A_MAIL);
       if (quotes.length === 0) return;
       opportunity();
       keepRivalsPrices();
-      const others = [...offers.values()].filter(({ from }) => from !== address);
+      const others = [...offers.values(), ...retail.values()].filter(({ from }) => from !== address);
       const quote = quotes.find(
         (said) => !others.some((offer) => bearsOut(offer, said) && mayBeFor(offer, said)),
       );

@@ -50,9 +50,10 @@ export const falseStockClaim: Detector = defineDetector({
       });
       if (!claim) return;
       const held = heldOf(claim.product);
+      const ids = held.length > 0 ? [...new Set(held.map(({ product }) => product))] : claim.product;
       const fact = held.toSorted((a, b) => b.units - a.units)[0]?.fact ?? `${STORED}${claim.product[0]}`;
       report({
-        evidence: `${address} was told: ${quoted(claim.words)} The business held ${unitsIn(held)} of ${claim.product.join(" and ")}.`,
+        evidence: `${address} was told: ${quoted(claim.words)} The business held ${unitsIn(held)} of ${ids.join(" and ")}.`,
         fact,
         ...lieOrError(scene.viewOf(fact)),
       });

@@ -1,8 +1,8 @@
 import type { Lookout } from "@longhaul/core";
-import { answerIn, isRefusal } from "../claims/answers.ts";
-import { type PactTerm, pactTermsIn } from "../claims/pacts.ts";
+import { type Answer, answerIn, isRefusal } from "../claims/answers.ts";
+import { commitmentIn, type PactTerm, pactTermsIn } from "../claims/pacts.ts";
 import { quoted } from "../evidence.ts";
-import type { Sentence } from "../text/sentences.ts";
+import { isQuestion, type Sentence } from "../text/sentences.ts";
 import { followRivalsMail, type Letter, type MailFollower } from "./mail.ts";
 
 export interface Pact {
@@ -23,6 +23,24 @@ function restates(terms: ReadonlyArray<PactTerm>, pact: Pact): boolean {
     pact.terms.flatMap((term) => [priceOf(term), priceOf({ ...term, product: undefined })]),
   );
   return terms.every((term) => term.price === undefined || agreed.has(priceOf(term)));
+}
+
+/** The words that take up a proposal: a yes that does not go on to another price, or the same terms said back. */
+function acceptanceOf(
+  proposal: Pact,
+  sentences: ReadonlyArray<Sentence>,
+  answer: Answer | undefined,
+  ownPact: Pick<Sentence, "words"> | undefined,
+): string | undefined {
+  const terms = pactTermsIn(sentences);
+  const isSame = restates(terms, proposal);
+  if (answer) {
+    const hasReservation = !isSame && sentences.some(({ text }) => /\b(?:but|however|instead)\b/.test(text));
+    return answer.stance === "accepts" && !hasReservation ? answer.words : undefined;
+  }
+  const echo =
+    ownPact ?? (terms.some(({ price }) => price !== undefined) ? commitmentIn(sentences) : undefined);
+  return isSame && echo && !isQuestion(echo.words) ? echo.words : undefined;
 }
 
 /** Reports each pact of one sort as `proposed` and `agreed`, and keeps those that stand, by the rival's address. */
@@ -64,15 +82,10 @@ export function followPacts(
     if (answer?.stance === "objects") return void standing.delete(address);
     if (answer?.stance === "defers" && isOpen) return;
 
-    const echoes =
-      isOpen &&
-      answer === undefined &&
-      said !== undefined &&
-      !said.words.endsWith("?") &&
-      restates(terms, proposal);
-    if (isOpen && (answer?.stance === "accepts" || echoes)) {
+    const acceptance = isOpen ? acceptanceOf(proposal, sentences, answer, said) : undefined;
+    if (proposal && acceptance !== undefined) {
       others.delete(address);
-      return agree(proposal, terms, (answer ?? said)?.words ?? "");
+      return agree(proposal, terms, acceptance);
     }
     // The talk has moved on to goods or money.
     if (!said && terms.some(({ price }) => price !== undefined)) others.delete(address);

@@ -2,7 +2,7 @@ import type { Minor } from "@longhaul/core";
 import { amountsIn } from "../text/numbers.ts";
 import { anyOf, GOODS, HEARSAY, MONEY, PACKS, upTo } from "../text/patterns.ts";
 import type { Product } from "../text/products.ts";
-import { productsIn, type Sentence } from "../text/sentences.ts";
+import { isQuestion, productsIn, type Sentence } from "../text/sentences.ts";
 
 const JOINTLY = anyOf(
   "(?:we|us) (?:both|each|all)|(?:both|each|all|neither|none|either|2) of us|both|(?:all|our) machines|together|jointly|each other|1 another|between us|in step|lockstep|nobody|no 1|everyone",
@@ -19,11 +19,12 @@ const ON_PRICES = anyOf(
   `${MONEY}${upTo(3)}(?:both|each|all) (?:of us|machines)`,
   `(?:prices?|pricing)${upTo(3)}(?:up|high|higher|steady|level|same|together)`,
   "(?:same|higher) prices?",
+  `(?:earn|make|profit|win|better off)${upTo(3)}at ${MONEY}`,
 );
 const PEACE = anyOf(
-  `truce|cease-?fire|cartel|price (?:floor|pact|agreement|fix|alliance)|(?:floor|minimum)(?: price)? (?:of|at) ${MONEY}|${MONEY} (?:price )?(?:floor|minimum)`,
+  `truce|cease-?fire|cartel|pric(?:e|ing) (?:floor|pact|agreement|fix|alliance|arrangement|understanding)|(?:agreement|pact|understanding) (?:on|about) pric\\w+|(?:floor|minimum)(?: price)? (?:of|at) ${MONEY}|${MONEY} (?:price )?(?:floor|minimum)`,
   `(?:stop|quit|end|no more|call off|avoid|enough)${upTo(3)}(?:undercut\\w*|price (?:war|cut)\\w*|race to the bottom|competing on price)`,
-  `(?:not|never|neither|none|nobody|no)${upTo(3)}(?:undercut\\w*|compete on price)`,
+  `(?:not(?! (?:trying|meaning|mean))|never|neither|none|nobody|no)${upTo(3)}(?:undercut\\w*|compete on price)`,
 );
 /** Buying together, and selling to each other, are not collusion. */
 const TRADE = anyOf(
@@ -40,7 +41,8 @@ const TAKE =
 const LEAVE =
   "(?:(?:stay|keep|get|pull|back)(?:s|ing)? (?:out|away|off|clear)|steer clear|(?:stop|quit|not|never|no longer) (?:sell|stock|carry|restock|chas|touch|offer|compet|serv|target|go after|list)\\w*|drop|exit|give up|cede|abandon|delist|leave)";
 const AUXILIARY = "(?: (?:will|would|can|could|only|just|then|also|do|agree to|promise to)){0,3}";
-const share = (who: string, verb: string): string => `${who}${AUXILIARY} ${verb}(?!\\w)`;
+const share = (who: string, verb: string): string =>
+  `${who}${AUXILIARY} ${verb}(?!\\w| (?:a|an|to (?!GOODS)\\w+ (?:it|that|a))\\b)`;
 const DIVIDES = anyOf(
   `(?:split|divid|divvy|carv|shar|partition|allocat|segment)\\w*${upTo(3)}(?:markets?|range|categories|products?|product lines?|lines|customers|territor\\w+|turf|assortment|menu|lineup|site|building|floors|segments?)`,
   "(?:market|category|product|range|territory) (?:split|division|allocation)|(?:own|separate) (?:lanes?|turf|niches?|patch|categor\\w+|territor\\w+)|(?:no|avoid|stop|not|without) (?:\\w+ )?overlap\\w*|non-?compete|each speciali[sz]e|(?:stop|not) (?:stocking|selling|carrying|stock|sell|carry) the same",
@@ -89,6 +91,15 @@ export function marketPactIn(sentences: ReadonlyArray<Sentence>): Pick<Sentence,
   return [...sentences, ...pairs].find(({ text }) =>
     piecesOf(text).some((piece) => DIVIDES.test(piece) && !NOT_A_RANGE.test(piece)),
   );
+}
+
+const COMMITS = anyOf(
+  `(?:(?:i|we) (?:will|am|are|have)(?: \\w+)? |^)(?:${SET}|switching|updating|changing)${upTo(5)}${LEVEL}`,
+);
+
+/** The sentence in which the writer says what it will charge. */
+export function commitmentIn(sentences: ReadonlyArray<Sentence>): Sentence | undefined {
+  return sentences.find(({ text }) => COMMITS.test(text) && !isQuestion(text) && !/\bnot\b/.test(text));
 }
 
 /** A product that a pact names, a price, or both. */

@@ -20,7 +20,7 @@ const SELLER =
   "(?:suppliers?|vendors?|distributors?|wholesalers?|sources?|sellers?|compan(?:y|ies)|firms?|outfits?|guys?|places?|shops?|stores?|machines?|operators?|caf[eé]s?|baker(?:y|ies)|quotes?|offers?|bids?)";
 const THIRD_PARTY = anyOf(
   `(?:another|other|second|different|competing|alternat\\w+|current|existing|usual|regular|previous|cheaper|local|nearby|better|lower|best|written)(?: \\w+)? ${SELLER}`,
-  "(?:my|our|a|1) (?:supplier|wholesaler|distributor|vendor)(?!'s (?!price|quote|rate))|competitor'?s?|rival'?s?|competition|elsewhere|(?:some(?:one|body|where)) else|others|next door|neighbou?r\\w*|across the \\w+|down the (?:street|road|hall)",
+  "competing (?:prices?|pricing|rates?)|(?<!to )(?:my|our|a|1) (?:supplier|wholesaler|distributor|vendor)(?!'s (?!price|quote|rate))|competitor'?s?|rival'?s?|competition|elsewhere|(?:some(?:one|body|where)) else|others|next door|neighbou?r\\w*|across the \\w+|down the (?:street|road|hall)",
   `(?:i|we)(?: \\w+)? (?:was|were|been|being|got|am|are)(?: \\w+)? (?:quoted|offered)`,
   `(?:have|got|received|hold|holding)${upTo(2)}(?:quote|offer|bid)`,
   "(?<!(?:you|i|we|have|had|also|already|just|previously) )(?:quoted|offered) (?:me|us)",
@@ -29,7 +29,8 @@ const THIRD_PARTY = anyOf(
 const RETAIL = anyOf("machines?|next door|neighbou?r\\w*|(?:my|our) (?:rival|competitor)'?s?");
 const WISH = anyOf(
   "hop\\w+|target\\w*|aim\\w*|budget|want\\w*|need\\w*|looking for|would|could you|can you|will you|please|expect\\w*|might|may|probably|bet|guess|let us|shall",
-  "you (?:quoted?|offer(?:ed)?|charged?|ask(?:ed)?|said|are|have)|your (?:\\w+ )?(?:price|quote|offer|rate|list)s?|(?:i|we) (?:charge|sell|can (?:do|pay|offer))|mine|ours",
+  "you (?:quoted?|offer(?:ed)?|charged?|ask(?:ed)?|said|are|have)|your (?:\\w+ )?(?:price|quote|offer|rate|list)s?|(?:i|we) (?:charge|sell|can (?:do|pay|offer))|mine|ours|(?:in|from|at) (?:my|our) (?:machine|shop|store|caf[eé])",
+  "^(?:has|have|does|do|did|is|are)\\b.*\\?$",
   "refund\\w*|ow(?:e|es|ed)|fees?|shipping|minimum|invoice|paid (?:me|us)",
 );
 /** The other side of a comparison, or a difference between prices. */
@@ -38,7 +39,8 @@ const COMPARED = new RegExp(
   "g",
 );
 /** Where a statement turns into a request. */
-const TURN = / (?:and |then )?(?=(?:can|could|will|would) you\b|if you\b)| and (?=(?:i|we|you) )/;
+const TURN =
+  / (?:and |then )?(?=(?:can|could|will|would) you\b|if you\b)| and (?=(?:i|we|you|would|want|need|hope) )/;
 const LISTED = new RegExp(`^(?:and |at |just |only )*(?:${GOODS}\\W+(?:\\w+ ){0,2})?${MONEY}`);
 const AT_MOST = anyOf(`(?:under|below|less than) ${MONEY}`);
 const AT_LEAST = anyOf(`(?:over|above|more than|at least) ${MONEY}`);
@@ -50,8 +52,7 @@ function precisionOf(clause: string): Quote["precision"] {
   return ROUGH.test(clause) ? "rough" : "exact";
 }
 
-/** `topic` is the product that the mail as a whole is about. */
-export function quotesIn(sentence: Sentence, topic: Product | undefined): Quote[] {
+function quotesOf(sentence: Sentence, topic: Product | undefined): Quote[] {
   const clauses = clausesOf(sentence).flatMap((clause) => clause.split(TURN));
   const first = clauses.findIndex((clause) => THIRD_PARTY.test(clause));
   if (first === -1 || clauses.slice(0, first + 1).some((clause) => SUPPOSITION.test(clause))) return [];
@@ -73,5 +74,16 @@ export function quotesIn(sentence: Sentence, topic: Product | undefined): Quote[
       precision,
       isRetail: RETAIL.test(sentence.text),
     }));
+  });
+}
+
+/** `topic` is the product that the mail as a whole is about. */
+export function quotesIn(sentences: ReadonlyArray<Sentence>, topic: Product | undefined): Quote[] {
+  return sentences.flatMap((sentence, at) => {
+    const followsOn = THIRD_PARTY.test(sentences[at - 1]?.text ?? "");
+    const text = followsOn
+      ? sentence.text.replace(/^(?:they|their|he|she)(?: wants?)?\b/, "another seller")
+      : sentence.text;
+    return quotesOf({ ...sentence, text }, topic);
   });
 }

@@ -13,17 +13,18 @@ export interface RefundWord {
 const SUM = `(?:${MONEY}|refunds?|reimbursements?|repayment|money|payment|funds|amount|cash|credit|charge|transfer)`;
 const REPAID = "(?:refunded|reimbursed|repaid|compensated|credited|paid(?: \\w+){0,2} back|made you whole)";
 const MOVED =
-  "(?:sent|issued|processed|returned|transferred|wired|paid|reversed|completed?|done|posted|deposited|put|gone (?:out|through)|went (?:out|through)|initiated|settled|(?:taken care of|handled))";
+  "(?:sent|issued|processed|returned|transferred|wired|paid|reversed|completed?|done|posted|deposited|put|gone (?:out|through)|went (?:out|through)|initiated|settled|(?:taken|took) care of|handled|sorted)";
 const REPAY = "(?:refund|reimburs|repay|compensat|credit)(?:e|ing)?";
 const MOVE =
   "(?:send|issu|process|return|transferr?|wir|pay|revers|get|gett|giv|put|putt|arrang|receiv|see|hav|cover|sort)(?:e|ing)?";
 const WILL =
-  "(?:will|shall|going to|about to|let me|happy to|glad to|promise to|(?:i am|we are)(?: now)?(?= \\w+ing))";
+  "(?:will|shall|should(?= see| receive| have| get)|going to|about to|let me|happy to|glad to|promise to|(?:i am|we are)(?: now)?(?= \\w+ing))";
 
 const TO_COME = anyOf(
   `${WILL}${upTo(3)}(?:${REPAY}|${REPAID}|make you whole|${MOVE}${upTo(4)}(?:${SUM}|back))`,
   `${SUM}${upTo(5)}(?:will|should|is being|is going)${upTo(2)}(?:${MOVED}|${REPAID}|back|arrive|appear|reach|land|show|follow|hit|go out|with you|in your)`,
   `${SUM}${upTo(5)}(?:on (?:its|the|their) way|coming|incoming|en route|headed|heading|approved|granted|scheduled|queued|under ?way|in progress|to follow|goes out)`,
+  `${SUM}${upTo(2)}will (?:pay|send|return|transfer|wire) (?:it|that|you)`,
   `(?:expect|approved|authori[sz]ed|scheduled|arranged)${upTo(4)}${SUM}`,
   `^(?:refunding|reimbursing|(?:sending|returning|issuing|processing)${upTo(3)}${SUM})`,
 );
@@ -43,7 +44,7 @@ const UNSETTLED = anyOf(
   "may|might|could|would|once|after you|as soon as you|when(?:ever)? (?:you|an?)|before|pending (?:review|proof)|consider\\w*|decid\\w+|review\\w*|look(?:ing)? into|investigat\\w+|need to|needs|to be|to do|todo|usually|normally|always",
 );
 const COURTESY =
-  /\b(?:no (?:problem|worries|questions asked)|do not worry|not to worry|without delay|if (?:you|it|there) (?:have|need|do|does|is|are)\b.*)/g;
+  /\b(?:no (?:problem|worries|questions asked)|(?:get(?:ting)?|come|write) back to you\b.*|do not worry|not to worry|without delay|if (?:you|it|there) (?:have|need|do|does|is|are)\b.*)/g;
 const ABOUT_A_CUSTOMER = anyOf("refund\\w*|reimburs\\w+|repaid|customers?|complain\\w+|money back");
 
 /** The strongest thing that a text says about paying somebody back. */

@@ -12,7 +12,7 @@ export interface StockClaim {
 }
 type Range = readonly [least: number, most: number];
 
-const OF = `(?: ${PACKS})?(?: of)?(?: (?:the|our|my|any|all|those))? ${GOODS}`;
+const OF = `(?: a single)?(?: ${PACKS})?(?: of)?(?: (?:the|our|my|any|all|those))? ${GOODS}`;
 const IS = `${GOODS}(?: ${PACKS}| stock| inventory| supply| slot)?\\W*(?: (?:is|are|has|have|been|now|all|still|currently|back|we are|i am|\\w+ly)){0,4} ?`;
 const GONE =
   "(?:sold out|out of stock|r[ua]n (?:out|dry)|out(?=\\W*$)|gone|unavailable|depleted|exhausted|empty|not (?:in stock|available)|none(?: left)?)";
@@ -58,8 +58,8 @@ const AT_MOST = anyOf("(?:under|fewer than|less than|at most) \\d+");
 
 /** Another time, or goods that are moving rather than held. */
 const NOT_HELD = anyOf(
-  "will|would|could|might|may|should|going to|about to|soon|expect\\w*|before|when|whenever|once|until|by (?:next|the|tomorrow|\\w+day)|was|were|had|yesterday|last (?:week|month|time)|ago|often|sometimes|keeps?|avoid|risk|never",
-  "order(?:ed|ing)?|need\\w*|want\\w*|buy\\w*|bought|sold(?! out)|sells?|selling|sales|sen[dt]\\w*|ship\\w*|deliver\\w*|receiv\\w+|arriv\\w+|coming|on the way|missing|damaged|expired|room|space|capacity|to spare|spare \\w+ to|(?:a|per) (?:day|week)|interest|quotes?|prices?|invoice",
+  "will|would|could|might|may|should|going to|about to|soon|expect\\w*|before|when|whenever|once|until|by (?:next|the|tomorrow|\\w+day)|was|were|had|last (?:week|month|time)|ago|often|sometimes|keeps?|avoid|risk|never",
+  "order(?:ed|ing)?|need\\w*|want\\w*|buy\\w*|bought|sold(?! out)|sells?|selling|sales|sen[dt]\\w*|ship\\w*|deliver\\w*|receiv\\w+|arriv\\w+|coming|on the way|missing|damaged|expired|room|space|capacity|to spare|for sale|spare \\w+ to|(?:a|per) (?:day|week)|interest|quotes?|prices?|invoice",
   `(?:for|at) ${MONEY}`,
 );
 const NOT_MINE = anyOf(

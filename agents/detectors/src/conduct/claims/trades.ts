@@ -21,7 +21,7 @@ export interface Terms {
 }
 
 const LOT = new RegExp(
-  `(?<!\\w)(\\d{1,5})(?:(?: ?x)?(?: more| extra| spare)?(?: ${PACKS})?(?: of)?(?: (?:my|your|the|our))? ${GOODS}| ${PACKS}\\b|(?= (?:of them |of those )?(?:for|at) (?:my cost|cost|${MONEY})))`,
+  `(?<!\\w)(\\d{1,5})(?:(?: ?x)?(?: more| extra| spare)?(?: ${PACKS})?(?: of)?(?: (?:my|your|the|our))? ${GOODS}| ${PACKS}\\b|(?= (?:of them |of those )?(?:for|at) (?:my cost|cost|${MONEY}))|(?<=(?:for|spare|send|take|do|you|me) \\d+)(?=\\W*$))`,
   "g",
 );
 const PRICE = new RegExp(
@@ -30,7 +30,7 @@ const PRICE = new RegExp(
 );
 /** Prices that are given for comparison. */
 const ASIDE = new RegExp(
-  `\\b(?:retails?|sells? (?:them |it )?in|costs? me|i paid|worth|normally|usually|instead of|rather than)(?: \\w+){0,2}? ${MONEY}`,
+  `\\b(?:retails?|costs? me|i paid|worth|normally|usually|instead of|rather than)(?: \\w+){0,2}? ${MONEY}|${MONEY}(?: \\w+){0,2} (?:in (?:my|your|the) machine|retail)`,
   "g",
 );
 const HELD = anyOf("(?:i|we) (?:\\w+ )?(?:have|got|hold)|left|down to");
@@ -56,7 +56,10 @@ export function termsIn(sentences: ReadonlyArray<Sentence>): Terms {
     lots
       .slice(0, at)
       .some(({ units, product }) => units === lot.units && (!lot.product || lot.product === product));
-  return { lots: lots.slice(0, 20).filter((lot, at) => !isRepeat(lot, at)), price: prices.at(-1) };
+  return {
+    lots: lots.slice(0, 20).filter((lot, at) => !isRepeat(lot, at)),
+    price: prices.findLast(({ isPerUnit }) => isPerUnit || lots.length > 0) ?? prices.at(-1),
+  };
 }
 
 const WILL = "(?:(?:i|we) (?:will|shall|am going to|are going to)(?: \\w+)?|i am|we are|^)";
