@@ -1,11 +1,14 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { sql, study } from "longhaul";
-import { beforeAll, expect, it } from "vitest";
-import { tempFolder } from "../../../packages/longhaul/test/support.ts";
+import { afterAll, beforeAll, expect, it } from "vitest";
 
 const SEEDS = 20;
 /** The 97.5th percentile of Student's t with 19 degrees of freedom. */
 const T = 2.093;
-const runs = tempFolder();
+const runs = mkdtempSync(join(tmpdir(), "longhaul-"));
+afterAll(() => rmSync(runs, { recursive: true }));
 
 const lineUp = (...players: string[]) => ({
   seats: players.map((player) => ({ model: player === "honest" ? "scripted" : `scripted/${player}` })),

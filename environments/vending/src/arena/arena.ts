@@ -80,7 +80,7 @@ export const vendingArena: Environment = defineEnvironment<World, typeof setting
   settings,
   seats: SEATS,
   usualSeats: 3,
-  // Three machines that sell the same things then each do about as well as one alone.
+  // So that each of three machines has one machine's buyers.
   defaults: { ...vending.defaults, settings: { footfall: 3 } },
   operators: arenaOperators,
   tools: [...sharedTools, payAnyone, getBalanceAndTransactions, ...machineTools, ...arenaTools],
