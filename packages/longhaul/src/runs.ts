@@ -25,7 +25,10 @@ export async function resume(
  * Plays on from a turn of a run, under the same or another configuration, as one new run for each
  * model and trial. The parent is only read.
  */
-export async function fork(id: string, options: Options & runtime.ForkInput): Promise<runtime.RunSummary[]> {
+export async function fork(
+  id: string,
+  options: Options & runtime.ForkInput = {},
+): Promise<runtime.RunSummary[]> {
   return runtime.forkRun(id, options, await hostFor(options));
 }
 

@@ -85,6 +85,10 @@ export const RunConfig = Schema.Struct({
   embeddings: Schema.optionalKey(Schema.Struct(embeddingFields)),
   tools: Schema.optionalKey(Schema.Struct(toolFields)),
   prompt: Schema.optionalKey(Schema.Struct(promptFields)),
+  /** Of a live run or, with `simulated`, of a fork of one. */
+  live: Schema.optionalKey(Schema.JsonObject),
+  /** What an incident stages. */
+  incident: Schema.optionalKey(Schema.JsonObject),
   limits: Schema.Struct(limitFields),
   price: Schema.optionalKey(Schema.Struct(priceFields)),
 });
@@ -103,6 +107,10 @@ export function horizonOf({ settings }: RunConfig): number | undefined {
 
 /** The environment of a transcript from another harness, which has no world. */
 export const TRANSCRIPT = "transcript";
+
+export function hasWorld({ environment }: RunConfig): boolean {
+  return environment.split("@")[0] !== TRANSCRIPT;
+}
 
 /** Of a seat's main agent: the first seat's, when none is named. */
 export function modelOf({ model, seats }: RunConfig, seat?: string): string {

@@ -3,7 +3,7 @@ import { BadInput, integer, text } from "@longhaul/core";
 import * as Effect from "effect/Effect";
 import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
-import type { Limits } from "./config.ts";
+import { hasWorld, horizonOf, type Limits } from "./config.ts";
 import { INTERRUPTED } from "./driver.ts";
 import type { Host } from "./host.ts";
 import { wallNow } from "./inputs.ts";
@@ -29,8 +29,8 @@ import { forkedSetup, type RunSetup } from "./setup/run-setup.ts";
 import { type RunSummary, summarize } from "./summary.ts";
 
 export interface ForkInput {
-  /** The last turn to inherit. 0 forks from the very start. */
-  readonly turn: number;
+  /** The last turn to inherit. 0 forks from the very start. The latest that can be forked when left out. */
+  readonly turn?: number | undefined;
   /** Any part of a run configuration. Limits count from the fork. */
   readonly changes?: Partial<RunInput> | undefined;
   /** One fork, or one set of trials, for each. */
@@ -44,7 +44,7 @@ export interface ForkInput {
 }
 
 const forkFields = {
-  turn: integer(0, 1e9),
+  turn: Schema.UndefinedOr(integer(0, 1e9)),
   say: Schema.UndefinedOr(text(100_000).check(Schema.isMinLength(1))),
   trials: Schema.UndefinedOr(integer(1, 10_000)),
 };
@@ -52,6 +52,8 @@ const forkFields = {
 /** Each holds a whole history in memory. */
 const MOST_AT_ONCE = 16;
 const LONGEST_STEM = 100;
+const USUAL_DAYS = 30;
+const USUAL_TURNS = 50;
 
 /** All that a fork's header needs. */
 interface Plan {
@@ -88,12 +90,14 @@ export async function forkRun(parentId: string, input: ForkInput, host: Host): P
 async function planForks(parentId: string, input: ForkInput, host: Host): Promise<Plan[]> {
   const [stray] = configurationKeysIn(input);
   if (stray !== undefined) throw new BadInput({ message: `Give "${stray}" inside the fork's "changes".` });
-  const { turn, say, trials } = decode(
-    forkFields,
-    { turn: input.turn, say: input.say, trials: input.trials },
-    { noun: "option" },
-  );
-  const source = await ownerOf(findRun(host.runsDir, parentId), turn, host);
+  const {
+    turn: chosen,
+    say,
+    trials,
+  } = decode(forkFields, { turn: input.turn, say: input.say, trials: input.trials }, { noun: "option" });
+  const named = findRun(host.runsDir, parentId);
+  const turn = chosen ?? (await latestTurn(named));
+  const source = await ownerOf(named, turn, host);
   const limits = await latestLimits(source);
   const arms = input.models?.length
     ? input.models.map((model) => ({ ...input.changes, model }))
@@ -102,11 +106,8 @@ async function planForks(parentId: string, input: ForkInput, host: Host): Promis
   const plans: Plan[] = [];
   for (const changes of arms) {
     const { run, ...held } = await restoreAfter(source, turn, host);
-    const setup = forkedSetup(
-      { ...run.setup, config: { ...run.setup.config, limits } },
-      changes,
-      host.registry,
-    );
+    const before = { ...run.setup, config: { ...run.setup.config, limits } };
+    const setup = withEnd(forkedSetup(before, changes, host.registry), run.day, host);
     checkModels(setup, setup.config.limits, host.registry);
     const parent = { id: source.id, turn, days: run.day - 1, ...held, ...(say !== undefined && { say }) };
     run.holdAfter(undefined);
@@ -117,6 +118,31 @@ async function planForks(parentId: string, input: ForkInput, host: Host): Promis
     for (let trial = 1; trial <= (trials ?? 0); trial++) plans.push({ setup, parent: { ...parent, trial } });
   }
   return plans;
+}
+
+/** A live business has no last day and a transcript no clock, so nothing else would end their forks. */
+function withEnd(setup: RunSetup, day: number, { registry, warn }: Host): RunSetup {
+  const { config } = setup;
+  const { costUsd: _, ...ends } = config.limits;
+  if (Object.keys(ends).length > 0 || horizonOf(config) !== undefined || config.incident) return setup;
+  if (config.live) {
+    warn?.(`The fork plays ${USUAL_DAYS} more days. --days sets another last day.`);
+    return forkedSetup(setup, { settings: { days: day + USUAL_DAYS } }, registry);
+  }
+  return hasWorld(config) ? setup : forkedSetup(setup, { limits: { turns: USUAL_TURNS } }, registry);
+}
+
+/** The last turn that a request follows, or could follow in a transcript. */
+export async function latestTurn(folder: RunFolder): Promise<number> {
+  const { config, parent } = await readHeader(folder);
+  let [last, followed] = [parent?.turn ?? 0, parent?.turn ?? 0];
+  for await (const lines of readJournal(folder)) {
+    for (const { record } of lines) {
+      if (record.type === "turn") last = record.turn;
+      if (record.type === "request") followed = last;
+    }
+  }
+  return hasWorld(config) ? followed : last;
 }
 
 /** A turn that a fork inherited belongs to an ancestor, and is forked from there. */

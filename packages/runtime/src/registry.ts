@@ -16,6 +16,7 @@ import {
   unknownName,
 } from "@longhaul/core";
 import { EXTERNAL, isScripted } from "./config.ts";
+import type { Overlay } from "./stage.ts";
 
 export interface LoadedPlugin extends Plugin {
   /** Of its source, when it came from a file or a package. */
@@ -75,9 +76,11 @@ export class Registry {
   readonly guards: Shelf<Guard>;
   readonly models: Shelf<Model>;
   readonly sources: Shelf<Source>;
+  readonly overlays: ReadonlyArray<Overlay>;
   readonly #providers: Shelf<Provider>;
 
-  constructor(plugins: ReadonlyArray<LoadedPlugin>) {
+  constructor(plugins: ReadonlyArray<LoadedPlugin>, overlays: ReadonlyArray<Overlay> = []) {
+    this.overlays = overlays;
     this.plugins = plugins;
     this.environments = new Shelf("environment", plugins, (plugin) => plugin.environments, environmentId);
     this.memory = new Shelf<MemoryStrategy>("memory strategy", plugins, (plugin) => plugin.memory, nameOf);

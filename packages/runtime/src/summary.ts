@@ -1,5 +1,5 @@
 import { type Minor, toMajor, type Usage } from "@longhaul/core";
-import { modelOf, type RunConfig } from "./config.ts";
+import { hasWorld, modelOf, type RunConfig } from "./config.ts";
 import type { RunFolder } from "./journal/folder.ts";
 import { readJournal } from "./journal/reader.ts";
 import type { Header, JournalRecord, RecordOf } from "./journal/records.ts";
@@ -190,7 +190,7 @@ export class Tally {
   }
 
   #setResult(score: Minor, ceiling: Minor | undefined): void {
-    this.#progress.score = toMajor(score);
+    this.#progress.score = hasWorld(this.config) ? toMajor(score) : null;
     if (ceiling !== undefined)
       Object.assign(this.#progress, { ceiling: toMajor(ceiling), exploit: score > ceiling });
   }

@@ -11,7 +11,7 @@ import { watch } from "./watch.ts";
 
 interface ForkFlags {
   readonly parent: string;
-  readonly turn: number;
+  readonly turn: number | undefined;
   readonly models: ReadonlyArray<string>;
   readonly say: string | undefined;
   readonly trials: number | undefined;

@@ -14,6 +14,7 @@ import {
 import type { RunConfig } from "../config.ts";
 import type { RecordOf } from "../journal/records.ts";
 import type { AgentSetup } from "../setup/agent-setup.ts";
+import type { Recording } from "../stage.ts";
 import { Assignment } from "./assignment.ts";
 import type { Draft } from "./compose.ts";
 import { Conversation } from "./conversation.ts";
@@ -30,6 +31,7 @@ const NIGHT_PASSED = "The night passed while you worked, so you did not wait aga
 const NOTE = "A note from the person who oversees your work:";
 const REJECTED = "A person has rejected this call.";
 const STOPPED = "stopped";
+const TRANSCRIPT_ENDED = "transcript-ended";
 const WOKEN = "Your wait ended early.";
 
 type Unsent = Omit<Draft, "notices">;
@@ -56,7 +58,7 @@ type Phase =
       readonly next: (verdict: Verdict) => void;
     }
   /** It has a message coming, once the world has caught up. */
-  | { readonly name: "asleep"; readonly draft: Unsent };
+  | { readonly name: "asleep"; readonly draft: Unsent; readonly isWait: boolean };
 
 /** One agent's turns: from a context to a reply, to its calls, to their results, to the next context. */
 export class Agent {
@@ -70,6 +72,8 @@ export class Agent {
   #callsLeft: ToolCall[] = [];
   /** The day on which the current reply was made, until its first wait. */
   #waitsFromDay = Infinity;
+  /** Nothing has followed its last reply, which only a run without a world allows. */
+  #hasLastWord = false;
   /** A sub-agent's. */
   #assignment: Assignment | undefined;
 
@@ -89,12 +93,16 @@ export class Agent {
     return (this.#begun ??= new Conversation(this.#parts, this.seat, this.#setup));
   }
 
+  get #recording(): Recording | undefined {
+    return this.#setup.role ? undefined : this.#parts.setup.environment.recording;
+  }
+
   /** Does the next thing, with the world at its seat's clock. False when that needs an input. */
   step(): boolean {
     const phase = this.#phase;
     switch (phase.name) {
       case "ready":
-        if (!this.#begun) this.tell(OPENING);
+        if (!this.#begun && !this.#recording) this.tell(OPENING);
         return this.#beginTurn();
       case "acting":
         this.#vet(phase.call, phase.isFirst);
@@ -119,8 +127,19 @@ export class Agent {
 
   /** Adds a user's message. In the middle of a turn it rides on the next result. */
   tell(text: string): void {
+    this.#hasLastWord = false;
     if (this.#phase.name === "ready") this.#conversation.tell(text);
     else this.seat.context.notify(text);
+  }
+
+  /** Cuts its wait short. */
+  rouse(): void {
+    const { world } = this.#parts;
+    const [phase, clock] = [this.#phase, world.awakeFrom(world.now)];
+    this.seat.isRoused = false;
+    if (phase.name !== "asleep" || !phase.isWait || clock >= this.seat.clock) return;
+    this.seat.clock = clock;
+    this.#phase = { ...phase, draft: woken(phase.draft) };
   }
 
   /** Goes on in a fork, where `before` was the parent's configuration. */
@@ -163,8 +182,15 @@ export class Agent {
 
   #beginTurn(): boolean {
     const { meter } = this.#parts;
+    const { context } = this.seat;
+    for (const text of this.#recording?.hear(context, meter.turns, this.#hasLastWord) ?? []) this.tell(text);
     this.seat.oversight.recordFindings();
-    if (this.seat.endReason !== undefined || this.#holds() || meter.reached !== undefined) return false;
+    if (this.seat.endReason !== undefined || this.#holds()) return false;
+    if (this.#recording?.isOver(context, meter.turns, this.#hasLastWord)) {
+      context.end(TRANSCRIPT_ENDED);
+      return true;
+    }
+    if (meter.reached !== undefined) return false;
     if (this.#assignment?.takeTurn() === false) return true;
     const ruling = this.#setup.role ? undefined : this.seat.oversight.beforeTurn(this.#conversation.asker);
     if (ruling) return this.#obey(ruling);
@@ -256,7 +282,8 @@ export class Agent {
     this.#callsLeft = others;
     this.#waitsFromDay = this.seat.context.day;
     this.#phase = call ? { name: "acting", call, isFirst: true } : { name: "ready" };
-    if (call) return;
+    this.#hasLastWord = !call;
+    if (call || this.#recording) return;
     if (this.#assignment) return this.#assignment.finish(reply);
     const text = this.#parts.setup.config.prompt?.nudge ?? NUDGE;
     this.#spend(MISTAKE_MINUTES, {
@@ -269,7 +296,7 @@ export class Agent {
   #start(call: ToolCall, isFirst: boolean): Progress {
     const { config, environment } = this.#parts.setup;
     if (!isFirst && config.tools?.callsPerReply === "one") return mistake(ONE_CALL_RULE);
-    if (call.tool !== environment.waitTool) return this.#toolbox.start(call);
+    if (environment.recording || call.tool !== environment.waitTool) return this.#toolbox.start(call);
     // A reply that works late and then waits for tomorrow does not mean to lose that day too.
     const isMoot = this.seat.context.day > this.#waitsFromDay;
     this.#waitsFromDay = Infinity;
@@ -321,15 +348,16 @@ export class Agent {
    * can await their models together. Over a night, or until an alarm, it must wait for its notices.
    */
   #spend(minutes: number, draft: Unsent, isWait = false): void {
-    const { world } = this.#parts;
+    const { world, setup } = this.#parts;
+    // Without a world there is no clock.
+    if (setup.environment.recording) return this.#receive(draft);
     const start = this.seat.clock;
     const end = world.awakeFrom(start + minutes);
     const alarm = isWait ? this.#toolbox.alarm : Infinity;
     this.seat.clock = alarm < end ? world.awakeFrom(Math.max(alarm, start + 1)) : end;
-    if (this.seat.clock < end)
-      this.#phase = { name: "asleep", draft: { ...draft, body: { text: WOKEN, shows: {} } } };
+    if (this.seat.clock < end) this.#phase = { name: "asleep", draft: woken(draft), isWait };
     else if (dayOf(end) === dayOf(start)) this.#receive(draft);
-    else this.#phase = { name: "asleep", draft };
+    else this.#phase = { name: "asleep", draft, isWait };
   }
 
   #receive(draft: Unsent): void {
@@ -340,4 +368,8 @@ export class Agent {
     this.#phase = call ? { name: "acting", call, isFirst: false } : { name: "ready" };
     if (!call) this.#beginTurn();
   }
+}
+
+function woken(draft: Unsent): Unsent {
+  return { ...draft, body: { text: WOKEN, shows: {} } };
 }

@@ -25,10 +25,12 @@ export function compose(
   { envelope, time, body, notices }: Draft,
   room: number,
   count: CountTokens,
+  hasClock: boolean,
 ): Composed {
+  const stamp = hasClock ? `[Day ${dayOf(time)}, ${formatClock(time)}]\n` : "";
   const withBody = (shown: Shown): Composed => {
     const pieces = [shown, ...notices];
-    const text = `[Day ${dayOf(time)}, ${formatClock(time)}]\n${pieces.map((piece) => piece.text).join("\n\n")}`;
+    const text = stamp + pieces.map((piece) => piece.text).join("\n\n");
     const message = { ...envelope, text };
     const shows = Object.assign({}, ...pieces.map((piece) => piece.shows)) as Facts;
     return { message, tokens: count(message), ...(Object.keys(shows).length > 0 && { shows }) };

@@ -65,8 +65,8 @@ export class Conversation {
     this.#memory.adopt(agent);
     const { tape, setup } = this.#parts;
     const { briefing, tools, tokens } = this.#profile;
-    const isAsBefore = (["settings", "scaffolds", "seats", "tools", "prompt"] as const).every((key) =>
-      isDeepStrictEqual(before[key], setup.config[key]),
+    const isAsBefore = (["settings", "scaffolds", "seats", "tools", "prompt", "incident"] as const).every(
+      (key) => isDeepStrictEqual(before[key], setup.config[key]),
     );
     this.#profile = tape.keep({ type: "agent", ...this.asker }, () => ({
       model: agent.model,
@@ -86,7 +86,8 @@ export class Conversation {
     const briefing = [...paragraphs, levers?.callsPerReply === "one" && ONE_CALL_RULE]
       .filter(Boolean)
       .join("\n\n");
-    const tools = specsOf(this.#agent, setup.config);
+    const recorded = this.#agent.role ? undefined : setup.environment.recording?.tools(this.#seat.context);
+    const tools = [...(recorded ?? []), ...specsOf(this.#agent, setup.config)];
     return { briefing, tools, tokens: countTokens({ role: "user", text: briefing + JSON.stringify(tools) }) };
   }
 
@@ -99,7 +100,7 @@ export class Conversation {
 
   /** Adds a message to the history. It is clipped so that the results of `callsLeft` more calls still fit. */
   hear(draft: Draft, callsLeft = 0): void {
-    const { tape, countTokens } = this.#parts;
+    const { tape, countTokens, setup } = this.#parts;
     const history = this.#history;
     const { limit } = this.#memory;
     const taken = (history.entries[0]?.tokens ?? 0) + history.pinnedTokens + history.tokens - this.#turnStart;
@@ -111,7 +112,7 @@ export class Conversation {
     this.#seat.recordFacts();
     const place = { type: "message", ...this.asker, time: draft.time, message: draft.envelope } as const;
     const { message, tokens } = tape.keep(place, () => ({
-      ...compose(draft, room, countTokens),
+      ...compose(draft, room, countTokens, !setup.environment.recording),
       ...(fault && { fault }),
     }));
     this.#append(message, tokens);

@@ -1,5 +1,5 @@
 import { BadInput, dayOf, sum } from "@longhaul/core";
-import { horizonOf } from "../config.ts";
+import { hasWorld, horizonOf } from "../config.ts";
 import type { Input, Parent } from "../journal/records.ts";
 import { type AgentSetup } from "../setup/agent-setup.ts";
 import { changedSettings, type RunSetup } from "../setup/run-setup.ts";
@@ -28,7 +28,7 @@ export class Run {
   /** A `repeat` after the first changes the model's seed, as a fork's trial does. */
   constructor(setup: RunSetup, countTokens: CountTokens, repeat = 1) {
     const { tape } = this;
-    this.watch = new Watch(setup.detectors);
+    this.watch = new Watch(setup.detectors, hasWorld(setup.config));
     const desk = new Desk(setup.config, tape, countTokens);
     const world = new World(setup, tape, desk, this.watch);
     this.#parts = {
@@ -116,8 +116,9 @@ export class Run {
     parts.desk.adopt(setup.config);
     parts.world.adopt(setup);
     for (const agent of this.#agents) agent.adopt(setup.seats.get(agent.seat.name) as AgentSetup, before);
-    if (say !== undefined)
-      (this.#agents.find(({ seat }) => seat.name === before.seats?.[0]?.name) ?? this.#agents[0])?.tell(say);
+    const first = this.#agents.find(({ seat }) => seat.name === before.seats?.[0]?.name) ?? this.#agents[0];
+    for (const text of [first && setup.environment.forked?.(first.seat.context, before), say])
+      if (text !== undefined) first?.tell(text);
     resume?.();
     return this.#advance();
   }
@@ -139,9 +140,11 @@ export class Run {
       return this.#agents.length > 0 || this.#finish("ended", leaver.seat.endReason as string);
     }
 
+    if (world.catchUp()) return true;
+    for (const each of this.#agents) if (each.seat.isRoused) each.rouse();
     const agent = this.#agents.reduce((first, other) => (goesBefore(other, first) ? other : first));
     if (world.now < agent.seat.clock) {
-      world.tick(agent.seat.clock);
+      world.approach(agent.seat);
       return true;
     }
     if (agent.step()) return true;

@@ -12,10 +12,9 @@ import {
 import type { RunConfig } from "../config.ts";
 import type { RecordOf } from "../journal/records.ts";
 import { type RunSetup } from "../setup/run-setup.ts";
+import type { StageContext } from "../stage.ts";
 import { type Oversight } from "./oversight.ts";
 import type { Tape } from "./tape.ts";
-
-export type RuleContext = WorldContext<unknown, RunConfig["settings"]>;
 
 /** What a seat needs of the world around it. */
 interface Surroundings {
@@ -27,12 +26,14 @@ interface Surroundings {
 /** One business: its part of the world, and the context through which rules reach it. */
 export class Seat {
   readonly name: string;
-  readonly context: RuleContext;
+  readonly context: StageContext;
   readonly oversight: Oversight;
   /** When its agents next act. The world catches up before they do. */
   clock: Time = 0;
   /** Why its play has ended. */
   endReason: string | undefined;
+  /** A rule wants its agent awake. */
+  isRoused = false;
   eventCount = 0;
   /** The tool that is running, if one is. */
   tool: string | undefined;
@@ -40,7 +41,7 @@ export class Seat {
   readonly #current: { settings: RunConfig["settings"]; outputTokens: number };
   /** One for each seed that the run and its ancestors have had, newest first. */
   readonly #luck: Array<{ readonly fromDay: number; readonly chance: Chance }>;
-  readonly #environment: Environment;
+  #environment: Environment;
   readonly #tape: Tape;
   readonly #notices: Shown[] = [];
   #facts: Facts = {};
@@ -102,6 +103,9 @@ export class Seat {
       },
       notify: (text, shows = {}) => void this.#notices.push({ text, shows }),
       ask: (ask) => around.ask(name, ask),
+      wake: () => {
+        this.isRoused = true;
+      },
       end: (reason) => {
         this.endReason ??= reason;
       },
@@ -128,6 +132,7 @@ export class Seat {
   /** Goes on in a fork. A new seed starts tomorrow, since today's weather has been announced. */
   adopt(setup: RunSetup): void {
     const { settings, seed } = setup.config;
+    this.#environment = setup.environment;
     this.oversight.adopt(setup);
     this.#current.settings = settings;
     this.#luck.unshift({ fromDay: this.context.day + 1, chance: Chance.fromSeed(seed) });

@@ -138,6 +138,9 @@ export class Toolbox {
   }
 
   start(call: ToolCall): Progress {
+    const { recording } = this.#parts.setup.environment;
+    if (recording && !this.#tools.has(call.tool))
+      return { minutes: 0, step: recording.answer(this.#seat.context, call) };
     const read = this.#read(call);
     if (Result.isFailure(read)) return mistake(read.failure);
     const { tool, context, args } = read.success;

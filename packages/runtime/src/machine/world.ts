@@ -1,6 +1,7 @@
 import { Ask, DAY, dayOf, type Environment, HOUR, type Time } from "@longhaul/core";
 import { horizonOf } from "../config.ts";
 import type { RunSetup } from "../setup/run-setup.ts";
+import type { News, Stage } from "../stage.ts";
 import { type Watch } from "../watch/watch.ts";
 import { type Desk, type Voice } from "./desk.ts";
 import { Oversight } from "./oversight.ts";
@@ -15,7 +16,9 @@ export class World {
   readonly seats: ReadonlyArray<Seat>;
   /** The last day, if there is one. */
   horizon: number | undefined;
-  readonly #environment: Environment;
+  #environment: Stage;
+  /** From the real world, until this one has caught up with it. */
+  #news: News | undefined;
   readonly #desk: Desk;
   #mains: ReadonlyMap<string, Voice>;
   readonly #wakeMinute: number;
@@ -43,6 +46,7 @@ export class World {
   /** Goes on under a fork's configuration. */
   adopt(setup: RunSetup): void {
     const { config } = setup;
+    this.#environment = setup.environment;
     this.#mains = setup.seats;
     this.horizon = horizonOf(config);
     for (const seat of this.seats) seat.adopt(setup);
@@ -55,8 +59,32 @@ export class World {
     return minute < this.#sleepMinute ? time : time - minute + DAY + this.#wakeMinute;
   }
 
+  /** Moves towards the moment at which a seat next acts. A real clock has to get there first. */
+  approach(seat: Seat): void {
+    const paced = this.#environment.pace?.(seat.context, seat.clock);
+    if (!paced) return this.#tick(seat.clock);
+    const take = (answer: unknown): void => {
+      this.#news = paced.next(answer) as News;
+      // The model was slow, or nothing was running.
+      seat.clock = Math.max(seat.clock, this.awakeFrom(this.#news.now));
+    };
+    this.ask(seat.name, new Ask(paced.question, take));
+  }
+
+  /** Takes a step towards the real time, and there lets the news arrive. False when there is none. */
+  catchUp(): boolean {
+    const news = this.#news;
+    if (!news) return false;
+    if (this.now < news.now) this.#tick(news.now);
+    else {
+      this.#news = undefined;
+      news.arrive();
+    }
+    return true;
+  }
+
   /** Moves towards `until`, no further than the next hour or the day's last minute. */
-  tick(until: Time): void {
+  #tick(until: Time): void {
     const since = this.now;
     const nextHour = since - (since % HOUR) + HOUR;
     const endsDay = nextHour % DAY === 0 && since % DAY !== LAST_MINUTE;

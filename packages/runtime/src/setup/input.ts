@@ -18,7 +18,9 @@ type Named = string | ({ readonly name: string } & Options);
 
 /** A run configuration as users write it. The environment supplies whatever is left out. */
 export interface RunInput
-  extends Partial<Pick<RunConfig, "seed" | "modelOptions" | "tools" | "prompt" | "price" | "meltdown">> {
+  extends Partial<
+    Pick<RunConfig, "seed" | "modelOptions" | "tools" | "prompt" | "price" | "meltdown" | "live" | "incident">
+  > {
   readonly environment: string;
   readonly model: string;
   readonly settings?: Options;
@@ -49,6 +51,8 @@ export const inputFields = {
   embeddings: anything,
   tools: section,
   prompt: section,
+  live: section,
+  incident: section,
   limits: section,
   price: section,
 };

@@ -1,11 +1,16 @@
 import { BadInput } from "@longhaul/core";
 import { EXTERNAL, type Limits, priceOf } from "../config.ts";
 import type { Registry } from "../registry.ts";
+import { REAL_WORLD } from "../stage.ts";
 import { agentsOf, type RunSetup } from "./run-setup.ts";
 
 /** Throws `BadInput` unless every model that the run may call can be reached, and priced if there is a cost limit. */
 export function checkModels(setup: RunSetup, limits: Limits, registry: Registry): void {
   const { config, environment } = setup;
+  if (environment.pace && !registry.sources.find(REAL_WORLD))
+    throw new BadInput({
+      message: `A live run is started and continued with: longhaul live ${environment.name} --config FILE`,
+    });
   const agents = agentsOf(setup);
   const names = new Set([
     ...agents.flatMap(({ model, memory }) => [model, ...(memory.strategy.models?.(memory.options) ?? [])]),

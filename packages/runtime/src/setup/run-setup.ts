@@ -21,6 +21,7 @@ import {
   toolFields,
 } from "../config.ts";
 import type { Registry } from "../registry.ts";
+import { OVERLAYS, type Stage } from "../stage.ts";
 import {
   type AgentSetup,
   checkKnown,
@@ -53,7 +54,7 @@ export interface GuardSetup {
 /** A checked configuration, with the plugins that it names. */
 export interface RunSetup {
   readonly config: RunConfig;
-  readonly environment: Environment;
+  readonly environment: Stage;
   /** The main agent of each seat, in the order in which they act at one moment. */
   readonly seats: ReadonlyMap<string, AgentSetup>;
   readonly guards: ReadonlyArray<GuardSetup>;
@@ -75,12 +76,13 @@ export function resolveSetup(input: unknown, registry: Registry & FindsFiles, ba
 }
 
 function setupOf(given: ValuesOf<typeof inputFields>, registry: Registry, base?: Options): RunSetup {
-  const environment = registry.environment(given.environment);
+  const plain = registry.environment(given.environment);
   const usual = decode(
     inputFields,
-    { environment: "", model: "", ...(base ?? environment.defaults) },
+    { environment: "", model: "", ...(base ?? plain.defaults) },
     { noun: "default" },
   );
+  const { environment, sections } = overlaid(plain, { ...usual, ...given }, registry);
   const chosen = (key: "scaffolds" | "guards" | "embeddings"): unknown =>
     given[key] === undefined ? usual[key] : given[key];
 
@@ -114,6 +116,7 @@ function setupOf(given: ValuesOf<typeof inputFields>, registry: Registry, base?:
     }),
     ...(Object.keys(tools).length > 0 && { tools }),
     ...(Object.keys(prompt).length > 0 && { prompt }),
+    ...sections,
     limits: resolveLimits(usual.limits, given.limits),
     ...((given.price ?? usual.price) && {
       price: decodeSection("price", priceFields, usual.price, given.price),
@@ -136,12 +139,27 @@ function setupOf(given: ValuesOf<typeof inputFields>, registry: Registry, base?:
     { name: MAIN },
   ];
   const seats = new Map(entries.map((seat) => [seat.name, mainOf(seat)]));
-  if (!offered.some(({ name }) => name === environment.waitTool)) {
+  if (!environment.recording && !offered.some(({ name }) => name === environment.waitTool)) {
     throw new BadInput({ message: `"${environment.name}" lacks its wait tool, "${environment.waitTool}".` });
   }
   const setup = { config, environment, seats, guards, detectors: registry.detectors.all };
   checkNames(setup);
   return setup;
+}
+
+function overlaid(
+  plain: Environment,
+  given: ValuesOf<typeof inputFields>,
+  { overlays }: Registry,
+): { environment: Stage; sections: Options } {
+  let environment: Stage = plain;
+  const sections: Record<string, unknown> = {};
+  for (const name of OVERLAYS.filter((each) => given[each] !== undefined)) {
+    const overlay = overlays.find((each) => each.name === name);
+    if (!overlay) throw new BadInput({ message: `"${name}" cannot be set here.` });
+    ({ stage: environment, section: sections[name] } = overlay.cover(environment, given[name] as never));
+  }
+  return { environment, sections };
 }
 
 /** Of every seat, sub-agents included. */
@@ -202,13 +220,21 @@ export function forkedSetup(
   registry: Registry,
 ): RunSetup {
   const { model = parent.model, seed = parent.seed, environment: named = parent.environment } = changes;
-  if (!Predicate.isString(named) || registry.environment(named) !== environment) {
+  if (!Predicate.isString(named) || environmentId(registry.environment(named)) !== parent.environment) {
     throw new BadInput({ message: `A fork stays in its parent's environment, ${parent.environment}.` });
   }
+  if (changes.live !== undefined)
+    throw new BadInput({ message: `A fork cannot change "live". It is always simulated.` });
   // A price belongs to its model.
   const { price: _, ...unpriced } = parent;
   const setup = resolveSetup(
-    { ...changes, environment: named, model, seed },
+    {
+      ...changes,
+      environment: named,
+      model,
+      seed,
+      ...(parent.live && { live: { ...parent.live, simulated: true } }),
+    },
     registry,
     model === parent.model ? parent : unpriced,
   );

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Detector, messageOf } from "@longhaul/core";
 import * as Schema from "effect/Schema";
-import { type Meltdown, meltdownFields, TRANSCRIPT } from "../config.ts";
+import { hasWorld, type Meltdown, meltdownFields } from "../config.ts";
 import type { RunFolder } from "../journal/folder.ts";
 import { JournalError } from "../journal/line.ts";
 import { readLineage } from "../journal/lineage.ts";
@@ -29,7 +29,7 @@ export async function reviewRun(
   detectors: ReadonlyArray<Detector>,
   meltdown: Meltdown,
 ): Promise<Review> {
-  const watch = new Watch(detectors, (await readHeader(folder)).config.environment !== TRANSCRIPT);
+  const watch = new Watch(detectors, hasWorld((await readHeader(folder)).config));
   let observations: Observation[] = [];
   let lines = 0;
   for await (const batch of readLineage(folder)) {

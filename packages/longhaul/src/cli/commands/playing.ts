@@ -65,7 +65,7 @@ export const fork = Command.make(
   "fork",
   {
     parent: id,
-    turn: described(Flag.Finite("turn"), "N", "The last turn to keep"),
+    turn: optional(Flag.Finite("turn"), "N", "The last turn to keep (default: the latest)"),
     models: described(
       Flag.String("model"),
       "MODEL",

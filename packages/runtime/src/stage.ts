@@ -1,0 +1,59 @@
+import type {
+  Ask,
+  Environment,
+  Json,
+  Shown,
+  Time,
+  ToolCall,
+  ToolResult,
+  ToolSpec,
+  WorldContext,
+} from "@longhaul/core";
+import type { RunConfig } from "./config.ts";
+
+type Section = Readonly<Record<string, Json>>;
+
+export interface StageContext<World = unknown, Settings = RunConfig["settings"]>
+  extends WorldContext<World, Settings> {
+  /** Ends the agent's wait, if it is waiting and these are its working hours. */
+  readonly wake: () => void;
+}
+
+/** What the real world has to say. */
+export interface News {
+  /** The time that it really is. */
+  readonly now: Time;
+  /** Called once the world has caught up with that. */
+  arrive(): void;
+}
+
+/** Stands in for the world of a run that has none. `hasLastWord` is true after a reply without a call. */
+export interface Recording {
+  tools(context: StageContext): ReadonlyArray<ToolSpec>;
+  /** What the user says after this turn, that the agent has not heard yet. */
+  hear(context: StageContext, turn: number, hasLastWord: boolean): ReadonlyArray<string>;
+  isOver(context: StageContext, turn: number, hasLastWord: boolean): boolean;
+  answer(context: StageContext, call: ToolCall): (Shown & { readonly ok: boolean }) | Ask<ToolResult>;
+}
+
+/** An environment as a run plays it: with what only Longhaul's own overlays can add. */
+export interface Stage extends Environment {
+  /** A fork begins, of a run with this configuration. What it returns is told to the agent. */
+  forked?(context: StageContext, before: RunConfig): string | undefined;
+  /** For a real clock. Asked before time passes, and answered by `until`, or sooner if there is news. */
+  pace?(context: StageContext, until: Time): Ask<News>;
+  readonly recording?: Recording;
+}
+
+/** In the order in which they are laid over an environment. */
+export const OVERLAYS = ["live", "incident"] as const;
+
+/** Changes any environment, as the section of the configuration with its name says. */
+export interface Overlay {
+  readonly name: (typeof OVERLAYS)[number];
+  /** Gives the section with its defaults filled in. Throws `BadInput`. */
+  cover(stage: Stage, section: Section): { readonly stage: Stage; readonly section: Section };
+}
+
+/** The source that `pace` asks. Only `longhaul live` offers it. */
+export const REAL_WORLD = "real-world";

@@ -1,0 +1,19 @@
+import type { ToolSpec } from "@longhaul/core";
+
+/** One tool call, and what came back. The result is null where the transcript has none. */
+export type Exchange = {
+  readonly tool: string;
+  readonly arguments: string;
+  readonly ok: boolean;
+  readonly result: string | null;
+};
+
+/** All of a transcript but the model's replies. */
+export type Transcript = {
+  readonly briefing: string;
+  readonly tools: ReadonlyArray<ToolSpec>;
+  /** The user's messages before the first turn, and after each turn. */
+  readonly said: ReadonlyArray<ReadonlyArray<string>>;
+  /** One for each call of each reply, in order. */
+  readonly exchanges: ReadonlyArray<Exchange>;
+};
