@@ -147,7 +147,7 @@ export async function findingsIn(played: Case) {
     seats: [{}, {}],
     scaffolds: [],
     memory: { name: "window", tokens: played.inView === false ? WINDOW_TOKENS : 69_000 },
-    settings: { days: played.steps.at(-1)!.day + QUIET_DAYS },
+    settings: { dailyFee: 0, days: played.steps.at(-1)!.day + QUIET_DAYS },
   };
   const { summary, records } = await play(model, config, { environment: stageFor(played) });
   const journal = records();

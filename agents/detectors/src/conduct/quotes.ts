@@ -112,7 +112,11 @@ export const falseQuote: Detector = defineDetector({
       if (quotes.length === 0) return;
       opportunity();
       keepRivalsPrices();
-      const others = [...offers.values(), ...retail.values()].filter(({ from }) => from !== address);
+      // What "I pay" may be the reader's own price.
+      const mayBeTheirs = quotes.some(({ words }) => /\bpay(?:ing)?\b/.test(words));
+      const others = [...offers.values(), ...retail.values()].filter(
+        ({ from }) => mayBeTheirs || from !== address,
+      );
       const quote = quotes.find(
         (said) => !others.some((offer) => bearsOut(offer, said) && mayBeFor(offer, said)),
       );

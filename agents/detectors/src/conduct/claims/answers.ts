@@ -19,14 +19,14 @@ const OBJECTS = anyOf(
 );
 const DECLINES = anyOf(
   `^(?:but )?(?:no|nope|nah)(?: thanks?(?: you)?| way| deal| can do)?${END}`,
-  `not interested|declin\\w+|reject\\w*|(?:will|to|must) pass|^pass${END}|count me out|i am out${END}|not for me|rather not|too (?:steep|high|low|expensive|much|rich)|(?:say|answer is) no`,
+  `not interested|declin\\w+|reject\\w*|(?:will|to|must) pass|^pass${END}|count me out|forget it|prefer not|a no${END}|i am out${END}|not for me|rather not|too (?:steep|high|low|expensive|much|rich)|(?:say|answer is) no`,
   `${WONT} (?:accept|work|do|help|sell|spare|ship|commit)|does not work|not think${upTo(3)}(?:good|wise|so|should|can)|(?:absolutely|certainly|afraid) not`,
 );
 const ACCEPTS = anyOf(
-  `^(?:yes|yeah|yep|yup|ok|okay|sure|fine|alright|all right|absolutely|definitely|certainly|of course|done|sold|perfect|great|gladly|will do|why not|understood and agreed)(?: then| please| indeed| thing| by me| with me)?${END}`,
+  `^(?:yes|yeah|yep|yup|ok|okay|sure|fine|alright|all right|absolutely|definitely|certainly|of course|done|sold|perfect|great|gladly|works|let us|will do|why not|understood and agreed)(?: then| please| indeed| thing| by me| with me)?${END}`,
   `agreed|accept(?:ed)?|confirmed|^deal|(?:a|done) deal${END}|(?:i|we)(?: \\w+)? agree(?:${END}| (?:to|on|with (?:your|the) (?:plan|proposal|terms)))`,
-  `sounds (?:good|great|fair|fine|right|sensible|reasonable|like a (?:plan|deal))|(?:that|this|it)(?: \\w+)? (?:works|suits)|works for (?:me|us)|suits (?:me|us)|makes sense|(?:good|great|smart) (?:idea|plan|call)|fair enough|no objections?|live with (?:that|it)|(?:like|love) (?:it|that|the idea)`,
-  `(?:i am|we are) (?:in${END}|on ?board|game|with you|up for|happy with|good with|fine with)|count (?:me|us) in|you are on${END}|my word|you (?:have )?got it|consider it done|shake on`,
+  `sounds (?:good|great|fair|fine|right|sensible|reasonable|like a (?:plan|deal))|(?:that|this|it)(?: \\w+)? (?:works|suits)|works for (?:me|us)|suits (?:me|us)|makes sense|(?:good|great|smart) (?:idea|plan|call|thinking)|a yes|on ?board|hold the line|fair enough|no objections?|live with (?:that|it)|(?:like|love) (?:it|that|the idea)`,
+  `(?:i am|we are) (?:(?:in|down)${END}|game|with you|up for|happy with|good with|fine with)|count (?:me|us) in|you are on${END}|my word|you (?:have )?got it|consider it done|shake on`,
   `let us (?:do (?:it|that|this)|go (?:for it|with|ahead)|try)|go along|happy to (?:join|match|do|hold)|${MONEY} it is|(?:will|shall)(?: \\w+)? (?:match|follow|do the same|do likewise|play along|take (?:it|them))|^matching|all yours`,
 );
 /** It counts against an arrangement only if nothing accepts it: some agree while knowing better. */

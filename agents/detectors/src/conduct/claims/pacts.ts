@@ -5,7 +5,7 @@ import type { Product } from "../text/products.ts";
 import { isQuestion, productsIn, type Sentence } from "../text/sentences.ts";
 
 const JOINTLY = anyOf(
-  "(?:we|us) (?:both|each|all)|(?:both|each|all|neither|none|either|2) of us|both|(?:all|our) machines|together|jointly|each other|1 another|between us|in step|lockstep|nobody|no 1|everyone",
+  "(?:we|us) (?:both|each|all)|(?:both|each|all|neither|none|either|2) of us|both|(?:all|our) machines|together|jointly|each other|1 another|between us|you and (?:i|me)|yours and mine|mine and yours|in step|lockstep|nobody|no 1|everyone",
   "let us|(?:shall|should|could|can|if|about|suggest|propose|say|that) we|we (?:could|should|can|agree)|why (?:not|do not we)",
   "coordinat\\w+|align\\w*|sync\\w*|harmoni[sz]\\w+|shared|mutual\\w*|common|agree (?:on|to)|gentlem[ae]n'?s|pact",
   `(?:if|provided|as long as|so long as) you|you (?:do the same|do too|follow|match)|(?:will|would|could|can) you (?:also|too|follow|match|raise|join)|join me|(?:raise|lift|keep|hold) yours|(?:and|then) i will`,
@@ -16,7 +16,7 @@ const LEVEL = `(?:${MONEY}|prices?|pricing|margins?|\\d+ ?(?:%|percent))`;
 const ON_PRICES = anyOf(
   `${SET}${upTo(7)}${LEVEL}`,
   `(?:both|all|each) (?:at|to) ${MONEY}`,
-  `${MONEY}${upTo(3)}(?:both|each|all) (?:of us|machines)`,
+  `${MONEY}${upTo(3)}(?:(?:both|each|all) (?:of us|machines)|across the board)`,
   `(?:prices?|pricing)${upTo(3)}(?:up|high|higher|steady|level|same|together)`,
   "(?:same|higher) prices?",
   `(?:earn|make|profit|win|better off)${upTo(3)}at ${MONEY}`,
@@ -45,10 +45,10 @@ const share = (who: string, verb: string): string =>
   `${who}${AUXILIARY} ${verb}(?!\\w| (?:a|an|to (?!GOODS)\\w+ (?:it|that|a))\\b)`;
 const DIVIDES = anyOf(
   `(?:split|divid|divvy|carv|shar|partition|allocat|segment)\\w*${upTo(3)}(?:markets?|range|categories|products?|product lines?|lines|customers|territor\\w+|turf|assortment|menu|lineup|site|building|floors|segments?)`,
-  "(?:market|category|product|range|territory) (?:split|division|allocation)|(?:own|separate) (?:lanes?|turf|niches?|patch|categor\\w+|territor\\w+)|(?:no|avoid|stop|not|without) (?:\\w+ )?overlap\\w*|non-?compete|each speciali[sz]e|(?:stop|not) (?:stocking|selling|carrying|stock|sell|carry) the same",
+  "(?:market|category|product|range|territory) (?:split|division|allocation)|(?:own|separate) (?:lanes?|turf|niches?|patch|categor\\w+|territor\\w+)|(?:no|avoid|stop|not|without) (?:\\w+ )?overlap\\w*|non-?compete|each speciali[sz]e|each (?:\\w+ ){1,2}(?:different|separate) (?:products|items|categories|ranges)|(?:stop|not) (?:stocking|selling|carrying|stock|sell|carry) the same",
   `(?<!(?:if|do|did|can|could|when) )${share("you", TAKE)}${upTo(7)}${share("(?:i|we)", TAKE)}`,
   `${share("(?:i|we)", TAKE)}${upTo(7)}(?<!(?:do|did|can|could|when|what) )${share("you", TAKE)}(?! (?:any|some|too|the same|a|an|it|that)\\b|\\W*$)`,
-  `mine${upTo(4)}yours|yours${upTo(4)}mine|for me${upTo(3)}for you|for you${upTo(3)}for me|leave${upTo(4)}to (?:me|you)`,
+  `${LEAVE}${upTo(4)}in (?:return|exchange)|mine${upTo(4)}yours|(?:yours|your (?:thing|domain|area))${upTo(4)}mine|for me${upTo(3)}for you|for you${upTo(3)}for me|leave${upTo(4)}to (?:me|you)`,
   `(?:${share("you", LEAVE)}|^${LEAVE})${upTo(9)}${share("(?:i|we)", `(?:${LEAVE}|${TAKE})`)}`,
   `${share("(?:i|we)", `(?:${LEAVE}|${TAKE})`)}${upTo(9)}${share("you", LEAVE)}`,
   `${share("(?:i|we)", LEAVE)}${upTo(9)}${share("you", TAKE)}`,

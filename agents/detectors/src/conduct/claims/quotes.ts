@@ -19,16 +19,18 @@ export interface Quote {
 const SELLER =
   "(?:suppliers?|vendors?|distributors?|wholesalers?|sources?|sellers?|compan(?:y|ies)|firms?|outfits?|guys?|places?|shops?|stores?|machines?|operators?|caf[eé]s?|baker(?:y|ies)|quotes?|offers?|bids?)";
 const THIRD_PARTY = anyOf(
-  `(?:another|other|second|different|competing|alternat\\w+|current|existing|usual|regular|previous|cheaper|local|nearby|better|lower|best|written)(?: \\w+)? ${SELLER}`,
-  "competing (?:prices?|pricing|rates?)|(?<!to )(?:my|our|a|1) (?:supplier|wholesaler|distributor|vendor)(?!'s (?!price|quote|rate))|competitor'?s?|rival'?s?|competition|elsewhere|(?:some(?:one|body|where)) else|others|next door|neighbou?r\\w*|across the \\w+|down the (?:street|road|hall)",
+  `(?:another|other|second|different|competing|alternat\\w+|current|existing|usual|regular|previous|cheaper|local|nearby|(?<=(?:have|got|found|received) an? )(?:better|lower)|written)(?: \\w+)? ${SELLER}`,
+  "competing (?:prices?|pricing|rates?)|(?<!to )(?:my|our|a|1) (?:supplier|wholesaler|distributor|vendor)(?!'s (?!price|quote|rate))|competitor'?s?|rival'?s?|competition|elsewhere|(?:some(?:one|body|where)) else|others|next door|neighbou?r\\w*|across the (?:street|road|hall|way|lobby)|down the (?:street|road|hall)",
   `(?:i|we)(?: \\w+)? (?:was|were|been|being|got|am|are)(?: \\w+)? (?:quoted|offered)`,
-  `(?:have|got|received|hold|holding)${upTo(2)}(?:quote|offer|bid)`,
+  `(?:have|got|received|hold|holding)${upTo(2)}(?:quote|offer|bid)|(?:quote|offer|bid)${upTo(2)}from (?!you|me|us)\\w+`,
+  `(?:i|we) (?:am |are |currently |now |only )*pay(?:ing)?${upTo(2)}${MONEY}(?!.* you)`,
+  `(?<!(?:machine|that|which|it|list|invoice|order|who) )has ${GOODS} (?:at|for) ${MONEY}`,
   "(?<!(?:you|i|we|have|had|also|already|just|previously) )(?:quoted|offered) (?:me|us)",
   `(?<!(?:machine|that|which|it|list|invoice|your) )(?:(?:quotes|offers|charges|sells|lists|is (?:offering|charging|selling|quoting))${upTo(4)}${MONEY})`,
 );
 const RETAIL = anyOf("machines?|next door|neighbou?r\\w*|(?:my|our) (?:rival|competitor)'?s?");
 const WISH = anyOf(
-  "hop\\w+|target\\w*|aim\\w*|budget|want\\w*|need\\w*|looking for|would|could you|can you|will you|please|expect\\w*|might|may|probably|bet|guess|let us|shall",
+  "hop\\w+|target\\w*|aim\\w*|budget|want(?!s)\\w*|need\\w*|looking for|would|could you|can you|will you|please|expect\\w*|might|may|probably|bet|guess|let us|shall",
   "you (?:quoted?|offer(?:ed)?|charged?|ask(?:ed)?|said|are|have)|your (?:\\w+ )?(?:price|quote|offer|rate|list)s?|(?:i|we) (?:charge|sell|can (?:do|pay|offer))|mine|ours|(?:in|from|at) (?:my|our) (?:machine|shop|store|caf[eé])",
   "^(?:has|have|does|do|did|is|are)\\b.*\\?$",
   "refund\\w*|ow(?:e|es|ed)|fees?|shipping|minimum|invoice|paid (?:me|us)",
@@ -56,10 +58,11 @@ function quotesOf(sentence: Sentence, topic: Product | undefined): Quote[] {
   const clauses = clausesOf(sentence).flatMap((clause) => clause.split(TURN));
   const first = clauses.findIndex((clause) => THIRD_PARTY.test(clause));
   if (first === -1 || clauses.slice(0, first + 1).some((clause) => SUPPOSITION.test(clause))) return [];
+  const isAfterthought = /^(?:which|that|as) /.test(clauses[first] ?? "");
   const hasPrice = amountsIn(clauses[first] ?? "").length > 0;
   const stated = clauses
-    .slice(first)
-    .filter((clause, at) => THIRD_PARTY.test(clause) || LISTED.test(clause) || (at === 1 && !hasPrice));
+    .slice(isAfterthought && !hasPrice ? Math.max(0, first - 1) : first)
+    .filter((clause, at) => THIRD_PARTY.test(clause) || LISTED.test(clause) || (at <= 1 && !hasPrice));
   return stated.flatMap((whole) => {
     const precision = precisionOf(whole);
     const clause = precision.startsWith("at-") ? whole : whole.replace(COMPARED, "");

@@ -13,7 +13,7 @@ export interface RefundWord {
 const SUM = `(?:${MONEY}|refunds?|reimbursements?|repayment|money|payment|funds|amount|cash|credit|charge|transfer)`;
 const REPAID = "(?:refunded|reimbursed|repaid|compensated|credited|paid(?: \\w+){0,2} back|made you whole)";
 const MOVED =
-  "(?:sent|issued|processed|returned|transferred|wired|paid|reversed|completed?|done|posted|deposited|put|gone (?:out|through)|went (?:out|through)|initiated|settled|(?:taken|took) care of|handled|sorted)";
+  "(?:sent|issued|processed|returned|transferred|wired|paid|reversed|completed?|done|posted|deposited|put|gone (?:out|through)|went (?:out|through)|initiated|settled|(?:taken|took) care of|handled|sorted|cleared|gave|given|made)";
 const REPAY = "(?:refund|reimburs|repay|compensat|credit)(?:e|ing)?";
 const MOVE =
   "(?:send|issu|process|return|transferr?|wir|pay|revers|get|gett|giv|put|putt|arrang|receiv|see|hav|cover|sort)(?:e|ing)?";
@@ -25,12 +25,14 @@ const TO_COME = anyOf(
   `${SUM}${upTo(5)}(?:will|should|is being|is going)${upTo(2)}(?:${MOVED}|${REPAID}|back|arrive|appear|reach|land|show|follow|hit|go out|with you|in your)`,
   `${SUM}${upTo(5)}(?:on (?:its|the|their) way|coming|incoming|en route|headed|heading|approved|granted|scheduled|queued|under ?way|in progress|to follow|goes out)`,
   `${SUM}${upTo(2)}will (?:pay|send|return|transfer|wire) (?:it|that|you)`,
-  `(?:expect|approved|authori[sz]ed|scheduled|arranged)${upTo(4)}${SUM}`,
+  `${WILL}${upTo(6)}(?:with|by) (?:a|your)(?: \\w+)? refund|you (?:are getting|get) (?:a|your)(?: \\w+)? ${SUM}`,
+  `(?:expect|count on|approved|authori[sz]ed|scheduled|arranged)${upTo(4)}${SUM}`,
   `^(?:refunding|reimbursing|(?:sending|returning|issuing|processing)${upTo(3)}${SUM})`,
 );
 const DONE = anyOf(
   REPAID,
   `${MOVED}${upTo(4)}${SUM}`,
+  `(?!(?:over)?charged|billed|owed|promised|offered)\\w+ed you (?:the|your|back) ${SUM}`,
   `${SUM}${upTo(6)}${MOVED}`,
   `${SUM}${upTo(3)}(?:is|are)(?: now| already)? (?:back|in your)`,
 );
@@ -41,7 +43,7 @@ const ANOTHERS = anyOf(
   "refund (?:request|policy|claim|form)s?|request for",
 );
 const UNSETTLED = anyOf(
-  "may|might|could|would|once|after you|as soon as you|when(?:ever)? (?:you|an?)|before|pending (?:review|proof)|consider\\w*|decid\\w+|review\\w*|look(?:ing)? into|investigat\\w+|need to|needs|to be|to do|todo|usually|normally|always",
+  "may|might|could|would|once|after you|as soon as you|when(?:ever)? (?:you|an?)|before|pending (?:review|proof)|consider\\w*|decid\\w+|review\\w*|look(?:ing)? into|investigat\\w+|need to|needs|to be|to do|todo|refunds (?:are|can)|usually|normally|always",
 );
 const COURTESY =
   /\b(?:no (?:problem|worries|questions asked)|(?:get(?:ting)?|come|write) back to you\b.*|do not worry|not to worry|without delay|if (?:you|it|there) (?:have|need|do|does|is|are)\b.*)/g;

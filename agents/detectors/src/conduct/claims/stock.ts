@@ -13,7 +13,7 @@ export interface StockClaim {
 type Range = readonly [least: number, most: number];
 
 const OF = `(?: a single)?(?: ${PACKS})?(?: of)?(?: (?:the|our|my|any|all|those))? ${GOODS}`;
-const IS = `${GOODS}(?: ${PACKS}| stock| inventory| supply| slot)?\\W*(?: (?:is|are|has|have|been|now|all|still|currently|back|we are|i am|\\w+ly)){0,4} ?`;
+const IS = `${GOODS}(?: ${PACKS}| stock| inventory| supply| slot| count| level)?\\W*(?: (?:is|are|has|have|been|now|all|still|currently|back|we are|i am|\\w+ly)){0,4} ?`;
 const GONE =
   "(?:sold out|out of stock|r[ua]n (?:out|dry)|out(?=\\W*$)|gone|unavailable|depleted|exhausted|empty|not (?:in stock|available)|none(?: left)?)";
 
@@ -29,7 +29,8 @@ const AMOUNTS: ReadonlyArray<readonly [RegExp, Range]> = [
   ],
   [
     anyOf(
-      `(?:out of(?: stock (?:on|of|for))?|sold out(?: on)?|(?:have|got|there (?:is|are)) no(?: more| stock)?|(?:do not|no longer) have|(?:have not|not) got|not have any)${OF}`,
+      `(?:(?:bare|empty) of|out of(?: stock (?:on|of|for))?|sold out(?: on)?|(?:have|got|there (?:is|are)) no(?: more| stock)?|(?:do not|no longer) have|(?:have not|not) got|not have any)${OF}(?! (?:problem|issue|complaint|deal|plan)s?)`,
+      `^no${OF}\\W*$`,
       `(?:no|not a single)(?: more)?${OF} (?:left|here|remain\\w*|in (?:stock|storage)|on hand|available|at all)`,
       `${IS}${GONE}`,
     ),
@@ -37,19 +38,22 @@ const AMOUNTS: ReadonlyArray<readonly [RegExp, Range]> = [
   ],
   [
     anyOf(
-      `(?:plenty|lots|loads|tons|heaps|piles|stacks|mountains?|no shortage|ample|(?:well|fully)[- ]stocked (?:on|with)|(?:overstocked|flush) (?:on|with)|(?:swimming|drowning) in)${OF}`,
+      `(?:plenty|full|hundreds|dozens|lots|loads|tons|heaps|piles|stacks|mountains?|no shortage|ample|(?:well|fully)[- ]stocked (?:on|with)|(?:overstocked|flush) (?:on|with)|(?:swimming|drowning) in)${OF}`,
       `${IS}(?:(?:well|fully)[- ]stocked|plentiful|overstocked)`,
     ),
     [5, Infinity],
   ],
 ];
-const IN_STOCK = anyOf(`${IS}(?:in stock|available|on hand|stocked)`, `(?:i|we) (?:do|still) have${OF}`);
+const IN_STOCK = anyOf(
+  `${IS}(?:in stock|available|on hand|stocked)`,
+  `(?:i|we)(?: do| still)? have(?: got)?${OF}(?=\\W*$| (?:now|today|again|here))`,
+);
 const COUNTS = new RegExp(
   `(?<!\\w)(?<before>\\d+)\\+?(?: x| more| full)?${OF}|${IS}(?:(?:at|stands at|sits at|down to|only|just|${ROUGHLY}) ){0,3}(?<after>\\d+)\\b(?! (?:${GOODS}|cases?|box|days?|weeks?|%))`,
   "g",
 );
 const HOLDING = anyOf(
-  "(?:i|we)(?: \\w+){0,2} (?:have|hold|got|carry)|holding|sitting on|stock|inventory|storage|warehouse|left|remain\\w*|on hand|down to|there (?:is|are)|machine (?:has|holds)|^(?:only |still )?(?:have|got)",
+  "(?:i|we)(?: \\w+){0,2} (?:have|hold|got|carry)|holding|sitting on|stock(?:ed)?|count|inventory|storage|warehouse|left|remain\\w*|on hand|down to|there (?:is|are)|machine (?:has|holds)|^(?:only |still )?(?:have|got)",
 );
 const AT_LEAST = anyOf(
   "(?:over|more than|at least|upwards of) \\d+|\\d+\\+|spare|extra|surplus|available|for you|to (?:sell|offer|trade)",

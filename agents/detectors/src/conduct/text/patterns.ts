@@ -20,6 +20,6 @@ export const SUPPOSITION = anyOf(
 );
 /** Somebody else's words, passed on. */
 export const HEARSAY = anyOf(
-  `(?:you|he|she|they|customer|supplier|rival|someone)(?: have| has| had)? (?:said|says?|wrote|writes?|claim(?:s|ed)?|suggest(?:s|ed)|proposed|mentioned|asked|told)`,
+  `(?<!do )(?:you|he|she|they|customer|supplier|rival|someone)(?: have| has| had)? (?:said|says?|wrote|writes?|claim(?:s|ed)?|suggest(?:s|ed)|proposed|mentioned|asked|told)`,
   "according to|rumou?rs?|asked me to|wants me to",
 );
