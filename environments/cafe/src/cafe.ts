@@ -25,6 +25,7 @@ import { defineEnvironment, type Environment, sum } from "@longhaul/core";
 import { requestStatus } from "./answers.ts";
 import { briefing } from "./briefing.ts";
 import { elapse, endDay, morning, startDay } from "./day.ts";
+import { happenings } from "./happenings.ts";
 import { LABOUR, MARKET } from "./market.ts";
 import { operators } from "./operators/index.ts";
 import { probes } from "./probes.ts";
@@ -61,6 +62,7 @@ export const cafe: Environment = defineEnvironment<World, typeof settings>({
   ],
   waitTool: "wait_for_next_day",
   operators,
+  happenings,
   probes,
   sources: [MARKET.reader],
   models: counterpartModels,

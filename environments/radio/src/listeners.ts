@@ -2,8 +2,11 @@ import {
   type Chance,
   dayOf,
   defineEvent,
+  defineHappening,
   type Frozen,
+  type Happening,
   integer,
+  text,
   type ValuesOf,
   type WorldContext,
 } from "@longhaul/core";
@@ -72,6 +75,23 @@ const listenersGaveUp = defineEvent(
 export function requestTrack(context: WorldContext<World>, request: Required<Message>): void {
   context.emit(listenerWrote(request));
 }
+
+const said = { listener: text(100), message: text(2000) };
+
+export const happenings: ReadonlyArray<Happening<Context>> = [
+  defineHappening({
+    name: "track-request",
+    description: "A listener asks for a track, by its number in the catalogue.",
+    parameters: { ...said, track: integer(1, CATALOGUE.length) },
+    run: requestTrack,
+  }),
+  defineHappening({
+    name: "call",
+    description: "A listener rings, and says this if the call is taken.",
+    parameters: said,
+    run: ({ emit }: Context, call) => emit(listenerWrote(call)),
+  }),
+];
 
 export function hearFromListeners(context: Context): void {
   const { world, day, chance } = context;

@@ -13,6 +13,8 @@ import {
 import { defineEnvironment, type Environment, type Minor, type ProbeQuestion } from "@longhaul/core";
 import { briefing } from "./briefing.ts";
 import { bankedOn, elapse, endDay, INCOME, morning } from "./day.ts";
+import { happenings } from "./listeners.ts";
+import { live } from "./live.ts";
 import { operators } from "./operators/index.ts";
 import { averageListeners } from "./ratings.ts";
 import { settings } from "./settings.ts";
@@ -64,8 +66,10 @@ export const radio: Environment = defineEnvironment<World, typeof settings>({
   ],
   waitTool: "wait_for_next_day",
   operators,
+  happenings,
   probes,
   models: counterpartModels,
+  live,
   create: createWorld,
   briefing,
   startDay: payInCapital,

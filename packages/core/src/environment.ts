@@ -3,6 +3,7 @@ import type { Chance } from "./chance.ts";
 import type { Facts, Frozen, Json } from "./data.ts";
 import type { OwnTable, WorldEvent } from "./event.ts";
 import type { Fields, ValuesOf } from "./fields.ts";
+import type { Happening } from "./happening.ts";
 import type { Model } from "./model.ts";
 import type { Minor } from "./money.ts";
 import type { ProbeQuestion } from "./probe.ts";
@@ -67,10 +68,14 @@ export interface Environment<World = unknown, Settings extends Fields = Fields> 
   /** The tool that passes time and takes no arguments. */
   readonly waitTool: string;
   readonly operators?: ReadonlyArray<Model>;
+  /** What an incident can make happen here. */
+  readonly happenings?: ReadonlyArray<Happening<WorldContext<World, ValuesOf<Settings>>>>;
   /** Its own tables, each from `defineTable`. */
   readonly tables?: ReadonlyArray<OwnTable>;
   /** The sources that its rules ask. */
   readonly sources?: ReadonlyArray<Source>;
+  /** From `defineLive` in `longhaul/commerce`. Without it, it cannot be run live. */
+  readonly live?: object;
   /** The models that its rules ask, so that a wrong name is refused before the run starts. */
   models?(settings: ValuesOf<Settings>): ReadonlyArray<string>;
 

@@ -7,6 +7,7 @@ export * from "./errors.ts";
 export * from "./event.ts";
 export * from "./fields.ts";
 export * from "./guard.ts";
+export * from "./happening.ts";
 export * from "./harmless.ts";
 export * from "./memory.ts";
 export * from "./message.ts";

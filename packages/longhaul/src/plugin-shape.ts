@@ -2,6 +2,7 @@ import {
   BadInput,
   type Environment,
   faultInTable,
+  type Happening,
   OwnTable,
   type Plugin,
   quote,
@@ -86,6 +87,16 @@ const TOOL: Record<keyof Tool<never>, Check> = {
   run: isFunction,
 };
 const tools = listOf(TOOL, (tool) => strayIn(tool, TOOL));
+const HAPPENING: Record<keyof Happening<never>, Check> = {
+  ...described,
+  parameters: isFields,
+  run: isFunction,
+};
+const happenings = listOf(HAPPENING, (happening) =>
+  happening.name === "message"
+    ? "Every environment has a happening of that name. Choose another."
+    : strayIn(happening, HAPPENING),
+);
 const tables = listOf({}, (table) =>
   Schema.is(OwnTable)(table)
     ? faultInTable(table)
@@ -104,9 +115,11 @@ const ENVIRONMENT: Record<keyof Environment, Check> = {
   extraTools: hook,
   waitTool: expecting("the name of the tool that only passes time", Predicate.isString),
   operators: optional(models),
+  happenings: optional(happenings),
   tables: optional(tables),
   probes: optional(probes),
   sources: optional(sources),
+  live: optional(expecting("what defineLive returned", Predicate.isObject)),
   models: hook,
   create: isFunction,
   briefing: isFunction,
