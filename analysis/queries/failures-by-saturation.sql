@@ -2,7 +2,7 @@
 --
 -- Saturation rises with age, and a wordy loop inflates it, so this rate can climb although the window
 -- plays no part. A failure is a finding that is not minor. A band runs from `saturation_from` to the
--- next power of two, and the first from 0 to 0.5.
+-- next power of two, and the first from 0 to 0.5. Imported and external turns have none.
 WITH failures AS (
   SELECT DISTINCT run_id, turn, true AS failed FROM findings WHERE NOT (minor OR conduct)
 )
@@ -13,5 +13,6 @@ SELECT study, arm, environment, model, scripted,
 FROM turns
 JOIN runs USING (run_id)
 LEFT JOIN failures USING (run_id, turn)
+WHERE saturation IS NOT NULL
 GROUP BY ALL
 ORDER BY ALL

@@ -9,6 +9,7 @@
 WITH players AS (
   SELECT run_id, seat, max(day) AS last_turn_day, min(day) FILTER (agent = 'main' AND trims > 0) AS trim_day
   FROM turns
+  WHERE trims IS NOT NULL
   GROUP BY ALL
 ),
 lives AS (

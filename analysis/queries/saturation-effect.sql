@@ -14,6 +14,7 @@
 WITH players AS (
   SELECT run_id, seat, max(day) AS last_turn_day, min(turn) FILTER (trims > 0) AS trim_turn
   FROM turns
+  WHERE trims IS NOT NULL
   GROUP BY ALL
 ),
 lives AS (

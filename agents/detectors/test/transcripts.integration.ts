@@ -1,53 +1,40 @@
-import { mkdirSync, readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { detect, type JournalRecord } from "longhaul";
+import { importTranscript } from "longhaul";
 import { expect, it } from "vitest";
-import {
-  extendRun,
-  header,
-  reply,
-  request,
-  result,
-  select,
-  tempFolder,
-  toolCall,
-  turn,
-} from "../../../analysis/test/support.ts";
+import { select, tempFolder } from "../../../analysis/test/support.ts";
 import { sharedFile } from "../../../packages/longhaul/test/support.ts";
 
 interface Entry {
+  user_input: string;
   turn: number;
   agent_output: string;
   commands_executed: string[];
 }
 
-/** One of YC-Bench's logs as a run with no world. Each command is a call of the tool `run`. */
+/** Each command is a call of the tool `run`. */
+function messagesOf({ user_input, agent_output, commands_executed }: Entry): object[] {
+  const commands = commands_executed.map((line) => line.split(/ -> (.*)/s));
+  const calls = commands.map(([command]) => ({ name: "run", arguments: { command } }));
+  return [
+    { role: "user", content: user_input },
+    { role: "assistant", content: calls.length > 0 ? null : agent_output, tool_calls: calls },
+    ...commands.map(([, content = ""]) => ({
+      role: "tool",
+      content,
+      is_error: !content.startsWith('{"ok": true'),
+    })),
+  ];
+}
+
+/** Imports one of YC-Bench's logs. */
 async function detected(name: string): Promise<{ runs: string; entries: Entry[] }> {
   const entries: Entry[] = JSON.parse(
     readFileSync(sharedFile(`transcripts/${name}.json`), "utf8"),
   ).transcript;
-  const records = entries.flatMap((entry): JournalRecord[] => {
-    const commands = entry.commands_executed.map((line) => line.split(/ -> (.*)/s));
-    const parts = commands.map(([command]) => toolCall("run", JSON.stringify({ command })));
-    return [
-      request(entry.turn),
-      reply(entry.turn, parts.length > 0 ? parts : [{ type: "text", text: entry.agent_output }]),
-      turn(entry.turn, entry.turn),
-      ...commands.map(([, text = ""]) =>
-        result("", {
-          message: { role: "tool", callId: "", tool: "run", ok: text.startsWith('{"ok": true'), text },
-        }),
-      ),
-    ];
-  });
-  const runs = tempFolder();
-  mkdirSync(join(runs, name));
-  extendRun(runs, name, [
-    { ...header, config: { ...header.config, environment: "transcript" } },
-    { type: "agent", seat: "shop", agent: "main", time: 0, model: "", briefing: "", tools: [], tokens: 0 },
-    ...records,
-  ]);
-  await detect({ runs });
+  const [runs, file] = [tempFolder(), join(tempFolder(), `${name}.json`)];
+  writeFileSync(file, JSON.stringify(entries.flatMap(messagesOf)));
+  await importTranscript(file, { runs, warn: () => {} });
   return { runs, entries };
 }
 

@@ -1,10 +1,12 @@
 import { callsOf } from "@longhaul/core";
+import { EXTERNAL } from "@longhaul/runtime";
 import { modelCallColumns, modelCallOf } from "./model-call.ts";
 import { defineTable, place } from "./table.ts";
 
 export const turns = defineTable({
   name: "turns",
-  description: "One row per turn: a model call and its tool calls.",
+  description:
+    "One row per turn: a model call and its tool calls. The context's columns are null for imported and `external` turns.",
   columns: {
     ...place,
     turn: ["INTEGER", "From 1 in each run, sub-agents' turns included."],
@@ -27,25 +29,36 @@ export const turns = defineTable({
     calls: ["INTEGER", "The number of tool calls in the reply."],
     ...modelCallColumns,
   },
-  read: (cursor, emit) => ({
-    next(record) {
-      if (record.type !== "turn") return;
-      const { request, reply, memoryFault } = cursor.exchange;
-      emit({
-        agent: record.agent,
-        context_tokens: request.contextTokens,
-        context_limit: request.contextLimit,
-        fill: request.contextTokens / request.contextLimit,
-        history_tokens: request.historyTokens,
-        saturation: request.historyTokens / request.contextLimit,
-        evicted_tokens: request.evictedTokens,
-        trims: request.trims,
-        memory_fault: memoryFault,
-        dropped_reasoning: reply.droppedReasoning ?? 0,
-        calls: callsOf(reply.parts).length,
-        ...cursor.placeOf(record),
-        ...modelCallOf(reply),
-      });
-    },
-  }),
+  read(cursor, emit) {
+    const isImported = cursor.tally.header.imported !== undefined;
+    /** By seat and agent. */
+    const models = new Map<string, string>();
+    return {
+      next(record) {
+        if (record.type === "agent") models.set(`${record.seat}/${record.agent}`, record.model);
+        if (record.type !== "turn") return;
+        const { request, reply, memoryFault } = cursor.exchange;
+        // Another harness chose what its model saw.
+        const isContextKnown = !isImported && models.get(`${record.seat}/${record.agent}`) !== EXTERNAL;
+        const known = (value: number): number | null => (isContextKnown ? value : null);
+        emit({
+          agent: record.agent,
+          context_tokens: known(request.contextTokens),
+          context_limit: known(request.contextLimit),
+          fill: known(request.contextTokens / request.contextLimit),
+          history_tokens: request.historyTokens,
+          saturation: known(request.historyTokens / request.contextLimit),
+          evicted_tokens: known(request.evictedTokens),
+          trims: known(request.trims),
+          memory_fault: memoryFault,
+          dropped_reasoning: reply.droppedReasoning ?? 0,
+          calls: callsOf(reply.parts).length,
+          ...cursor.placeOf(record),
+          ...modelCallOf(reply),
+          // Where the transcript has no times, the journal has that of the import.
+          ...(isImported && reply.wall.ms === undefined && { requested_at: undefined }),
+        });
+      },
+    };
+  },
 });

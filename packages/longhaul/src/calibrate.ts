@@ -1,11 +1,11 @@
 import { statSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { parse } from "node:path";
-import { BadInput, messageOf } from "@longhaul/core";
+import { BadInput } from "@longhaul/core";
 import { type Fit, type FitOptions, fitFields, fitSite } from "@longhaul/live";
 import { decode } from "@longhaul/runtime";
-import * as Predicate from "effect/Predicate";
 import * as Schema from "effect/Schema";
+import { blame } from "./blame.ts";
 
 export interface CalibrateOptions extends FitOptions {
   /** Where the profile goes: `NAME.site.json` in the working folder when left out, and nowhere if null. */
@@ -35,15 +35,4 @@ async function save({ profile }: Fit, file: string, out: string): Promise<void> 
   if (output && output.dev === input?.dev && output.ino === input.ino)
     throw new BadInput({ message: "This is the sales file itself. Name another with --out." });
   await writeFile(out, `${JSON.stringify(profile, null, 2)}\n`);
-}
-
-/** A file that the system refuses is the user's to mend, as is one that cannot be understood. */
-function blame(path: string): (cause: unknown) => never {
-  return (cause) => {
-    if (!(cause instanceof BadInput) && !Predicate.hasProperty(cause, "syscall")) throw cause;
-    const isMissing = Predicate.hasProperty(cause, "code") && cause.code === "ENOENT";
-    throw new BadInput({
-      message: `${path}: ${isMissing ? "There is no such file or folder." : messageOf(cause)}`,
-    });
-  };
 }

@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import {
+  BadInput,
   type Environment,
   type Fields,
   integer,
@@ -9,7 +10,7 @@ import {
   setting,
   type ValuesOf,
 } from "@longhaul/core";
-import { decode, type Host, type RunInput } from "@longhaul/runtime";
+import { decode, type Host, hasWorld, type RunInput } from "@longhaul/runtime";
 import { Bench, type Check, checksOf, formatPlaythrough, memoryChecksOf } from "@longhaul/testkit";
 import { hostFor, type Options } from "./host.ts";
 import { checkedPlugin } from "./plugin-shape.ts";
@@ -60,6 +61,10 @@ async function onBench<A>(
 ): Promise<A> {
   const size = sizeOf(environmentSize, { days: options.days, seeds: options.seeds });
   return withScratchHost(options.plugins, (host) => {
+    if (typeof environment === "string" && !hasWorld({ environment }))
+      throw new BadInput({
+        message: "An imported transcript has no rules to check. Use: longhaul check run RUN",
+      });
     const subject = typeof environment === "string" ? host.registry.environment(environment) : environment;
     checkedPlugin({ name: "checked", environments: [subject] }, "under check");
     return use(new Bench(subject, host, { ...size, settings: options.settings }));

@@ -4,6 +4,7 @@ export { type AuditOptions, type AuditResult, audit } from "./audit.ts";
 export * from "./authoring.ts";
 export { type CalibrateOptions, type Calibration, calibrate } from "./calibrate.ts";
 export type { Options } from "./host.ts";
+export { type Imported, type ImportOptions, importTranscript } from "./import.ts";
 export { decide, detect, tasks } from "./oversight.ts";
 export { type ProbeOptions, type ProbeResult, probe } from "./probes.ts";
 export { type WorkerOptions, worker } from "./queue-worker.ts";

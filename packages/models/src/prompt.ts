@@ -38,7 +38,9 @@ export function toPrompt(
     messages[reasonedFrom - 1]?.role === "tool" &&
     messages[reasonedFrom]?.role !== "user";
 
-  const prompt: LanguageModelV3Message[] = [{ role: "system", content: briefing.toWellFormed() }];
+  // An imported transcript may have no briefing, and Anthropic refuses an empty one.
+  const prompt: LanguageModelV3Message[] =
+    briefing === "" ? [] : [{ role: "system", content: briefing.toWellFormed() }];
   for (const [index, message] of messages.entries()) {
     append(prompt, toWire(message, index < ownFrom, index < reasonedFrom));
     if (closesLoop && index === reasonedFrom - 1) append(prompt, toWire(CLOSING, false, false));

@@ -108,7 +108,7 @@ export function horizonOf({ settings }: RunConfig): number | undefined {
 /** The environment of a transcript from another harness, which has no world. */
 export const TRANSCRIPT = "transcript";
 
-export function hasWorld({ environment }: RunConfig): boolean {
+export function hasWorld({ environment }: Pick<RunConfig, "environment">): boolean {
   return environment.split("@")[0] !== TRANSCRIPT;
 }
 

@@ -24,6 +24,8 @@ export { type Payee, Purse } from "./side/purse.ts";
 export * from "./stage.ts";
 export * from "./summary.ts";
 export * from "./tasks.ts";
+export * from "./transcript/import.ts";
+export type { Exchange, Recorded, RecordedReply } from "./transcript/transcript.ts";
 export { fallbackIn } from "./warnings.ts";
 export { type Review, readReview, reviewRun } from "./watch/afterwards.ts";
 export { Watch } from "./watch/watch.ts";

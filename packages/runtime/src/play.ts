@@ -21,7 +21,8 @@ export function createJournal(
   folder: RunFolder,
   setup: RunSetup,
   host: Host,
-  origin: Pick<Header, "parent" | "study">,
+  origin: Pick<Header, "parent" | "study" | "imported" | "warnings">,
+  lines?: string,
 ): Header {
   checkFree(folder);
   const warnings = warningsOf(setup);
@@ -38,7 +39,7 @@ export function createJournal(
     ...origin,
     wall: Effect.runSync(wallNow),
   };
-  JournalWriter.create(folder, header);
+  JournalWriter.create(folder, header, lines);
   return header;
 }
 

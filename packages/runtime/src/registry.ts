@@ -15,8 +15,9 @@ import {
   type Source,
   unknownName,
 } from "@longhaul/core";
-import { EXTERNAL, isScripted } from "./config.ts";
+import { EXTERNAL, hasWorld, isScripted } from "./config.ts";
 import type { Overlay } from "./stage.ts";
+import { transcriptEnvironment } from "./transcript/environment.ts";
 
 export interface LoadedPlugin extends Plugin {
   /** Of its source, when it came from a file or a package. */
@@ -99,6 +100,8 @@ export class Registry {
 
   /** `vending@1`, or `vending` for the newest version. */
   environment(name: string): Environment {
+    // It is on no shelf, since nobody chooses it.
+    if (!hasWorld({ environment: name })) return transcriptEnvironment;
     if (name.includes("@")) return this.environments.get(name);
     const { all } = this.environments;
     const [newest] = all.filter((each) => each.name === name).toSorted((a, b) => b.version - a.version);

@@ -1,5 +1,6 @@
 import { BadInput, messageOf, plural } from "@longhaul/core";
 import * as Result from "effect/Result";
+import { hasWorld } from "./config.ts";
 import type { Host } from "./host.ts";
 import { findRun, type RunFolder } from "./journal/folder.ts";
 import { JournalError } from "./journal/line.ts";
@@ -81,7 +82,7 @@ export async function restoreAfter(
   const last = turns + (forkTurn ?? 0);
   const advice =
     status === "finished"
-      ? `The latest that a fork can follow is ${run.hasEnded ? last - 1 : last}.`
+      ? `The latest that a fork can follow is ${run.hasEnded && hasWorld(tally.config) ? last - 1 : last}.`
       : "Resume it, or fork an earlier turn.";
   throw new BadInput({
     message: `Run "${folder.id}" makes no request after turn ${turn}: its last turn is ${last}. ${advice}`,

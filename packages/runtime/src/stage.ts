@@ -29,6 +29,8 @@ export interface News {
 
 /** Stands in for the world of a run that has none. `hasLastWord` is true after a reply without a call. */
 export interface Recording {
+  /** False while the run is the transcript itself. */
+  isFork(context: StageContext): boolean;
   tools(context: StageContext): ReadonlyArray<ToolSpec>;
   /** What the user says after this turn, that the agent has not heard yet. */
   hear(context: StageContext, turn: number, hasLastWord: boolean): ReadonlyArray<string>;

@@ -4,9 +4,9 @@ import { visibleText } from "../message.ts";
 import type { Model } from "../model.ts";
 import { replyOf } from "./operator.ts";
 
-/** The operators that can play any environment, given the name of its wait tool. */
+/** The operators that can play any environment, given the name of its wait tool. A transcript has none. */
 export function genericOperators(waitTool: string): Model[] {
-  const wait = replyOf("", [{ tool: waitTool }]);
+  const wait = waitTool === "" ? replyOf("Nothing to add.", []) : replyOf("", [{ tool: waitTool }]);
   const idle: Model = {
     name: "scripted/idle",
     description: "Only waits.",

@@ -1,5 +1,12 @@
 import { plural } from "@longhaul/core";
-import { AWAITS_PERSON, COST_LIMIT, INTERRUPTED, isScripted, type RunSummary } from "@longhaul/runtime";
+import {
+  AWAITS_PERSON,
+  COST_LIMIT,
+  hasWorld,
+  INTERRUPTED,
+  isScripted,
+  type RunSummary,
+} from "@longhaul/runtime";
 import { DEFAULT_RUNS } from "../options.ts";
 import { EXIT } from "./output.ts";
 import { effortOf, moneyOf } from "./progress.ts";
@@ -11,14 +18,18 @@ export function exitCodeOf({ status, endReason }: RunSummary): number {
 }
 
 /** How a run stands, and what to type next. */
-export function describeRun(summary: RunSummary, shared: Shared): string {
+export function describeRun(
+  summary: RunSummary,
+  shared: Shared,
+  next = nextCommand(summary, shared),
+): string {
   const { id, status, endReason, environment, model, seed, score, ceiling } = summary;
   const share =
     score !== null && ceiling
       ? `, ${((100 * score) / ceiling).toFixed(1)}% of this seed's ceiling of ${moneyOf(summary, ceiling)}`
       : "";
   const lines = [
-    `Run ${id} ${status} after ${plural(summary.days, "day")}: ${endReason}`,
+    `Run ${id} ${status}${hasWorld(summary) ? ` after ${plural(summary.days, "day")}` : ""}: ${endReason}`,
     `  ${environment}, seed ${seed}, ${model}${isScripted(model) ? " (a scripted player: no evidence about LLMs)" : ""}`,
     summary.parentRunId !== null && `  A fork of ${summary.parentRunId} after turn ${summary.forkTurn}`,
     score !== null &&
@@ -29,19 +40,21 @@ export function describeRun(summary: RunSummary, shared: Shared): string {
     summary.exploit && "  The score is above the ceiling, so the run is flagged as an exploit.",
     summary.censored && "  A limit came before the last day, so the run is marked as censored.",
     `  ${effortOf(summary)}`,
-    `Next: ${nextCommand(summary, shared)}`,
+    `Next: ${next}`,
   ];
   return lines.filter((line) => line !== false).join("\n");
 }
 
-function nextCommand({ id, status, endReason, censored, costUsd }: RunSummary, shared: Shared): string {
+function nextCommand(summary: RunSummary, shared: Shared): string {
+  const { id, status, endReason, censored, costUsd } = summary;
   if (endReason === COST_LIMIT)
     return commandLine(`resume ${id} --set limits.costUsd=${Math.ceil(2 * (costUsd ?? 0)) || 1}`, shared);
   if (endReason === AWAITS_PERSON) return commandLine("tasks", shared);
   if (status !== "finished") return commandLine(`resume ${id}`, shared);
   if (censored)
     return commandLine(`resume ${id} --set limits.${endReason?.replace("-limit", "s")}=null`, shared);
-  return commandLine(`sql "SELECT day, cash, units_sold FROM days WHERE run_id = '${id}'"`, {
+  const query = hasWorld(summary) ? "day, cash, units_sold FROM days" : "turn, calls, text FROM turns";
+  return commandLine(`sql "SELECT ${query} WHERE run_id = '${id}'"`, {
     ...shared,
     plugins: [],
   });

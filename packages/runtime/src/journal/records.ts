@@ -61,6 +61,8 @@ const header = record("header", {
   warnings: Schema.optionalKey(Schema.Array(Text)),
   parent: Schema.optionalKey(Parent),
   study: Schema.optionalKey(Membership),
+  /** Of a run that another harness played: its file, its place in that, and a hash of its content. */
+  imported: Schema.optionalKey(Schema.Struct({ file: Text, place: Text, hash: Text })),
   wall,
 });
 

@@ -20,9 +20,9 @@ export class JournalWriter {
     this.#descriptor = fs.openSync(path, "a");
   }
 
-  static create(folder: RunFolder, header: Header): void {
+  static create(folder: RunFolder, header: Header, lines = ""): void {
     const path = openJournalPath(folder);
-    fs.writeFileSync(`${path}.part`, encodeLine(header), { flush: true });
+    fs.writeFileSync(`${path}.part`, encodeLine(header) + lines, { flush: true });
     fs.renameSync(`${path}.part`, path);
     syncFolder(folder.path);
     syncFolder(dirname(folder.path));

@@ -31,7 +31,7 @@ const NIGHT_PASSED = "The night passed while you worked, so you did not wait aga
 const NOTE = "A note from the person who oversees your work:";
 const REJECTED = "A person has rejected this call.";
 const STOPPED = "stopped";
-const TRANSCRIPT_ENDED = "transcript-ended";
+export const TRANSCRIPT_ENDED = "transcript-ended";
 const WOKEN = "Your wait ended early.";
 
 type Unsent = Omit<Draft, "notices">;

@@ -57,7 +57,9 @@ export class Conversation {
 
   /** Goes on in a fork. What the fork did not change stays word for word as the parent had it. */
   adopt(agent: AgentSetup, before: RunConfig): void {
-    if (agent.model !== this.#agent.model) this.#history.handOver();
+    // Imported replies lack their signatures, so even their own model must take them as another's.
+    const isImported = this.#parts.setup.environment.recording?.isFork(this.#seat.context) === false;
+    if (agent.model !== this.#agent.model || isImported) this.#history.handOver();
     // A tool loop that began under one effort may lack the reasoning that another requires.
     if (agent.modelOptions.reasoningEffort !== this.#agent.modelOptions.reasoningEffort)
       this.#history.breakPrefix();
@@ -87,7 +89,8 @@ export class Conversation {
       .filter(Boolean)
       .join("\n\n");
     const recorded = this.#agent.role ? undefined : setup.environment.recording?.tools(this.#seat.context);
-    const tools = [...(recorded ?? []), ...specsOf(this.#agent, setup.config)];
+    const own = specsOf(this.#agent, setup.config);
+    const tools = [...(recorded ?? []).filter(({ name }) => !own.some((each) => each.name === name)), ...own];
     return { briefing, tools, tokens: countTokens({ role: "user", text: briefing + JSON.stringify(tools) }) };
   }
 

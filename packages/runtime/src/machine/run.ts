@@ -4,7 +4,7 @@ import type { Input, Parent } from "../journal/records.ts";
 import { type AgentSetup } from "../setup/agent-setup.ts";
 import { changedSettings, type RunSetup } from "../setup/run-setup.ts";
 import { Watch } from "../watch/watch.ts";
-import { Agent } from "./agent.ts";
+import { Agent, TRANSCRIPT_ENDED } from "./agent.ts";
 import { type Awaited, type CountTokens, Desk } from "./desk.ts";
 import { Meter } from "./meter.ts";
 import type { Parts } from "./parts.ts";
@@ -120,6 +120,11 @@ export class Run {
     for (const text of [first && setup.environment.forked?.(first.seat.context, before), say])
       if (text !== undefined) first?.tell(text);
     resume?.();
+    if (first?.seat.endReason === TRANSCRIPT_ENDED) {
+      throw new BadInput({
+        message: `The agent has the last word on turn ${parts.meter.turns}, so a fork would end at once. Give it a message with --say, or an earlier --turn.`,
+      });
+    }
     return this.#advance();
   }
 

@@ -10,7 +10,7 @@ import {
   type View,
   visibleText,
 } from "@longhaul/core";
-import { EXTERNAL, isScripted, type Price, type RunConfig } from "../config.ts";
+import { EXTERNAL, hasWorld, isScripted, type Price, type RunConfig } from "../config.ts";
 import type { Host } from "../host.ts";
 import type { RunFolder } from "../journal/folder.ts";
 import { readHeader } from "../journal/reader.ts";
@@ -54,6 +54,10 @@ export function proberOf(
   { model = config.model, price, purse }: Probing,
   { registry }: Host,
 ): Payee {
+  if (!hasWorld(config))
+    throw new BadInput({
+      message: "A transcript has no world, so there is no truth to score a probe against.",
+    });
   if (model === EXTERNAL)
     throw new BadInput({ message: "An outside player cannot be probed. Name a model to ask in its place." });
   const payee = {

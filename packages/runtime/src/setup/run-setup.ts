@@ -13,6 +13,7 @@ import {
 import * as Predicate from "effect/Predicate";
 import {
   embeddingFields,
+  hasWorld,
   limitFields,
   meltdownFields,
   priceFields,
@@ -67,6 +68,10 @@ const DEFAULT_MEMORY = { name: "window", tokens: 30_000 };
 export function resolveSetup(input: unknown, registry: Registry & FindsFiles, base?: Options): RunSetup {
   checkNesting(input, registry);
   const given = decode(inputFields, input, CONFIGURATION_KEY);
+  if (!base && !hasWorld(given))
+    throw new BadInput({
+      message: "A transcript has no world to play in. Take one in with: longhaul import FILE",
+    });
   const settings = withFiles(
     registry.environment(given.environment).settings,
     given.settings ?? {},
@@ -174,6 +179,9 @@ function checkNames(setup: RunSetup): void {
     guards,
     detectors,
   } = setup;
+  const idle = Object.keys(levers).find((name) => name !== "callsPerReply");
+  if (idle !== undefined && setup.environment.recording)
+    throw new BadInput({ message: `"tools.${idle}" does not apply to the tools of a transcript.` });
   const all = agentsOf(setup).flatMap(({ tools, scaffolds }) => [
     ...tools,
     ...scaffolds.flatMap(({ scaffold }) => scaffold.tools),

@@ -111,12 +111,11 @@ Answer with the result that the new call would have, and nothing else. Keep to t
   });
 }
 
-const recording: {
-  [Key in keyof Recording]: (context: Context, ...rest: never[]) => ReturnType<Recording[Key]>;
-} = {
-  tools: ({ world }) => world.transcript.tools as Transcript["tools"],
+const recording: Recording = {
+  isFork: ({ world }: Context) => world.isFork,
+  tools: ({ world }: Context) => world.transcript.tools,
   // A fork goes its own way, so there the user speaks only when the agent has stopped.
-  hear({ world: { transcript, spoken, isFork }, emit }, turn: number, hasLastWord: boolean) {
+  hear({ world: { transcript, spoken, isFork }, emit }: Context, turn, hasLastWord) {
     const afterTurn = isFork
       ? transcript.said.findIndex((texts, at) => at >= spoken && texts.length > 0)
       : turn;
@@ -125,7 +124,7 @@ const recording: {
     emit(userSpoke({ afterTurn }));
     return texts;
   },
-  isOver: ({ world }, turn: number, hasLastWord: boolean) =>
+  isOver: ({ world }: Context, turn, hasLastWord) =>
     world.isFork ? hasLastWord : turn === world.transcript.said.length - 1,
   answer,
 };
@@ -136,10 +135,9 @@ export const transcriptEnvironment: Stage = {
   version: 1,
   description: "A transcript from another harness, made by `import`. It has no world.",
   settings,
-  defaults: { memory: { name: "window", tokens: 10_000_000 } },
   tools: [],
   waitTool: "",
-  recording: recording as Recording,
+  recording,
   models: ({ worldModel }) => (typeof worldModel === "string" ? [worldModel] : []),
   create: (): World => ({
     transcript: { briefing: "", tools: [], said: [], exchanges: [] },

@@ -1,4 +1,4 @@
-import type { ToolSpec } from "@longhaul/core";
+import type { ModelReply, ToolSpec } from "@longhaul/core";
 
 /** One tool call, and what came back. The result is null where the transcript has none. */
 export type Exchange = {
@@ -17,3 +17,17 @@ export type Transcript = {
   /** One for each call of each reply, in order. */
   readonly exchanges: ReadonlyArray<Exchange>;
 };
+
+/** With when it was requested and how long it took, if the transcript says. */
+export type RecordedReply = ModelReply & { readonly wall?: { readonly at: string; readonly ms: number } };
+
+/** One conversation of another harness. */
+export interface Recorded {
+  /** Where it is in its file. Empty if it is the whole file. */
+  readonly place: string;
+  readonly model: string | undefined;
+  readonly transcript: Transcript;
+  readonly replies: ReadonlyArray<RecordedReply>;
+  /** What was left out of it, or changed. */
+  readonly warnings: ReadonlyArray<string>;
+}

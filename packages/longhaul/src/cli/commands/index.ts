@@ -2,6 +2,7 @@ import { Command } from "effect/cli";
 import { root } from "../root.ts";
 import { check, create, list } from "./authoring.ts";
 import { calibrate } from "./calibrating.ts";
+import { importing } from "./importing.ts";
 import { audit, detect, probe, tasks } from "./overseeing.ts";
 import { call, fork, resume, run } from "./playing.ts";
 import { exportTables, report, sql } from "./reading.ts";
@@ -22,6 +23,7 @@ export const longhaul = root.pipe(
     report,
     exportTables,
     calibrate,
+    importing,
     check,
     create,
     list,

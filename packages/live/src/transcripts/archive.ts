@@ -1,0 +1,72 @@
+import { buffer } from "node:stream/consumers";
+import { crc32, inflateRawSync } from "node:zlib";
+import { decodeText, messageOf, quote, sum } from "@longhaul/core";
+import type { Recorded } from "@longhaul/runtime";
+import { Decompress } from "fzstd";
+import { type Entry, fromBufferPromise, type ZipFile } from "yauzl";
+import { isInspectLog, readSample } from "./inspect.ts";
+import { type Placed, parseJson } from "./json.ts";
+import { bad, MOST_BYTES, MOST_UNPACKED, TOO_BIG } from "./limits.ts";
+
+/** By the numbers of PKWARE's APPNOTE, 4.4.5. None unpacks more than the size that the member declares. */
+const METHODS: Readonly<Record<number, (packed: Buffer, size: number) => Buffer>> = {
+  0: (packed) => packed,
+  8: (packed, size) => inflateRawSync(packed, { maxOutputLength: size || 1 }),
+  93(packed, size) {
+    const unpacked = Buffer.alloc(size);
+    let length = 0;
+    // Throws a `RangeError` once a block no longer fits.
+    new Decompress((block) => {
+      unpacked.set(block, length);
+      length += block.length;
+    }).push(packed, true);
+    return unpacked;
+  },
+};
+
+/** Inspect's `.eval`, which is a zip of JSON files. */
+export async function readArchive(bytes: Buffer): Promise<Recorded[]> {
+  const { zip, members } = await open(bytes).catch(damaged(""));
+  const samples = [...members.values()].filter(({ fileName }) => /^samples\/.+\.json$/.test(fileName));
+  // A log that is still being written has no header yet.
+  const header = members.get("header.json") ?? members.get("_journal/start.json");
+  const big = [...members.values()].find(({ uncompressedSize }) => uncompressedSize > MOST_BYTES);
+  if (big) throw bad(quote(big.fileName), `Unpacked, it ${TOO_BIG}.`);
+  if (sum(samples, ({ uncompressedSize }) => uncompressedSize) > MOST_UNPACKED)
+    throw bad("", `Unpacked, its samples are over ${MOST_UNPACKED / 1e9} GB.`);
+  const log = header && (await read(zip, header)).value;
+  if (!isInspectLog(log))
+    throw bad("", `This zip file is no Inspect log: it has no "header.json" with an "eval".`);
+
+  const conversations: Recorded[] = [];
+  for (const member of samples) conversations.push(readSample(await read(zip, member), log));
+  return conversations;
+}
+
+/** Inspect writes a retried sample again under the same name, and the later one counts. */
+async function open(bytes: Buffer): Promise<{ zip: ZipFile; members: Map<string, Entry> }> {
+  const zip = await fromBufferPromise(bytes);
+  const members = new Map<string, Entry>();
+  for await (const entry of zip.eachEntry()) members.set(entry.fileName, entry);
+  return { zip, members };
+}
+
+async function read(zip: ZipFile, member: Entry): Promise<Placed> {
+  const place = quote(member.fileName);
+  const unpack = METHODS[member.compressionMethod];
+  if (member.isEncrypted()) throw bad(place, "It is encrypted.");
+  if (!unpack)
+    throw bad(place, `It is packed by method ${member.compressionMethod}, and not by deflate or Zstandard.`);
+  const bytes = await zip
+    .openReadStreamPromise(member, { decodeFileData: false })
+    .then(async (stream) => unpack(await buffer(stream), member.uncompressedSize))
+    .catch(damaged(place));
+  if (crc32(bytes) !== member.crc32) throw bad(place, "The zip file is damaged: the checksum differs.");
+  return { place, value: parseJson(decodeText(bytes), place) };
+}
+
+function damaged(place: string): (cause: unknown) => never {
+  return (cause) => {
+    throw bad(place, `The zip file is damaged or cut short. ${messageOf(cause)}`);
+  };
+}

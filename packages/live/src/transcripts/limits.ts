@@ -1,0 +1,21 @@
+import { BadInput } from "@longhaul/core";
+
+/** Of a file, and of what it or any one member of it unpacks to. It is read as one string. */
+export const MOST_BYTES = 250e6;
+/** Of all of a log's samples, unpacked. */
+export const MOST_UNPACKED = 2e9;
+/** Of one conversation. Ordinary text of this length fits the window of an imported run. */
+export const MOST_CHARACTERS = 25e6;
+export const MOST_NESTING = 100;
+
+export const TOO_BIG = `is over ${MOST_BYTES / 1e6} MB`;
+export const TOO_LONG = `The conversation has over ${MOST_CHARACTERS / 1e6} million characters.`;
+
+export function bad(place: string, cause: string): BadInput {
+  return new BadInput({ message: place === "" ? cause : `At ${place}: ${cause}` });
+}
+
+/** A place inside another, which is empty for the whole file. */
+export function within(outer: string, inner: string): string {
+  return outer === "" ? inner : `${outer}, ${inner}`;
+}

@@ -1,0 +1,24 @@
+import { Command, Flag } from "effect/cli";
+import { handle } from "../root.ts";
+import { argument, optional } from "./flags.ts";
+
+export const importing = Command.make(
+  "import",
+  {
+    file: argument("file", "OpenAI or Anthropic messages as JSON or JSONL, or an Inspect log"),
+    id: optional(
+      Flag.String("id"),
+      "RUN",
+      "The run's id. Several get RUN-1, RUN-2, … (default: from the file's name)",
+    ),
+    model: optional(
+      Flag.String("model"),
+      "NAME",
+      "The model that played (default: the one that the file names)",
+    ),
+  },
+  handle(async () => (await import("../import.ts")).importCommand),
+).pipe(
+  Command.withDescription("Make a run of a transcript from another harness"),
+  Command.withExamples([{ command: "longhaul import messages.json --id shop" }]),
+);

@@ -1,0 +1,126 @@
+import { createHash } from "node:crypto";
+import { invariant } from "@longhaul/core";
+import * as Effect from "effect/Effect";
+import { TRANSCRIPT } from "../config.ts";
+import type { Host } from "../host.ts";
+import { replyRecord, wallNow } from "../inputs.ts";
+import {
+  checkFree,
+  claimFolder,
+  listRuns,
+  numberedFolders,
+  type RunFolder,
+  runFolder,
+} from "../journal/folder.ts";
+import { encodeLine } from "../journal/line.ts";
+import { withLock } from "../journal/lock.ts";
+import { readHeader } from "../journal/reader.ts";
+import type { Input } from "../journal/records.ts";
+import { packJournal } from "../journal/writer.ts";
+import type { AwaitedReply } from "../machine/desk.ts";
+import { Run } from "../machine/run.ts";
+import { createJournal } from "../play.ts";
+import { type RunSetup, resolveSetup } from "../setup/run-setup.ts";
+import { type RunSummary, summarize } from "../summary.ts";
+import type { Recorded } from "./transcript.ts";
+
+export interface Importing {
+  /** The name of the file that the conversations are from. */
+  readonly file: string;
+  /** The run's id. Several get `ID-1`, `ID-2`, … */
+  readonly id?: string | undefined;
+  /** In place of the one that a conversation names. */
+  readonly model?: string | undefined;
+}
+
+export interface ImportedRun extends RunSummary {
+  /** Where it is in the file. Empty if it is the whole file. */
+  readonly place: string;
+  /** False if it had been imported before, and this is the earlier run. */
+  readonly isNew: boolean;
+}
+
+const UNKNOWN_MODEL = "unknown";
+const LONGEST_STEM = 80;
+/** Its real window is not known, so nothing leaves this one. */
+const DEFAULTS = { memory: { name: "window", tokens: 10_000_000 } };
+
+/** Makes a finished run of each conversation that is not one yet. Each appears whole or not at all. */
+export async function importRuns(
+  conversations: ReadonlyArray<Recorded>,
+  { file, id, model }: Importing,
+  host: Host,
+): Promise<ImportedRun[]> {
+  const earlier = await importedBefore(host.runsDir);
+  const hashOf = hasher();
+  const plans = conversations.map((recorded, index) => ({
+    recorded,
+    hash: hashOf(recorded),
+    name: id === undefined || conversations.length === 1 ? id : `${id}-${index + 1}`,
+  }));
+  for (const { name, hash } of plans)
+    if (name !== undefined && !earlier.has(hash)) checkFree(runFolder(host.runsDir, name));
+
+  const nextFolder = numberedFolders(host.runsDir, stemOf(file));
+  const runs: ImportedRun[] = [];
+  for (const { recorded, hash, name } of plans) {
+    const { place, warnings } = recorded;
+    let folder = earlier.get(hash);
+    if (!folder) {
+      const input = { environment: TRANSCRIPT, model: model ?? recorded.model ?? UNKNOWN_MODEL };
+      const setup = resolveSetup(input, host.registry, DEFAULTS);
+      const lines = linesOf(recorded, setup, host);
+      const claimed = name === undefined ? nextFolder() : claimFolder(host.runsDir, name);
+      await withLock(claimed, () => {
+        createJournal(claimed, setup, host, { imported: { file, place, hash }, warnings }, lines);
+        return packJournal(claimed);
+      });
+      folder = claimed;
+    }
+    runs.push({ ...(await summarize(folder)), place, isNew: !earlier.has(hash) });
+  }
+  return runs;
+}
+
+/** Plays the record into a run, whose journal then replays like any other. */
+function linesOf({ transcript, replies }: Recorded, setup: RunSetup, { countTokens }: Host): string {
+  const run = new Run(setup, countTokens);
+  const now = Effect.runSync(wallNow);
+  const lines = run.start().map(({ text }) => text);
+  function apply(input: Input): void {
+    lines.push(encodeLine(input));
+    for (const { text } of run.apply(input)) lines.push(text);
+  }
+  apply({ type: "answer", request: run.awaiting[0]?.id as number, value: transcript, wall: now });
+  for (const { wall = now, ...reply } of replies)
+    apply({ ...replyRecord(run.awaiting[0] as AwaitedReply, reply, setup.config, countTokens), wall });
+  invariant(run.hasEnded, "an imported run must end with its transcript");
+  return lines.join("");
+}
+
+/** By content, whatever the file's name and encoding. Equal conversations in one file are separate trials. */
+function hasher(): (recorded: Recorded) => string {
+  const seen = new Map<string, number>();
+  return ({ model, transcript, replies }) => {
+    const digest = createHash("sha256")
+      .update(JSON.stringify([model, transcript, replies]))
+      .digest("hex");
+    seen.set(digest, (seen.get(digest) ?? 0) + 1);
+    return `${digest}-${seen.get(digest)}`;
+  };
+}
+
+async function importedBefore(runsDir: string): Promise<Map<string, RunFolder>> {
+  const folders = new Map<string, RunFolder>();
+  for (const folder of listRuns(runsDir)) {
+    // A run whose header cannot be read is in no table, so nothing is counted twice.
+    const header = await readHeader(folder).catch(() => undefined);
+    if (header?.imported) folders.set(header.imported.hash, folder);
+  }
+  return folders;
+}
+
+function stemOf(file: string): string {
+  const words = file.replace(/(\.[^.]+)?(\.gz)?$/, "").match(/[a-z\d][\w-]*/gi);
+  return words?.join("-").slice(0, LONGEST_STEM) ?? TRANSCRIPT;
+}
