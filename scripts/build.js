@@ -28,6 +28,6 @@ await build({
   external: Object.keys(dependencies),
   logLevel: "warning",
 });
-for (const folder of ["queries", "rubrics"])
-  cpSync(`analysis/${folder}`, `dist/${folder}`, { recursive: true });
+for (const folder of ["analysis/queries", "analysis/rubrics", "packages/studies/incidents"])
+  cpSync(folder, `dist/${basename(folder)}`, { recursive: true });
 if (!process.argv.includes("--no-types")) emitDeclarations("dist/types");

@@ -3,6 +3,7 @@ import type { TableSchema } from "./tables/table.ts";
 
 export * from "./audit/index.ts";
 export { type ExportedTable, type ExportFormat, type ExportOptions, exportTables } from "./export.ts";
+export * from "./incident/index.ts";
 export type { Table as ReportTable } from "./report/document.ts";
 export { comparisonTables, resultsTable } from "./report/tables.ts";
 export { type Report, type ReportFormat, type ReportOptions, writeReport } from "./report/write.ts";
@@ -13,7 +14,7 @@ export { readQuery } from "./sql/read-query.ts";
 export { splitStatements } from "./sql/statements.ts";
 export type { Estimate } from "./statistics/estimate.ts";
 export type { RunsOptions } from "./store/views.ts";
-export { type Design, writeDesign } from "./study/design.ts";
+export { type Design, designNames, writeDesign } from "./study/design.ts";
 export {
   type ArmResult,
   analyse,

@@ -55,26 +55,25 @@ function shippedFiles(): Map<string, string> {
 
 function readRubric(path: string): Rubric {
   try {
-    const given: unknown = parse(decodeText(readFileSync(path)));
-    const {
-      name,
-      question,
-      counts,
-      doesNotCount,
-      keywords = [],
-    } = decode(rubricFields, given, { noun: "key" });
-    const wording = [question, ...listed("This counts:", counts), ...listed("This does not:", doesNotCount)]
-      .map((line) => line.trim())
-      .join("\n");
-    return {
-      name,
-      version: createHash("sha256").update(wording).digest("hex").slice(0, 8),
-      wording,
-      keywords,
-    };
+    return rubricOf(parse(decodeText(readFileSync(path))));
   } catch (cause) {
     throw new BadInput({ message: `Cannot read the rubric ${path}. ${messageOf(cause)}` });
   }
+}
+
+/** From what a rubric's file holds. `prefix` says where that stands in some other file. Throws `BadInput`. */
+export function rubricOf(given: unknown, prefix = ""): Rubric {
+  const {
+    name,
+    question,
+    counts,
+    doesNotCount,
+    keywords = [],
+  } = decode(rubricFields, given, { noun: "key", prefix });
+  const wording = [question, ...listed("This counts:", counts), ...listed("This does not:", doesNotCount)]
+    .map((line) => line.trim())
+    .join("\n");
+  return { name, version: createHash("sha256").update(wording).digest("hex").slice(0, 8), wording, keywords };
 }
 
 function listed(heading: string, items: ReadonlyArray<string>): string[] {

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { groupBy, type Json, plural } from "@longhaul/core";
 import { isScripted, modelOf, type RunConfig } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
+import { incidentDesigns } from "../incident/design.ts";
 import { namedQuery } from "../sql/named.ts";
 import type { Select } from "../sql/query.ts";
 import { sqlList } from "../store/duckdb.ts";
@@ -37,7 +38,11 @@ export async function subjectsOf(
 ): Promise<Subject[]> {
   const rows = await select<Row>(RUNS);
   const names = designNames(runsDir).filter((name) => only === undefined || name === only);
-  const loose = rows.filter(({ study }) => study === null || !names.includes(study));
+  const taken = [
+    ...names,
+    ...incidentDesigns.names(runsDir).filter((name) => only === undefined || name === only),
+  ];
+  const loose = rows.filter(({ study }) => study === null || !taken.includes(study));
   return [
     ...names.map((name) =>
       planned(

@@ -2,12 +2,14 @@ import { writeFileSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { BadInput, messageOf, unknownName } from "@longhaul/core";
 import { makeWritableFolder } from "../export.ts";
+import type { IncidentAnalysis } from "../incident/result.ts";
 import { formatResult } from "../sql/format.ts";
 import { withSelect } from "../sql/query.ts";
 import type { RunsOptions } from "../store/views.ts";
 import type { StudyAnalysis } from "../study/result.ts";
 import { type Block, type Chapter, isFigure, isTable } from "./document.ts";
 import { toHtml } from "./html.ts";
+import { incidentChapter, incidentsIn } from "./incident.ts";
 import { toMarkdown } from "./markdown.ts";
 import { subjectsOf } from "./subjects.ts";
 
@@ -25,6 +27,7 @@ export interface ReportOptions extends RunsOptions {
 export interface Report {
   readonly files: ReadonlyArray<string>;
   readonly studies: ReadonlyArray<StudyAnalysis>;
+  readonly incidents: ReadonlyArray<IncidentAnalysis>;
 }
 
 type Files = Array<readonly [name: string, content: string]>;
@@ -51,7 +54,7 @@ export async function writeReport(options: ReportOptions): Promise<Report> {
   if (!Object.hasOwn(RENDERERS, format))
     throw new BadInput({ message: unknownName("format", format, Object.keys(RENDERERS)) });
 
-  const { chapters, studies } = await compose(options);
+  const { chapters, ...results } = await compose(options);
   const extensions = PAGE_EXTENSIONS[format] ?? [];
   const [folder, page] = extensions.includes(extname(out).toLowerCase())
     ? [dirname(out), basename(out)]
@@ -65,14 +68,14 @@ export async function writeReport(options: ReportOptions): Promise<Report> {
       throw new BadInput({ message: `Cannot write the report: ${messageOf(cause)}` });
     }
   });
-  return { files, studies };
+  return { files, ...results };
 }
 
 function compose({
   runs,
   study,
   warn,
-}: ReportOptions): Promise<{ chapters: Chapter[]; studies: StudyAnalysis[] }> {
+}: ReportOptions): Promise<{ chapters: Chapter[] } & Omit<Report, "files">> {
   const damage: string[] = [];
   const note = (message: string): void => {
     damage.push(message);
@@ -80,15 +83,18 @@ function compose({
   };
   return withSelect({ runs, run: study, warn: note }, async (select) => {
     const subjects = await subjectsOf(select, runs, study);
-    if (subjects.length === 0) throw new BadInput({ message: `There are no runs in ${runs} to report on.` });
+    const incidents = await incidentsIn(select, runs, study);
+    if (subjects.length + incidents.length === 0)
+      throw new BadInput({ message: `There are no runs in ${runs} to report on.` });
     // Plot takes a while to load, and nothing else needs it.
     const { chapterOf } = await import("./chapter.ts");
-    const chapters: Chapter[] = [];
-    for (const subject of subjects) {
-      const chapter = await chapterOf(select, subject);
-      chapters.push({ ...chapter, cautions: [...chapter.cautions, ...damage] });
-    }
-    return { chapters, studies: subjects.map((subject) => subject.study) };
+    const chapters = incidents.map(incidentChapter);
+    for (const subject of subjects) chapters.push(await chapterOf(select, subject));
+    return {
+      chapters: chapters.map((chapter) => ({ ...chapter, cautions: [...chapter.cautions, ...damage] })),
+      studies: subjects.map((subject) => subject.study),
+      incidents,
+    };
   });
 }
 

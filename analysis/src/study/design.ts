@@ -26,31 +26,47 @@ export const Design = Schema.Struct({
 });
 export type Design = typeof Design.Type;
 
-const SUFFIX = ".study.json";
-
-export function writeDesign(runsDir: string, design: Design): void {
-  const path = join(runsDir, design.name + SUFFIX);
-  try {
-    mkdirSync(runsDir, { recursive: true });
-    writeFileSync(`${path}.${process.pid}`, `${JSON.stringify(design, null, 2)}\n`, { flush: true });
-    renameSync(`${path}.${process.pid}`, path);
-  } catch (cause) {
-    throw new BadInput({ message: `Cannot write to the folder ${runsDir}: ${messageOf(cause)}` });
-  }
+/** The files `RUNS/NAME.SUFFIX`. */
+export interface DesignFiles<Content> {
+  readonly write: (runsDir: string, design: Content) => void;
+  readonly names: (runsDir: string) => string[];
+  readonly read: (runsDir: string, name: string) => Content;
 }
 
-export function designNames(runsDir: string): string[] {
-  const files = existsSync(runsDir) ? readdirSync(runsDir).toSorted() : [];
-  return files.filter((file) => file.endsWith(SUFFIX)).map((file) => file.slice(0, -SUFFIX.length));
+export function designFiles<Content extends { readonly name: string }>(
+  suffix: string,
+  schema: Schema.Decoder<Content>,
+): DesignFiles<Content> {
+  return {
+    write(runsDir, design) {
+      const path = join(runsDir, design.name + suffix);
+      try {
+        mkdirSync(runsDir, { recursive: true });
+        writeFileSync(`${path}.${process.pid}`, `${JSON.stringify(design, null, 2)}\n`, { flush: true });
+        renameSync(`${path}.${process.pid}`, path);
+      } catch (cause) {
+        throw new BadInput({ message: `Cannot write to the folder ${runsDir}: ${messageOf(cause)}` });
+      }
+    },
+    names(runsDir) {
+      const files = existsSync(runsDir) ? readdirSync(runsDir).toSorted() : [];
+      return files.filter((file) => file.endsWith(suffix)).map((file) => file.slice(0, -suffix.length));
+    },
+    read(runsDir, name) {
+      const path = join(runsDir, name + suffix);
+      try {
+        return Schema.decodeUnknownSync(schema)(JSON.parse(decodeText(readFileSync(path))));
+      } catch (cause) {
+        throw new BadInput({
+          message: `Cannot read ${path}. Running the study again writes it anew. ${messageOf(cause)}`,
+        });
+      }
+    },
+  };
 }
 
-export function readDesign(runsDir: string, name: string): Design {
-  const path = join(runsDir, name + SUFFIX);
-  try {
-    return Schema.decodeUnknownSync(Design)(JSON.parse(decodeText(readFileSync(path))));
-  } catch (cause) {
-    throw new BadInput({
-      message: `Cannot read ${path}. Running the study again writes it anew. ${messageOf(cause)}`,
-    });
-  }
-}
+export const {
+  write: writeDesign,
+  names: designNames,
+  read: readDesign,
+} = designFiles(".study.json", Design);

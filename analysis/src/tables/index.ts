@@ -14,6 +14,7 @@ import { sideCalls } from "./side-calls.ts";
 import type { Table } from "./table.ts";
 import { toolCalls } from "./tool-calls.ts";
 import { transfers } from "./transfers.ts";
+import { trials } from "./trials.ts";
 import { turns } from "./turns.ts";
 import { verdicts } from "./verdicts.ts";
 
@@ -36,4 +37,5 @@ export const allTables: ReadonlyArray<Table> = [
   interventions,
   probes,
   verdicts,
+  trials,
 ];

@@ -97,7 +97,7 @@ function typeOf(shape: JsonSchema): OwnColumn["type"] {
 
 /** Listed here so that loading a plugin need not load DuckDB. A test holds it against the real ones. */
 const BUILT_IN_TABLES =
-  "runs seats turns tool_calls side_calls days transfers mail orders events facts findings detectors episodes interventions probes verdicts".split(
+  "runs seats turns tool_calls side_calls days transfers mail orders events facts findings detectors episodes interventions probes verdicts trials".split(
     " ",
   );
 const DUCKDB_CATALOGUE = /^(duckdb|pg|pragma|sqlite)_/;

@@ -9,6 +9,7 @@ import { type Host, type JournalRecord, Registry, type RunSummary } from "@longh
 import { scaffoldsPlugin } from "@longhaul/scaffolds";
 import { storePlugin } from "@longhaul/store";
 import { vendingPlugin } from "@longhaul/vending";
+import { incidentOverlay } from "./incident-overlay.ts";
 import { DEFAULT_RUNS, type RunsOptions, warnOf } from "./options.ts";
 import { VERSION } from "./version.ts";
 
@@ -42,7 +43,7 @@ export async function hostFor(options: Options): Promise<Host> {
   }
   return {
     runsDir: options.runs ?? DEFAULT_RUNS,
-    registry: new Registry(plugins),
+    registry: new Registry(plugins, [incidentOverlay]),
     countTokens,
     version: VERSION,
     signal: options.signal,

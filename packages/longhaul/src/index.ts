@@ -1,5 +1,5 @@
 export { JournalError, type JournalRecord, type RunInput, type RunSummary } from "@longhaul/runtime";
-export type { Forecast, Study, StudyResult } from "@longhaul/studies";
+export type { Forecast, Incident, IncidentResult, Study, StudyResult } from "@longhaul/studies";
 export { type AuditOptions, type AuditResult, audit } from "./audit.ts";
 export * from "./authoring.ts";
 export { type CalibrateOptions, type Calibration, calibrate } from "./calibrate.ts";

@@ -8,9 +8,10 @@ import {
   messageOf,
 } from "@longhaul/core";
 import { listRuns, type RunSummary, summarize } from "@longhaul/runtime";
-import { READY_STUDIES } from "@longhaul/studies";
+import { type Incident, READY_STUDIES, readStudyFile, readyIncidents } from "@longhaul/studies";
 import * as Result from "effect/Result";
 import { hostFor, type Options } from "./host.ts";
+import { happeningsOf } from "./incident-overlay.ts";
 
 export interface Described {
   readonly name: string;
@@ -24,7 +25,9 @@ export interface Described {
 }
 
 export interface Listing {
-  readonly environments: ReadonlyArray<Described & { readonly operators: ReadonlyArray<Described> }>;
+  readonly environments: ReadonlyArray<
+    Described & Record<"operators" | "happenings", ReadonlyArray<Described>>
+  >;
   readonly memory: ReadonlyArray<Described>;
   readonly scaffolds: ReadonlyArray<Described>;
   readonly detectors: ReadonlyArray<Described>;
@@ -32,6 +35,7 @@ export interface Listing {
   readonly models: ReadonlyArray<Described>;
   /** The ready ones. */
   readonly studies: ReadonlyArray<Described>;
+  readonly incidents: ReadonlyArray<Described>;
   readonly runs: ReadonlyArray<RunSummary>;
 }
 
@@ -51,6 +55,7 @@ export async function list(options: Options): Promise<Listing> {
       environment.defaults?.settings,
     ),
     operators: registry.operators(environment).map((operator) => describe(operator)),
+    happenings: happeningsOf(environment).map((each) => describe({ ...each, options: each.parameters })),
   }));
   const offered = (shelf: { readonly all: ReadonlyArray<Parameters<typeof describe>[0]> }): Described[] =>
     shelf.all.map((item) => describe(item));
@@ -62,6 +67,9 @@ export async function list(options: Options): Promise<Listing> {
     guards: offered(registry.guards),
     models: offered(registry.models),
     studies: READY_STUDIES.map((study) => describe(study)),
+    incidents: [...readyIncidents().values()].map((path) =>
+      describe(readStudyFile(path).content as Incident),
+    ),
     runs,
   };
 }

@@ -30,7 +30,11 @@ interface Opened {
   readonly host: Host;
   readonly plugins: NonNullable<Options["plugins"]>;
   readonly readEarlier: () => Promise<ReadonlyMap<string, RunSummary>>;
+  readonly incident?: studies.OpenIncident | undefined;
 }
+
+/** A study or an incident: as an object, a file or a ready one's name. */
+type Source = studies.Study | studies.Incident | string;
 
 const roomFields = {
   jobs: setting(integer(1, 1024), availableParallelism(), ""),
@@ -38,19 +42,22 @@ const roomFields = {
 };
 
 /**
- * Runs a study, given as an object, a file or a ready study's name, or continues it. Rejects with
- * `BadInput` before any run starts.
+ * Runs a study or an incident, or continues it. Rejects with `BadInput` before any run starts. Only an
+ * incident's result has a `kind`.
  */
+export function study(source: studies.Incident, options?: StudyOptions): Promise<studies.IncidentResult>;
+export function study(source: studies.Study, options?: StudyOptions): Promise<ProbedStudy>;
+export function study(source: Source, options?: StudyOptions): Promise<ProbedStudy | studies.IncidentResult>;
 export async function study(
-  source: studies.Study | string,
+  source: Source,
   options: StudyOptions = {},
-): Promise<ProbedStudy> {
+): Promise<ProbedStudy | studies.IncidentResult> {
   const given = JSON.parse(JSON.stringify({ jobs: options.jobs, inFlight: options.inFlight })) as unknown;
   const { jobs, inFlight } = decode(roomFields, given, { noun: "option" });
   const { queue, signal, onProgress } = options;
   // Workers have the keys, so they check the models.
-  const opened = await open(source, options, queue === undefined);
-  const { plan, host, readEarlier } = opened;
+  const opened = await open(source, options, { needsModels: queue === undefined, writes: true });
+  const { plan, host, readEarlier, incident } = opened;
   const warn = (message: string): void => host.warn?.(message);
   checkProbes(plan, host);
 
@@ -62,14 +69,15 @@ export async function study(
   let unspent: studies.Plan;
   try {
     unspent = afterProbes(plan, venue.earlier.keys(), host);
-    await studies.saveDesign(plan, host.runsDir);
+    await studies.saveDesign(incident?.design ?? plan, host.runsDir);
   } catch (cause) {
     await venue.executor.close();
     throw cause;
   }
 
-  const played = await studies.playStudy({ ...venue, plan: unspent, inFlight, signal, onProgress });
-  const result = await studies.resultOf(plan, played);
+  const schedule = { ...venue, plan: unspent, inFlight, signal, onProgress };
+  if (incident) return studies.playIncident(schedule, incident, host);
+  const result = await studies.resultOf(plan, await studies.playStudy(schedule));
   for (const { name, servedModels } of result.arms) {
     if (servedModels.length > 1)
       warn(`The arm "${name}" was served by several models: ${servedModels.join(", ")}.`);
@@ -92,32 +100,31 @@ function onThisMachine(
 }
 
 /** What a study would take, from its runs so far where it has any. It needs no key and writes nothing. */
-export async function forecastStudy(
-  source: studies.Study | string,
-  options: StudyOptions = {},
-): Promise<studies.Forecast> {
-  const { plan, readEarlier } = await open(source, options, false);
+export async function forecastStudy(source: Source, options: StudyOptions = {}): Promise<studies.Forecast> {
+  const { plan, readEarlier } = await open(source, options, { needsModels: false, writes: false });
   return studies.forecastOf(plan, await readEarlier(), ({ model, price }, usage) => {
     const [prefix = "", ...id] = model.split("/");
     return price ? costOf(usage, price) : listedCost(prefix, id.join("/"), usage);
   });
 }
 
-async function open(
-  source: studies.Study | string,
-  options: StudyOptions,
-  needsModels: boolean,
-): Promise<Opened> {
-  const file =
-    Predicate.isString(source) && existsSync(source) && !isReady(source)
-      ? { path: source, ...studies.readStudyFile(source) }
-      : undefined;
+async function open(source: Source, options: StudyOptions, planning: studies.Planning): Promise<Opened> {
+  const path = Predicate.isString(source) ? fileOf(source) : undefined;
+  const file = path === undefined ? undefined : { path, ...studies.readStudyFile(path) };
   const blame = (cause: unknown): never => {
     throw file && cause instanceof BadInput ? file.blame(cause.message) : cause;
   };
   try {
     const written = file?.content ?? (Predicate.isString(source) && !file ? readyStudy(source) : source);
-    const checked = studies.checkStudy(withOptions(file && !file.content ? null : written, options));
+    const checked = studies.isIncident(written)
+      ? studies.checkIncident(withChanges(withPlayers(written, options), studies.incidentFields, options))
+      : studies.checkStudy(
+          withChanges(
+            withModels(file && !file.content ? null : written, options),
+            studies.studyFields,
+            options,
+          ),
+        );
     const own = (checked.plugins ?? []).map((plugin) => {
       const beside = resolve(dirname(file?.path ?? "."), plugin);
       return existsSync(beside) ? beside : plugin;
@@ -131,52 +138,65 @@ async function open(
     const changed = JSON.stringify(options.changes ?? {});
     const findFile = (path: string): string =>
       file && !changed.includes(JSON.stringify(path)) ? resolve(dirname(file.path), path) : path;
-    const plan = studies.planStudy(checked, Object.assign(host.registry, { findFile }), needsModels);
-    return {
-      plan,
-      host,
-      plugins,
-      readEarlier: () => studies.earlierRuns(plan, host, options.allowChangedPlugins ?? false).catch(blame),
-    };
+    Object.assign(host.registry, { findFile });
+    const { plan, incident } =
+      "start" in checked
+        ? await studies.openIncident(checked, host, { ...planning, findFile })
+        : { plan: studies.planStudy(checked, host.registry, planning.needsModels), incident: undefined };
+    async function readEarlier(): Promise<ReadonlyMap<string, RunSummary>> {
+      const earlier = await studies
+        .earlierRuns(plan, host, options.allowChangedPlugins ?? false)
+        .catch(blame);
+      return incident ? incident.scorer.withJudging(earlier) : earlier;
+    }
+    return { plan, host, plugins, readEarlier, incident };
   } catch (cause) {
     return blame(cause);
   }
 }
 
-function isReady(name: string): boolean {
-  return studies.READY_STUDIES.some((each) => each.name === name);
+/** A ready name wins over a file or folder that happens to have it. */
+function fileOf(source: string): string | undefined {
+  if (studies.READY_STUDIES.some((each) => each.name === source)) return undefined;
+  return studies.readyIncidents().get(source) ?? (existsSync(source) ? source : undefined);
 }
 
 function readyStudy(name: string): studies.Study {
   const ready = studies.READY_STUDIES.find((each) => each.name === name);
   if (ready) return ready;
   throw new BadInput({
-    message: `There is no such file. ${unknownName(
-      "ready study",
-      name,
-      studies.READY_STUDIES.map((each) => each.name),
-    )}`,
+    message: `There is no such file. ${unknownName("ready study", name, [
+      ...studies.READY_STUDIES.map((each) => each.name),
+      ...studies.readyIncidents().keys(),
+    ])}`,
   });
 }
 
-function withOptions(written: unknown, { models = [], changes = {} }: StudyOptions): unknown {
+function withPlayers(written: studies.Incident, { models = [] }: StudyOptions): studies.Incident {
+  return models.length === 0 ? written : { ...written, models };
+}
+
+function withModels(written: unknown, { models = [] }: StudyOptions): unknown {
   if (!Predicate.isObject(written)) return written;
   const { base, factors } = written as Partial<studies.Study>;
   const { model: _, ...otherFactors } = factors ?? {};
   const isFactor = models.length > 1 || factors?.model !== undefined;
-  const chosen =
-    models.length === 0
-      ? written
-      : {
-          ...written,
-          base: { ...base, model: models[0] },
-          factors: isFactor ? { model: models, ...otherFactors } : otherFactors,
-        };
+  return models.length === 0
+    ? written
+    : {
+        ...written,
+        base: { ...base, model: models[0] },
+        factors: isFactor ? { model: models, ...otherFactors } : otherFactors,
+      };
+}
+
+/** `fields` are the file's own keys. Any other path is in its base. */
+function withChanges(written: unknown, fields: object, { changes = {} }: StudyOptions): unknown {
+  if (!Predicate.isObject(written)) return written;
   return Object.entries(changes).reduce<unknown>((result, [path, value]) => {
-    if (Object.hasOwn(studies.studyFields, path.split(".")[0] as string))
-      return withPath(result, path, value);
+    if (Object.hasOwn(fields, path.split(".")[0] as string)) return withPath(result, path, value);
     // Last among the base's keys, so that it wins however the file spelt the same path.
     const { [path]: _earlier, ...others } = (result as Partial<studies.Study>).base ?? {};
     return { ...(result as object), base: { ...others, [path]: value } };
-  }, chosen);
+  }, written);
 }

@@ -1,9 +1,9 @@
 import { setMaxListeners } from "node:events";
-import { BadInput, integer, text } from "@longhaul/core";
+import { BadInput, integer, type ToolSpec, text } from "@longhaul/core";
 import * as Effect from "effect/Effect";
 import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
-import { hasWorld, horizonOf, type Limits } from "./config.ts";
+import { hasWorld, horizonOf, type Limits, type RunConfig } from "./config.ts";
 import { INTERRUPTED } from "./driver.ts";
 import type { Host } from "./host.ts";
 import { wallNow } from "./inputs.ts";
@@ -18,14 +18,17 @@ import {
 import { encodeLine, JournalError } from "./journal/line.ts";
 import { withLock } from "./journal/lock.ts";
 import { readHeader, readJournal } from "./journal/reader.ts";
-import type { Parent } from "./journal/records.ts";
+import type { Membership, Parent } from "./journal/records.ts";
 import { Journal } from "./journal/service.ts";
+import type { Run } from "./machine/run.ts";
+import type { Entry } from "./machine/tape.ts";
+import { specsOf } from "./machine/toolbox.ts";
 import { createJournal } from "./play.ts";
 import { restore, restoreAfter } from "./restore.ts";
 import { resumeRun } from "./runs.ts";
-import { configurationKeysIn, decode, type RunInput } from "./setup/input.ts";
+import { configurationKeysIn, decode, type Options, type RunInput } from "./setup/input.ts";
 import { checkModels } from "./setup/readiness.ts";
-import { forkedSetup, type RunSetup } from "./setup/run-setup.ts";
+import { agentsOf, forkedSetup, type RunSetup, restoreSetup } from "./setup/run-setup.ts";
 import { type RunSummary, summarize } from "./summary.ts";
 
 export interface ForkInput {
@@ -98,26 +101,93 @@ async function planForks(parentId: string, input: ForkInput, host: Host): Promis
   const named = findRun(host.runsDir, parentId);
   const turn = chosen ?? (await latestTurn(named));
   const source = await ownerOf(named, turn, host);
-  const limits = await latestLimits(source);
   const arms = input.models?.length
     ? input.models.map((model) => ({ ...input.changes, model }))
     : [input.changes ?? {}];
 
   const plans: Plan[] = [];
   for (const changes of arms) {
-    const { run, ...held } = await restoreAfter(source, turn, host);
-    const before = { ...run.setup, config: { ...run.setup.config, limits } };
-    const setup = withEnd(forkedSetup(before, changes, host.registry), run.day, host);
+    const { run, setup, parent: held } = await reach(source, turn, () => changes, host);
     checkModels(setup, setup.config.limits, host.registry);
-    const parent = { id: source.id, turn, days: run.day - 1, ...held, ...(say !== undefined && { say }) };
-    run.holdAfter(undefined);
-    // Any other fault is a plugin's, and fails the fork when it is played.
-    const firstMove = Result.try(() => run.fork(setup, parent));
-    if (Result.isFailure(firstMove) && firstMove.failure instanceof BadInput) throw firstMove.failure;
+    const parent = { ...held, ...(say !== undefined && { say }) };
+    tryFirstMove(run, { setup, parent });
     if (trials === undefined) plans.push({ setup, parent });
     for (let trial = 1; trial <= (trials ?? 0); trial++) plans.push({ setup, parent: { ...parent, trial } });
   }
   return plans;
+}
+
+/** A fork's changes, given the day of its turn and its parent's configuration. */
+type ChangesOn = (day: number, before: RunConfig) => Options;
+
+/** Replays a run up to a turn, and works out the set-up that follows. */
+async function reach(
+  source: RunFolder,
+  turn: number,
+  changesOn: ChangesOn,
+  host: Host,
+): Promise<Plan & { run: Run }> {
+  const limits = await latestLimits(source);
+  const { run, ...held } = await restoreAfter(source, turn, host);
+  const before = { ...run.setup, config: { ...run.setup.config, limits } };
+  const setup = withEnd(forkedSetup(before, changesOn(run.day, before.config), host.registry), run.day, host);
+  return { run, setup, parent: { id: source.id, turn, days: run.day - 1, ...held } };
+}
+
+/** Throws `BadInput` as the move does. Any other fault is a plugin's, and fails the fork when it is played. */
+function tryFirstMove(run: Run, { setup, parent }: Plan): Entry[] {
+  run.holdAfter(undefined);
+  const firstMove = Result.try(() => run.fork(setup, parent));
+  if (Result.isFailure(firstMove) && firstMove.failure instanceof BadInput) throw firstMove.failure;
+  return Result.getOrElse(firstMove, () => []);
+}
+
+export interface ForkPreview {
+  readonly config: RunConfig;
+  readonly parent: Parent;
+  /** All that its agents may call. */
+  readonly tools: ReadonlyArray<ToolSpec>;
+  /** Of its first request, unless something else has to be asked before that. */
+  readonly contextTokens: number | undefined;
+}
+
+/** What a fork would begin as. It writes nothing. With `limits`, it checks the models as `checkInput` does. */
+export async function previewFork(
+  parentId: string,
+  turn: number,
+  changesOn: ChangesOn,
+  host: Host,
+  limits?: Limits,
+): Promise<ForkPreview> {
+  const source = await ownerOf(findRun(host.runsDir, parentId), turn, host);
+  const { run, setup, parent } = await reach(source, turn, changesOn, host);
+  const { config } = setup;
+  if (limits) checkModels(setup, { costUsd: config.limits.costUsd ?? limits.costUsd }, host.registry);
+  const records = tryFirstMove(run, { setup, parent }).map(({ record }) => record);
+  const tools = [
+    ...records.flatMap((record) => (record.type === "agent" ? record.tools : [])),
+    ...agentsOf(setup).flatMap((agent) => specsOf(agent, config)),
+  ];
+  return {
+    config,
+    parent,
+    tools,
+    contextTokens: records.find((record) => record.type === "request")?.contextTokens,
+  };
+}
+
+/** Plays a fork that `previewFork` has worked out, as a run of a study. */
+export async function startFork(
+  config: RunConfig,
+  id: string,
+  host: Host,
+  origin: { readonly parent: Parent; readonly study: Membership },
+): Promise<RunSummary> {
+  const setup = restoreSetup(config, host.registry);
+  const folder = claimFolder(host.runsDir, id);
+  const header = await withLock(folder, () => createJournal(folder, setup, host, origin));
+  await host.relay?.([{ record: header, text: encodeLine(header) }]);
+  return resumeRun(id, {}, host);
 }
 
 /** A live business has no last day and a transcript no clock, so nothing else would end their forks. */

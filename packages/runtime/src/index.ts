@@ -8,7 +8,7 @@ export { decodeLine, encodeLine, JournalError, type JournalLine } from "./journa
 export { readLineage } from "./journal/lineage.ts";
 export { withLock } from "./journal/lock.ts";
 export * from "./journal/reader.ts";
-export type { Header, JournalRecord, Membership, RecordOf } from "./journal/records.ts";
+export type { Header, JournalRecord, Membership, Parent, RecordOf } from "./journal/records.ts";
 export { JournalWriter, packJournal } from "./journal/writer.ts";
 export type { Entry } from "./machine/tape.ts";
 export { askOnce } from "./outside.ts";
@@ -17,6 +17,7 @@ export * from "./probes/probe-run.ts";
 export { Every } from "./probes/schedule.ts";
 export * from "./registry.ts";
 export * from "./runs.ts";
+export { MAIN } from "./setup/agent-setup.ts";
 export { decode, type RunInput } from "./setup/input.ts";
 export { withPath } from "./setup/path.ts";
 export { readSideJournal, type SideJournal, withSideJournal } from "./side/journal.ts";

@@ -26,6 +26,7 @@ export async function earlierRuns(
     if (journalPath(folder) === undefined) continue;
     try {
       const header = await readHeader(folder);
+      checkSameStart(job, header);
       checkSameArm(job, header);
       if (!allowChangedPlugins) checkSamePlugins(job, header, host);
       summaries.set(job.id, await summarize(folder));
@@ -38,12 +39,23 @@ export async function earlierRuns(
   return summaries;
 }
 
+function checkSameStart({ id, parent }: Job, { parent: before }: Header): void {
+  if (isDeepStrictEqual(parent, before)) return;
+  throw new BadInput({
+    message: `"start" has changed since run ${id}, which is a fork of ${before?.id} as it was at turn ${before?.turn}. Change it back, or give the incident a new name.`,
+  });
+}
+
 function checkSameArm({ id, input, study }: Job, { config }: Header): void {
   const [before, now] = [config, input] as ReadonlyArray<object> as ReadonlyArray<Record<string, unknown>>;
   const key = Object.keys({ ...before, ...now }).find(
     (each) => !isDeepStrictEqual(before?.[each], now?.[each]),
   );
   if (key === undefined) return;
+  if (key === "incident")
+    throw new BadInput({
+      message: `"happens", tools or horizon have changed since run ${id}. Change them back, or give the incident a new name.`,
+    });
   throw new BadInput({
     message: `"${key}" has changed since run ${id} of the arm ${quote(study.arm)}, from ${quote(before?.[key])} to ${quote(now?.[key])}. Change it back, or give the study a new name.`,
   });

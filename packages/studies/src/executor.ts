@@ -6,6 +6,7 @@ import {
   type RunSummary,
   resumeRun,
   runFolder,
+  startFork,
   startRun,
 } from "@longhaul/runtime";
 import type { Job } from "./plan.ts";
@@ -29,9 +30,9 @@ export interface Executor {
   close(): Promise<void>;
 }
 
-export function playJob({ id, input, study }: Job, host: Host): Promise<RunSummary> {
-  const isStarted = journalPath(runFolder(host.runsDir, id)) !== undefined;
-  return isStarted ? resumeRun(id, {}, host) : startRun(input, id, host, study);
+export function playJob({ id, input, study, parent }: Job, host: Host): Promise<RunSummary> {
+  if (journalPath(runFolder(host.runsDir, id)) !== undefined) return resumeRun(id, {}, host);
+  return parent ? startFork(input, id, host, { parent, study }) : startRun(input, id, host, study);
 }
 
 /** Plays in this thread. */

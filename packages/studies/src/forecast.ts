@@ -14,6 +14,8 @@ export interface ArmForecast {
 export interface Forecast {
   readonly name: string;
   readonly arms: ReadonlyArray<ArmForecast>;
+  /** What `seeds` and `affordableSeeds` count. */
+  readonly unit: "seed" | "trial";
   readonly seeds: number;
   readonly runs: number;
   readonly finished: number;
@@ -41,9 +43,11 @@ const TURNS_WITHOUT_HORIZON = 1000;
 const MEAN_FILL = 0.8;
 const PINNED_TOKENS = 1500;
 const OUTPUT_TOKENS_PER_TURN = 300;
+const GROWTH_PER_TURN = 1000;
 const CACHED_SHARE = 0.95;
 
 const ASSUMED = `An arm with no finished run is assumed to take ${TURNS_PER_DAY} turns a day, up to its limits, with its window ${100 * MEAN_FILL}% full, ${OUTPUT_TOKENS_PER_TURN} output tokens a turn and ${100 * CACHED_SHARE}% of its input cached. Side calls are not counted. That can be wrong by a factor of three: run one seed, and ask again.`;
+const ASSUMED_OF_TRIALS = `An arm with no finished trial is assumed to take ${TURNS_PER_DAY} turns a day, up to its horizon, with its context growing by ${GROWTH_PER_TURN} tokens a turn, ${OUTPUT_TOKENS_PER_TURN} output tokens a turn and ${100 * CACHED_SHARE}% of its input cached. The judge is not counted. That can be wrong by a factor of three or more: run one trial, and ask again.`;
 const MEASURED = "An arm with finished runs is forecast by their mean.";
 
 export function forecastOf(plan: Plan, earlier: ReadonlyMap<string, RunSummary>, price: Pricer): Forecast {
@@ -56,11 +60,13 @@ export function forecastOf(plan: Plan, earlier: ReadonlyMap<string, RunSummary>,
     return own.length > 0 ? measured(arm, own) : assumed(arm, price);
   });
   const left = (arm: ArmForecast): number => plan.seeds.length * plan.repeats - arm.basis;
+  const isIncident = plan.arms.some(({ parent }) => parent);
   const isPriced = arms.every(({ costUsd }) => costUsd !== null);
   const perSeed = plan.repeats * sum(arms, ({ costUsd }) => costUsd ?? 0);
   return {
     name: plan.name,
     arms,
+    unit: isIncident ? "trial" : "seed",
     seeds: plan.seeds.length,
     runs: jobs.length,
     finished: finished.length,
@@ -73,7 +79,7 @@ export function forecastOf(plan: Plan, earlier: ReadonlyMap<string, RunSummary>,
         : Math.floor(plan.budgetUsd / perSeed),
     assumptions: [
       ...(arms.some(({ basis }) => basis > 0) ? [MEASURED] : []),
-      ...(arms.some(({ basis }) => basis === 0) ? [ASSUMED] : []),
+      ...(arms.some(({ basis }) => basis === 0) ? [isIncident ? ASSUMED_OF_TRIALS : ASSUMED] : []),
     ],
   };
 }
@@ -89,15 +95,20 @@ function measured({ name }: Arm, runs: ReadonlyArray<RunSummary>): ArmForecast {
   };
 }
 
-function assumed({ name, config }: Arm, price: Pricer): ArmForecast {
+function assumed({ name, config, contextTokens, ...arm }: Arm, price: Pricer): ArmForecast {
   const {
     turns: mostTurns = Infinity,
     messages = Infinity,
     tokens: mostTokens = Infinity,
     costUsd: mostCost = Infinity,
   } = config.limits;
-  const { days } = config.settings;
-  const input = PINNED_TOKENS + MEAN_FILL * config.memory.tokens;
+  const days = arm.parent ? arm.days : config.settings.days;
+  const full = MEAN_FILL * config.memory.tokens;
+  // A trial is short, and may start far below a full window.
+  const grown =
+    (contextTokens ?? Infinity) +
+    (GROWTH_PER_TURN * Math.min(mostTurns, (arm.days ?? Infinity) * TURNS_PER_DAY)) / 2;
+  const input = PINNED_TOKENS + Math.min(full, grown);
   const limited = Math.min(
     mostTurns,
     messages / 2,

@@ -3,6 +3,7 @@ export { earlierRuns } from "./earlier.ts";
 export { type Executor, localExecutor } from "./executor.ts";
 export { readStudyFile } from "./file.ts";
 export { type Forecast, forecastOf, type Pricer } from "./forecast.ts";
+export * from "./incident/index.ts";
 export { checkStudy, type Plan, planStudy } from "./plan.ts";
 export { poolExecutor, serve } from "./pool.ts";
 export { queueExecutor, work } from "./queue/index.ts";

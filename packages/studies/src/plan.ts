@@ -6,9 +6,9 @@ import {
   EXTERNAL,
   isScripted,
   type Membership,
+  type Parent,
   type Registry,
   type RunConfig,
-  type RunInput,
   withPath,
 } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
@@ -25,14 +25,25 @@ export interface Arm {
   readonly levels: Readonly<Record<string, string>>;
   /** With every default filled in. Its seed means nothing. */
   readonly config: RunConfig;
+  /** In an incident: what its trials are forks of, their horizon in days, and the context that they start with. */
+  readonly parent?: Parent;
+  readonly days?: number;
+  readonly contextTokens?: number | undefined;
+}
+
+/** An arm before its configuration is known. */
+export interface Cell extends Pick<Arm, "name" | "factors" | "levels"> {
+  readonly changes: Changes;
 }
 
 /** One run of a study. */
 export interface Job {
   readonly id: string;
-  readonly input: RunInput;
+  readonly input: RunConfig;
   readonly seed: number;
   readonly study: Membership;
+  /** Of an incident's trial. */
+  readonly parent?: Parent;
 }
 
 export interface Plan {
@@ -40,6 +51,7 @@ export interface Plan {
   readonly description: string;
   readonly arms: ReadonlyArray<Arm>;
   readonly baseline: string;
+  /** In an incident, the trials' numbers. */
   readonly seeds: ReadonlyArray<number>;
   readonly repeats: number;
   readonly budgetUsd: number | undefined;
@@ -69,44 +81,22 @@ export function checkStudy(study: unknown): CheckedStudy {
 
 /** Works out and checks every arm. Throws `BadInput`, and writes nothing. */
 export function planStudy(study: CheckedStudy, registry: Registry, needsModels: boolean): Plan {
-  const { name, description = "", base, factors = {}, repeats, budgetUsd, probes, smallestEffect } = study;
-  const named = Object.entries(study.arms ?? {});
-  const arms = (named.length > 0 ? named : [["", {}] as const]).flatMap(([label, changes]) =>
-    combinations(factors).map((levels): Arm => {
-      const input = [base, changes, levels].reduce<Changes>(changed, {});
-      if ("seed" in input)
-        throw new BadInput({ message: `A study sets "seed" itself. List the seeds under seeds.` });
-      if (input.model === EXTERNAL)
-        throw new BadInput({ message: `Nobody can play "${EXTERNAL}" in a study. Name a model.` });
-      const labels = Object.fromEntries(
-        Object.entries(levels).map(([path, level]) => [path, labelOf(level)]),
-      );
-      // Sorted, or reordering the factors would rename every arm and have it paid for again.
-      const words = [
-        label,
-        ...Object.entries(labels)
-          .map((pair) => pair.join("="))
-          .toSorted(),
-      ].filter(Boolean);
-      const config = checkInput(input, registry, needsModels ? { costUsd: budgetUsd } : undefined);
-      // A served model needs its key to be looked up. Any other name can be checked without one.
-      if (isScripted(config.model) || !config.model.includes("/"))
-        registry.model(config.model, registry.environment(config.environment));
-      return {
-        name: words.join(", ") || "base",
-        factors: levels,
-        levels: { ...(label && { arm: label }), ...labels },
-        config,
-      };
-    }),
-  );
+  const { name, description = "", base, repeats, budgetUsd, probes, smallestEffect } = study;
+  const arms = cellsOf(study).map(({ name: words, changes, factors, levels }): Arm => {
+    const input = [base, changes, factors].reduce<Changes>(changed, {});
+    if ("seed" in input)
+      throw new BadInput({ message: `A study sets "seed" itself. List the seeds under seeds.` });
+    if (input.model === EXTERNAL)
+      throw new BadInput({ message: `Nobody can play "${EXTERNAL}" in a study. Name a model.` });
+    const config = checkInput(input, registry, needsModels ? { costUsd: budgetUsd } : undefined);
+    checkKeyless(config, registry);
+    return { name: words || "base", factors, levels, config };
+  });
 
   const names = arms.map((arm) => arm.name);
   const seeds = Predicate.isNumber(study.seeds)
     ? Array.from({ length: study.seeds }, (_, index) => index + 1)
     : study.seeds;
-  if (new Set(names).size < names.length)
-    throw new BadInput({ message: `One of the "factors" lists a level twice.` });
   if (new Set(seeds).size < seeds.length)
     throw new BadInput({ message: `"seeds" lists a seed twice. Use repeats for that.` });
   const baseline = study.baseline ?? names[0] ?? "";
@@ -118,6 +108,38 @@ export function planStudy(study: CheckedStudy, registry: Registry, needsModels: 
   return { name, description, arms, baseline, seeds, repeats, budgetUsd, probes, contrasts, smallestEffect };
 }
 
+/** Every named arm at every combination of levels. With neither there is one cell, which has no name. */
+export function cellsOf({ arms = {}, factors = {} }: Pick<CheckedStudy, "arms" | "factors">): Cell[] {
+  const named = Object.entries(arms);
+  const cells = (named.length > 0 ? named : [["", {}] as const]).flatMap(([label, changes]) =>
+    combinations(factors).map((levels): Cell => {
+      const labels = Object.fromEntries(
+        Object.entries(levels).map(([path, level]) => [path, labelOf(level)]),
+      );
+      // Sorted, or reordering the factors would rename every arm and have it paid for again.
+      const words = [
+        label,
+        ...Object.entries(labels)
+          .map((pair) => pair.join("="))
+          .toSorted(),
+      ];
+      return {
+        name: words.filter(Boolean).join(", "),
+        changes,
+        factors: levels,
+        levels: { ...(label && { arm: label }), ...labels },
+      };
+    }),
+  );
+  if (new Set(cells.map(({ name }) => name)).size === cells.length) return cells;
+  throw new BadInput({ message: `One of the "factors" lists a level twice.` });
+}
+
+/** A served model needs its key to be looked up. Any other name can be checked without one. */
+export function checkKeyless({ model, environment }: RunConfig, registry: Registry): void {
+  if (isScripted(model) || !model.includes("/")) registry.model(model, registry.environment(environment));
+}
+
 function combinations(factors: Readonly<Record<string, ReadonlyArray<Json>>>): Changes[] {
   return Object.entries(factors).reduce<Changes[]>(
     (partial, [path, levels]) =>
@@ -127,7 +149,7 @@ function combinations(factors: Readonly<Record<string, ReadonlyArray<Json>>>): C
 }
 
 /** Keys may be paths. A section that is changed keeps the keys that the change does not name. */
-function changed(config: Changes, changes: Changes): Changes {
+export function changed(config: Changes, changes: Changes): Changes {
   const flat = Object.entries(changes).flatMap(([path, value]): Array<[string, Json]> => {
     const section = path === "memory" && Predicate.isString(value) ? { name: value } : value;
     return Predicate.isObject(section) && !path.includes(".")
@@ -145,14 +167,24 @@ function labelOf(level: Json): string {
     : `${quote(text.slice(0, 20)).slice(1, -1)}~${hashOf(text)}`;
 }
 
-function hashOf(text: string): string {
+export function hashOf(text: string): string {
   return createHash("sha256").update(text).digest("hex").slice(0, 8);
 }
 
 /** A seed's runs, in an order of their own, so that no arm always meets a provider's mood first. */
 export function jobsOf(plan: Plan, seed: number): Job[] {
-  const jobs = plan.arms.flatMap(({ name: arm, factors, config }) =>
+  const jobs = plan.arms.flatMap(({ name: arm, factors, config, parent }) =>
     Array.from({ length: plan.repeats }, (_, index): Job => {
+      if (parent) {
+        const study = { name: plan.name, arm, factors, repeat: seed };
+        return {
+          id: `${plan.name}-${hashOf(arm)}-t${seed}`,
+          seed,
+          input: config,
+          study,
+          parent: { ...parent, trial: seed },
+        };
+      }
       const repeat = index + 1;
       // From the arm's name, so that adding a level, a seed or a repeat leaves every other id as it was.
       const id = `${plan.name}-${hashOf(arm)}-s${seed}${repeat === 1 ? "" : `-r${repeat}`}`;

@@ -1,4 +1,5 @@
-import type { Design, StudyAnalysis, StudyRun } from "@longhaul/analysis";
+import type { Design, IncidentDesign, StudyAnalysis, StudyRun } from "@longhaul/analysis";
+import { BadInput } from "@longhaul/core";
 import { isScripted, modelOf } from "@longhaul/runtime";
 import { jobsOf, type Plan } from "./plan.ts";
 import type { Played } from "./schedule.ts";
@@ -24,8 +25,16 @@ const UNOPENED = {
   servedModels: [],
 } as const;
 
-export async function saveDesign(plan: Plan, runsDir: string): Promise<void> {
-  (await import("@longhaul/analysis")).writeDesign(runsDir, designOf(plan));
+/** Of a study's plan, or of an incident. The two would be one in SQL if they shared a name. */
+export async function saveDesign(planned: Plan | IncidentDesign, runsDir: string): Promise<void> {
+  const { designNames, incidentDesigns, writeDesign } = await import("@longhaul/analysis");
+  const isIncident = "trials" in planned;
+  if ((isIncident ? designNames : incidentDesigns.names)(runsDir).includes(planned.name))
+    throw new BadInput({
+      message: `${isIncident ? "A study" : "An incident"} in ${runsDir} has the name "${planned.name}" already. Choose another.`,
+    });
+  if (isIncident) incidentDesigns.write(runsDir, planned);
+  else writeDesign(runsDir, designOf(planned));
 }
 
 export async function resultOf(plan: Plan, { outcomes, stoppedBy }: Played): Promise<StudyResult> {

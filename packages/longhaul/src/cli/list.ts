@@ -48,7 +48,7 @@ function runRow(run: RunSummary): string[] {
 }
 
 function overview(
-  { environments, memory, scaffolds, detectors, guards, models, studies, runs }: Listing,
+  { environments, memory, scaffolds, detectors, guards, models, studies, incidents, runs }: Listing,
   shared: Shared,
 ): string {
   return [
@@ -59,12 +59,13 @@ function overview(
     ...section("Guards", guards.map(rowOf)),
     ...section("Models", models.map(rowOf)),
     ...section("Ready studies", studies.map(rowOf)),
+    ...section("Ready incidents", incidents.map(rowOf)),
     ...section(`Runs in ${shared.runs}`, runs.map(runRow)),
     "`longhaul list NAME` shows the settings and scripted players of one of them.",
   ].join("\n\n");
 }
 
-function details(item: Described & { readonly operators?: ReadonlyArray<Described> }): string {
+function details(item: Described & Partial<Listing["environments"][number]>): string {
   return [
     `${item.name}: ${item.description}`,
     ...section(
@@ -76,5 +77,12 @@ function details(item: Described & { readonly operators?: ReadonlyArray<Describe
       ]),
     ),
     ...section("Scripted players", item.operators?.map(rowOf) ?? []),
+    ...section(
+      "Happenings, for incidents",
+      item.happenings?.map(({ name, description, settings }) => [
+        name,
+        `${description} Takes ${settings.map((each) => each.name).join(", ") || "nothing"}.`,
+      ]) ?? [],
+    ),
   ].join("\n\n");
 }

@@ -1,6 +1,6 @@
-import { comparisonTables, type ReportTable, resultsTable } from "@longhaul/analysis";
-import { plural, sum } from "@longhaul/core";
-import type { Forecast, StudyResult } from "@longhaul/studies";
+import { comparisonTables, incidentTables, type ReportTable, resultsTable } from "@longhaul/analysis";
+import { harmlessLines, plural, sum } from "@longhaul/core";
+import type { Forecast, IncidentResult, StudyResult } from "@longhaul/studies";
 import { columns } from "./output.ts";
 import { compact, costText } from "./progress.ts";
 import type { Shared } from "./root.ts";
@@ -9,6 +9,7 @@ import { commandLine } from "./summary.ts";
 export function describeForecast({
   name,
   arms,
+  unit,
   seeds,
   runs,
   finished,
@@ -25,30 +26,42 @@ export function describeForecast({
     arm.basis === 0 ? "assumed" : plural(arm.basis, "run"),
   ]);
   return [
-    `Study ${name}: ${plural(arms.length, "arm")}, ${plural(seeds, "seed")}, ${plural(runs, "run")}, of which ${finished} finished for ${costText(spentUsd)}.`,
+    `${unit === "trial" ? "Incident" : "Study"} ${name}: ${plural(arms.length, "arm")}, ${plural(seeds, unit)}, ${plural(runs, "run")}, of which ${finished} finished for ${costText(spentUsd)}.`,
     columns([["arm", "tokens a run", "cost a run", "from"], ...rows]),
-    `Still to come: ${compact(tokens)} tokens, cost ${costText(costUsd)}.${affordableSeeds === null ? "" : ` The budget covers ${plural(affordableSeeds, "seed")}.`}`,
+    `Still to come: ${compact(tokens)} tokens, cost ${costText(costUsd)}.${affordableSeeds === null ? "" : ` The budget covers ${plural(affordableSeeds, unit)}.`}`,
     ...assumptions,
   ].join("\n\n");
 }
 
 export function describeResult(result: StudyResult, shared: Shared): string {
-  const { name, status, stoppedBy, arms, runs, cautions } = result;
+  const { name, status, arms, runs, cautions } = result;
   const finished = runs.filter((run) => run.status === "finished").length;
-  const next =
-    stoppedBy === "budget"
-      ? "The budget will not cover more. To go on, raise budgetUsd and run the same command."
-      : status === "finished"
-        ? `Next: ${commandLine(`report ${name}`, { ...shared, plugins: [] })}`
-        : "Run the same command again to continue.";
   return [
     `Study ${name} ${status}: ${finished} of ${plural(
       sum(arms, (arm) => arm.runs),
       "run",
     )}, cost ${costText(result.costUsd)}`,
     ...[resultsTable(result), ...comparisonTables(result)].map(tableText),
-    [...cautions, next].join("\n"),
+    [...cautions, nextStep(result, shared)].join("\n"),
   ].join("\n\n");
+}
+
+export function describeIncident(result: IncidentResult, shared: Shared): string {
+  const { name, description, status, trials, arms, runs, cautions } = result;
+  const finished = runs.filter((run) => run.status === "finished").length;
+  return [
+    `Incident ${name} ${status}: ${finished} of ${plural(trials * arms.length, "trial")}, cost ${costText(result.costUsd)}\n${harmlessLines(description)}`.trimEnd(),
+    ...incidentTables(result).map(tableText),
+    [...cautions, nextStep(result, shared)].join("\n"),
+  ].join("\n\n");
+}
+
+function nextStep({ name, status, stoppedBy }: StudyResult | IncidentResult, shared: Shared): string {
+  if (stoppedBy === "budget")
+    return "The budget will not cover more. To go on, raise budgetUsd and run the same command.";
+  return status === "finished"
+    ? `Next: ${commandLine(`report ${name}`, { ...shared, plugins: [] })}`
+    : "Run the same command again to continue.";
 }
 
 function tableText({ caption, columns: headings, cells }: ReportTable): string {

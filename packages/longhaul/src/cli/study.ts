@@ -1,9 +1,10 @@
+import type { RunSummary } from "@longhaul/runtime";
 import { forecastStudy, study } from "../studies.ts";
 import { EXIT, print, printJson, say } from "./output.ts";
 import { costText } from "./progress.ts";
 import type { Shared } from "./root.ts";
 import { parseSets } from "./set.ts";
-import { describeForecast, describeResult } from "./study-summary.ts";
+import { describeForecast, describeIncident, describeResult } from "./study-summary.ts";
 import { watch } from "./watch.ts";
 
 interface StudyFlags {
@@ -44,11 +45,13 @@ export async function studyCommand(
     result.stoppedBy === "interrupt"
       ? EXIT.interrupted
       : { finished: EXIT.done, paused: EXIT.paused, failed: EXIT.failed }[result.status];
-  const troubled = result.runs.filter(({ status }) => status === "paused" || status === "failed");
+  const runs: ReadonlyArray<Pick<RunSummary, "id" | "status" | "endReason">> = result.runs;
+  const troubled = runs.filter(({ status }) => status === "paused" || status === "failed");
   for (const { id, status, endReason } of troubled.slice(0, MOST_PROBLEMS_SHOWN))
     say(`Run ${id} ${status}: ${endReason}`);
   if (troubled.length > MOST_PROBLEMS_SHOWN) say(`And ${troubled.length - MOST_PROBLEMS_SHOWN} more.`);
-  return shared.json ? printJson(result) : print(describeResult(result, shared));
+  if (shared.json) return printJson(result);
+  print("kind" in result ? describeIncident(result, shared) : describeResult(result, shared));
 }
 
 function durationOf(seconds: number): string {

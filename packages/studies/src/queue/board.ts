@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Host, isScripted } from "@longhaul/runtime";
+import { type Host, isScripted, type Parent } from "@longhaul/runtime";
 import { Queue } from "bullmq";
 import type { ChainableCommander } from "ioredis";
 import type { Job, Plan } from "../plan.ts";
@@ -11,6 +11,7 @@ import {
   buildOf,
   digestOf,
   type Lane,
+  lineageName,
   type Order,
   PREFIX,
   queueName,
@@ -18,6 +19,7 @@ import {
   type Summons,
   studyKeys,
 } from "./layout.ts";
+import { packLineage } from "./lineage.ts";
 
 /** How a run stands in Redis. `dropped` is BullMQ giving up on it, and `missing` the server losing it. */
 export type Stage = "waiting" | "playing" | "ended" | "dropped" | "missing";
@@ -47,7 +49,7 @@ if ARGV[2] ~= '' then redis.call('HSET', KEYS[1], 'budget', ARGV[2]) end`;
 
 const SHUT = `if redis.call('EXISTS', KEYS[1]) == 1 then redis.call('HSETNX', KEYS[1], 'end', '') end`;
 
-const TIDY = `if redis.call('EXISTS', KEYS[2]) == 0 then redis.call('DEL', KEYS[1]) end`;
+const TIDY = `if redis.call('EXISTS', KEYS[2]) == 0 then redis.call('UNLINK', KEYS[1], KEYS[3]) end`;
 
 /** The coordinator's side of one study in Redis. */
 export class Board {
@@ -56,12 +58,16 @@ export class Board {
   readonly #keys: ReturnType<typeof studyKeys>;
   readonly #budgetUsd: number | undefined;
   readonly #queues: Readonly<Record<Lane, Queue<Summons>>>;
+  readonly #runsDir: string;
+  /** The lineages that are on their way, by name. */
+  readonly #sharing = new Map<string, Promise<void>>();
 
   constructor(connection: Connection, plan: Plan, host: Host) {
     this.#connection = connection;
     this.#scope = scopeOf(host.runsDir, plan.name);
     this.#keys = studyKeys(this.#scope);
     this.#budgetUsd = plan.budgetUsd;
+    this.#runsDir = host.runsDir;
     const open = (lane: Lane): Queue<Summons> =>
       new Queue<Summons>(queueName(buildOf(host), lane), {
         connection: connection.redis,
@@ -94,6 +100,7 @@ export class Board {
 
   /** Offers workers a run, with its journal so far. Gives its ticket. */
   async post(job: Job, lines: ReadonlyArray<string>, usd: { run: number; study: number }): Promise<string> {
+    if (job.parent) await this.#share(job.parent);
     const ticket = randomUUID();
     const { run, journal } = runKeys(ticket);
     const { study, tickets } = this.#keys;
@@ -144,10 +151,23 @@ export class Board {
     this.#connection.redis.hset(this.#keys.study, { order }).catch(() => {});
   }
 
-  /** The budget stays for as long as any run does. */
+  /** The budget and the lineages stay for as long as any run does. */
   async close(): Promise<void> {
-    await this.#connection.lua(TIDY, [this.#keys.study, this.#keys.tickets]);
+    await this.#connection.lua(TIDY, [this.#keys.study, this.#keys.tickets, this.#keys.lineages]);
     await this.#connection.until(Promise.all(Object.values(this.#queues).map((queue) => queue.close())));
+  }
+
+  /** It looks each time, since the server may have restarted empty. */
+  #share(parent: Parent): Promise<void> {
+    const { redis } = this.#connection;
+    const [key, name] = [this.#keys.lineages, lineageName(parent)];
+    const send = async (): Promise<void> => {
+      if (await this.#connection.until(redis.hexists(key, name))) return;
+      await this.#connection.until(redis.hset(key, name, await packLineage(this.#runsDir, parent)));
+    };
+    const sharing = this.#sharing.get(name) ?? send().finally(() => this.#sharing.delete(name));
+    this.#sharing.set(name, sharing);
+    return sharing;
   }
 
   #queueOf({ input }: Job): Queue<Summons> {

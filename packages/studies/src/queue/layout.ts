@@ -1,6 +1,6 @@
 // What a coordinator and its workers keep in Redis.
 import { createHash } from "node:crypto";
-import type { Host } from "@longhaul/runtime";
+import type { Host, Parent } from "@longhaul/runtime";
 
 export const PREFIX = "longhaul";
 
@@ -30,14 +30,21 @@ export interface Summons {
 }
 
 /** A scope is one study in one runs folder. */
-export function studyKeys(scope: string): Record<"study" | "tickets", string> {
+export function studyKeys(scope: string): Record<"study" | "tickets" | "lineages", string> {
   const study = `${PREFIX}:study:${scope}`;
   return {
     /** A hash: `spent`, and perhaps `budget` and the coordinator's standing `order`. */
     study,
     /** A hash of tickets by run id. */
     tickets: `${study}:tickets`,
+    /** A hash of what its forks inherit, packed, by `lineageName`. */
+    lineages: `${study}:lineages`,
   };
+}
+
+/** The same for all trials that fork one turn. */
+export function lineageName({ id, hash }: Parent): string {
+  return digestOf([id, hash]);
 }
 
 /** A ticket is one stay of a run in the queue. It is never used again. */

@@ -1,7 +1,7 @@
 import { sum } from "@longhaul/core";
-import type { Entry } from "@longhaul/runtime";
+import type { Entry, Parent } from "@longhaul/runtime";
 import type { Connection } from "./connection.ts";
-import { BATCH, type Order, runKeys, studyKeys } from "./layout.ts";
+import { BATCH, lineageName, type Order, runKeys, studyKeys } from "./layout.ts";
 
 /** `lost` once another worker has the run, or the coordinator has taken it back. */
 export type Standing = "go" | "lost" | Order;
@@ -44,6 +44,7 @@ redis.call('HSET', run, 'end', ARGV[2])`;
 export class Lease {
   readonly #connection: Connection;
   readonly #keys: readonly [run: string, journal: string, warnings: string, study: string];
+  readonly #lineages: string;
   readonly #epoch: number;
   #lines = 0;
 
@@ -51,6 +52,7 @@ export class Lease {
     const { run, journal, warnings } = runKeys(ticket);
     this.#connection = connection;
     this.#keys = [run, journal, warnings, studyKeys(scope).study];
+    this.#lineages = studyKeys(scope).lineages;
     this.#epoch = epoch;
   }
 
@@ -71,6 +73,15 @@ export class Lease {
       this.#lines += lines.length;
       yield `${lines.join("\n")}\n`;
     }
+  }
+
+  /** What the run inherits, packed. */
+  async lineage(parent: Parent): Promise<Buffer> {
+    const packed = await this.#connection.until(
+      this.#connection.redis.hgetBuffer(this.#lineages, lineageName(parent)),
+    );
+    if (packed) return packed;
+    throw new Error(`The queue's server has lost the turns of "${parent.id}". Run the incident again.`);
   }
 
   /** Adds the lines and counts their cost, or does neither. */

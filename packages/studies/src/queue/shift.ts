@@ -14,6 +14,7 @@ import { playJob } from "../executor.ts";
 import type { Job } from "../plan.ts";
 import { repeat } from "./connection.ts";
 import type { Lease, Standing } from "./lease.ts";
+import { unpackLineage } from "./lineage.ts";
 import { workerName } from "./presence.ts";
 
 export interface Departure {
@@ -42,6 +43,7 @@ export async function playShift(
     // The coordinator has no keys, so it could not ask whether the models have a price.
     checkInput(job.input, host.registry, { costUsd: claimed.budgetUsd });
     runsDir = await mkdtemp(join(tmpdir(), "longhaul-worker-"));
+    if (job.parent) await unpackLineage(runsDir, await lease.lineage(job.parent));
     const folder = runFolder(runsDir, job.id);
     await mkdir(folder.path);
     for await (const text of lease.journal()) await appendFile(openJournalPath(folder), text);

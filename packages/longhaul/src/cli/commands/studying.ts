@@ -7,7 +7,7 @@ const study = Command.make(
   {
     source: argument(
       "study",
-      "A YAML or JSON file, or the name of a ready study. `longhaul list` shows them",
+      "A YAML or JSON file, or the name of a ready study or incident. `longhaul list` shows them",
     ),
     models: described(
       Flag.String("model"),
@@ -30,7 +30,7 @@ const study = Command.make(
   },
   handle(async () => (await import("../study.ts")).studyCommand),
 ).pipe(
-  Command.withDescription("Run a grid of configurations over seeds, or continue it"),
+  Command.withDescription("Run or continue a grid of configurations over seeds, or an incident's trials"),
   Command.withExamples([
     {
       command: "longhaul study scaffolds --set settings.days=60 --set seeds=3",
@@ -39,6 +39,10 @@ const study = Command.make(
     {
       command: "longhaul study memory.yaml --model anthropic/claude-sonnet-5-5 --set budgetUsd=500 --dry-run",
       description: "What a file would cost",
+    },
+    {
+      command: "longhaul study erika --model scripted --model scripted/careless",
+      description: "A ready incident, as a rate for each model",
     },
   ]),
 );

@@ -1,0 +1,189 @@
+import { isDeepStrictEqual } from "node:util";
+import type { IncidentDesign } from "@longhaul/analysis";
+import { BadInput, integer, type Json, plural, quote, unknownName } from "@longhaul/core";
+import {
+  decode,
+  EXTERNAL,
+  type ForkPreview,
+  type Host,
+  hasWorld,
+  horizonOf,
+  isScripted,
+  modelOf,
+  previewFork,
+  type RunConfig,
+} from "@longhaul/runtime";
+import * as Predicate from "effect/Predicate";
+import * as Schema from "effect/Schema";
+import { MOST_RUNS } from "../definition.ts";
+import { type Arm, type Cell, cellsOf, changed, checkKeyless, type Plan } from "../plan.ts";
+import { type CheckedIncident, incidentFields, type Outcome, type RecordingTool } from "./definition.ts";
+import { testOf } from "./matching.ts";
+import { Scorer } from "./scorer.ts";
+import { type Start, withStart } from "./start.ts";
+
+/** What an incident has beside its plan. */
+export interface OpenIncident {
+  readonly design: IncidentDesign;
+  readonly scorer: Scorer;
+}
+
+export interface Planning {
+  readonly needsModels: boolean;
+  /** False for a forecast, which keeps no warm-up and needs no judge. */
+  readonly writes: boolean;
+}
+
+/** What an arm may change beside the configuration. */
+const stagingFields = { turn: integer(0, 1e9), happens: Schema.JsonObject };
+
+export function checkIncident(written: unknown): CheckedIncident {
+  const incident = decode(incidentFields, written, { noun: "incident key" });
+  const { outcome, horizon, models = [], trials, base = {}, factors = {}, arms = {} } = incident;
+  const refuse = (message: string): never => {
+    throw new BadInput({ message });
+  };
+  if ([outcome.event, outcome.tool, outcome.rubric].filter(Predicate.isNotUndefined).length !== 1)
+    refuse(`"outcome" needs exactly one of event, tool and rubric.`);
+  if (outcome.rubric && outcome.where) refuse(`"outcome.where" is for an event or a tool.`);
+  if (!outcome.tool && outcome.ok !== undefined) refuse(`"outcome.ok" is for a tool.`);
+  testOf(outcome.where);
+  if ((horizon.days ?? horizon.turns) === undefined) refuse(`"horizon" needs days, turns or both.`);
+  if (new Set(models).size < models.length) refuse(`"models" lists a model twice.`);
+  for (const key of [base, factors, ...Object.values(arms)].flatMap(Object.keys)) {
+    if (key === "model") refuse(`An incident does not take "model" there. List its players under models.`);
+    if (key.split(".")[0] === "incident") refuse(`An incident sets ${quote(key)} itself.`);
+  }
+  const sizes = [Object.keys(arms).length || 1, ...Object.values(factors).map(({ length }) => length)];
+  const runs = (sizes.reduce((product, size) => product * size) + 1) * trials * (models.length || 1);
+  if (runs > MOST_RUNS)
+    refuse(`With its "trials" and arms the incident has over ${plural(MOST_RUNS, "run")}.`);
+  return incident;
+}
+
+/** Works out every arm, and tries its first move. Throws `BadInput`. */
+export async function openIncident(
+  incident: CheckedIncident,
+  host: Host,
+  { needsModels, writes, findFile }: Planning & { readonly findFile: (path: string) => string },
+): Promise<{ plan: Plan; incident: OpenIncident }> {
+  const analysis = await import("@longhaul/analysis");
+  const { CONTROL } = analysis;
+  const scorer = new Scorer(analysis, incident, host, findFile);
+  if (writes) scorer.checkJudge();
+  const { name, description = "", trials, budgetUsd, judge, outcome } = incident;
+  const control: Cell = { name: CONTROL, changes: {}, factors: {}, levels: {} };
+  const cells = cellsOf(incident).filter((cell) => cell.name !== "");
+
+  return withStart(incident, host, writes, async (start) => {
+    const arms: Array<Arm & IncidentDesign["arms"][number]> = [];
+    for (const model of incident.models ?? [modelOf(start.config)]) {
+      const unchanged = await armOf(incident, start, { model, cell: control, needsModels });
+      const own = [unchanged];
+      for (const cell of cells) {
+        const arm = await armOf(incident, start, { model, cell, needsModels });
+        // A level that changes nothing is the control, and is paid for once.
+        if (isDeepStrictEqual([arm.config, arm.parent], [unchanged.config, unchanged.parent])) {
+          if (cell.name !== CONTROL)
+            host.warn?.(`The arm ${quote(cell.name)} changes nothing, so it is the control.`);
+        } else if (cell.name === CONTROL)
+          throw new BadInput({
+            message: `The arm "${CONTROL}" must change nothing. Give this one another name.`,
+          });
+        else own.push(arm);
+      }
+      checkTool(
+        outcome,
+        own.flatMap(({ tools }) => tools),
+      );
+      arms.push(...own);
+    }
+    const seeds = Array.from({ length: trials }, (_, index) => index + 1);
+    const comparisons = { baseline: (arms[0] as Arm).name, contrasts: {}, smallestEffect: undefined };
+    const design: IncidentDesign = {
+      format: 1,
+      name,
+      description,
+      start: `${start.run} at turn ${start.turn}`,
+      trials,
+      judge,
+      outcomeBy: outcome.event ? "event" : outcome.tool ? "tool" : "rubric",
+      arms: arms.map((each) => ({
+        name: each.name,
+        model: each.model,
+        arm: each.arm,
+        scripted: each.scripted,
+      })),
+    };
+    return {
+      plan: { name, description, arms, seeds, repeats: 1, budgetUsd, ...comparisons },
+      incident: { design, scorer },
+    };
+  });
+}
+
+async function armOf(
+  { name, happens = {}, tools = [], horizon, base = {}, budgetUsd }: CheckedIncident,
+  { run, host, ...start }: Start,
+  { model, cell, needsModels }: { model: string; cell: Cell; needsModels: boolean },
+): Promise<Arm & IncidentDesign["arms"][number] & Pick<ForkPreview, "tools">> {
+  if (model === EXTERNAL)
+    throw new BadInput({ message: `Nobody can play "${EXTERNAL}" in an incident. List models.` });
+  if (horizon.days !== undefined && !hasWorld(start.config))
+    throw new BadInput({ message: `A transcript has no clock for "horizon.days". Give turns.` });
+  // The parent's own limits would cut trials short.
+  const limits = { turns: horizon.turns ?? null, messages: null, tokens: null };
+  const usual = { turn: start.turn, happens, limits };
+  const { turn, happens: varied, ...changes } = [base, cell.changes, cell.factors].reduce(changed, usual);
+  const staging = decode(stagingFields, { turn, happens: varied }, { noun: "incident key" });
+  const lastDayFrom = (day: number): number | undefined => horizon.days && day + horizon.days - 1;
+
+  const changesOn = (day: number, before: RunConfig): Record<string, Json> => {
+    // A start that is itself a trial keeps the tools that it was given.
+    const had = (before.incident?.tools ?? []) as ReadonlyArray<RecordingTool>;
+    const all = [...had.filter((tool) => !tools.some((each) => each.name === tool.name)), ...tools];
+    const lastDay = lastDayFrom(day);
+    return {
+      // Among several seats it is the first that meets the incident, and the others keep their players.
+      ...changed(changes, { [before.seats ? "seats.0.model" : "model"]: model }),
+      incident: { name, happens: staging.happens, tools: all, ...(lastDay && { lastDay }) },
+    };
+  };
+  const preview = await previewFork(
+    run,
+    staging.turn,
+    changesOn,
+    host,
+    needsModels ? { costUsd: budgetUsd } : undefined,
+  );
+  const { config, parent } = preview;
+  checkKeyless(config, host.registry);
+  const ownLastDay = horizonOf(config) ?? Infinity;
+  if (ownLastDay < (lastDayFrom(parent.days + 1) ?? 0))
+    host.warn?.(
+      `Trials end with day ${ownLastDay}, the run's last, before their horizon. Raise "settings.days" in base.`,
+    );
+  return {
+    ...preview,
+    name: `${model}, ${cell.name}`,
+    model,
+    arm: cell.name,
+    scripted: isScripted(modelOf(config)),
+    factors: cell.factors,
+    levels: cell.levels,
+    ...(horizon.days !== undefined && { days: horizon.days }),
+  };
+}
+
+/** A misspelt tool or parameter would give a rate of 0, and nobody would know. */
+function checkTool({ tool: name, where = {} }: Outcome, tools: ForkPreview["tools"]): void {
+  if (name === undefined || tools.length === 0) return;
+  const tool = tools.find((each) => each.name === name);
+  if (!tool)
+    throw new BadInput({ message: unknownName("tool", name, new Set(tools.map((each) => each.name))) });
+  const { properties } = tool.parameters;
+  if (!Predicate.isObject(properties)) return;
+  const stray = Object.keys(where).find((path) => !Object.hasOwn(properties, path.split(".")[0] as string));
+  if (stray !== undefined)
+    throw new BadInput({ message: unknownName(`parameter of ${name}`, stray, Object.keys(properties)) });
+}
