@@ -10,8 +10,8 @@ import { forkWith, linesOf, rowsOf, take } from "./transcripts-support.ts";
 
 const IN_STOCK = `7 units of crème. ${"All are in date. ".repeat(20)}`;
 let logs: string;
-const logOf = (format: string): string =>
-  join(logs, readdirSync(logs).find((name) => name.endsWith(format)) ?? "");
+const logOf = (format: string, folder = logs): string =>
+  join(folder, readdirSync(folder).find((name) => name.endsWith(format)) ?? "");
 
 beforeAll(async () => {
   logs = mkdtempSync(join(tmpdir(), "longhaul-inspect-"));
@@ -49,6 +49,18 @@ it.each([".eval", ".json"])("imports, queries and forks a %s log that Inspect wr
     "stock failed: There is no tea.",
   ]);
   expect(linesOf(requests[1]?.messages).at(-1)).toBe(`stock: ${IN_STOCK}`);
+});
+
+it("puts back the call with which an agent submitted", async () => {
+  const { id, options, warnings } = await take(logOf(".eval", join(logs, "react")));
+  expect(warnings).toEqual([
+    "Left out: score (1). In 2 runs.",
+    "Changed: submitting call put back (1). In 2 runs.",
+  ]);
+  const query = `SELECT tool, arguments, result, usage_estimated
+    FROM turns JOIN tool_calls USING (run_id, turn) WHERE run_id = '${id}' AND turn = 3`;
+  expect(await rowsOf(query, options)).toEqual([["submit", '{"answer":"7"}', "7", false]]);
+  expect(await rowsOf("FROM findings", options)).toEqual([]);
 });
 
 it("does the same from the command line", async () => {

@@ -4,6 +4,7 @@ import { audit, call, checkRun, fork, probe, report, run } from "longhaul";
 import { checkEnvironment } from "longhaul/testkit";
 import { describe, expect, it } from "vitest";
 import { calling, player, saying, tempFolder } from "../../longhaul/test/support.ts";
+import { serve } from "../../models/test/support.ts";
 import {
   assistant,
   CHAT,
@@ -157,6 +158,23 @@ describe("a fork of one", () => {
       ["scripted/random", false],
     ]);
   });
+
+  it.each(["anthropic", "openai", "google", "openrouter", "compatible"] as const)(
+    "is accepted by a strict mock of %s",
+    async (protocol) => {
+      const mock = await serve(protocol, { model: player(() => saying("Done.")), keepRequests: true });
+      const thinking = {
+        ...assistant(null, ["functions.stock:0", "stock"], ["", "no such.tool"]),
+        reasoning_content: "Hm",
+      };
+      const messages = [user("Any tea?"), thinking, result("functions.stock:0", "3 units")];
+      const { id, options } = await take(fileOf({ model: mock.model, messages }));
+      const forks = await fork(id, { ...options, changes: { modelOptions: { reasoningEffort: "low" } } });
+      expect(mock.rejections).toEqual([]);
+      expect(forks).toMatchObject([{ status: "finished", turns: 1 }]);
+      expect(mock.requests[0]?.body).toMatch(/Any tea\?.*3 units/);
+    },
+  );
 
   it("is refused where it would play nothing, or a change would have no effect", async () => {
     const taken = await take(fileOf(CHAT));

@@ -8,11 +8,18 @@ import { isInspectLog, readSample } from "./inspect.ts";
 import { type Placed, parseJson } from "./json.ts";
 import { bad, MOST_BYTES, MOST_UNPACKED, TOO_BIG } from "./limits.ts";
 
+/** As far as Zstandard's own decoder goes by default. */
+const MOST_WINDOW_BITS = 27;
+
 /** By the numbers of PKWARE's APPNOTE, 4.4.5. None unpacks more than the size that the member declares. */
 const METHODS: Readonly<Record<number, (packed: Buffer, size: number) => Buffer>> = {
   0: (packed) => packed,
   8: (packed, size) => inflateRawSync(packed, { maxOutputLength: size || 1 }),
   93(packed, size) {
+    // The decoder moves its whole window for each block. RFC 8878, 3.1.1.1.
+    const isSingleSegment = (packed.readUInt8(4) & 0x20) !== 0;
+    if (!isSingleSegment && 10 + (packed.readUInt8(5) >> 3) > MOST_WINDOW_BITS)
+      throw new RangeError("Its Zstandard window is too large.");
     const unpacked = Buffer.alloc(size);
     let length = 0;
     // Throws a `RangeError` once a block no longer fits.

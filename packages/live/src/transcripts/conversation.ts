@@ -49,14 +49,15 @@ export function conversationOf({ place, model, entries, tools: listed, notes }: 
   }
 
   const exchanges = exchangesOf(calls, answers, notes);
-  const tools = toolsOf(listed, notes);
-  const isInferred = tools.length === 0 && calls.length > 0;
+  const declared = toolsOf(listed, notes);
+  const isInferred = declared.length === 0 && calls.length > 0;
+  const tools = isInferred ? inferTools(exchanges, notes) : declared;
   return {
     place,
     model: model ?? replies.find(({ servedModel }) => servedModel)?.servedModel,
     transcript: {
       briefing: briefing.join("\n\n"),
-      tools: isInferred ? inferTools(exchanges) : tools,
+      tools,
       said,
       exchanges,
     },

@@ -7,6 +7,7 @@ import { firstText, isList, isObject, type JsonObject, listIn, objectIn, type Pl
 import { bad, MOST_CHARACTERS, TOO_LONG } from "./limits.ts";
 import { entriesOf, factsOf } from "./messages.ts";
 import { Notes } from "./notes.ts";
+import { choiceOf, withSubmissions } from "./submissions.ts";
 
 const ATTACHMENT = "attachment://";
 /** They repeat the messages, or say how Inspect went about its work. */
@@ -40,7 +41,8 @@ export function readSample({ value, place: where }: Placed, log: JsonObject): Re
   byMessage.delete(undefined);
 
   const used = new Set<JsonObject>();
-  const entries = numbered(messages.map(resolve), place, "message").flatMap((message) => {
+  const whole = withSubmissions(messages.map(resolve), events, resolve, notes);
+  const entries = numbered(whole, place, "message").flatMap((message) => {
     const event = byMessage.get(objectIn(message.value).id);
     return entriesOf(message, notes).map((entry) => {
       if (entry.role !== "assistant" || !event) return entry;
@@ -60,10 +62,6 @@ export function readSample({ value, place: where }: Placed, log: JsonObject): Re
   const { message: error } = objectIn(sample.error);
   const ending = error ? [`The sample ended with an error: ${quote(error)}`] : [];
   return { ...recorded, warnings: [...recorded.warnings, ...ending] };
-}
-
-function choiceOf(event: JsonObject): JsonObject {
-  return objectIn(listIn(objectIn(event.output).choices)[0]);
 }
 
 function factsOfEvent(event: JsonObject): Omit<RecordedReply, "parts"> {

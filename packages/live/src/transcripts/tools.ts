@@ -28,8 +28,9 @@ export function toolsOf(listed: ReadonlyArray<Json>, notes: Notes): ToolSpec[] {
 }
 
 /** As far as calls show them: each argument that was ever given, with its type if it had only one. */
-export function inferTools(exchanges: ReadonlyArray<Exchange>): ToolSpec[] {
+export function inferTools(exchanges: ReadonlyArray<Exchange>, notes: Notes): ToolSpec[] {
   const usable = exchanges.filter(({ tool }) => USABLE_NAME.test(tool));
+  notes.leaveOut("inferred tool of a call whose name providers refuse", exchanges.length - usable.length);
   return [...groupBy(usable, ({ tool }) => tool)].map(([name, calls]) => {
     const given = calls.flatMap((call) => Object.entries(argumentsIn(call)));
     const properties = [...groupBy(given, ([key]) => key)].map(([key, uses]) => {
