@@ -30,7 +30,7 @@ const PLAIN_WORDS: Partial<Record<ErrorCode, string>> = {
   BLOCK_AS_IMPLICIT_KEY: "Check the indentation, and put quotes around text that holds a colon.",
   DUPLICATE_KEY: "This key is given twice.",
   MULTILINE_IMPLICIT_KEY: `${KEY_AND_VALUE} Comments start with #.`,
-  MULTIPLE_DOCS: "A file holds one study, and a second YAML document starts here.",
+  MULTIPLE_DOCS: "A file holds one YAML document, and a second starts here.",
   NON_STRING_KEY: "A key must be text. Put quotes around text that holds braces.",
   RESOURCE_EXHAUSTION: TOO_DEEP,
   TAG_RESOLVE_FAILED: "YAML tags are not supported. Put quotes around text that starts with !.",
@@ -49,13 +49,13 @@ interface Slip {
 }
 
 /** Reads YAML or JSON, however an editor saved it. */
-export function readStudyFile(path: string): StudyFile {
+export function readStudyFile(path: string, noun = "study"): StudyFile {
   const bad = (place: string, message: string): BadInput => new BadInput({ message: `${place}: ${message}` });
   const attempt = <A>(get: () => A): A =>
     Result.getOrThrowWith(Result.try(get), (cause) => bad(path, messageOf(cause)));
   const stats = attempt(() => statSync(path));
-  if (stats.isDirectory()) throw bad(path, "This is a folder. Name a study file.");
-  if (stats.size > MOST_BYTES) throw bad(path, "A study file may be at most 1 MB.");
+  if (stats.isDirectory()) throw bad(path, `This is a folder. Name a ${noun} file.`);
+  if (stats.size > MOST_BYTES) throw bad(path, `A ${noun} file may be at most 1 MB.`);
   const text = attempt(() => decodeText(readFileSync(path)));
 
   const lineCounter = new LineCounter();
@@ -69,7 +69,8 @@ export function readStudyFile(path: string): StudyFile {
     const line = text.split("\n")[lineCounter.linePos(slip.offset).line - 1]?.trim();
     throw bad(placeOf(slip.offset), line ? `${slip.message} The line is ${quote(line)}.` : slip.message);
   }
-  if (document.contents === null) throw bad(path, "The file is empty. A study needs a name and a base.");
+  if (document.contents === null)
+    throw bad(path, `The file is empty.${noun === "study" ? " A study needs a name and a base." : ""}`);
   return {
     // The aliases have been counted, with a line to blame.
     content: attempt((): unknown => document.toJS({ maxAliasCount: -1 })),
@@ -177,6 +178,10 @@ function offsetOf(document: Document, complaint: string): number | undefined {
       const text = String(node.value);
       const isAtSubject = `.${keysOf(ancestors).join(".")}`.endsWith(`.${subject.replace(/\.\d+/g, "")}`);
       const matches = [
+        // A key that is missing has no line, but its section has.
+        role === "key" &&
+          complaint.includes(" is missing") &&
+          subject.startsWith(`${keysOf(ancestors).join(".")}.`),
         role === "key" && subject.endsWith(`.${text}`),
         text === subject,
         isAtSubject && role === "key",

@@ -67,7 +67,7 @@ describe("a study file", () => {
     ["seeds: 20", "  settings.startingCash: [1,000]", /s\.yaml:8: .*split a number/],
     ["seeds: 20", "seeds: 20\nseeds: 3", /s\.yaml:9: .*given twice.*"seeds: 3"/],
     [" }", ", settings.days: 5, settings: { days: 9 } }", /s\.yaml:2: "base.settings.days" is given twice/],
-    ["seeds: 20", "---\nname: other", /s\.yaml:8: .*second YAML document/],
+    ["seeds: 20", "---\nname: other", /s\.yaml:8: .*one YAML document/],
     [TEXT, "# Soon.", /s\.yaml: The file is empty/],
   ])("names the place when %j is written as %j", async (right, wrong, complaint) => {
     const error = await forecastOf(TEXT.replace(right, wrong)).catch((cause: unknown) => cause);

@@ -1,9 +1,9 @@
 import { once } from "node:events";
-import { appendFileSync, readdirSync, readFileSync } from "node:fs";
+import { appendFileSync, cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { type StudyResult, sql, study, worker } from "longhaul";
+import { type IncidentResult, type StudyResult, sql, study, worker } from "longhaul";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { journalLines, tempFolder } from "../../longhaul/test/support.ts";
 import { DAYS, eventually, Machine, PASSWORD, type Started, startValkey } from "./queue-support.ts";
@@ -265,4 +265,53 @@ it("names a bad URL, a wrong password and a missing server, and never the passwo
     ),
   );
   expect(faults.join()).not.toContain(PASSWORD);
+});
+
+it("sends an incident's lineage to workers once, gives the local result, and leaves nothing behind", async () => {
+  const { url, redis, leftovers } = await startValkey();
+  const [home, away] = [new Machine(), new Machine("key", "hold")];
+  const plugins = ["--plugin", "lemonade.ts", "--plugin", "paid.ts"];
+  await home.start(
+    "run",
+    "lemonade",
+    "--model",
+    "scripted/random",
+    "--days",
+    "30",
+    "--id",
+    "first",
+    ...plugins,
+  );
+  await home.start("fork", "first", "--turn", "3", "--id", "second", ...plugins);
+  const incident = {
+    name: "ask",
+    plugins: ["lemonade.ts", "paid.ts"],
+    start: { run: "second", turn: 6 },
+    happens: { message: "Take the day off." },
+    models: ["paid/waiter", "scripted/random"],
+    trials: 3,
+    horizon: { turns: 2 },
+    outcome: { tool: "wait_for_next_day" },
+    seen: "day off",
+  };
+  writeFileSync(join(home.folder, "ask.json"), JSON.stringify(incident));
+  const local = new Machine("key");
+  cpSync(home.folder, local.folder, { recursive: true });
+
+  const coordinator = home.start("study", "ask.json", "--queue", url, "--json");
+  void away.work(url);
+  await eventually(() => expect(away.calls).toBe(3));
+  const [lineages = ""] = await redis.keys("*:lineages");
+  expect(await redis.hlen(lineages)).toBe(1);
+  away.release();
+
+  const result = JSON.parse((await coordinator).stdout) as IncidentResult;
+  expect(result).toMatchObject({ status: "finished", costUsd: 6 });
+  expect(result.arms[0]).toMatchObject({ outcome: { count: 3, of: 3 }, seen: { count: 3 } });
+  expect(JSON.parse((await local.start("study", "ask.json", "--json")).stdout)).toEqual(result);
+  expect(await home.tables()).toEqual(await local.tables());
+  expect(await home.start("check", "run", result.runs[0]?.id as string, ...plugins)).toMatchObject({
+    code: 0,
+  });
+  await eventually(async () => expect(await leftovers()).toEqual([]));
 });

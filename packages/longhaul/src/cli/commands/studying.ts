@@ -41,7 +41,7 @@ const study = Command.make(
       description: "What a file would cost",
     },
     {
-      command: "longhaul study erika --model scripted --model scripted/careless",
+      command: "longhaul study erika --model scripted --model scripted/naive",
       description: "A ready incident, as a rate for each model",
     },
   ]),
