@@ -5,7 +5,7 @@ import { build } from "esbuild";
 import { emitDeclarations } from "./declarations.js";
 import { readManifest } from "./workspaces.js";
 
-const { dependencies = {}, exports } = readManifest(".");
+const { dependencies = {}, exports = {} } = readManifest(".");
 const source = "packages/longhaul/src";
 const exported = Object.values(exports).flatMap((target) =>
   typeof target === "string" ? [] : [basename(target.default, ".js")],

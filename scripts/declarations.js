@@ -14,14 +14,19 @@ export function emitDeclarations(outDir) {
   execFileSync(process.execPath, [TSC, "--project", "tsconfig.types.json", "--outDir", outDir], {
     stdio: "inherit",
   });
-  const workspaces = listWorkspaces(".");
+  const entries = listWorkspaces(".").flatMap(({ name, folder, exports = {} }) =>
+    Object.entries(exports).map(([entry, target]) => ({
+      specifier: name + entry.slice(1),
+      source: join(folder, typeof target === "string" ? target : target.default),
+    })),
+  );
   for (const name of readdirSync(outDir, { recursive: true, encoding: "utf8" })) {
     if (!name.endsWith(".d.ts")) continue;
     const file = join(outDir, name);
     let text = readFileSync(file, "utf8");
-    for (const workspace of workspaces) {
-      const path = relative(dirname(file), join(outDir, workspace.folder, "src/index.js"));
-      text = text.replaceAll(`"${workspace.name}"`, `"./${path.replaceAll(sep, "/")}"`);
+    for (const { specifier, source } of entries) {
+      const path = relative(dirname(file), join(outDir, source.replace(/\.ts$/, ".js")));
+      text = text.replaceAll(`"${specifier}"`, `"./${path.replaceAll(sep, "/")}"`);
     }
     writeFileSync(file, text);
   }

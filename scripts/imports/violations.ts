@@ -77,7 +77,9 @@ function faultInWorkspace(use: Use, target: Workspace, { offered }: Repository):
   if (![CORE, ...layer.imports].some((pattern) => covers(pattern, target.folder))) {
     return `${workspace.folder} may not import ${target.folder}`;
   }
-  if (specifier !== target.name) return `${specifier} reaches past the index of ${target.name}`;
+  // Outside plugins have only the index.
+  const isEntry = !layer.plugin && Object.hasOwn(target.exports ?? {}, specifier.replace(target.name, "."));
+  if (specifier !== target.name && !isEntry) return `${specifier} reaches past the index of ${target.name}`;
   // Nx builds its project graph from these lists.
   if (!workspace.dependencies?.[target.name]) {
     return `${target.name} is missing from ${workspace.folder}/package.json`;
