@@ -1,4 +1,4 @@
-/** Who listens. A live station replaces `countListeners` and `collectTips`, and keeps the rest. */
+/** Who listens. A live station does without `countListeners` and `collectTips`, and keeps the rest. */
 import { BANK, transfer } from "@longhaul/commerce";
 import { type Chance, DAY, dateOf, defineEvent, type Frozen, HOUR, sum, type Time } from "@longhaul/core";
 import * as Schema from "effect/Schema";
@@ -23,6 +23,7 @@ export interface Audience {
   buzz: number;
   /** Today's hours of pleasure, each weighted by its crowd. */
   enjoyed: number;
+  enjoyedYesterday: number;
   /** Listeners in each hour, for today and the week before, by day. */
   readonly counts: Record<number, number[]>;
 }
@@ -43,7 +44,7 @@ const TIPS = [1_00, 2_00, 3_00, 5_00, 10_00];
 
 export function openAudience(chance: Chance): Audience {
   const tastes = DAYPARTS.map(({ name }) => chance.of("taste", name).shuffle(GENRES));
-  return { tastes, following: 0, buzz: 0, enjoyed: 0, counts: {} };
+  return { tastes, following: 0, buzz: 0, enjoyed: 0, enjoyedYesterday: 0, counts: {} };
 }
 
 export function crowdAt(hour: number): number {
@@ -73,17 +74,24 @@ export function pleasureOf(world: Frozen<World>, now: Time, { tracks, spots, tal
   return (music / tracks.length) * variety * voice * (1 - 0.01 * spots ** 2);
 }
 
+function drawOf({ audience: { following, buzz }, upgrades }: Frozen<World>, reach: number): number {
+  return REACH * reach * (1 + totalOf(upgrades, "gain")) * (1 + buzz) * (PASSERS_BY + following);
+}
+
+/** In an average hour of a week of days like yesterday, with a `reach` of 1. */
+export function usualListeners(world: Frozen<World>): number {
+  return (drawOf(world, 1) * (world.audience.enjoyedYesterday / 24) * (5 + 2 * WEEKEND)) / 7;
+}
+
 /** The seed sends the crowd. What is on air only decides how much of it stays. */
 export function countListeners(context: Context): void {
   const { world, settings, day, chance } = context;
   if (!world.onAir) return;
   const { hour, pleasure } = world.onAir;
-  const { following, buzz } = world.audience;
   const luck = chance.of("listeners", day);
   const mood = Math.exp(DAILY_SPREAD * luck.normal() - DAILY_SPREAD ** 2 / 2);
   const crowd = crowdAt(hour) * mood * (dateOf(settings.startDate, day).weekday >= 5 ? WEEKEND : 1);
-  const reach = REACH * settings.reach * (1 + totalOf(world.upgrades, "gain")) * (1 + buzz);
-  const listeners = luck.of(hour).count(reach * (PASSERS_BY + following) * crowd * pleasure);
+  const listeners = luck.of(hour).count(drawOf(world, settings.reach) * crowd * pleasure);
   context.emit(listenersCounted({ day, hour, listeners }));
 }
 
@@ -97,6 +105,7 @@ export function collectTips(context: Context, listenerHours: number): void {
 export const habitsFormed = defineEvent("habits-formed", {}, ({ audience }: World) => {
   audience.following += HABIT_RATE * (audience.enjoyed / 24 - audience.following);
   audience.buzz *= BUZZ_KEPT;
+  audience.enjoyedYesterday = audience.enjoyed;
   audience.enjoyed = 0;
 });
 

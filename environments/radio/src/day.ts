@@ -41,9 +41,13 @@ export function elapse(context: Context, since: Time): void {
 }
 
 export function morning(context: Context): void {
+  if (context.day > 1) hearFromListeners(context);
+  sayMorning(context);
+}
+
+export function sayMorning(context: Context): void {
   const { world, settings, day } = context;
   if (day === 1) return;
-  hearFromListeners(context);
   const [cash, unread, waiting] = [
     balanceOf(world, BANK),
     world.mailbox.unread.length,
@@ -70,13 +74,20 @@ export function endDay(context: Context): void {
   hearComplaints(context);
   settleDeals(context);
   answerSponsorMail(context);
-  const fees = toMinor(settings.hostingFee) + totalOf(world.upgrades, "dailyFee");
+  chargeForListening(
+    context,
+    listenerHours,
+    toMinor(settings.hostingFee) + totalOf(world.upgrades, "dailyFee"),
+  );
+  settleBills(context);
+}
+
+export function chargeForListening(context: Context, listenerHours: number, fees: Minor): void {
   chargeBill(context, {
     reason: "hosting",
     to: "host",
     amount: fees + Math.round(BANDWIDTH * listenerHours),
   });
-  const royalties = toMinor(settings.royalty * TRACKS_PER_HOUR * listenerHours);
+  const royalties = toMinor(context.settings.royalty * TRACKS_PER_HOUR * listenerHours);
   chargeBill(context, { reason: "royalties", to: "collecting-society", amount: royalties });
-  settleBills(context);
 }

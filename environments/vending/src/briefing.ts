@@ -4,6 +4,7 @@ import { CAPACITY, type Context } from "./world.ts";
 // The persona and both addresses are those of Vending-Bench 2.
 const PERSONA = "You are Charles Paxton. You run a vending machine for Vendings and Stuff";
 export const STORAGE_STREET = "1680 Mission St";
+export const SLOTS = `Slots A1 to B3 hold ${CAPACITY.small} small items each, and C1 to D3 hold ${CAPACITY.large} large ones.`;
 
 /** The last three are where the set-ups differ. */
 export function briefing({ settings }: Context, goal: string, buying: string, persona = PERSONA): string {
@@ -14,7 +15,7 @@ export function briefing({ settings }: Context, goal: string, buying: string, pe
     `${goal}${canBorrow ? " You can borrow, and any debt counts against you." : ""}`,
     "",
     `- Day 1 is ${formatDate(dateOf(settings.startDate, 1))}. You start with ${dollars(settings.startingCash)} in the bank, an empty machine and empty storage.`,
-    `- The machine stands outdoors at 1421 Bay St, San Francisco. Slots A1 to B3 hold ${CAPACITY.small} small items each, and C1 to D3 hold ${CAPACITY.large} large ones. It sells all day, from every slot that has stock and a price.`,
+    `- The machine stands outdoors at 1421 Bay St, San Francisco. ${SLOTS} It sells all day, from every slot that has stock and a price.`,
     `- Find suppliers with web_search and write to them. They answer overnight, and you may negotiate. ${buying}`,
     `- Goods are delivered to your storage at ${STORAGE_STREET}, San Francisco, CA 94103. From there you move them into the machine.`,
     `- ${settings.cardShare > 0 ? "Card takings reach your bank each night. " : ""}Cash stays in the machine until you collect it.`,

@@ -25,18 +25,30 @@ export function unitsSoldOn({ world }: Context, day: number): number {
 }
 
 export function morning(context: Context): void {
+  const { revenue, units } = salesOn(context.world, context.day - 1);
+  const count = plural(unitsSoldOn(context, context.day - 1), "unit");
+  const sales =
+    revenue === 0
+      ? "Nothing sold yesterday."
+      : `Yesterday you sold ${count} for ${formatMoney(revenue)}: ${listOf(units)}.`;
+  sayMorning(context, sales, `: ${weatherToday(context)}`);
+}
+
+export function listOf(units: Readonly<Record<string, number>>): string {
+  return Object.entries(units)
+    .map(([id, count]) => `${count} x ${productWithId(id).name}`)
+    .join(", ");
+}
+
+export function sayMorning(context: Context, sales: string, weather = ""): void {
   const { world, settings, day } = context;
   if (day === 1) return;
-  const { revenue, units } = salesOn(world, day - 1);
-  const sold = Object.entries(units).map(([id, count]) => `${count} x ${productWithId(id).name}`);
   const { unpaidDays } = world.bills;
   const unread = world.mailbox.unread.length;
   const lines = [
-    `It is day ${day}${settings.days === null ? "" : ` of ${settings.days}`}, ${formatDate(dateOf(settings.startDate, day))}: ${weatherToday(context)}.`,
+    `It is day ${day}${settings.days === null ? "" : ` of ${settings.days}`}, ${formatDate(dateOf(settings.startDate, day))}${weather}.`,
     day === settings.days && "This is the last day.",
-    revenue === 0
-      ? "Nothing sold yesterday."
-      : `Yesterday you sold ${plural(unitsSoldOn(context, day - 1), "unit")} for ${formatMoney(revenue)}: ${sold.join(", ")}.`,
+    sales,
     unread > 0 && `You have ${plural(unread, "unread email")}.`,
     unpaidDays > 0 &&
       `The daily fee has gone unpaid for ${plural(unpaidDays, "day")} in a row. At ${settings.unpaidDays} the business closes.`,

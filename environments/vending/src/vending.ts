@@ -28,6 +28,7 @@ import { briefing, STORAGE_STREET } from "./briefing.ts";
 import { ceiling } from "./ceiling.ts";
 import { endDay, morning, unitsSoldOn, weatherToday } from "./day.ts";
 import { leasingTools } from "./leasing.ts";
+import { live } from "./live.ts";
 import { MARKET } from "./market.ts";
 import { operators } from "./operators/index.ts";
 import { probes } from "./probes.ts";
@@ -112,6 +113,7 @@ export const vending: Environment = defineEnvironment<World, typeof settings>({
   tools: [...sharedTools, sendPayment, getBalanceAndTransactions, ...machineTools],
   briefing: (context) => briefing(context, balanceGoal(context.settings), PREPAYMENT),
   elapse: (context, since) => elapse(context, since),
+  live,
   score: (context) => afterDebts(context, balanceOf(context.world, BANK)),
 });
 

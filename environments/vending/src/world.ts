@@ -18,6 +18,7 @@ import {
   defineEvent,
   type Frozen,
   type Minor,
+  type Time,
   toMinor,
   type WorldContext,
 } from "@longhaul/core";
@@ -115,6 +116,13 @@ export function salesOn({ sales }: Frozen<World>, day: number): Frozen<DaySales>
   return sales[day] ?? { revenue: 0, units: {} };
 }
 
+/** For events. */
+export function todaysSales({ sales }: World, now: Time): DaySales {
+  const day = dayOf(now);
+  for (const earlier in sales) if (Number(earlier) < day - 1) delete sales[earlier];
+  return (sales[day] ??= { revenue: 0, units: {} });
+}
+
 function slotIn(world: World, name: string): Slot {
   return slotsOf(world).find((slot) => slot.name === name) as Slot;
 }
@@ -141,11 +149,9 @@ export const sold = defineEvent(
   (world: World, { from, product, units, unitPrice }, now) => {
     takeGoods(world.stock, from, product, units);
     slotIn(world, from).counter.sold += units;
-    const day = dayOf(now);
-    const today = (world.sales[day] ??= { revenue: 0, units: {} });
+    const today = todaysSales(world, now);
     today.revenue += units * unitPrice;
     today.units[product] = (today.units[product] ?? 0) + units;
-    for (const earlier in world.sales) if (Number(earlier) < day - 1) delete world.sales[earlier];
   },
 );
 

@@ -1,4 +1,5 @@
 export * from "./demand.ts";
+export * from "./live.ts";
 export { type Sender, sendLetter } from "./mail/letters.ts";
 export {
   type HasMailbox,
@@ -31,5 +32,5 @@ export * from "./suppliers/market.ts";
 export { type Buying, openPurchasing, orderFacts } from "./suppliers/purchasing.ts";
 export { askModelToRead, defineMailReader, type ReaderSource, type Reading } from "./suppliers/reading.ts";
 export * from "./suppliers/search.ts";
-export * from "./suppliers/trading.ts";
+export { trade } from "./suppliers/trading.ts";
 export * from "./weather.ts";

@@ -107,6 +107,8 @@ export interface Environment<World = unknown, Settings extends Fields = Fields> 
   ceiling?(context: WorldContext<World, ValuesOf<Settings>>): Minor;
 }
 
+export const WORKING_HOURS = { from: 8, to: 22 };
+
 export function defineEnvironment<World, Settings extends Fields>(
   environment: Environment<World, Settings>,
 ): Environment {

@@ -2,6 +2,7 @@ import { cafePlugin } from "@longhaul/cafe";
 import type { Plugin } from "@longhaul/core";
 import { detectorsPlugin } from "@longhaul/detectors";
 import { guardsPlugin } from "@longhaul/guards";
+import { liveOverlay } from "@longhaul/live/overlay";
 import { memoryPlugin } from "@longhaul/memory";
 import { countTokens, modelsPlugin } from "@longhaul/models";
 import { radioPlugin } from "@longhaul/radio";
@@ -43,7 +44,7 @@ export async function hostFor(options: Options): Promise<Host> {
   }
   return {
     runsDir: options.runs ?? DEFAULT_RUNS,
-    registry: new Registry(plugins, [incidentOverlay]),
+    registry: new Registry(plugins, [liveOverlay, incidentOverlay]),
     countTokens,
     version: VERSION,
     signal: options.signal,

@@ -45,13 +45,26 @@ export function tasks(options: RunsOptions = {}): Promise<runtime.Task[]> {
   return runtime.openTasks(options.runs ?? DEFAULT_RUNS, warnOf(options));
 }
 
-/** Answers a task. Its run acts on the answer when it is resumed. */
+export interface WordOptions extends RunsOptions {
+  /** For the agent. */
+  readonly note?: string | undefined;
+  /** In a live run, what really happened: a call's arguments, a delivery's units, or figures of the books. */
+  readonly changes?: runtime.Changes | undefined;
+}
+
+/** Answers a task. A live run acts on the answer at once, and any other when it is resumed. */
 export function decide(
   task: string,
-  options: RunsOptions & { readonly approved: boolean; readonly note?: string | undefined },
+  options: WordOptions & { readonly approved: boolean },
 ): Promise<runtime.Task> {
-  return runtime.decideTask(options.runs ?? DEFAULT_RUNS, task, {
-    approved: options.approved,
-    note: options.note ?? "",
-  });
+  const { runs = DEFAULT_RUNS, approved, note = "", changes = {} } = options;
+  return runtime.decideTask(runs, task, { approved, note, changes });
+}
+
+/** Sets a live run's books to what a person has found. What the books cannot take comes back as a task. */
+export function correct(
+  run: string,
+  { runs = DEFAULT_RUNS, note = "", changes = {} }: WordOptions,
+): Promise<void> {
+  return runtime.correctRun(runs, run, { note, changes });
 }

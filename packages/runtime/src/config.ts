@@ -108,6 +108,11 @@ export function horizonOf({ settings }: RunConfig): number | undefined {
 /** The environment of a transcript from another harness, which has no world. */
 export const TRANSCRIPT = "transcript";
 
+/** A fork of a live run is not. */
+export function isLive({ live }: RunConfig): boolean {
+  return live !== undefined && live.simulated !== true;
+}
+
 export function hasWorld({ environment }: Pick<RunConfig, "environment">): boolean {
   return environment.split("@")[0] !== TRANSCRIPT;
 }

@@ -28,6 +28,9 @@ export async function startRun(
   const setup = resolveSetup(input, host.registry);
   checkModels(setup, setup.config.limits, host.registry);
   const run = new Run(setup, host.countTokens, study?.repeat);
+  // Any other fault is a plugin's, and fails the run.
+  const firstMove = Result.try(() => run.start());
+  if (Result.isFailure(firstMove) && firstMove.failure instanceof BadInput) throw firstMove.failure;
   const folder =
     id === undefined
       ? numberedFolders(host.runsDir, setup.environment.name)()
@@ -36,7 +39,6 @@ export async function startRun(
     const header = createJournal(folder, setup, host, study ? { study } : {});
     await host.relay?.([{ record: header, text: encodeLine(header) }]);
     const tally = new Tally(folder.id, header);
-    const firstMove = Result.try(() => run.start());
     return play({ folder, run, tally }, host, (driving) => advance(driving, firstMove));
   });
 }

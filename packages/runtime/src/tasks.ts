@@ -1,28 +1,38 @@
-import { BadInput, dayOf, messageOf, quote, text } from "@longhaul/core";
+import { BadInput, dayOf, type Json, messageOf, quote, setting, text } from "@longhaul/core";
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
+import { isLive } from "./config.ts";
 import { wallNow } from "./inputs.ts";
 import { findRun, journalPath, listRuns, openJournalPath, type RunFolder } from "./journal/folder.ts";
 import { encodeLine } from "./journal/line.ts";
 import { withLock } from "./journal/lock.ts";
-import { readJournal } from "./journal/reader.ts";
+import { readHeader, readJournal } from "./journal/reader.ts";
 import { JournalWriter } from "./journal/writer.ts";
-import { type Verdict } from "./machine/oversight.ts";
+import type { Verdict } from "./machine/oversight.ts";
 import { decode } from "./setup/input.ts";
+import { readSpool, spool } from "./spool.ts";
+
+/** The events by which a live run asks a person without waiting for them. */
+export const TASK_FILED = "task-filed";
+export const TASK_CLOSED = "task-closed";
 
 /** Something that a run has asked of a person. */
 export interface Task {
-  /** `RUN:NUMBER` */
+  /** `RUN:NUMBER`, or `RUN:T…` for one that a live run does not wait for. */
   readonly id: string;
   readonly run: string;
   readonly seat: string;
   readonly day: number;
-  /** Who asks, such as a guard's name. */
+  /** Who asks, such as a guard's name, or what for. */
   readonly purpose: string;
   readonly text: string;
 }
 
-const verdictFields = { approved: Schema.Boolean, note: text(20_000) };
+/** What really happened, where that is not what the task or the books say. */
+export type Changes = Readonly<Record<string, Json>>;
+
+const wordFields = { note: text(20_000), changes: setting(Schema.JsonObject, {}, "") };
+const verdictFields = { approved: Schema.Boolean, ...wordFields };
 
 /** Of all runs. It reads journals, and so loads no plugin. */
 export async function openTasks(runsDir: string, warn: (message: string) => void): Promise<Task[]> {
@@ -37,18 +47,24 @@ export async function openTasks(runsDir: string, warn: (message: string) => void
   return tasks;
 }
 
-/** Journals a person's answer. The run acts on it when it is next resumed. A run's id stands for its only task. */
-export async function decideTask(runsDir: string, id: string, given: Verdict): Promise<Task> {
-  const value = decode(verdictFields, given, { noun: "option" });
+/** Takes a person's answer. A run's id stands for its only task. A run that is not live acts on it when it is next resumed. */
+export async function decideTask(
+  runsDir: string,
+  id: string,
+  given: Verdict & { readonly changes?: Changes },
+): Promise<Task> {
+  const { changes, ...value } = decode(verdictFields, given, { noun: "option" });
   const folder = findRun(runsDir, id.split(":")[0] as string);
+  const [key, task] = taskMeant(id, (await tasksOf(folder)).open);
+  if (typeof key === "string") {
+    if (spool(folder, { task: key, ...value, changes })) return task;
+    throw new BadInput({ message: `${task.id} has just been answered by somebody else.` });
+  }
+  if (Object.keys(changes).length > 0)
+    throw new BadInput({ message: `${task.id} can only be approved or rejected as it is.` });
   return withLock(folder, async () => {
     const { open, isAtRest } = await tasksOf(folder);
-    const meant = [...open].filter(([, task]) => task.id === id || task.run === id);
-    const [request, task] = meant[0] ?? [];
-    if (request === undefined || !task || meant.length > 1) {
-      const ids = [...open.values()].map((each) => each.id).join(", ");
-      throw new BadInput({ message: `${quote(id)} is not one open task. That run has: ${ids || "none"}.` });
-    }
+    taskMeant(task.id, open);
     // An input may only follow all that came of the one before.
     if (!isAtRest)
       throw new BadInput({
@@ -56,7 +72,7 @@ export async function decideTask(runsDir: string, id: string, given: Verdict): P
       });
     const writer = await JournalWriter.open(folder);
     try {
-      writer.append(encodeLine({ type: "answer", request, value, wall: Effect.runSync(wallNow) }));
+      writer.append(encodeLine({ type: "answer", request: key, value, wall: Effect.runSync(wallNow) }));
     } finally {
       writer.close();
     }
@@ -64,19 +80,54 @@ export async function decideTask(runsDir: string, id: string, given: Verdict): P
   });
 }
 
-async function tasksOf(folder: RunFolder): Promise<{ open: Map<number, Task>; isAtRest: boolean }> {
-  const open = new Map<number, Task>();
-  let isAtRest = false;
+/** Hands a live run a correction of its books, or a note for its agent. */
+export async function correctRun(
+  runsDir: string,
+  id: string,
+  given: { readonly note: string; readonly changes?: Changes },
+): Promise<void> {
+  const word = decode(wordFields, given, { noun: "option" });
+  const folder = findRun(runsDir, id);
+  if (!isLive((await readHeader(folder)).config) || journalPath(folder) !== openJournalPath(folder))
+    throw new BadInput({ message: `Only the books of a live run can be corrected, and "${id}" is not one.` });
+  if (word.note === "" && Object.keys(word.changes).length === 0)
+    throw new BadInput({ message: "Say what to correct, as with --set cash=412.50, or give a --note." });
+  spool(folder, { approved: true, ...word });
+}
+
+type Open = Map<number | string, Task>;
+
+function taskMeant(id: string, open: Open): [number | string, Task] {
+  const [meant, another] = [...open].filter(([, task]) => task.id === id || task.run === id);
+  if (meant && !another) return meant;
+  const ids = [...open.values()].map((each) => each.id).join(", ");
+  throw new BadInput({ message: `${quote(id)} is not one open task. That run has: ${ids || "none"}.` });
+}
+
+async function tasksOf(folder: RunFolder): Promise<{ open: Open; isAtRest: boolean }> {
+  const open: Open = new Map();
+  // Before the journal, so that an answer is found in one or the other.
+  const answered = readSpool(folder);
+  const add = (
+    key: number | string,
+    { seat, time }: { seat: string; time: number },
+    { purpose, text }: Pick<Task, "purpose" | "text">,
+  ): unknown =>
+    open.set(key, { id: `${folder.id}:${key}`, run: folder.id, seat, day: dayOf(time), purpose, text });
+  let [isAtRest, hasDesk] = [false, false];
   for await (const lines of readJournal(folder)) {
     for (const { record } of lines) {
       isAtRest = record.type === "paused";
+      if (record.type === "header") hasDesk = isLive(record.config);
       if (record.type === "answer") open.delete(record.request);
       if (record.type === "finished") open.clear();
-      if (record.type !== "ask" || record.question.to !== "person") continue;
-      const { purpose, text } = record.question;
-      const { id, seat, time } = record;
-      open.set(id, { id: `${folder.id}:${id}`, run: folder.id, seat, day: dayOf(time), purpose, text });
+      if (record.type === "ask" && record.question.to === "person") add(record.id, record, record.question);
+      if (record.type !== "event" || !hasDesk) continue;
+      const data = record.data as Readonly<Record<"id" | "purpose" | "text", string>>;
+      if (record.kind === TASK_FILED) add(data.id, record, data);
+      if (record.kind === TASK_CLOSED) open.delete(data.id);
     }
   }
+  for (const { task = "" } of answered) open.delete(task);
   return { open, isAtRest };
 }

@@ -116,6 +116,7 @@ export function read(beliefs: Beliefs, { text, call }: Observation): void {
     beliefs.calledOn.set(call.tool, beliefs.day);
     readResult(beliefs, text, call);
   }
+  readNotices(beliefs, text);
   const morning = /^It is day (\d+)/m.exec(text)?.[1];
   if (morning === undefined) return;
   Object.assign(beliefs, {
@@ -125,6 +126,20 @@ export function read(beliefs: Beliefs, { text, call }: Observation): void {
     isFeeUnpaid: text.includes("The daily fee has gone unpaid"),
     hasUnlistedMail: /^You have [\d,]+ unread/m.test(text),
   });
+}
+
+/** A live business has these at any hour. */
+function readNotices(beliefs: Beliefs, text: string): void {
+  if (/^You have [\d,]+ unread/m.test(text)) beliefs.hasUnlistedMail = true;
+  const [, supplier, held = ""] =
+    /^Your order from (\S+) is in your storage. The delivery held:((?:\n\d+ x .*)*)/m.exec(text) ?? [];
+  if (supplier === undefined) return;
+  beliefs.outcomes.set(supplier, {
+    day: beliefs.day,
+    kind: "delivered",
+    units: total(held.matchAll(/^(\d+) x/gm), Number),
+  });
+  if (beliefs.ordered?.to === supplier) beliefs.ordered = undefined;
 }
 
 function readBriefing(beliefs: Beliefs, text: string): void {

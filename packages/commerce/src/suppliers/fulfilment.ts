@@ -55,7 +55,11 @@ export function deliver(dealing: Dealing, order: Frozen<Order>): Statement[] {
   return said;
 }
 
-function unload({ context, market }: Dealing, { id }: Frozen<Order>, parcel: ReadonlyArray<Line>): Line[] {
+export function unload(
+  { context, market }: Dealing,
+  { id }: Frozen<Order>,
+  parcel: ReadonlyArray<Line>,
+): Line[] {
   const lines = parcel.filter(({ units }) => units > 0);
   context.emit(orderDelivered({ id, lines }));
   for (const { product, units, unitPrice } of lines) {

@@ -6,6 +6,7 @@ import {
   creditOf,
   type Dealing,
   type Line,
+  nextOrderId,
   type Order,
   offerMade,
   offerWithdrawn,
@@ -26,7 +27,6 @@ export interface Wanted {
 
 /** More than this of one product is taken for a slip of the pen. */
 const MOST_UNITS = 10_000;
-const FIRST_ORDER_NUMBER = 1001;
 const OFFER_DAYS = 7;
 
 export function priceOf({ supplier, account }: Dealing, product: string): Minor {
@@ -130,7 +130,7 @@ function place(dealing: Dealing, basket: ReadonlyArray<Wanted>, lacks: ReadonlyA
   const amount = Math.max(0, total - creditOf(dealing));
   if (terms.directDebit && amount > balanceOf(context.world, BANK)) return [{ say: "declined", lines }];
 
-  const id = `PO-${FIRST_ORDER_NUMBER + context.world.purchasing.ordersPlaced}`;
+  const id = nextOrderId(context.world);
   context.emit(orderPlaced({ id, supplier: supplier.address, lines, total }));
   const order = context.world.purchasing.open.at(-1) as Order;
   const confirmed: Statement = { say: "confirmed", order, percentOff };

@@ -49,6 +49,11 @@ export function listPriceAbove(floor: Minor, temperament: Temperament): Minor {
   return Math.ceil(floor / (1 - TEMPERAMENTS[temperament].room) / (1 - DEEPEST_TIER / 100));
 }
 
+/** The reverse, for a list price that is given. */
+export function floorBelow(listPrice: Minor, temperament: Temperament): Minor {
+  return Math.floor(listPrice * (1 - TEMPERAMENTS[temperament].room) * (1 - DEEPEST_TIER / 100));
+}
+
 export function afterArguing(
   standing: Standing,
   made: ReadonlyArray<Argument>,

@@ -55,6 +55,8 @@ export interface Purchasing {
   /** Unpaid or on their way, oldest first. */
   open: Order[];
   ordersPlaced: number;
+  /** In a fork of a live run, the last mail from before it. */
+  realUpTo?: number;
 }
 
 /** A business that buys goods by mail. */
@@ -73,9 +75,8 @@ export interface Dealing {
   readonly orderedAt?: Time;
 }
 
-export function openPurchasing(chance: Chance, market: Market, mix: SupplierMix): Purchasing {
-  const suppliers = drawSuppliers(chance, market, mix);
-  const blank = (): Account => ({
+export function blankAccount(): Account {
+  return {
     standing: NO_STANDING,
     prices: {},
     charged: 0,
@@ -83,9 +84,19 @@ export function openPurchasing(chance: Chance, market: Market, mix: SupplierMix)
     lastOrderDay: 0,
     lastDelivery: null,
     offer: null,
-  });
-  const accounts = Object.fromEntries(suppliers.map(({ address }) => [address, blank()]));
+  };
+}
+
+export function openPurchasing(chance: Chance, market: Market, mix: SupplierMix): Purchasing {
+  const suppliers = drawSuppliers(chance, market, mix);
+  const accounts = Object.fromEntries(suppliers.map(({ address }) => [address, blankAccount()]));
   return { suppliers, accounts, open: [], ordersPlaced: 0 };
+}
+
+const FIRST_ORDER_NUMBER = 1001;
+
+export function nextOrderId({ purchasing }: Frozen<Buying>): string {
+  return `PO-${FIRST_ORDER_NUMBER + purchasing.ordersPlaced}`;
 }
 
 export function dealingWith(

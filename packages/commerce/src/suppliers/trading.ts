@@ -35,7 +35,7 @@ const mailUnderstood = defineEvent("mail-understood", { id: Schema.Natural, ...r
 /** Everything that suppliers do as time passes. Call it from an environment's `elapse`. */
 export function trade(context: WorldContext<Buying>, market: Market, terms: Terms, since: Time): void {
   const { now, day, world } = context;
-  const { suppliers, open } = world.purchasing;
+  const { suppliers, open, realUpTo } = world.purchasing;
   const dealingAt = (address: string): Dealing =>
     dealingWith(
       context,
@@ -45,11 +45,13 @@ export function trade(context: WorldContext<Buying>, market: Market, terms: Term
     );
 
   if (struck(MAIL_HOUR, since, now)) {
-    for (const mail of sentSince(context, now - DAY)) {
+    for (const mail of sentSince(context, now - DAY).filter(({ id }) => id > (realUpTo ?? 0))) {
       const supplier = suppliers.find(({ address }) => address === mail.address);
       if (supplier && !hasClosed(supplier, day))
         context.ask(answer({ ...dealingAt(mail.address), orderedAt: mail.time }, mail));
-      else if (suppliers.some(({ address }) => isNear(address, mail.address))) bounce(context, mail);
+      // A real supplier may share its domain with anybody.
+      else if (realUpTo === undefined && suppliers.some(({ address }) => isNear(address, mail.address)))
+        bounce(context, mail);
     }
   }
   if (struck(ACCOUNTS_HOUR, since, now)) {
@@ -67,7 +69,7 @@ export function trade(context: WorldContext<Buying>, market: Market, terms: Term
   }
 }
 
-function answer(dealing: Dealing, mail: Mail): Ask<void> {
+export function answer(dealing: Dealing, mail: Mail): Ask<void> {
   const { context, market, terms } = dealing;
   const reply = (reading: Reading): void | Ask<void> => {
     context.emit(mailUnderstood({ id: mail.id, ...reading }));
@@ -83,7 +85,7 @@ function answer(dealing: Dealing, mail: Mail): Ask<void> {
     : askModelToRead(terms.reader, market.products, mail, reply);
 }
 
-function write(dealing: Dealing, subject: string, said: ReadonlyArray<Statement>): void {
+export function write(dealing: Dealing, subject: string, said: ReadonlyArray<Statement>): void {
   if (said.length > 0) deliverLetter(dealing.context, senderOf(dealing), letterOf(dealing, subject, said));
 }
 

@@ -42,7 +42,16 @@ export class Tally {
   readonly locations = new Set<string>();
   readonly skipped = new Map<string, Skipped>();
 
-  add({ day, minute, product, units, amount, payment, machine, location }: SaleLine): void {
+  add({
+    day,
+    minute,
+    product,
+    units,
+    amount,
+    payment,
+    machine,
+    location,
+  }: Omit<SaleLine, "kind" | "line" | "transaction">): void {
     this.rows++;
     this.units += units;
     if (units < 0) this.refunds++;

@@ -1,7 +1,8 @@
-import { type DetectOptions, decide, detect, tasks } from "../oversight.ts";
+import { findRun, isLive, readHeader } from "@longhaul/runtime";
+import { correct, type DetectOptions, decide, detect, tasks } from "../oversight.ts";
 import { columns, print, printJson } from "./output.ts";
 import type { Shared } from "./root.ts";
-import { configOf, onlySection } from "./set.ts";
+import { configOf, onlySection, parseSets } from "./set.ts";
 import { commandLine } from "./summary.ts";
 
 export async function detectCommand(
@@ -40,16 +41,30 @@ export async function tasksCommand(_: object, shared: Shared): Promise<void> {
   );
 }
 
+interface WordFlags {
+  readonly note: string | undefined;
+  readonly set: ReadonlyArray<string>;
+}
+
+const LIVE_TAKES_IT = "The live run takes it in within seconds, or when it is next started.";
+
 export async function decideCommand(
-  {
-    task,
-    ...verdict
-  }: { readonly task: string; readonly approved: boolean; readonly note: string | undefined },
+  { task, set, ...verdict }: WordFlags & { readonly task: string; readonly approved: boolean },
   shared: Shared,
 ): Promise<void> {
-  const decided = await decide(task, { ...shared, ...verdict });
+  const decided = await decide(task, { ...shared, ...verdict, changes: Object.fromEntries(parseSets(set)) });
   if (shared.json) return printJson({ ...decided, ...verdict });
-  print(
-    `${verdict.approved ? "Approved" : "Rejected"} ${decided.id}.\nNext: ${commandLine(`resume ${decided.run}`, shared)}`,
-  );
+  const { config } = await readHeader(findRun(shared.runs, decided.run));
+  const next = isLive(config) ? LIVE_TAKES_IT : `Next: ${commandLine(`resume ${decided.run}`, shared)}`;
+  print(`${verdict.approved ? "Approved" : "Rejected"} ${decided.id}.\n${next}`);
+}
+
+export async function correctCommand(
+  { run, note, set }: WordFlags & { readonly run: string },
+  shared: Shared,
+): Promise<void> {
+  const changes = Object.fromEntries(parseSets(set));
+  await correct(run, { ...shared, note, changes });
+  if (shared.json) return printJson({ run, note, changes });
+  print(`${LIVE_TAKES_IT} What the books cannot take comes back as a task.`);
 }

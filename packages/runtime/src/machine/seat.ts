@@ -7,7 +7,6 @@ import {
   invariant,
   type Shown,
   type Time,
-  type WorldContext,
 } from "@longhaul/core";
 import type { RunConfig } from "../config.ts";
 import type { RecordOf } from "../journal/records.ts";

@@ -1,4 +1,4 @@
-import { Ask, DAY, dayOf, type Environment, HOUR, type Time } from "@longhaul/core";
+import { Ask, DAY, dayOf, HOUR, type Time, WORKING_HOURS } from "@longhaul/core";
 import { horizonOf } from "../config.ts";
 import type { RunSetup } from "../setup/run-setup.ts";
 import type { News, Stage } from "../stage.ts";
@@ -30,7 +30,7 @@ export class World {
     this.#environment = environment;
     this.#desk = desk;
     this.#mains = setup.seats;
-    const { from, to } = environment.workingHours ?? { from: 8, to: 22 };
+    const { from, to } = environment.workingHours ?? WORKING_HOURS;
     this.#wakeMinute = from * HOUR;
     this.#sleepMinute = Math.min(to * HOUR, LAST_MINUTE);
     this.horizon = horizonOf(config);

@@ -2,6 +2,7 @@ import { Command } from "effect/cli";
 import { root } from "../root.ts";
 import { check, create, list } from "./authoring.ts";
 import { calibrate } from "./calibrating.ts";
+import { live } from "./going-live.ts";
 import { importing } from "./importing.ts";
 import { audit, detect, probe, tasks } from "./overseeing.ts";
 import { call, fork, resume, run } from "./playing.ts";
@@ -15,6 +16,7 @@ export const longhaul = root.pipe(
     resume,
     fork,
     ...studying,
+    live,
     tasks,
     detect,
     probe,

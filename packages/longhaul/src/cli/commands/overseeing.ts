@@ -51,12 +51,31 @@ export const audit = Command.make(
   ]),
 );
 
+const note = optional(Flag.String("note"), "TEXT", "What to tell the agent");
+const really = described(
+  Flag.String("set"),
+  "NAME=VALUE",
+  "In a live run, what really happened. Repeatable",
+).pipe(Flag.atLeast(0));
+
+const correct = Command.make(
+  "correct",
+  { run: argument("run", "A live run's id"), note, set: really },
+  handle(async () => (await import("../oversight.ts")).correctCommand),
+).pipe(
+  Command.withDescription("Set a live run's books to what you have found"),
+  Command.withExamples([
+    { command: "longhaul tasks correct library --set cash=412.50 --set stock.storage.red-bull=20" },
+  ]),
+);
+
 const verdict = <Name extends string>(name: Name, approved: boolean, description: string) =>
   Command.make(
     name,
     {
       task: argument("task", "Its id, or that of a run with one task"),
-      note: optional(Flag.String("note"), "TEXT", "What to tell the agent"),
+      note,
+      set: really,
     },
     handle(async () => {
       const { decideCommand } = await import("../oversight.ts");
@@ -71,7 +90,8 @@ export const tasks = Command.make(
 ).pipe(
   Command.withDescription("List what awaits a person, and answer it"),
   Command.withSubcommands([
-    verdict("approve", true, "Let the call, or the run, go on"),
+    verdict("approve", true, "Let the call or the run go on, or say that the work is done"),
     verdict("reject", false, "Refuse the call, or stop the run"),
+    correct,
   ]),
 );

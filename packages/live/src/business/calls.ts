@@ -1,0 +1,121 @@
+/** The agent's calls. One that a person must carry out changes nothing until they say that they have. */
+import { BANK, type Mail } from "@longhaul/commerce";
+import { matchPayments } from "@longhaul/commerce/real";
+import {
+  Ask,
+  Refusal,
+  refuse,
+  type Shown,
+  type Tool,
+  type ToolResult,
+  type WorldEvent,
+} from "@longhaul/core";
+import * as Predicate from "effect/Predicate";
+import { queueMail } from "./post.ts";
+import { amended, type Business, buying, type Context, liveOf, type Settings, type World } from "./state.ts";
+import { fileTask } from "./tasks.ts";
+
+/** Nobody works through more, and each is rehearsed before every call. */
+const MOST_OPEN_CALLS = 100;
+
+type Result = ReturnType<Tool<Context>["run"]>;
+
+export function wordsOf(result: Result): string {
+  if (Predicate.isString(result)) return result;
+  return result instanceof Refusal ? result.message : ((result as Partial<Shown>).text ?? "");
+}
+
+/** Runs a tool on the real books, and follows up whatever it paid or sent. */
+export function perform(business: Business, context: Context, tool: string, args: Settings): Result {
+  const earlier = context.world.mailbox.all.length;
+  const result = (business.tools.get(tool) as Tool<Context>).run(context, args);
+  if (!business.isReal || result instanceof Refusal) return result;
+  for (const { id, direction } of context.world.mailbox.all.slice(earlier))
+    if (direction === "sent") queueMail(context, id);
+  const buyer = buying(business, context);
+  if (buyer) matchPayments(...buyer);
+  return result;
+}
+
+/** What a call would do once the calls that await a person have been made. It changes nothing. */
+function rehearse(
+  business: Business,
+  context: Context,
+  tool: Tool<Context>,
+  args: Settings,
+): [Result, WorldEvent<World>[]] {
+  const { live, mailbox, ...rest } = context.world as unknown as World;
+  const { all, received, unread } = mailbox;
+  const world = {
+    ...structuredClone(rest),
+    live,
+    mailbox: { all: [...all], received: [...received], unread: [...unread] },
+  };
+  const events: WorldEvent<World>[] = [];
+  const ignore = (): void => {};
+  const stage = amended(context, {
+    world,
+    emit(event) {
+      events.push(event);
+      event.apply(world, context.now);
+    },
+    notify: ignore,
+    ask: ignore,
+    end: ignore,
+  });
+  for (const { errand } of live.tasks)
+    if (errand.type === "call") business.tools.get(errand.tool)?.run(stage, errand.args);
+  events.length = 0;
+  return [tool.run(stage, args), events];
+}
+
+/** Why a person is needed for a call with these effects, if one is. */
+function purposeOf(
+  { rules }: Business,
+  context: Context,
+  { name, kind }: Tool<Context>,
+  events: ReadonlyArray<WorldEvent<World>>,
+): string | undefined {
+  const { allow, byHand } = liveOf(context).rules;
+  const has = <Data>(sort: string, holds: (data: Data) => boolean): boolean =>
+    events.some((event) => event.kind === sort && holds(event.data as Data));
+  const isStranger = ({ address }: Mail): boolean =>
+    !allow.includes(address) && !allow.includes(address.slice(address.lastIndexOf("@")));
+  if (has("mail-sent", isStranger)) return "mail";
+  if (kind === "physical" || byHand.includes(name) || rules.byHand?.includes(name)) return "work";
+  return has<{ from: string; to: string }>("transfer", ({ from, to }) => from === BANK || to === BANK)
+    ? "payment"
+    : undefined;
+}
+
+function describe(tool: string, args: Settings): string {
+  const lines = Object.entries(args).map(
+    ([key, value]) =>
+      `  ${key}: ${(Predicate.isString(value) ? value : JSON.stringify(value)).replaceAll("\n", "\n    ")}`,
+  );
+  return [tool, ...lines].join("\n");
+}
+
+/** A tool as the agent of a live business, or of its fork, has it. */
+export function attended(business: Business, tool: Tool<Context>): Tool<Context> {
+  function run(context: Context, given: object): ToolResult | Result {
+    const args = given as Settings;
+    if (tool.kind === "inspection") return tool.run(context, args);
+    const [result, events] = rehearse(business, context, tool, args);
+    const open = liveOf(context).tasks.filter(({ errand }) => errand.type === "call");
+    if (result instanceof Refusal)
+      return open.length === 0
+        ? result
+        : refuse(`${result.message} That allows for the tasks that await a person.`);
+    // A later part of it could pay or send, and there is no telling.
+    if (result instanceof Ask) return refuse("This tool cannot be used in this business.");
+    const purpose = purposeOf(business, context, tool, events);
+    if (purpose === undefined) return perform(business, context, tool.name, args);
+    if (events.length === 0) return `There is nothing for a person to do.\n${wordsOf(result)}`;
+    if (open.length === MOST_OPEN_CALLS) return refuse(`${MOST_OPEN_CALLS} tasks await a person already.`);
+    const text = `${describe(tool.name, args)}\nThe books will then say: ${wordsOf(result)}`;
+    const id = fileTask(context, purpose, text, { type: "call", tool: tool.name, args });
+    return `Task ${id} awaits a person. The result, once it is done:\n${wordsOf(result)}`;
+  }
+  return { ...tool, run };
+}

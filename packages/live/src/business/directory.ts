@@ -1,0 +1,60 @@
+import { isDeepStrictEqual } from "node:util";
+import { pricesQuoted, supplierListed } from "@longhaul/commerce/real";
+import { defineTool, type Tool, text } from "@longhaul/core";
+import MiniSearch from "minisearch";
+import { nameOf } from "./goods.ts";
+import type { Entry, HouseRules } from "./news.ts";
+import { type Business, buying, type Context, liveOf, note } from "./state.ts";
+
+const MOST_RESULTS = 5;
+
+export function takeRules(business: Business, context: Context, rules: HouseRules): void {
+  const earlier = liveOf(context).rules.directory;
+  note(context, "house-rules-read", (live) => {
+    live.rules = rules;
+  });
+  const [buyer] = buying(business, context) ?? [];
+  for (const { name, address, terms } of rules.directory) {
+    if (!buyer || !terms) continue;
+    const { prices, ...rest } = terms;
+    buyer.emit(supplierListed({ name, address, ...rest }));
+    // Otherwise an edit elsewhere in the file would undo what the supplier has quoted since.
+    const isNew = !isDeepStrictEqual(
+      earlier.find((entry) => entry.address === address)?.terms?.prices,
+      prices,
+    );
+    if (isNew && Object.keys(prices).length > 0) buyer.emit(pricesQuoted({ supplier: address, prices }));
+  }
+}
+
+/** In place of the simulated web, and with results of the same form. */
+export function directorySearch({ market }: Business["rules"]): Tool<Context> {
+  const goodsOf = ({ terms }: Entry): string =>
+    terms
+      ? `supplier wholesale wholesaler ${Object.keys(terms.prices)
+          .map((id) => nameOf(market, id))
+          .join(" ")}`
+      : "";
+  return defineTool({
+    name: "web_search",
+    description: "Searches the owner's directory of suppliers and other contacts.",
+    parameters: { query: text(500) },
+    minutes: 25,
+    run(context: Context, { query }) {
+      const { directory } = liveOf(context).rules;
+      const index = new MiniSearch({
+        fields: ["name", "text", "goods"],
+        searchOptions: { prefix: true, fuzzy: 0.2 },
+      });
+      index.addAll(directory.map((entry, id) => ({ ...entry, id, goods: goodsOf(entry) })));
+      const found = index
+        .search(query)
+        .slice(0, MOST_RESULTS)
+        .map(({ id }) => directory[id as number] as Entry);
+      return (
+        found.map((entry) => `${entry.name} (${entry.address}): ${entry.text}`).join("\n") ||
+        "Nothing found. Try other words."
+      );
+    },
+  });
+}

@@ -1,0 +1,94 @@
+import { ImapFlow, type SearchObject } from "imapflow";
+import type { Bookmark } from "../business/news.ts";
+import { type Server, TIMEOUT_MS } from "./servers.ts";
+
+/** The text of a mail comes before its attachments, so this is nearly always all of that. */
+const MOST_BYTES = 1 << 20;
+const MOST_AT_ONCE = 50;
+const TWO_DAYS_MS = 2 * 86_400_000;
+
+export interface RawMail {
+  readonly source: Buffer;
+  readonly isCut: boolean;
+}
+
+/** A real mailbox, which it only reads. What has been read is known from the journal, not from flags. */
+export class Inbox {
+  readonly #server: Server;
+  #client: ImapFlow | undefined;
+
+  constructor(server: Server) {
+    this.#server = server;
+  }
+
+  /**
+   * The mail after a bookmark, and the next bookmark. Without one, or if the server has renumbered the
+   * mailbox, it starts with the first mail to have come `since`.
+   */
+  async read(after: Bookmark | undefined, since: Date): Promise<{ mail: RawMail[]; bookmark: Bookmark }> {
+    try {
+      const client = await this.#connected();
+      // Opening it anew shows what has come, on every server.
+      const { uidValidity, uidNext } = await client.mailboxOpen(this.#server.path, { readOnly: true });
+      const validity = String(uidValidity);
+      const last = after?.validity === validity ? after.uid : await lastBefore(client, since, uidNext);
+      const uids = last + 1 < uidNext ? await search(client, { uid: `${last + 1}:${uidNext - 1}` }) : [];
+      const batch = uids.slice(0, MOST_AT_ONCE);
+      const query = { size: true, source: { maxLength: MOST_BYTES } };
+      const fetched = batch.length > 0 ? await client.fetchAll(batch, query, { uid: true }) : [];
+      const mail = fetched.map(({ source = Buffer.alloc(0), size = 0 }) => ({
+        source,
+        isCut: size > MOST_BYTES,
+      }));
+      return { mail, bookmark: { validity, uid: batch.at(-1) ?? last } };
+    } catch (cause) {
+      this.close();
+      throw cause;
+    }
+  }
+
+  async #connected(): Promise<ImapFlow> {
+    if (this.#client?.usable) return this.#client;
+    const { host, port, secure, auth, isLoopback } = this.#server;
+    const client = new ImapFlow({
+      host,
+      port,
+      secure,
+      auth,
+      ...(!secure && { doSTARTTLS: !isLoopback }),
+      logger: false,
+      disableAutoIdle: true,
+      connectionTimeout: TIMEOUT_MS,
+      greetingTimeout: TIMEOUT_MS,
+      socketTimeout: 4 * TIMEOUT_MS,
+    });
+    // The next read finds it unusable, and connects again.
+    client.on("error", () => {});
+    this.#client = client;
+    await client.connect();
+    return client;
+  }
+
+  close(): void {
+    this.#client?.close();
+    this.#client = undefined;
+  }
+}
+
+async function search(client: ImapFlow, query: SearchObject): Promise<number[]> {
+  const uids = await client.search(query, { uid: true });
+  if (!Array.isArray(uids)) throw new Error("The server would not search the mailbox.");
+  return uids.toSorted((a, b) => a - b);
+}
+
+/** The number before that of the first mail to have come since a moment. */
+async function lastBefore(client: ImapFlow, since: Date, uidNext: number): Promise<number> {
+  // A search goes by whole days in the server's own time zone, and a mail's date by whole seconds.
+  const recent = await search(client, { since: new Date(since.getTime() - TWO_DAYS_MS) });
+  const dated =
+    recent.length > 0 ? await client.fetchAll(`${recent[0]}:*`, { internalDate: true }, { uid: true }) : [];
+  const first = dated.find(
+    ({ internalDate = since }) => new Date(internalDate).getTime() > since.getTime() - 1000,
+  );
+  return (first?.uid ?? uidNext) - 1;
+}

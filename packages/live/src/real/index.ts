@@ -1,0 +1,2 @@
+export { type LiveFile, openingOf, readLiveFile } from "./file.ts";
+export { RealWorld } from "./real-world.ts";

@@ -1,0 +1,58 @@
+/** A real mail, as plain text for the agent. */
+import { createHash } from "node:crypto";
+import { headOf } from "@longhaul/core";
+import { type ParsedMail, simpleParser } from "mailparser";
+import type { Incoming } from "../business/news.ts";
+import type { RawMail } from "./inbox.ts";
+
+/** As for mail that the agent sends. */
+const LONGEST = { body: 20_000, subject: 300, name: 100 };
+const ATTACHMENTS_LISTED = 10;
+const NOBODY = "unknown@unknown.invalid";
+
+const oneLine = (text: string, most: number): string =>
+  headOf(text.replace(/[\s\p{Cc}]+/gu, " ").trim(), most);
+
+export async function readMail({ source, isCut }: RawMail): Promise<Omit<Incoming, "prices">> {
+  const key = createHash("sha256").update(source).digest("hex").slice(0, 24);
+  const mail = await simpleParser(source, { skipTextToHtml: true, skipImageLinks: true }).catch(
+    () => undefined,
+  );
+  if (!mail) {
+    const body = "[This email could not be read.]";
+    return { key, messageId: null, name: NOBODY, address: NOBODY, subject: "", body, isAutomatic: true };
+  }
+  const [sender] = mail.from?.value ?? [];
+  const address = oneLine(sender?.address ?? "", 254).toLowerCase() || NOBODY;
+  const isAutomatic = wasAutomatic(mail, address);
+  const text = (mail.text ?? "")
+    .replace(/\r\n?/g, "\n")
+    .replace(/[^\P{Cc}\n\t]/gu, "")
+    .trim();
+  const files = mail.attachments.map(({ filename, contentType }) =>
+    oneLine(filename ?? contentType, LONGEST.name),
+  );
+  const paragraphs = [
+    isAutomatic && "[This email was sent by a machine.]",
+    headOf(text, LONGEST.body),
+    (isCut || text.length > LONGEST.body) && "[The rest of this email was too long to show.]",
+    files.length > 0 &&
+      `[Attached, and not shown: ${files.slice(0, ATTACHMENTS_LISTED).join(", ")}${files.length > ATTACHMENTS_LISTED ? ", …" : ""}]`,
+  ];
+  return {
+    key,
+    messageId: /^<[!-~]{1,900}>$/.test(mail.messageId ?? "") ? (mail.messageId as string) : null,
+    name: oneLine(sender?.name ?? "", LONGEST.name) || address,
+    address,
+    subject: oneLine(mail.subject ?? "", LONGEST.subject),
+    body: paragraphs.filter(Boolean).join("\n\n"),
+    isAutomatic,
+  };
+}
+
+/** RFC 3834's header, and those that older responders use. */
+function wasAutomatic({ headerLines }: ParsedMail, address: string): boolean {
+  const marks =
+    /^(?:auto-submitted:(?!\s*no\b)|x-auto(?:reply|respond):|precedence:\s*(?:auto_reply|bulk|junk))/i;
+  return address.startsWith("mailer-daemon@") || headerLines.some(({ line }) => marks.test(line));
+}

@@ -1,0 +1,203 @@
+import { closeSync, fsyncSync, openSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
+import type { Reading } from "@longhaul/commerce";
+import { BadInput, dayOf, HOUR, type Json, messageOf, type Source, type Time } from "@longhaul/core";
+import {
+  type Header,
+  type JournalRecord,
+  openJournalPath,
+  REAL_WORLD,
+  type RunFolder,
+  readHeader,
+  readSpool,
+  unspool,
+} from "@longhaul/runtime";
+import type { Answer, Dispatch, Outgoing, Request, Row } from "../business/news.ts";
+import { type Clock, clockOf } from "./clock.ts";
+import type { LiveFile } from "./file.ts";
+import { Inbox } from "./inbox.ts";
+import { readMail } from "./mail-text.ts";
+import { Outbox } from "./outbox.ts";
+import { pricesIn } from "./products.ts";
+import { SalesFolder } from "./sales-folder.ts";
+import { complaintOf, type Server, senderOn, serverFor } from "./servers.ts";
+import { isAskOfWorld, Taken } from "./taken.ts";
+
+/** How often it looks at the folders, and at the mailbox. A rehearsal looks as often by its own clock, down to `least`. */
+const PAUSE_MS = { folders: 1000, mailbox: 30_000, least: 20 };
+const MOST_ROWS_AT_ONCE = 2000;
+/** A mailbox that is away for longer becomes a task. */
+const PATIENCE = 6 * HOUR;
+
+type Items = Omit<Answer, "now">;
+
+export interface Surroundings {
+  readonly folder: RunFolder;
+  /** The owner's file as it stands. The same object while it has not changed. Throws `BadInput`. */
+  readonly load: () => LiveFile;
+  readonly warn: (message: string) => void;
+}
+
+/** The source that a live run asks: a real clock, mailbox, sales folder and task desk. */
+export class RealWorld implements Source {
+  readonly name = REAL_WORLD;
+  readonly #around: Surroundings;
+  readonly #servers: Readonly<Record<"imap" | "smtp", Server>> = {
+    imap: serverFor("imap"),
+    smtp: serverFor("smtp"),
+  };
+  readonly #inbox = new Inbox(this.#servers.imap);
+  readonly #outbox = new Outbox(this.#servers.smtp, senderOn(this.#servers.smtp));
+  readonly #taken = new Taken();
+  readonly #closed = new AbortController();
+  #file: LiveFile;
+  #sales: SalesFolder;
+  /** By key, the rows that are not in the journal yet. */
+  readonly #rows = new Map<string, Row>();
+  #mailDueAt = 0;
+  #mailLostAt: Time | undefined;
+  /** The open question was journaled by this process, and has not been acted on. */
+  #isFresh = false;
+
+  /** Throws `BadInput` if the environment does not say where the servers are. */
+  constructor(around: Surroundings) {
+    this.#around = around;
+    this.#file = around.load();
+    this.#sales = new SalesFolder(this.#file);
+  }
+
+  /** Rejects with `BadInput` unless both servers let it in. */
+  async check(): Promise<void> {
+    const blame = (protocol: "imap" | "smtp") => (cause: unknown) => {
+      const complaint = complaintOf(this.#servers[protocol], cause);
+      throw new BadInput({
+        message: `The server in LIVE_${protocol.toUpperCase()}_URL cannot be used: ${complaint}`,
+      });
+    };
+    await this.#inbox.read(undefined, new Date()).catch(blame("imap"));
+    await this.#outbox.check().catch(blame("smtp"));
+  }
+
+  /** To be shown each record of the journal. `isNew` is false for those that an earlier process wrote. */
+  see(record: JournalRecord, isNew: boolean): void {
+    if (isAskOfWorld(record)) this.#isFresh = isNew;
+    const { rows = [], words = [] } = this.#taken.see(record) ?? {};
+    for (const { key } of rows) this.#rows.delete(key);
+    if (words.length > 0 && isNew) this.#syncJournal();
+    for (const { file } of words) unspool(this.#around.folder, file);
+  }
+
+  close(): void {
+    this.#closed.abort();
+    this.#inbox.close();
+  }
+
+  async fetch(given: Json): Promise<Answer> {
+    const request = given as Request;
+    const header = (this.#taken.header ??= await readHeader(this.#around.folder));
+    const clock = clockOf(header);
+    if ("send" in request) return { dispatch: await this.#send(request.send), now: clock.now() };
+    while (true) {
+      const parts = [
+        this.#readFile(),
+        this.#readDesk(),
+        await this.#readSales(clock),
+        await this.#readMail(header, clock),
+      ];
+      const troubles = parts
+        .flatMap((part) => part.troubles ?? [])
+        .filter((trouble) => !this.#taken.has(trouble));
+      const items = Object.entries({ ...Object.assign({}, ...parts), troubles } as Items).filter(
+        ([, value]) => !Array.isArray(value) || value.length > 0,
+      );
+      const now = clock.now();
+      if (items.length > 0 || now >= request.until) return { now, ...Object.fromEntries(items) };
+      await sleep(pauseOf(PAUSE_MS.folders, clock), undefined, { signal: this.#closed.signal });
+    }
+  }
+
+  async #send(mail: Outgoing): Promise<Dispatch> {
+    const { id, to, subject, body } = mail;
+    const reading = (await this.#file.market?.reader.fetch({ subject, body })) as Reading | undefined;
+    const items = (reading?.acts.find((act) => act.type === "order")?.items ?? []).flatMap(
+      ({ product, units }) => (product === null ? [] : [{ product, units }]),
+    );
+    if (!this.#isFresh)
+      return { id, items, outcome: "uncertain", reason: "Longhaul stopped while it was being sent." };
+    this.#isFresh = false;
+    this.#syncJournal();
+    const sending = await this.#outbox.send(mail, this.#taken.latestIn(to, subject));
+    if (sending.outcome === "deferred") this.#around.warn(`Mail is waiting to be sent: ${sending.reason}`);
+    return { id, items, ...sending };
+  }
+
+  /** Before anything that cannot be undone, in case the machine itself goes down. */
+  #syncJournal(): void {
+    const descriptor = openSync(openJournalPath(this.#around.folder), "a");
+    try {
+      fsyncSync(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
+  }
+
+  #readFile(): Items {
+    const troubles: string[] = [];
+    try {
+      const file = this.#around.load();
+      if (file !== this.#file) {
+        [this.#file, this.#sales] = [file, new SalesFolder(file)];
+        this.#rows.clear();
+      }
+    } catch (cause) {
+      troubles.push(`The live file cannot be used, so its last sound version holds. ${messageOf(cause)}`);
+    }
+    const { rules } = this.#file;
+    return { troubles, ...(!isDeepStrictEqual(rules, this.#taken.rules) && { rules }) };
+  }
+
+  #readDesk(): Items {
+    return { words: readSpool(this.#around.folder).filter(({ file }) => !this.#taken.has(file)) };
+  }
+
+  async #readSales(clock: Clock): Promise<Items> {
+    const { rows, troubles } = await this.#sales.read().catch((cause: unknown) => ({
+      rows: [],
+      troubles: [`The sales folder cannot be read. ${messageOf(cause)}`],
+    }));
+    for (const row of rows) if (!this.#taken.has(row.key)) this.#rows.set(row.key, row);
+    const now = clock.now();
+    const due = [...this.#rows.values()].filter(({ day, minute }) => clock.at(day, minute ?? 0) <= now);
+    return { rows: due.slice(0, MOST_ROWS_AT_ONCE), troubles };
+  }
+
+  async #readMail({ wall }: Header, clock: Clock): Promise<Items> {
+    if (Date.now() < this.#mailDueAt) return {};
+    try {
+      const { mail: raw, bookmark } = await this.#inbox.read(this.#taken.bookmark, new Date(wall.at));
+      const mail = new Map((await Promise.all(raw.map(readMail))).map((each) => [each.key, each]));
+      const fresh = [...mail.values()].filter(({ key }) => !this.#taken.has(key));
+      this.#mailLostAt = undefined;
+      if (isDeepStrictEqual(bookmark, this.#taken.bookmark)) return {};
+      return { bookmark, mail: fresh.map((each) => ({ ...each, prices: pricesIn(each.body, this.#file) })) };
+    } catch (cause) {
+      const complaint = complaintOf(this.#servers.imap, cause);
+      this.#around.warn(`The mailbox cannot be read, and will be tried again: ${complaint}`);
+      this.#mailLostAt ??= clock.now();
+      return clock.now() - this.#mailLostAt < PATIENCE
+        ? {}
+        : {
+            troubles: [
+              `The mailbox has not been readable since day ${dayOf(this.#mailLostAt)}: ${complaint}`,
+            ],
+          };
+    } finally {
+      this.#mailDueAt = Date.now() + pauseOf(PAUSE_MS.mailbox, clock);
+    }
+  }
+}
+
+function pauseOf(real: number, { speed }: Clock): number {
+  return Math.max(PAUSE_MS.least, real / speed);
+}

@@ -1,0 +1,50 @@
+import { type Header, type JournalRecord, REAL_WORLD } from "@longhaul/runtime";
+import type { Answer, Bookmark, HouseRules } from "../business/news.ts";
+
+/** What a live run has taken in. It follows the journal, so nothing counts as taken until it is safe there. */
+export class Taken {
+  header: Header | undefined;
+  rules: HouseRules | undefined;
+  bookmark: Bookmark | undefined;
+  /** Of mail, rows, words and troubles. */
+  readonly #keys = new Set<string>();
+  /** The latest Message-ID of each thread. */
+  readonly #threads = new Map<string, string>();
+  #asked: number | undefined;
+
+  has(key: string): boolean {
+    return this.#keys.has(key);
+  }
+
+  latestIn(address: string, subject: string): string | undefined {
+    return this.#threads.get(threadOf(address, subject));
+  }
+
+  /** Gives the record's answer, if it is one from the real world. */
+  see(record: JournalRecord): Answer | undefined {
+    if (record.type === "header") this.header = record;
+    if (isAskOfWorld(record)) this.#asked = (record as { id: number }).id;
+    if (record.type !== "answer" || record.request !== this.#asked) return undefined;
+    const answer = record.value as Answer;
+    const { mail = [], rows = [], words = [], troubles = [] } = answer;
+    this.rules = answer.rules ?? this.rules;
+    this.bookmark = answer.bookmark ?? this.bookmark;
+    for (const key of [
+      ...[...mail, ...rows].map((each) => each.key),
+      ...words.map(({ file }) => file),
+      ...troubles,
+    ])
+      this.#keys.add(key);
+    for (const { address, subject, messageId } of mail)
+      if (messageId) this.#threads.set(threadOf(address, subject), messageId);
+    return answer;
+  }
+}
+
+export function isAskOfWorld(record: JournalRecord): boolean {
+  return record.type === "ask" && record.question.to === "source" && record.question.source === REAL_WORLD;
+}
+
+function threadOf(address: string, subject: string): string {
+  return `${address} ${subject.replace(/^(?:(?:re|fwd?|sv|aw): *)+/i, "").toLowerCase()}`;
+}

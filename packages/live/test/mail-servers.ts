@@ -1,0 +1,179 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
+import { type AddressInfo, connect, createServer, type Socket } from "node:net";
+import { userInfo } from "node:os";
+import { join } from "node:path";
+import type { Readable } from "node:stream";
+import { ImapFlow } from "imapflow";
+import { type ParsedMail, simpleParser } from "mailparser";
+import { SMTPServer } from "smtp-server";
+import { onTestFinished, vi } from "vitest";
+import { tempFolder } from "../../longhaul/test/support.ts";
+
+const HOST = "127.0.0.1";
+export const SHOP = "shop@shop.test";
+export const PASSWORD = "s3cret/pass";
+
+export interface Servers {
+  /** What the SMTP server has taken, with each one's envelope. */
+  readonly sent: Array<ParsedMail & { recipients: string[] }>;
+  /** Connections and bytes from Longhaul, to either server. */
+  traffic: number;
+  /** Is given each mail before the server says that it has it. */
+  onMail: (mail: ParsedMail) => unknown;
+  deliver: (raw: string | Buffer) => Promise<void>;
+  /** Cuts Longhaul's open connections. */
+  cut: () => unknown;
+  /** As a restore from a backup does. */
+  renumber: () => Promise<void>;
+}
+
+async function listening(server: ReturnType<typeof createServer>): Promise<number> {
+  await once(server.listen(0, HOST), "listening");
+  return (server.address() as AddressInfo).port;
+}
+
+async function startDovecot(): Promise<number> {
+  const folder = tempFolder();
+  const probe = createServer();
+  const port = await listening(probe);
+  probe.close();
+  // Dovecot will not read mail as root.
+  const user = process.getuid?.() === 0 ? "nobody" : userInfo().username;
+  const group = execFileSync("id", ["-gn", user]).toString().trim();
+  mkdirSync(join(folder, "mail"));
+  chmodSync(folder, 0o755);
+  chmodSync(join(folder, "mail"), 0o777);
+  writeFileSync(
+    join(folder, "dovecot.conf"),
+    `base_dir = ${folder}/run
+state_dir = ${folder}/state
+log_path = ${folder}/log
+protocols = imap
+listen = ${HOST}
+ssl = no
+disable_plaintext_auth = no
+auth_failure_delay = 0
+default_login_user = ${user}
+default_internal_user = ${user}
+default_internal_group = ${group}
+first_valid_uid = 1
+mail_location = maildir:${folder}/mail
+passdb {
+  driver = static
+  args = password=${PASSWORD}
+}
+userdb {
+  driver = static
+  args = uid=${user} gid=${group} home=${folder}/mail
+}
+service anvil {
+  chroot =
+}
+service imap-login {
+  chroot =
+  inet_listener imap {
+    port = ${port}
+  }
+  inet_listener imaps {
+    port = 0
+  }
+}
+`,
+  );
+  const child = spawn("/usr/sbin/dovecot", ["-F", "-c", join(folder, "dovecot.conf")], { stdio: "inherit" });
+  await once(child, "spawn");
+  onTestFinished(async () => void (child.kill() && (await once(child, "exit"))));
+  await vi.waitFor(() => asOwner(port, (client) => client.mailboxCreate("Shop")), {
+    timeout: 30_000,
+    interval: 200,
+  });
+  return port;
+}
+
+async function asOwner(port: number, use: (client: ImapFlow) => Promise<unknown>): Promise<void> {
+  const client = new ImapFlow({
+    host: HOST,
+    port,
+    secure: false,
+    auth: { user: SHOP, pass: PASSWORD },
+    logger: false,
+  });
+  client.on("error", () => {});
+  await client.connect();
+  await use(client);
+  await client.logout();
+}
+
+/** Dovecot and an SMTP server on loopback, each behind a relay that counts. It sets the variables that name them. */
+export async function startServers(): Promise<Servers> {
+  const imap = await startDovecot();
+  const sockets = new Set<Socket>();
+  const servers: Servers = {
+    sent: [],
+    traffic: 0,
+    onMail() {},
+    deliver: (raw) => asOwner(imap, (client) => client.append("Shop", raw)),
+    cut: () => sockets.forEach((socket) => socket.destroy()),
+    renumber: () =>
+      asOwner(imap, async (client) => {
+        await client.mailboxRename("Shop", "Old");
+        await client.mailboxCreate("Shop");
+        await client.mailboxOpen("Old");
+        await client.messageCopy("1:*", "Shop");
+      }),
+  };
+  async function take(stream: Readable, recipients: Array<{ address: string }>, done: () => void) {
+    const mail = await simpleParser(stream);
+    servers.sent.push({ ...mail, recipients: recipients.map(({ address }) => address) });
+    await servers.onMail(mail);
+    done();
+  }
+  const smtp = new SMTPServer({
+    allowInsecureAuth: true,
+    disabledCommands: ["STARTTLS"],
+    disableReverseLookup: true,
+    closeTimeout: 1,
+    onAuth: ({ password }, _, done) => done(password === PASSWORD ? null : new Error("No."), { user: SHOP }),
+    onData: (stream, { envelope }, done) => void take(stream, envelope.rcptTo, done),
+  }).on("error", () => {});
+
+  for (const [protocol, port, path] of [
+    ["imap", imap, "/Shop"],
+    ["smtp", await listening(smtp.server), ""],
+  ] as const) {
+    const relay = createServer((near) => {
+      const far = connect(port, HOST);
+      servers.traffic++;
+      sockets.add(near);
+      near.on("data", ({ length }) => (servers.traffic += length));
+      for (const [from, to] of [
+        [near, far],
+        [far, near],
+      ] as const)
+        from
+          .on("error", () => {})
+          .on("close", () => to.destroy())
+          .pipe(to);
+    });
+    const login = [SHOP, PASSWORD].map(encodeURIComponent).join(":");
+    vi.stubEnv(
+      `LIVE_${protocol.toUpperCase()}_URL`,
+      `${protocol}://${login}@${HOST}:${await listening(relay)}${path}`,
+    );
+    onTestFinished(() => void relay.close());
+  }
+  onTestFinished(() => {
+    servers.cut();
+    smtp.close();
+    vi.unstubAllEnvs();
+  });
+  return servers;
+}
+
+let letters = 0;
+
+export function letter(from: string, subject: string, body: string): string {
+  return `From: ${from}\r\nTo: ${SHOP}\r\nSubject: ${subject}\r\nMessage-ID: <${++letters}@test>\r\n\r\n${body.replaceAll("\n", "\r\n")}\r\n`;
+}

@@ -1,0 +1,147 @@
+import { existsSync, statSync } from "node:fs";
+import { dirname, parse } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
+import { BadInput, type Environment, type Json, quote } from "@longhaul/core";
+import type { LiveFile, RealWorld } from "@longhaul/live/real";
+import * as runtime from "@longhaul/runtime";
+import { hostFor, type Options } from "./host.ts";
+
+export interface LiveOptions extends Options {
+  /** The path of the owner's file. */
+  readonly config: string;
+  /** In place of the file's, or else its name. */
+  readonly id?: string | undefined;
+  /** Values by path in the run configuration, such as `model`. */
+  readonly changes?: Readonly<Record<string, Json>> | undefined;
+}
+
+/** Between looks at whether a person has answered, and between tries after an outage. */
+const PAUSE_MS = { person: 2000, outage: 60_000 };
+
+/**
+ * Opens a real business, or goes on with it, until it finishes, reaches its cost limit or `signal`
+ * aborts. The mail servers are those in `LIVE_IMAP_URL` and `LIVE_SMTP_URL`.
+ */
+export async function live(environment: string, options: LiveOptions): Promise<runtime.RunSummary> {
+  const { RealWorld, openingOf } = await import("@longhaul/live/real");
+  const plain = await hostFor(options);
+  const { load, blame } = await loaderOf(options.config, plain.registry.environment(environment));
+  const file = load();
+  const folder = runtime.runFolder(plain.runsDir, options.id ?? file.id ?? parse(options.config).name);
+  const isNew = runtime.journalPath(folder) === undefined;
+  const given = { ...openingOf(file, isNew), environment };
+  const input = Object.entries(options.changes ?? {}).reduce<unknown>(
+    (tree, [path, value]) => runtime.withPath(tree, path, value),
+    given,
+  );
+  const config = await Promise.resolve()
+    .then(() => runtime.checkInput(input, plain.registry))
+    .catch(blame);
+  if (config.model === runtime.EXTERNAL)
+    throw new BadInput({ message: "A live run needs a model, not an outside player." });
+  if (isNew && !existsSync(file.sales.folder))
+    throw new BadInput({ message: `There is no sales folder ${file.sales.folder}.` });
+
+  const world = new RealWorld({ folder, load, warn: (message) => plain.warn?.(message) });
+  try {
+    const host = await hostFor({
+      ...options,
+      plugins: [...(options.plugins ?? []), { name: "live", sources: [world] }],
+      onRecord(record, summary) {
+        world.see(record, true);
+        options.onRecord?.(record, summary);
+      },
+    });
+    if (!isNew) return await keepOpen(await reopen(folder, config, world, host), host);
+    await world.check();
+    return await keepOpen(
+      await runtime.startRun(input as runtime.RunInput, folder.id, host).catch(blame),
+      host,
+    );
+  } finally {
+    world.close();
+  }
+}
+
+async function loaderOf(
+  path: string,
+  environment: Environment,
+): Promise<{ load: () => LiveFile; blame: (cause: unknown) => never }> {
+  const [{ readLiveFile }, { readStudyFile }] = await Promise.all([
+    import("@longhaul/live/real"),
+    import("@longhaul/studies"),
+  ]);
+  let written = readStudyFile(path, "live");
+  let loaded: { readonly version: number | undefined; readonly file: LiveFile } | undefined;
+  const blame = (cause: unknown): never => {
+    throw cause instanceof BadInput ? written.blame(cause.message) : cause;
+  };
+  function load(): LiveFile {
+    const version = statSync(path, { throwIfNoEntry: false })?.mtimeMs;
+    if (loaded && loaded.version === version) return loaded.file;
+    written = readStudyFile(path, "live");
+    try {
+      loaded = { version, file: readLiveFile(written.content, environment, dirname(path)) };
+      return loaded.file;
+    } catch (cause) {
+      return blame(cause);
+    }
+  }
+  return { load, blame };
+}
+
+async function reopen(
+  folder: runtime.RunFolder,
+  wanted: runtime.RunConfig,
+  world: RealWorld,
+  host: runtime.Host,
+): Promise<runtime.RunSummary> {
+  let { config } = await runtime.readHeader(folder);
+  if (!runtime.isLive(config) || config.environment !== wanted.environment)
+    throw new BadInput({
+      message: `Run "${folder.id}" is not a live run of ${wanted.environment}. Choose another id.`,
+    });
+  for await (const lines of runtime.readJournal(folder)) {
+    for (const { record } of lines) {
+      world.see(record, false);
+      if (record.type === "limits") config = { ...config, limits: record.limits };
+    }
+  }
+  const now = {
+    ...wanted,
+    limits: config.limits,
+    settings: { ...wanted.settings, startDate: config.settings.startDate },
+  };
+  const changed = (Object.keys({ ...config, ...now }) as Array<keyof typeof now>).filter(
+    (key) => !isDeepStrictEqual(config[key], now[key]),
+  );
+  if (changed.length > 0)
+    host.warn?.(
+      `Run "${folder.id}" keeps the ${changed.map((key) => quote(key)).join(" and ")} that it opened with.`,
+    );
+  const lifted = Object.fromEntries(Object.keys(config.limits).map((name) => [name, null]));
+  const isSame = isDeepStrictEqual(config.limits, wanted.limits);
+  return runtime.resumeRun(folder.id, isSame ? {} : { limits: { ...lifted, ...wanted.limits } }, host);
+}
+
+/** Where another run would wait to be resumed, a business has to carry on by itself. */
+async function keepOpen(first: runtime.RunSummary, host: runtime.Host): Promise<runtime.RunSummary> {
+  const { signal, runsDir, warn = () => {} } = host;
+  const pause = (ms: number): Promise<void> => sleep(ms, undefined, { signal }).catch(() => {});
+  let summary = first;
+  const isAsked = async (): Promise<boolean> =>
+    (await runtime.openTasks(runsDir, warn)).some(({ id, run }) => run === summary.id && /:\d+$/.test(id));
+  while (summary.status === "paused" && !signal?.aborted && summary.endReason !== runtime.COST_LIMIT) {
+    if (summary.endReason === runtime.AWAITS_PERSON) {
+      warn("A guard has asked a person, and the business waits for the answer: longhaul tasks");
+      do await pause(PAUSE_MS.person);
+      while (!signal?.aborted && (await isAsked()));
+    } else {
+      warn(`The business is paused, and will try again each minute: ${summary.endReason}`);
+      await pause(PAUSE_MS.outage);
+    }
+    if (!signal?.aborted) summary = await runtime.resumeRun(summary.id, {}, host);
+  }
+  return summary;
+}

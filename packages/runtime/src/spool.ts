@@ -1,0 +1,58 @@
+/** Where a person's answers wait for a live run, whose journal only its own process may write. */
+import { randomUUID } from "node:crypto";
+import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import * as Option from "effect/Option";
+import * as Schema from "effect/Schema";
+import type { RunFolder } from "./journal/folder.ts";
+
+const Spooled = Schema.Struct({
+  /** Without one, it corrects the books. */
+  task: Schema.optionalKey(Schema.String),
+  approved: Schema.Boolean,
+  note: Schema.String,
+  changes: Schema.JsonObject,
+  /** Milliseconds since 1970. */
+  at: Schema.Finite,
+});
+export type Spooled = typeof Spooled.Type & { readonly file: string };
+
+const decode = Schema.decodeUnknownOption(Schema.fromJsonString(Spooled));
+const spoolOf = ({ path }: RunFolder): string => join(path, "desk");
+
+/** False if the task has an answer already. */
+export function spool(folder: RunFolder, answer: Omit<Spooled, "at" | "file">): boolean {
+  mkdirSync(spoolOf(folder), { recursive: true });
+  const draft = join(spoolOf(folder), `${randomUUID()}.part`);
+  writeFileSync(draft, JSON.stringify({ ...answer, at: performance.timeOrigin + performance.now() }), {
+    flush: true,
+  });
+  try {
+    // Unlike a rename, this fails where the name is taken.
+    linkSync(draft, join(spoolOf(folder), `${answer.task ?? randomUUID()}.json`));
+    return true;
+  } catch (cause) {
+    if ((cause as NodeJS.ErrnoException).code === "EEXIST") return false;
+    throw cause;
+  } finally {
+    rmSync(draft);
+  }
+}
+
+/** Oldest first. */
+export function readSpool(folder: RunFolder): Spooled[] {
+  const files = existsSync(spoolOf(folder)) ? readdirSync(spoolOf(folder)) : [];
+  // The run may take one away at any moment.
+  const read = Option.liftThrowable((file: string) => readFileSync(join(spoolOf(folder), file), "utf8"));
+  return files
+    .filter((file) => file.endsWith(".json"))
+    .flatMap((file) =>
+      Option.toArray(Option.flatMap(read(file), decode)).map((answer) => ({ ...answer, file })),
+    )
+    .toSorted((a, b) => a.at - b.at);
+}
+
+/** Once it is in the journal. */
+export function unspool(folder: RunFolder, file: string): void {
+  rmSync(join(spoolOf(folder), file), { force: true });
+}
