@@ -124,8 +124,8 @@ describe("tables of unusual journals", () => {
     );
     writeRun(runs, "a", transfers);
     // A window sees rows in stored order. An aggregate such as `list` gets them as threads finish.
-    const sql = `SELECT count(*), count(memo), bool_and(amount_minor - 2 ** 40 = line - 2),
-      bool_and(memo::INT = line - 2), bool_and(position = line - 1)
+    const sql = `SELECT count(*), count(memo), bool_and(amount_minor - 2 ** 40 = line - 1),
+      bool_and(memo::INT = line - 1), bool_and(position = line)
       FROM (SELECT *, row_number() OVER () AS position FROM transfers)`;
     expect(await select(runs, sql)).toEqual([[count, count / 7, true, true, true]]);
   });

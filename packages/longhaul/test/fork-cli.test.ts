@@ -57,7 +57,7 @@ describe("the fork command", () => {
   });
 
   it.each([
-    ["fork root", /turn/],
+    ["fork root --turn -1", /turn/],
     ["fork root --turn 9", /latest that a fork can follow is 2/],
     ["fork root --turn 1 --set settings.startingCash=9", /cannot change "settings.startingCash"/],
     ["resume root --set memory.tokens=900", /not "memory".*longhaul fork root --turn N/],

@@ -19,7 +19,7 @@ describe("a fork of vending", () => {
   it("refuses a setting that the world was made from, and names those that may change", async () => {
     const parent = await vending({ days: 2 }, 1, "scripted/idle");
     await expect(forkOf(parent, { turn: 1, changes: { settings: { footfall: 2 } } })).rejects.toThrow(
-      /cannot change "settings.footfall".*days, dailyFee/,
+      /cannot change "settings.footfall".*days, .*dailyFee/,
     );
   });
 

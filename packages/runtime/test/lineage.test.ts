@@ -129,7 +129,7 @@ describe("bad input to a fork", () => {
   it.each<[object, RegExp]>([
     [{ turn: -1 }, /"turn"/],
     [{ turn: 1.5 }, /"turn"/],
-    [{ turn: undefined }, /"turn"/],
+    [{ turn: "last" }, /"turn"/],
     [{ turn: 3 }, /latest that a fork can follow is 2/],
     [{ turn: 99 }, /its last turn is 3/],
     [{ trials: 0 }, /"trials"/],
