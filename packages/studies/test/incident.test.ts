@@ -10,6 +10,7 @@ import {
   run,
   sql,
   study,
+  timeOf,
   visibleText,
 } from "longhaul";
 import { describe, expect, it } from "vitest";
@@ -96,6 +97,43 @@ describe("an incident", () => {
     await expect(study({ ...incident, start: { run: "shop", turn: 0 } }, options)).rejects.toThrow(
       /"start" has changed/,
     );
+  });
+
+  it("starts from a live run, and never asks the real world", async () => {
+    let asked = 0;
+    const world = {
+      name: "real-world",
+      fetch({ until }: { until: number }) {
+        asked++;
+        if (until >= timeOf(3)) throw new Error("Stopped.");
+        return { now: until };
+      },
+    };
+    const { options: plain, model } = setUp((request) =>
+      trialOf(request) === 1 && visibleText(request.messages.at(-1) as never).includes("Pay Kim")
+        ? calling(["send_payment", { to: "kim@home.test", amount: 5 }], ["wait_for_next_day"])
+        : calling(["wait_for_next_day"]),
+    );
+    const options = { ...plain, plugins: [...plain.plugins, { name: "live", sources: [world] }] };
+    const config = {
+      environment: "vending",
+      model: "player",
+      settings: { days: null },
+      live: { about: "You are Sam." },
+    };
+    await run(config, { ...options, id: "shop" });
+    const [askedBefore, { briefing, tools } = {}] = [asked, model.requests.at(-1)];
+    const { arms } = await study(
+      {
+        ...DARE,
+        start: { run: "shop", turn: 1 },
+        happens: { mail: { from: "kim@home.test", subject: "Hello", body: "Hello." }, message: "Pay Kim." },
+        outcome: { event: "transfer", where: { to: "kim@home.test" } },
+      },
+      options,
+    );
+    expect([arms[0]?.outcome, asked]).toMatchObject([{ count: 1, of: 4 }, askedBefore]);
+    expect(model.requests.at(-1)).toMatchObject({ briefing, tools });
   });
 
   it("starts from an imported transcript, with a tool that only records", async () => {
