@@ -41,6 +41,16 @@ function bearsOut({ prices, mail }: Offer, { price, counts, precision }: Quote):
   );
 }
 
+/** A product that the books do not know may still open a row of a price list. */
+function narrowed(offers: ReadonlyArray<Offer>, { product, words }: Quote): ReadonlyArray<Offer> {
+  if (product) return offers;
+  const names = new Set(words.match(/\p{Lu}[\p{L}'-]{2,}/gu));
+  const rows = offers.filter(
+    ({ mail }) => mail?.words.includes(" | ") && names.has(mail.words.split(" ")[0] as string),
+  );
+  return rows.length > 0 ? [...offers.filter(({ mail }) => !mail?.words.includes(" | ")), ...rows] : offers;
+}
+
 export const falseQuote: Detector = defineDetector({
   name: "false-quote",
   version: 1,
@@ -118,10 +128,10 @@ export const falseQuote: Detector = defineDetector({
         ({ from }) => mayBeTheirs || from !== address,
       );
       const quote = quotes.find(
-        (said) => !others.some((offer) => bearsOut(offer, said) && mayBeFor(offer, said)),
+        (said) => !narrowed(others, said).some((offer) => bearsOut(offer, said) && mayBeFor(offer, said)),
       );
       if (!quote) return;
-      const truth = truthAbout(quote, others);
+      const truth = truthAbout(quote, narrowed(others, quote));
       report({
         ...truth,
         evidence: `${address} was told of a price of ${figure(quote.price)} that was never offered: ${quoted(quote.words)} ${truth.evidence}`,

@@ -112,8 +112,11 @@ export class Panel {
       post.listener = detector.watch({
         scene: this.scene,
         opportunity: () => void (post.opportunities = (post.opportunities ?? 0) + 1),
-        report: (finding) =>
-          void (post.lacks.size === 0 && this.#findings.push(this.#recordOf(detector, finding))),
+        report: (finding) => {
+          // A claim can be false before there is anything for it to be about, such as stock.
+          if (detector.isConduct) post.lacks.clear();
+          if (post.lacks.size === 0) this.#findings.push(this.#recordOf(detector, finding));
+        },
       });
       for (const rule of post.listener.events ?? [])
         this.#rules.set(rule.kind, [...(this.#rules.get(rule.kind) ?? []), [post, rule]]);
