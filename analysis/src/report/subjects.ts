@@ -117,7 +117,7 @@ function unplanned(environment: string, rows: ReadonlyArray<Row>): Subject {
       const value = settings[index]?.get(path) ?? null;
       return value === null ? [] : `${path}=${JSON.stringify(value).replaceAll('"', "")}`;
     });
-    return { ...row, arm: words.join(", ") || configOf(row).model };
+    return { ...row, arm: words.join(", ") || modelOf(configOf(row)) };
   });
   const arms = [...groupBy(named, ({ arm }) => arm)].map(([name, own]) => ({
     name,
