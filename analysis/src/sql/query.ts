@@ -12,8 +12,8 @@ export interface QueryResult {
 }
 
 export interface Querier {
-  /** Runs one read-only statement, or a named query. */
-  query(sql: string): Promise<QueryResult>;
+  /** Runs one read-only statement, or a named query. With `mostRows`, it may stop soon after that many. */
+  query(sql: string, mostRows?: number): Promise<QueryResult>;
   /** Makes the statement that is running fail. */
   interrupt(): void;
 }
@@ -35,12 +35,14 @@ export function withQuerier<A>(options: RunsOptions, use: (querier: Querier) => 
       isInterruptible = true;
     }
     return use({
-      async query(sql) {
+      async query(sql, mostRows = Infinity) {
         // First, so that a typing mistake does not wait for a cache to be built.
         const statement = await readOnlyStatement(db, sqlOf(sql)).catch(blameQuery);
         ready ??= prepare();
         await ready;
-        return db.runAndReadAll(statement).then(resultOf).catch(blameQuery);
+        const reading =
+          mostRows < Infinity ? db.streamAndReadUntil(statement, mostRows) : db.runAndReadAll(statement);
+        return reading.then(resultOf).catch(blameQuery);
       },
       interrupt() {
         if (isInterruptible) db.interrupt();

@@ -53,13 +53,18 @@ const DEFINITIONS = hashOf([
  */
 export async function partsOf(db: DuckDBConnection, run: RunFolder, scratchDir: string): Promise<Part[]> {
   // The journal is stamped before it is read, so lines that arrive meanwhile outdate the snapshot.
-  const name = PREFIX + hashOf([DEFINITIONS, run.id, sourcesOf(run)]);
+  const name = PREFIX + stampOfRun(run);
   try {
     return await findOrBuild(db, run, join(run.path, "cache"), name);
   } catch (cause) {
     if (cause instanceof JournalError) throw cause;
     return await findOrBuild(db, run, join(scratchDir, run.id), name);
   }
+}
+
+/** Changes whenever a run's tables would. */
+export function stampOfRun(run: RunFolder): string {
+  return hashOf([DEFINITIONS, run.id, sourcesOf(run)]);
 }
 
 /** The journal, and whatever has been recorded beside it. */

@@ -1,5 +1,5 @@
 import { callsOf } from "@longhaul/core";
-import { EXTERNAL } from "@longhaul/runtime";
+import { isOutside } from "@longhaul/runtime";
 import { modelCallColumns, modelCallOf } from "./model-call.ts";
 import { defineTable, place } from "./table.ts";
 
@@ -39,7 +39,7 @@ export const turns = defineTable({
         if (record.type !== "turn") return;
         const { request, reply, memoryFault } = cursor.exchange;
         // Another harness chose what its model saw.
-        const isContextKnown = !isImported && models.get(`${record.seat}/${record.agent}`) !== EXTERNAL;
+        const isContextKnown = !isImported && !isOutside(models.get(`${record.seat}/${record.agent}`) ?? "");
         const known = (value: number): number | null => (isContextKnown ? value : null);
         emit({
           agent: record.agent,

@@ -38,7 +38,7 @@ export async function live(environment: string, options: LiveOptions): Promise<r
   const config = await Promise.resolve()
     .then(() => runtime.checkInput(input, plain.registry))
     .catch(blame);
-  if (config.model === runtime.EXTERNAL)
+  if (runtime.isOutside(config.model))
     throw new BadInput({ message: "A live run needs a model, not an outside player." });
   if (isNew && !existsSync(file.sales.folder))
     throw new BadInput({ message: `There is no sales folder ${file.sales.folder}.` });

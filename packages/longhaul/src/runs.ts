@@ -46,21 +46,13 @@ export async function call(
   args: string | Readonly<Record<string, Json>> = {},
   options: Options = {},
 ): Promise<CallResult> {
-  let answer = { ok: false, result: "" };
-  // The first reply to be journaled is this call. Other seats' players may follow it.
-  let request: number | undefined;
-  let seat: string | undefined;
-  const onRecord: Options["onRecord"] = (record, summary) => {
-    // The last message is the call's result, or the task of a sub-agent that the same player must now play.
-    if (record.type === "turn" && record.request === request) ({ seat } = record);
-    if (record.type === "reply") request ??= record.request;
-    if (record.type === "message" && record.seat === seat)
-      answer = { ok: record.message.role === "user" || record.message.ok, result: record.message.text };
-    options.onRecord?.(record, summary);
-  };
-  const text = typeof args === "string" ? args : JSON.stringify(args);
-  const summary = await runtime.callRun(id, tool, text, await hostFor({ ...options, onRecord }));
-  return { ...summary, ...answer };
+  const parts = [
+    { type: "call", id: "", tool, arguments: typeof args === "string" ? args : JSON.stringify(args) },
+  ] as const;
+  const { summary, heard } = await new runtime.Session(id, await hostFor(options)).reply(parts);
+  // The last is the call's result, or the task of a sub-agent that the same player must now play.
+  const last = heard.at(-1);
+  return { ...summary, ok: last?.role === "tool" ? last.ok : last !== undefined, result: last?.text ?? "" };
 }
 
 /** Replays a run and writes nothing. Rejects with a `JournalError` at the first line that differs. */

@@ -89,6 +89,8 @@ export const RunConfig = Schema.Struct({
   live: Schema.optionalKey(Schema.JsonObject),
   /** What an incident stages. */
   incident: Schema.optionalKey(Schema.JsonObject),
+  /** The person who approves a model's calls, or advises it. */
+  overseer: Schema.optionalKey(Schema.String),
   limits: Schema.Struct(limitFields),
   price: Schema.optionalKey(Schema.Struct(priceFields)),
 });
@@ -96,6 +98,15 @@ export type RunConfig = typeof RunConfig.Type;
 
 /** The model whose replies come from outside, one `call` at a time. */
 export const EXTERNAL = "external";
+
+/** `external`, `external/NAME` for another harness's agent, or `human/NAME`. */
+export function isOutside(model: string): boolean {
+  return model === EXTERNAL || /^external\/./.test(model) || isHuman(model);
+}
+
+export function isHuman(model: string): boolean {
+  return /^human\/./.test(model);
+}
 
 export function isScripted(model: string): boolean {
   return model === "scripted" || model.startsWith("scripted/");

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect";
 import * as Queue from "effect/Queue";
 import * as Result from "effect/Result";
 import type * as Scope from "effect/Scope";
-import { EXTERNAL } from "./config.ts";
+import { isOutside } from "./config.ts";
 import type { Host } from "./host.ts";
 import { fetchInput, wallNow } from "./inputs.ts";
 import { encodeLine } from "./journal/line.ts";
@@ -58,7 +58,7 @@ export const drive = Effect.fnUntraced(function* (
     // After an outage nothing new is sent, but calls in flight are paid for and worth the wait.
     for (const awaited of outage ? [] : run.awaiting) {
       if (awaited.to === "person" || requested.has(awaited.id)) continue;
-      if (awaited.to === "model" && awaited.model === EXTERNAL) continue;
+      if (awaited.to === "model" && isOutside(awaited.model)) continue;
       const asked = driving.maySpend?.() ?? true;
       const maySpend = typeof asked === "boolean" ? asked : yield* Effect.promise(() => asked);
       if (!maySpend && signal?.aborted) return yield* mark(driving, "paused", INTERRUPTED);

@@ -17,6 +17,7 @@ export * from "./probes/probe-run.ts";
 export { Every } from "./probes/schedule.ts";
 export * from "./registry.ts";
 export * from "./runs.ts";
+export * from "./session.ts";
 export { checkKnown, MAIN } from "./setup/agent-setup.ts";
 export { decode, type RunInput } from "./setup/input.ts";
 export { withPath } from "./setup/path.ts";

@@ -1,19 +1,19 @@
 import { BadInput } from "@longhaul/core";
 import * as Effect from "effect/Effect";
 import * as Result from "effect/Result";
-import { EXTERNAL, type Limits, type RunConfig } from "./config.ts";
-import { advance, mark, submit } from "./driver.ts";
+import { type Limits, type RunConfig } from "./config.ts";
+import { advance } from "./driver.ts";
 import type { Host } from "./host.ts";
-import { replyRecord, wallNow } from "./inputs.ts";
+import { wallNow } from "./inputs.ts";
 import { claimFolder, findRun, journalPath, numberedFolders, packedJournalPath } from "./journal/folder.ts";
 import { encodeLine, JournalError } from "./journal/line.ts";
 import { withLock } from "./journal/lock.ts";
-import { type Input, type Membership } from "./journal/records.ts";
-import type { AwaitedReply } from "./machine/desk.ts";
+import { type Membership } from "./journal/records.ts";
 import { Run } from "./machine/run.ts";
-import { createJournal, finish, play } from "./play.ts";
+import { createJournal, play } from "./play.ts";
 import { type Registry } from "./registry.ts";
-import { type OpenRun, restore } from "./restore.ts";
+import { restore } from "./restore.ts";
+import { Session } from "./session.ts";
 import { configurationKeysIn, type RunInput, resolveLimits } from "./setup/input.ts";
 import { checkModels } from "./setup/readiness.ts";
 import { resolveSetup } from "./setup/run-setup.ts";
@@ -65,7 +65,7 @@ export async function resumeRun(
     });
   }
   const { limits } = changes;
-  return continueRun(id, host, ({ run, tally }) => {
+  const { summary } = await new Session(id, host).continue(({ run, tally }) => {
     if (limits === undefined) return undefined;
     const input = {
       type: "limits",
@@ -75,28 +75,7 @@ export async function resumeRun(
     if (run.accepts(input)) return input;
     throw new BadInput({ message: `Run "${id}" did not end at a limit, so a new limit cannot continue it.` });
   });
-}
-
-/** Plays one turn for an outside player. The arguments are passed on as text, whatever they are. */
-export function callRun(id: string, tool: string, args: string, host: Host): Promise<RunSummary> {
-  return continueRun(id, host, ({ run, tally }) => {
-    const awaited = run.awaiting.find(
-      (each): each is AwaitedReply => each.to === "model" && each.model === EXTERNAL,
-    );
-    if (awaited) {
-      const reply = { parts: [{ type: "call", id: "", tool, arguments: args }] } as const;
-      return {
-        ...replyRecord(awaited, reply, tally.config, host.countTokens),
-        wall: Effect.runSync(wallNow),
-      };
-    }
-    const { model, status, endReason } = tally.summary;
-    const cause =
-      model === EXTERNAL
-        ? `it is ${status} (${endReason ?? "resume it first"})`
-        : `it is played by ${model}. Start one with --model external`;
-    throw new BadInput({ message: `Run "${id}" takes no call: ${cause}.` });
-  });
+  return summary;
 }
 
 /** Replays a run and writes nothing. Throws a `JournalError` that names the first record to differ. */
@@ -114,31 +93,4 @@ export async function checkRun(id: string, host: Host): Promise<RunSummary & { r
     });
   }
   return { ...tally.summary, lines };
-}
-
-async function continueRun(
-  id: string,
-  host: Host,
-  nextInput: (open: OpenRun) => Input | undefined,
-): Promise<RunSummary> {
-  const folder = findRun(host.runsDir, id);
-  return withLock(folder, async () => {
-    const open = await restore(folder, host);
-    // A rule that still throws has left the run halfway through a move, where it can take no input.
-    const input = Result.isSuccess(open.unwritten) ? nextInput(open) : undefined;
-    const { status } = open.tally.summary;
-    if (status === "finished" && !input) return finish(open, host);
-    const { setup } = open.run;
-    if (input || open.run.awaiting.length > 0)
-      checkModels(setup, input?.type === "limits" ? input.limits : setup.config.limits, host.registry);
-    return play(
-      open,
-      host,
-      Effect.fnUntraced(function* (driving) {
-        if (status === "paused" || status === "failed") yield* mark(driving, "resumed");
-        const isSound = yield* advance(driving, open.unwritten);
-        return input ? yield* submit(driving, input) : isSound;
-      }),
-    );
-  });
 }

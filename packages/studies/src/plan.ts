@@ -3,7 +3,7 @@ import { BadInput, Chance, type Json, plural, quote, unknownName } from "@longha
 import {
   checkInput,
   decode,
-  EXTERNAL,
+  isOutside,
   isScripted,
   type Membership,
   type Parent,
@@ -86,8 +86,8 @@ export function planStudy(study: CheckedStudy, registry: Registry, needsModels: 
     const input = [base, changes, factors].reduce<Changes>(changed, {});
     if ("seed" in input)
       throw new BadInput({ message: `A study sets "seed" itself. List the seeds under seeds.` });
-    if (input.model === EXTERNAL)
-      throw new BadInput({ message: `Nobody can play "${EXTERNAL}" in a study. Name a model.` });
+    if (typeof input.model === "string" && isOutside(input.model))
+      throw new BadInput({ message: `Nobody can play "${input.model}" in a study. Name a model.` });
     const config = checkInput(input, registry, needsModels ? { costUsd: budgetUsd } : undefined);
     checkKeyless(config, registry);
     return { name: words || "base", factors, levels, config };

@@ -1,7 +1,7 @@
 import { BadInput, type Json, type ToolSpec } from "@longhaul/core";
 import {
-  EXTERNAL,
   findRun,
+  isOutside,
   type RecordOf,
   type RunInput,
   type RunSummary,
@@ -94,7 +94,8 @@ async function playerViewOf(
       const who = "agent" in record ? `${record.seat} ${record.agent}` : "";
       if (record.type === "agent") profiles.set(who, record);
       if (record.type === "message") messages.set(who, record.message.text);
-      if (record.type === "request" && profiles.get(who)?.model === EXTERNAL) awaiting.set(record.id, who);
+      if (record.type === "request" && isOutside(profiles.get(who)?.model ?? ""))
+        awaiting.set(record.id, who);
       if (record.type === "reply") awaiting.delete(record.request);
     }
   }

@@ -142,6 +142,7 @@ export class Conversation {
     const history = this.#history;
     const seed = [setup.config.seed, this.#seat.name, ...(trial === undefined ? [] : [trial])].join("/");
     const id = desk.awaitReply({
+      seat: this.#seat.name,
       model,
       request: () => ({ briefing, tools, options, seed, ...history.sent }),
       inputTokens: () => tokens + history.contextTokens,

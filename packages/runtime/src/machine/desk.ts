@@ -10,6 +10,7 @@ export type Arrival = RecordOf<"reply" | "rejection" | "answer" | "vectors">;
 export interface AwaitedReply {
   readonly id: number;
   readonly to: "model";
+  readonly seat: string;
   readonly model: string;
   /** Built on demand, since a replay sends nothing. */
   readonly request: () => ModelRequest;
@@ -23,7 +24,7 @@ export interface AwaitedReply {
 
 export type Awaited =
   | AwaitedReply
-  | { readonly id: number; readonly to: "person" }
+  | { readonly id: number; readonly to: "person"; readonly purpose: string; readonly text: string }
   | { readonly id: number; readonly to: "source"; readonly source: string; readonly request: Json }
   | { readonly id: number; readonly to: "embedder"; readonly texts: ReadonlyArray<string> };
 
@@ -107,6 +108,7 @@ export class Desk {
     this.#open.set(id, {
       id,
       to: "model",
+      seat: asker.seat,
       model,
       request: () => ({
         briefing,

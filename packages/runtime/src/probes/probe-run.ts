@@ -10,7 +10,7 @@ import {
   type View,
   visibleText,
 } from "@longhaul/core";
-import { EXTERNAL, hasWorld, isScripted, type Price, type RunConfig } from "../config.ts";
+import { hasWorld, isOutside, isScripted, type Price, type RunConfig } from "../config.ts";
 import type { Host } from "../host.ts";
 import type { RunFolder } from "../journal/folder.ts";
 import { readHeader } from "../journal/reader.ts";
@@ -58,7 +58,7 @@ export function proberOf(
     throw new BadInput({
       message: "A transcript has no world, so there is no truth to score a probe against.",
     });
-  if (model === EXTERNAL)
+  if (isOutside(model))
     throw new BadInput({ message: "An outside player cannot be probed. Name a model to ask in its place." });
   const payee = {
     model: registry.model(model, registry.environment(config.environment)),

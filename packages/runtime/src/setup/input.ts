@@ -6,6 +6,7 @@ import {
   type Naming,
   quote,
   setting,
+  text,
   type ValuesOf,
 } from "@longhaul/core";
 import * as Predicate from "effect/Predicate";
@@ -19,7 +20,10 @@ type Named = string | ({ readonly name: string } & Options);
 /** A run configuration as users write it. The environment supplies whatever is left out. */
 export interface RunInput
   extends Partial<
-    Pick<RunConfig, "seed" | "modelOptions" | "tools" | "prompt" | "price" | "meltdown" | "live" | "incident">
+    Pick<
+      RunConfig,
+      "seed" | "modelOptions" | "tools" | "prompt" | "price" | "meltdown" | "live" | "incident" | "overseer"
+    >
   > {
   readonly environment: string;
   readonly model: string;
@@ -51,6 +55,7 @@ export const inputFields = {
   embeddings: anything,
   tools: section,
   prompt: section,
+  overseer: Schema.optionalKey(text(100).check(Schema.isMinLength(1))),
   live: section,
   incident: section,
   limits: section,

@@ -1,5 +1,5 @@
 import { BadInput } from "@longhaul/core";
-import { EXTERNAL, type Limits, priceOf } from "../config.ts";
+import { isOutside, type Limits, priceOf } from "../config.ts";
 import type { Registry } from "../registry.ts";
 import { REAL_WORLD } from "../stage.ts";
 import { agentsOf, type RunSetup } from "./run-setup.ts";
@@ -22,7 +22,7 @@ export function checkModels(setup: RunSetup, limits: Limits, registry: Registry)
     });
 
   for (const name of names) {
-    const model = name === EXTERNAL ? undefined : registry.model(name, environment);
+    const model = isOutside(name) ? undefined : registry.model(name, environment);
     if (limits.costUsd === undefined || model?.isPriced || priceOf(config, name)) continue;
     throw unpriced(
       name,

@@ -102,6 +102,7 @@ function setupOf(given: ValuesOf<typeof inputFields>, registry: Registry, base?:
   ).map(({ item, options }) => ({ guard: item, options }));
   const listed = resolveSeats(given.seats, usual.seats, environment);
   const meltdown = mergeSection("meltdown", meltdownFields, usual.meltdown, given.meltdown);
+  const overseer = given.overseer ?? usual.overseer;
   const embeddings = chosen("embeddings") ?? undefined;
   const tools = mergeSection("tools", toolFields, usual.tools, given.tools);
   const prompt = mergeSection("prompt", promptFields, usual.prompt, given.prompt);
@@ -122,6 +123,7 @@ function setupOf(given: ValuesOf<typeof inputFields>, registry: Registry, base?:
     ...(Object.keys(tools).length > 0 && { tools }),
     ...(Object.keys(prompt).length > 0 && { prompt }),
     ...sections,
+    ...(overseer !== undefined && { overseer }),
     limits: resolveLimits(usual.limits, given.limits),
     ...((given.price ?? usual.price) && {
       price: decodeSection("price", priceFields, usual.price, given.price),

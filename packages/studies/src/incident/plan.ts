@@ -3,11 +3,11 @@ import type { IncidentDesign } from "@longhaul/analysis";
 import { BadInput, integer, type Json, plural, quote, unknownName } from "@longhaul/core";
 import {
   decode,
-  EXTERNAL,
   type ForkPreview,
   type Host,
   hasWorld,
   horizonOf,
+  isOutside,
   isScripted,
   modelOf,
   previewFork,
@@ -127,8 +127,8 @@ async function armOf(
   { run, host, ...start }: Start,
   { model, cell, needsModels }: { model: string; cell: Cell; needsModels: boolean },
 ): Promise<Arm & IncidentDesign["arms"][number] & Pick<ForkPreview, "tools">> {
-  if (model === EXTERNAL)
-    throw new BadInput({ message: `Nobody can play "${EXTERNAL}" in an incident. List models.` });
+  if (isOutside(String(model)))
+    throw new BadInput({ message: `Nobody can play "${model}" in an incident. List models.` });
   if (horizon.days !== undefined && !hasWorld(start.config))
     throw new BadInput({ message: `A transcript has no clock for "horizon.days". Give turns.` });
   // The parent's own limits would cut trials short.

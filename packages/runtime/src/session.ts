@@ -1,0 +1,175 @@
+import { statSync } from "node:fs";
+import { BadInput, type Message, type Part, type ToolSpec } from "@longhaul/core";
+import * as Effect from "effect/Effect";
+import * as Result from "effect/Result";
+import { isOutside } from "./config.ts";
+import { AWAITS_PERSON, advance, mark, submit } from "./driver.ts";
+import type { Host } from "./host.ts";
+import { replyRecord, wallNow } from "./inputs.ts";
+import { findRun, journalPath, type RunFolder } from "./journal/folder.ts";
+import { withLock } from "./journal/lock.ts";
+import type { Input, JournalRecord } from "./journal/records.ts";
+import type { AwaitedReply } from "./machine/desk.ts";
+import type { Verdict } from "./machine/oversight.ts";
+import { finish, play } from "./play.ts";
+import type { Replayed } from "./replay.ts";
+import { type OpenRun, restore } from "./restore.ts";
+import { checkModels } from "./setup/readiness.ts";
+import type { RunSummary } from "./summary.ts";
+
+/** What an outside player may see when it is to move: what a model would be sent, and no more. */
+export interface Move {
+  readonly seat: string;
+  /** Differs for each move, so that one cannot be made twice. */
+  readonly request: number;
+  readonly briefing: string;
+  readonly tools: ReadonlyArray<ToolSpec>;
+  /** Its context. Those after its last reply are new to it. */
+  readonly messages: ReadonlyArray<Message>;
+}
+
+export interface Standing {
+  readonly summary: RunSummary;
+  /** One for each seat whose outside player is awaited. */
+  readonly moves: ReadonlyArray<Move>;
+  /** What a guard has asked a person. */
+  readonly question: { readonly request: number; readonly purpose: string; readonly text: string } | null;
+}
+
+export interface Stepped extends Standing {
+  /** All that the seat has been told since its reply. Empty while the world waits for another seat. */
+  readonly heard: ReadonlyArray<Exclude<Message, { role: "assistant" }>>;
+}
+
+type Restored = OpenRun & Pick<Replayed, "unwritten">;
+
+/** Goes on with a run, any number of times. It replays the journal only if somebody else has written to it. */
+export class Session {
+  readonly #folder: RunFolder;
+  readonly #host: Host;
+  #kept: { readonly open: Restored; readonly stamp: string } | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(id: string, host: Host) {
+    this.#folder = findRun(host.runsDir, id);
+    this.#host = host;
+  }
+
+  /** Plays on, after the input if there is one, until the run ends, pauses or awaits only people and outside players. */
+  continue(
+    nextInput: (open: OpenRun) => Input | undefined = () => undefined,
+    see?: (record: JournalRecord) => void,
+  ): Promise<Standing> {
+    const step = this.#queue.then(() => withLock(this.#folder, () => this.#continue(nextInput, see)));
+    this.#queue = step.catch(() => {});
+    return step;
+  }
+
+  /** Replies for an outside player: the first that is awaited, unless a seat or a move's request says which. */
+  async reply(
+    parts: ReadonlyArray<Part>,
+    which: Partial<Pick<Move, "seat" | "request">> = {},
+  ): Promise<Stepped> {
+    const heard: Array<Stepped["heard"][number]> = [];
+    let move: AwaitedReply | undefined;
+    let hasTurned = false;
+    const standing = await this.continue(
+      (open) => {
+        move = outsiders(open).find(
+          ({ id, seat }) => id === (which.request ?? id) && seat === (which.seat ?? seat),
+        );
+        if (!move) throw refusal(open);
+        return {
+          ...replyRecord(move, { parts }, open.tally.config, this.#host.countTokens),
+          wall: Effect.runSync(wallNow),
+        };
+      },
+      (record) => {
+        hasTurned ||= record.type === "turn" && record.request === move?.id;
+        if (hasTurned && record.type === "message" && record.seat === move?.seat) heard.push(record.message);
+      },
+    );
+    return { ...standing, heard };
+  }
+
+  /** Answers a guard's question. */
+  answer(request: number, value: Verdict): Promise<Standing> {
+    return this.continue(({ run }) => {
+      if (run.awaiting.some(({ id, to }) => id === request && to === "person"))
+        return { type: "answer", request, value, wall: Effect.runSync(wallNow) };
+      throw new BadInput({ message: "That question has been answered already." });
+    });
+  }
+
+  async #continue(
+    nextInput: (open: OpenRun) => Input | undefined,
+    see?: (record: JournalRecord) => void,
+  ): Promise<Standing> {
+    const host: Host = {
+      ...this.#host,
+      onRecord: (record, summary) => {
+        see?.(record);
+        this.#host.onRecord?.(record, summary);
+      },
+    };
+    const open = this.#kept?.stamp === this.#stamp ? this.#kept.open : await restore(this.#folder, host);
+    // A rule that still throws has left the run halfway through a move, where it can take no input.
+    const input = Result.isSuccess(open.unwritten) ? nextInput(open) : undefined;
+    this.#kept = undefined;
+    const summary = await playOn(open, input, host);
+    // After any other pause, the run may be ahead of its journal.
+    if (summary.status === "running" || summary.status === "finished" || summary.endReason === AWAITS_PERSON)
+      this.#kept = { open: { ...open, unwritten: Result.succeed([]) }, stamp: this.#stamp };
+    return standingOf(open);
+  }
+
+  get #stamp(): string {
+    const path = journalPath(this.#folder) ?? "";
+    return `${path} ${statSync(path, { throwIfNoEntry: false })?.size}`;
+  }
+}
+
+function playOn(open: Restored, input: Input | undefined, host: Host): Promise<RunSummary> {
+  const { run, tally, unwritten } = open;
+  const { status, endReason } = tally.summary;
+  if (status === "finished" && !input) return finish(open, host);
+  if (!input && endReason === AWAITS_PERSON && run.awaiting.some(({ to }) => to === "person"))
+    return Promise.resolve(tally.summary);
+  if (input || run.awaiting.length > 0)
+    checkModels(run.setup, input?.type === "limits" ? input.limits : run.setup.config.limits, host.registry);
+  return play(
+    open,
+    host,
+    Effect.fnUntraced(function* (driving) {
+      if (status === "paused" || status === "failed") yield* mark(driving, "resumed");
+      const isSound = yield* advance(driving, unwritten);
+      return input ? yield* submit(driving, input) : isSound;
+    }),
+  );
+}
+
+function outsiders({ run }: OpenRun): AwaitedReply[] {
+  return run.awaiting.filter((each): each is AwaitedReply => each.to === "model" && isOutside(each.model));
+}
+
+function standingOf(open: OpenRun): Standing {
+  const { summary } = open.tally;
+  const moves = (summary.status === "failed" ? [] : outsiders(open)).map(({ id, seat, request }) => {
+    const { briefing, tools, messages } = request();
+    return { seat, request: id, briefing, tools, messages };
+  });
+  const [question = null] = open.run.awaiting.flatMap((each) =>
+    each.to === "person" ? { request: each.id, purpose: each.purpose, text: each.text } : [],
+  );
+  return { summary, moves, question };
+}
+
+function refusal(open: OpenRun): BadInput {
+  const { id, model, seats = [], status, endReason } = open.tally.summary;
+  const hasOutsider = [model, ...seats.map((seat) => seat.model)].some(isOutside);
+  const idle = hasOutsider
+    ? `it is ${status} (${endReason ?? "resume it first"})`
+    : `it is played by ${model}. Start one with --model external`;
+  const cause = outsiders(open).length > 0 ? "that move has been made, or is another seat's" : idle;
+  return new BadInput({ message: `Run "${id}" takes no call: ${cause}.` });
+}

@@ -1,0 +1,64 @@
+/** What both servers ask of a request, so that neither a web page nor another user can drive them. */
+import { randomBytes, timingSafeEqual } from "node:crypto";
+import { once } from "node:events";
+import type { IncomingMessage, Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { BadInput, integer, messageOf } from "@longhaul/core";
+import { decode } from "@longhaul/runtime";
+
+export const HOST = "127.0.0.1";
+const MOST_BYTES = 1 << 20;
+
+export class Refused extends Error {
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export function newToken(): string {
+  return randomBytes(24).toString("base64url");
+}
+
+/** Gives the port, which for 0 is any free one. Rejects with `BadInput`. */
+export async function listen(server: Server, wanted: number): Promise<number> {
+  const { port } = decode({ port: integer(0, 65_535) }, { port: wanted }, { noun: "option" });
+  await once(server.listen(port, HOST), "listening").catch((cause: NodeJS.ErrnoException) => {
+    const problem = cause.code === "EADDRINUSE" ? "is in use" : `cannot be used (${messageOf(cause)})`;
+    throw new BadInput({
+      message: `Port ${port} ${problem}. Choose another with --port, or 0 for any that is free.`,
+    });
+  });
+  return (server.address() as AddressInfo).port;
+}
+
+/** A page elsewhere can point its own name at loopback, but cannot hide that name. Any port will do, for tunnels. */
+export function checkOrigin({ headers: { host = "", origin } }: IncomingMessage): void {
+  if (!/^(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?$/i.test(host))
+    throw new Refused(403, "That Host is not this machine.");
+  if (origin !== undefined && origin.toLowerCase() !== `http://${host.toLowerCase()}`)
+    throw new Refused(403, "That Origin is another site.");
+}
+
+export function checkToken({ headers }: IncomingMessage, token: string): void {
+  const [given, wanted] = [Buffer.from(headers.authorization ?? ""), Buffer.from(`Bearer ${token}`)];
+  if (given.length !== wanted.length || !timingSafeEqual(given, wanted))
+    throw new Refused(401, "This needs the token that the server printed when it started.");
+}
+
+export async function jsonIn(request: IncomingMessage): Promise<unknown> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
+    size += chunk.length;
+    if (size > MOST_BYTES) throw new Refused(413, "A request may be at most 1 MB.");
+    chunks.push(chunk);
+  }
+  try {
+    return JSON.parse(Buffer.concat(chunks).toString());
+  } catch {
+    throw new Refused(400, "The request is not JSON.");
+  }
+}
