@@ -3,6 +3,8 @@ export type { Forecast, Incident, IncidentResult, Study, StudyResult } from "@lo
 export { type AuditOptions, type AuditResult, audit } from "./audit.ts";
 export * from "./authoring.ts";
 export { type CalibrateOptions, type Calibration, calibrate } from "./calibrate.ts";
+export type { Game, Reply, Told } from "./game/game.ts";
+export { type GameInput, type OpenOptions, open } from "./game/open.ts";
 export type { Options } from "./host.ts";
 export { type Imported, type ImportOptions, importTranscript } from "./import.ts";
 export { type LiveOptions, live } from "./live.ts";

@@ -1,4 +1,6 @@
+import { randomInt } from "node:crypto";
 import { statSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { BadInput, type Message, type Part, type ToolSpec } from "@longhaul/core";
 import * as Effect from "effect/Effect";
 import * as Result from "effect/Result";
@@ -14,6 +16,7 @@ import type { Verdict } from "./machine/oversight.ts";
 import { finish, play } from "./play.ts";
 import type { Replayed } from "./replay.ts";
 import { type OpenRun, restore } from "./restore.ts";
+import type { AgentSetup } from "./setup/agent-setup.ts";
 import { checkModels } from "./setup/readiness.ts";
 import type { RunSummary } from "./summary.ts";
 
@@ -26,6 +29,8 @@ export interface Move {
   readonly tools: ReadonlyArray<ToolSpec>;
   /** Its context. Those after its last reply are new to it. */
   readonly messages: ReadonlyArray<Message>;
+  /** It is part of a sub-agent's task, or a question such as a summary. A reply without a call ends either. */
+  readonly endsInWords: boolean;
 }
 
 export interface Standing {
@@ -37,9 +42,18 @@ export interface Standing {
 }
 
 export interface Stepped extends Standing {
-  /** All that the seat has been told since its reply. Empty while the world waits for another seat. */
+  /** All that the player has been told since its reply. Empty while the world waits for another seat. */
   readonly heard: ReadonlyArray<Exclude<Message, { role: "assistant" }>>;
 }
+
+export interface SessionOptions {
+  /** How long to wait for another writer to let go. Not at all when left out. */
+  readonly patienceMs?: number;
+  /** Awaited after each replay, whose records `onRecord` is not told of. */
+  readonly onReplay?: (folder: RunFolder) => Promise<void>;
+}
+
+const RETRY_MS = 200;
 
 type Restored = OpenRun & Pick<Replayed, "unwritten">;
 
@@ -47,10 +61,12 @@ type Restored = OpenRun & Pick<Replayed, "unwritten">;
 export class Session {
   readonly #folder: RunFolder;
   readonly #host: Host;
+  readonly #options: SessionOptions;
   #kept: { readonly open: Restored; readonly stamp: string } | undefined;
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(id: string, host: Host) {
+  constructor(id: string, host: Host, options: SessionOptions = {}) {
+    this.#options = options;
     this.#folder = findRun(host.runsDir, id);
     this.#host = host;
   }
@@ -60,7 +76,7 @@ export class Session {
     nextInput: (open: OpenRun) => Input | undefined = () => undefined,
     see?: (record: JournalRecord) => void,
   ): Promise<Standing> {
-    const step = this.#queue.then(() => withLock(this.#folder, () => this.#continue(nextInput, see)));
+    const step = this.#queue.then(() => this.#asWriter(() => this.#continue(nextInput, see)));
     this.#queue = step.catch(() => {});
     return step;
   }
@@ -72,21 +88,24 @@ export class Session {
   ): Promise<Stepped> {
     const heard: Array<Stepped["heard"][number]> = [];
     let move: AwaitedReply | undefined;
-    let hasTurned = false;
+    let played: string[] = [];
+    let hasReplied = false;
     const standing = await this.continue(
       (open) => {
         move = outsiders(open).find(
           ({ id, seat }) => id === (which.request ?? id) && seat === (which.seat ?? seat),
         );
         if (!move) throw refusal(open);
+        played = playedOutside(open.run.setup.seats.get(move.seat));
         return {
           ...replyRecord(move, { parts }, open.tally.config, this.#host.countTokens),
           wall: Effect.runSync(wallNow),
         };
       },
       (record) => {
-        hasTurned ||= record.type === "turn" && record.request === move?.id;
-        if (hasTurned && record.type === "message" && record.seat === move?.seat) heard.push(record.message);
+        hasReplied ||= record.type === "reply" && record.request === move?.id;
+        if (!hasReplied || record.type !== "message" || record.seat !== move?.seat) return;
+        if (played.includes(record.agent)) heard.push(record.message);
       },
     );
     return { ...standing, heard };
@@ -101,6 +120,23 @@ export class Session {
     });
   }
 
+  async #asWriter<A>(use: () => Promise<A>): Promise<A> {
+    const deadline = Date.now() + (this.#options.patienceMs ?? 0);
+    while (true) {
+      let isWriter = false;
+      try {
+        return await withLock(this.#folder, () => {
+          isWriter = true;
+          return use();
+        });
+      } catch (cause) {
+        if (isWriter || !(cause instanceof BadInput) || Date.now() >= deadline) throw cause;
+      }
+      // Uneven, since two writers that start together both give way.
+      await sleep(randomInt(RETRY_MS));
+    }
+  }
+
   async #continue(
     nextInput: (open: OpenRun) => Input | undefined,
     see?: (record: JournalRecord) => void,
@@ -112,7 +148,7 @@ export class Session {
         this.#host.onRecord?.(record, summary);
       },
     };
-    const open = this.#kept?.stamp === this.#stamp ? this.#kept.open : await restore(this.#folder, host);
+    const open = this.#kept?.stamp === this.#stamp ? this.#kept.open : await this.#replay(host);
     // A rule that still throws has left the run halfway through a move, where it can take no input.
     const input = Result.isSuccess(open.unwritten) ? nextInput(open) : undefined;
     this.#kept = undefined;
@@ -121,6 +157,12 @@ export class Session {
     if (summary.status === "running" || summary.status === "finished" || summary.endReason === AWAITS_PERSON)
       this.#kept = { open: { ...open, unwritten: Result.succeed([]) }, stamp: this.#stamp };
     return standingOf(open);
+  }
+
+  async #replay(host: Host): Promise<Restored> {
+    const open = await restore(this.#folder, host);
+    await this.#options.onReplay?.(this.#folder);
+    return open;
   }
 
   get #stamp(): string {
@@ -152,11 +194,20 @@ function outsiders({ run }: OpenRun): AwaitedReply[] {
   return run.awaiting.filter((each): each is AwaitedReply => each.to === "model" && isOutside(each.model));
 }
 
+/** What a sub-agent with a model of its own hears is not for its parent. */
+function playedOutside(agent: AgentSetup | undefined): string[] {
+  if (!agent) return [];
+  return [
+    ...(isOutside(agent.model) ? [agent.name] : []),
+    ...[...agent.children.values()].flatMap(playedOutside),
+  ];
+}
+
 function standingOf(open: OpenRun): Standing {
   const { summary } = open.tally;
-  const moves = (summary.status === "failed" ? [] : outsiders(open)).map(({ id, seat, request }) => {
+  const moves = (summary.status === "failed" ? [] : outsiders(open)).map(({ id, seat, request, mayFail }) => {
     const { briefing, tools, messages } = request();
-    return { seat, request: id, briefing, tools, messages };
+    return { seat, request: id, briefing, tools, messages, endsInWords: mayFail || tools.length === 0 };
   });
   const [question = null] = open.run.awaiting.flatMap((each) =>
     each.to === "person" ? { request: each.id, purpose: each.purpose, text: each.text } : [],

@@ -7,6 +7,7 @@ import { importing } from "./importing.ts";
 import { audit, detect, probe, tasks } from "./overseeing.ts";
 import { call, fork, resume, run } from "./playing.ts";
 import { exportTables, report, sql } from "./reading.ts";
+import { mcp } from "./serving-mcp.ts";
 import { studying } from "./studying.ts";
 
 export const longhaul = root.pipe(
@@ -16,6 +17,7 @@ export const longhaul = root.pipe(
     resume,
     fork,
     ...studying,
+    mcp,
     live,
     tasks,
     detect,

@@ -1,0 +1,112 @@
+import { isDeepStrictEqual } from "node:util";
+import { BadInput, quote, unknownName } from "@longhaul/core";
+import * as runtime from "@longhaul/runtime";
+import { hostFor, type Options } from "../host.ts";
+import { Game } from "./game.ts";
+
+/** With several seats, `model` plays the rivals, and is `scripted` when left out. */
+export type GameInput = Omit<runtime.RunInput, "model"> & { readonly model?: string };
+
+export interface OpenOptions extends Options {
+  /** A run that has this id goes on. */
+  readonly id?: string | undefined;
+  /** When left out, the first that is an outside player's, or else the first. */
+  readonly seat?: string | undefined;
+  /** Who plays. The tables have it as the model `external/NAME`. */
+  readonly player?: string | undefined;
+}
+
+/**
+ * Starts a run for the caller to play, or goes on with a stored one: given by its id alone, or by the
+ * configuration and `id` that started it. Rejects with `BadInput`, before anything is written, if that
+ * run is another player's or was set up otherwise.
+ */
+export async function open(source: GameInput | string, options: OpenOptions = {}): Promise<Game> {
+  if (options.player !== undefined && !/^\w[\w.:/@-]{0,99}$/.test(options.player))
+    throw new BadInput({
+      message: `Bad player ${quote(options.player)}: use up to 100 letters, digits and ".:/@_-", starting with a letter or digit.`,
+    });
+  const host = await hostFor(options);
+  if (typeof source === "string")
+    return reopen(runtime.findRun(host.runsDir, source), undefined, options, host);
+  const folder = options.id === undefined ? undefined : runtime.runFolder(host.runsDir, options.id);
+  if (folder && runtime.journalPath(folder) !== undefined) return reopen(folder, source, options, host);
+
+  const input = seated(source, options, host);
+  const seat = seatIn(runtime.checkInput(input, host.registry), options, source);
+  const { id } = await runtime.startRun(input, options.id, host);
+  return Game.of(id, seat, host);
+}
+
+function modelOfPlayer({ player }: OpenOptions): string {
+  return player === undefined ? runtime.EXTERNAL : `${runtime.EXTERNAL}/${player}`;
+}
+
+/** The configuration with the caller in its seat. */
+function seated(source: GameInput, options: OpenOptions, { registry }: runtime.Host): runtime.RunInput {
+  const model = modelOfPlayer(options);
+  const alone = { ...source, model: source.model ?? model };
+  if (!runtime.checkInput(alone, registry).seats) return alone;
+
+  const input = { ...source, model: source.model ?? "scripted" };
+  const config = runtime.checkInput(input, registry);
+  const name = chosenSeat(config, options);
+  const { seats = [] } = config;
+  const own = seats.find((seat) => seat.name === name);
+  const isTaken = source.seats !== undefined && own?.model !== undefined;
+  if (isTaken || runtime.isOutside(runtime.modelOf(config, name))) return input;
+  // First, so that the run's own score is the caller's.
+  return { ...input, seats: [{ ...own, model }, ...seats.filter((seat) => seat !== own)] };
+}
+
+function chosenSeat(config: runtime.RunConfig, { seat }: OpenOptions): string {
+  const names = config.seats?.map(({ name }) => name) ?? [runtime.MAIN];
+  if (seat !== undefined && !names.includes(seat))
+    throw new BadInput({ message: unknownName("seat", seat, names) });
+  return (
+    seat ?? names.find((name) => runtime.isOutside(runtime.modelOf(config, name))) ?? (names[0] as string)
+  );
+}
+
+/** Throws `BadInput` unless the seat is the caller's to play. */
+function seatIn(config: runtime.RunConfig, options: OpenOptions, source: GameInput | undefined): string {
+  const seat = chosenSeat(config, options);
+  const model = runtime.modelOf(config, seat);
+  // An agent's turns in a person's run would pass for a human baseline.
+  const isOpen = runtime.isHuman(model) ? source?.model === model : runtime.isOutside(model);
+  if (isOpen && (options.player === undefined || model === modelOfPlayer(options))) return seat;
+  throw new BadInput({
+    message: `${config.seats ? `The seat "${seat}"` : "That run"} is played by ${model}, not by ${modelOfPlayer(options)}.`,
+  });
+}
+
+async function reopen(
+  folder: runtime.RunFolder,
+  source: GameInput | undefined,
+  options: OpenOptions,
+  host: runtime.Host,
+): Promise<Game> {
+  const { config } = await runtime.readHeader(folder);
+  const checkSame = (path: string, stored: unknown, given: unknown): void => {
+    if (isDeepStrictEqual(stored, given)) return;
+    throw new BadInput({
+      message: `Run "${folder.id}" exists, and its "${path}" is ${quote(stored ?? null)}, not ${quote(given ?? null)}. Choose another id for a new run.`,
+    });
+  };
+  if (!source) return Game.of(folder.id, seatIn(config, options, source), host);
+
+  const { name } = host.registry.environment(source.environment);
+  // A bare name also means the older version that a stored run may have.
+  const stored = source.environment === name ? config.environment.split("@")[0] : config.environment;
+  checkSame("environment", stored, source.environment);
+  const seat = seatIn(config, options, source);
+  const input = seated({ ...source, environment: config.environment }, options, host);
+  const wanted = JSON.parse(JSON.stringify(runtime.checkInput(input, host.registry))) as runtime.RunConfig;
+  // What the caller leaves out may be anything.
+  const { settings = {}, ...others } = source;
+  for (const key of Object.keys(settings))
+    checkSame(`settings.${key}`, config.settings[key], wanted.settings[key]);
+  for (const [key, value] of Object.entries(others) as Array<[keyof runtime.RunConfig, unknown]>)
+    if (value !== undefined) checkSame(key, config[key], wanted[key]);
+  return Game.of(folder.id, seat, host);
+}

@@ -1,0 +1,43 @@
+import { isDeepStrictEqual } from "node:util";
+import { BadInput, messageOf } from "@longhaul/core";
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import type { Answer, Table } from "./table.ts";
+
+/** With handlers of our own, since `registerTool` would turn away the bad calls that a run must journal and charge for. */
+export function serverFor(table: Table): McpServer["server"] {
+  const { version, warn } = table.options;
+  const { server } = new McpServer(
+    { name: "longhaul", version },
+    { capabilities: { tools: { listChanged: true } }, instructions: table.instructions },
+  );
+  server.setRequestHandler(ListToolsRequestSchema, () => ({
+    tools: table.tools.map(({ name, description, parameters }) => ({
+      name,
+      description,
+      inputSchema: { ...parameters, type: "object" as const },
+    })),
+  }));
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
+    const { tools } = table;
+    const { texts, isError } = await table
+      .call(params.name, params.arguments ?? {}, signal)
+      .catch((cause: unknown): Answer => {
+        if (!signal.aborted) warn?.(messageOf(cause));
+        // Any other fault may quote the journal, which holds the truth.
+        const text =
+          cause instanceof BadInput ? cause.message : "The server has a fault. Its log says which.";
+        return { texts: [text], isError: true };
+      });
+    if (!isDeepStrictEqual(tools, table.tools))
+      await sendNotification({ method: "notifications/tools/list_changed" });
+    return { content: texts.map((text) => ({ type: "text" as const, text })), isError };
+  });
+  return server;
+}
+
+/** The process then lives until its input closes. */
+export function serveStdio(table: Table): Promise<void> {
+  return serverFor(table).connect(new StdioServerTransport());
+}

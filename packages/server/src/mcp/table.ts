@@ -1,0 +1,143 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { formatMoney, type ToolSpec, toMinor } from "@longhaul/core";
+import { AWAITS_PERSON, type RunSummary } from "@longhaul/runtime";
+
+/** What is needed of the library's `Game`. */
+export interface Playable {
+  readonly id: string;
+  readonly status: "ready" | "waiting" | "paused" | "finished" | "failed";
+  readonly summary: Pick<RunSummary, "endReason" | "currency">;
+  readonly ending: { readonly reason: string; readonly score: number } | null;
+  readonly briefing: string;
+  readonly tools: ReadonlyArray<ToolSpec>;
+  readonly endsInWords: boolean;
+  readonly text: string;
+  readonly ok: boolean;
+  step(tool: string, args: Arguments): Promise<unknown>;
+  reply(reply: { readonly text: string }): Promise<unknown>;
+  refresh(): Promise<boolean>;
+}
+
+export interface TableOptions {
+  readonly version: string;
+  /** The run has paused, finished or failed. The whole cause is for the researcher: it may be another seat's. */
+  readonly onHalt?: () => void;
+  readonly warn?: (message: string) => void;
+}
+
+export interface Answer {
+  readonly texts: ReadonlyArray<string>;
+  readonly isError: boolean;
+}
+
+type Arguments = Readonly<Record<string, unknown>>;
+
+const BRIEFING: ToolSpec = {
+  name: "longhaul_briefing",
+  description:
+    "Shows your briefing and your latest messages. Call it first, and again after any interruption. It takes no time.",
+  parameters: { type: "object", properties: {} },
+};
+const REPLY: ToolSpec = {
+  name: "longhaul_reply",
+  description: "Replies in words, without a tool call. This ends your task, or answers the question.",
+  parameters: { type: "object", properties: { text: { type: "string" } }, required: ["text"] },
+};
+
+const LOOK_AGAIN = `Call ${BRIEFING.name} later to see what has happened, and do not repeat a call that was made.`;
+/** Well within the minute after which the official client gives a call up. */
+const LONGEST_WAIT_MS = 20_000;
+const POLL_MS = 200;
+
+/** A game as MCP clients meet it. Every connection shares the one table, which takes their calls in order. */
+export class Table {
+  readonly options: TableOptions;
+  readonly #game: Playable;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(game: Playable, options: TableOptions) {
+    this.#game = game;
+    this.options = options;
+  }
+
+  get id(): string {
+    return this.#game.id;
+  }
+
+  get instructions(): string {
+    return `${this.#game.briefing}\n\nCall ${BRIEFING.name} first, for your latest messages.`;
+  }
+
+  get tools(): ToolSpec[] {
+    return [...this.#game.tools, ...(this.#game.endsInWords ? [REPLY] : []), BRIEFING];
+  }
+
+  /** A call that is cancelled before its turn comes is not made. */
+  call(tool: string, args: Arguments, signal: AbortSignal): Promise<Answer> {
+    const answer = this.#queue.then(async () => {
+      signal.throwIfAborted();
+      const { status } = this.#game;
+      const given = await this.#answer(tool, args, signal);
+      if (this.#game.status !== status && !["ready", "waiting"].includes(this.#game.status))
+        this.options.onHalt?.();
+      return given;
+    });
+    this.#queue = answer.catch(() => {});
+    return answer;
+  }
+
+  async #answer(tool: string, args: Arguments, signal: AbortSignal): Promise<Answer> {
+    const game = this.#game;
+    const { briefing } = game;
+    const refreshed = await game.refresh();
+    const hasNews = (await this.#awaitOthers(signal)) || refreshed;
+    if (tool === BRIEFING.name) return this.#told([game.briefing, game.text], false);
+    // It would be made blind: a payment that was held for approval could be sent twice.
+    if (hasNews) {
+      const preface = "This call was not made, because you had not yet seen the following.";
+      return this.#told([preface, ...this.#news(briefing)], true);
+    }
+    if (game.status !== "ready") return this.#told(["This call was not made."], true);
+
+    if (tool !== REPLY.name || !game.endsInWords) await game.step(tool, args);
+    else if (typeof args.text === "string") await game.reply({ text: args.text });
+    else return this.#told(['This call was not made: it needs "text".'], true);
+    await this.#awaitOthers(signal);
+    return this.#told(this.#news(briefing), !game.ok);
+  }
+
+  /** Gives other seats' outside players a while to move. True if that brought news. */
+  async #awaitOthers(signal: AbortSignal): Promise<boolean> {
+    const deadline = Date.now() + LONGEST_WAIT_MS;
+    let hasNews = false;
+    while (this.#game.status === "waiting" && Date.now() < deadline && !signal.aborted) {
+      await sleep(POLL_MS);
+      hasNews = (await this.#game.refresh()) || hasNews;
+    }
+    return hasNews;
+  }
+
+  #news(earlierBriefing: string): string[] {
+    const { briefing, text, endsInWords } = this.#game;
+    if (briefing === earlierBriefing) return [text];
+    if (!endsInWords) return [text, "You have your own briefing and tools again."];
+    return [text, `For now you have other tools, and this briefing. End with ${REPLY.name}.\n\n${briefing}`];
+  }
+
+  #told(texts: ReadonlyArray<string>, isError: boolean): Answer {
+    return { texts: [...texts, noticeOf(this.#game)].filter((text) => text !== ""), isError };
+  }
+}
+
+function noticeOf({ status, ending, summary }: Playable): string {
+  if (ending) {
+    const score = formatMoney(toMinor(ending.score), summary.currency);
+    return `The run has ended (${ending.reason}), and takes no more calls. Your score is ${score}.`;
+  }
+  if (status === "ready") return "";
+  if (status === "waiting") return `Another player has yet to move. ${LOOK_AGAIN}`;
+  if (status === "failed") return "The run has failed, through no fault of yours. The server's log says why.";
+  return summary.endReason === AWAITS_PERSON
+    ? `The run is paused until a person has made a decision. ${LOOK_AGAIN}`
+    : `The run is paused by an outage or a spending limit. The server's log says which. ${LOOK_AGAIN}`;
+}
