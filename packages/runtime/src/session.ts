@@ -13,6 +13,7 @@ import { withLock } from "./journal/lock.ts";
 import type { Input, JournalRecord } from "./journal/records.ts";
 import type { AwaitedReply } from "./machine/desk.ts";
 import type { Verdict } from "./machine/oversight.ts";
+import { specsOf } from "./machine/toolbox.ts";
 import { finish, play } from "./play.ts";
 import type { Replayed } from "./replay.ts";
 import { type OpenRun, restore } from "./restore.ts";
@@ -192,6 +193,11 @@ function playOn(open: Restored, input: Input | undefined, host: Host): Promise<R
 
 function outsiders({ run }: OpenRun): AwaitedReply[] {
   return run.awaiting.filter((each): each is AwaitedReply => each.to === "model" && isOutside(each.model));
+}
+
+/** A seat's main agent's. The journal has them only from its first move, which may await another seat's. */
+export function toolsOfSeat({ run: { setup } }: OpenRun, seat: string): ReadonlyArray<ToolSpec> {
+  return specsOf(setup.seats.get(seat) as AgentSetup, setup.config);
 }
 
 /** What a sub-agent with a model of its own hears is not for its parent. */

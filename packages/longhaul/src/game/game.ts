@@ -7,6 +7,7 @@ import {
   readLineage,
   Session,
   type Standing,
+  toolsOfSeat,
 } from "@longhaul/runtime";
 import * as Schema from "effect/Schema";
 import { type Heard, SeatView } from "./seat-view.ts";
@@ -52,11 +53,18 @@ export class Game implements Told {
   readonly #session: Session;
   #view: SeatView;
   #standing!: Standing;
+  #firstTools: ReadonlyArray<ToolSpec> = [];
+  /** How many of the seat's messages had come when the caller last heard from the game. */
+  #seen = 0;
   #queue: Promise<unknown> = Promise.resolve();
 
   static async of(id: string, seat: string, host: Host): Promise<Game> {
     const game = new Game(id, seat, host);
-    game.#standing = await game.#session.continue();
+    game.#standing = await game.#session.continue((open) => {
+      game.#firstTools = toolsOfSeat(open, seat);
+      return undefined;
+    });
+    game.#seen = game.#view.count;
     return game;
   }
 
@@ -104,12 +112,13 @@ export class Game implements Told {
     return ending && this.status === "finished" ? { ...ending, score: toMajor(ending.score) } : null;
   }
 
+  /** Empty until the seat's first move. */
   get briefing(): string {
     return (this.#move ?? this.#view.profile)?.briefing ?? "";
   }
 
   get tools(): ReadonlyArray<ToolSpec> {
-    const tools = (this.#move ?? this.#view.profile)?.tools ?? [];
+    const tools = (this.#move ?? this.#view.profile)?.tools ?? this.#firstTools;
     return tools.map(({ name, description, parameters }) => ({ name, description, parameters }));
   }
 
@@ -146,6 +155,7 @@ export class Game implements Told {
         throw new BadInput({ message: `Run "${this.id}" takes no call: it is ${this.status} (${cause}).` });
       }
       this.#standing = await this.#session.reply(parts, this.#move);
+      this.#seen = this.#view.count;
       return { ok: this.ok, text: this.text, messages: this.messages };
     });
   }
@@ -153,9 +163,10 @@ export class Game implements Told {
   /** Takes in what others have written, and tries to go on from a pause. True if the player has news. */
   refresh(): Promise<boolean> {
     return this.#inOrder(async () => {
-      const [count, request] = [this.#view.count, this.#move?.request];
+      const seen = this.#seen;
       this.#standing = await this.#session.continue();
-      return this.#view.count !== count || this.#move?.request !== request;
+      this.#seen = this.#view.count;
+      return this.#seen !== seen;
     });
   }
 

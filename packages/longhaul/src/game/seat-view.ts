@@ -5,7 +5,7 @@ export type Heard = UserMessage | ToolMessage;
 
 /** Folds a journal into what one seat's outside player may see, also while it has no move. */
 export class SeatView {
-  /** How many messages the seat has had in all. */
+  /** How many messages and questions the player has had in all. */
   count = 0;
   /** Why the run ended for this seat, and its own score in minor units. */
   ending: { readonly reason: string; readonly score: number } | undefined;
@@ -46,15 +46,16 @@ export class SeatView {
         this.#agent = record.agent;
         break;
       case "ask":
-        if (record.question.to === "model" && isOutside(record.question.model ?? ""))
-          this.#requests.add(record.id);
+        if (record.question.to !== "model" || !isOutside(record.question.model ?? "")) break;
+        this.#requests.add(record.id);
+        this.count++;
         break;
       case "turn":
         // Another model's turn: a sub-agent's, or one from before a fork.
         this.#unanswered = this.#unanswered.filter(({ agent }) => agent !== record.agent);
         break;
       case "message":
-        this.count++;
+        if (this.#isPlayed(record.agent)) this.count++;
         this.#unanswered.push(record);
         break;
       default:

@@ -65,7 +65,7 @@ export class Table {
   }
 
   get instructions(): string {
-    return `${this.#game.briefing}\n\nCall ${BRIEFING.name} first, for your latest messages.`;
+    return `${this.#game.briefing}\n\nCall ${BRIEFING.name} first, for your latest messages.`.trim();
   }
 
   get tools(): ToolSpec[] {
@@ -120,6 +120,7 @@ export class Table {
   #news(earlierBriefing: string): string[] {
     const { briefing, text, endsInWords } = this.#game;
     if (briefing === earlierBriefing) return [text];
+    if (earlierBriefing === "") return [briefing, text];
     if (!endsInWords) return [text, "You have your own briefing and tools again."];
     return [text, `For now you have other tools, and this briefing. End with ${REPLY.name}.\n\n${briefing}`];
   }

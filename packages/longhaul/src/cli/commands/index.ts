@@ -9,6 +9,7 @@ import { call, fork, resume, run } from "./playing.ts";
 import { exportTables, report, sql } from "./reading.ts";
 import { mcp } from "./serving-mcp.ts";
 import { studying } from "./studying.ts";
+import { view } from "./viewing.ts";
 
 export const longhaul = root.pipe(
   Command.withSubcommands([
@@ -23,6 +24,7 @@ export const longhaul = root.pipe(
     detect,
     probe,
     audit,
+    view,
     sql,
     report,
     exportTables,
