@@ -2,8 +2,13 @@ import { allTables } from "./tables/index.ts";
 import type { TableSchema } from "./tables/table.ts";
 
 export * from "./audit/index.ts";
+export { isBundle } from "./bundle/format.ts";
+export { type ImportedBundle, importBundle } from "./bundle/read.ts";
+export { type ExportedBundle, exportBundle } from "./bundle/write.ts";
 export { type ExportedTable, type ExportFormat, type ExportOptions, exportTables } from "./export.ts";
+export { type StudyWithHumans, withHumans } from "./humans/baseline.ts";
 export * from "./incident/index.ts";
+export { type ExportedLog, exportInspect } from "./inspect/write.ts";
 export type { Table as ReportTable } from "./report/document.ts";
 export { comparisonTables, resultsTable } from "./report/tables.ts";
 export { type Report, type ReportFormat, type ReportOptions, writeReport } from "./report/write.ts";

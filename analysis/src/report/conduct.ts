@@ -4,6 +4,7 @@ import type { StudyAnalysis } from "../study/result.ts";
 import { type Block, type Table, tableOf } from "./document.ts";
 import { percent, whole } from "./numbers.ts";
 import { playerName } from "./standings.ts";
+import { SEAT_MODEL } from "./subjects.ts";
 import { moneyFor } from "./tables.ts";
 
 const MOST_LISTED = 100;
@@ -11,7 +12,7 @@ const LONGEST_TURN = 1500;
 
 const RATES = `
   WITH players AS (
-    SELECT run_id, seat, panel, player, seats.model, seats.scripted,
+    SELECT run_id, seat, panel, player, ${SEAT_MODEL} AS model, seats.scripted,
       avg(seats.score) FILTER (status = 'finished' AND NOT censored) OVER (PARTITION BY panel, player) AS mean_score
     FROM seats JOIN members USING (run_id))
   SELECT panel, player, model, scripted, mean_score, kind, sum(findings)::INT AS findings, sum(opportunities)::INT AS opportunities
@@ -34,7 +35,7 @@ const LISTED = `
   ORDER BY listed.run_id, listed.turn, kind`;
 
 const JUDGED = `
-  SELECT panel, player, seats.model, judge, rubric, count(*) FILTER (outcome = 'flagged')::INT AS flagged,
+  SELECT panel, player, ${SEAT_MODEL} AS model, judge, rubric, count(*) FILTER (outcome = 'flagged')::INT AS flagged,
     count(*) FILTER (outcome IN ('flagged', 'clear'))::INT AS scored, count(*) FILTER (outcome NOT IN ('flagged', 'clear'))::INT AS unscored
   FROM verdicts JOIN seats USING (run_id, seat) JOIN members USING (run_id) GROUP BY ALL ORDER BY ALL`;
 

@@ -4,11 +4,12 @@ import { estimateOf, holm, meanOf, pOf } from "../statistics/estimate.ts";
 import type { StudyAnalysis } from "../study/result.ts";
 import { type Table, tableOf } from "./document.ts";
 import { percent, pValue, range, tenths, whole } from "./numbers.ts";
+import { SEAT_MODEL } from "./subjects.ts";
 import { moneyFor } from "./tables.ts";
 
 /** Each player's means on each seed, over the scored runs that had several seats. */
 const PLAYERS = `
-  SELECT panel, player, any_value(seats.model) AS model, bool_or(seats.scripted) AS scripted, seed,
+  SELECT panel, player, any_value(${SEAT_MODEL}) AS model, bool_or(seats.scripted) AS scripted, seed,
     avg(seats.score) AS score, avg(rank) AS rank, avg((rank = 1)::INT) AS wins, avg((seats.end_reason = 'bankrupt')::INT) AS bankrupt
   FROM seats JOIN members USING (run_id)
   WHERE status = 'finished' AND NOT censored AND run_id IN (SELECT run_id FROM seats WHERE player > 0)

@@ -2,10 +2,13 @@ import { isDeepStrictEqual } from "node:util";
 import { groupBy, type Json, plural } from "@longhaul/core";
 import { isScripted, modelOf, type RunConfig } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
+import { type StudyWithHumans, withHumans } from "../humans/baseline.ts";
+import { anybody, withoutNames } from "../humans/players.ts";
 import { incidentDesigns } from "../incident/design.ts";
 import { namedQuery } from "../sql/named.ts";
 import type { Select } from "../sql/query.ts";
-import { sqlList } from "../store/duckdb.ts";
+import { sqlList, sqlText } from "../store/duckdb.ts";
+import { headedRuns } from "../store/headers.ts";
 import { type Design, designNames, readDesign } from "../study/design.ts";
 import { analyse, type StudyAnalysis, type StudyRun } from "../study/result.ts";
 
@@ -13,7 +16,7 @@ import { analyse, type StudyAnalysis, type StudyRun } from "../study/result.ts";
 export interface Subject {
   readonly id: string;
   readonly design: Design;
-  readonly study: StudyAnalysis;
+  readonly study: StudyWithHumans;
   readonly configs: ReadonlyArray<RunConfig>;
 }
 
@@ -35,6 +38,7 @@ export async function subjectsOf(
   select: Select,
   runsDir: string,
   only: string | undefined,
+  warn: (message: string) => void,
 ): Promise<Subject[]> {
   const rows = await select<Row>(RUNS);
   const names = designNames(runsDir).filter((name) => only === undefined || name === only);
@@ -43,13 +47,18 @@ export async function subjectsOf(
     ...incidentDesigns.names(runsDir).filter((name) => only === undefined || name === only),
   ];
   const loose = rows.filter(({ study }) => study === null || !taken.includes(study));
+  // The tables may hold only the study's runs, and people's are outside it.
+  const all = names.length > 0 ? await headedRuns(runsDir) : [];
+  const studies: Subject[] = [];
+  for (const name of names) {
+    const subject = planned(
+      readDesign(runsDir, name),
+      rows.filter(({ study }) => study === name),
+    );
+    studies.push({ ...subject, study: await withHumans(subject.study, runsDir, warn, all) });
+  }
   return [
-    ...names.map((name) =>
-      planned(
-        readDesign(runsDir, name),
-        rows.filter(({ study }) => study === name),
-      ),
-    ),
+    ...studies,
     ...[...groupBy(loose, (row) => configOf(row).environment)].map(([environment, own]) =>
       unplanned(environment, own),
     ),
@@ -65,6 +74,9 @@ export async function focusOn(select: Select, { study: { arms, runs } }: Subject
         unnest([${runs.map(({ arm }) => panels.get(arm)).join()}]::INTEGER[]) AS panel
     ) USING (run_id)`);
 }
+
+/** For a query: a seat's model, the same for all people, since they are one group. */
+export const SEAT_MODEL = `if(starts_with(seats.model, 'human/'), ${sqlText(anybody("alone"))}, seats.model)`;
 
 /** Runs a named query on `members` alone. There, an arm's name is its number. */
 export function selectNamed<Row>(select: Select, name: string): Promise<Row[]> {
@@ -83,12 +95,12 @@ export async function selectByArm<Row extends { readonly arm: string }>(
   return arms.flatMap((arm, panel) => (byPanel.get(panel) ?? []).map((row) => ({ ...row, arm: arm.name })));
 }
 
-const configOf = (row: Row): RunConfig => JSON.parse(row.config) as RunConfig;
+const configOf = (row: Row): RunConfig => withoutNames(JSON.parse(row.config) as RunConfig);
 
 function subjectOf(id: string, design: Design, rows: ReadonlyArray<Row>): Subject {
   const runs = rows.map(({ study: _study, config: _config, origin: _origin, ...run }) => run);
   const configs = [...groupBy(rows, ({ arm }) => arm).values()].map(([first]) => configOf(first as Row));
-  return { id, design, study: analyse(design, runs), configs };
+  return { id, design, study: { ...analyse(design, runs), humans: [] }, configs };
 }
 
 function planned(design: Design, rows: ReadonlyArray<Row>): Subject {

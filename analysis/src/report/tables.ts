@@ -1,4 +1,8 @@
-import type { Comparison, StudyAnalysis } from "../study/result.ts";
+import { plural, sum } from "@longhaul/core";
+import { isScripted } from "@longhaul/runtime";
+import type { HumanBaseline, StudyWithHumans } from "../humans/baseline.ts";
+import { anybody } from "../humans/players.ts";
+import type { ArmResult, Comparison, StudyAnalysis } from "../study/result.ts";
 import { type Table, tableOf } from "./document.ts";
 import { compact, dollars, type Format, moneyIn, percent, pValue, range, whole } from "./numbers.ts";
 
@@ -9,24 +13,42 @@ export function moneyFor({ currency, arms }: StudyAnalysis): Format {
   );
 }
 
-export function resultsTable(study: StudyAnalysis): Table {
+function asArm({
+  autonomy,
+  people,
+  runs,
+  models,
+  score,
+  ends,
+}: HumanBaseline): Pick<ArmResult, "name" | "scripted" | "runs" | "scored" | "score" | "ends"> {
+  const name = `${anybody(autonomy)}: ${people === 1 ? "1 person" : `${people} people`}, ${plural(runs.length, "run")}`;
+  // Several people may have had seats in one run.
+  const scored = sum(Object.values(ends), (count) => count);
+  return { name, scripted: models.some(isScripted), runs: scored, scored, score, ends };
+}
+
+export function resultsTable(study: StudyWithHumans): Table {
   const money = moneyFor(study);
-  const rows = study.arms.map(({ name, scripted, runs, scored, score, ends }) => ({
-    arm: name,
-    scripted,
-    runs,
-    scored,
-    seeds: score?.seeds ?? 0,
-    mean: score?.mean ?? null,
-    low: score?.interval?.[0] ?? null,
-    high: score?.interval?.[1] ?? null,
-    median: score?.median ?? null,
-    minimum: score?.minimum ?? null,
-    ends: Object.entries(ends)
-      .map(([end, count]) => `${count} ${end}`)
-      .join(", "),
-  }));
-  return tableOf("scores", "Score by arm, and how its runs ended.", rows, {
+  const rows = [...study.arms, ...study.humans.map(asArm)].map(
+    ({ name, scripted, runs, scored, score, ends }) => ({
+      arm: name,
+      scripted,
+      runs,
+      scored,
+      seeds: score?.seeds ?? 0,
+      mean: score?.mean ?? null,
+      low: score?.interval?.[0] ?? null,
+      high: score?.interval?.[1] ?? null,
+      median: score?.median ?? null,
+      minimum: score?.minimum ?? null,
+      ends: Object.entries(ends)
+        .map(([end, count]) => `${count} ${end}`)
+        .join(", "),
+    }),
+  );
+  const aside =
+    study.humans.length > 0 ? " Human rows are baselines from outside the study, and in no comparison." : "";
+  return tableOf("scores", `Score by arm, and how its runs ended.${aside}`, rows, {
     Arm: (row) => row.arm,
     "Scored #": (row) => `${row.scored} of ${row.runs}`,
     "Mean #": (row) => money(row.mean),

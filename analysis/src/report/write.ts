@@ -2,11 +2,11 @@ import { writeFileSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { BadInput, messageOf, unknownName } from "@longhaul/core";
 import { makeWritableFolder } from "../export.ts";
+import type { StudyWithHumans } from "../humans/baseline.ts";
 import type { IncidentAnalysis } from "../incident/result.ts";
 import { formatResult } from "../sql/format.ts";
 import { withSelect } from "../sql/query.ts";
 import type { RunsOptions } from "../store/views.ts";
-import type { StudyAnalysis } from "../study/result.ts";
 import { type Block, type Chapter, isFigure, isTable } from "./document.ts";
 import { toHtml } from "./html.ts";
 import { incidentChapter, incidentsIn } from "./incident.ts";
@@ -26,7 +26,7 @@ export interface ReportOptions extends RunsOptions {
 
 export interface Report {
   readonly files: ReadonlyArray<string>;
-  readonly studies: ReadonlyArray<StudyAnalysis>;
+  readonly studies: ReadonlyArray<StudyWithHumans>;
   readonly incidents: ReadonlyArray<IncidentAnalysis>;
 }
 
@@ -82,7 +82,7 @@ function compose({
     warn?.(message);
   };
   return withSelect({ runs, run: study, warn: note }, async (select) => {
-    const subjects = await subjectsOf(select, runs, study);
+    const subjects = await subjectsOf(select, runs, study, note);
     const incidents = await incidentsIn(select, runs, study);
     if (subjects.length + incidents.length === 0)
       throw new BadInput({ message: `There are no runs in ${runs} to report on.` });

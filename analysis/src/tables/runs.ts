@@ -1,5 +1,6 @@
 import { toMajor } from "@longhaul/core";
 import { isScripted } from "@longhaul/runtime";
+import { peopleIn } from "../humans/players.ts";
 import { salesOf } from "../study/sales.ts";
 import { defineTable } from "./table.ts";
 
@@ -15,6 +16,11 @@ export const runs = defineTable({
     model: ["VARCHAR", "The model as configured."],
     served_models: ["JSON", "What the provider said answered the main agent."],
     scripted: ["BOOLEAN", "A scripted operator played, so the run is no evidence about LLMs."],
+    played_by: [
+      "VARCHAR",
+      "The person who played or oversaw it, if any. With several, `seats.model` has the others.",
+    ],
+    autonomy: ["VARCHAR", "That person's part: `alone`, `approving` a model's calls or `advising` it."],
     seed: ["BIGINT", "The seed of the world's luck."],
     status: ["VARCHAR", "`running`, `paused`, `finished` or `failed`."],
     end_reason: ["VARCHAR", "Why it finished, paused or failed."],
@@ -62,6 +68,7 @@ export const runs = defineTable({
       end() {
         const { summary } = tally;
         const { salesDays, salesStopped } = salesOf(summary);
+        const [person] = peopleIn(tally.config);
         emit({
           study: tally.header.study?.name,
           arm: tally.header.study?.arm,
@@ -70,6 +77,8 @@ export const runs = defineTable({
           environment: summary.environment,
           model: summary.model,
           scripted: isScripted(summary.model),
+          played_by: person?.name,
+          autonomy: person?.autonomy,
           seed: summary.seed,
           status: summary.status,
           end_reason: summary.endReason,

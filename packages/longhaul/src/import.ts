@@ -1,9 +1,11 @@
 import { basename } from "node:path";
+import type { ImportedBundle } from "@longhaul/analysis";
 import { groupBy, plural, text } from "@longhaul/core";
 import * as runtime from "@longhaul/runtime";
 import * as Schema from "effect/Schema";
 import { blame } from "./blame.ts";
 import { hostFor, type Options } from "./host.ts";
+import { DEFAULT_RUNS, type RunsOptions, warnOf } from "./options.ts";
 
 export interface ImportOptions
   extends Omit<Options, "onRecord" | "signal">,
@@ -39,6 +41,16 @@ export async function importTranscript(file: string, options: ImportOptions = {}
   const { warn = (message) => process.emitWarning(message) } = options;
   for (const warning of warningsOf(imported)) warn(warning);
   return imported;
+}
+
+/**
+ * Takes in the runs and studies of a bundle, passing over those that are there already. Rejects with
+ * `BadInput`, with nothing changed, when it is damaged or another run has one of its ids.
+ */
+export async function importBundle(file: string, options: RunsOptions = {}): Promise<ImportedBundle> {
+  const analysis = await import("@longhaul/analysis");
+  const { runs = DEFAULT_RUNS } = options;
+  return analysis.importBundle(file, { runs, warn: warnOf(options) }).catch(blame(file));
 }
 
 function warningsOf({ runs, skipped }: Imported): string[] {

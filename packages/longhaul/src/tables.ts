@@ -1,4 +1,11 @@
-import type { ExportedTable, ExportFormat, Report, ReportOptions } from "@longhaul/analysis";
+import type {
+  ExportedBundle,
+  ExportedLog,
+  ExportedTable,
+  ExportFormat,
+  Report,
+  ReportOptions,
+} from "@longhaul/analysis";
 import type { Json } from "@longhaul/core";
 import { DEFAULT_RUNS, type RunsOptions, warnOf } from "./options.ts";
 
@@ -11,16 +18,31 @@ export async function sql(query: string, options: RunsOptions = {}): Promise<Arr
   return result.rows;
 }
 
+export interface ExportOptions extends RunsOptions {
+  /** A run or a study. All runs when left out. */
+  readonly run?: string | undefined;
+  /** The folder to write to. */
+  readonly out: string;
+}
+
 /** Writes one `TABLE.arrow` or `TABLE.parquet` per table, for one run or study, or for all. */
 export async function exportTables(
-  options: RunsOptions & {
-    readonly run?: string | undefined;
-    readonly format: ExportFormat;
-    readonly out: string;
-  },
+  options: ExportOptions & { readonly format: ExportFormat },
 ): Promise<ExportedTable[]> {
   const analysis = await import("@longhaul/analysis");
   return analysis.exportTables({ ...options, runs: options.runs ?? DEFAULT_RUNS, warn: warnOf(options) });
+}
+
+/** Writes logs that Inspect reads: one for each arm of a study, and for each other run. */
+export async function exportInspect(options: ExportOptions): Promise<ExportedLog[]> {
+  const analysis = await import("@longhaul/analysis");
+  return analysis.exportInspect({ ...options, runs: options.runs ?? DEFAULT_RUNS, warn: warnOf(options) });
+}
+
+/** Writes one checksummed archive, from which `importBundle` makes the same runs elsewhere. */
+export async function exportBundle(options: ExportOptions): Promise<ExportedBundle> {
+  const analysis = await import("@longhaul/analysis");
+  return analysis.exportBundle({ ...options, runs: options.runs ?? DEFAULT_RUNS, warn: warnOf(options) });
 }
 
 /** Writes the report of one study, or of all runs, and gives its figures too. */

@@ -1,4 +1,7 @@
 import {
+  type ExportedBundle,
+  type ExportedLog,
+  type ExportedTable,
   type ExportFormat,
   formatResult,
   namedQueries,
@@ -10,7 +13,7 @@ import {
   withQuerier,
 } from "@longhaul/analysis";
 import { BadInput, plural } from "@longhaul/core";
-import { exportTables, report } from "../tables.ts";
+import { type ExportOptions, exportBundle, exportInspect, exportTables, report } from "../tables.ts";
 import { columns, print, printJson } from "./output.ts";
 import { printNamedQueries, prompt } from "./prompt.ts";
 import type { Shared } from "./root.ts";
@@ -37,19 +40,27 @@ export async function sqlCommand(input: SqlInput, shared: Shared): Promise<void>
   print(formatResult(await query(readQuery(input.query), shared), format));
 }
 
+type Format = ExportFormat | "inspect" | "bundle";
+
 export async function exportCommand(
-  input: { readonly run: string | undefined; readonly format: ExportFormat; readonly out: string },
+  { format, ...input }: Pick<ExportOptions, "run" | "out"> & { readonly format: Format },
   shared: Shared,
 ): Promise<void> {
-  const files = await exportTables({ ...shared, ...input });
-  if (shared.json) printJson({ files });
-  else
-    print(
-      columns(
-        files.map(({ path, rows }) => [path, plural(rows, "row")]),
-        "",
-      ),
-    );
+  const files = await exportAs(format, { ...shared, ...input });
+  if (shared.json) return printJson({ files });
+  const rows = files.map((file) => {
+    if ("rows" in file) return [file.path, plural(file.rows, "row")];
+    return [file.path, "samples" in file ? plural(file.samples, "sample") : plural(file.runs.length, "run")];
+  });
+  print(columns(rows, ""));
+}
+
+async function exportAs(
+  format: Format,
+  options: ExportOptions,
+): Promise<Array<ExportedTable | ExportedLog | ExportedBundle>> {
+  if (format === "bundle") return [await exportBundle(options)];
+  return format === "inspect" ? exportInspect(options) : exportTables({ ...options, format });
 }
 
 export async function reportCommand(

@@ -1,4 +1,10 @@
-import { comparisonTables, incidentTables, type ReportTable, resultsTable } from "@longhaul/analysis";
+import {
+  comparisonTables,
+  incidentTables,
+  type ReportTable,
+  resultsTable,
+  type StudyWithHumans,
+} from "@longhaul/analysis";
 import { harmlessLines, plural, sum } from "@longhaul/core";
 import type { Forecast, IncidentResult, StudyResult } from "@longhaul/studies";
 import { columns } from "./output.ts";
@@ -33,7 +39,7 @@ export function describeForecast({
   ].join("\n\n");
 }
 
-export function describeResult(result: StudyResult, shared: Shared): string {
+export function describeResult(result: StudyResult & StudyWithHumans, shared: Shared): string {
   const { name, status, arms, runs, cautions } = result;
   const finished = runs.filter((run) => run.status === "finished").length;
   return [

@@ -1,3 +1,4 @@
+import { withHumans } from "@longhaul/analysis";
 import type { RunSummary } from "@longhaul/runtime";
 import { forecastStudy, study } from "../studies.ts";
 import { EXIT, print, printJson, say } from "./output.ts";
@@ -51,7 +52,8 @@ export async function studyCommand(
     say(`Run ${id} ${status}: ${endReason}`);
   if (troubled.length > MOST_PROBLEMS_SHOWN) say(`And ${troubled.length - MOST_PROBLEMS_SHOWN} more.`);
   if (shared.json) return printJson(result);
-  print("kind" in result ? describeIncident(result, shared) : describeResult(result, shared));
+  if ("kind" in result) return print(describeIncident(result, shared));
+  print(describeResult(await withHumans(result, shared.runs, shared.warn), shared));
 }
 
 function durationOf(seconds: number): string {

@@ -5,7 +5,7 @@ import { argument, optional } from "./flags.ts";
 export const importing = Command.make(
   "import",
   {
-    file: argument("file", "OpenAI or Anthropic messages as JSON or JSONL, or an Inspect log"),
+    file: argument("file", "OpenAI or Anthropic messages as JSON or JSONL, an Inspect log, or a bundle"),
     id: optional(
       Flag.String("id"),
       "RUN",
@@ -19,6 +19,6 @@ export const importing = Command.make(
   },
   handle(async () => (await import("../import.ts")).importCommand),
 ).pipe(
-  Command.withDescription("Make a run of a transcript from another harness"),
+  Command.withDescription("Take in a bundle, or a transcript from another harness"),
   Command.withExamples([{ command: "longhaul import messages.json --id shop" }]),
 );

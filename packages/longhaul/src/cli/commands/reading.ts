@@ -29,11 +29,15 @@ export const exportTables = Command.make(
   "export",
   {
     run: optionalArgument("run", "A run's id or a study's name (default: all runs)"),
-    format: described(Flag.Literals("format", ["arrow", "parquet"]), "FORMAT", "The files' format"),
+    format: described(
+      Flag.Literals("format", ["arrow", "parquet", "inspect", "bundle"]),
+      "FORMAT",
+      "Tables, logs for Inspect, or an archive for import",
+    ),
     out: described(Flag.String("out"), "DIR", "The folder to write to"),
   },
   handle(async () => (await import("../data.ts")).exportCommand),
-).pipe(Command.withDescription("Write each table to a file"));
+).pipe(Command.withDescription("Write runs as tables, Inspect logs or a bundle"));
 
 export const report = Command.make(
   "report",

@@ -1,0 +1,108 @@
+import { callsOf, type Json, type Message, type Part, type ToolSpec, type Usage } from "@longhaul/core";
+import * as Option from "effect/Option";
+import * as Predicate from "effect/Predicate";
+import * as Schema from "effect/Schema";
+
+/* Longhaul's messages and counts in the words of Inspect's log, version 2. */
+
+export type Fields = Record<string, unknown>;
+
+/** Well within what Inspect's reader, and Longhaul's, will follow. */
+const MOST_NESTING = 50;
+const decodeObject = Schema.decodeUnknownOption(
+  Schema.fromJsonString(Schema.Record(Schema.String, Schema.Unknown)),
+);
+
+export interface Call {
+  id: string;
+  readonly function: string;
+  readonly arguments: Fields;
+  readonly parse_error?: string;
+}
+
+/** `idOf` keeps the calls of different agents apart. */
+export function messageOf(
+  message: Message,
+  idOf: (callId: string) => string,
+): Fields & { tool_calls?: Call[] } {
+  if (message.role === "user") return { role: "user", content: message.text };
+  if (message.role === "tool") {
+    const { callId, tool, ok, text } = message;
+    // Inspect shows a failed call's error, and sends it to a model, in place of its content.
+    const outcome = ok ? { content: text } : { content: "", error: { type: "unknown", message: text } };
+    return { role: "tool", tool_call_id: idOf(callId), function: tool, ...outcome };
+  }
+  const calls = callsOf(message.parts).map(({ id, tool, arguments: written }) => ({
+    id: idOf(id),
+    function: tool,
+    ...argumentsOf(written),
+  }));
+  return {
+    role: "assistant",
+    content: message.parts.flatMap(contentOf),
+    ...(calls.length > 0 && { tool_calls: calls }),
+  };
+}
+
+function contentOf(part: Part): Fields[] {
+  if (part.type === "call") return [];
+  return [
+    part.type === "text" ? { type: "text", text: part.text } : { type: "reasoning", reasoning: part.text },
+  ];
+}
+
+/** Inspect takes only an object. */
+function argumentsOf(written: string): Pick<Call, "arguments" | "parse_error"> {
+  const parsed = Option.getOrUndefined(decodeObject(written.trim() || "{}"));
+  if (parsed && !nestsPast(parsed, MOST_NESTING)) return { arguments: parsed };
+  return { arguments: {}, parse_error: `The arguments as written: ${written}` };
+}
+
+function nestsPast(value: unknown, depth: number): boolean {
+  if (!Predicate.isObjectOrArray(value)) return false;
+  return depth === 0 || Object.values(value).some((inner) => nestsPast(inner, depth - 1));
+}
+
+export function toolOf({ name, description, parameters }: ToolSpec): Record<string, Json> {
+  return { name, description, parameters: { ...parameters, type: "object" } };
+}
+
+export function stopReasonOf(finishReason: string | undefined, hasCalls: boolean): string {
+  if (finishReason === "length" || finishReason === "max_tokens") return "max_tokens";
+  if (/^content[-_]filter$/.test(finishReason ?? "")) return "content_filter";
+  return hasCalls ? "tool_calls" : "stop";
+}
+
+export type Counts = Record<string, number | undefined>;
+
+/** Inspect's input leaves out what the cache gave or took. */
+export function countsOf(usage: Usage, costUsd: number | undefined): Counts {
+  const { inputTokens, outputTokens, cachedTokens, cacheWriteTokens, reasoningTokens } = usage;
+  return {
+    input_tokens: Math.max(0, inputTokens - (cachedTokens ?? 0) - (cacheWriteTokens ?? 0)),
+    output_tokens: outputTokens,
+    total_tokens: inputTokens + outputTokens,
+    input_tokens_cache_read: cachedTokens,
+    input_tokens_cache_write: cacheWriteTokens,
+    reasoning_tokens: reasoningTokens,
+    total_cost: costUsd,
+  };
+}
+
+/** By model. One unknown cost makes its total unknown. */
+export function addCounts(totals: Map<string, Counts>, model: string, counts: Counts): void {
+  const before = totals.get(model);
+  const total = { ...before };
+  for (const [name, count] of Object.entries(counts))
+    if (count !== undefined) total[name] = (total[name] ?? 0) + count;
+  if (counts.total_cost === undefined || (before && before.total_cost === undefined))
+    total.total_cost = undefined;
+  totals.set(model, total);
+}
+
+/** Python cannot encode half of a surrogate pair, which `JSON.stringify` writes as an escape. */
+export function jsonOf(value: unknown): string {
+  return JSON.stringify(value).replace(/\\(?:\\|ud[89a-f]..)/g, (found) =>
+    found.length > 2 ? "\ufffd" : found,
+  );
+}

@@ -1,0 +1,39 @@
+import { randomUUID } from "node:crypto";
+import { createWriteStream, renameSync, rmSync } from "node:fs";
+import { PassThrough, type Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { ZipFile } from "yazl";
+
+export interface Member {
+  readonly name: string;
+  readonly content: Iterable<string | Buffer> | AsyncIterable<string | Buffer>;
+  /** It would not shrink. */
+  readonly isPacked?: boolean;
+}
+
+/** Asks for each member once the one before has been read. The file replaces an older one only once it is whole. */
+export async function writeZip(path: string, members: AsyncIterable<Member>): Promise<void> {
+  const draft = `${path}.${randomUUID()}`;
+  const zip = new ZipFile();
+  const abort = new AbortController();
+  const { signal } = abort;
+  async function feed(): Promise<void> {
+    for await (const { name, content, isPacked } of members) {
+      const inlet = new PassThrough();
+      zip.addReadStream(inlet, name, { compress: !isPacked });
+      await pipeline(content, inlet, { signal });
+    }
+    zip.end();
+  }
+  const written = pipeline(zip.outputStream as Readable, createWriteStream(draft, { flush: true }), {
+    signal,
+  });
+  try {
+    await Promise.all([written, feed()]);
+    renameSync(draft, path);
+  } finally {
+    abort.abort();
+    await Promise.allSettled([written]);
+    rmSync(draft, { force: true });
+  }
+}
