@@ -25,7 +25,7 @@ async function playTenDays(folder: string, reconnect: () => Promise<Connection>)
   const first = await reconnect();
   expect(await first.toolNames()).toContain("send_email");
   const latest = await playFiveDays(first);
-  expect(latest).toContain("[Day 6,");
+  expect(latest).toContain("It is day 6 of 10");
   await first.client.close();
 
   const second = await reconnect();
