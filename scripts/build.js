@@ -28,6 +28,15 @@ await build({
   external: Object.keys(dependencies),
   logLevel: "warning",
 });
+await build({
+  entryPoints: ["main.tsx", "style.css", "index.html"].map((name) => `packages/server/web/${name}`),
+  outdir: "dist/viewer",
+  bundle: true,
+  minify: true,
+  format: "esm",
+  loader: { ".html": "copy" },
+  logLevel: "warning",
+});
 for (const folder of ["analysis/queries", "analysis/rubrics", "packages/studies/incidents"])
   cpSync(folder, `dist/${basename(folder)}`, { recursive: true });
 if (!process.argv.includes("--no-types")) emitDeclarations("dist/types");

@@ -1,0 +1,127 @@
+import { formatResult, namedQueries, withQuerier } from "@longhaul/analysis";
+import { BadInput, integer, type Json, messageOf, setting, text } from "@longhaul/core";
+import {
+  decideTask,
+  decode,
+  findRun,
+  forkRun,
+  type Host,
+  isLive,
+  openTasks,
+  readHeader,
+  resumeRun,
+  withPath,
+} from "@longhaul/runtime";
+import * as Schema from "effect/Schema";
+import { parse } from "yaml";
+import { Catalogue } from "./catalogue.ts";
+import { Games, playables } from "./games.ts";
+import type { Rows } from "./shapes.ts";
+import { pageOf, Stories, search } from "./story.ts";
+
+export interface Call {
+  /** What the route's stars stand for. */
+  readonly words: ReadonlyArray<string>;
+  readonly query: URLSearchParams;
+  readonly body: unknown;
+  /** Aborts when the page stops waiting. */
+  readonly signal: AbortSignal;
+}
+
+/** By method and path. A POST needs the token. */
+export type Routes = Readonly<Record<string, (call: Call) => unknown>>;
+
+const MOST_ROWS = { shown: 2000, saved: 1_000_000 };
+const { String: Text, optionalKey: optional } = Schema;
+const NAMING = { noun: "field" };
+const lines = setting(text(100_000), "", "");
+const forkFields = { turn: integer(0, 1e9), model: optional(Text), say: optional(Text), set: lines };
+const verdictFields = { task: Text, approved: Schema.Boolean, note: Text, set: lines };
+
+/** One `path=value` to a line, as `--set` takes them. */
+function changesIn(set: string): Array<[string, Json]> {
+  return set
+    .split("\n")
+    .filter((line) => line.trim() !== "")
+    .map((line) => {
+      const [, path, value] = /^([^=]+)=(.*)$/s.exec(line) ?? [];
+      try {
+        if (path === undefined || value === undefined) throw new Error("Expected path=value.");
+        return [path.trim(), parse(value, { logLevel: "error" }) as Json];
+      } catch (cause) {
+        throw new BadInput({ message: `Cannot read "${line}". ${messageOf(cause)}` });
+      }
+    });
+}
+
+export function routesFor(host: Host): Routes {
+  const { runsDir } = host;
+  const [catalogue, stories, games] = [new Catalogue(runsDir), new Stories(), new Games(host)];
+  const storyOf = ({ words: [id = ""] }: Call) => stories.of(findRun(runsDir, id));
+  const warn = (cause: unknown): void => host.warn?.(messageOf(cause));
+
+  async function rowsFor({ body, signal }: Call, most: number): Promise<Rows> {
+    const { sql } = decode({ sql: text(100_000) }, body, NAMING);
+    const warnings: string[] = [];
+    const { columns, rows } = await withQuerier(
+      { runs: runsDir, warn: (warning) => warnings.push(warning) },
+      async (querier) => {
+        // Again and again, since one that comes before the statement has begun does nothing.
+        const interrupting = setInterval(() => signal.aborted && querier.interrupt(), 50);
+        return querier.query(sql, most + 1).finally(() => clearInterval(interrupting));
+      },
+    );
+    return { columns, rows: rows.slice(0, most), isCut: rows.length > most, warnings };
+  }
+
+  /** Answers once the fork has begun. It plays on for as long as the server does. */
+  function fork({ words: [parent = ""], body }: Call): Promise<{ id: string }> {
+    const { model, set, ...input } = decode(forkFields, body, NAMING);
+    const changes = changesIn(set).reduce<unknown>(
+      (tree, [path, value]) => withPath(tree, path, value),
+      model ? { model } : {},
+    );
+    return new Promise((resolve, reject) => {
+      forkRun(
+        parent,
+        { ...input, changes: changes as object },
+        { ...host, onRecord: (_, { id }) => resolve({ id }) },
+      ).catch(reject);
+    });
+  }
+
+  async function decide({ body }: Call): Promise<object> {
+    const { task: id, set, ...verdict } = decode(verdictFields, body, NAMING);
+    const task = await decideTask(runsDir, id, { ...verdict, changes: Object.fromEntries(changesIn(set)) });
+    if (!isLive((await readHeader(findRun(runsDir, task.run))).config))
+      resumeRun(task.run, {}, host).catch(warn);
+    return task;
+  }
+
+  return {
+    "GET runs": () => catalogue.list(),
+    "GET runs/*": async (call) => (await storyOf(call)).get("outline"),
+    "GET runs/*/mail": async (call) => (await storyOf(call)).get("mail"),
+    "GET runs/*/prices": async (call) => (await storyOf(call)).get("prices"),
+    "GET runs/*/turns/*": async (call) => pageOf(await storyOf(call), Math.trunc(Number(call.words[1])) || 1),
+    "GET runs/*/search": async (call) => search(await storyOf(call), call.query.get("q") ?? "", call.signal),
+    "POST runs/*/fork": fork,
+    "GET queries": () => namedQueries(),
+    "POST sql": (call) => rowsFor(call, MOST_ROWS.shown),
+    async "POST sql/csv"(call) {
+      const { columns, rows, isCut } = await rowsFor(call, MOST_ROWS.saved);
+      if (isCut)
+        throw new BadInput({
+          message: "That is over a million rows. Save them with: longhaul sql --format csv",
+        });
+      return formatResult({ columns: [...columns], rows: [...rows] }, "csv");
+    },
+    "GET tasks": () => openTasks(runsDir, warn),
+    "POST tasks": decide,
+    "GET games": () => playables(host),
+    "POST games": ({ body }) => games.start(body),
+    "POST games/*": ({ words: [id = ""] }) => games.look(id),
+    "POST games/*/move": ({ words: [id = ""], body }) => games.move(id, body),
+    "POST games/*/answer": ({ words: [id = ""], body }) => games.answer(id, body),
+  };
+}

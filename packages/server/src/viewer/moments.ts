@@ -1,0 +1,62 @@
+/** How things stood at a turn, kept as the changes that each turn brings. */
+import type { Facts, View } from "@longhaul/core";
+import type { Context, Letter, Moment, Note, Turn } from "./shapes.ts";
+
+export const CHAPTER_TURNS = 50;
+const KEPT = { mail: 8, notes: 60, added: 40 };
+
+/** What had changed by a turn. Null says that a key no longer holds. */
+export interface Change {
+  readonly facts: Facts;
+  readonly views: Readonly<Record<string, View | null>>;
+  readonly mail: ReadonlyArray<Letter>;
+  /** One that `empties` its store takes the place of that store's earlier ones. */
+  readonly notes: ReadonlyArray<Note & { readonly store: string; readonly empties: boolean }>;
+  readonly context?: Context;
+  readonly added?: ReadonlyArray<string>;
+  readonly profile: number;
+}
+
+interface SeatState extends Pick<Moment, "mail"> {
+  facts: Record<string, Facts[string]>;
+  views: Record<string, View | null>;
+}
+
+export interface State {
+  readonly seats: Record<string, SeatState>;
+  readonly agents: Record<string, { readonly notes: Change["notes"]; readonly context: Context }>;
+}
+
+export interface Chapter {
+  /** Before its first turn. */
+  readonly start: State;
+  readonly turns: Array<{ readonly turn: Turn; readonly change: Change }>;
+}
+
+export const agentKey = ({ seat, agent }: Pick<Turn, "seat" | "agent">): string => `${seat}/${agent}`;
+
+export function applyChange({ seats, agents }: State, turn: Turn, change: Change): Omit<Moment, "profile"> {
+  const {
+    facts = {},
+    views = {},
+    mail = [],
+  } = Object.hasOwn(seats, turn.seat) ? (seats[turn.seat] as SeatState) : {};
+  Object.assign(facts, change.facts);
+  Object.assign(views, change.views);
+  for (const key in change.facts) {
+    if (change.facts[key] !== null) continue;
+    delete facts[key];
+    delete views[key];
+  }
+  const seat = { facts, views, mail: [...mail, ...change.mail].slice(-KEPT.mail) };
+  seats[turn.seat] = seat;
+
+  let { notes = [], context = { stretches: [], after: -1, added: [] } } = agents[agentKey(turn)] ?? {};
+  for (const note of change.notes)
+    notes = [...notes.filter(({ store }) => !note.empties || store !== note.store), note];
+  context = change.context ?? context;
+  if (change.added) context = { ...context, added: [...context.added, ...change.added].slice(-KEPT.added) };
+  const agent = { notes: notes.slice(-KEPT.notes), context };
+  agents[agentKey(turn)] = agent;
+  return { ...seat, ...agent };
+}

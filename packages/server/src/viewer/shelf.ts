@@ -1,0 +1,87 @@
+/** Keeps what has been worked out from a finished run in its `cache/`, as named parts of one file. */
+import { randomUUID } from "node:crypto";
+import {
+  closeSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import { gunzipSync, gzipSync } from "node:zlib";
+import type { RunFolder } from "@longhaul/runtime";
+
+/** Raised when what is kept changes its form. */
+const REVISION = 1;
+const LENGTH_BYTES = 4;
+
+export interface Parts {
+  /** Undefined for a name that it does not have. */
+  get<Part>(name: string): Part | undefined;
+}
+
+const unpack = <Part>(bytes: Buffer): Part => JSON.parse(gunzipSync(bytes).toString()) as Part;
+const pack = (part: unknown): Buffer => gzipSync(JSON.stringify(part), { level: 1 });
+const pathOf = (run: RunFolder, kind: string, stamp: string): string =>
+  join(run.path, "cache", `${kind}-${REVISION}-${stamp}`);
+
+export class Draft implements Parts {
+  readonly #packed = new Map<string, Buffer>();
+
+  set(name: string, part: unknown): void {
+    this.#packed.set(name, pack(part));
+  }
+
+  get<Part>(name: string): Part | undefined {
+    const bytes = this.#packed.get(name);
+    return bytes && unpack(bytes);
+  }
+
+  /** A folder that cannot be written only costs the time to work it out again. */
+  shelve(run: RunFolder, kind: string, stamp: string): void {
+    let end = 0;
+    const index = pack(
+      [...this.#packed].map(([name, { length }]) => [name, [(end += length) - length, length]]),
+    );
+    const head = Buffer.alloc(LENGTH_BYTES);
+    head.writeUInt32LE(index.length);
+    const [cache, draft] = [join(run.path, "cache"), join(run.path, "cache", randomUUID())];
+    try {
+      mkdirSync(cache, { recursive: true });
+      for (const name of readdirSync(cache))
+        if (name.startsWith(`${kind}-`)) rmSync(join(cache, name), { force: true });
+      writeFileSync(draft, Buffer.concat([head, index, ...this.#packed.values()]));
+      renameSync(draft, pathOf(run, kind, stamp));
+    } catch {
+      rmSync(draft, { force: true });
+    }
+  }
+}
+
+/** Undefined unless it is there, and whole. It reads only the parts that are asked for. */
+export function shelved(run: RunFolder, kind: string, stamp: string): Parts | undefined {
+  function read(start: number, length: number): Buffer {
+    const [descriptor, bytes] = [openSync(pathOf(run, kind, stamp), "r"), Buffer.alloc(length)];
+    try {
+      if (readSync(descriptor, bytes, 0, length, start) < length) throw new Error("It is cut short.");
+      return bytes;
+    } finally {
+      closeSync(descriptor);
+    }
+  }
+  try {
+    const length = read(0, LENGTH_BYTES).readUInt32LE();
+    const places = new Map(unpack<Array<[string, [number, number]]>>(read(LENGTH_BYTES, length)));
+    const get = <Part>(name: string): Part | undefined => {
+      const [start, size] = places.get(name) ?? [];
+      return start === undefined ? undefined : unpack(read(LENGTH_BYTES + length + start, size as number));
+    };
+    get([...places.keys()].at(-1) as string);
+    return { get };
+  } catch {
+    return undefined;
+  }
+}

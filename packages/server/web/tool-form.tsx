@@ -1,0 +1,98 @@
+/** A form for any tool, from its JSON Schema. */
+import type { JSX } from "preact";
+import type { Game } from "../src/viewer/shapes.ts";
+import { Field, submitting } from "./parts.tsx";
+
+export type Tool = Game["moves"][number]["tools"][number];
+
+interface Shape {
+  readonly type?: string;
+  readonly description?: string;
+  readonly enum?: ReadonlyArray<string | number>;
+  readonly anyOf?: ReadonlyArray<Shape>;
+  readonly items?: Shape;
+  readonly maxLength?: number;
+}
+
+const LONG_TEXT = 1000;
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+/** What does not fit goes as it was typed, and is refused as a model's mistake would be. */
+function valueOf(text: string, { type, items, anyOf }: Shape): unknown {
+  if (type === "string" || anyOf?.every((each) => each.type === "string")) return text;
+  if (type === "array" && !text.trim().startsWith("["))
+    return text.split(",").map((item) => valueOf(item.trim(), items ?? {}));
+  return parsed(text);
+}
+
+function Control({
+  name,
+  shape,
+  isRequired,
+}: {
+  name: string;
+  shape: Shape;
+  isRequired: boolean;
+}): JSX.Element {
+  const choices = shape.type === "boolean" ? ["true", "false"] : shape.enum;
+  const common = { name, required: isRequired };
+  if (choices)
+    return (
+      <select {...common}>
+        {["", ...choices].map((choice) => (
+          <option>{choice}</option>
+        ))}
+      </select>
+    );
+  if (shape.type === "integer" || shape.type === "number")
+    return <input {...common} type="number" step="any" />;
+  return (shape.maxLength ?? 0) >= LONG_TEXT ? (
+    <textarea {...common} rows={5} />
+  ) : (
+    <input {...common} autocomplete="off" />
+  );
+}
+
+export function ToolForm({
+  tool,
+  isBusy,
+  onCall,
+}: {
+  tool: Tool;
+  isBusy: boolean;
+  onCall: (args: object) => void;
+}): JSX.Element {
+  const shapes = (tool.parameters.properties ?? {}) as Readonly<Record<string, Shape>>;
+  const required = (tool.parameters.required ?? []) as ReadonlyArray<string>;
+  const call = submitting((fields) =>
+    onCall(
+      Object.fromEntries(
+        Object.entries(fields).map(([name, text]) => [name, valueOf(text, shapes[name] ?? {})]),
+      ),
+    ),
+  );
+  const hintOf = ({ description, type }: Shape): string =>
+    [description, type === "array" && "Separate them with commas.", type === "object" && "As JSON."]
+      .filter(Boolean)
+      .join(" ");
+  return (
+    <form class="card" aria-label={tool.name} onSubmit={call}>
+      <p>{tool.description}</p>
+      {Object.entries(shapes).map(([name, shape]) => (
+        <Field label={required.includes(name) ? name : `${name} (optional)`} hint={hintOf(shape)}>
+          <Control name={name} shape={shape} isRequired={required.includes(name)} />
+        </Field>
+      ))}
+      <button type="submit" class="primary" disabled={isBusy}>
+        Call {tool.name}
+      </button>
+    </form>
+  );
+}
