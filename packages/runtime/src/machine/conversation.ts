@@ -67,9 +67,11 @@ export class Conversation {
     this.#memory.adopt(agent);
     const { tape, setup } = this.#parts;
     const { briefing, tools, tokens } = this.#profile;
-    const isAsBefore = (["settings", "scaffolds", "seats", "tools", "prompt", "incident"] as const).every(
-      (key) => isDeepStrictEqual(before[key], setup.config[key]),
-    );
+    const isAsBefore =
+      isDeepStrictEqual(before.incident?.tools, setup.config.incident?.tools) &&
+      (["settings", "scaffolds", "seats", "tools", "prompt"] as const).every((key) =>
+        isDeepStrictEqual(before[key], setup.config[key]),
+      );
     this.#profile = tape.keep({ type: "agent", ...this.asker }, () => ({
       model: agent.model,
       continues: true,
