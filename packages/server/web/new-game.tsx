@@ -21,7 +21,7 @@ export function NewGamePage(): JSX.Element {
   const [autonomy, setAutonomy] = useState("alone");
   const starting = useAction();
   if (!all) return <Waiting error={error} />;
-  const business = all.find((each) => each.name === name) ?? (all[0] as Playable);
+  const business = (all.find((each) => each.name === name) ?? all[0]) as Playable;
   const hasRivals = autonomy === "alone" && business.seats.length > 0;
 
   const start = submitting((fields, data) =>

@@ -59,7 +59,7 @@ function Playing({
 }): JSX.Element {
   const [name, setName] = useState<string>();
   const { isBusy, error, run } = useAction();
-  const tool = move.tools.find((each) => each.name === name) ?? (move.tools[0] as Tool);
+  const tool = (move.tools.find((each) => each.name === name) ?? move.tools[0]) as Tool;
   const call = (args: object): void =>
     run(async () =>
       onGame(await ask(`games/${game.id}/move`, { request: move.request, tool: tool.name, arguments: args })),

@@ -44,7 +44,7 @@ export function useData<Answer>(
       while (isDue && !stop.signal.aborted) {
         const next = await ask<Answer>(from, undefined, stop.signal).then(
           (data): Loaded<Answer> => ({ data }),
-          ({ message }: Error) => ({ error: message }) as Loaded<Answer>,
+          ({ message }: Error): Loaded<Answer> => ({ error: message }),
         );
         if (!stop.signal.aborted) setLoaded(next);
         isDue = isChanging !== undefined && (next.data === undefined || isChanging(next.data));

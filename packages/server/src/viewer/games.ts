@@ -70,7 +70,7 @@ function inputOf(given: unknown, { registry }: Host): RunInput {
     return { ...base, overseer: name, guards: [{ name: "checkpoint", days: every }] };
   const seats = seatsOf(registry.environment(environment));
   if (seats.length === 0) return { ...base, model: `human/${name}` };
-  const own = seat ?? (seats[0] as string);
+  const own = (seat ?? seats[0]) as string;
   if (!seats.includes(own)) throw new BadInput({ message: unknownName("seat", own, seats) });
   return { ...base, seats: [{ name: own, model: `human/${name}` }, ...seats.slice(1).map(() => ({}))] };
 }
