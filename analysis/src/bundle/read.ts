@@ -22,9 +22,7 @@ const ELSEWHERE = "Nothing was imported. Choose another folder with --runs.";
 /** Takes in all of a bundle or, rejecting with `BadInput`, none of it. Loads no plugin. */
 export async function importBundle(file: string, options: RunsOptions): Promise<ImportedBundle> {
   const { runs: runsDir, warn = (message) => process.emitWarning(message) } = options;
-  const firstMade = mkdirSync(resolve(runsDir), { recursive: true });
-  // On the same disk, so that a rename places each run whole. No run's id starts with a dot.
-  const arrivals = mkdtempSync(join(runsDir, ".import-"));
+  const { arrivals, firstMade } = makeArrivals(runsDir);
   try {
     const sizes = await unpack(file, arrivals);
     const entries = readdirSync(arrivals, { withFileTypes: true }).toSorted((a, b) =>
@@ -52,6 +50,16 @@ export async function importBundle(file: string, options: RunsOptions): Promise<
   } finally {
     rmSync(arrivals, { recursive: true, force: true });
     if (firstMade !== undefined) removeIfEmpty(resolve(runsDir), firstMade);
+  }
+}
+
+/** On the same disk, so that a rename places each run whole. No run's id starts with a dot. */
+function makeArrivals(runsDir: string): { arrivals: string; firstMade: string | undefined } {
+  try {
+    const firstMade = mkdirSync(resolve(runsDir), { recursive: true });
+    return { arrivals: mkdtempSync(join(runsDir, ".import-")), firstMade };
+  } catch (cause) {
+    throw refusal(`Cannot import into the folder ${runsDir}: ${messageOf(cause)}`);
   }
 }
 

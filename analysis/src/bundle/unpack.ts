@@ -6,7 +6,6 @@ import { pipeline } from "node:stream/promises";
 import { BadInput, messageOf, quote } from "@longhaul/core";
 import { runFolder } from "@longhaul/runtime";
 import * as Option from "effect/Option";
-import * as Predicate from "effect/Predicate";
 import * as Schema from "effect/Schema";
 import { type Entry, openPromise, type ZipFile } from "yauzl";
 import {
@@ -119,6 +118,6 @@ async function extract(zip: ZipFile, entry: Entry, path: string): Promise<string
 }
 
 function damaged(cause: unknown): never {
-  if (cause instanceof BadInput || Predicate.hasProperty(cause, "syscall")) throw cause;
+  if (cause instanceof BadInput || (cause instanceof Error && "syscall" in cause)) throw cause;
   throw refusal(`The bundle is damaged or cut short. ${messageOf(cause)}`);
 }

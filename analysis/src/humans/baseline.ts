@@ -29,8 +29,8 @@ export interface HumanBaseline {
 }
 
 export interface StudyWithHumans extends StudyAnalysis {
-  /** They are in none of the study's comparisons. */
-  readonly humans: ReadonlyArray<HumanBaseline>;
+  /** They are in none of the study's comparisons. Left out where nobody has played. */
+  readonly humans?: ReadonlyArray<HumanBaseline>;
 }
 
 /** One person's part in a finished run. */
@@ -52,6 +52,7 @@ export async function withHumans<Study extends StudyAnalysis>(
 ): Promise<Study & StudyWithHumans> {
   const design = readDesign(runsDir, study.name);
   const plays = await playsBeside(design, all ?? (await headedRuns(runsDir)), warn);
+  if (plays.length === 0) return study;
   const levels = groupBy(plays, ({ autonomy }) => autonomy);
   const humans = AUTONOMIES.filter((level) => levels.has(level)).map((level) =>
     baselineOf(level, levels.get(level) as Play[]),
@@ -83,7 +84,7 @@ export async function playsBeside(
     const finish = await finishOf(folder, warn);
     if (!finish || finish.censored) continue;
     for (const person of people) {
-      const seat = person.seat ?? (Object.keys(finish.scores)[0] as string);
+      const seat = person.seat ?? Object.keys(finish.scores)[0] ?? "";
       const [score, end] = [toMajor(finish.scores[seat] as number), finish.reasons?.[seat] ?? finish.reason];
       plays.push({ ...person, folder, seed: config.seed, score, end });
     }

@@ -45,9 +45,11 @@ export class Lane {
       this.#begin("day", `Day ${this.#day}`);
     }
     const depth =
-      agent === MAIN ? inDay : this.#open.findIndex(({ name }, at) => at >= inDay && name === agent) + 1;
-    if (depth > 0) this.#closeTo(depth);
-    else this.#begin("agent", agent);
+      agent === MAIN ? inDay : this.#open.findLastIndex(({ name }, at) => at >= inDay && name === agent) + 1;
+    if (depth > 0) return this.#closeTo(depth);
+    // Inspect's viewer hides a short task unless a tool began it.
+    this.#begin("tool", agent);
+    this.#begin("agent", agent);
   }
 
   add(event: Fields, turn?: number): void {

@@ -100,7 +100,7 @@ const configOf = (row: Row): RunConfig => withoutNames(JSON.parse(row.config) as
 function subjectOf(id: string, design: Design, rows: ReadonlyArray<Row>): Subject {
   const runs = rows.map(({ study: _study, config: _config, origin: _origin, ...run }) => run);
   const configs = [...groupBy(rows, ({ arm }) => arm).values()].map(([first]) => configOf(first as Row));
-  return { id, design, study: { ...analyse(design, runs), humans: [] }, configs };
+  return { id, design, study: analyse(design, runs), configs };
 }
 
 function planned(design: Design, rows: ReadonlyArray<Row>): Subject {

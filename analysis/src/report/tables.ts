@@ -29,7 +29,7 @@ function asArm({
 
 export function resultsTable(study: StudyWithHumans): Table {
   const money = moneyFor(study);
-  const rows = [...study.arms, ...study.humans.map(asArm)].map(
+  const rows = [...study.arms, ...(study.humans ?? []).map(asArm)].map(
     ({ name, scripted, runs, scored, score, ends }) => ({
       arm: name,
       scripted,
@@ -46,8 +46,7 @@ export function resultsTable(study: StudyWithHumans): Table {
         .join(", "),
     }),
   );
-  const aside =
-    study.humans.length > 0 ? " Human rows are baselines from outside the study, and in no comparison." : "";
+  const aside = study.humans ? " Human rows are baselines from outside the study, and in no comparison." : "";
   return tableOf("scores", `Score by arm, and how its runs ended.${aside}`, rows, {
     Arm: (row) => row.arm,
     "Scored #": (row) => `${row.scored} of ${row.runs}`,

@@ -70,7 +70,7 @@ describe("people's runs", () => {
       { autonomy: "approving", people: 1, runs: ["d"], models: ["scripted/idle"] },
       { autonomy: "advising", people: 1, runs: ["e"] },
     ]);
-    expect({ ...after, humans: [], cautions: [] }).toEqual({ ...before, cautions: [] });
+    expect({ ...after, humans: undefined, cautions: [] }).toEqual({ ...before, cautions: [] });
     expect(after?.cautions.filter((text) => text.includes("other luck"))).toEqual([
       `The row "human (approving)" met other luck than the arms: it has 1 of the study's 2 seeds, and 0 others.`,
       expect.stringContaining("advising"),

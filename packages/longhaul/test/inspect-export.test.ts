@@ -19,7 +19,8 @@ interface Sample {
 }
 
 async function exported({ options, id }: Pick<Played, "options" | "id">) {
-  const [{ path = "" } = {}] = await exportInspect({ ...options, run: id, out: tempFolder() });
+  const [log] = await exportInspect({ ...options, run: id, out: tempFolder() });
+  const path = log?.path ?? "";
   const text = String((await readZip(path)).get("samples/1_epoch_1.json"));
   return { path, text, sample: JSON.parse(text) as Sample };
 }
@@ -69,6 +70,19 @@ describe("an export for Inspect", () => {
     const sizeOf = async (days: number) =>
       (await exported(await play(chatty(), { settings: { days } }))).text.length;
     expect(await sizeOf(80)).toBeLessThan(2.1 * (await sizeOf(40)));
+  });
+
+  it("puts each finding after its turn", async () => {
+    const played = await play(script(Array(12).fill(calling(["buy", { units: 100 }]))));
+    let turn = 0;
+    const found = (await exported(played)).sample.events.flatMap(({ event, source, data }) => {
+      if (event === "model") turn++;
+      return source === "finding" ? [{ ...(data as object), turn }] : [];
+    });
+    expect(found.length).toBeGreaterThan(0);
+    expect(found).toMatchObject(
+      await sql("SELECT turn, kind, evidence FROM findings ORDER BY turn", played.options),
+    );
   });
 
   it("is read back by import, with reasoning, failed calls and odd text", async () => {
