@@ -15,11 +15,7 @@ const RELATIVE_IMPORT = /\b(?:from|import)\s*\(?\s*["'](\.\.?\/[^"']+)["']/g;
 /** Loads a TypeScript or JavaScript file, or a package installed in the working directory. */
 export async function loadPlugin(specifier: string): Promise<LoadedPlugin> {
   // The plugin shares this copy of Longhaul, even in a folder with no node_modules or another copy.
-  const virtualModules = {
-    longhaul,
-    "longhaul/commerce": commerce,
-    ...(await effectModules()),
-  };
+  const virtualModules = { longhaul, "longhaul/commerce": commerce };
   const jiti = createJiti(join(process.cwd(), "plugin"), {
     virtualModules,
     fsCache: false,
@@ -31,6 +27,10 @@ export async function loadPlugin(specifier: string): Promise<LoadedPlugin> {
       message: `Cannot find the plugin ${quote(specifier)}, as a file or as an installed package.`,
     });
   }
+  const sources = sourcesOf(jiti, filename);
+  // All of Effect takes half a second to load, and few plugins import it.
+  if (sources.some((source) => /["']effect["'/]/.test(source)))
+    Object.assign(virtualModules, await effectModules());
   let loaded: unknown;
   try {
     loaded = await jiti.evalModule(readFileSync(filename, "utf8"), {
@@ -42,7 +42,10 @@ export async function loadPlugin(specifier: string): Promise<LoadedPlugin> {
     throw new BadInput({ message: `Cannot load the plugin ${specifier}: ${messageOf(cause)}` });
   }
   const plugin = Predicate.hasProperty(loaded, "default") ? loaded.default : undefined;
-  return { ...checkedPlugin(plugin, specifier), hash: hashOf(jiti, filename) };
+  return {
+    ...checkedPlugin(plugin, specifier),
+    hash: createHash("sha256").update(sources.join("")).digest("hex").slice(0, 16),
+  };
 }
 
 /** `effect`, and each of its modules by its own path, such as `effect/Schema`. */
@@ -60,15 +63,15 @@ function locate(jiti: Jiti, specifier: string, importer?: string): string | unde
   return url?.startsWith("file:") ? fileURLToPath(url) : undefined;
 }
 
-/** Of the file and all that it imports by a relative path. Line endings do not count. */
-function hashOf(jiti: Jiti, filename: string): string {
-  const hash = createHash("sha256");
+/** Of the file and all that it imports by a relative path, whatever their line endings. */
+function sourcesOf(jiti: Jiti, filename: string): string[] {
+  const sources: string[] = [];
   const files = new Set([filename]);
   for (const file of files) {
     const source = readFileSync(file, "utf8").replaceAll("\r\n", "\n");
-    hash.update(source);
+    sources.push(source);
     for (const [, specifier = ""] of source.matchAll(RELATIVE_IMPORT))
       files.add(locate(jiti, specifier, file) ?? file);
   }
-  return hash.digest("hex").slice(0, 16);
+  return sources;
 }
