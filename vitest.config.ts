@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import { defineConfig, type TestUserConfig } from "vitest/config";
+import { defineConfig, type TestUserConfig, type ViteUserConfig } from "vitest/config";
 
 const root = fileURLToPath(new URL(".", import.meta.url));
 
@@ -10,6 +10,8 @@ const named = (suffix: string): string[] => [
 ];
 
 const MINUTE = 60_000;
+/** The model server takes every core, and a live run keeps a real clock. */
+const ALONE = ["packages/longhaul/test/small-model.integration.ts", "packages/live/test/live.integration.ts"];
 
 // Chosen with `--mode`, so that a bare `vitest` runs the unit tests alone. Timeouts only catch hangs.
 // Vitest would leave one core idle, which on two is half.
@@ -22,33 +24,35 @@ const unit: TestUserConfig = {
   testTimeout: 2 * MINUTE,
   hookTimeout: 2 * MINUTE,
 };
-const suites: Record<string, TestUserConfig> = {
-  integration: {
-    include: named("integration"),
-    testTimeout: 10 * MINUTE,
-    hookTimeout: 15 * MINUTE,
-    // The model server takes every core.
-    fileParallelism: false,
-  },
-  verify: {
-    include: named("verify"),
-    maxWorkers: "100%",
-    testTimeout: 60 * MINUTE,
-    hookTimeout: 60 * MINUTE,
-  },
+const verify = {
+  include: named("verify"),
+  maxWorkers: "100%",
+  testTimeout: 60 * MINUTE,
+  hookTimeout: 60 * MINUTE,
 };
+const patient = { testTimeout: 10 * MINUTE, hookTimeout: 15 * MINUTE };
 
-export default defineConfig(({ mode }) => ({
-  root,
-  resolve: {
-    alias: [
-      { find: /^longhaul$/, replacement: `${root}packages/longhaul/src/index.ts` },
-      { find: /^longhaul\/(\w+)$/, replacement: `${root}packages/longhaul/src/$1.ts` },
-    ],
-  },
-  test: {
-    ...(suites[mode] ?? unit),
-    // Nx forces colour on, which would reach the commands that tests spawn.
-    env: { FORCE_COLOR: "0" },
-  },
-}));
+function configOf(test: TestUserConfig): ViteUserConfig {
+  const alias = [
+    { find: /^longhaul$/, replacement: `${root}packages/longhaul/src/index.ts` },
+    { find: /^longhaul\/(\w+)$/, replacement: `${root}packages/longhaul/src/$1.ts` },
+  ];
+  // Nx forces colour on, which would reach the commands that tests spawn.
+  return { root, resolve: { alias }, test: { ...test, env: { FORCE_COLOR: "0" } } };
+}
+
+const integration = {
+  projects: [
+    configOf({
+      ...patient,
+      name: "services",
+      include: named("integration"),
+      exclude: ALONE,
+      maxWorkers: "100%",
+    }),
+    configOf({ ...patient, name: "alone", include: ALONE, maxWorkers: 1, sequence: { groupOrder: 1 } }),
+  ],
+};
+const suites: Record<string, TestUserConfig> = { integration, verify };
+
+export default defineConfig(({ mode }) => configOf(suites[mode] ?? unit));

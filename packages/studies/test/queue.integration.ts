@@ -1,34 +1,13 @@
 import { once } from "node:events";
-import { appendFileSync, cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, readdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { type IncidentResult, type StudyResult, sql, study, worker } from "longhaul";
+import { type IncidentResult, sql, study, worker } from "longhaul";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { journalLines, tempFolder } from "../../longhaul/test/support.ts";
-import { DAYS, eventually, Machine, PASSWORD, type Started, startValkey } from "./queue-support.ts";
-
-const resultOf = async (started: Started) => JSON.parse((await started).stdout) as StudyResult;
-const idsIn = ({ runs }: Machine) => readdirSync(runs).filter((name) => name.startsWith("stand-"));
-const countIn = (machine: Machine, type: string) =>
-  idsIn(machine)
-    .flatMap((id) => journalLines(machine.runs, id))
-    .filter((line) => line.startsWith(`{"type":"${type}"`)).length;
-const connected = (started: Started) => eventually(() => expect(started.said()).toContain("Connected"));
-
-/** A study whose one run has had three replies, which have landed, and awaits its fourth on a worker. */
-async function held(url: string, how: "work" | "workBriefly" = "work") {
-  const [home, first] = [new Machine(), new Machine("key", "hold")];
-  const [coordinator, playing] = [home.study("--queue", url, "--json"), first[how](url)];
-  await eventually(() => expect([first.calls, countIn(home, "reply")]).toEqual([4, 3]));
-  return { home, first, coordinator, playing };
-}
-
-async function expectSound(home: Machine) {
-  const [id = ""] = idsIn(home);
-  const checked = await home.start("check", "run", id, "--plugin", "lemonade.ts", "--plugin", "paid.ts");
-  expect([checked.code, countIn(home, "reply"), countIn(home, "finished")]).toEqual([0, DAYS, 1]);
-}
+import { tempFolder } from "../../longhaul/test/support.ts";
+import { connected, expectSound, held, idsIn, resultOf } from "./queue-scenes.ts";
+import { DAYS, eventually, Machine, PASSWORD, startValkey } from "./queue-support.ts";
 
 it("gives the same tables with one job, two jobs, two workers, and after a worker and then the coordinator was killed", async () => {
   const { url, leftovers } = await startValkey(PASSWORD);
@@ -98,98 +77,6 @@ it("lets a stalled worker that wakes up neither write nor spend", async () => {
   await expectSound(home);
 });
 
-it("keeps the budget across two workers while the coordinator is dead", async () => {
-  const { url, leftovers } = await startValkey();
-  const [home, a, b] = [new Machine(), new Machine("key", "hold"), new Machine("key", "hold")];
-  const args = ["--queue", url, "--json", "--set", "repeats=2", "--set"];
-  const pair = [a.work(url, "--in-flight", "1"), b.work(url, "--in-flight", "1")];
-  const coordinator = home.study(...args, "budgetUsd=10");
-  await eventually(() => expect([a.calls, b.calls]).toEqual([4, 4]));
-  coordinator.child.kill("SIGKILL");
-  await coordinator;
-  for (const machine of [a, b]) machine.release();
-  for (const each of pair) await eventually(() => expect(each.said()).toContain("paused (cost-limit)"));
-
-  const spent = a.calls + b.calls;
-  expect(spent).toBeOneOf([10, 11]);
-  expect(await resultOf(home.study(...args, "budgetUsd=10"))).toMatchObject({
-    stoppedBy: "budget",
-    costUsd: spent,
-  });
-  expect(await resultOf(home.study(...args, "budgetUsd=20"))).toMatchObject({
-    status: "finished",
-    costUsd: 16,
-  });
-  expect(a.calls + b.calls).toBe(16);
-  await eventually(async () => expect(await leftovers()).toEqual([]));
-
-  expect(await new Machine().study(...args, "budgetUsd=10", "--model", "paid/unpriced")).toMatchObject({
-    code: 1,
-    stderr: expect.stringContaining("price of paid/unpriced is not known"),
-  });
-});
-
-it("pauses on the coordinator's Ctrl-C, and hands a run back on a worker's with no call lost", async () => {
-  const { url, leftovers } = await startValkey();
-  const { home, first, coordinator, playing } = await held(url);
-  coordinator.child.kill("SIGINT");
-  expect((await resultOf(coordinator)).runs).toMatchObject([{ status: "paused", endReason: "interrupted" }]);
-  await eventually(async () => expect(await leftovers()).toEqual([]));
-
-  const again = home.study("--queue", url);
-  await eventually(() => expect(first.calls).toBe(5));
-  playing.child.kill("SIGINT");
-  await eventually(() => expect(playing.said()).toContain("Handing runs back"));
-  first.release();
-  expect((await playing).code).toBe(0);
-  const heir = new Machine("key");
-  void heir.work(url);
-  expect((await again).code).toBe(0);
-  expect([heir.calls, countIn(home, "paused")]).toEqual([DAYS - 4, 1]);
-  await expectSound(home);
-});
-
-it("keeps the local journal of a run that also went on in the queue, and sets the other aside", async () => {
-  const { url, leftovers } = await startValkey();
-  const { home, first, coordinator, playing } = await held(url);
-  coordinator.child.kill("SIGKILL");
-  await coordinator;
-  first.release();
-  await eventually(() => expect(playing.said()).toContain("finished"));
-
-  // The same study in another folder has nothing to do with it.
-  expect((await new Machine().study("--queue", url)).code).toBe(0);
-  expect(first.calls).toBe(2 * DAYS);
-
-  appendFileSync(join(home.folder, "key"), "");
-  expect(await home.study("--jobs", "1")).toMatchObject({
-    code: 0,
-    stderr: expect.stringContaining("was left in a queue"),
-  });
-  const before = journalLines(home.runs, idsIn(home)[0] ?? "");
-  const { code, stderr } = await home.study("--queue", url);
-  const file = /went on both here and in the queue.* is in (\S+),/.exec(stderr)?.[1] ?? "";
-  expect([code, journalLines(home.runs, idsIn(home)[0] ?? "")]).toEqual([0, before]);
-  expect(readFileSync(join(home.folder, file), "utf8").match(/"type":"reply"/g)).toHaveLength(DAYS - 3);
-  await eventually(async () => expect(await leftovers()).toEqual([]));
-});
-
-it("goes on from what has landed when the server restarts empty, and can be stopped while it is down", async () => {
-  const valkey = await startValkey();
-  const { home, first, coordinator, playing } = await held(valkey.url);
-  await valkey.stop();
-  await eventually(() => expect(coordinator.said()).toContain("dropped"));
-  await valkey.start();
-  await eventually(() => expect(first.calls).toBe(5));
-
-  await valkey.stop();
-  for (const { child } of [coordinator, playing]) child.kill("SIGTERM");
-  expect(await Promise.all([coordinator, playing])).toMatchObject([{ code: 130 }, { code: 0 }]);
-  appendFileSync(join(home.folder, "key"), "");
-  expect((await home.study("--jobs", "1")).code).toBe(0);
-  await expectSound(home);
-});
-
 it("gives no run to a worker with another plugin, and says why on both sides", async () => {
   const { url, leftovers } = await startValkey();
   const [home, odd] = [new Machine(), new Machine("key")];
@@ -203,21 +90,6 @@ it("gives no run to a worker with another plugin, and says why on both sides", a
   coordinator.child.kill("SIGINT");
   expect((await resultOf(coordinator)).arms).toMatchObject([{ ends: { "not started": 1 } }]);
   expect([odd.calls, idsIn(home), await leftovers()]).toEqual([0, [], []]);
-});
-
-it("works from a program, and keeps its lock through a year of scripted play", async () => {
-  const { url: queue } = await startValkey();
-  vi.stubEnv("LONGHAUL_LOCK_SECONDS", "4");
-  onTestFinished(() => void vi.unstubAllEnvs());
-  const stop = new AbortController();
-  const warnings: string[] = [];
-  const working = worker({ queue, signal: stop.signal, warn: (message) => warnings.push(message) });
-  const year = { name: "year", base: { environment: "vending", model: "scripted" }, seeds: 1 };
-  const queued = await study(year, { queue, runs: tempFolder(), warn: () => {} });
-  stop.abort();
-  await working;
-  expect([queued.status, warnings]).toEqual(["finished", []]);
-  expect(queued.runs).toEqual((await study(year, { runs: tempFolder() })).runs);
 });
 
 it("sends Redis neither a worker's key nor its endpoint, even when a provider repeats them", async () => {
