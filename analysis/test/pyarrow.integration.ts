@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { run } from "longhaul";
+import { audit, probe, run, study } from "longhaul";
 import { beforeAll, describe, expect, it } from "vitest";
 import { type ColumnType, type ExportFormat, exportTables, type TableSchema, tables } from "../src/index.ts";
 import { writeSampleRun } from "./sample.ts";
@@ -58,7 +58,11 @@ describe.each(["arrow", "parquet"] as const)("pyarrow, given an export as %s,", 
     const runs = tempFolder();
     writeSampleRun(runs, "a");
     writeSampleRun(runs, "b");
-    await run({ environment: "vending", model: "scripted", settings: { days: 60 } }, { runs });
+    const config = { environment: "vending", model: "scripted/slips", seed: 2, guards: ["remind"] };
+    const { id } = await run({ ...config, memory: { tokens: 4000 }, settings: { days: 30 } }, { runs });
+    await probe(id, { runs, every: "10d" });
+    await audit(id, { runs, model: "scripted" });
+    await study("simulation", { runs, jobs: 1, changes: { trials: 1 } });
     expect(await expectAgreement(runs, format)).not.toContain(0);
   });
 
