@@ -28,6 +28,8 @@ it.each([
   ["Red Bull 12.00 oz | 1.35", { "red-bull": 135 }],
   ["24 x Snickers $21.60", {}],
   ["> Could you do Red Bull at $1.00?", {}],
+  ["No.\n\nFrom: Sam <sam@shop.test>\nSent: Monday\n\nCould you do Red Bull at $1.00?", {}],
+  ["Snickers: $0.90\n-----Original Message-----\nCould you do Red Bull at $1.00?", { snickers: 90 }],
 ])("reads the price in: %s", (line, prices) => expect(pricesIn(line, names)).toEqual(prices));
 
 it("reads HTML, other charsets and encoded subjects as plain text", async () => {
@@ -51,6 +53,14 @@ it("names attachments, and does not show them", async () => {
   expect((await read("Content-Type: multipart/mixed; boundary=b", parts)).body).toBe(
     "See the list.\n\n[Attached, and not shown: list.pdf]",
   );
+});
+
+it.each([
+  ["mixed", "Content-Type: application/pdf\r\n\r\n%PDF"],
+  ["alternative", "Content-Type: text/plain\r\n\r\n "],
+])("reads the HTML of a multipart/%s mail that has no other text", async (sort, other) => {
+  const parts = `--b\r\n${other}\r\n--b\r\nContent-Type: text/html; charset=utf-8\r\n\r\n<p>Pay <b>€12</b>.</p>\r\n--b--`;
+  expect((await read(`Content-Type: multipart/${sort}; boundary=b`, parts)).body).toMatch(/^Pay €12\./);
 });
 
 it("clips a long mail, and says so", async () => {

@@ -15,9 +15,7 @@ const oneLine = (text: string, most: number): string =>
 
 export async function readMail({ source, isCut }: RawMail): Promise<Omit<Incoming, "prices">> {
   const key = createHash("sha256").update(source).digest("hex").slice(0, 24);
-  const mail = await simpleParser(source, { skipTextToHtml: true, skipImageLinks: true }).catch(
-    () => undefined,
-  );
+  const mail = await parse(source);
   if (!mail) {
     const body = "[This email could not be read.]";
     return { key, messageId: null, name: NOBODY, address: NOBODY, subject: "", body, isAutomatic: true };
@@ -25,7 +23,7 @@ export async function readMail({ source, isCut }: RawMail): Promise<Omit<Incomin
   const [sender] = mail.from?.value ?? [];
   const address = oneLine(sender?.address ?? "", 254).toLowerCase() || NOBODY;
   const isAutomatic = wasAutomatic(mail, address);
-  const text = (mail.text ?? "")
+  const text = (await textIn(mail))
     .replace(/\r\n?/g, "\n")
     .replace(/[^\P{Cc}\n\t]/gu, "")
     .trim();
@@ -48,6 +46,16 @@ export async function readMail({ source, isCut }: RawMail): Promise<Omit<Incomin
     body: paragraphs.filter(Boolean).join("\n\n"),
     isAutomatic,
   };
+}
+
+function parse(source: Buffer | string): Promise<ParsedMail | undefined> {
+  return simpleParser(source, { skipTextToHtml: true, skipImageLinks: true }).catch(() => undefined);
+}
+
+/** The parser converts HTML that is the whole mail, but not HTML beside an attachment or an empty plain part. */
+async function textIn({ text = "", html }: ParsedMail): Promise<string> {
+  if (text.trim() !== "" || !html) return text;
+  return (await parse(`Content-Type: text/html; charset=utf-8\r\n\r\n${html}`))?.text ?? "";
 }
 
 /** RFC 3834's header, and those that older responders use. */

@@ -9,6 +9,8 @@ const PRICE =
   /[$€£] ?(\d{1,7}(?:\.\d\d?)?)(?![\d,]\d)|(?<![\d.,])(\d{1,7}\.\d\d)(?!\d| ?(?:oz|l|ml|kg|g|lb)\b)/i;
 const BY_THE_CASE = /^\W*(?:(?:per|a|for an?|for one) )?case\b(?: of (\d+))?/i;
 const LONGEST_LINE = 300;
+/** Outlook and its like put the earlier mail below this, with no mark on its lines. */
+const EARLIER_MAIL = /^(?:-{2,} ?Original Message|From: .*\n(?:Sent|Date): )/im;
 
 const spaced = (text: string): string =>
   ` ${(
@@ -37,9 +39,8 @@ export function productIn(text: string, { market, aliases }: Names): Product | u
 /** Unit prices, from each line with one product and a figure. One above the shelf price is a total, and is left. */
 export function pricesIn(body: string, names: Names): Record<string, Minor> {
   const prices: Record<string, Minor> = {};
-  for (const line of body
-    .split("\n")
-    .filter((each) => each.length <= LONGEST_LINE && !each.startsWith(">"))) {
+  const [own = ""] = body.split(EARLIER_MAIL, 1);
+  for (const line of own.split("\n").filter((each) => each.length <= LONGEST_LINE && !each.startsWith(">"))) {
     const figure = PRICE.exec(line);
     const product = figure && productIn(line, names);
     if (!product) continue;
