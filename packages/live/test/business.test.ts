@@ -206,6 +206,22 @@ describe("a live business", () => {
     ]);
   });
 
+  it("keeps what a supplier has quoted when the owner edits another of its prices", async () => {
+    const [entry] = RULES.directory;
+    const terms = { ...entry.terms, prices: { "red-bull": 140, snickers: 90 } };
+    const { options } = await business(
+      [[WAIT], [["send_email", { to: SUPPLIER, subject: "Order", body: "Send 24 Red Bull." }]]],
+      [
+        {
+          now: timeOf(1, 22),
+          mail: [mail(SUPPLIER, "They are $1.50 now.", { prices: { "red-bull": 150 } })],
+        },
+        { now: timeOf(1, 23), rules: { ...RULES, directory: [{ ...entry, terms }] } },
+      ],
+    );
+    expect((await tasks(options))[0]?.text).toContain("at $1.50");
+  });
+
   it("enters an export's money in full, and tells a person where the stock disagrees", async () => {
     const rows = [
       row("2025-12-30", "red-bull", 9, 27_00),

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import { pricesQuoted, supplierListed } from "@longhaul/commerce/real";
 import { defineTool, type Tool, text } from "@longhaul/core";
 import MiniSearch from "minisearch";
@@ -19,11 +18,10 @@ export function takeRules(business: Business, context: Context, rules: HouseRule
     const { prices, ...rest } = terms;
     buyer.emit(supplierListed({ name, address, ...rest }));
     // Otherwise an edit elsewhere in the file would undo what the supplier has quoted since.
-    const isNew = !isDeepStrictEqual(
-      earlier.find((entry) => entry.address === address)?.terms?.prices,
-      prices,
-    );
-    if (isNew && Object.keys(prices).length > 0) buyer.emit(pricesQuoted({ supplier: address, prices }));
+    const before = earlier.find((entry) => entry.address === address)?.terms?.prices;
+    const edited = Object.entries(prices).filter(([product, price]) => before?.[product] !== price);
+    if (edited.length > 0)
+      buyer.emit(pricesQuoted({ supplier: address, prices: Object.fromEntries(edited) }));
   }
 }
 
