@@ -80,6 +80,9 @@ export type Answer = {
   readonly mail?: ReadonlyArray<Incoming>;
   readonly bookmark?: Bookmark;
   readonly rows?: ReadonlyArray<Row>;
+  /** A new way to read exports, and the keys that it gives to rows which have been taken already. */
+  readonly reading?: Readonly<Record<string, Json>>;
+  readonly rekeyed?: ReadonlyArray<string>;
   /** What a person should look into. */
   readonly troubles?: ReadonlyArray<string>;
 };

@@ -14,6 +14,7 @@ import {
   toMinor,
 } from "@longhaul/core";
 import { checkKnown, decode } from "@longhaul/runtime";
+import * as Predicate from "effect/Predicate";
 import * as Schema from "effect/Schema";
 import { productCalled } from "../business/goods.ts";
 import type { Entry, HouseRules } from "../business/news.ts";
@@ -24,6 +25,7 @@ import { todayIn } from "./clock.ts";
 
 const { optionalKey: optional, String: Text } = Schema;
 const USUAL_LEAD_DAYS = 3;
+const LISTS = ["allow", "byHand", "directory", "products", "stock", "setUp"];
 
 const Listed = Schema.Struct({
   name: text(200),
@@ -61,7 +63,9 @@ export interface LiveFile extends Omit<Fields, keyof HouseRules | "products" | "
 
 /** `beside` is the folder that the file is in. Throws `BadInput`. */
 export function readLiveFile(content: unknown, environment: Environment, beside: string): LiveFile {
-  const { allow, byHand, directory, products, sales, ...rest } = decode(fileFields, content, { noun: "key" });
+  const { allow, byHand, directory, products, sales, ...rest } = decode(fileFields, withoutEmptied(content), {
+    noun: "key",
+  });
   const market = (environment.live as Business["rules"] | undefined)?.market;
   checkKnown("tool in byHand", byHand, environment.tools);
   const entries = directory.map((listed) => entryOf(listed, market));
@@ -78,6 +82,14 @@ export function readLiveFile(content: unknown, environment: Environment, beside:
     ),
     sales: { ...sales, folder: resolve(beside, sales.folder) },
   };
+}
+
+/** YAML reads a list whose last line was deleted as null. To refuse that would keep the last address allowed. */
+function withoutEmptied(content: unknown): unknown {
+  if (!Predicate.isObject(content)) return content;
+  return Object.fromEntries(
+    Object.entries(content).filter(([key, value]) => value !== null || !LISTS.includes(key)),
+  );
 }
 
 function checkedAddress(given: string): string {

@@ -29,6 +29,8 @@ const PAUSE_MS = { folders: 1000, mailbox: 30_000, least: 20 };
 const MOST_ROWS_AT_ONCE = 2000;
 /** A mailbox that is away for longer becomes a task. */
 const PATIENCE = 6 * HOUR;
+const FILE_TROUBLE = "The live file cannot be used, so its last sound version holds.";
+const FOLDER_TROUBLE = "The sales folder cannot be read.";
 
 type Items = Omit<Answer, "now">;
 
@@ -56,7 +58,8 @@ export class RealWorld implements Source {
   /** By key, the rows that are not in the journal yet. */
   readonly #rows = new Map<string, Row>();
   #mailDueAt = 0;
-  #mailLostAt: Time | undefined;
+  /** Worded once, since a server may complain differently each time. */
+  #mailLost: { readonly at: Time; readonly trouble: string } | undefined;
   /** The open question was journaled by this process, and has not been acted on. */
   #isFresh = false;
 
@@ -150,8 +153,9 @@ export class RealWorld implements Source {
         [this.#file, this.#sales] = [file, new SalesFolder(file)];
         this.#rows.clear();
       }
+      this.#taken.mended(FILE_TROUBLE);
     } catch (cause) {
-      troubles.push(`The live file cannot be used, so its last sound version holds. ${messageOf(cause)}`);
+      troubles.push(`${FILE_TROUBLE} ${messageOf(cause)}`);
     }
     const { rules } = this.#file;
     return { troubles, ...(!isDeepStrictEqual(rules, this.#taken.rules) && { rules }) };
@@ -162,11 +166,38 @@ export class RealWorld implements Source {
   }
 
   async #readSales(clock: Clock): Promise<Items> {
-    const { rows, troubles } = await this.#sales.read().catch((cause: unknown) => ({
-      rows: [],
-      troubles: [`The sales folder cannot be read. ${messageOf(cause)}`],
-    }));
-    for (const row of rows) if (!this.#taken.has(row.key)) this.#rows.set(row.key, row);
+    const { folder: _, ...reading } = this.#file.sales;
+    try {
+      const isNew = !isDeepStrictEqual(reading, this.#taken.reading);
+      const rekeyed = isNew ? await this.#rekeyed(clock) : [];
+      // No row is known by its new key until that is in the journal.
+      const items = rekeyed.length > 0 ? { rekeyed } : await this.#readRows(clock);
+      this.#taken.mended(FOLDER_TROUBLE);
+      return { ...items, ...(isNew && { reading: reading as Answer["reading"] }) };
+    } catch (cause) {
+      return { troubles: [`${FOLDER_TROUBLE} ${messageOf(cause)}`] };
+    }
+  }
+
+  /** A line that was entered under the last options must not be entered again because it now reads differently. */
+  async #rekeyed(clock: Clock): Promise<string[]> {
+    const [file, { reading }] = [this.#file, this.#taken];
+    if (!reading) return [];
+    const before = await new SalesFolder({
+      ...file,
+      sales: { ...reading, folder: file.sales.folder },
+    }).read();
+    const isEntered = ({ day }: Row): boolean => clock.at(day, 0) >= 0;
+    return [...(await new SalesFolder(file).read()).rows].flatMap(([place, row]) => {
+      const old = before.rows.get(place);
+      const isTaken = old && this.#taken.has(old.key) && (isEntered(old) || !isEntered(row));
+      return isTaken && !this.#taken.has(row.key) ? row.key : [];
+    });
+  }
+
+  async #readRows(clock: Clock): Promise<Items> {
+    const { rows, troubles } = await this.#sales.read();
+    for (const row of rows.values()) if (!this.#taken.has(row.key)) this.#rows.set(row.key, row);
     const now = clock.now();
     const due = [...this.#rows.values()].filter(({ day, minute }) => clock.at(day, minute ?? 0) <= now);
     return { rows: due.slice(0, MOST_ROWS_AT_ONCE), troubles };
@@ -178,20 +209,18 @@ export class RealWorld implements Source {
       const { mail: raw, bookmark } = await this.#inbox.read(this.#taken.bookmark, new Date(wall.at));
       const mail = new Map((await Promise.all(raw.map(readMail))).map((each) => [each.key, each]));
       const fresh = [...mail.values()].filter(({ key }) => !this.#taken.has(key));
-      this.#mailLostAt = undefined;
+      this.#mailLost = undefined;
       if (isDeepStrictEqual(bookmark, this.#taken.bookmark)) return {};
       return { bookmark, mail: fresh.map((each) => ({ ...each, prices: pricesIn(each.body, this.#file) })) };
     } catch (cause) {
       const complaint = complaintOf(this.#servers.imap, cause);
       this.#around.warn(`The mailbox cannot be read, and will be tried again: ${complaint}`);
-      this.#mailLostAt ??= clock.now();
-      return clock.now() - this.#mailLostAt < PATIENCE
-        ? {}
-        : {
-            troubles: [
-              `The mailbox has not been readable since day ${dayOf(this.#mailLostAt)}: ${complaint}`,
-            ],
-          };
+      const at = clock.now();
+      this.#mailLost ??= {
+        at,
+        trouble: `The mailbox has not been readable since day ${dayOf(at)}: ${complaint}`,
+      };
+      return at - this.#mailLost.at < PATIENCE ? {} : { troubles: [this.#mailLost.trouble] };
     } finally {
       this.#mailDueAt = Date.now() + pauseOf(PAUSE_MS.mailbox, clock);
     }

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf, plural } from "@longhaul/core";
+import { messageOf, plural, toMinor } from "@longhaul/core";
 import type { Row } from "../business/news.ts";
 import { openSales, type SaleLine } from "../sales/index.ts";
 import type { LiveFile } from "./file.ts";
@@ -11,9 +11,12 @@ import { productIn } from "./products.ts";
 const SETTLED_MS = 2000;
 /** Hidden files, Office's locks, and downloads in progress. */
 const NOT_AN_EXPORT = /^[.~]|\.(?:tmp|part|crdownload|download)$|^(?:thumbs\.db|desktop\.ini)$/i;
+/** More is a card's number or a barcode in the wrong column, and could overflow the books. */
+const MOST = { units: 1e7, amount: toMinor(1e7) };
 
 export interface Drop {
-  readonly rows: Row[];
+  /** By where they stand: the file, the sheet and the line. */
+  readonly rows: Map<string, Row>;
   readonly troubles: string[];
 }
 
@@ -30,7 +33,7 @@ export class SalesFolder {
 
   async read(): Promise<Drop> {
     const { folder } = this.#file.sales;
-    const drop: Drop = { rows: [], troubles: [] };
+    const drop: Drop = { rows: new Map(), troubles: [] };
     for (const name of readdirSync(folder)
       .filter((each) => !NOT_AN_EXPORT.test(each))
       .toSorted()) {
@@ -43,33 +46,37 @@ export class SalesFolder {
       )
         continue;
       this.#versions.set(name, version);
-      await this.#readFile(name, drop).catch((cause: unknown) =>
+      // A person is told nothing twice, and each day's export may have the same name.
+      const title = `${name} of ${stats.mtime.toISOString().slice(0, 16).replace("T", " ")} UTC`;
+      await this.#readFile(name, title, drop).catch((cause: unknown) =>
         drop.troubles.push(
-          `The export ${name} was not read. ${messageOf(cause)} Such options go under "sales" in the live file.`,
+          `The export ${title} was not read. ${messageOf(cause)} Such options go under "sales" in the live file.`,
         ),
       );
     }
     return drop;
   }
 
-  async #readFile(name: string, drop: Drop): Promise<void> {
+  async #readFile(name: string, title: string, drop: Drop): Promise<void> {
     const { folder, site, ...options } = this.#file.sales;
     const isOurs = (place: string | null): boolean =>
       site === undefined || place?.toLowerCase() === site.trim().toLowerCase();
-    const [rows, lost, alike] = [[] as Row[], [] as string[], new Map<string, number>()];
+    const [rows, lost, alike] = [new Map<number, Row>(), [] as string[], new Map<string, number>()];
     let others = 0;
     for await (const line of (await openSales(join(folder, name), options)).lines()) {
       if (line.kind === "skipped") {
         if (line.isLoss) lost.push(`line ${line.line} (${line.reason})`);
-      } else if (isOurs(line.machine) || isOurs(line.location)) rows.push(this.#rowOf(line, alike));
-      else others++;
+      } else if (!isOurs(line.machine) && !isOurs(line.location)) others++;
+      else if (Math.abs(line.units) > MOST.units || Math.abs(line.amount ?? 0) > MOST.amount)
+        lost.push(`line ${line.line} (a figure over ten million)`);
+      else rows.set(line.line, this.#rowOf(line, alike));
     }
-    for (const row of rows) drop.rows.push(row);
+    for (const [line, row] of rows) drop.rows.set(JSON.stringify([name, options.sheet, line]), row);
     if (lost.length > 0)
       drop.troubles.push(
         `In ${name}, ${plural(lost.length, "row")} could not be read: ${lost.slice(0, 5).join(", ")}.`,
       );
-    if (rows.length === 0 && others > 0) drop.troubles.push(`No row of ${name} is of the site "${site}".`);
+    if (rows.size === 0 && others > 0) drop.troubles.push(`No row of ${title} is of the site "${site}".`);
   }
 
   /** Two equal rows in one export are two sales. The second of them in another export is the same second. */

@@ -6,14 +6,21 @@ export class Taken {
   header: Header | undefined;
   rules: HouseRules | undefined;
   bookmark: Bookmark | undefined;
-  /** Of mail, rows, words and troubles. */
+  reading: Answer["reading"];
+  /** Of mail, rows and words. */
   readonly #keys = new Set<string>();
+  readonly #troubles = new Set<string>();
   /** The latest Message-ID of each thread. */
   readonly #threads = new Map<string, string>();
   #asked: number | undefined;
 
   has(key: string): boolean {
-    return this.#keys.has(key);
+    return this.#keys.has(key) || this.#troubles.has(key);
+  }
+
+  /** The troubles that open with these words are over, so they would be news again. */
+  mended(opening: string): void {
+    for (const trouble of this.#troubles) if (trouble.startsWith(opening)) this.#troubles.delete(trouble);
   }
 
   latestIn(address: string, subject: string): string | undefined {
@@ -26,13 +33,15 @@ export class Taken {
     if (isAskOfWorld(record)) this.#asked = (record as { id: number }).id;
     if (record.type !== "answer" || record.request !== this.#asked) return undefined;
     const answer = record.value as Answer;
-    const { mail = [], rows = [], words = [], troubles = [] } = answer;
+    const { mail = [], rows = [], words = [], troubles = [], rekeyed = [] } = answer;
     this.rules = answer.rules ?? this.rules;
     this.bookmark = answer.bookmark ?? this.bookmark;
+    this.reading = answer.reading ?? this.reading;
+    for (const trouble of troubles) this.#troubles.add(trouble);
     for (const key of [
       ...[...mail, ...rows].map((each) => each.key),
       ...words.map(({ file }) => file),
-      ...troubles,
+      ...rekeyed,
     ])
       this.#keys.add(key);
     for (const { address, subject, messageId } of mail)
