@@ -105,3 +105,13 @@ it("shows for each turn of a fork what its model was sent, inherited turns and s
   }
   expect((await get("runs/b/search?q=%5BDAY%201,%2008:00%5D")).hits[0].turn).toBe(1);
 });
+
+it("shows a fork's own words for a tool, and its parent's for an inherited turn", async () => {
+  const { id, options } = await play("scripted/idle");
+  const changes = { tools: { descriptions: { wait: "Lets the day go by." } } };
+  await fork(id, { ...options, id: "b", turn: 1, changes, warn() {} });
+  const { get } = await serve(options);
+  const isShown = async (turn: number) =>
+    JSON.stringify((await get(`runs/b/turns/${turn}`)).moment.profile).includes("Lets the day go by.");
+  expect([await isShown(1), await isShown(2)]).toEqual([false, true]);
+});

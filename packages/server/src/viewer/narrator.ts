@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import {
   callsOf,
   dayOf,
@@ -90,14 +91,9 @@ export class Narrator {
 
   #meet(record: RecordOf<"agent">): void {
     const { model, briefing, tools, continues } = record;
-    const isSame = (profile: Profile): boolean =>
-      profile.model === model && profile.briefing === briefing && profile.tools.length === tools.length;
-    if (!this.profiles.some(isSame))
-      this.profiles.push({
-        model,
-        briefing,
-        tools: tools.map(({ name, description }) => ({ name, description })),
-      });
+    const own = { model, briefing, tools: tools.map(({ name, description }) => ({ name, description })) };
+    const isSame = (profile: Profile): boolean => isDeepStrictEqual(profile, own);
+    if (!this.profiles.some(isSame)) this.profiles.push(own);
     const began = this.lastTurn;
     const due = { ...nothingDue(), context: { stretches: [], after: began, added: [] } };
     this.#speakers.set(agentKey(record), {
