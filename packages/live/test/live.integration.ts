@@ -242,6 +242,8 @@ it("lets no text add a header or a recipient, and keeps a reply in its thread", 
     ],
   ]);
   await until(() => expect(model.requests).toHaveLength(1));
+  const twin = live("vending", { runs: shop.runs, config: shop.config, changes: { model: "scripted" } });
+  await expect(twin).rejects.toThrow("is being written by");
   await servers.deliver(letter("kim@home.test", "Hours", "When?"));
   await until(() => expect(servers.sent).toHaveLength(2));
   expect(servers.sent.map(({ recipients, bcc }) => [recipients, bcc])).toEqual(

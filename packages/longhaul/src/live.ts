@@ -53,12 +53,12 @@ export async function live(environment: string, options: LiveOptions): Promise<r
         options.onRecord?.(record, summary);
       },
     });
-    if (!isNew) return await keepOpen(await reopen(folder, config, world, host), host);
-    await world.check();
-    return await keepOpen(
-      await runtime.startRun(input as runtime.RunInput, folder.id, host).catch(blame),
-      host,
-    );
+    if (isNew) await world.check();
+    const begin = (): Promise<runtime.RunSummary> =>
+      isNew
+        ? runtime.startRun(input as runtime.RunInput, folder.id, host).catch(blame)
+        : reopen(folder, config, world, host);
+    return await runtime.withDesk(folder, async () => keepOpen(await begin(), host));
   } finally {
     world.close();
   }

@@ -23,7 +23,7 @@ export { decode, type RunInput } from "./setup/input.ts";
 export { withPath } from "./setup/path.ts";
 export { readSideJournal, type SideJournal, withSideJournal } from "./side/journal.ts";
 export { type Payee, Purse } from "./side/purse.ts";
-export { readSpool, unspool } from "./spool.ts";
+export { readSpool, unspool, withDesk } from "./spool.ts";
 export * from "./stage.ts";
 export * from "./summary.ts";
 export * from "./tasks.ts";

@@ -1,10 +1,12 @@
 /** Where a person's answers wait for a live run, whose journal only its own process may write. */
+
 import { randomUUID } from "node:crypto";
 import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import type { RunFolder } from "./journal/folder.ts";
+import { withLock } from "./journal/lock.ts";
 
 const Spooled = Schema.Struct({
   /** Without one, it corrects the books. */
@@ -55,4 +57,10 @@ export function readSpool(folder: RunFolder): Spooled[] {
 /** Once it is in the journal. */
 export function unspool(folder: RunFolder, file: string): void {
   rmSync(join(spoolOf(folder), file), { force: true });
+}
+
+/** Does something as the only process that serves a live run. The journal's own lock lapses while the run is paused. */
+export function withDesk<A>(folder: RunFolder, use: () => Promise<A>): Promise<A> {
+  mkdirSync(spoolOf(folder), { recursive: true });
+  return withLock({ ...folder, path: spoolOf(folder) }, use);
 }

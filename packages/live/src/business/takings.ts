@@ -18,12 +18,13 @@ export function takeRows({ rules }: Business, context: Context, rows: ReadonlyAr
   const start = Date.parse(context.settings.startDate as string);
   const unmatched = rows.filter(({ day: date, minute, product, units, amount, payment }) => {
     const day = 1 + (Date.parse(date) - start) / (DAY * 60_000);
-    if (day < 1 || units === 0) return false;
+    if (day < 1) return false;
+    if (units === 0) return Boolean(amount);
     if (units > 0)
       return !rules.record(context, { day, minute, product, units, amount, isCash: payment === "cash" });
     const refund = Math.min(-(amount ?? 0), balanceOf(context.world, BANK));
     transfer(context, { from: BANK, to: "customers", amount: refund, reason: "refunds" });
-    return false;
+    return refund < -(amount ?? 0);
   });
   if (unmatched.length === 0) return;
 
@@ -32,6 +33,6 @@ export function takeRows({ rules }: Business, context: Context, rows: ReadonlyAr
       `  ${sum(alike, ({ units }) => units)} x ${headOf(name, 80)}${alike[0]?.product === null && rules.market ? " (not under products)" : ""}`,
   );
   const more = lines.length > NAMES_LISTED ? ["  …"] : [];
-  const opening = `The books disagree with ${plural(unmatched.length, "row")} of an export. Any money has been entered, but no stock or count.`;
+  const opening = `The books disagree with ${plural(unmatched.length, "row")} of an export. The takings of sales have been entered, and nothing else.`;
   fileTask(context, "books", [opening, ...lines.slice(0, NAMES_LISTED), ...more].join("\n"));
 }

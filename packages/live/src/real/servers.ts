@@ -55,5 +55,6 @@ export function complaintOf({ auth, host }: Server, cause: unknown): string {
   const said = (cause as { responseText?: string }).responseText ?? messageOf(cause);
   return [auth?.pass, host]
     .reduce<string>((text, secret) => (secret ? text.replaceAll(secret, "…") : text), said)
+    .replace(/\b\d+(?:\.\d+){3}\b|(?:[\da-f]*:){3,}[\da-f]+/gi, "…")
     .slice(0, 300);
 }
