@@ -145,7 +145,11 @@ describe("a paid reply is kept", () => {
     require(path);
     const loaded = require.cache[path] as NodeJS.Module;
     const real = loaded.exports;
-    onTestFinished(() => void (loaded.exports = real));
+    // Later files share this worker's modules, and one of them would keep the broken table.
+    onTestFinished(() => {
+      loaded.exports = real;
+      vi.resetModules();
+    });
     const calcPrice = ({ input_tokens }) => {
       if (input_tokens > 1) throw new Error("No tier fits.");
       return { total_price: 1 };
