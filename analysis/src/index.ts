@@ -2,8 +2,8 @@ import { allTables } from "./tables/index.ts";
 import type { TableSchema } from "./tables/table.ts";
 
 export * from "./audit/index.ts";
-export { isBundle } from "./bundle/format.ts";
 export { type ImportedBundle, importBundle } from "./bundle/read.ts";
+export { isBundle } from "./bundle/recognise.ts";
 export { type ExportedBundle, exportBundle } from "./bundle/write.ts";
 export { type ExportedTable, type ExportFormat, type ExportOptions, exportTables } from "./export.ts";
 export { type StudyWithHumans, withHumans } from "./humans/baseline.ts";

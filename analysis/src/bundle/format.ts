@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
 import { join } from "node:path";
 import { pipeline } from "node:stream";
@@ -35,20 +35,6 @@ export function excessOf(sizes: ReadonlyArray<number>): string | undefined {
   return sizes.reduce((total, size) => total + size, 0) > MOST_BYTES
     ? `over ${MOST_BYTES / 1e9} GB`
     : undefined;
-}
-
-/** Goes by the name of a zip's first member, so a bundle that was cut short is still known for one. */
-export async function isBundle(file: string): Promise<boolean> {
-  // Reading a pipe would take its start away.
-  if (!existsSync(file) || !statSync(file).isFile()) return false;
-  const NAME_OFFSET = 30;
-  const handle = await open(file);
-  try {
-    const { buffer } = await handle.read(Buffer.alloc(NAME_OFFSET + MARKER.length));
-    return buffer.toString("latin1", 0, 2) === "PK" && buffer.toString("latin1", NAME_OFFSET) === MARKER;
-  } finally {
-    await handle.close();
-  }
 }
 
 /** The names of what is kept beside a run's journal. */
