@@ -24,7 +24,7 @@ const PERMANENT =
 const REFUSED = /invalid_prompt|content_policy|content_filter|moderation/;
 const PERMANENT_IN_STREAM = /invalid_request|authentication_error|permission_error|not_found_error/;
 const TRUNCATED_IN_TRANSIT = /request body is not valid JSON.*(?:unexpected end|EOF)/i;
-const UNREACHABLE = /ECONNREFUSED|ENOTFOUND|CERT|bad port/;
+const UNREACHABLE = /ECONNREFUSED|ENOTFOUND|certificate/;
 
 export function faultOf(thrown: unknown): Fault {
   const mayBeBilled = thrown instanceof BrokenStream;
@@ -70,7 +70,7 @@ function statusOf(error: unknown): number | undefined {
     : Predicate.hasProperty(error, "code")
       ? error.code
       : undefined;
-  return Predicate.isNumber(status) && status >= 400 && status < 600 ? status : undefined;
+  return Predicate.isNumber(status) && status >= 300 && status < 600 ? status : undefined;
 }
 
 /** With whatever it wraps: a socket's error, or the upstream's behind OpenRouter's. */

@@ -57,13 +57,20 @@ export function toPrompt(
   return { prompt, droppedReasoning };
 }
 
+/** An agent is offered the same tools on every turn. */
+const offered = new WeakMap<ModelRequest["tools"], LanguageModelV3FunctionTool[]>();
+
 export function toTools({ tools }: ModelRequest): LanguageModelV3FunctionTool[] {
-  return tools.map(({ name, description, parameters }) => ({
-    type: "function",
-    name,
-    description,
-    inputSchema: withoutLongBounds(parameters),
-  }));
+  const wired =
+    offered.get(tools) ??
+    tools.map(({ name, description, parameters }) => ({
+      type: "function" as const,
+      name,
+      description,
+      inputSchema: withoutLongBounds(parameters),
+    }));
+  offered.set(tools, wired);
+  return wired;
 }
 
 /**

@@ -3,12 +3,12 @@ import * as Effect from "effect/Effect";
 import { endpointOf, redacted, secondsFrom } from "./endpoint.ts";
 import { type Fault, faultOf } from "./faults.ts";
 import { gateOf } from "./gate.ts";
-import { fetchWithIdleTimeout } from "./idle.ts";
+import { poster } from "./post.ts";
 import type { Connection, Protocol } from "./protocols.ts";
 import { type Retries, withRetries } from "./retry.ts";
 
-/** Just under the 300 s after which Node's own fetch gives up. */
-const IDLE_SECONDS = 290;
+/** A reasoning model may think for minutes before its first byte. */
+const IDLE_SECONDS = 300;
 const RETRY_SECONDS = 120;
 const LONGEST_MESSAGE = 600;
 
@@ -28,7 +28,7 @@ export interface Service {
 export function serviceOf(name: string, protocol: Protocol): Service {
   const [, prefix = "", id = ""] = /^([^/]+)\/(.+)$/s.exec(name) ?? [];
   const endpoint = endpointOf(name, prefix, protocol.usualUrl);
-  const fetch = fetchWithIdleTimeout(1000 * secondsFrom("LONGHAUL_IDLE_SECONDS", IDLE_SECONDS));
+  const fetch = poster(1000 * secondsFrom("LONGHAUL_IDLE_SECONDS", IDLE_SECONDS));
   const patienceMs = 1000 * secondsFrom("LONGHAUL_RETRY_SECONDS", RETRY_SECONDS);
   const describe = (fault: Fault): string => headOf(redacted(fault.message, endpoint), LONGEST_MESSAGE);
 

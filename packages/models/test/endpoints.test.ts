@@ -4,6 +4,7 @@ import { expect, it, vi } from "vitest";
 import { tempFolder } from "../../longhaul/test/support.ts";
 import { PROTOCOLS } from "../src/protocols.ts";
 import { connect } from "../src/provider.ts";
+import { chatStream, serveRaw } from "./raw-server.ts";
 import { expectAccepted, playOn, serve } from "./support.ts";
 
 it("a hosted model without a key is refused before anything is written", async () => {
@@ -63,3 +64,22 @@ it("a secret in the path stays out of an error that repeats the path", async () 
   expect(played.summary.endReason).toContain("HTTP 404");
   expect(JSON.stringify(played.records())).not.toContain("hunter2");
 });
+
+it("a redirect is followed on the same server", async () => {
+  const moved = { status: 308, headers: { location: "/v2/chat/completions" }, body: "" };
+  const seen = await serveRaw("LOCAL", (number) => (number === 1 ? moved : chatStream('{"units":1}')));
+  const { summary } = await playOn({ model: "local/any" }, { limits: { turns: 1 } });
+  expect([summary.turns, seen.paths]).toEqual([1, ["/v1/chat/completions", "/v2/chat/completions"]]);
+});
+
+it.for(["another server", "itself"])(
+  "a redirect to %s pauses the run, and the key goes no further",
+  async (to) => {
+    const other = await serve("compatible");
+    const location = to === "itself" ? "/v1/chat/completions" : `${other.url}/chat/completions`;
+    await serveRaw("LOCAL", () => ({ status: 307, headers: { location }, body: "" }));
+    const { summary } = await playOn({ model: "local/any" });
+    expect(summary).toMatchObject({ status: "paused", endReason: expect.stringContaining("HTTP 307") });
+    expect(other.requests).toEqual([]);
+  },
+);

@@ -11,8 +11,9 @@ export interface Raw {
 
 /** A server for the answers that no strict mock gives. It is told each request's number, from 1. */
 export async function serveRaw(prefix: string, answer: (number: number) => Raw) {
-  const seen = { count: 0 };
+  const seen = { count: 0, paths: [] as Array<string | undefined> };
   const server = createServer((request, response) => {
+    seen.paths.push(request.url);
     const { status = 200, headers, body } = answer(++seen.count);
     request.resume().on("end", () => response.writeHead(status, headers).end(body));
   });
