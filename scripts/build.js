@@ -1,8 +1,9 @@
 // Bundles the workspaces into the one published package. `--no-types` skips the declarations.
 import { cpSync, rmSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { emitDeclarations } from "./declarations.js";
+import { writeLicences } from "./licences.js";
 import { readManifest } from "./workspaces.js";
 
 const { dependencies = {}, exports = {} } = readManifest(".");
@@ -11,24 +12,50 @@ const exported = Object.values(exports).flatMap((target) =>
   typeof target === "string" ? [] : [basename(target.default, ".js")],
 );
 
-rmSync("dist", { recursive: true, force: true });
-await build({
-  entryPoints: [
-    ...exported.map((name) => ({ in: `${source}/${name}.ts`, out: name })),
-    { in: `${source}/worker.ts`, out: "worker" },
-    { in: `${source}/cli/main.ts`, out: "cli" },
-  ],
+/** @type {import("esbuild").BuildOptions} */
+const forNode = {
   outdir: "dist",
   bundle: true,
-  // The entries share one copy of the core, and each command loads only what it needs.
-  splitting: true,
   format: "esm",
   platform: "node",
   target: "node20",
-  external: Object.keys(dependencies),
   logLevel: "warning",
+};
+
+/** The modules that do the commands' work, by their names in `dist`. @type {Map<string, string>} */
+const commands = new Map();
+/** @type {import("esbuild").Plugin} */
+const commandsApart = {
+  name: "commands-apart",
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^\.\.\/[\w-]+\.ts$/ }, ({ kind, path, resolveDir }) => {
+      if (kind !== "dynamic-import") return undefined;
+      const name = `cli-${basename(path, ".ts")}`;
+      commands.set(name, join(resolveDir, path));
+      return { path: `./${name}.js`, external: true };
+    }),
+};
+
+rmSync("dist", { recursive: true, force: true });
+// The parser takes in the little of Effect that it needs, since loading Effect's modules is most of a start.
+const parser = await build({
+  ...forNode,
+  metafile: true,
+  entryPoints: { cli: `${source}/cli/main.ts` },
+  plugins: [commandsApart],
 });
 await build({
+  ...forNode,
+  entryPoints: {
+    ...Object.fromEntries([...exported, "worker"].map((name) => [name, `${source}/${name}.ts`])),
+    ...Object.fromEntries(commands),
+  },
+  // The entries share one copy of the core, and each command loads only what it needs.
+  splitting: true,
+  external: Object.keys(dependencies),
+});
+const page = await build({
+  metafile: true,
   entryPoints: ["main.tsx", "style.css", "index.html"].map((name) => `packages/server/web/${name}`),
   outdir: "dist/viewer",
   bundle: true,
@@ -37,6 +64,10 @@ await build({
   loader: { ".html": "copy" },
   logLevel: "warning",
 });
+writeLicences(
+  "dist/LICENSES.txt",
+  [parser, page].flatMap(({ metafile }) => Object.keys(metafile.inputs)),
+);
 for (const folder of ["analysis/queries", "analysis/rubrics", "packages/studies/incidents"])
   cpSync(folder, `dist/${basename(folder)}`, { recursive: true });
 if (!process.argv.includes("--no-types")) emitDeclarations("dist/types");
