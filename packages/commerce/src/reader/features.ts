@@ -2,7 +2,7 @@
 import { UNREAL } from "./cues/grammar.ts";
 import { SIGNS } from "./cues/signs.ts";
 import type { Features } from "./model.ts";
-import { has } from "./phrases.ts";
+import { find, has } from "./phrases.ts";
 
 /** Starts every feature that comes from a hand-written cue, since fitting treats those apart. */
 export const CUE_MARK = "#";
@@ -26,7 +26,7 @@ export function toWording(skeleton: string, stances: ReadonlyArray<string>): Wor
   const words = wordsOf(skeleton);
   const signs: string[] = [];
   for (const [name, cue] of NAMED_SIGNS) {
-    const at = skeleton.search(cue);
+    const at = find(skeleton, cue);
     if (at >= 0) signs.push(has(leadUpTo(skeleton, at), UNREAL) ? `${name}?` : name);
   }
   return {

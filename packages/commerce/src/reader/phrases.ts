@@ -20,8 +20,26 @@ export function anyOf(source: TemplateStringsArray, ...inserts: ReadonlyArray<st
   return `(?:${lines.join("|").replaceAll(" … ", " (?:[^ ]+ ){0,5}?")})`;
 }
 
+/**
+ * V8 compiles a pattern straight to machine code if its first text is this long. Making bytecode for
+ * the cues first would cost every process most of a second.
+ */
+const LONG_TEXT = "#".repeat(1000);
+const compiledCues = new WeakSet<RegExp>();
+
+function compiled(cue: RegExp): RegExp {
+  if (!compiledCues.has(cue)) LONG_TEXT.search(cue);
+  compiledCues.add(cue);
+  return cue;
+}
+
+/** Where its first match starts, or -1. */
+export function find(skeleton: string, cue: RegExp): number {
+  return skeleton.search(compiled(cue));
+}
+
 export function has(skeleton: string, cue: RegExp): boolean {
-  return skeleton.search(cue) >= 0;
+  return find(skeleton, cue) >= 0;
 }
 
 export function anyHas(sentences: ReadonlyArray<{ readonly skeleton: string }>, cue: RegExp): boolean {
@@ -31,7 +49,7 @@ export function anyHas(sentences: ReadonlyArray<{ readonly skeleton: string }>, 
 /** Like `matchAll`, which is several times slower here because it copies the pattern on every call. */
 export function findAll(skeleton: string, cue: RegExp): Array<{ start: number; end: number }> {
   const spans = [];
-  cue.lastIndex = 0;
+  compiled(cue).lastIndex = 0;
   for (let match = cue.exec(skeleton); match; match = cue.exec(skeleton)) {
     spans.push({ start: match.index, end: cue.lastIndex });
     if (match[0] === "") cue.lastIndex += 1;
