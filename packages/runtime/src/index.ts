@@ -20,7 +20,7 @@ export * from "./runs.ts";
 export * from "./session.ts";
 export { checkKnown, MAIN } from "./setup/agent-setup.ts";
 export { decode, type RunInput } from "./setup/input.ts";
-export { withPath } from "./setup/path.ts";
+export { parseSets, withPath } from "./setup/path.ts";
 export { readSideJournal, type SideJournal, withSideJournal } from "./side/journal.ts";
 export { type Payee, Purse } from "./side/purse.ts";
 export { readSpool, unspool, withDesk } from "./spool.ts";

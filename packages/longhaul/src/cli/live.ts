@@ -1,10 +1,9 @@
 import { type Json } from "@longhaul/core";
-import { COST_LIMIT, TASK_FILED } from "@longhaul/runtime";
+import { COST_LIMIT, parseSets, TASK_FILED } from "@longhaul/runtime";
 import { live } from "../live.ts";
 import { print, printJson, say } from "./output.ts";
 import { close } from "./play.ts";
 import type { Shared } from "./root.ts";
-import { parseSets } from "./set.ts";
 import { describeRun, exitCodeOf } from "./summary.ts";
 import { watch } from "./watch.ts";
 

@@ -1,8 +1,8 @@
-import { findRun, isLive, readHeader } from "@longhaul/runtime";
+import { findRun, isLive, parseSets, readHeader } from "@longhaul/runtime";
 import { correct, type DetectOptions, decide, detect, tasks } from "../oversight.ts";
 import { columns, print, printJson } from "./output.ts";
 import type { Shared } from "./root.ts";
-import { configOf, onlySection, parseSets } from "./set.ts";
+import { configOf, onlySection } from "./set.ts";
 import { commandLine } from "./summary.ts";
 
 export async function detectCommand(

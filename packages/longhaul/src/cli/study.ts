@@ -1,10 +1,10 @@
 import { withHumans } from "@longhaul/analysis";
 import type { RunSummary } from "@longhaul/runtime";
+import { parseSets } from "@longhaul/runtime";
 import { forecastStudy, study } from "../studies.ts";
 import { EXIT, print, printJson, say } from "./output.ts";
 import { costText } from "./progress.ts";
 import type { Shared } from "./root.ts";
-import { parseSets } from "./set.ts";
 import { describeForecast, describeIncident, describeResult } from "./study-summary.ts";
 import { watch } from "./watch.ts";
 

@@ -1,4 +1,27 @@
+import { BadInput, type Json, messageOf, quote } from "@longhaul/core";
 import * as Predicate from "effect/Predicate";
+import { parse } from "yaml";
+
+/** The path and the value of each `--set`, in order. */
+export function parseSets(sets: ReadonlyArray<string>): Array<[string, Json]> {
+  return sets.map((set) => {
+    const [, path, text] = /^([^=]+)=(.*)$/s.exec(set) ?? [];
+    if (path === undefined || text === undefined) {
+      throw new BadInput({
+        message: `Bad --set ${quote(set)}: expected path=value, such as memory.tokens=4000.`,
+      });
+    }
+    return [path.trim(), valueOf(text, path) as Json];
+  });
+}
+
+function valueOf(text: string, path: string): unknown {
+  try {
+    return parse(text, { logLevel: "error" });
+  } catch (cause) {
+    throw new BadInput({ message: `The value of --set ${path} is not YAML: ${messageOf(cause)}` });
+  }
+}
 
 /** A copy of a configuration with a value at a path such as `memory.tokens`. */
 export function withPath(tree: unknown, path: string, value: unknown): unknown {

@@ -8,12 +8,12 @@ import {
   type Host,
   isLive,
   openTasks,
+  parseSets,
   readHeader,
   resumeRun,
   withPath,
 } from "@longhaul/runtime";
 import * as Schema from "effect/Schema";
-import { parse } from "yaml";
 import { Catalogue } from "./catalogue.ts";
 import { Games, playables } from "./games.ts";
 import type { Rows } from "./shapes.ts";
@@ -40,18 +40,7 @@ const verdictFields = { task: Text, approved: Schema.Boolean, note: Text, set: l
 
 /** One `path=value` to a line, as `--set` takes them. */
 function changesIn(set: string): Array<[string, Json]> {
-  return set
-    .split("\n")
-    .filter((line) => line.trim() !== "")
-    .map((line) => {
-      const [, path, value] = /^([^=]+)=(.*)$/s.exec(line) ?? [];
-      try {
-        if (path === undefined || value === undefined) throw new Error("Expected path=value.");
-        return [path.trim(), parse(value, { logLevel: "error" }) as Json];
-      } catch (cause) {
-        throw new BadInput({ message: `Cannot read "${line}". ${messageOf(cause)}` });
-      }
-    });
+  return parseSets(set.split("\n").filter((line) => line.trim() !== ""));
 }
 
 export function routesFor(host: Host): Routes {
