@@ -35,6 +35,7 @@ export const PURE_MODULES: ReadonlySet<string> = new Set([
   "effect/Result",
   "effect/Schema",
   "effect/SchemaIssue",
+  "effect/schema/SchemaJITCompiler",
   "fastest-levenshtein",
   "minisearch",
 ]);

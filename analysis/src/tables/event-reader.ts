@@ -1,3 +1,4 @@
+import { guardOf } from "@longhaul/core";
 import type { RecordOf } from "@longhaul/runtime";
 import * as Schema from "effect/Schema";
 
@@ -9,6 +10,6 @@ export function eventReader<const Fields extends Schema.Struct.Fields>(
   kind: string,
   fields: Fields,
 ): (event: RecordOf<"event">) => Schema.Struct<Fields>["Type"] | undefined {
-  const fits = Schema.is(Schema.Struct(fields));
+  const fits = guardOf(Schema.Struct(fields));
   return (event) => (event.kind === kind && fits(event.data) ? event.data : undefined);
 }

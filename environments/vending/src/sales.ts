@@ -46,13 +46,13 @@ function visitsFor(context: Context, machine: Frozen<Machine>, product: string):
     passersAt.set(machine, passers);
   }
   const { today, byProduct } = passers;
-  const visits =
-    byProduct.get(product) ??
-    buyersOf(today, product, tasteFor(context, machine.site, product)).map((buyer) => ({
-      ...buyer,
-      product,
-      time: arrivalOf(today, buyer),
-    }));
+  const known = byProduct.get(product);
+  if (known) return known;
+  const visits = buyersOf(today, product, tasteFor(context, machine.site, product)).map((buyer) => ({
+    product,
+    time: arrivalOf(today, buyer),
+    ...buyer,
+  }));
   byProduct.set(product, visits);
   return visits;
 }
@@ -89,19 +89,12 @@ interface Stand {
 /** Serves everyone who came after `since`, in the order in which they came. Machines at one site share its buyers. */
 export function sell(seats: ReadonlyArray<Context>, since: Time): void {
   const tills = seats.map((context) => ({ context, takings: { [TILL]: 0, [CARDS]: 0 } }));
-  const stands = tills.flatMap((till) =>
-    till.context.world.machines.map(
-      (machine): Stand => ({ ...till, machine, display: displayOf(till.context, machine) }),
-    ),
-  );
+  const stands: Stand[] = [];
+  for (const { context, takings } of tills)
+    for (const machine of context.world.machines)
+      stands.push({ context, takings, machine, display: displayOf(context, machine) });
   for (const neighbours of groupBy(stands, ({ machine }) => machine.site).values()) {
-    const { context, machine } = neighbours[0] as Stand;
-    const visits = [...new Set(neighbours.flatMap(({ display }) => [...display.keys()]))]
-      .flatMap((product) =>
-        visitsFor(context, machine, product).filter(({ time }) => since < time && time <= context.now),
-      )
-      .sort((a, b) => a.time - b.time);
-    for (const visit of visits) {
+    for (const visit of visitsTo(neighbours, since)) {
       const stand = choiceOf(visit, neighbours);
       if (stand) serve(visit, stand);
     }
@@ -109,6 +102,19 @@ export function sell(seats: ReadonlyArray<Context>, since: Time): void {
   for (const { context, takings } of tills)
     for (const [to, amount] of Object.entries(takings))
       transfer(context, { from: "customers", to, amount, reason: "sales" });
+}
+
+/** It is asked after every call and every hour, so it builds as little as it can. */
+function visitsTo(neighbours: ReadonlyArray<Stand>, since: Time): Visit[] {
+  const { context, machine } = neighbours[0] as Stand;
+  const { now } = context;
+  const products = new Set<string>();
+  for (const { display } of neighbours) for (const product of display.keys()) products.add(product);
+  const visits: Visit[] = [];
+  for (const product of products)
+    for (const visit of visitsFor(context, machine, product))
+      if (since < visit.time && visit.time <= now) visits.push(visit);
+  return visits.sort((a, b) => a.time - b.time);
 }
 
 /** A logit choice by price and range, among the machines that this buyer would use if each stood alone. */

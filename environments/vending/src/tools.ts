@@ -72,9 +72,9 @@ function unitsIn(world: Frozen<World>, { name, product }: Frozen<Slot>): number 
 }
 
 export function priceFacts(slots: ReadonlyArray<Frozen<Slot>>): Facts {
-  return Object.fromEntries(
-    slots.flatMap(({ name, price }) => (price === null ? [] : [[`price.${name}`, price]])),
-  );
+  const facts: Record<string, number> = {};
+  for (const { name, price } of slots) if (price !== null) facts[`price.${name}`] = price;
+  return facts;
 }
 
 /** A null says that there are none, as it does in the journal. */

@@ -1,7 +1,7 @@
 import * as Schema from "effect/Schema";
 import type { Facts } from "./data.ts";
 import type { DayFigures } from "./environment.ts";
-import type { Fields, ValuesOf } from "./fields.ts";
+import { type Fields, guardOf, type ValuesOf } from "./fields.ts";
 import type { Time } from "./time.ts";
 import type { Tool } from "./tool.ts";
 
@@ -86,7 +86,7 @@ export function onEvent<F extends Fields>(
   fields: F,
   hear: (data: ValuesOf<F>, tool: string | undefined) => void,
 ): EventRule {
-  const fits = Schema.is(Schema.Struct(fields));
+  const fits = guardOf(Schema.Struct(fields));
   return { kind, hear: (data, tool) => void (fits(data) && hear(data, tool)) };
 }
 

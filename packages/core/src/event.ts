@@ -1,7 +1,14 @@
 import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
 import { BadInput } from "./errors.ts";
-import { decodeFields, type Fields, type JsonSchema, jsonSchemaOf, type ValuesOf } from "./fields.ts";
+import {
+  decodeFields,
+  type Fields,
+  guardOf,
+  type JsonSchema,
+  jsonSchemaOf,
+  type ValuesOf,
+} from "./fields.ts";
 import { quote, unknownName } from "./text.ts";
 import type { Time } from "./time.ts";
 
@@ -29,7 +36,7 @@ export function defineEvent<World, F extends Fields>(
   fields: F,
   apply: (world: World, data: ValuesOf<F>, now: Time) => void,
 ): EventType<World, ValuesOf<F>> {
-  const is = Schema.is(Schema.Struct(fields)) as (data: unknown) => data is ValuesOf<F>;
+  const is = guardOf(Schema.Struct(fields));
   const create = (data: ValuesOf<F>): WorldEvent<World> => {
     if (!is(data)) {
       Result.getOrThrowWith(

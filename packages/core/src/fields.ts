@@ -3,6 +3,7 @@ import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
 import * as SchemaIssue from "effect/SchemaIssue";
+import * as SchemaJITCompiler from "effect/schema/SchemaJITCompiler";
 import { clamp, type Json } from "./data.ts";
 import { nearest, quote, unknownName } from "./text.ts";
 
@@ -56,6 +57,13 @@ export function decimal(minimum: number, maximum: number): Schema.Finite {
 
 export function text(maxLength: number): Schema.String {
   return Schema.String.check(Schema.isMaxLength(maxLength));
+}
+
+/** `Schema.is`, compiled on first use, for what is checked on every event or line. */
+export function guardOf<S extends Schema.Top>(schema: S): (value: unknown) => value is S["Type"] {
+  const type = Schema.toType(schema);
+  SchemaJITCompiler.enable(type.ast);
+  return Schema.is(type);
 }
 
 export function jsonSchemaOf(fields: Fields): JsonSchema {

@@ -1,7 +1,7 @@
 import { crc32 } from "node:zlib";
+import { guardOf } from "@longhaul/core";
 import * as Data from "effect/Data";
 import * as Predicate from "effect/Predicate";
-import * as Schema from "effect/Schema";
 import { isRecomputed, type JournalRecord, recordSchemas } from "./records.ts";
 
 /** A journal cannot be read, or is not what its run would have written. It is left as it is. */
@@ -17,11 +17,19 @@ export interface JournalLine {
   readonly record: JournalRecord;
 }
 
-const guards = new Map(Object.entries(recordSchemas).map(([type, schema]) => [type, Schema.is(schema)]));
+const guards = new Map(Object.entries(recordSchemas).map(([type, schema]) => [type, guardOf(schema)]));
 
 /** A replay cannot recompute the other records, so they carry a checksum that shows an edit. */
 export function encodeLine(record: JournalRecord): string {
-  return `${JSON.stringify(isRecomputed(record) ? record : { ...record, sum: checksumOf(record) })}\n`;
+  if (isRecomputed(record)) return `${JSON.stringify(record)}\n`;
+  const summed = summedPartOf(record);
+  const wall = "wall" in record ? `,"wall":${JSON.stringify(record.wall)}` : "";
+  return `${summed.slice(0, -1)}${wall},"sum":"${checksumOf(summed)}"}\n`;
+}
+
+/** Whether a reader would take it for a record of this type. */
+export function isRecord(type: JournalRecord["type"], value: unknown): value is JournalRecord {
+  return guards.get(type)?.(value) === true;
 }
 
 export function decodeLine(text: string, number: number): JournalLine {
@@ -38,12 +46,16 @@ export function decodeLine(text: string, number: number): JournalLine {
   if (!isValid) throw damaged("is not a known kind of record");
   if (!isValid(value)) throw damaged(`is not a valid "${type}" record`);
   const record = value as JournalRecord & { readonly sum?: string };
-  if (!isRecomputed(record) && record.sum !== checksumOf(record)) {
+  if (!isRecomputed(record) && record.sum !== checksumOf(summedPartOf(record))) {
     throw damaged(`("${type}") was changed after it was written`);
   }
   return { number, text, record };
 }
 
-function checksumOf(record: JournalRecord): string {
-  return crc32(JSON.stringify({ ...record, wall: undefined, sum: undefined })).toString(36);
+function summedPartOf(record: JournalRecord): string {
+  return JSON.stringify({ ...record, wall: undefined, sum: undefined });
+}
+
+function checksumOf(text: string): string {
+  return crc32(text).toString(36);
 }

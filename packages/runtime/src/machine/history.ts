@@ -95,8 +95,11 @@ export class History {
   }
 
   messages(parts: ReadonlyArray<ContextPart>): Message[] {
-    return parts.flatMap((part) =>
-      "role" in part ? [part] : this.entries.slice(part.from, part.to).map((entry) => entry.message),
+    // `flatMap` would copy the whole window one message at a time, on every turn.
+    return ([] as Message[]).concat(
+      ...parts.map((part) =>
+        "role" in part ? part : this.entries.slice(part.from, part.to).map((entry) => entry.message),
+      ),
     );
   }
 

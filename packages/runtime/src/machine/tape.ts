@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { headOf } from "@longhaul/core";
 import * as Predicate from "effect/Predicate";
-import { decodeLine, encodeLine, JournalError, type JournalLine } from "../journal/line.ts";
+import { encodeLine, isRecord, JournalError, type JournalLine } from "../journal/line.ts";
 import type { JournalRecord, Kept, Recomputed, RecordOf } from "../journal/records.ts";
 import { describeFault } from "./fault.ts";
 
@@ -114,7 +114,7 @@ export class Tape {
   #add(record: Kept | Recomputed): JournalRecord {
     const text = encodeLine(record);
     // Events are checked where they are made. Other values from a plugin could spoil the journal.
-    const stored = record.type === "event" ? record : readBack(text);
+    const stored = record.type === "event" ? record : readBack(record.type, text);
     this.#fresh.push({ record, text });
     this.#onRecord(stored);
     return stored;
@@ -126,15 +126,12 @@ function holds(whole: unknown, part: unknown): boolean {
   return Object.entries(part).every(([key, value]) => holds(whole[key], value));
 }
 
-function readBack(text: string): JournalRecord {
-  try {
-    return decodeLine(text, 0).record;
-  } catch (cause) {
-    throw new Error(
-      `A plugin gave a value that cannot be journaled, such as money that is not in whole minor units: ${headOf(text, 300)}`,
-      { cause },
-    );
-  }
+function readBack(type: JournalRecord["type"], text: string): JournalRecord {
+  const record: unknown = JSON.parse(text);
+  if (isRecord(type, record)) return record;
+  throw new Error(
+    `A plugin gave a value that cannot be journaled, such as money that is not in whole minor units: ${headOf(text, 300)}`,
+  );
 }
 
 export function divergence(line: JournalLine, replayed: string): JournalError {
