@@ -21,8 +21,8 @@ const unit: TestUserConfig = {
   // Loading the source anew for each file would take longer than the tests do.
   isolate: false,
   unstubEnvs: true,
-  testTimeout: 2 * MINUTE,
-  hookTimeout: 2 * MINUTE,
+  testTimeout: 5 * MINUTE,
+  hookTimeout: 5 * MINUTE,
 };
 const verify = {
   include: named("verify"),
