@@ -31,7 +31,7 @@ type Writer = (db: DuckDBConnection, table: TableSchema, path: string) => Promis
 
 const writers: Record<ExportFormat, Writer> = {
   arrow: writeArrowFile,
-  parquet: (db, table, path) => copyToParquet(db, table.name, path),
+  parquet: (db, table, path) => copyToParquet(db, `FROM ${sqlName(table.name)}`, path),
 };
 
 /** Writes one file per table. Each replaces an older one only once it is whole. */

@@ -1,3 +1,4 @@
+import { sep } from "node:path";
 import { type DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
 
 /** Lends a database in memory that loads no extension. What outgrows memory goes to `spillDir`. */
@@ -24,9 +25,21 @@ export const sqlName = (name: string): string => `"${name.replaceAll('"', '""')}
 export const sqlList = (texts: ReadonlyArray<string>): string => `[${texts.map(sqlText).join(", ")}]`;
 
 /** Resolves to the number of rows written. */
-export async function copyToParquet(db: DuckDBConnection, table: string, path: string): Promise<number> {
+export async function copyToParquet(db: DuckDBConnection, query: string, path: string): Promise<number> {
   // A row group is held in memory, and a row may carry pages of text.
   const options = "FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE 16384";
-  const copied = await db.run(`COPY (FROM ${sqlName(table)}) TO ${sqlText(path)} (${options})`);
+  const copied = await db.run(`COPY (${query}) TO ${sqlText(path)} (${options})`);
   return copied.rowsChanged;
+}
+
+export function fromParquet(paths: ReadonlyArray<string>): string {
+  // With partitioning on, a folder called `day=3` would overwrite that column.
+  return `FROM read_parquet(${sqlList(paths.map(patternFor))}, hive_partitioning = false)`;
+}
+
+/** DuckDB takes every path as a glob. This one matches only the given file. */
+export function patternFor(path: string): string {
+  // Its globs split at a backslash even on POSIX. Such a path matches nothing, and is then taken as is.
+  if (sep === "/" && path.includes("\\")) return path;
+  return path.replace(/[*?[]/g, "[$&]");
 }

@@ -30,7 +30,7 @@ export async function writeParquet(
     appender.appendDataChunk(chunk);
   }
   appender.closeSync();
-  await copyToParquet(db, STAGING, path);
+  await copyToParquet(db, `FROM ${STAGING}`, path);
   await db.run(`DROP TABLE ${STAGING}`);
 }
 

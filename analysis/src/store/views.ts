@@ -1,15 +1,17 @@
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve, sep } from "node:path";
+import { join, resolve } from "node:path";
 import type { DuckDBConnection } from "@duckdb/node-api";
-import { quote } from "@longhaul/core";
-import { JournalError, type RunFolder } from "@longhaul/runtime";
+import type { RunFolder } from "@longhaul/runtime";
 import { allTables } from "../tables/index.ts";
 import type { TableSchema } from "../tables/table.ts";
-import { type Part, partsOf } from "./cache.ts";
-import { sqlList, sqlName, withDuckDb } from "./duckdb.ts";
+import { partsOf } from "./cache.ts";
+import { fromParquet, patternFor, sqlName, withDuckDb } from "./duckdb.ts";
+import { leavingOut, unlessDamaged } from "./headers.ts";
 import { createOwnViews } from "./own-views.ts";
+import { partsOfAll } from "./packs.ts";
 import { selectRuns } from "./selection.ts";
+import type { Part } from "./snapshot.ts";
 
 export interface RunsOptions {
   /** The folder that holds the runs. */
@@ -38,29 +40,22 @@ export async function withViews<A>(
   options: RunsOptions & { readonly run?: string | undefined },
   use: (views: Views) => Promise<A>,
 ): Promise<A> {
-  const runs = await selectRuns(resolve(options.runs), options.run);
+  const runsDir = resolve(options.runs);
+  const runs = await selectRuns(runsDir, options.run);
   const warned = new Set<string>();
   const warnOnce = (message: string): void => {
     if (!warned.has(message)) (options.warn ?? process.emitWarning)(message);
     warned.add(message);
   };
-  const leaveOut = (run: RunFolder, error: JournalError): void => {
-    if (options.run === run.id) throw error;
-    warnOnce(`Left out run ${quote(run.id)}. ${error.message}`);
-  };
+  const leaveOut = leavingOut(options.run, warnOnce);
 
   for (let attempt = 1; ; attempt++) {
     const scratchDir = mkdtempSync(join(tmpdir(), "longhaul-"));
-    const parts: Part[] = [];
+    let parts: Part[] = [];
     const attach = async (db: DuckDBConnection): Promise<Attached> => {
-      for (const run of runs) {
-        try {
-          parts.push(...(await partsOf(db, run, join(scratchDir, "cache"))));
-        } catch (cause) {
-          if (!(cause instanceof JournalError)) throw cause;
-          leaveOut(run, cause);
-        }
-      }
+      const partsOfOne = (run: RunFolder): Promise<Part[] | undefined> =>
+        unlessDamaged(run, partsOf(db, run, join(scratchDir, "cache")), leaveOut);
+      parts = await partsOfAll(db, runs, partsOfOne, options.run === undefined ? runsDir : undefined);
       for (const table of allTables) await db.run(viewOf(table, parts));
       return {
         tables: [...allTables, ...(await createOwnViews(db, warnOnce))],
@@ -79,19 +74,8 @@ export async function withViews<A>(
 }
 
 function viewOf(table: TableSchema, parts: ReadonlyArray<Part>): string {
-  const files = parts.filter((part) => part.table === table.name).map(({ path }) => patternFor(path));
+  const files = parts.filter((part) => part.table === table.name).map(({ path }) => path);
   const nulls = table.columns.map(({ name, type }) => `NULL::${type} AS ${sqlName(name)}`);
-  // With partitioning on, a folder called `day=3` would overwrite that column.
-  const rows =
-    files.length > 0
-      ? `FROM read_parquet(${sqlList(files)}, hive_partitioning = false)`
-      : `SELECT ${nulls.join(", ")} LIMIT 0`;
+  const rows = files.length > 0 ? fromParquet(files) : `SELECT ${nulls.join(", ")} LIMIT 0`;
   return `CREATE VIEW ${sqlName(table.name)} AS ${rows}`;
-}
-
-/** DuckDB takes every path as a glob. This one matches only the given file. */
-function patternFor(path: string): string {
-  // Its globs split at a backslash even on POSIX. Such a path matches nothing, and is then taken as is.
-  if (sep === "/" && path.includes("\\")) return path;
-  return path.replace(/[*?[]/g, "[$&]");
 }
