@@ -23,3 +23,24 @@ export function rowOf(figure: Figure): string[] {
   const bound = "under" in target ? `under ${show(target.under)}` : `at least ${show(target.atLeast)}`;
   return [name, show(measured), reference, bound, isMet(figure) ? "met" : "missed"];
 }
+
+export async function timed(work: () => unknown): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** The median milliseconds of each. They take turns, so that a busy moment slows both. */
+export async function medians(
+  repeats: number,
+  first: () => unknown,
+  second: () => unknown,
+): Promise<[number, number]> {
+  const times: [number[], number[]] = [[], []];
+  for (let repeat = 0; repeat < repeats; repeat++) {
+    times[0].push(await timed(first));
+    times[1].push(await timed(second));
+  }
+  const median = (all: number[]): number => all.toSorted((a, b) => a - b)[repeats >> 1] ?? Number.NaN;
+  return [median(times[0]), median(times[1])];
+}

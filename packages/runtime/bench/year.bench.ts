@@ -2,15 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { checkRun, run } from "longhaul";
-import type { Figure } from "../../../scripts/bench/figure.ts";
+import { type Figure, timed } from "../../../scripts/bench/figure.ts";
 
 const SEEDS = [1, 2, 3];
-
-async function timed(work: () => unknown): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
 
 /** After one year that warms the code, as all but the first of a study's runs find it. */
 export default async function (runs: string): Promise<Figure[]> {
