@@ -101,11 +101,18 @@ describe("the command line", () => {
     expect(stdout).toMatch(/vending@\d.*window.*scratchpad.*good +vending@\d +external +running/s);
     expect(stderr).toContain('Run "bad" is damaged');
   });
+
+  it.each(["memory-strategies", "erika"])("prints %s as a file that plans the same runs", async (name) => {
+    const folder = tempFolder();
+    writeFileSync(join(folder, "mine.yaml"), (await cli(folder, "list", name)).stdout);
+    const ready = await cli(folder, "study", name, "--dry-run");
+    expect(await cli(folder, "study", "mine.yaml", "--dry-run")).toEqual({ ...ready, code: 0 });
+  });
 });
 
 describe("exit codes", () => {
   it.each([
-    ["run vendng --model scripted", /Did you mean "vending"/],
+    ["run vendng --model scripted", /Did you mean "vending".*--plugin/],
     ["run vending", /--model scripted/],
     ["run vending --model scriptd", /Did you mean "scripted"/],
     ["run vending --model scripted --dayz 3", /--dayz.*--days/s],

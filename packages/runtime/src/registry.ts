@@ -106,7 +106,9 @@ export class Registry {
     const { all } = this.environments;
     const [newest] = all.filter((each) => each.name === name).toSorted((a, b) => b.version - a.version);
     if (newest) return newest;
-    throw new BadInput({ message: unknownName("environment", name, new Set(all.map(nameOf))) });
+    throw new BadInput({
+      message: `${unknownName("environment", name, new Set(all.map(nameOf)))} One of your own needs --plugin.`,
+    });
   }
 
   operators(environment: Environment): Model[] {

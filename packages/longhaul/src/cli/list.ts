@@ -1,5 +1,8 @@
+import { readFileSync } from "node:fs";
 import { BadInput, plural, unknownName } from "@longhaul/core";
 import type { RunSummary } from "@longhaul/runtime";
+import { READY_STUDIES, readyIncidents } from "@longhaul/studies";
+import { parse, stringify } from "yaml";
 import { type Described, type Listing, list } from "../listing.ts";
 import { columns, print, printJson } from "./output.ts";
 import { moneyOf } from "./progress.ts";
@@ -17,17 +20,22 @@ export async function listCommand(
     ...listing.scaffolds,
     ...listing.detectors,
     ...listing.guards,
+    ...listing.models,
   ];
   const item = all.findLast((each) => each.name === name || each.name.startsWith(`${name}@`));
-  if (!item)
-    throw new BadInput({
-      message: unknownName(
-        "name",
-        name,
-        all.map((each) => each.name),
-      ),
-    });
-  return shared.json ? printJson(item) : print(details(item));
+  if (item) return shared.json ? printJson(item) : print(details(item));
+  const file = readyFile(name);
+  if (file !== undefined) return shared.json ? printJson(parse(file)) : print(file.trimEnd());
+  const names = [...all, ...listing.studies, ...listing.incidents].map((each) => each.name);
+  throw new BadInput({ message: unknownName("name", name, names) });
+}
+
+/** A ready study or incident, as a file that a user can save and change. */
+function readyFile(name: string): string | undefined {
+  const study = READY_STUDIES.find((each) => each.name === name);
+  if (study) return stringify(study);
+  const path = readyIncidents().get(name);
+  return path === undefined ? undefined : readFileSync(path, "utf8");
 }
 
 function section(title: string, rows: ReadonlyArray<ReadonlyArray<string>>): string[] {
@@ -61,7 +69,7 @@ function overview(
     ...section("Ready studies", studies.map(rowOf)),
     ...section("Ready incidents", incidents.map(rowOf)),
     ...section(`Runs in ${shared.runs}`, runs.map(runRow)),
-    "`longhaul list NAME` shows the settings and scripted players of one of them.",
+    "`longhaul list NAME` shows the settings and scripted players of one of them, or a study's or an incident's file.",
   ].join("\n\n");
 }
 
