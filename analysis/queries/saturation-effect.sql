@@ -92,7 +92,7 @@ SELECT study, environment, model, scripted, windows, seeds, runs, onsets,
   END AS verdict,
   CASE
     WHEN obstacle IS NOT NULL THEN obstacle
-    WHEN margin IS NULL THEN 'no onset set one run apart from another'
+    WHEN margin IS NULL THEN 'the runs do not differ in their onsets'
     WHEN slope > margin THEN 'smaller windows fail sooner'
     WHEN slope < -margin THEN 'larger windows fail sooner'
     ELSE 'the interval includes zero'

@@ -109,8 +109,8 @@ describe("saturation-effect", () => {
       ({ verdict, reason, low }) => [`${verdict as string}: ${reason as string}`, low] as const,
     );
     expect(verdicts.sort(([a], [b]) => a.localeCompare(b))).toEqual([
-      ["no effect found: no onset set one run apart from another", null],
       ["no effect found: the interval includes zero", expect.any(Number)],
+      ["no effect found: the runs do not differ in their onsets", null],
       ["not identifiable: it takes two window sizes with two seeds each", null],
       ["not identifiable: no window filled before an onset or the end", null],
       ["not identifiable: there is only one window size", null],

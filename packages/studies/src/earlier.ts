@@ -9,6 +9,7 @@ import {
   runFolder,
   summarize,
 } from "@longhaul/runtime";
+import * as Predicate from "effect/Predicate";
 import { type Job, jobsOf, type Plan } from "./plan.ts";
 
 /**
@@ -57,8 +58,19 @@ function checkSameArm({ id, input, study }: Job, { config }: Header): void {
       message: `"happens", tools or horizon have changed since run ${id}. Change them back, or give the incident a new name.`,
     });
   throw new BadInput({
-    message: `"${key}" has changed since run ${id} of the arm ${quote(study.arm)}, from ${quote(before?.[key])} to ${quote(now?.[key])}. Change it back, or give the study a new name.`,
+    message: `"${key}" has changed since run ${id} of the arm ${quote(study.arm)}: ${changeOf(key, before?.[key], now?.[key])}. Change it back, or give the study a new name.`,
   });
+}
+
+/** Names the value that differs, since a whole section is too long to quote. */
+function changeOf(path: string, before: unknown, now: unknown): string {
+  if (Predicate.isObject(before) && Predicate.isObject(now)) {
+    const key = Object.keys({ ...before, ...now }).find(
+      (each) => !isDeepStrictEqual(before[each], now[each]),
+    );
+    if (key !== undefined) return changeOf(`${path}.${key}`, before[key], now[key]);
+  }
+  return `${path} was ${quote(before)}, and is now ${quote(now)}`;
 }
 
 function checkSamePlugins({ id }: Job, { plugins }: Header, { registry }: Host): void {

@@ -79,7 +79,7 @@ describe("a study", () => {
     const { options } = setUp();
     await study(PAIR, options);
     await expect(study(PAIR, { ...options, changes: { "memory.tokens": 800 } })).rejects.toThrow(
-      /"memory" has changed.*new name/,
+      /"memory" has changed.*memory.tokens was \d+, and is now 800.*new name/,
     );
   });
 

@@ -23,12 +23,16 @@ export async function liveCommand(
     ...(model !== undefined && { model }),
     ...Object.fromEntries(parseSets(set)),
   };
+  let isOpen = false;
   const summary = await watch(shared, (options, progress) =>
     live(environment, {
       ...options,
       ...flags,
       changes,
       onRecord(record, run) {
+        // Outside working hours nothing else is said until morning.
+        if (!isOpen) say(`Run ${run.id} is live. Ctrl-C stops it, and the same command goes on.`);
+        isOpen = true;
         if (record.type === "event" && record.kind === TASK_FILED) {
           const { id, purpose } = record.data as Readonly<Record<string, string>>;
           progress.clear();
