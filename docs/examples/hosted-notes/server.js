@@ -26,4 +26,4 @@ createServer((request, response) => {
     (value) => response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(value)),
     () => response.writeHead(400).end(),
   );
-}).listen(Number(process.argv[2] ?? 8090), "127.0.0.1");
+}).listen(Number(process.argv[2] ?? 8090), "127.0.0.1", () => console.log("Serving notes."));
