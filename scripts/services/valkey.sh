@@ -21,9 +21,9 @@ case "${1:-}:$#" in
     mkdir -p "$cache"
     [[ -n $on_path || -f $valkey/.installed ]] || install_server
     ;;
-  serve:2)
+  serve:[2-9])
     [[ -n $on_path || -f $valkey/.installed ]] || die "not installed: run '$0 install' first"
-    exec "${on_path:-$valkey/bin/valkey-server}" --bind 127.0.0.1 --port "$2" --save "" --appendonly no
+    exec "${on_path:-$valkey/bin/valkey-server}" --bind 127.0.0.1 --port "$2" --save "" --appendonly no "${@:3}"
     ;;
-  *) die "usage: $0 install | serve PORT" ;;
+  *) die "usage: $0 install | serve PORT [FLAG...]" ;;
 esac
