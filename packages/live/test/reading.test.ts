@@ -3,6 +3,7 @@ import { calibrate } from "longhaul";
 import { expect, test } from "vitest";
 import { openSales } from "../src/index.ts";
 import { fitted, saved, workbook } from "./support.ts";
+import { zipOf } from "./transcripts-support.ts";
 
 const CLEAN = `Date,Time,Item,Qty,Amount,Payment
 2024-03-01,09:15,Café,2,5.00,Cash
@@ -108,6 +109,16 @@ test("a file that is too large, packed or not, is refused", async () => {
   truncateSync(file, 1e9 + 1);
   await expect(calibrate(file)).rejects.toThrow(/over 1 GB/);
   await expect(fitted(workbook({ Sales: SHEET }, 101e6))).rejects.toThrow(/unpacks to over 100 MB/);
+});
+
+test.each([
+  ['<c r="XFD1048576"><v>1</v></c>', /over 10 million cells/],
+  ['<row r="4294967296"/>', /no sheet has room/],
+  ['<c r="ZZZZZZZ1"><v>1</v></c>', /no sheet has room/],
+  // This one is within the limits, and lacks only the rest of a workbook.
+  ['<c r="XFD1048576" s="1"/>', /workbook.xml.rels" file not found/],
+])("a sheet with %s is measured before it is read", async (xml, message) => {
+  await expect(fitted(zipOf([["xl/sheet1.xml", `<sheetData>${xml}</sheetData>`]]))).rejects.toThrow(message);
 });
 
 test("skipped rows are counted, with their lines", async () => {

@@ -1,4 +1,4 @@
-import { quote, unknownName } from "@longhaul/core";
+import { headOf, quote, unknownName } from "@longhaul/core";
 import { PERSONAL, ROLES, type Role, USUAL_NAMES } from "./column-names.ts";
 import { bad, type ReadingOptions } from "./options.ts";
 
@@ -20,6 +20,9 @@ type Chosen = ReadingOptions["columns"];
 /** How far down a header is looked for. */
 export const HEAD_ROWS = 100;
 
+/** Of a header. Finding the unit in a longer one would take time by the square of its length. */
+const LONGEST_NAME = 200;
+
 const plain = (name: Cell): string =>
   String(name)
     .normalize("NFD")
@@ -28,7 +31,12 @@ const plain = (name: Cell): string =>
 
 /** Without its unit, as in `Final price (GBP)` or `Amount EUR`. */
 const bare = (name: Cell): string =>
-  plain(String(name).replace(/[([].*[)\]]|[ _](?:usd|eur|gbp|sek|nok|dkk|chf|cad|aud)$/gi, ""));
+  plain(
+    headOf(String(name), LONGEST_NAME).replace(
+      /[([].*[)\]]|[ _](?:usd|eur|gbp|sek|nok|dkk|chf|cad|aud)$/gi,
+      "",
+    ),
+  );
 
 function asHeader(row: Row, chosen: Chosen = {}): Header {
   const [whole, short] = [row.cells.map(plain), row.cells.map(bare)];

@@ -16,6 +16,8 @@ const TOLERANT: Options = {
   ltrim: true,
   // An open quote would otherwise gather the rest of the file in memory.
   max_record_size: 1 << 20,
+  // Empty cells add nothing to that size, so those past Excel's last column are taken as one.
+  ignore_last_delimiters: 2 ** 14 + 1,
 };
 
 async function* textOf(path: string, encoding: string, fatal = false): AsyncGenerator<string> {
@@ -84,6 +86,7 @@ async function* rowsOf(text: AsyncIterable<string>, delimiter: string): AsyncGen
     }
   } catch (cause) {
     if (!(cause instanceof CsvError)) throw cause;
-    throw bad(`Row ${Number(cause.records) + 1} never ends. Look there for a quote that is not closed.`);
+    const fault = cause.code === "CSV_MAX_RECORD_SIZE" ? "is over 1 MB" : "never ends";
+    throw bad(`Row ${Number(cause.records) + 1} ${fault}. Look there for a quote that is not closed.`);
   }
 }

@@ -1,11 +1,11 @@
 import { buffer } from "node:stream/consumers";
 import { crc32, inflateRawSync } from "node:zlib";
-import { decodeText, messageOf, quote, sum } from "@longhaul/core";
+import { messageOf, quote, sum } from "@longhaul/core";
 import type { Recorded } from "@longhaul/runtime";
 import { Decompress } from "fzstd";
 import { type Entry, fromBufferPromise, type ZipFile } from "yauzl";
 import { isInspectLog, readSample } from "./inspect.ts";
-import { type Placed, parseJson } from "./json.ts";
+import { type Placed, parseJson, textOf } from "./json.ts";
 import { bad, MOST_BYTES, MOST_UNPACKED, TOO_BIG } from "./limits.ts";
 
 /** As far as Zstandard's own decoder goes by default. */
@@ -69,7 +69,7 @@ async function read(zip: ZipFile, member: Entry): Promise<Placed> {
     .then(async (stream) => unpack(await buffer(stream), member.uncompressedSize))
     .catch(damaged(place));
   if (crc32(bytes) !== member.crc32) throw bad(place, "The zip file is damaged: the checksum differs.");
-  return { place, value: parseJson(decodeText(bytes), place) };
+  return { place, value: parseJson(textOf(bytes, place), place) };
 }
 
 function damaged(place: string): (cause: unknown) => never {

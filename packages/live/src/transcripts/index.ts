@@ -2,13 +2,13 @@ import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
-import { decodeText, messageOf, plural } from "@longhaul/core";
+import { messageOf, plural } from "@longhaul/core";
 import type { Recorded } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
 import { readArchive } from "./archive.ts";
 import { numbered, readChats } from "./chat.ts";
 import { isInspectLog, readSample } from "./inspect.ts";
-import { listIn, parseValues } from "./json.ts";
+import { listIn, parseValues, textOf } from "./json.ts";
 import { bad, MOST_BYTES, TOO_BIG } from "./limits.ts";
 
 export interface Transcripts {
@@ -43,7 +43,7 @@ export async function readTranscripts(file: string): Promise<Transcripts> {
 
 async function conversationsIn(bytes: Buffer): Promise<[Transcripts["format"], Recorded[]]> {
   if (bytes.toString("latin1", 0, 2) === "PK") return ["inspect", await readArchive(bytes)];
-  const values = parseValues(decodeText(bytes));
+  const values = parseValues(textOf(bytes));
   const log = values.length === 1 ? values[0]?.value : undefined;
   if (!isInspectLog(log)) return ["messages", readChats(values)];
   return ["inspect", numbered(listIn(log.samples), "", "sample").map((sample) => readSample(sample, log))];

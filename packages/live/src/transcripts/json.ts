@@ -1,7 +1,7 @@
-import { headOf, type Json, messageOf } from "@longhaul/core";
+import { decodeText, headOf, type Json, messageOf } from "@longhaul/core";
 import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
-import { bad, MOST_NESTING, within } from "./limits.ts";
+import { bad, MOST_MARKS, MOST_NESTING, within } from "./limits.ts";
 
 export type JsonObject = Readonly<Record<string, Json | undefined>>;
 
@@ -23,6 +23,19 @@ export function firstText(...values: unknown[]): string | undefined {
 
 export function isBlank(value: Json | undefined): boolean {
   return Predicate.isObjectKeyword(value) ? Object.keys(value).length === 0 : !value;
+}
+
+const IS_MARK = Uint8Array.from({ length: 256 }, (_, byte) =>
+  Number(Buffer.from(",[]{}\r\n").includes(byte)),
+);
+
+/** The text of a file, unless it may hold too many values. */
+export function textOf(bytes: Buffer, place = ""): string {
+  let marks = 0;
+  for (let at = 0; at < bytes.length && marks <= MOST_MARKS; at++)
+    marks += IS_MARK[bytes[at] as number] as number;
+  if (marks <= MOST_MARKS) return decodeText(bytes);
+  throw bad(place, `It has over ${MOST_MARKS / 1e6} million commas, brackets and line breaks.`);
 }
 
 /** One value for a JSON document, and one for each line of JSONL. */
@@ -59,7 +72,7 @@ export function parseJson(text: string, outer = "", firstLine = 1): Json {
 
 /** Refuses deep nesting, and puts null for the NaN and Infinity that Python writes. */
 function strict(text: string, placeOf: (offset: number) => string): string {
-  const token = /["[\]{}]|NaN|-?Infinity/g;
+  const token = /["[\]{}]|(?:NaN|-?Infinity)(?=\s*(?:[,\]}]|$))/g;
   const pieces: string[] = [];
   let [depth, copied] = [0, 0];
   for (let match = token.exec(text); match; match = token.exec(text)) {

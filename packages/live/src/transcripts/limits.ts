@@ -7,6 +7,8 @@ export const MOST_UNPACKED = 2e9;
 /** Of one conversation. Ordinary text of this length fits the window of an imported run. */
 export const MOST_CHARACTERS = 25e6;
 export const MOST_NESTING = 100;
+/** Of commas, brackets and line breaks. Each may stand for a value, which takes far more memory than its text. */
+export const MOST_MARKS = 25e6;
 
 export const TOO_BIG = `is over ${MOST_BYTES / 1e6} MB`;
 export const TOO_LONG = `The conversation has over ${MOST_CHARACTERS / 1e6} million characters.`;
