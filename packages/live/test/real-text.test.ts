@@ -55,6 +55,14 @@ it("names attachments, and does not show them", async () => {
   );
 });
 
+it("names an attachment that has neither a name nor a type", async () => {
+  const parts =
+    "--b\r\n\r\nHere.\r\n--b\r\nContent-Type:\r\nContent-Disposition: attachment\r\n\r\n%PDF\r\n--b--";
+  expect((await read("Content-Type: multipart/mixed; boundary=b", parts)).body).toBe(
+    "Here.\n\n[Attached, and not shown: a file]",
+  );
+});
+
 it.each([
   ["mixed", "Content-Type: application/pdf\r\n\r\n%PDF"],
   ["alternative", "Content-Type: text/plain\r\n\r\n "],

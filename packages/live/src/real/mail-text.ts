@@ -28,7 +28,8 @@ export async function readMail({ source, isCut }: RawMail): Promise<Omit<Incomin
     .replace(/[^\P{Cc}\n\t]/gu, "")
     .trim();
   const files = mail.attachments.map(({ filename, contentType }) =>
-    oneLine(filename ?? contentType, LONGEST.name),
+    // Whatever its types say, the parser gives `false` for a type that it cannot read.
+    oneLine(filename || contentType || "a file", LONGEST.name),
   );
   const paragraphs = [
     isAutomatic && "[This email was sent by a machine.]",
