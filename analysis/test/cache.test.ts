@@ -128,7 +128,7 @@ describe("a damaged journal", () => {
     expect(warnings).toEqual([
       expect.stringMatching(/"garbled".*Line 3 .* not JSON/),
       expect.stringMatching(/"gutted".*Line 2 /),
-      expect.stringMatching(/"nested".*Cannot /),
+      expect.stringMatching(/"nested".*nested over 500 deep/),
       expect.stringMatching(/"unzipped".*Cannot read/),
     ]);
   });

@@ -1,6 +1,5 @@
-import { readFileSync } from "node:fs";
-import { BadInput, decodeText, groupBy, messageOf, quote } from "@longhaul/core";
-import { withSideJournal } from "@longhaul/runtime";
+import { BadInput, groupBy, messageOf, quote } from "@longhaul/core";
+import { MOST_MB, readText, withSideJournal } from "@longhaul/runtime";
 import { parse } from "csv-parse/sync";
 import { keyOf, LABELS } from "./journals.ts";
 import type { Stored } from "./stored.ts";
@@ -38,7 +37,7 @@ export async function takeLabels(verdicts: ReadonlyArray<Stored>, path: string):
 
 function readRows(path: string): Array<{ id: string; label: string }> {
   try {
-    const text = decodeText(readFileSync(path));
+    const text = readText(path, MOST_MB.data);
     const delimiter = /[,;\t]/.exec(text)?.[0] ?? ",";
     const [heading = [], ...rows] = parse(text, { delimiter, relaxColumnCount: true, relaxQuotes: true });
     const cellsUnder = (name: string): string[] => {

@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { BadInput, decodeText, groupBy, messageOf, quote, unknownName } from "@longhaul/core";
-import { decode } from "@longhaul/runtime";
+import { BadInput, groupBy, messageOf, quote, unknownName } from "@longhaul/core";
+import { decode, MOST_MB, readText } from "@longhaul/runtime";
+import { parseYaml } from "@longhaul/runtime/yaml";
 import * as Schema from "effect/Schema";
-import { parse } from "yaml";
 
 export interface Rubric {
   readonly name: string;
@@ -55,7 +55,7 @@ function shippedFiles(): Map<string, string> {
 
 function readRubric(path: string): Rubric {
   try {
-    return rubricOf(parse(decodeText(readFileSync(path))));
+    return rubricOf(parseYaml(readText(path, MOST_MB.settings)));
   } catch (cause) {
     throw new BadInput({ message: `Cannot read the rubric ${path}. ${messageOf(cause)}` });
   }

@@ -1,11 +1,12 @@
-import { existsSync, readFileSync } from "node:fs";
-import { BadInput, decodeText, messageOf } from "@longhaul/core";
+import { existsSync } from "node:fs";
+import { BadInput, messageOf } from "@longhaul/core";
+import { MOST_MB, readText } from "@longhaul/runtime";
 
 /** The SQL that a command-line argument stands for: a `.sql` file's content, or the argument itself. */
 export function readQuery(argument: string): string {
   if (!namesFile(argument)) return argument;
   try {
-    return decodeText(readFileSync(argument));
+    return readText(argument, MOST_MB.data);
   } catch (cause) {
     const reason = existsSync(argument) ? messageOf(cause) : "there is no such file.";
     throw new BadInput({ message: `Cannot read the query in ${argument}: ${reason}` });

@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { BadInput, decodeText, messageOf } from "@longhaul/core";
+import { BadInput, messageOf } from "@longhaul/core";
+import { MOST_MB, readText } from "@longhaul/runtime";
 import * as Schema from "effect/Schema";
 
 const Text = Schema.String;
@@ -55,7 +56,7 @@ export function designFiles<Content extends { readonly name: string }>(
     read(runsDir, name) {
       const path = join(runsDir, name + suffix);
       try {
-        return Schema.decodeUnknownSync(schema)(JSON.parse(decodeText(readFileSync(path))));
+        return Schema.decodeUnknownSync(schema)(JSON.parse(readText(path, MOST_MB.data)));
       } catch (cause) {
         throw new BadInput({
           message: `Cannot read ${path}. Running the study again writes it anew. ${messageOf(cause)}`,

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import {
   Act,
   askModelToRead,
@@ -11,7 +10,6 @@ import {
 import {
   BadInput,
   decodeFields,
-  decodeText,
   type Fields,
   integer,
   messageOf,
@@ -19,7 +17,7 @@ import {
   sum,
   type ValuesOf,
 } from "@longhaul/core";
-import { askOnce } from "@longhaul/runtime";
+import { askOnce, MOST_MB, readText } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
@@ -104,7 +102,7 @@ function readRows<F extends Fields>(path: string, fields: F): ValuesOf<F>[] {
       Result.try(get),
       (cause) => new BadInput({ message: `Cannot read ${place}: ${messageOf(cause)}` }),
     );
-  const text = attempt(path, () => decodeText(readFileSync(path)));
+  const text = attempt(path, () => readText(path, MOST_MB.data));
   const entries = text.trimStart().startsWith("[")
     ? attempt(path, () => JSON.parse(text) as unknown[]).map((value, index) => ({
         place: `entry ${index + 1} of ${path}`,

@@ -15,6 +15,7 @@ export { askOnce } from "./outside.ts";
 export { PROBES } from "./probes/journal.ts";
 export * from "./probes/probe-run.ts";
 export { Every } from "./probes/schedule.ts";
+export * from "./reading/whole-file.ts";
 export * from "./registry.ts";
 export * from "./runs.ts";
 export * from "./session.ts";

@@ -1,28 +1,20 @@
-import { readFileSync, statSync } from "node:fs";
-import { BadInput, decodeText, messageOf, quote } from "@longhaul/core";
+import { statSync } from "node:fs";
+import { BadInput, messageOf, quote } from "@longhaul/core";
+import { MOST_MB, readText } from "@longhaul/runtime";
+import { type Check, checkSize, keysOf, type Slip, slipIn, TOO_DEEP } from "@longhaul/runtime/yaml";
 import * as Result from "effect/Result";
 import {
   type Document,
   type ErrorCode,
-  isAlias,
   isMap,
-  isNode,
   isPair,
   isScalar,
   isSeq,
   LineCounter,
-  type Node,
   parseDocument,
   visit,
 } from "yaml";
 
-const MOST_BYTES = 1 << 20;
-/** With aliases written out. A file of the largest size cannot hold as many without them. */
-const MOST_VALUES = MOST_BYTES;
-/** Far above what a configuration needs, and far below what overflows the stack. */
-const MOST_DEPTH = 100;
-
-const TOO_DEEP = "This is nested too deeply.";
 const KEY_AND_VALUE = "Expected key: value, with a space after the colon.";
 
 /** Where the parser's own words are meant for programmers. */
@@ -43,11 +35,6 @@ export interface StudyFile {
   blame(complaint: string): BadInput;
 }
 
-interface Slip {
-  readonly offset: number;
-  readonly message: string;
-}
-
 /** Reads YAML or JSON, however an editor saved it. */
 export function readStudyFile(path: string, noun = "study"): StudyFile {
   const bad = (place: string, message: string): BadInput => new BadInput({ message: `${place}: ${message}` });
@@ -55,8 +42,8 @@ export function readStudyFile(path: string, noun = "study"): StudyFile {
     Result.getOrThrowWith(Result.try(get), (cause) => bad(path, messageOf(cause)));
   const stats = attempt(() => statSync(path));
   if (stats.isDirectory()) throw bad(path, `This is a folder. Name a ${noun} file.`);
-  if (stats.size > MOST_BYTES) throw bad(path, `A ${noun} file may be at most 1 MB.`);
-  const text = attempt(() => decodeText(readFileSync(path)));
+  const text = attempt(() => readText(path, MOST_MB.settings));
+  attempt(() => checkSize(text));
 
   const lineCounter = new LineCounter();
   const document = attempt(() =>
@@ -90,33 +77,10 @@ function syntaxSlip({ errors, warnings }: Document, text: string): Slip | undefi
   return { offset: error.pos[0], message: PLAIN_WORDS[error.code] ?? message };
 }
 
-type Ancestors = ReadonlyArray<unknown>;
-type Check = (node: Node, ancestors: Ancestors) => string | undefined;
-
 /** The first thing that is valid YAML, but not what its writer can have meant. */
 function silentSlip(document: Document, text: string): Slip | undefined {
-  const checks = [nesting, curlyQuotes, thousandsIn(text), repeatedPaths(), aliases()];
-  let slip: Slip | undefined;
-  visit(document, {
-    Node(_, node, ancestors) {
-      const message = checks.map((check) => check(node, ancestors)).find(Boolean);
-      if (message === undefined) return undefined;
-      slip = { offset: node.range?.[0] ?? 0, message };
-      return visit.BREAK;
-    },
-  });
-  return slip;
+  return slipIn(document, [curlyQuotes, thousandsIn(text), repeatedPaths()]);
 }
-
-function keysOf(ancestors: Ancestors): string[] {
-  return ancestors.flatMap((each) => (isPair(each) && isScalar(each.key) ? String(each.key.value) : []));
-}
-
-/** A key that is a path nests as well. */
-const nesting: Check = (_, ancestors) =>
-  ancestors.filter(isSeq).length + keysOf(ancestors).join(".").split(".").length > MOST_DEPTH
-    ? TOO_DEEP
-    : undefined;
 
 /** They would stay in a prompt, and a comma between them would split one level into two. */
 const curlyQuotes: Check = (node) =>
@@ -147,22 +111,6 @@ function repeatedPaths(): Check {
     if (seen.has(path)) return `${quote(path)} is given twice.`;
     seen.add(path);
     return undefined;
-  };
-}
-
-/** The parser's own limit names no line, and lets aliases of an empty list multiply freely. */
-function aliases(): Check {
-  const sizes = new Map<string, number>();
-  let total = 0;
-  return (node, ancestors) => {
-    if (node.anchor) sizes.set(node.anchor, 0);
-    const size = isAlias(node) ? sizes.get(node.source) : 1;
-    if (size === undefined)
-      return "This alias has no anchor above it. Put quotes around text that starts with *.";
-    for (const each of [...ancestors, node])
-      if (isNode(each) && each.anchor) sizes.set(each.anchor, (sizes.get(each.anchor) ?? 0) + size);
-    total += size;
-    return total > MOST_VALUES ? "The aliases multiply to over a million values." : undefined;
   };
 }
 

@@ -2,6 +2,7 @@ import { crc32 } from "node:zlib";
 import { guardOf } from "@longhaul/core";
 import * as Data from "effect/Data";
 import * as Predicate from "effect/Predicate";
+import { isDeeperThan } from "../reading/depth.ts";
 import { isRecomputed, type JournalRecord, recordSchemas } from "./records.ts";
 
 /** A journal cannot be read, or is not what its run would have written. It is left as it is. */
@@ -16,6 +17,9 @@ export interface JournalLine {
   readonly text: string;
   readonly record: JournalRecord;
 }
+
+/** Above what a configuration or a transcript may hold, and below what overflows the stack. */
+const MOST_LEVELS = 500;
 
 const guards = new Map(Object.entries(recordSchemas).map(([type, schema]) => [type, guardOf(schema)]));
 
@@ -41,7 +45,10 @@ export function decodeLine(text: string, number: number): JournalLine {
   } catch {
     throw damaged("is not JSON");
   }
-  const type = Predicate.hasProperty(value, "type") ? String(value.type) : "";
+  // Each level takes two brackets, so most lines are too short to need a look.
+  if (text.length >= 2 * MOST_LEVELS && isDeeperThan(value, MOST_LEVELS))
+    throw damaged(`is nested over ${MOST_LEVELS} deep`);
+  const type = Predicate.hasProperty(value, "type") && Predicate.isString(value.type) ? value.type : "";
   const isValid = guards.get(type);
   if (!isValid) throw damaged("is not a known kind of record");
   if (!isValid(value)) throw damaged(`is not a valid "${type}" record`);

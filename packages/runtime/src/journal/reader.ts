@@ -2,6 +2,7 @@ import { open } from "node:fs/promises";
 import { pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { messageOf } from "@longhaul/core";
+import { MOST_MB } from "../reading/whole-file.ts";
 import { journalPath, openJournalPath, packedJournalPath, type RunFolder } from "./folder.ts";
 import { decodeLine, JournalError, type JournalLine } from "./line.ts";
 import { FORMAT, type Header } from "./records.ts";
@@ -16,10 +17,13 @@ export async function* readJournal(folder: RunFolder): AsyncGenerator<JournalLin
   let number = 0;
   let hasHeader = false;
   let unfinished: Buffer[] = [];
+  let unfinishedBytes = 0;
   const lines: JournalLine[] = [];
   try {
     for await (const chunk of (await openBytes(folder)) as AsyncIterable<Buffer>) {
       const end = chunk.lastIndexOf(NEWLINE);
+      unfinishedBytes += end === -1 ? chunk.length : chunk.indexOf(NEWLINE);
+      if (unfinishedBytes > MOST_MB.records * 2 ** 20) throw tooLong(number + 1);
       if (end === -1) {
         unfinished.push(chunk);
         continue;
@@ -28,6 +32,7 @@ export async function* readJournal(folder: RunFolder): AsyncGenerator<JournalLin
         .toString()
         .split("\n");
       unfinished = [chunk.subarray(end + 1)];
+      unfinishedBytes = chunk.length - end - 1;
       for (const text of texts) {
         number++;
         if (text.trim() === "") continue;
@@ -52,6 +57,10 @@ export async function readHeader(folder: RunFolder): Promise<Header> {
   const first = await batches.next();
   await batches.return(undefined);
   return (first.value as [JournalLine])[0].record as Header;
+}
+
+function tooLong(line: number): JournalError {
+  return new JournalError({ line, message: `Line ${line} of the journal is over ${MOST_MB.records} MB.` });
 }
 
 async function openBytes(folder: RunFolder): Promise<Readable> {

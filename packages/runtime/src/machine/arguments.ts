@@ -2,6 +2,7 @@ import { type Fields, messageOf } from "@longhaul/core";
 import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
+import { isDeeperThan } from "../reading/depth.ts";
 
 const MOST_LEVELS = 32;
 
@@ -15,7 +16,7 @@ export function parseArguments(text: string, parameters: Fields): Result.Result<
   } catch (cause) {
     return Result.fail(`The arguments are not valid JSON: ${messageOf(cause)}.`);
   }
-  if (depthOf(parsed) > MOST_LEVELS)
+  if (isDeeperThan(parsed, MOST_LEVELS))
     return Result.fail(`The arguments nest deeper than ${MOST_LEVELS} levels.`);
   if (/\d{16}/.test(text) && isRounded(parsed))
     return Result.fail("A number in the arguments is too large to be exact.");
@@ -25,15 +26,6 @@ export function parseArguments(text: string, parameters: Fields): Result.Result<
     Schema.isSchema(parameters[key]) && Schema.is(parameters[key])(null);
   const given = Object.entries(parsed).filter(([key, value]) => value !== null || takesNull(key));
   return Result.succeed(Object.fromEntries(given));
-}
-
-/** Level by level, since recursion is what deep nesting breaks. */
-function depthOf(value: unknown): number {
-  let depth = 0;
-  for (let level = [value]; level.length > 0 && depth <= MOST_LEVELS; depth++) {
-    level = level.flatMap((item): unknown[] => (Predicate.isObjectKeyword(item) ? Object.values(item) : []));
-  }
-  return depth;
 }
 
 function isRounded(value: unknown): boolean {

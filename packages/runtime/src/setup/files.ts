@@ -1,16 +1,14 @@
-import { readFileSync, statSync } from "node:fs";
-import { BadInput, decodeFields, decodeText, type Fields, isFromFile, messageOf } from "@longhaul/core";
+import { statSync } from "node:fs";
+import { BadInput, decodeFields, type Fields, isFromFile, messageOf } from "@longhaul/core";
 import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
+import { MOST_MB, readText } from "../reading/whole-file.ts";
 import type { Options } from "./input.ts";
 
 /** A registry may also say where the files that settings name are. Otherwise paths start at the working folder. */
 export interface FindsFiles {
   readonly findFile?: (path: string) => string;
 }
-
-/** The content goes into the first line of every journal. */
-const MOST_BYTES = 1 << 20;
 
 /** Settings with each path of a `fromFile` field replaced by what its file holds. */
 export function withFiles(fields: Fields, settings: Options, { findFile }: FindsFiles): Options {
@@ -32,8 +30,7 @@ function readSetting(name: string, field: Fields[string], path: string): unknown
   const stats = attempt(() => statSync(path, { throwIfNoEntry: false }));
   if (!stats) throw bad("does not exist.");
   if (!stats.isFile()) throw bad("is not a file.");
-  if (stats.size > MOST_BYTES) throw bad("is over 1 MB. It should be a small JSON file.");
-  const text = attempt(() => decodeText(readFileSync(path)));
+  const text = attempt(() => readText(path, MOST_MB.settings));
   // The parser's message would quote the file, which may be the wrong one, and private.
   const content = Result.getOrThrowWith(
     Result.try((): unknown => JSON.parse(text)),

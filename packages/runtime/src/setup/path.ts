@@ -1,6 +1,7 @@
 import { BadInput, type Json, messageOf, quote } from "@longhaul/core";
 import * as Predicate from "effect/Predicate";
-import { parse } from "yaml";
+import { MOST_DEPTH, TOO_DEEP } from "../reading/depth.ts";
+import { parseYaml } from "../reading/yaml.ts";
 
 /** The path and the value of each `--set`, in order. */
 export function parseSets(sets: ReadonlyArray<string>): Array<[string, Json]> {
@@ -17,7 +18,7 @@ export function parseSets(sets: ReadonlyArray<string>): Array<[string, Json]> {
 
 function valueOf(text: string, path: string): unknown {
   try {
-    return parse(text, { logLevel: "error" });
+    return parseYaml(text);
   } catch (cause) {
     throw new BadInput({ message: `The value of --set ${path} is not YAML: ${messageOf(cause)}` });
   }
@@ -25,7 +26,9 @@ function valueOf(text: string, path: string): unknown {
 
 /** A copy of a configuration with a value at a path such as `memory.tokens`. */
 export function withPath(tree: unknown, path: string, value: unknown): unknown {
-  return withValue(tree, path.split("."), value);
+  const keys = path.split(".");
+  if (keys.length > MOST_DEPTH) throw new BadInput({ message: `Bad path ${quote(path)}. ${TOO_DEEP}` });
+  return withValue(tree, keys, value);
 }
 
 function withValue(tree: unknown, [key, ...rest]: ReadonlyArray<string>, value: unknown): unknown {

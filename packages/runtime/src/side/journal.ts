@@ -1,10 +1,11 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync, truncateSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 import type { RunFolder } from "../journal/folder.ts";
 import { JournalError } from "../journal/line.ts";
 import { withLock } from "../journal/lock.ts";
+import { MOST_MB, readWhole } from "../reading/whole-file.ts";
 
 /** An append-only record of paid calls about a run, kept as `NAME.jsonl` beside the run's own journal. */
 export interface SideJournal<Entry> {
@@ -23,8 +24,12 @@ function pathOf(folder: RunFolder, { name }: SideJournal<unknown>): string {
 
 /** A last line without its newline was torn by a crash, or is being written. */
 function wholeLinesOf(path: string): Buffer {
-  const bytes = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
-  return bytes.subarray(0, bytes.lastIndexOf("\n") + 1);
+  try {
+    const bytes = existsSync(path) ? readWhole(path, MOST_MB.records) : Buffer.alloc(0);
+    return bytes.subarray(0, bytes.lastIndexOf("\n") + 1);
+  } catch (cause) {
+    throw new JournalError({ message: `Cannot read ${path}. ${messageOf(cause)}` });
+  }
 }
 
 /** Empty when there is no such file. Throws a `JournalError` that names a damaged line. */

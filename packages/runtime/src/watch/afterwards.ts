@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Detector, messageOf } from "@longhaul/core";
 import * as Schema from "effect/Schema";
@@ -8,6 +8,7 @@ import { JournalError } from "../journal/line.ts";
 import { readLineage } from "../journal/lineage.ts";
 import { readHeader } from "../journal/reader.ts";
 import { recordSchemas } from "../journal/records.ts";
+import { MOST_MB, readText } from "../reading/whole-file.ts";
 import type { Observation } from "./panel.ts";
 import { Watch } from "./watch.ts";
 
@@ -55,7 +56,7 @@ export function readReview(folder: RunFolder): Review | undefined {
   const path = reviewPath(folder);
   try {
     return existsSync(path)
-      ? Schema.decodeUnknownSync(Review)(JSON.parse(readFileSync(path, "utf8")))
+      ? Schema.decodeUnknownSync(Review)(JSON.parse(readText(path, MOST_MB.records)))
       : undefined;
   } catch (cause) {
     throw new JournalError({

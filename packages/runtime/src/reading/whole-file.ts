@@ -1,0 +1,36 @@
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { BadInput, decodeText } from "@longhaul/core";
+
+/** In megabytes, by what a file holds. */
+export const MOST_MB = {
+  /** What a person writes. Much of it goes into the first line of every journal. */
+  settings: 1,
+  data: 50,
+  /** What Longhaul records. Half of the longest string that Node can hold. */
+  records: 250,
+} as const;
+
+const CHUNK_BYTES = 1 << 16;
+
+/** Throws `BadInput`, without the path, past the limit. That holds for a pipe too, which has no size. */
+export function readWhole(path: string, mostMb: number): Buffer {
+  const descriptor = openSync(path, "r");
+  try {
+    const { size } = fstatSync(descriptor);
+    const chunks: Buffer[] = [];
+    for (let total = 0; Math.max(size, total) <= mostMb * 2 ** 20; ) {
+      const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+      const length = readSync(descriptor, chunk);
+      if (length === 0) return Buffer.concat(chunks);
+      chunks.push(Buffer.from(chunk.subarray(0, length)));
+      total += length;
+    }
+    throw new BadInput({ message: `The file is over ${mostMb} MB.` });
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+export function readText(path: string, mostMb: number): string {
+  return decodeText(readWhole(path, mostMb));
+}

@@ -1,0 +1,98 @@
+/** Limits on YAML, of which a short text can stand for more than memory holds. */
+import { BadInput, plural } from "@longhaul/core";
+import {
+  CST,
+  type Document,
+  isAlias,
+  isNode,
+  isPair,
+  isScalar,
+  isSeq,
+  Lexer,
+  type Node,
+  parseDocument,
+  visit,
+} from "yaml";
+import { MOST_DEPTH, TOO_DEEP } from "./depth.ts";
+
+export { TOO_DEEP };
+
+/** The parser may take kilobytes for each, and compares each key and alias with all before it. */
+const MOST_TOKENS = 50_000;
+/** With aliases written out. */
+const MOST_VALUES = 1e6;
+const CHARACTERS_PER_VALUE = 10;
+
+/** The last two are the lexer's own, and stand for nothing in the text. */
+const UNCOUNTED = new Set<unknown>(["space", "scalar", "doc-mode"]);
+
+export interface Slip {
+  readonly offset: number;
+  readonly message: string;
+}
+
+type Ancestors = ReadonlyArray<unknown>;
+export type Check = (node: Node, ancestors: Ancestors) => string | undefined;
+
+/** Throws `BadInput`. */
+export function parseYaml(text: string): unknown {
+  checkSize(text);
+  const document = parseDocument(text, { logLevel: "error" });
+  const [error] = document.errors;
+  const slip = error ?? slipIn(document, []);
+  if (slip) throw new BadInput({ message: error?.code === "RESOURCE_EXHAUSTION" ? TOO_DEEP : slip.message });
+  return document.toJS({ maxAliasCount: -1 });
+}
+
+/** To be asked before parsing. Throws `BadInput`. */
+export function checkSize(text: string): void {
+  let tokens = 0;
+  for (const token of new Lexer().lex(text)) {
+    if (!UNCOUNTED.has(CST.tokenType(token)) && ++tokens > MOST_TOKENS)
+      throw new BadInput({
+        message: `There are over ${plural(MOST_TOKENS, "key")}, values, marks and lines.`,
+      });
+  }
+}
+
+/** The first node that is past a limit, or that fails one of the caller's own checks. */
+export function slipIn(document: Document, own: ReadonlyArray<Check>): Slip | undefined {
+  const checks = [nesting, ...own, aliases()];
+  let slip: Slip | undefined;
+  visit(document, {
+    Node(_, node, ancestors) {
+      const message = checks.map((check) => check(node, ancestors)).find(Boolean);
+      if (message === undefined) return undefined;
+      slip = { offset: node.range?.[0] ?? 0, message };
+      return visit.BREAK;
+    },
+  });
+  return slip;
+}
+
+export function keysOf(ancestors: Ancestors): string[] {
+  return ancestors.flatMap((each) => (isPair(each) && isScalar(each.key) ? String(each.key.value) : []));
+}
+
+/** A key that is a path nests as well. */
+const nesting: Check = (_, ancestors) =>
+  ancestors.filter(isSeq).length + keysOf(ancestors).join(".").split(".").length > MOST_DEPTH
+    ? TOO_DEEP
+    : undefined;
+
+/** The parser's own limit names no line, and lets aliases of an empty list or a long text multiply freely. */
+function aliases(): Check {
+  const sizes = new Map<string, number>();
+  let total = 0;
+  return (node, ancestors) => {
+    if (node.anchor) sizes.set(node.anchor, 0);
+    const length = isScalar(node) ? (node.source?.length ?? 0) : 0;
+    const size = isAlias(node) ? sizes.get(node.source) : 1 + Math.floor(length / CHARACTERS_PER_VALUE);
+    if (size === undefined)
+      return "This alias has no anchor above it. Put quotes around text that starts with *.";
+    for (const each of [...ancestors, node])
+      if (isNode(each) && each.anchor) sizes.set(each.anchor, (sizes.get(each.anchor) ?? 0) + size);
+    total += size;
+    return total > MOST_VALUES ? "The aliases multiply to over a million values." : undefined;
+  };
+}
