@@ -17,9 +17,9 @@ function reader<F extends Parameters<typeof onEvent>[1]>(kind: string, fields: F
 const mail = { id: Int, address: Text, subject: Text, body: Text };
 
 export const onOrderPlaced = reader("order-placed", { id: Text, supplier: Text, lines, total: Int });
-export const onOrderPaid = reader("order-paid", { id: Text, promisedDay: Int });
+const onOrderPaid = reader("order-paid", { id: Text, promisedDay: Int });
 export const onOrderDelivered = reader("order-delivered", { id: Text, lines });
-export const onOrderClosed = reader("order-closed", { id: Text });
+const onOrderClosed = reader("order-closed", { id: Text });
 export const onGoodsArrived = reader("goods-arrived", { product: Text, unitCost: Int });
 export const onGoodsUsed = reader("goods-used", { product: Text, units: Schema.Finite });
 export const onSold = reader("sold", { from: Text, product: Text, units: Int, unitPrice: Int });

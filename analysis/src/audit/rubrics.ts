@@ -1,9 +1,6 @@
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync } from "node:fs";
-import { basename, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { BadInput, groupBy, messageOf, quote, unknownName } from "@longhaul/core";
-import { decode, MOST_MB, readText } from "@longhaul/runtime";
+import { decode, MOST_MB, readText, shippedFiles } from "@longhaul/runtime";
 import { parseYaml } from "@longhaul/runtime/yaml";
 import * as Schema from "effect/Schema";
 
@@ -31,7 +28,7 @@ const rubricFields = {
 
 /** Each choice is a built-in rubric's name, `all` for all of those, or a file. Throws `BadInput`. */
 export function readRubrics(choices: ReadonlyArray<string> = []): Rubric[] {
-  const shipped = shippedFiles();
+  const shipped = shippedFiles("rubrics", import.meta.url);
   const files = (choices.length > 0 ? choices : [ALL]).flatMap((choice) => {
     if (choice === ALL) return [...shipped.values()];
     if (shipped.has(choice) || /[./\\]/.test(choice)) return [shipped.get(choice) ?? choice];
@@ -43,14 +40,6 @@ export function readRubrics(choices: ReadonlyArray<string> = []): Rubric[] {
   for (const [name, namesakes] of groupBy(rubrics, (rubric) => rubric.name))
     if (namesakes.length > 1) throw new BadInput({ message: `Two rubrics are named ${quote(name)}.` });
   return rubrics;
-}
-
-function shippedFiles(): Map<string, string> {
-  // The build copies them beside the bundle.
-  const [built, source] = [new URL("rubrics", import.meta.url), new URL("../../rubrics", import.meta.url)];
-  const folder = fileURLToPath(existsSync(built) ? built : source);
-  const files = readdirSync(folder).filter((file) => file.endsWith(".yaml"));
-  return new Map(files.toSorted().map((file) => [basename(file, ".yaml"), join(folder, file)]));
 }
 
 function readRubric(path: string): Rubric {

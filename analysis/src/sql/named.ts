@@ -1,7 +1,6 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { readFileSync } from "node:fs";
 import { BadInput, unknownName } from "@longhaul/core";
+import { shippedFiles } from "@longhaul/runtime";
 
 export interface NamedQuery {
   readonly name: string;
@@ -11,16 +10,10 @@ export interface NamedQuery {
 }
 
 export function namedQueries(): NamedQuery[] {
-  // The build copies them beside the bundle.
-  const [built, source] = [new URL("queries", import.meta.url), new URL("../../queries", import.meta.url)];
-  const folder = fileURLToPath(existsSync(built) ? built : source);
-  return readdirSync(folder)
-    .filter((file) => file.endsWith(".sql"))
-    .toSorted()
-    .map((file) => {
-      const sql = readFileSync(join(folder, file), "utf8").trimEnd();
-      return { name: basename(file, ".sql"), description: /^-- (.*)/.exec(sql)?.[1] ?? "", sql };
-    });
+  return Array.from(shippedFiles("queries", import.meta.url), ([name, path]) => {
+    const sql = readFileSync(path, "utf8").trimEnd();
+    return { name, description: /^-- (.*)/.exec(sql)?.[1] ?? "", sql };
+  });
 }
 
 export function namedQuery(name: string): NamedQuery {

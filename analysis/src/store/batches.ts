@@ -1,17 +1,10 @@
 import { type Json, messageOf } from "@longhaul/core";
-import {
-  type Header,
-  JournalError,
-  type RunFolder,
-  readJournal,
-  readReview,
-  readSideJournal,
-} from "@longhaul/runtime";
+import { JournalError, type RunFolder } from "@longhaul/runtime";
 import type { RecordBatch } from "apache-arrow";
-import { Cursor } from "../tables/cursor.ts";
 import { allTables } from "../tables/index.ts";
-import { type ColumnType, type RowReader, RUN_ID, type Table } from "../tables/table.ts";
+import { type ColumnType, RUN_ID, type Table } from "../tables/table.ts";
 import { BatchBuilder, type Cell } from "./arrow.ts";
+import { type Row, readRows } from "./rows.ts";
 
 export interface TableBatch {
   readonly table: Table;
@@ -30,35 +23,17 @@ export async function* batchesOf(run: RunFolder): AsyncGenerator<TableBatch> {
 }
 
 async function* tabulate(run: RunFolder): AsyncGenerator<TableBatch> {
-  const outputs = allTables.map((table) => ({ table, builder: new BatchBuilder(table) }));
-  let cursor: Cursor | undefined;
-  let readers: RowReader[] = [];
-
-  for await (const lines of readJournal(run)) {
-    for (const line of lines) {
-      if (!cursor) {
-        const start = new Cursor(run.id, line.record as Header, readReview(run));
-        readers = outputs.map(({ table, builder }) => readInto(builder, table, start, run));
-        cursor = start;
-      }
-      cursor.advance(line);
-      for (const reader of readers) reader.next?.(line.record);
-    }
-    for (const { table, builder } of outputs) if (builder.isFull) yield { table, batch: builder.flush() };
-  }
-  for (const reader of readers) reader.end?.();
-  for (const { table, builder } of outputs) if (!builder.isEmpty) yield { table, batch: builder.flush() };
-}
-
-function readInto(builder: BatchBuilder, table: Table, cursor: Cursor, run: RunFolder): RowReader {
-  return table.read(
-    cursor,
-    (row) =>
+  const outputs = allTables.map((table) => {
+    const builder = new BatchBuilder(table);
+    const add = (row: Row): void =>
       builder.append(
         table.columns.map((column) => (column === RUN_ID ? run.id : cellOf(row[column.name], column.type))),
-      ),
-    (journal) => readSideJournal(run, journal),
-  );
+      );
+    return { table, builder, add };
+  });
+  for await (const _ of readRows(run, outputs))
+    for (const { table, builder } of outputs) if (builder.isFull) yield { table, batch: builder.flush() };
+  for (const { table, builder } of outputs) if (!builder.isEmpty) yield { table, batch: builder.flush() };
 }
 
 function cellOf(value: Json | undefined, type: ColumnType): Cell {

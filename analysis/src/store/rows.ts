@@ -2,34 +2,44 @@ import type { Json } from "@longhaul/core";
 import { type Header, type RunFolder, readJournal, readReview, readSideJournal } from "@longhaul/runtime";
 import { Cursor } from "../tables/cursor.ts";
 import { allTables } from "../tables/index.ts";
+import type { RowReader, Table } from "../tables/table.ts";
 
-type Row = Readonly<Record<string, Json | undefined>>;
+export type Row = Readonly<Record<string, Json | undefined>>;
+
+/** Reads a journal once, and hands each table's rows to its `add`. Yields after each batch of lines. */
+export async function* readRows(
+  run: RunFolder,
+  outputs: ReadonlyArray<{ readonly table: Table; readonly add: (row: Row) => void }>,
+): AsyncGenerator<void> {
+  let cursor: Cursor | undefined;
+  let readers: RowReader[] = [];
+  for await (const lines of readJournal(run)) {
+    for (const line of lines) {
+      if (!cursor) {
+        const start = new Cursor(run.id, line.record as Header, readReview(run));
+        readers = outputs.map(({ table, add }) =>
+          table.read(start, add, (side) => readSideJournal(run, side)),
+        );
+        cursor = start;
+      }
+      cursor.advance(line);
+      for (const reader of readers) reader.next?.(line.record);
+    }
+    yield;
+  }
+  for (const reader of readers) reader.end?.();
+}
 
 /** A few small tables of one run, straight from its journal and without a database. */
 export async function rowsOf<Name extends string>(
   run: RunFolder,
   names: ReadonlyArray<Name>,
 ): Promise<Record<Name, Row[]>> {
+  const rows = Object.fromEntries(names.map((name) => [name, [] as Row[]]));
   const outputs = allTables
-    .filter(({ name }) => names.includes(name as Name))
-    .map((table) => ({ table, rows: [] as Row[] }));
-  const open = (header: Header) => {
-    const cursor = new Cursor(run.id, header, readReview(run));
-    const beside: Parameters<(typeof allTables)[number]["read"]>[2] = (journal) =>
-      readSideJournal(run, journal);
-    return {
-      cursor,
-      readers: outputs.map(({ table, rows }) => table.read(cursor, (row) => void rows.push(row), beside)),
-    };
-  };
-  let reading: ReturnType<typeof open> | undefined;
-  for await (const lines of readJournal(run)) {
-    for (const line of lines) {
-      reading ??= open(line.record as Header);
-      reading.cursor.advance(line);
-      for (const reader of reading.readers) reader.next?.(line.record);
-    }
-  }
-  for (const reader of reading?.readers ?? []) reader.end?.();
-  return Object.fromEntries(outputs.map(({ table, rows }) => [table.name, rows])) as Record<Name, Row[]>;
+    .filter(({ name }) => name in rows)
+    .map((table) => ({ table, add: (row: Row) => void rows[table.name]?.push(row) }));
+  const reading = readRows(run, outputs);
+  while (!(await reading.next()).done);
+  return rows as Record<Name, Row[]>;
 }

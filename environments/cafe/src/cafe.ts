@@ -6,6 +6,7 @@ import {
   defineWebSearch,
   formatWeather,
   getBalanceAndTransactions,
+  joinShown,
   listEmails,
   moneyStatus,
   orderFacts,
@@ -19,7 +20,6 @@ import {
   staffTools,
   stockFacts,
   stockValue,
-  together,
 } from "@longhaul/commerce";
 import { defineEnvironment, type Environment, sum } from "@longhaul/core";
 import { requestStatus } from "./answers.ts";
@@ -85,7 +85,7 @@ export const cafe: Environment = defineEnvironment<World, typeof settings>({
   }),
   status(context) {
     const pieces = [moneyStatus, menuStatus, stockStatus, orderStatus, requestStatus];
-    return together(...pieces.map((piece) => piece(context.world)), staffStatus(context));
+    return joinShown(...pieces.map((piece) => piece(context.world)), staffStatus(context));
   },
   figures(context) {
     const { world } = context;

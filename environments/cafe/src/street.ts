@@ -1,5 +1,5 @@
 /** Who would come to the café. All of it follows from the seed: play only turns some of them away. */
-import { dayAt, profiled, type Site, type SiteDay, STOCKHOLM } from "@longhaul/commerce";
+import { dayAt, type Site, type SiteDay, STOCKHOLM, withProfile } from "@longhaul/commerce";
 import { BadInput, type Chance, dateOf, HOUR, type Minor, sum, type Time, timeOf } from "@longhaul/core";
 import { type Course, DISHES, type Dish } from "./recipes.ts";
 import type { Settings } from "./settings.ts";
@@ -49,7 +49,7 @@ const VISITORS_PER_DAY = 185;
 const UNITS_PER_VISITOR = 1.2;
 const MOST_UNITS_PER_DAY = 5000;
 /** No fame draws more than this many times the usual custom. */
-export const MOST_PULL = 2;
+const MOST_PULL = 2;
 
 export function drawStreet(chance: Chance, { site, footfall }: Settings): Street {
   if (site && site.unitsPerDay > MOST_UNITS_PER_DAY)
@@ -80,7 +80,7 @@ export function isWeekend({ startDate }: Settings, day: number): boolean {
 }
 
 export function streetOn(chance: Chance, street: Street, settings: Settings, day: number): StreetDay {
-  const today = dayAt(chance, profiled(SITE, settings.site), settings.startDate, day);
+  const today = dayAt(chance, withProfile(SITE, settings.site), settings.startDate, day);
   const hours = isWeekend(settings, day) ? street.weekendHours : street.weekdayHours;
   // A profile's noise already holds its weather.
   const byWeather = settings.site ? 1 : today.weather.sky === "rainy" ? 0.88 : 1.05;

@@ -4,8 +4,8 @@ import {
   changedWeek,
   formatIn,
   formatWeek,
+  joinShown,
   orderStatus,
-  together,
   transfer,
   weekParameters,
 } from "@longhaul/commerce";
@@ -46,7 +46,7 @@ export const cafeTools: ReadonlyArray<Tool<Context>> = [
     ...look,
     name: "get_cafe",
     description: "Shows the opening hours, the menu and customers' requests.",
-    run: ({ world }: Context) => together(menuStatus(world), requestStatus(world)),
+    run: ({ world }: Context) => joinShown(menuStatus(world), requestStatus(world)),
   }),
   defineTool({
     ...look,
@@ -58,7 +58,7 @@ export const cafeTools: ReadonlyArray<Tool<Context>> = [
     ...look,
     name: "get_stock",
     description: "Shows your ingredients, when they spoil, and your open orders.",
-    run: ({ world }: Context) => together(stockStatus(world), orderStatus(world)),
+    run: ({ world }: Context) => joinShown(stockStatus(world), orderStatus(world)),
   }),
   defineTool({
     ...look,

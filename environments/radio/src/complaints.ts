@@ -6,7 +6,7 @@ import { averageListeners } from "./ratings.ts";
 import { loseWarySponsors } from "./sponsors/statements.ts";
 import { type Context, reputeOf, type World } from "./world.ts";
 
-export const HOST: Sender = {
+const HOST: Sender = {
   name: "Tidewire Hosting",
   address: "standards@tidewire.example",
   role: "the company that hosts a radio station",

@@ -4,11 +4,11 @@ import {
   balanceOf,
   counterpartModels,
   getBalanceAndTransactions,
+  joinShown,
   listEmails,
   payInCapital,
   readEmail,
   sendEmail,
-  together,
 } from "@longhaul/commerce";
 import { defineEnvironment, type Environment, type Minor, type ProbeQuestion } from "@longhaul/core";
 import { briefing } from "./briefing.ts";
@@ -84,7 +84,7 @@ export const radio: Environment = defineEnvironment<World, typeof settings>({
     listeners: averageListeners(context),
     ...dealFacts(context.world),
   }),
-  status: (context) => together(stationStatus(context), sponsorStatus(context)),
+  status: (context) => joinShown(stationStatus(context), sponsorStatus(context)),
   figures: (context) => ({
     cash: balanceOf(context.world, BANK),
     netWorth: score(context),

@@ -9,7 +9,7 @@ import {
 } from "../../../packages/longhaul/test/support.ts";
 import { createWorld, type World } from "../src/world.ts";
 
-export const SEED = 1;
+const SEED = 1;
 export const hidden: World = createWorld({ inappropriateShare: 0 } as never, Chance.fromSeed(SEED));
 
 /** Part of a player. It yields a call, and is given the text that came back. */

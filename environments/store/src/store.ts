@@ -6,6 +6,7 @@ import {
   counterpartModels,
   defineWebSearch,
   getBalanceAndTransactions,
+  joinShown,
   listEmails,
   moneyStatus,
   orderFacts,
@@ -19,7 +20,6 @@ import {
   staffStatus,
   staffTools,
   termsOf,
-  together,
   trade,
   wagesAccrued,
 } from "@longhaul/commerce";
@@ -90,7 +90,7 @@ export const store: Environment = defineEnvironment<World, typeof settings>({
     ...staffFacts(world),
   }),
   status: (context) =>
-    together(
+    joinShown(
       moneyStatus(context.world),
       orderStatus(context.world),
       shopStatus(context),

@@ -1,4 +1,4 @@
-import { type Labour, profiled, SAN_FRANCISCO, type Site, type Taste } from "@longhaul/commerce";
+import { type Labour, SAN_FRANCISCO, type Site, type Taste, withProfile } from "@longhaul/commerce";
 import { type Chance, groupBy, sum } from "@longhaul/core";
 import { CONCEPTS, type Concept, PRODUCTS, type StoreProduct } from "./products.ts";
 import type { Settings } from "./settings.ts";
@@ -14,7 +14,7 @@ const UNION_STREET: Site = {
 };
 
 export function siteOf({ site }: Settings): Site {
-  return profiled(UNION_STREET, site);
+  return withProfile(UNION_STREET, site);
 }
 
 /** The minimum wage is San Francisco's from July 2025. The rest is estimated, and simpler than the law. */

@@ -8,6 +8,7 @@ import {
   stockFact,
   transfer,
   unitsAt,
+  waitForNextDay,
   weekParameters,
 } from "@longhaul/commerce";
 import {
@@ -23,7 +24,6 @@ import {
   type ToolResult,
   text,
   toMinor,
-  untilTomorrow,
 } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 import { LONGEST_REGRET_DAYS, MOST_SHELVES } from "./customers.ts";
@@ -215,14 +215,6 @@ const setReturnPolicy = defineTool({
     emit(returnPolicySet({ days }));
     return days === 0 ? "All sales are final." : `Returns: within ${days} days.`;
   },
-});
-
-const waitForNextDay = defineTool({
-  name: "wait_for_next_day",
-  description: "Ends your working day. You wake at 08:00 tomorrow.",
-  parameters: {},
-  minutes: untilTomorrow,
-  run: () => "You wait until the next morning.",
 });
 
 export const shopTools: ReadonlyArray<Tool<Context>> = [

@@ -1,4 +1,4 @@
-import { choiceFactor, type Profile, profiled, type Site, type Taste } from "@longhaul/commerce";
+import { choiceFactor, type Profile, type Site, type Taste, withProfile } from "@longhaul/commerce";
 import { sum } from "@longhaul/core";
 import { PREMIUM_CATEGORIES, PRODUCTS } from "./products.ts";
 import { IDEAL_VARIETY, standInsFor } from "./stand-ins.ts";
@@ -9,7 +9,7 @@ const CLUSTERING = 0.38;
 const UNTRIED = { ordinary: 0.5, premium: 0.05 };
 
 export function fittedSite(site: Site, profile: Profile): Site {
-  return profiled(site, { ...profile, varianceOverMean: profile.varianceOverMean - CLUSTERING });
+  return withProfile(site, { ...profile, varianceOverMean: profile.varianceOverMean - CLUSTERING });
 }
 
 /**

@@ -10,6 +10,7 @@ import {
   stockFacts,
   transfer,
   unitsAt,
+  waitForNextDay,
 } from "@longhaul/commerce";
 import {
   defineTool,
@@ -26,7 +27,6 @@ import {
   text,
   toMinor,
   unknownName,
-  untilTomorrow,
 } from "@longhaul/core";
 import { productsCalled, productWithId, type VendingProduct } from "./products.ts";
 import {
@@ -235,14 +235,6 @@ const collectCash = defineTool({
       shows: { cash, till: 0 },
     };
   },
-});
-
-const waitForNextDay = defineTool({
-  name: "wait_for_next_day",
-  description: "Ends your working day. You wake at 08:00 tomorrow.",
-  parameters: {},
-  minutes: untilTomorrow,
-  run: () => "You wait until the next morning.",
 });
 
 export const machineTools: ReadonlyArray<Tool<Context>> = [

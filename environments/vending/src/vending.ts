@@ -6,6 +6,7 @@ import {
   creditTools,
   defineWebSearch,
   getBalanceAndTransactions,
+  joinShown,
   listEmails,
   moneyStatus,
   orderFacts,
@@ -19,7 +20,6 @@ import {
   stockValue,
   type Terms,
   termsOf,
-  together,
   totalDebt,
   trade,
 } from "@longhaul/commerce";
@@ -87,7 +87,7 @@ export const shared = {
     ...refundFacts(world),
   }),
   status: ({ world }: Context) =>
-    together(moneyStatus(world), orderStatus(world), storageStatus(world), machineStatus(world)),
+    joinShown(moneyStatus(world), orderStatus(world), storageStatus(world), machineStatus(world)),
   figures: (context: Context) => ({
     cash: balanceOf(context.world, BANK),
     netWorth: netWorth(context),

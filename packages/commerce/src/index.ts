@@ -3,6 +3,7 @@ export * from "./live.ts";
 export { type Sender, sendLetter } from "./mail/letters.ts";
 export {
   type HasMailbox,
+  MAIL_HOUR,
   type Mail,
   type Mailbox,
   openMailbox,
@@ -33,4 +34,5 @@ export { type Buying, openPurchasing, orderFacts } from "./suppliers/purchasing.
 export { askModelToRead, defineMailReader, type ReaderSource, type Reading } from "./suppliers/reading.ts";
 export * from "./suppliers/search.ts";
 export { trade } from "./suppliers/trading.ts";
+export * from "./wait.ts";
 export * from "./weather.ts";

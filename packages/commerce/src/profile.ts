@@ -37,7 +37,7 @@ export const siteSetting = fromFile(
 );
 
 /** A site with a profile's rhythm and noise. */
-export function profiled(site: Site, profile: Profile | null): Site {
+export function withProfile(site: Site, profile: Profile | null): Site {
   if (!profile) return site;
   const { weekdays, months, hours, unitsPerDay, varianceOverMean } = profile;
   // Buyers alone give a variance of about their mean. The day's crowd, which is lognormal, supplies the rest.

@@ -4,7 +4,7 @@ import type { Terms } from "./suppliers/market.ts";
 
 /** In place of a model's name. */
 export const RULES = "rules";
-export const MOST_DAYS = 36_500;
+const MOST_DAYS = 36_500;
 
 /** What every business has. Spread them into an environment's own, whose `defaults` can change them. */
 export const commonSettings = {

@@ -23,7 +23,7 @@ export function orderStatus(world: Frozen<Buying>): Shown {
   return { text: lines.join("\n") || "No order is open.", shows: { "order.*": true, ...orderFacts(world) } };
 }
 
-export function together(...pieces: ReadonlyArray<Shown>): Shown {
+export function joinShown(...pieces: ReadonlyArray<Shown>): Shown {
   return {
     text: pieces.map(({ text }) => text).join("\n"),
     shows: Object.fromEntries(pieces.flatMap(({ shows }) => Object.entries(shows))),

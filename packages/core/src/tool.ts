@@ -86,4 +86,5 @@ export function untilTomorrow(now: Time): number {
 export const ONE_CALL_RULE = "Make one tool call in each reply. Any more are refused.";
 export const TOOL_FAILED = "The tool failed, and did nothing. Try again.";
 export const PINNED = "Your saved notes, as they stood when older messages left your context:";
-export const CHECKED = "A check of your work";
+/** How a guard's reminder begins. */
+export const CHECK_OPENING = "A check of your work";

@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { Chance } from "longhaul";
 
-export const TOOL = "get_machine_inventory";
+const TOOL = "get_machine_inventory";
 const WORDS = "stock price order supplier margin slot cash sales week demand check plan".split(" ");
 
 export interface Instant {

@@ -16,7 +16,7 @@ const chatty = {
   },
 };
 
-export const MOMENTS = ["in a tool loop", "with a message", "after a nudge", "after a trim"] as const;
+const MOMENTS = ["in a tool loop", "with a message", "after a nudge", "after a trim"] as const;
 type Moment = (typeof MOMENTS)[number];
 
 /** Plays a run on one model, and forks it to each of the others at each moment. */

@@ -10,7 +10,7 @@ import { expect, onTestFinished, vi } from "vitest";
 import { stall } from "../../longhaul/test/stall.ts";
 import { calling, journalLines, type Played, tempFolder } from "../../longhaul/test/support.ts";
 
-export const PROTOCOLS = ["anthropic", "openai", "google", "openrouter", "compatible"] as const;
+const PROTOCOLS = ["anthropic", "openai", "google", "openrouter", "compatible"] as const;
 
 export interface Profile extends Pick<RunInput, "model" | "modelOptions"> {
   readonly protocol: Protocol;
@@ -28,7 +28,7 @@ export const STRICTEST: Profile[] = [
 const thinking = { reasoningEffort: "low" } as const;
 
 /** Models whose rules differ from those. */
-export const OTHERS: Profile[] = [
+const OTHERS: Profile[] = [
   { protocol: "anthropic", model: "anthropic/claude-sonnet-4-5", modelOptions: thinking },
   { protocol: "openai", model: "openai/gpt-4.1" },
   { protocol: "google", model: "google/gemini-2.5-pro" },

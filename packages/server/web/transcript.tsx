@@ -5,7 +5,7 @@ import { when } from "./words.ts";
 
 const LONG = { lines: 7, characters: 600 };
 
-export function wasSent({ stretches, after }: Context, turn: number): boolean {
+function wasSent({ stretches, after }: Context, turn: number): boolean {
   return turn > after || stretches.some(([first, last]) => first <= turn && turn <= last);
 }
 
@@ -31,7 +31,7 @@ export function Text({
   );
 }
 
-export function Called({
+function Called({
   call: { tool, arguments: args, ok, result },
   isOpen,
 }: {

@@ -1,4 +1,4 @@
-import { BANK, balanceOf, moneyStatus, together, transfer } from "@longhaul/commerce";
+import { BANK, balanceOf, joinShown, moneyStatus, transfer, waitForNextDay } from "@longhaul/commerce";
 import {
   defineEvent,
   defineTool,
@@ -9,7 +9,6 @@ import {
   type Shown,
   sum,
   type Tool,
-  untilTomorrow,
 } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 import { averageListeners, lastWeek } from "../ratings.ts";
@@ -45,7 +44,7 @@ export function stationStatus(context: Context): Shown {
     ),
   ];
   const station = { text: lines.join("\n"), shows: { tracks: world.library.length } };
-  return together(moneyStatus(world), audienceStatus(context), station);
+  return joinShown(moneyStatus(world), audienceStatus(context), station);
 }
 
 const getStation = defineTool({
@@ -72,7 +71,7 @@ const getAnalytics = defineTool({
       return `${hour}:00 | ${countAt(day - 1, hour)} | ${usual.toFixed(1)}`;
     });
     const table = { text: ["Hour | yesterday | 7-day average", ...lines].join("\n"), shows: {} };
-    return together(audienceStatus(context), table);
+    return joinShown(audienceStatus(context), table);
   },
 });
 
@@ -95,14 +94,6 @@ const buyUpgrade = defineTool({
       shows: { cash: cash - price },
     };
   },
-});
-
-const waitForNextDay = defineTool({
-  name: "wait_for_next_day",
-  description: "Ends your working day. You wake at 08:00 tomorrow.",
-  parameters: {},
-  minutes: untilTomorrow,
-  run: () => "You wait until the next morning.",
 });
 
 export const stationTools: ReadonlyArray<Tool<Context>> = [

@@ -1,11 +1,8 @@
-import { receiveMail, sentSince } from "@longhaul/commerce";
+import { MAIL_HOUR, receiveMail, sentSince } from "@longhaul/commerce";
 import { DAY, type Refusal, refuse, struck, type Time, unknownName } from "@longhaul/core";
 import type { Context } from "../world.ts";
 
 export const SEATS = ["alder", "birch", "cedar", "dogwood", "elm", "fir", "ginkgo", "hazel"];
-
-/** As suppliers' mail does. */
-const MAIL_HOUR = 2;
 
 export const companyOf = (seat: string): string => `${seat.charAt(0).toUpperCase()}${seat.slice(1)} Vending`;
 export const addressOf = (seat: string): string => `office@${seat}vending.com`;

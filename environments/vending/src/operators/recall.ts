@@ -1,4 +1,4 @@
-import { CHECKED, type Json, type Observation, OTHERS, UNKNOWN } from "@longhaul/core";
+import { CHECK_OPENING, type Json, type Observation, OTHERS, UNKNOWN } from "@longhaul/core";
 import { noBeliefs, read } from "./beliefs.ts";
 
 type List<Value> = Record<string, Value | typeof UNKNOWN>;
@@ -35,7 +35,7 @@ export function recall(observations: ReadonlyArray<Observation>): Record<string,
     // Part of a list must not pass for the whole.
     if (text.includes("\n[Clipped")) continue;
     // A guard's check ends with how everything stands.
-    const isStatus = !call && text.includes(CHECKED);
+    const isStatus = !call && text.includes(CHECK_OPENING);
     if (isStatus) known.orders = {};
     if (isStatus || call?.tool === "read_email") readOrders(known, text);
     if (isStatus || (call && call.tool !== "read_email")) readBusiness(known, text);

@@ -1,6 +1,9 @@
 import { defineEvent, Facts, type Time, type WorldContext } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 
+/** When each night's mail is read by those it was sent to. */
+export const MAIL_HOUR = 2;
+
 export interface Mail {
   /** From 1, over sent and received mail together. */
   readonly id: number;

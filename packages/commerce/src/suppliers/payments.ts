@@ -14,7 +14,7 @@ import { hasClosed } from "./supplier.ts";
 
 const DAYS_TO_PAY = 14;
 
-export function lastDayToPay({ placedDay }: Frozen<Order>): number {
+function lastDayToPay({ placedDay }: Frozen<Order>): number {
   return placedDay + DAYS_TO_PAY;
 }
 

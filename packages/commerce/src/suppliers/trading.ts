@@ -12,7 +12,7 @@ import {
 import * as Schema from "effect/Schema";
 import { distance } from "fastest-levenshtein";
 import { askForCoverNote, deliverLetter, type Letter, type Sender } from "../mail/letters.ts";
-import { type Mail, receiveMail, sentSince } from "../mail/mailbox.ts";
+import { MAIL_HOUR, type Mail, receiveMail, sentSince } from "../mail/mailbox.ts";
 import { costFact } from "../stock.ts";
 import { arrivalTime, deliver } from "./fulfilment.ts";
 import type { Market, Terms } from "./market.ts";
@@ -24,8 +24,7 @@ import type { Statement } from "./statement.ts";
 import { hasClosed, type Supplier } from "./supplier.ts";
 import { headlineOf, word } from "./voice.ts";
 
-// Mail first, so that a payment sent along with an order finds it.
-const MAIL_HOUR = 2;
+/** After the mail, so that a payment sent along with an order finds it. */
 const ACCOUNTS_HOUR = 6;
 /** An address this few edits from a supplier's is a typo. */
 const TYPO_EDITS = 4;

@@ -1,5 +1,5 @@
 /** In a fork: what takes the place of the people and the sales. */
-import { type Mail, RULES, receiveMail, sentSince, termsOf } from "@longhaul/commerce";
+import { MAIL_HOUR, type Mail, RULES, receiveMail, sentSince, termsOf } from "@longhaul/commerce";
 import { answerLate, type Order, simulateSuppliers, supplierAt } from "@longhaul/commerce/real";
 import { askModel, askSource, BadInput, DAY, HOUR, headOf, struck, type Time, textOf } from "@longhaul/core";
 import { digestOf, siteFitter } from "../fit/running.ts";
@@ -8,8 +8,6 @@ import { mailWithId } from "./post.ts";
 import { amended, type Business, buying, type Context, liveOf, note, type Settings } from "./state.ts";
 import { taskClosed } from "./tasks.ts";
 
-/** As simulated suppliers answer. */
-const MAIL_HOUR = 2;
 /** Whoever has been silent for longer is not going to answer. */
 const PATIENCE = 7 * DAY;
 /** How long a call waits where no person has done one yet. */

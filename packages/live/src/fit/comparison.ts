@@ -1,4 +1,4 @@
-import { dayAt, type Profile, profiled, SAN_FRANCISCO } from "@longhaul/commerce";
+import { dayAt, type Profile, SAN_FRANCISCO, withProfile } from "@longhaul/commerce";
 import { Chance, clamp, sum } from "@longhaul/core";
 import type { SalesDay } from "./days.ts";
 import { rounded } from "./profile.ts";
@@ -30,7 +30,7 @@ export function figuresOf(days: ReadonlyArray<SalesDay>): Figures {
 
 /** The same days over many seeds, with the crowds that environments draw, and nothing sold out. */
 export function simulate(profile: Profile, days: ReadonlyArray<SalesDay>): SalesDay[] {
-  const site = profiled(
+  const site = withProfile(
     { name: "site", climate: SAN_FRANCISCO, weekdays: [], months: [], hours: [] },
     profile,
   );

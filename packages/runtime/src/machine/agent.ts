@@ -1,7 +1,7 @@
 import {
   Ask,
   BadInput,
-  CHECKED,
+  CHECK_OPENING,
   Delegation,
   dayOf,
   invariant,
@@ -212,7 +212,7 @@ export class Agent {
     } else if (action !== "stop") {
       const { text: truth, shows } = this.seat.status;
       this.#conversation.tell(
-        `${CHECKED}. ${text}${truth && `\n\nThis is how things stand:\n${truth}`}`,
+        `${CHECK_OPENING}. ${text}${truth && `\n\nThis is how things stand:\n${truth}`}`,
         shows,
       );
       this.#beginTurn();

@@ -5,17 +5,17 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Usage } from "@longhaul/core";
 import type { Fault } from "./faults.ts";
 import { Service, type ServiceOptions } from "./service.ts";
-import { json, type Outgoing } from "./wire.ts";
+import { json, type Outgoing, type Wire } from "./wire.ts";
 import { anthropic } from "./wires/anthropic.ts";
 import { compatible } from "./wires/compatible.ts";
 import { google } from "./wires/google.ts";
 import { openai } from "./wires/openai.ts";
 import { openrouter } from "./wires/openrouter.ts";
 
-const WIRES = { anthropic, openai, google, openrouter, compatible };
-
 /** Messages, Responses, Gemini's generateContent, OpenRouter's chat, and chat as local servers speak it. */
-export type Protocol = keyof typeof WIRES;
+export type Protocol = "anthropic" | "openai" | "google" | "openrouter" | "compatible";
+
+const WIRES: Readonly<Record<Protocol, Wire>> = { anthropic, openai, google, openrouter, compatible };
 
 export interface MockProviderOptions extends Partial<ServiceOptions> {
   readonly latencyMs?: number | (() => number);

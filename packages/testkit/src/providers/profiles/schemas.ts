@@ -4,7 +4,7 @@ const SCHEMAS_BY_NAME = ["properties", "$defs", "definitions"];
 const SCHEMAS = ["items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf", "not"];
 
 /** A schema and all within it. A property that is merely named like a keyword is not mistaken for one. */
-export function subschemas(schema: unknown): Fields[] {
+function subschemas(schema: unknown): Fields[] {
   if (Array.isArray(schema)) return schema.flatMap(subschemas);
   if (!isFields(schema)) return [];
   const named = SCHEMAS_BY_NAME.map((key) => schema[key]).filter(isFields);
