@@ -4,7 +4,7 @@ import { join } from "node:path";
 /**
  * @typedef {object} Manifest
  * @property {string} name
- * @property {Record<string, string | { default: string }>} [exports]
+ * @property {Record<string, string | { default: string, types: string }>} [exports]
  * @property {string[]} [workspaces]
  * @property {Record<string, string>} [dependencies]
  * @property {Record<string, string>} [peerDependencies]

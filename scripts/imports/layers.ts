@@ -5,7 +5,7 @@ export interface Layer {
   readonly imports: ReadonlyArray<string>;
   /** Imports nothing that can do I/O. */
   readonly pure?: true;
-  /** Takes from the core only what an outside plugin can. */
+  /** Takes from other workspaces only what an outside plugin can. */
   readonly plugin?: true;
 }
 
@@ -43,8 +43,11 @@ export const PURE_MODULES: ReadonlySet<string> = new Set([
 /** Copied into `dist` rather than installed. It would bring users undici and engine warnings. */
 export const BUNDLED: ReadonlySet<string> = new Set(["@effect/platform-node"]);
 
-/** The file that says what outside plugins get from the core. */
-export const AUTHORING = "packages/longhaul/src/authoring.ts";
+/** By workspace, the file that says what outside plugins get from it. */
+export const OFFERS: Readonly<Record<string, string>> = {
+  [CORE]: "packages/longhaul/src/authoring.ts",
+  "packages/commerce": "packages/longhaul/src/commerce.ts",
+};
 
 /** The one relative import that may leave its workspace. */
 export const VERSION_IMPORT = { from: "packages/longhaul/src/version.ts", to: "package.json" };

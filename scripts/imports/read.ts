@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import ts from "typescript";
 
 /** Stands for a whole module, as in `import * as`, `export *` and `import()`. */
-export const EVERYTHING = "*";
+const EVERYTHING = "*";
 
 export interface Import {
   readonly specifier: string;

@@ -3,23 +3,14 @@ import { isBuiltin } from "node:module";
 import { join, posix } from "node:path";
 import ts from "typescript";
 import { listWorkspaces, type Manifest, readManifest, type Workspace } from "../workspaces.js";
-import {
-  AUTHORING,
-  BUNDLED,
-  CORE,
-  covers,
-  LAYERS,
-  type Layer,
-  PURE_MODULES,
-  VERSION_IMPORT,
-} from "./layers.ts";
+import { BUNDLED, CORE, covers, LAYERS, type Layer, OFFERS, PURE_MODULES, VERSION_IMPORT } from "./layers.ts";
 import { type Import, importsOf } from "./read.ts";
 
 interface Repository {
   readonly dependencies: ReadonlyArray<string>;
   readonly workspaces: ReadonlyMap<string, Workspace>;
-  /** The names that outside plugins get from the core. */
-  readonly offered: ReadonlySet<string>;
+  /** The names that outside plugins get from each workspace, by its folder. */
+  readonly offered: ReadonlyMap<string, ReadonlyArray<string>>;
 }
 
 interface Use extends Import {
@@ -34,7 +25,12 @@ export function findViolations(root: string): string[] {
   const repository: Repository = {
     dependencies: Object.keys(readManifest(root).dependencies ?? {}),
     workspaces: new Map(workspaces.map((workspace) => [workspace.name, workspace])),
-    offered: new Set(importsOf(join(root, AUTHORING)).flatMap(({ names }) => names)),
+    offered: new Map(
+      Object.entries(OFFERS).map(([folder, file]) => [
+        folder,
+        importsOf(join(root, file)).flatMap(({ names }) => names),
+      ]),
+    ),
   };
 
   const violations: string[] = [];
@@ -84,9 +80,9 @@ function faultInWorkspace(use: Use, target: Workspace, { offered }: Repository):
   if (!workspace.dependencies?.[target.name]) {
     return `${target.name} is missing from ${workspace.folder}/package.json`;
   }
-  const hidden = layer.plugin && target.folder === CORE ? names.filter((name) => !offered.has(name)) : [];
+  const hidden = layer.plugin ? names.filter((name) => !offered.get(target.folder)?.includes(name)) : [];
   return hidden.length > 0
-    ? `outside plugins cannot import ${hidden.join(", ")} (see ${AUTHORING})`
+    ? `outside plugins cannot import ${hidden.join(", ")} (see ${OFFERS[target.folder]})`
     : undefined;
 }
 

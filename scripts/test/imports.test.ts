@@ -33,6 +33,7 @@ function repositoryWith(files: Record<string, string | object>): string {
     ),
     "packages/core/src/index.ts": 'import * as Schema from "effect/Schema";',
     "packages/longhaul/src/authoring.ts": 'export { defineTool, type Tool } from "@longhaul/core";',
+    "packages/longhaul/src/commerce.ts": 'export { ledger } from "@longhaul/commerce";',
     ...files,
   };
   for (const [path, content] of Object.entries(all)) {
@@ -72,6 +73,7 @@ describe("the import rules", () => {
     ["packages/core", 'import "node:fs";', "does no I/O"],
     ["packages/core", 'import "effect/FileSystem";', "does no I/O"],
     ["agents/guards", 'import { secret as defineTool } from "@longhaul/core";', "cannot import secret"],
+    ["environments/cafe", 'import { secret } from "@longhaul/commerce";', "cannot import secret"],
     ["environments/cafe", 'import * as core from "@longhaul/core";', "cannot import *"],
     ["packages/runtime", 'import "vitest";', "vitest is neither a dependency"],
     ["packages/runtime", 'import "longhaul";', "longhaul is neither a dependency"],

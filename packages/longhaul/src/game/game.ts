@@ -58,6 +58,7 @@ export class Game implements Told {
   #seen = 0;
   #queue: Promise<unknown> = Promise.resolve();
 
+  /** @internal */
   static async of(id: string, seat: string, host: Host): Promise<Game> {
     const game = new Game(id, seat, host);
     game.#standing = await game.#session.continue((open) => {
