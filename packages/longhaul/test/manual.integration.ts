@@ -10,7 +10,7 @@ import { PROTOCOLS } from "../../models/test/support.ts";
 import { anchorsOf, linksOf, PAGES, proseOf, type Step, stepsOf } from "./pages.ts";
 import { freePort, pathOf } from "./servers.ts";
 import { calling, saying } from "./support.ts";
-import { Terminal } from "./terminal.ts";
+import { QUICK_START, Terminal } from "./terminal.ts";
 
 /** Each pattern is tried on "PAGE LANGUAGE TEXT". */
 const NOT_RUN: Array<[RegExp, reason: string]> = [
@@ -24,10 +24,11 @@ const NOT_RUN: Array<[RegExp, reason: string]> = [
   [/^docs\/(plugins|probes).md ts (run|probes):/, "One member of a definition, which cannot run alone"],
 ];
 
-/** Appended to the commands that match. An incident has no seeds, and its command gives few trials. */
+/** Appended to the commands that match, to keep them short. An incident has trials in place of seeds. */
 const FLAGS: Array<[RegExp, flags: string]> = [
-  [/^longhaul study (?!.*trials=)/, "--set seeds=2 --set settings.days=5"],
-  [/^longhaul study /, "--jobs 1"],
+  [/^longhaul study (?!.*trials=)/, "--jobs 1 --set seeds=1 --set settings.days=10"],
+  [/^longhaul study .*trials=/, "--jobs 1 --set trials=1"],
+  [/^longhaul check environment/, "--days 5 --seeds 1"],
   [/^longhaul view/, "--port 0"],
 ];
 
@@ -109,7 +110,7 @@ async function expectToRun(steps: Step[]): Promise<void> {
     sh: enter,
     js(text) {
       save("program.mjs", text);
-      return terminal.run("node program.mjs");
+      return terminal.run(`node ${QUICK_START} program.mjs`);
     },
     sql(text) {
       save("query.sql", text);
@@ -120,7 +121,7 @@ async function expectToRun(steps: Step[]): Promise<void> {
       const { environment = "vending", ...config } = { model: "scripted", ...parse(text) };
       const sets = Object.entries(config).map(([key, value]) => quoted(`${key}=${JSON.stringify(value)}`));
       return terminal.run(
-        `longhaul run ${environment} --id config --set ${[...sets, "settings.days=1"].join(" --set ")}`,
+        `longhaul run ${environment} --id config --set ${[...sets, "limits.turns=1"].join(" --set ")}`,
       );
     },
     // An MCP client's configuration.

@@ -9,8 +9,10 @@ import { tempFolder } from "./support.ts";
 /** What a reader has in the clone's folder. Only links, so that all that a page writes is its own. */
 const LINKS = { docs: "docs", packages: "packages", "node_modules/longhaul": "." };
 
-/** These commands are too short to repay V8's optimising compiler, which would add half to their cost. */
-const LONGHAUL = `#!/bin/sh\nexec "${process.execPath}" --max-opt=1 "${pathOf("bin/longhaul.js")}" "$@"\n`;
+/** These commands are too short to repay V8's optimising compiler. */
+export const QUICK_START = "--max-opt=1";
+
+const LONGHAUL = `#!/bin/sh\nexec "${process.execPath}" ${QUICK_START} "${pathOf("bin/longhaul.js")}" "$@"\n`;
 
 /** A shell in a new folder, with the built `longhaul` on its PATH, for the current test. */
 export class Terminal {
