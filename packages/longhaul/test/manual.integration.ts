@@ -6,7 +6,6 @@ import { startMockProvider } from "longhaul/testkit";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { parse } from "yaml";
 import { startServers } from "../../live/test/mail-servers.ts";
-import { PROTOCOLS } from "../../models/test/support.ts";
 import { anchorsOf, linksOf, PAGES, proseOf, type Step, stepsOf } from "./pages.ts";
 import { freePort, pathOf } from "./servers.ts";
 import { calling, saying } from "./support.ts";
@@ -67,7 +66,7 @@ async function startServices(steps: Step[]): Promise<string[]> {
   const mentions = (word: string): boolean => steps.some(({ text }) => text.includes(word));
   const variables: string[] = [];
   onTestFinished(() => void vi.unstubAllEnvs());
-  for (const protocol of PROTOCOLS) {
+  for (const protocol of ["anthropic", "openai", "google", "openrouter", "compatible"] as const) {
     const mock = await startMockProvider(protocol, { model: waiter });
     onTestFinished(() => mock.close());
     for (const [name, value] of Object.entries(mock.env)) vi.stubEnv(name, value);
