@@ -1,6 +1,7 @@
 import { truncateSync } from "node:fs";
 import { calibrate } from "longhaul";
 import { expect, test } from "vitest";
+import { readZip } from "../../longhaul/test/zip.ts";
 import { openSales } from "../src/index.ts";
 import { fitted, saved, workbook } from "./support.ts";
 import { zipOf } from "./transcripts-support.ts";
@@ -119,6 +120,14 @@ test.each([
   ['<c r="XFD1048576" s="1"/>', /workbook.xml.rels" file not found/],
 ])("a sheet with %s is measured before it is read", async (xml, message) => {
   await expect(fitted(zipOf([["xl/sheet1.xml", `<sheetData>${xml}</sheetData>`]]))).rejects.toThrow(message);
+});
+
+test("a workbook's chart sheet is passed over", async () => {
+  const members = await readZip(saved(workbook({ Chart: [], Sales: SHEET })));
+  const withChart = zipOf(
+    [...members].map(([name, xml]) => [name, String(xml).replace('/worksheet"', '/chartsheet"')]),
+  );
+  expect((await fitted(withChart)).layout.format).toBe('XLSX, sheet "Sales"');
 });
 
 test("skipped rows are counted, with their lines", async () => {

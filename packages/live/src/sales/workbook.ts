@@ -22,7 +22,9 @@ export async function openWorkbook(path: string, size: number, options: ReadingO
   const { default: readSheets } = await import("read-excel-file/universal");
   const sheets = await readSheets(new Uint8Array(zip).buffer).catch(damaged);
 
-  const tables = sheets.map(({ sheet, data }) => {
+  // Whatever its types say, the reader gives a chart sheet no data.
+  const grids = sheets.filter(({ data }) => Array.isArray(data));
+  const tables = grids.map(({ sheet, data }) => {
     const rows = data.map((cells, index) => ({ line: index + 1, cells: cells.map(cellOf) }));
     const header = likeliestHeader(rows.slice(0, HEAD_ROWS), options.columns);
     return { sheet, format: `XLSX, sheet ${quote(sheet)}`, header, rows: () => rows };
