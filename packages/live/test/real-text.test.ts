@@ -71,6 +71,21 @@ it.each([
   expect((await read(`Content-Type: multipart/${sort}; boundary=b`, parts)).body).toMatch(/^Pay €12\./);
 });
 
+it("reads a plain part and the HTML that follows it", async () => {
+  const parts = "--b\r\n\r\nOne.\r\n--b\r\nContent-Type: text/html\r\n\r\n<p>Two.</p>\r\n--b--";
+  expect((await read("Content-Type: multipart/mixed; boundary=b", parts)).body).toMatch(/One\.\s+Two\./);
+});
+
+it.each([
+  ["<blockquote>", 50, /Hello/],
+  ["<blockquote>", 51, /could not be read/],
+  ["<ul><li>", 51, /could not be read/],
+  ["<ul><li>Tea</ul>", 51, /Hello/],
+  ["<div>", 100_000, /could not be read/],
+])("reads HTML after %s %i times as %s", async (tags, times, body) =>
+  expect((await read("Content-Type: text/html", `${tags.repeat(times)}Hello`)).body).toMatch(body),
+);
+
 it("clips a long mail, and says so", async () => {
   const { body } = await read("Subject: Long", "word ".repeat(50_000));
   expect(body).toHaveLength(20_048);

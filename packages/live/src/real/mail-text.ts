@@ -8,6 +8,9 @@ import type { RawMail } from "./inbox.ts";
 /** As for mail that the agent sends. */
 const LONGEST = { body: 20_000, subject: 300, name: 100 };
 const ATTACHMENTS_LISTED = 10;
+/** Of quotes and lists. Each level indents every line inside it anew. */
+const MOST_LEVELS = 50;
+const UNREADABLE = "[This email could not be read.]";
 const NOBODY = "unknown@unknown.invalid";
 
 const oneLine = (text: string, most: number): string =>
@@ -15,15 +18,15 @@ const oneLine = (text: string, most: number): string =>
 
 export async function readMail({ source, isCut }: RawMail): Promise<Omit<Incoming, "prices">> {
   const key = createHash("sha256").update(source).digest("hex").slice(0, 24);
-  const mail = await parse(source);
+  const mail = await parse(source, { skipHtmlToText: true });
   if (!mail) {
-    const body = "[This email could not be read.]";
+    const body = UNREADABLE;
     return { key, messageId: null, name: NOBODY, address: NOBODY, subject: "", body, isAutomatic: true };
   }
   const [sender] = mail.from?.value ?? [];
   const address = oneLine(sender?.address ?? "", 254).toLowerCase() || NOBODY;
   const isAutomatic = wasAutomatic(mail, address);
-  const text = (await textIn(mail))
+  const text = (await textIn(source, mail))
     .replace(/\r\n?/g, "\n")
     .replace(/[^\P{Cc}\n\t]/gu, "")
     .trim();
@@ -49,14 +52,30 @@ export async function readMail({ source, isCut }: RawMail): Promise<Omit<Incomin
   };
 }
 
-function parse(source: Buffer | string): Promise<ParsedMail | undefined> {
-  return simpleParser(source, { skipTextToHtml: true, skipImageLinks: true }).catch(() => undefined);
+function parse(source: Buffer | string, options = {}): Promise<ParsedMail | undefined> {
+  return simpleParser(source, { ...options, skipTextToHtml: true, skipImageLinks: true }).catch(
+    () => undefined,
+  );
 }
 
-/** The parser converts HTML that is the whole mail, but not HTML beside an attachment or an empty plain part. */
-async function textIn({ text = "", html }: ParsedMail): Promise<string> {
-  if (text.trim() !== "" || !html) return text;
-  return (await parse(`Content-Type: text/html; charset=utf-8\r\n\r\n${html}`))?.text ?? "";
+/** `mail` was parsed without converting its HTML, which has to be measured first. */
+async function textIn(source: Buffer, { text = "", html }: ParsedMail): Promise<string> {
+  if (!html) return text;
+  if (isTooDeep(html)) return text.trim() || UNREADABLE;
+  const whole = await parse(source);
+  if (whole?.text?.trim()) return whole.text;
+  // The parser converts HTML that is the whole mail, but not HTML beside an attachment or an empty plain part.
+  const alone = await parse(`Content-Type: text/html; charset=utf-8\r\n\r\n${html}`);
+  return !alone || alone.textConversionError ? UNREADABLE : (alone.text ?? "");
+}
+
+function isTooDeep(html: string): boolean {
+  let depth = 0;
+  for (const [, closing] of html.matchAll(/<(\/?)(?:blockquote|ul|ol)\b/gi)) {
+    depth = closing ? Math.max(0, depth - 1) : depth + 1;
+    if (depth > MOST_LEVELS) return true;
+  }
+  return false;
 }
 
 /** RFC 3834's header, and those that older responders use. */
