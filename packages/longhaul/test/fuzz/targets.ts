@@ -5,9 +5,9 @@ import { gzipSync } from "node:zlib";
 import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
 import * as longhaul from "longhaul";
-import { Act, defineMailReader, type Reading } from "longhaul/commerce";
 import { assert } from "vitest";
 import { CATALOGUE, casesIn } from "../../../commerce/fit/corpus.ts";
+import { Act, createRuleReader } from "../../../commerce/src/reader/index.ts";
 import { readMail } from "../../../live/src/real/mail-text.ts";
 import { LOG, sampleOf, zipOf } from "../../../live/test/transcripts-support.ts";
 import { encodeLine } from "../../../runtime/src/index.ts";
@@ -27,10 +27,10 @@ const fromFile =
     return read(join(folder, "input"), { runs: join(folder, "runs"), warn: checkClear });
   };
 
-const reader = defineMailReader(CATALOGUE);
+const reader = createRuleReader(CATALOGUE);
 const supplierMail: Read = (input) => {
   const [subject = "", ...body] = input.toString().split("\n");
-  const { acts } = reader.fetch({ subject, body: body.join("\n").slice(0, 20_000) }) as Reading;
+  const acts = reader({ subject, body: body.join("\n").slice(0, 20_000) });
   assert.isEmpty(acts.filter((act) => !Schema.is(Act)(act)));
 };
 
