@@ -12,7 +12,7 @@ import { findOrBuild } from "../src/store/snapshot.ts";
 const [RUNS, TURNS, REPEATS] = [1000, 2e6, 5];
 const STUDY = {
   name: "windows",
-  base: { environment: "vending", model: "scripted/slips", settings: { days: 730 } },
+  base: { environment: "vending", model: "scripted/slips", settings: { days: 460 } },
   factors: { "memory.tokens": [8000, 30_000] },
   seeds: 2,
   probes: { every: "30d" },
