@@ -4,12 +4,15 @@ import {
   type Header,
   type Host,
   journalPath,
+  type RunConfig,
   type RunSummary,
   readHeader,
+  restoreSetup,
   runFolder,
   summarize,
 } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
+import * as Result from "effect/Result";
 import { type Job, jobsOf, type Plan } from "./plan.ts";
 
 /**
@@ -28,7 +31,7 @@ export async function earlierRuns(
     try {
       const header = await readHeader(folder);
       checkSameStart(job, header);
-      checkSameArm(job, header);
+      checkSameArm(job, asOfToday(header.config, host));
       if (!allowChangedPlugins) checkSamePlugins(job, header, host);
       summaries.set(job.id, await summarize(folder));
     } catch (cause) {
@@ -47,7 +50,15 @@ function checkSameStart({ id, parent }: Job, { parent: before }: Header): void {
   });
 }
 
-function checkSameArm({ id, input, study }: Job, { config }: Header): void {
+/** With the default of each setting and option that has been added since, as a resume would play it. */
+function asOfToday(config: RunConfig, { registry }: Host): RunConfig {
+  return Result.getOrElse(
+    Result.try(() => restoreSetup(config, registry).config),
+    () => config,
+  );
+}
+
+function checkSameArm({ id, input, study }: Job, config: RunConfig): void {
   const [before, now] = [config, input] as ReadonlyArray<object> as ReadonlyArray<Record<string, unknown>>;
   const key = Object.keys({ ...before, ...now }).find(
     (each) => !isDeepStrictEqual(before?.[each], now?.[each]),

@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import { forecastStudy, type ModelRequest, type Study, sql, study } from "longhaul";
+import { forecastStudy, integer, type ModelRequest, type Study, setting, sql, study } from "longhaul";
 import { describe, expect, it } from "vitest";
 import { stall, stallWith } from "../../longhaul/test/stall.ts";
 import { calling, player, tempFolder } from "../../longhaul/test/support.ts";
@@ -80,6 +80,19 @@ describe("a study", () => {
     await study(PAIR, options);
     await expect(study(PAIR, { ...options, changes: { "memory.tokens": 800 } })).rejects.toThrow(
       /"memory" has changed.*memory.tokens was \d+, and is now 800.*new name/,
+    );
+  });
+
+  it("goes on after its environment has gained a setting, unless an arm sets it", async () => {
+    const { options } = setUp();
+    await study(PAIR, options);
+    const settings = { ...stall.settings, awnings: setting(integer(0, 9), 1, "New in this release.") };
+    const { model, options: later } = setUp(undefined, { ...stall, settings });
+    const upgraded = { ...later, runs: options.runs };
+    const { status } = await study({ ...PAIR, seeds: 4 }, upgraded);
+    expect([status, model.requests.length]).toEqual(["finished", 2 * 3]);
+    await expect(study(PAIR, { ...upgraded, changes: { "settings.awnings": 2 } })).rejects.toThrow(
+      '"settings" has changed',
     );
   });
 
