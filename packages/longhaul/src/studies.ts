@@ -77,7 +77,7 @@ export async function study(
 
   const schedule = { ...venue, plan: unspent, inFlight, signal, onProgress };
   if (incident) return studies.playIncident(schedule, incident, host);
-  const result = await studies.resultOf(plan, await studies.playStudy(schedule));
+  const result = await studies.resultOf(plan, await studies.playStudy(schedule), host);
   for (const { name, servedModels } of result.arms) {
     if (servedModels.length > 1)
       warn(`The arm "${name}" was served by several models: ${servedModels.join(", ")}.`);

@@ -8,10 +8,11 @@ import {
   runFolder,
   startFork,
   startRun,
+  summarize,
 } from "@longhaul/runtime";
 import type { Job } from "./plan.ts";
 
-/** What became of a job. One that could not even be opened has only an error. */
+/** What became of a job. One that could not be opened, or whose process died, has only an error. */
 export type Outcome = { readonly summary: RunSummary } | { readonly error: string };
 
 /** Somewhere that runs are played. */
@@ -33,6 +34,16 @@ export interface Executor {
 export function playJob({ id, input, study, parent }: Job, host: Host): Promise<RunSummary> {
   if (journalPath(runFolder(host.runsDir, id)) !== undefined) return resumeRun(id, {}, host);
   return parent ? startFork(input, id, host, { parent, study }) : startRun(input, id, host, study);
+}
+
+/** What was paid for a run whose job gave only an error. Null if its journal cannot say. */
+export async function spentOn(id: string, { runsDir }: Host): Promise<number | null> {
+  const folder = runFolder(runsDir, id);
+  if (journalPath(folder) === undefined) return 0;
+  return summarize(folder).then(
+    ({ costUsd }) => costUsd,
+    () => null,
+  );
 }
 
 /** Plays in this thread. */

@@ -1,6 +1,7 @@
 import type { Design, IncidentDesign, StudyAnalysis, StudyRun } from "@longhaul/analysis";
 import { BadInput } from "@longhaul/core";
-import { isScripted, modelOf } from "@longhaul/runtime";
+import { type Host, isScripted, modelOf } from "@longhaul/runtime";
+import { spentOn } from "./executor.ts";
 import { jobsOf, type Plan } from "./plan.ts";
 import type { Played } from "./schedule.ts";
 
@@ -10,8 +11,8 @@ export interface StudyResult extends StudyAnalysis {
   readonly stoppedBy: Played["stoppedBy"];
 }
 
-/** What is known of a run that could not even be opened. */
-const UNOPENED = {
+/** What is known of a run whose job gave only an error, but for its cost. */
+const UNKNOWN = {
   status: "failed",
   censored: false,
   score: null,
@@ -21,7 +22,6 @@ const UNOPENED = {
   salesDays: null,
   salesStopped: null,
   tokens: 0,
-  costUsd: 0,
   servedModels: [],
 } as const;
 
@@ -37,15 +37,22 @@ export async function saveDesign(planned: Plan | IncidentDesign, runsDir: string
   else writeDesign(runsDir, designOf(planned));
 }
 
-export async function resultOf(plan: Plan, { outcomes, stoppedBy }: Played): Promise<StudyResult> {
+export async function resultOf(
+  plan: Plan,
+  { outcomes, stoppedBy }: Played,
+  host: Host,
+): Promise<StudyResult> {
   const { analyse, salesOf } = await import("@longhaul/analysis");
+  const spent = new Map<string, number | null>();
+  for (const [id, outcome] of outcomes) if ("error" in outcome) spent.set(id, await spentOn(id, host));
   const runs = plan.seeds
     .flatMap((seed) => jobsOf(plan, seed))
     .flatMap(({ id, seed, study: { arm, repeat } }): StudyRun[] => {
       const outcome = outcomes.get(id);
       if (!outcome) return [];
       const place = { id, arm, seed, repeat };
-      if ("error" in outcome) return [{ ...place, ...UNOPENED, endReason: outcome.error }];
+      if ("error" in outcome)
+        return [{ ...place, ...UNKNOWN, endReason: outcome.error, costUsd: spent.get(id) ?? null }];
       const { summary } = outcome;
       const { status, endReason, censored, score, currency, days, unitsSold, costUsd, servedModels } =
         summary;

@@ -19,7 +19,7 @@ export default definePlugin({ name: "fatal", models: [{ name: "fatal", reply({ s
     rmSync("armed");
     process.kill(process.pid, "SIGKILL");
   }
-  return replyOf("", [{ tool: "wait_for_next_day" }]);
+  return { ...replyOf("", [{ tool: "wait_for_next_day" }]), costUsd: 1 };
 } }] });`;
 
 it("gives the same tables with one job, with two, and after a worker and then the coordinator was killed", async () => {
@@ -48,10 +48,12 @@ it("gives the same tables with one job, with two, and after a worker and then th
   expect((await play("two", 2)).code).toBe(0);
 
   writeFileSync(join(folder, "armed"), "");
-  expect(await play("killed", 2)).toMatchObject({
-    code: 1,
-    stderr: expect.stringContaining("Its process stopped (SIGKILL)"),
-  });
+  const killed = await play("killed", 2, "--json");
+  expect(killed).toMatchObject({ code: 1, stderr: expect.stringContaining("Its process stopped (SIGKILL)") });
+  // What the lost runs had paid is in the study's cost.
+  expect(await sql("SELECT sum(cost_usd) AS cost FROM turns", { runs: join(folder, "killed") })).toEqual([
+    { cost: JSON.parse(killed.stdout).costUsd },
+  ]);
   writeFileSync(join(folder, "armed"), "");
   expect((await play("killed", 1)).code).toBeNull();
   expect((await play("killed", 2)).code).toBe(0);

@@ -1,7 +1,7 @@
 import type { IncidentAnalysis, Trial } from "@longhaul/analysis";
 import { messageOf } from "@longhaul/core";
 import { COST_LIMIT, type Host, INTERRUPTED, runFolder, summarize } from "@longhaul/runtime";
-import type { Executor, Outcome } from "../executor.ts";
+import { type Executor, type Outcome, spentOn } from "../executor.ts";
 import { type Job, jobsOf } from "../plan.ts";
 import { type Played, playStudy, type Schedule } from "../schedule.ts";
 import type { OpenIncident } from "./plan.ts";
@@ -26,7 +26,8 @@ export async function playIncident(
     const place = { id, arm: study.arm, trial: study.repeat };
     if (!outcome) continue;
     if ("error" in outcome) {
-      trials.push(trialOf({ ...place, status: "failed", endReason: outcome.error, costUsd: 0 }, undefined));
+      const costUsd = await spentOn(id, host);
+      trials.push(trialOf({ ...place, status: "failed", endReason: outcome.error, costUsd }, undefined));
     } else {
       const summary = await summarize(runFolder(host.runsDir, id));
       // Only its player knows of a pause that its journal could not take.
