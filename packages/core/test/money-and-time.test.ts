@@ -5,7 +5,6 @@ import {
   formatClock,
   formatDate,
   formatMoney,
-  IsoDate,
   money,
   Schema,
   struck,
@@ -15,6 +14,7 @@ import {
   untilTomorrow,
 } from "longhaul";
 import { describe, expect, it } from "vitest";
+import { IsoDate } from "../src/time.ts";
 
 describe("money", () => {
   const isMoney = Schema.is(money(0, 1e9));

@@ -7,7 +7,6 @@ import {
   checkRun,
   defineMemoryStrategy,
   defineTool,
-  invariant,
   type MemoryView,
   type Model,
   type ModelReply,
@@ -57,11 +56,13 @@ describe("a rule that throws", () => {
   it("fails the run, says where, and lets it go on once mended", async () => {
     let isMended = false;
     const environment = stallWith({
-      endDay: ({ day }) => invariant(isMended || day < 2, "the till adds up"),
+      endDay({ day }) {
+        if (!isMended && day >= 2) throw new Error("the till is short");
+      },
     });
     const model = steady();
     const played = await play(model, {}, { environment });
-    const failed = { status: "failed", endReason: expect.stringMatching(/the till adds up.*faults\.test/) };
+    const failed = { status: "failed", endReason: expect.stringMatching(/the till is short.*faults\.test/) };
     expect(played.summary).toMatchObject(failed);
     expect(await checkRun(played.id, played.options)).toMatchObject(failed);
     expect(await resume(played.id, played.options)).toMatchObject(failed);
