@@ -50,11 +50,16 @@ export default async function (folder: string): Promise<Figure[]> {
   ]);
 
   writeFileSync(join(folder, "bodies"), ours.bodies.join("\n"));
-  const bare = await against(folder, process.execPath, (url) => [
-    `${HERE}/bare-loop.js`,
-    join(folder, "bodies"),
-    url,
-  ]);
+  const bare = new Map<string, Instant>();
+  for (const transport of ["fetch", "node:http"]) {
+    const argsFor = (url: string): string[] => [
+      `${HERE}/bare-loop.js`,
+      join(folder, "bodies"),
+      url,
+      transport,
+    ];
+    bare.set(transport, await against(folder, process.execPath, argsFor));
+  }
 
   copyFileSync(
     "node_modules/gpt-tokenizer/data/o200k_base.tiktoken",
@@ -82,13 +87,13 @@ export default async function (folder: string): Promise<Figure[]> {
       reference: `${ms(ours)} and ${ms(theirs)}`,
       target: { atLeast: 5 },
     },
-    {
-      name: "The same turn, over a bare loop's",
-      measured: ours.msPerTurn() / bare.msPerTurn(),
+    ...[...bare].map(([transport, loop]) => ({
+      name: `The same turn, over that of a bare loop on ${transport}`,
+      measured: ours.msPerTurn() / loop.msPerTurn(),
       unit: "×",
-      reference: `${ms(ours)} and ${ms(bare)}`,
+      reference: `${ms(ours)} and ${ms(loop)}`,
       target: { under: 2 },
-    },
+    })),
     {
       name: "Its finished journal, for each turn",
       measured: bytes(join(folder, "a/journal.jsonl.gz")),
