@@ -13,7 +13,7 @@ export const MOST_MB = {
 const CHUNK_BYTES = 1 << 16;
 
 /** Throws `BadInput`, without the path, past the limit. That holds for a pipe too, which has no size. */
-export function readWhole(path: string, mostMb: number): Buffer {
+export function readWhole(path: string, mostMb: number): Uint8Array {
   const descriptor = openSync(path, "r");
   try {
     const { size } = fstatSync(descriptor);

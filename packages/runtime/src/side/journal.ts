@@ -23,10 +23,10 @@ function pathOf(folder: RunFolder, { name }: SideJournal<unknown>): string {
 }
 
 /** A last line without its newline was torn by a crash, or is being written. */
-function wholeLinesOf(path: string): Buffer {
+function wholeLinesOf(path: string): Uint8Array {
   try {
-    const bytes = existsSync(path) ? readWhole(path, MOST_MB.records) : Buffer.alloc(0);
-    return bytes.subarray(0, bytes.lastIndexOf("\n") + 1);
+    const bytes = existsSync(path) ? readWhole(path, MOST_MB.records) : new Uint8Array();
+    return bytes.subarray(0, bytes.lastIndexOf("\n".charCodeAt(0)) + 1);
   } catch (cause) {
     throw new JournalError({ message: `Cannot read ${path}. ${messageOf(cause)}` });
   }
@@ -36,7 +36,7 @@ function wholeLinesOf(path: string): Buffer {
 export function readSideJournal<Entry>(folder: RunFolder, journal: SideJournal<Entry>): Entry[] {
   const path = pathOf(folder, journal);
   const decodeEntry = Schema.decodeUnknownSync(journal.entry);
-  const lines = wholeLinesOf(path).toString().split("\n");
+  const lines = new TextDecoder().decode(wholeLinesOf(path)).split("\n");
   return lines.flatMap((text, index) => {
     try {
       if (text.trim() === "") return [];
