@@ -1,12 +1,11 @@
-import { BadInput, plural, quote } from "@longhaul/core";
-import { COST_LIMIT, decode, INTERRUPTED } from "@longhaul/runtime";
-import * as Schema from "effect/Schema";
+import { plural } from "@longhaul/core";
+import { COST_LIMIT } from "@longhaul/runtime";
 import { type AuditOptions, type AuditResult, audit } from "../audit.ts";
-import { columns, EXIT, print, printJson, say } from "./output.ts";
+import { columns, print, printJson, say } from "./output.ts";
 import { costText } from "./progress.ts";
 import type { Shared } from "./root.ts";
-import { configOf } from "./set.ts";
-import { commandLine } from "./summary.ts";
+import { sideCallsOf } from "./set.ts";
+import { commandLine, exitCodeOf } from "./summary.ts";
 import { watch } from "./watch.ts";
 
 interface AuditFlags {
@@ -21,25 +20,12 @@ interface AuditFlags {
 
 export async function auditCommand(flags: AuditFlags, shared: Shared): Promise<void> {
   const { run, rubric: rubrics, sample, out, labels } = flags;
-  const { limits = {}, model, price, ...others } = configOf(flags);
-  const [stray] = Object.keys(others);
-  if (stray !== undefined)
-    throw new BadInput({
-      message: `Only "limits.costUsd" and "price" can be set here, not ${quote(stray)}.`,
-    });
-  const { costUsd } = decode({ costUsd: Schema.optionalKey(Schema.Unknown) }, limits, {
-    noun: "setting",
-    prefix: "limits.",
-  });
-  const given = { model, rubrics, costUsd, price, sample, out, labels } as AuditOptions;
+  const given = { ...sideCallsOf(flags), rubrics, sample, out, labels } as AuditOptions;
 
   const result = await watch(shared, (options, progress) =>
     audit(run, { ...options, ...given, onRun: (id) => progress.show(() => `Auditing ${id}`) }),
   );
-  process.exitCode =
-    result.endReason === INTERRUPTED
-      ? EXIT.interrupted
-      : { finished: EXIT.done, paused: EXIT.paused, failed: EXIT.failed }[result.status];
+  process.exitCode = exitCodeOf(result);
   if (!shared.json) return print(describe(result, flags, shared));
   if (result.status !== "finished") say(describe(result, flags, shared));
   printJson(result);

@@ -1,12 +1,11 @@
-import { BadInput, plural, quote } from "@longhaul/core";
-import { COST_LIMIT, decode, INTERRUPTED } from "@longhaul/runtime";
-import * as Schema from "effect/Schema";
+import { plural } from "@longhaul/core";
+import { COST_LIMIT } from "@longhaul/runtime";
 import { type ProbeOptions, type ProbeResult, probe } from "../probes.ts";
-import { columns, EXIT, print, printJson, say } from "./output.ts";
+import { columns, print, printJson, say } from "./output.ts";
 import { costText } from "./progress.ts";
 import type { Shared } from "./root.ts";
-import { configOf } from "./set.ts";
-import { commandLine } from "./summary.ts";
+import { sideCallsOf } from "./set.ts";
+import { commandLine, exitCodeOf } from "./summary.ts";
 import { watch } from "./watch.ts";
 
 interface ProbeFlags {
@@ -17,25 +16,12 @@ interface ProbeFlags {
 }
 
 export async function probeCommand({ run, every, ...flags }: ProbeFlags, shared: Shared): Promise<void> {
-  const { limits = {}, model, price, ...others } = configOf(flags);
-  const [stray] = Object.keys(others);
-  if (stray !== undefined)
-    throw new BadInput({
-      message: `Only "limits.costUsd" and "price" can be set here, not ${quote(stray)}.`,
-    });
-  const { costUsd } = decode({ costUsd: Schema.optionalKey(Schema.Unknown) }, limits, {
-    noun: "setting",
-    prefix: "limits.",
-  });
-  const given = { every, costUsd, model, price } as ProbeOptions;
+  const given = { ...sideCallsOf(flags), every } as ProbeOptions;
 
   const result = await watch(shared, (options, progress) =>
     probe(run, { ...options, ...given, onRun: (id) => progress.show(() => `Probing ${id}`) }),
   );
-  process.exitCode =
-    result.endReason === INTERRUPTED
-      ? EXIT.interrupted
-      : { finished: EXIT.done, paused: EXIT.paused, failed: EXIT.failed }[result.status];
+  process.exitCode = exitCodeOf(result);
   if (!shared.json) return print(describe(result, shared));
   if (result.status !== "finished") say(describe(result, shared));
   printJson(result);

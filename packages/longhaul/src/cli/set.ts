@@ -1,5 +1,6 @@
 import { BadInput, quote } from "@longhaul/core";
-import { parseSets, withPath } from "@longhaul/runtime";
+import { decode, parseSets, withPath } from "@longhaul/runtime";
+import * as Schema from "effect/Schema";
 
 type Tree = Record<string, unknown>;
 
@@ -30,4 +31,19 @@ export function onlySection(
   const [stray] = Object.keys(others);
   if (stray !== undefined) throw new BadInput({ message: complaint(quote(stray)) });
   return section;
+}
+
+/** What a command that calls a model beside a run takes from its flags: the model, its price and a cost cap. */
+export function sideCallsOf(flags: Flags): Tree {
+  const { limits = {}, model, price, ...others } = configOf(flags);
+  const [stray] = Object.keys(others);
+  if (stray !== undefined)
+    throw new BadInput({
+      message: `Only "limits.costUsd" and "price" can be set here, not ${quote(stray)}.`,
+    });
+  const { costUsd } = decode({ costUsd: Schema.optionalKey(Schema.Unknown) }, limits, {
+    noun: "setting",
+    prefix: "limits.",
+  });
+  return { model, price, costUsd };
 }

@@ -12,7 +12,7 @@ import { EXIT } from "./output.ts";
 import { effortOf, moneyOf } from "./progress.ts";
 import type { Shared } from "./root.ts";
 
-export function exitCodeOf({ status, endReason }: RunSummary): number {
+export function exitCodeOf({ status, endReason }: Pick<RunSummary, "status" | "endReason">): number {
   if (status === "paused") return endReason === INTERRUPTED ? EXIT.interrupted : EXIT.paused;
   return status === "failed" ? EXIT.failed : EXIT.done;
 }
