@@ -35,12 +35,12 @@ export function onlySection(
 
 /** What a command that calls a model beside a run takes from its flags: the model, its price and a cost cap. */
 export function sideCallsOf(flags: Flags): Tree {
-  const { limits = {}, model, price, ...others } = configOf(flags);
-  const [stray] = Object.keys(others);
-  if (stray !== undefined)
-    throw new BadInput({
-      message: `Only "limits.costUsd" and "price" can be set here, not ${quote(stray)}.`,
-    });
+  const { model, price, ...others } = configOf(flags);
+  const limits = onlySection(
+    "limits",
+    { limits: {}, ...others },
+    (stray) => `Only "limits.costUsd" and "price" can be set here, not ${stray}.`,
+  );
   const { costUsd } = decode({ costUsd: Schema.optionalKey(Schema.Unknown) }, limits, {
     noun: "setting",
     prefix: "limits.",

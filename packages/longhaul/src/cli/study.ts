@@ -6,6 +6,7 @@ import { EXIT, print, printJson, say } from "./output.ts";
 import { costText } from "./progress.ts";
 import type { Shared } from "./root.ts";
 import { describeForecast, describeIncident, describeResult } from "./study-summary.ts";
+import { exitCodeOf } from "./summary.ts";
 import { watch } from "./watch.ts";
 
 interface StudyFlags {
@@ -45,7 +46,7 @@ export async function studyCommand(
   process.exitCode =
     result.stoppedBy === "interrupt"
       ? EXIT.interrupted
-      : { finished: EXIT.done, paused: EXIT.paused, failed: EXIT.failed }[result.status];
+      : exitCodeOf({ status: result.status, endReason: null });
   const runs: ReadonlyArray<Pick<RunSummary, "id" | "status" | "endReason">> = result.runs;
   const troubled = runs.filter(({ status }) => status === "paused" || status === "failed");
   for (const { id, status, endReason } of troubled.slice(0, MOST_PROBLEMS_SHOWN))
