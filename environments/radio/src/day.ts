@@ -57,7 +57,7 @@ export function sayMorning(context: Context): void {
   const lines = [
     `It is day ${day}${settings.days === null ? "" : ` of ${settings.days}`}, ${formatDate(dateOf(settings.startDate, day))}.`,
     day === settings.days && "This is the last day.",
-    `Yesterday you averaged ${averageListeners(context, [day - 1])} listeners. Tips brought ${banked("tips")} and sponsors ${banked("sponsorship")}. Hosting and royalties took ${banked(...COSTS)}.`,
+    `Yesterday you averaged ${plural(averageListeners(context, [day - 1]), "listener")}. Tips brought ${banked("tips")} and sponsors ${banked("sponsorship")}. Hosting and royalties took ${banked(...COSTS)}.`,
     `Bank balance: ${formatMoney(cash)}`,
     unread > 0 && `You have ${plural(unread, "unread email")}.`,
     waiting > 0 && `You have ${plural(waiting, "listener message")}.`,
