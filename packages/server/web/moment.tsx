@@ -50,13 +50,15 @@ function Seen({
         <a href={linkTo(last)}>{first === last ? `turn ${first}` : `turns ${first}–${last}`}</a>
       ));
   const share = (turns: number): string => `${(100 * turns) / Math.max(1, turn.turn - 1)}%`;
+  // Other seats' turns come before this one's first, and are no loss.
+  const filled: Stretch[] = turn.tokens?.evicted === 0 ? [[1, turn.turn - 1]] : sent;
   return (
     <section aria-label="What the model saw">
       <h2>What the model saw</h2>
       {turn.tokens ? (
         <>
           <div class="history">
-            {sent.map(([first, last]) => (
+            {filled.map(([first, last]) => (
               <i style={{ left: share(first - 1), width: share(last - first + 1) }} />
             ))}
           </div>
