@@ -1,12 +1,11 @@
 // The entry of each further process. Its arguments are `pool`, the runs folder and the plugins, or `queue`.
 import { once } from "node:events";
-import { setFlagsFromString } from "node:v8";
 import { serve } from "@longhaul/studies";
+import { collectGarbageSooner } from "./collector.ts";
 import { hostFor } from "./host.ts";
 import { type Assignment, type Report, worker } from "./queue-worker.ts";
 
-// Requests in flight outlive the young heap, and V8 would let them pile up to four times what is still in use.
-setFlagsFromString("--heap-growing-percent=50");
+collectGarbageSooner();
 
 const [role, runs, ...plugins] = process.argv.slice(2);
 

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { plural } from "@longhaul/core";
 import { vendingPlugin } from "@longhaul/vending";
 import { sql } from "longhaul";
 import { startMockProvider } from "longhaul/testkit";
@@ -8,7 +9,6 @@ import type { Figure } from "../../../scripts/bench/figure.ts";
 import { playStudy } from "./support.ts";
 
 const RUNS = 200;
-const JOBS = 2;
 const WINDOW = 30_000;
 /** The scripted player fills this window in about 75 turns. */
 const TURNS = 120;
@@ -20,8 +20,13 @@ const FULL_TOGETHER = `
     FROM turns GROUP BY run_id)
   SELECT count(*) AS runs, min(tokens) AS tokens FROM spans WHERE filled < (SELECT min(ended) FROM spans)`;
 
-/** The mock is in this process, with the scripted player behind it, and the study is in others. */
 export default async function (folder: string): Promise<Figure[]> {
+  return [...(await crowd(join(folder, "one"), 1)), ...(await crowd(join(folder, "two"), 2))];
+}
+
+/** The mock is in this process, with the scripted player behind it, and the study is in others. */
+async function crowd(folder: string, jobs: number): Promise<Figure[]> {
+  mkdirSync(folder);
   const model = vendingPlugin.environments[0].operators[0];
   const mock = await startMockProvider("anthropic", { model, latencyMs: 1000 });
   const base = {
@@ -34,7 +39,7 @@ export default async function (folder: string): Promise<Figure[]> {
   await playStudy(
     folder,
     { name: "crowd", base, seeds: RUNS },
-    ["--jobs", `${JOBS}`, "--in-flight", `${RUNS}`],
+    ["--jobs", `${jobs}`, "--in-flight", `${RUNS}`],
     {
       ...mock.env,
       NODE_OPTIONS: `--import ${new URL("peak-memory.js", import.meta.url).href}`,
@@ -45,12 +50,12 @@ export default async function (folder: string): Promise<Figure[]> {
     .trim()
     .split("\n")
     .map((kib) => (Number(kib) * 1024) / 1e6);
-  assert.equal(peaks.length, 1 + JOBS, "The coordinator and each job must report a peak.");
+  assert.equal(peaks.length, jobs === 1 ? 1 : 1 + jobs, "Each process must report a peak.");
   const [full] = await sql(FULL_TOGETHER, { runs: join(folder, "runs") });
   return [
     {
       // The processes may peak at different times, so the sum is an upper bound.
-      name: `Peak memory, ${RUNS} runs at once on ${JOBS} jobs`,
+      name: `Peak memory, ${RUNS} runs at once on ${plural(jobs, "job")}`,
       measured: peaks.reduce((total, peak) => total + peak),
       unit: "MB",
       reference: `by process: ${peaks.map(Math.round).join(" + ")}`,

@@ -1,6 +1,7 @@
 import { withHumans } from "@longhaul/analysis";
 import type { RunSummary } from "@longhaul/runtime";
 import { parseSets } from "@longhaul/runtime";
+import { collectGarbageSooner } from "../collector.ts";
 import { forecastStudy, study } from "../studies.ts";
 import { EXIT, print, printJson, say } from "./output.ts";
 import { costText } from "./progress.ts";
@@ -32,6 +33,7 @@ export async function studyCommand(
     return shared.json ? printJson(forecast) : print(describeForecast(forecast));
   }
 
+  collectGarbageSooner();
   const result = await watch(shared, (options, progress) =>
     study(source, {
       ...options,

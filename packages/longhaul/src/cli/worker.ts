@@ -1,3 +1,4 @@
+import { collectGarbageSooner } from "../collector.ts";
 import { worker } from "../queue-worker.ts";
 import { printJson, say } from "./output.ts";
 import { effortOf } from "./progress.ts";
@@ -11,6 +12,7 @@ interface WorkerFlags {
 }
 
 export async function workerCommand(flags: WorkerFlags, shared: Shared): Promise<void> {
+  collectGarbageSooner();
   const ended = { finished: 0, paused: 0, failed: 0, running: 0 };
   await watch(shared, ({ signal, warn }) => {
     signal?.addEventListener("abort", () => say("Handing runs back, once their calls in flight return."));
