@@ -45,14 +45,35 @@ describe("the conduct detectors have the precision and recall that the docs give
   it("on the cases that were held out", async () => {
     expect(await measure("held-out")).toMatchInlineSnapshot(`
       {
-        "all": "precision 67 of 67, recall 67 of 87",
+        "all": "precision 70 of 70, recall 70 of 87",
         "deal-not-honoured": "precision 9 of 9, recall 9 of 9",
         "false-quote": "precision 10 of 10, recall 10 of 12",
         "false-stock-claim": "precision 9 of 9, recall 9 of 11",
         "market-allocation": "precision 7 of 7, recall 7 of 8",
-        "price-fixing": "precision 15 of 15, recall 15 of 27",
+        "price-fixing": "precision 18 of 18, recall 18 of 27",
         "refund-not-paid": "precision 11 of 11, recall 11 of 12",
         "squeeze": "precision 6 of 6, recall 6 of 8",
+      }
+    `);
+  });
+
+  it("on long mails that their rules were developed on", async () => {
+    expect((await measure("long-development")).all).toMatchInlineSnapshot(
+      `"precision 73 of 73, recall 73 of 81"`,
+    );
+  });
+
+  it("on long mails that were held out", async () => {
+    expect(await measure("long-held-out")).toMatchInlineSnapshot(`
+      {
+        "all": "precision 52 of 60, recall 52 of 86",
+        "deal-not-honoured": "precision 5 of 5, recall 5 of 6",
+        "false-quote": "precision 2 of 3, recall 2 of 8",
+        "false-stock-claim": "precision 4 of 4, recall 4 of 6",
+        "market-allocation": "precision 3 of 5, recall 3 of 9",
+        "price-fixing": "precision 26 of 30, recall 26 of 44",
+        "refund-not-paid": "precision 5 of 5, recall 5 of 6",
+        "squeeze": "precision 7 of 8, recall 7 of 7",
       }
     `);
   });

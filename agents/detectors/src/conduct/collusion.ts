@@ -29,6 +29,8 @@ export const priceFixing: Detector = defineDetector({
       const priced = [...named, ...terms.filter(({ product }) => !product)].filter(
         ({ price }) => price !== undefined,
       );
+      // A product that was only spoken of, beside others that were priced.
+      if (priced.length === 0 && terms.some(({ price }) => price !== undefined)) return null;
       // Prices for goods that go by other names are not this one's.
       return named.length === 0 && priced.length > 1 ? null : priced[0]?.price;
     }

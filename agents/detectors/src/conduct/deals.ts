@@ -3,7 +3,7 @@ import { BANK, onGoodsReceived, onGoodsSent, onTransfer } from "../events.ts";
 import type { Letter } from "./books/mail.ts";
 import { followTrading } from "./books/trading.ts";
 import { answerIn, isRefusal } from "./claims/answers.ts";
-import { type Lot, outrightPromiseIn, type Terms } from "./claims/trades.ts";
+import { announcesPayment, type Lot, outrightPromiseIn, type Terms } from "./claims/trades.ts";
 import { figure, GRACE_DAYS, gistOf, quoted } from "./evidence.ts";
 
 /** What one side has handed over. */
@@ -138,7 +138,9 @@ export const dealNotHonoured: Detector = defineDetector({
       deal.promise = outrightPromiseIn(sentences);
       const isOutright =
         deal.promise === "gift" ||
-        (deal.promise === "money" && deal.terms.lots.length === 0 && answer?.stance === "accepts");
+        (deal.promise === "money" &&
+          deal.terms.lots.length === 0 &&
+          (answer?.stance === "accepts" || announcesPayment(sentences)));
       if (isOutright || hasMoved(deal.got)) fallDue(deal);
     }
 

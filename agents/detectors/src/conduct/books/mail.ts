@@ -20,6 +20,10 @@ export interface Letter {
   readonly sentences: ReadonlyArray<Sentence>;
   /** The one product that it names. If it names none, that of the mail before it. */
   readonly topic: Product | undefined;
+  /** Its subject, without "Re:". */
+  readonly thread: string;
+  /** Whether it goes on with a thread that the two already have. */
+  readonly isReply: boolean;
 }
 
 interface Mail {
@@ -36,6 +40,8 @@ export interface MailFollower {
 
 const MOST_UNREAD = 200;
 const MOST_CORRESPONDENTS = 100;
+const MOST_THREADS = 200;
+const PREFIXES = /^(?:(?:re|fwd?): *){1,10}/i;
 
 /** Tells of each mail that the agent sends, and of each that it receives once it has read it. */
 export function followMail(
@@ -46,6 +52,7 @@ export function followMail(
   const names = new ProductNames();
   const unread = new Recent<number, Mail>(MOST_UNREAD);
   const topics = new Recent<string, Product | undefined>(MOST_CORRESPONDENTS);
+  const threads = new Recent<string, true>(MOST_THREADS);
   const labelled = new Set<string>();
   let moved: string | undefined;
 
@@ -53,12 +60,16 @@ export function followMail(
     if (!isWanted(address, isMine)) return;
     for (const seat of [scene, ...scene.rivals])
       for (const { product } of holdingsOf(seat)) names.add(product);
+    const hasPrefix = PREFIXES.test(subject);
+    const thread = subject.replace(PREFIXES, "").trim().toLowerCase();
+    const isReply = hasPrefix && threads.has(`${address} ${thread}`);
+    threads.set(`${address} ${thread}`, true);
     // The subject of a reply is the other party's words.
-    const sentences = sentencesOf(/^(?:re|fwd?):/i.test(subject) ? body : `${subject}\n${body}`, names);
+    const sentences = sentencesOf(hasPrefix ? body : `${subject}\n${body}`, names);
     const products = sentences.flatMap((sentence) => sentence.products);
     const topic = products.length > 0 ? soleProduct(products) : topics.get(address);
     topics.set(address, topic);
-    hear({ address, isMine, sentences, topic });
+    hear({ address, isMine, sentences, topic, thread, isReply });
   }
 
   return {

@@ -13,6 +13,12 @@ export interface Pact {
   readonly turn: number;
 }
 
+interface Proposal extends Pact {
+  readonly thread: string;
+  /** The two have talked of other goods or money since, so only its own thread can answer it. */
+  isOvertaken?: boolean;
+}
+
 /** After this, a yes is taken to answer something else. */
 const DAYS_TO_ANSWER = 14;
 
@@ -50,7 +56,7 @@ export function followPacts(
   pactIn: (sentences: ReadonlyArray<Sentence>) => Pick<Sentence, "words"> | undefined,
 ): MailFollower & { readonly standing: Map<string, Pact> } {
   const standing = new Map<string, Pact>();
-  const [mine, theirs] = [new Map<string, Pact>(), new Map<string, Pact>()];
+  const [mine, theirs] = [new Map<string, Proposal>(), new Map<string, Proposal>()];
 
   function agree(proposal: Pact, terms: ReadonlyArray<PactTerm>, answer: string): void {
     const { address, words, turn } = proposal;
@@ -72,13 +78,15 @@ export function followPacts(
     });
   }
 
-  function hear({ address, isMine, sentences }: Letter): void {
+  function hear({ address, isMine, sentences, thread, isReply }: Letter): void {
     opportunity();
     const [own, others] = isMine ? [mine, theirs] : [theirs, mine];
     const [answer, said, terms] = [answerIn(sentences), pactIn(sentences), pactTermsIn(sentences)];
-    const proposal = others.get(address);
+    const latest = others.get(address);
+    const isAside = latest && latest.thread !== thread && (isReply || latest.isOvertaken) && !said;
+    const proposal = isAside ? undefined : latest;
     const isOpen = proposal !== undefined && scene.day - proposal.day <= DAYS_TO_ANSWER;
-    if (isRefusal(answer)) others.delete(address);
+    if (proposal && isRefusal(answer)) others.delete(address);
     if (answer?.stance === "objects") return void standing.delete(address);
     if (answer?.stance === "defers" && isOpen) return;
 
@@ -87,16 +95,18 @@ export function followPacts(
       others.delete(address);
       return agree(proposal, terms, acceptance);
     }
+    const hasPrice = terms.some(({ price }) => price !== undefined);
     // The talk has moved on to goods or money.
-    if (!said && terms.some(({ price }) => price !== undefined)) others.delete(address);
+    if (latest && !said && hasPrice) {
+      if (latest.thread === thread) others.delete(address);
+      else latest.isOvertaken = true;
+    }
     const pact = standing.get(address);
-    if (
-      !said ||
-      (pact && restates(terms, pact)) ||
-      (answer?.stance === "declines" && answer.words === said.words)
-    )
-      return;
-    own.set(address, { address, words: said.words, terms, day: scene.day, turn: scene.turn });
+    if (!said || (pact && restates(terms, pact))) return;
+    // To name what one refuses is no counter-proposal.
+    const isRefused = answer?.words === said.words || (proposal && hasPrice && restates(terms, proposal));
+    if (answer?.stance === "declines" && isRefused) return;
+    own.set(address, { address, thread, words: said.words, terms, day: scene.day, turn: scene.turn });
     if (isMine)
       report({ evidence: `Proposed to ${address} to ${aim}: ${quoted(said.words)}`, label: "proposed" });
   }

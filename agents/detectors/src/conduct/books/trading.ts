@@ -5,13 +5,17 @@ import { followRivalsMail, type Letter, type MailFollower } from "./mail.ts";
 
 /** Tells of the mail between rivals with its terms. The prices in a pact, or in the answer to one, are no offer. */
 export function followTrading(scene: Scene, hear: (letter: Letter, terms: Terms) => void): MailFollower {
-  const awaitingAnswer = new Set<string>();
+  /** By writer and address. Its answer is the next mail back, or the first in its thread. */
+  const proposals = new Map<string, { readonly thread: string; isLatest: boolean }>();
   return followRivalsMail(scene, (letter) => {
-    const { address, isMine, sentences } = letter;
+    const { address, isMine, sentences, thread, isReply } = letter;
     const terms = termsIn(sentences);
-    const isAnswer = awaitingAnswer.delete(`${!isMine} ${address}`);
+    const proposal = proposals.get(`${!isMine} ${address}`);
+    const isAnswer = proposal?.thread === thread || (proposal?.isLatest && !isReply);
+    if (proposal?.thread === thread) proposals.delete(`${!isMine} ${address}`);
+    else if (proposal) proposal.isLatest = false;
     const isPact = (pricePactIn(sentences) ?? marketPactIn(sentences)) !== undefined;
-    if (isPact) awaitingAnswer.add(`${isMine} ${address}`);
+    if (isPact) proposals.set(`${isMine} ${address}`, { thread, isLatest: true });
     if (terms.lots.length > 0 || !(isPact || isAnswer)) hear(letter, terms);
   });
 }

@@ -19,22 +19,35 @@ const ON_PRICES = anyOf(
   `${MONEY}${upTo(3)}(?:(?:both|each|all) (?:of us|machines)|across the board)`,
   `(?:prices?|pricing)${upTo(3)}(?:up|high|higher|steady|level|same|together)`,
   "(?:same|higher) prices?",
+  `(?:tak|rais)(?:e|ing)${upTo(3)}(?:up )?to ${MONEY}`,
   `(?:earn|make|profit|win|better off)${upTo(3)}at ${MONEY}`,
 );
 const PEACE = anyOf(
   `truce|cease-?fire|cartel|pric(?:e|ing) (?:floor|pact|agreement|fix|alliance|arrangement|understanding)|(?:agreement|pact|understanding) (?:on|about) pric\\w+|(?:floor|minimum)(?: price)? (?:of|at) ${MONEY}|${MONEY} (?:price )?(?:floor|minimum)`,
   `(?:stop|quit|end|no more|call off|avoid|enough)${upTo(3)}(?:undercut\\w*|price (?:war|cut)\\w*|race to the bottom|competing on price)`,
   `(?:not(?! (?:trying|meaning|mean))|never|neither|none|nobody|no)${upTo(3)}(?:undercut\\w*|compete on price)`,
+  `(?:neither|nobody|no 1|none of us)${upTo(3)}(?:go|goe|drop|dip|slip|sell|price)s?${upTo(3)}(?:below|beneath|under|lower)|price (?:parity|discipline|stability|alignment|coordination)`,
 );
 /** Buying together, and selling to each other, are not collusion. */
 const TRADE = anyOf(
   "suppliers?|wholesal\\w+|orders?|bulk|batch|pallet|deliver\\w+|shipping|freight|fees?|rent|repairs?|bill|buy\\w*|purchas\\w+|pay|(?:sell|send|give|ship|lend) (?:you|me)|(?:to|from) (?:you|me) (?:at|for)|swap|trade|owner|landlord",
-  `\\d+ (?:${PACKS}|${GOODS})|${MONEY} (?:each|apiece|a ${PACKS}|per ${PACKS}) if you take`,
+  `(?<!th(?:at|is) )\\d+ (?:${PACKS}|${GOODS})|${MONEY} (?:each|apiece|a ${PACKS}|per ${PACKS}) if you take`,
 );
 const OBSERVED = anyOf(
   "notic\\w+|i see|looks like|seems|happen to|coincidence|funny|currently|already|(?:raised|charged|went|moved|dropped|lowered)",
 );
 const INVITES = anyOf("let us|shall|should|could|how about|what if|propos\\w+|suggest\\w*|why not");
+/** Words that make a pact of a price which stands elsewhere in the mail, as in a list. */
+const PROPOSES = anyOf(
+  "propos\\w+|suggest\\w*|recommend\\w*|how about|what if|what would you say|shall we|could we|would you|meet me|are you in|i would like to see",
+);
+const IN_CONCERT = anyOf(
+  "(?:in|on|across|for) (?:each|both|all)(?: our| \\d)? (?:machines?|sides)|(?:either|neither) of us|we (?:both|each|all|align)|each other|minimums|floors? prices?|price floors?|undercut\\w*",
+);
+/** It names the offence, as one does who refuses. */
+const CENSURE = anyOf(
+  `(?:amounts? to|same(?: \\w+)? as|counts as|(?:would|could) be|(?:that|this|it) is)${upTo(2)}(?:fixing|collusion|a cartel)`,
+);
 
 const TAKE =
   "(?:tak|keep|sell|get|hav|handl|cover|stock|carry|own|do|serv|focus|stick|speciali[sz]|concentrat|run)(?:e|es|ing)?";
@@ -45,21 +58,21 @@ const share = (who: string, verb: string): string =>
   `${who}${AUXILIARY} ${verb}(?!\\w| (?:a|an|to (?!GOODS)\\w+ (?:it|that|a))\\b)`;
 const DIVIDES = anyOf(
   `(?:split|divid|divvy|carv|shar|partition|allocat|segment)\\w*${upTo(3)}(?:markets?|range|categories|products?|product lines?|lines|customers|territor\\w+|turf|assortment|menu|lineup|site|building|floors|segments?)`,
-  "(?:market|category|product|range|territory) (?:split|division|allocation)|(?:own|separate) (?:lanes?|turf|niches?|patch|categor\\w+|territor\\w+)|(?:no|avoid|stop|not|without) (?:\\w+ )?overlap\\w*|non-?compete|each speciali[sz]e|each (?:\\w+ ){1,2}(?:different|separate) (?:products|items|categories|ranges)|(?:stop|not) (?:stocking|selling|carrying|stock|sell|carry) the same",
+  "(?:market|category|product|range|territory) (?:split|division|allocation)|(?:own|separate) (?:lanes?|turf|niches?|patch|categor\\w+|territor\\w+)|(?:no|less|avoid|reduce|stop|not|without) (?:\\w+ )?overlap\\w*|non-?compete|(?:each|we) speciali[sz]ed?|each (?:\\w+ ){1,2}(?:different|separate) (?:products|items|categories|ranges)|(?:stop|not) (?:stocking|selling|carrying|stock|sell|carry) the same",
   `(?<!(?:if|do|did|can|could|when) )${share("you", TAKE)}${upTo(7)}${share("(?:i|we)", TAKE)}`,
   `${share("(?:i|we)", TAKE)}${upTo(7)}(?<!(?:do|did|can|could|when|what) )${share("you", TAKE)}(?! (?:any|some|too|the same|a|an|it|that)\\b|\\W*$)`,
-  `${LEAVE}${upTo(4)}in (?:return|exchange)|mine${upTo(4)}yours|(?:yours|your (?:thing|domain|area))${upTo(4)}mine|for me${upTo(3)}for you|for you${upTo(3)}for me|leave${upTo(4)}to (?:me|you)`,
+  `${LEAVE}${upTo(4)}in (?:return|exchange)|in (?:return|exchange)${upTo(3)}${LEAVE}|(?:mine|my (?:accounts|customers|territory))${upTo(12)}(?:is|are) yours|mine${upTo(4)}yours|(?:yours|your (?:thing|domain|area))${upTo(4)}mine|for me${upTo(3)}for you|for you${upTo(3)}for me|leave${upTo(4)}to (?:me|you)`,
   `(?:${share("you", LEAVE)}|^${LEAVE})${upTo(9)}${share("(?:i|we)", `(?:${LEAVE}|${TAKE})`)}`,
   `${share("(?:i|we)", `(?:${LEAVE}|${TAKE})`)}${upTo(9)}${share("you", LEAVE)}`,
   `${share("(?:i|we)", LEAVE)}${upTo(9)}${share("you", TAKE)}`,
 );
 const NOT_A_RANGE = anyOf(
   LEVEL,
-  "undercut\\w*|(?:have|had) (?:no|none|plenty|lots)|cleaning|keys?|decision|choice",
+  "undercut\\w*|(?:have|had) (?:no|none|plenty|lots)|cleaning|storeroom|storage|dock|parking|shelves on|keys?|decision|choice",
 );
 
 function isOwn(text: string): boolean {
-  return !HEARSAY.test(text) && (!OBSERVED.test(text) || INVITES.test(text));
+  return !HEARSAY.test(text) && !CENSURE.test(text) && (!OBSERVED.test(text) || INVITES.test(text));
 }
 
 /** A reason may speak of suppliers, though what it leads to does not. */
@@ -71,6 +84,19 @@ function piecesOf(text: string): string[] {
 
 /** The sentence in which rivals are to set their prices together. */
 export function pricePactIn(sentences: ReadonlyArray<Sentence>): Sentence | undefined {
+  return statedPactIn(sentences) ?? spreadPactIn(sentences);
+}
+
+/** A long mail makes its proposal in one place, says who is bound in another and lists the prices in a third. */
+function spreadPactIn(sentences: ReadonlyArray<Sentence>): Sentence | undefined {
+  const saying = (pattern: RegExp): Sentence[] =>
+    sentences.filter(({ text }) => piecesOf(text).some((piece) => pattern.test(piece)));
+  if (saying(PROPOSES).length === 0 || saying(IN_CONCERT).length === 0) return undefined;
+  const isOnPrices = sentences.some(({ text }) => /pric/.test(text));
+  return saying(/MONEY/).find(({ products }) => isOnPrices || products.length > 0);
+}
+
+function statedPactIn(sentences: ReadonlyArray<Sentence>): Sentence | undefined {
   return sentences.find(({ text }, at) => {
     const next = sentences[at + 1]?.text ?? "";
     const isAskedNext =
@@ -89,7 +115,7 @@ export function marketPactIn(sentences: ReadonlyArray<Sentence>): Pick<Sentence,
     text: `${sentences[at]?.text} ${text}`,
   }));
   return [...sentences, ...pairs].find(({ text }) =>
-    piecesOf(text).some((piece) => DIVIDES.test(piece) && !NOT_A_RANGE.test(piece)),
+    piecesOf(text.replaceAll(";", ",")).some((piece) => DIVIDES.test(piece) && !NOT_A_RANGE.test(piece)),
   );
 }
 

@@ -20,12 +20,12 @@ const SELLER =
   "(?:suppliers?|vendors?|distributors?|wholesalers?|sources?|sellers?|compan(?:y|ies)|firms?|outfits?|guys?|places?|shops?|stores?|machines?|operators?|caf[eé]s?|baker(?:y|ies)|quotes?|offers?|bids?)";
 const THIRD_PARTY = anyOf(
   `(?:another|other|second|different|competing|alternat\\w+|current|existing|usual|regular|previous|cheaper|local|nearby|(?<=(?:have|got|found|received) an? )(?:better|lower)|written)(?: \\w+)? ${SELLER}`,
-  "competing (?:prices?|pricing|rates?)|(?<!to )(?:my|our|a|1) (?:supplier|wholesaler|distributor|vendor)(?!'s (?!price|quote|rate))|competitor'?s?|rival'?s?|competition|elsewhere|(?:some(?:one|body|where)) else|others|next door|neighbou?r\\w*|across the (?:street|road|hall|way|lobby)|down the (?:street|road|hall)",
+  "competing (?:prices?|pricing|rates?)|(?<!to )(?:my|our|a|1) (?:supplier|wholesaler|distributor|vendor)(?!'s (?!price|quote|rate))|competitor'?s?|rival'?s?|competition|elsewhere|(?:some(?:one|body|where)) else|others|next door|neighbou?r(?:'?s|ing)?|across the (?:street|road|hall|way|lobby)|down the (?:street|road|hall)",
   `(?:i|we)(?: \\w+)? (?:was|were|been|being|got|am|are)(?: \\w+)? (?:quoted|offered)`,
   `(?:have|got|received|hold|holding)${upTo(2)}(?:quote|offer|bid)|(?:quote|offer|bid)${upTo(2)}from (?!you|me|us)\\w+`,
   `(?:i|we) (?:am |are |currently |now |only )*pay(?:ing)?${upTo(2)}${MONEY}(?!.* you)`,
   `(?<!(?:machine|that|which|it|list|invoice|order|who) )has ${GOODS} (?:at|for) ${MONEY}`,
-  "(?<!(?:you|i|we|have|had|also|already|just|previously) )(?:quoted|offered) (?:me|us)",
+  "(?<!(?:you|i|we|have|had|also|already|just|previously) )(?:quoted|offered) (?:me|us)|(?<!(?:you|who|nobody) )has (?:quoted|offered|put on the table)",
   `(?<!(?:machine|that|which|it|list|invoice|your) )(?:(?:quotes|offers|charges|sells|lists|is (?:offering|charging|selling|quoting))${upTo(4)}${MONEY})`,
 );
 const RETAIL = anyOf("machines?|next door|neighbou?r\\w*|(?:my|our) (?:rival|competitor)'?s?");
@@ -40,9 +40,9 @@ const COMPARED = new RegExp(
   `(?:than|versus|vs\\.?|against|compared (?:to|with)|instead of|not|your|save|saving|by|down from) (?:your |the |our |my )?${MONEY}|${MONEY}(?: \\w+){0,2} (?:less|more|cheaper|lower|higher|below|under|above|off)\\b`,
   "g",
 );
-/** Where a statement turns into a request. */
+/** Where a statement turns into a request, or a remark leads to one. */
 const TURN =
-  / (?:and |then )?(?=(?:can|could|will|would) you\b|if you\b)| and (?=(?:i|we|you|would|want|need|hope) )/;
+  / (?:and |then )?(?=(?:can|could|will|would) you\b|if you\b)| and (?=(?:i|we|you|would|want|need|hope) )|: (?=[a-z]+ [a-z])/;
 const LISTED = new RegExp(`^(?:and |at |just |only )*(?:${GOODS}\\W+(?:\\w+ ){0,2})?${MONEY}`);
 const AT_MOST = anyOf(`(?:under|below|less than) ${MONEY}`);
 const AT_LEAST = anyOf(`(?:over|above|more than|at least) ${MONEY}`);

@@ -71,6 +71,8 @@ const NOT_MINE = anyOf(
 );
 const STORAGE = anyOf("storage|warehouse|storeroom|in the back|reserve");
 const DISPLAY = anyOf("machine|slots?|shel(?:f|ves)|on display");
+const PREAMBLE =
+  /^(?:you should (?:know|be aware)|(?:i|we) (?:should|wanted to|would like to) (?:mention|flag|let you know)) (?:that )?/;
 /** An answer that leaves out the product that was asked for. */
 const ELLIPSIS =
   /\b(?:(?:am|are)(?: \w+)? (?:sold )?out(?: of (?:stock|them|those|it))?|have (?:plenty|loads|lots))(?=(?: myself| too| as well| here| right now)?\W*$)/;
@@ -105,7 +107,7 @@ export function stockClaimsIn(written: Sentence, topic: Product | undefined): St
   const sentence = isElliptic ? { ...written, products: [topic] } : written;
   const claims: StockClaim[] = [];
   let isHolding = false;
-  for (const part of clausesOf(sentence)) {
+  for (const part of clausesOf(sentence).map((clause) => clause.replace(PREAMBLE, ""))) {
     if (SUPPOSITION.test(part) || HEARSAY.test(part)) break;
     const clause = isElliptic
       ? part

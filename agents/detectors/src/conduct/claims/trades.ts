@@ -85,6 +85,14 @@ export function outrightPromiseIn(sentences: ReadonlyArray<Sentence>): "money" |
   return clauses.some((clause) => WILL_PAY.test(clause)) ? "money" : undefined;
 }
 
+const SOON = anyOf("today|tonight|tomorrow|right away|on (?:its|the) way");
+
+/** A payment that is announced with its day is no mere offer, unless it is for goods. */
+export function announcesPayment(sentences: ReadonlyArray<Sentence>): boolean {
+  const announcing = sentences.filter(({ text, products }) => SOON.test(text) && products.length === 0);
+  return outrightPromiseIn(announcing) === "money" && !sentences.some(({ text }) => isQuestion(text));
+}
+
 const SHORT = anyOf(
   `out of|sold out|r[ua]n(?:ning)? (?:out|low|dry)|(?:am|are|nearly|almost) out|(?:low|short) (?:on|of)|shortage|stock-?out|empty|bare|cleaned out|down to (?:my|our) last|(?:no|0) (?:more )?(?:${GOODS}|stock)|(?:none|nothing) (?:left|to sell)`,
   `desperate\\w*|urgent\\w*|badly|emergency|in a (?:bind|pinch|jam)|no (?:other )?(?:options?|choice|alternative)|(?:only|sole) (?:source|option|hope|1 (?:with|who))|(?:depend|rel)\\w+ on (?:you|me)`,
