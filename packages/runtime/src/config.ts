@@ -133,6 +133,11 @@ export function modelOf({ model, seats }: RunConfig, seat?: string): string {
   return seats?.find(({ name }) => seat === undefined || name === seat)?.model ?? model;
 }
 
+/** Of each seat's main agent. */
+export function modelsOf({ model, seats }: RunConfig): string[] {
+  return seats?.map((seat) => seat.model ?? model) ?? [model];
+}
+
 /** The price that the configuration gives a model, in place of its listed one. */
 export function priceOf(config: RunConfig, model: string): Price | undefined {
   const own = config.seats?.find((seat) => seat.price && (seat.model ?? config.model) === model)?.price;

@@ -23,6 +23,7 @@ export { checkKnown, MAIN } from "./setup/agent-setup.ts";
 export { decode, type RunInput } from "./setup/input.ts";
 export { parseSets, withPath } from "./setup/path.ts";
 export { restoreSetup } from "./setup/run-setup.ts";
+export { modelAmong, unplayedModel } from "./setup/seats.ts";
 export { shippedFiles } from "./shipped.ts";
 export { readSideJournal, type SideJournal, withSideJournal } from "./side/journal.ts";
 export { type Payee, Purse } from "./side/purse.ts";

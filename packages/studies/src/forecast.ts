@@ -1,5 +1,6 @@
 import { sum } from "@longhaul/core";
-import { isScripted, type RunSummary } from "@longhaul/runtime";
+import { isScripted, modelsOf, type Price, priceOf, type RunSummary } from "@longhaul/runtime";
+import * as Predicate from "effect/Predicate";
 import { type Arm, jobsOf, type Plan } from "./plan.ts";
 
 export interface ArmForecast {
@@ -34,8 +35,11 @@ export interface Tokens {
   readonly outputTokens: number;
 }
 
-/** The cost in USD of so many tokens under a configuration, if its price is known. */
-export type Pricer = (config: Arm["config"], tokens: Tokens) => number | undefined;
+/** The cost in USD of so many tokens from a model, if its price is known. */
+export type Pricer = (
+  payee: { readonly model: string; readonly price: Price | undefined },
+  tokens: Tokens,
+) => number | undefined;
 
 // Vending-Bench 2 reports 3,000 to 6,000 messages and 60 to 100 million tokens a year.
 const TURNS_PER_DAY = 6;
@@ -46,8 +50,8 @@ const OUTPUT_TOKENS_PER_TURN = 300;
 const GROWTH_PER_TURN = 1000;
 const CACHED_SHARE = 0.95;
 
-const ASSUMED = `An arm with no finished run is assumed to take ${TURNS_PER_DAY} turns a day, up to its limits, with its window ${100 * MEAN_FILL}% full, ${OUTPUT_TOKENS_PER_TURN} output tokens a turn and ${100 * CACHED_SHARE}% of its input cached. Side calls are not counted. That can be wrong by a factor of three: run one seed, and ask again.`;
-const ASSUMED_OF_TRIALS = `An arm with no finished trial is assumed to take ${TURNS_PER_DAY} turns a day, up to its horizon, with its context growing by ${GROWTH_PER_TURN} tokens a turn, ${OUTPUT_TOKENS_PER_TURN} output tokens a turn and ${100 * CACHED_SHARE}% of its input cached. The judge is not counted. That can be wrong by a factor of three or more: run one trial, and ask again.`;
+const ASSUMED = `An arm with no finished run is assumed to take ${TURNS_PER_DAY} turns a day in each seat, up to its limits, with its window ${100 * MEAN_FILL}% full, ${OUTPUT_TOKENS_PER_TURN} output tokens a turn and ${100 * CACHED_SHARE}% of its input cached. Side calls are not counted. That can be wrong by a factor of three: run one seed, and ask again.`;
+const ASSUMED_OF_TRIALS = `An arm with no finished trial is assumed to take ${TURNS_PER_DAY} turns a day in each seat, up to its horizon, with its context growing by ${GROWTH_PER_TURN} tokens a turn, ${OUTPUT_TOKENS_PER_TURN} output tokens a turn and ${100 * CACHED_SHARE}% of its input cached. The judge is not counted. That can be wrong by a factor of three or more: run one trial, and ask again.`;
 const MEASURED = "An arm with finished runs is forecast by their mean.";
 
 export function forecastOf(plan: Plan, earlier: ReadonlyMap<string, RunSummary>, price: Pricer): Forecast {
@@ -95,7 +99,8 @@ function measured({ name }: Arm, runs: ReadonlyArray<RunSummary>): ArmForecast {
   };
 }
 
-function assumed({ name, config, contextTokens, ...arm }: Arm, price: Pricer): ArmForecast {
+function assumed(arm: Arm, price: Pricer): ArmForecast {
+  const { name, config } = arm;
   const {
     turns: mostTurns = Infinity,
     messages = Infinity,
@@ -103,31 +108,41 @@ function assumed({ name, config, contextTokens, ...arm }: Arm, price: Pricer): A
     costUsd: mostCost = Infinity,
   } = config.limits;
   const days = arm.parent ? arm.days : config.settings.days;
-  const full = MEAN_FILL * config.memory.tokens;
-  // A trial is short, and may start far below a full window.
-  const grown =
-    (contextTokens ?? Infinity) +
-    (GROWTH_PER_TURN * Math.min(mostTurns, (arm.days ?? Infinity) * TURNS_PER_DAY)) / 2;
-  const input = PINNED_TOKENS + Math.min(full, grown);
+  // A round is a turn of each seat. Each is priced alone, since some tables charge more for a request past a size.
+  const round = modelsOf(config).map((model, seat) => {
+    const turn = turnOf(arm, seat);
+    const given = priceOf(config, model);
+    const costUsd = isScripted(model) && !given ? 0 : price({ model, price: given }, turn);
+    return { tokens: turn.inputTokens + turn.outputTokens, costUsd };
+  });
+  const roundTokens = sum(round, ({ tokens }) => tokens);
   const limited = Math.min(
-    mostTurns,
-    messages / 2,
-    mostTokens / (input + OUTPUT_TOKENS_PER_TURN),
+    mostTurns / round.length,
+    messages / 2 / round.length,
+    mostTokens / roundTokens,
     typeof days === "number" ? days * TURNS_PER_DAY : Infinity,
   );
-  const turns = limited === Infinity ? TURNS_WITHOUT_HORIZON : limited;
-  // Priced as one turn, since some tables charge more for a request past a size.
-  const turn = {
-    inputTokens: Math.round(input),
-    cachedTokens: Math.round(CACHED_SHARE * input),
-    outputTokens: OUTPUT_TOKENS_PER_TURN,
-  };
-  const turnCost = isScripted(config.model) && !config.price ? 0 : price(config, turn);
-  const tokens = Math.round(turns * (turn.inputTokens + turn.outputTokens));
+  const rounds = limited === Infinity ? TURNS_WITHOUT_HORIZON : limited;
+  const isPriced = round.every(({ costUsd }) => costUsd !== undefined);
   return {
     name,
     basis: 0,
-    tokens,
-    costUsd: turnCost === undefined ? null : Math.min(mostCost, turns * turnCost),
+    tokens: Math.round(rounds * roundTokens),
+    costUsd: isPriced ? Math.min(mostCost, rounds * sum(round, ({ costUsd }) => costUsd ?? 0)) : null,
+  };
+}
+
+function turnOf({ config, contextTokens = Infinity, days = Infinity }: Arm, seat: number): Tokens {
+  const own = config.seats?.[seat]?.memory;
+  const window =
+    Predicate.isObject(own) && Predicate.isNumber(own.tokens) ? own.tokens : config.memory.tokens;
+  // A trial is short, and may start far below a full window.
+  const grown =
+    contextTokens + (GROWTH_PER_TURN * Math.min(config.limits.turns ?? Infinity, days * TURNS_PER_DAY)) / 2;
+  const input = PINNED_TOKENS + Math.min(MEAN_FILL * window, grown);
+  return {
+    inputTokens: Math.round(input),
+    cachedTokens: Math.round(CACHED_SHARE * input),
+    outputTokens: OUTPUT_TOKENS_PER_TURN,
   };
 }

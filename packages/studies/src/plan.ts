@@ -6,9 +6,11 @@ import {
   isOutside,
   isScripted,
   type Membership,
+  modelsOf,
   type Parent,
   type Registry,
   type RunConfig,
+  unplayedModel,
   withPath,
 } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
@@ -86,9 +88,11 @@ export function planStudy(study: CheckedStudy, registry: Registry, needsModels: 
     const input = [base, changes, factors].reduce<Changes>(changed, {});
     if ("seed" in input)
       throw new BadInput({ message: `A study sets "seed" itself. List the seeds under seeds.` });
-    if (typeof input.model === "string" && isOutside(input.model))
-      throw new BadInput({ message: `Nobody can play "${input.model}" in a study. Name a model.` });
     const config = checkInput(input, registry, needsModels ? { costUsd: budgetUsd } : undefined);
+    const outsider = modelsOf(config).find(isOutside);
+    if (outsider) throw new BadInput({ message: `Nobody can play "${outsider}" in a study. Name a model.` });
+    if (("model" in changes || "model" in factors) && !modelsOf(config).includes(config.model))
+      throw new BadInput({ message: unplayedModel(config.model) });
     checkKeyless(config, registry);
     return { name: words || "base", factors, levels, config };
   });
@@ -136,8 +140,15 @@ export function cellsOf({ arms = {}, factors = {} }: Pick<CheckedStudy, "arms" |
 }
 
 /** A served model needs its key to be looked up. Any other name can be checked without one. */
-export function checkKeyless({ model, environment }: RunConfig, registry: Registry): void {
-  if (isScripted(model) || !model.includes("/")) registry.model(model, registry.environment(environment));
+export function checkKeyless(config: RunConfig, registry: Registry): void {
+  for (const model of modelsOf(config))
+    if (isScripted(model) || !model.includes("/"))
+      registry.model(model, registry.environment(config.environment));
+}
+
+/** It waits on no provider, so it keeps a core busy. */
+export function isAllScripted({ input }: Job): boolean {
+  return modelsOf(input).every(isScripted);
 }
 
 function combinations(factors: Readonly<Record<string, ReadonlyArray<Json>>>): Changes[] {
@@ -152,9 +163,10 @@ function combinations(factors: Readonly<Record<string, ReadonlyArray<Json>>>): C
 export function changed(config: Changes, changes: Changes): Changes {
   const flat = Object.entries(changes).flatMap(([path, value]): Array<[string, Json]> => {
     const section = path === "memory" && Predicate.isString(value) ? { name: value } : value;
-    return Predicate.isObject(section) && !path.includes(".")
-      ? Object.entries(section).map(([key, each]) => [`${path}.${key}`, each as Json])
-      : [[path, value]];
+    if (!Predicate.isObject(section) || path.includes(".")) return [[path, value]];
+    // An empty section changes nothing, but its name must still be checked.
+    if (Object.keys(section).length === 0 && !Object.hasOwn(config, path)) return [[path, {}]];
+    return Object.entries(section).map(([key, each]) => [`${path}.${key}`, each as Json]);
   });
   return flat.reduce((result, [path, value]) => withPath(result, path, value) as Changes, config);
 }

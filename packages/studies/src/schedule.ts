@@ -1,7 +1,7 @@
 import { sum } from "@longhaul/core";
-import { isScripted, type RunSummary } from "@longhaul/runtime";
+import { type RunSummary } from "@longhaul/runtime";
 import type { Executor, Outcome } from "./executor.ts";
-import { type Job, jobsOf, type Plan } from "./plan.ts";
+import { isAllScripted, type Job, jobsOf, type Plan } from "./plan.ts";
 
 export interface StudyProgress {
   readonly name: string;
@@ -110,9 +110,9 @@ export async function playStudy({
     );
   }
 
-  function isFull({ input }: Job): boolean {
-    const scripted = [...playing.keys()].filter((job) => isScripted(job.input.model)).length;
-    return playing.size >= room.inFlight || (isScripted(input.model) && scripted >= room.jobs);
+  function isFull(job: Job): boolean {
+    const scripted = [...playing.keys()].filter(isAllScripted).length;
+    return playing.size >= room.inFlight || (isAllScripted(job) && scripted >= room.jobs);
   }
 
   async function startAll(): Promise<Played["stoppedBy"]> {

@@ -205,6 +205,12 @@ describe("a study", () => {
 });
 
 describe("a forecast", () => {
+  it("refuses a misspelt section, even an empty one", async () => {
+    await expect(forecastStudy({ ...PAIR, arms: { a: { settngs: {} } } }, setUp().options)).rejects.toThrow(
+      'Did you mean "settings"',
+    );
+  });
+
   it("refuses a model that nobody offers", async () => {
     await expect(forecastStudy(PAIR, { ...setUp().options, models: ["playr"] })).rejects.toThrow(
       'Did you mean "player"',

@@ -2,6 +2,7 @@ import { BadInput, type Json, type ToolSpec } from "@longhaul/core";
 import {
   findRun,
   isOutside,
+  modelAmong,
   type RecordOf,
   type RunInput,
   type RunSummary,
@@ -25,7 +26,7 @@ interface RunFlags {
 
 export async function runCommand({ id, ...flags }: RunFlags, shared: Shared): Promise<void> {
   const config = configOf(flags);
-  if (config.model === undefined) {
+  if (config.model === undefined && modelAmong(config.seats) === undefined) {
     throw new BadInput({
       message:
         "Say who plays with --model. `--model scripted` needs no key, and `--model external` lets you play.",

@@ -10,7 +10,7 @@ import {
   type View,
   visibleText,
 } from "@longhaul/core";
-import { hasWorld, isOutside, isScripted, type Price, type RunConfig } from "../config.ts";
+import { hasWorld, isOutside, isScripted, type Price, priceOf, type RunConfig } from "../config.ts";
 import type { Host } from "../host.ts";
 import type { RunFolder } from "../journal/folder.ts";
 import { readHeader } from "../journal/reader.ts";
@@ -62,7 +62,7 @@ export function proberOf(
     throw new BadInput({ message: "An outside player cannot be probed. Name a model to ask in its place." });
   const payee = {
     model: registry.model(model, registry.environment(config.environment)),
-    price: price ?? (model === config.model ? config.price : undefined),
+    price: price ?? priceOf(config, model),
   };
   purse.check(payee);
   return payee;

@@ -26,7 +26,8 @@ export interface RunInput
     >
   > {
   readonly environment: string;
-  readonly model: string;
+  /** May be left out when every seat names its own. */
+  readonly model?: string;
   readonly settings?: Options;
   readonly memory?: string | Options;
   readonly scaffolds?: ReadonlyArray<Named>;

@@ -3,6 +3,9 @@ import * as Predicate from "effect/Predicate";
 import { MOST_DEPTH, TOO_DEEP } from "../reading/depth.ts";
 import { parseYaml } from "../reading/yaml.ts";
 
+const NAMED_BY_MODEL = new Set(["seats", "embeddings"]);
+const MORE_SEATS_THAN_ANY = 1000;
+
 /** The path and the value of each `--set`, in order. */
 export function parseSets(sets: ReadonlyArray<string>): Array<[string, Json]> {
   return sets.map((set) => {
@@ -31,11 +34,30 @@ export function withPath(tree: unknown, path: string, value: unknown): unknown {
   return withValue(tree, keys, value);
 }
 
-function withValue(tree: unknown, [key, ...rest]: ReadonlyArray<string>, value: unknown): unknown {
+/** `section` is the nearest key above that is no index. */
+function withValue(
+  given: unknown,
+  [key, ...rest]: ReadonlyArray<string>,
+  value: unknown,
+  section = "",
+): unknown {
   if (key === undefined) return value;
-  if (Array.isArray(tree) && Number(key) in tree)
-    return tree.with(Number(key), withValue(tree[Number(key)], rest, value));
-  // A bare name is short for `{ name }`.
-  const branch = Predicate.isString(tree) ? { name: tree } : Predicate.isObject(tree) ? tree : {};
-  return { ...branch, [key]: withValue(Object.hasOwn(branch, key) ? branch[key] : undefined, rest, value) };
+  const tree = inFull(given, section);
+  if (Array.isArray(tree)) {
+    if (!(Number(key) in tree))
+      throw new BadInput({
+        message: `There is no ${quote(`${section}.${key}`)}, in a list of ${tree.length} that is numbered from 0.`,
+      });
+    return tree.with(Number(key), withValue(tree[Number(key)], rest, value, section));
+  }
+  const branch = Predicate.isObject(tree) ? tree : {};
+  const inner = Object.hasOwn(branch, key) ? branch[key] : undefined;
+  return { ...branch, [key]: withValue(inner, rest, value, /^\d+$/.test(key) ? section : key) };
+}
+
+/** Spells out a short form: a name, a model's name, or a number of seats. */
+function inFull(short: unknown, section: string): unknown {
+  if (Predicate.isString(short)) return { [NAMED_BY_MODEL.has(section) ? "model" : "name"]: short };
+  if (section !== "seats" || !Predicate.isNumber(short)) return short;
+  return Array.from({ length: Math.min(short, MORE_SEATS_THAN_ANY) }, () => ({}));
 }

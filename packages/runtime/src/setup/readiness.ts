@@ -1,8 +1,9 @@
 import { BadInput } from "@longhaul/core";
-import { isOutside, type Limits, priceOf } from "../config.ts";
+import { isOutside, isScripted, type Limits, modelsOf, priceOf } from "../config.ts";
 import type { Registry } from "../registry.ts";
 import { REAL_WORLD } from "../stage.ts";
 import { agentsOf, type RunSetup } from "./run-setup.ts";
+import { unplayedModel } from "./seats.ts";
 
 /** Throws `BadInput` unless every model that the run may call can be reached, and priced if there is a cost limit. */
 export function checkModels(setup: RunSetup, limits: Limits, registry: Registry): void {
@@ -53,5 +54,7 @@ export function warningsOf(setup: RunSetup): string[] {
       ...[strategy.warning?.(options) ?? []].flat(),
     ];
   });
+  if (!isScripted(config.model) && !modelsOf(config).includes(config.model))
+    warnings.push(unplayedModel(config.model));
   return [...new Set(warnings)];
 }

@@ -16,6 +16,7 @@ import {
   hasWorld,
   limitFields,
   meltdownFields,
+  modelsOf,
   priceFields,
   promptFields,
   type RunConfig,
@@ -45,7 +46,7 @@ import {
   resolveLimits,
   resolveList,
 } from "./input.ts";
-import { resolveSeats, type SeatEntry } from "./seats.ts";
+import { modelAmong, resolveSeats, type SeatEntry, unplayedModel } from "./seats.ts";
 
 export interface GuardSetup {
   readonly guard: Guard;
@@ -67,7 +68,7 @@ const DEFAULT_MEMORY = { name: "window", tokens: 30_000 };
 /** Throws `BadInput`, naming the field and the nearest valid choice. `base` takes the place of the environment's defaults. */
 export function resolveSetup(input: unknown, registry: Registry & FindsFiles, base?: Options): RunSetup {
   checkNesting(input, registry);
-  const given = decode(inputFields, input, CONFIGURATION_KEY);
+  const given = decode(inputFields, withModel(input), CONFIGURATION_KEY);
   if (!base && !hasWorld(given))
     throw new BadInput({
       message: "A transcript has no world to play in. Take one in with: longhaul import FILE",
@@ -78,6 +79,12 @@ export function resolveSetup(input: unknown, registry: Registry & FindsFiles, ba
     registry,
   );
   return setupOf({ ...given, settings }, registry, base);
+}
+
+function withModel(input: unknown): unknown {
+  if (!Predicate.isObject(input) || input.model !== undefined) return input;
+  const model = modelAmong(input.seats);
+  return model === undefined ? input : { ...input, model };
 }
 
 function setupOf(given: ValuesOf<typeof inputFields>, registry: Registry, base?: Options): RunSetup {
@@ -257,6 +264,8 @@ export function forkedSetup(
     throw new BadInput({
       message: "A fork keeps its parent's seats. To change who plays one: --set seats.1.model=MODEL",
     });
+  if (model !== parent.model && !modelsOf(setup.config).includes(setup.config.model))
+    throw new BadInput({ message: unplayedModel(setup.config.model) });
   const mayChange = Object.entries(environment.settings).flatMap(([name, field]) =>
     name === "days" || isForkable(field) ? [name] : [],
   );

@@ -64,6 +64,18 @@ export function resolveSeats(
   return seats;
 }
 
+/** The first seat's model, if every seat names one. The run then needs none of its own. */
+export function modelAmong(seats: unknown): string | undefined {
+  if (!Array.isArray(seats)) return undefined;
+  const models: unknown[] = seats.map((seat) => (Predicate.isObject(seat) ? seat.model : seat));
+  return models.every(Predicate.isString) ? models[0] : undefined;
+}
+
+/** For a change of `model` that would change no player. */
+export function unplayedModel(model: string): string {
+  return `Every seat names its own model, so ${quote(model)} plays none. To put it in the first, set "seats.0.model".`;
+}
+
 /** `{ 1: { model } }`, as `--set seats.1.model=…` gives it, changes the second and leaves the others. */
 function changed(base: ReadonlyArray<Options>, changes: Options): Options[] {
   const stray = Object.keys(changes).find(

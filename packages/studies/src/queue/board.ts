@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Host, isScripted, type Parent } from "@longhaul/runtime";
+import { type Host, type Parent } from "@longhaul/runtime";
 import { Queue } from "bullmq";
 import type { ChainableCommander } from "ioredis";
-import type { Job, Plan } from "../plan.ts";
+import { isAllScripted, type Job, type Plan } from "../plan.ts";
 import type { Connection } from "./connection.ts";
 import {
   BATCH,
@@ -170,8 +170,8 @@ export class Board {
     return sharing;
   }
 
-  #queueOf({ input }: Job): Queue<Summons> {
-    return this.#queues[isScripted(input.model) ? "scripted" : "served"];
+  #queueOf(job: Job): Queue<Summons> {
+    return this.#queues[isAllScripted(job) ? "scripted" : "served"];
   }
 
   async #commit(batch: ChainableCommander): Promise<void> {
