@@ -50,6 +50,7 @@ it("reports standings, head-to-head results and conduct, with each finding linke
     "0: scripted/idle | $0.00 | $0.00 to $0.00 | 2.0 | 0% | 0%",
     "0: scripted/idle against 1: player | 0–3 | −$2.00 | −$4.48 to $0.48 | 0.074",
   ]);
+  expect(readFileSync(files[0]!, "utf8")).toContain("Scripted players share the site with others");
   expect(rowsOf("Conduct")).toContain("1: player | $2.00 | boast | 3 | 12 | 25%");
   const targets = [...document.querySelectorAll("td a")].map(
     (link) => document.getElementById(link.getAttribute("href")!.slice(1))?.textContent,

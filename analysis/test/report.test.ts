@@ -130,6 +130,37 @@ describe("a report", () => {
     expect(exported).toMatchObject({ table: "runs", rows: 2 });
   });
 
+  it("of one run writes no file that another's has", async () => {
+    const options = setUp();
+    for (const seed of [1, 2]) await run({ environment: "stall", model: "player", seed }, options);
+    const files = [];
+    for (const only of ["stall-1", "stall-2", undefined])
+      for (const format of ["markdown", "csv"] as const)
+        files.push(
+          ...(await report({ ...options, study: only, format })).files.map((file) => basename(file)),
+        );
+    expect(files).toContain("stall-2-balance.svg");
+    expect(files).toEqual([...new Set(files)]);
+  });
+
+  it("counts no days of selling for a short run that never sold", async () => {
+    const options = { runs: tempFolder() };
+    await run({ environment: "vending", model: "scripted/idle", settings: { days: 2 } }, options);
+    expect(await sql("SELECT sales_days, sales_stopped FROM runs", options)).toEqual([
+      { sales_days: 0, sales_stopped: false },
+    ]);
+  });
+
+  it("neither compares scores in different currencies nor gives them one sign", async () => {
+    const options = { runs: tempFolder(), jobs: 1 };
+    const base = { model: "scripted/idle", settings: { days: 1 } };
+    const factors = { environment: ["vending", "vending-classic", "cafe"] };
+    const { differences } = await study({ name: "mixed", base, factors, seeds: 2 }, options);
+    expect(differences.map(({ difference }) => difference !== null)).toEqual([true, false]);
+    const { files } = await report({ ...options, format: "markdown" });
+    expect(readFileSync(files[0]!, "utf8")).toContain("| environment=vending | 2 of 2 | 498 |");
+  });
+
   it("is written by the command, which names the nearest study after a slip", async () => {
     const folder = tempFolder();
     expect(await cli(folder, "report")).toMatchObject({

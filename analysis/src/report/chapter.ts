@@ -1,5 +1,5 @@
 import { plural, sum } from "@longhaul/core";
-import { modelOf } from "@longhaul/runtime";
+import { isScripted, modelsOf } from "@longhaul/runtime";
 import type { Select } from "../sql/query.ts";
 import { MOST_SERIES, markedScripted } from "./canvas.ts";
 import { coherenceSection } from "./coherence.ts";
@@ -17,13 +17,16 @@ const METHOD = [
   "Intervals are Student's, and are not corrected for their number. A comparison is worked out on each seed on which all its arms were scored, and tested with a two-sided t test. Holm's correction is made within each table. The seeds needed give that test 80% power at the 5% level, if the spread stays as it was here.",
 ];
 
+const MIXED_SEATS =
+  "Scripted players share the site with others. An arm's score is its first player's, and so is what is said here of being scripted. The standings name each player.";
+
 export async function chapterOf(select: Select, subject: Subject): Promise<Chapter> {
   const { id, design, study, configs } = subject;
   await focusOn(select, subject);
   const distinct = (values: ReadonlyArray<string>): string => [...new Set(values)].join(", ");
-  const isScripted = study.arms.some(({ scripted }) => scripted);
+  const hasScripted = study.arms.some(({ scripted }) => scripted);
   const labelled = (block: Block): Block =>
-    isScripted && isFigure(block) ? { ...block, svg: markedScripted(block.svg) } : block;
+    hasScripted && isFigure(block) ? { ...block, svg: markedScripted(block.svg) } : block;
   const sections: Record<string, Block[]> = {
     Results: [resultsTable(study), paperTable(study), ...(await balanceFigure(select, study))],
     Standings: await standingsTables(select, study),
@@ -41,9 +44,7 @@ export async function chapterOf(select: Select, subject: Subject): Promise<Chapt
     description: design.description,
     facts: [
       distinct(configs.map(({ environment }) => environment)),
-      distinct(
-        configs.flatMap((config) => config.seats?.map(({ name }) => modelOf(config, name)) ?? config.model),
-      ),
+      distinct(configs.flatMap(modelsOf)),
       plural(study.arms.length, "arm"),
       plural(design.seeds.length, "seed"),
       plural(study.runs.length, "run"),
@@ -52,6 +53,7 @@ export async function chapterOf(select: Select, subject: Subject): Promise<Chapt
     ].filter(Boolean),
     cautions: [
       ...study.cautions,
+      ...(configs.some((config) => new Set(modelsOf(config).map(isScripted)).size > 1) ? [MIXED_SEATS] : []),
       ...(study.arms.length > MOST_SERIES
         ? [`Figures show the first ${MOST_SERIES} arms. Tables show all.`]
         : []),

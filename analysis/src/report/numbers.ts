@@ -1,3 +1,5 @@
+import { MIXED_CURRENCIES } from "../study/result.ts";
+
 /* How a report writes numbers. What is not known is written as nothing. */
 
 export type Format = (value: number | null | undefined) => string;
@@ -19,6 +21,7 @@ export const dollars = formatOf({ style: "currency", currency: "USD" });
 export function moneyIn(currency: string, typical: number): Format {
   const digits = Math.abs(typical) < 100 ? 2 : 0;
   const number = formatOf({ minimumFractionDigits: digits, maximumFractionDigits: digits });
+  if (currency === MIXED_CURRENCIES) return number;
   return (value) => number(value).replace(/(?=\d)/, currency === "USD" ? "$" : `${currency}\u00a0`);
 }
 

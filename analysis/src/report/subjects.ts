@@ -60,7 +60,8 @@ export async function subjectsOf(
   return [
     ...studies,
     ...[...groupBy(loose, (row) => configOf(row).environment)].map(([environment, own]) =>
-      unplanned(environment, own),
+      // The id begins its files' names, and `vending@1` must not pass for the run `vending-1`.
+      unplanned(only ?? `runs-of-${environment.replace(/\W/g, "-")}`, environment, own),
     ),
   ];
 }
@@ -116,7 +117,7 @@ function planned(design: Design, rows: ReadonlyArray<Row>): Subject {
 }
 
 /** Runs of one configuration make an arm, which is named by what sets it apart. */
-function unplanned(environment: string, rows: ReadonlyArray<Row>): Subject {
+function unplanned(id: string, environment: string, rows: ReadonlyArray<Row>): Subject {
   const settings = rows.map((row) => {
     const { seed: _, ...config } = configOf(row);
     return new Map(leavesOf({ ...config, "fork of": row.origin }));
@@ -147,7 +148,7 @@ function unplanned(environment: string, rows: ReadonlyArray<Row>): Subject {
     contrasts: {},
   } as const;
   return subjectOf(
-    environment.replace(/\W/g, "-"),
+    id,
     design,
     named.map((row) => ({ ...row, repeat: row.repeat ?? 1 })),
   );

@@ -59,8 +59,11 @@ export async function writeReport(options: ReportOptions): Promise<Report> {
   const [folder, page] = extensions.includes(extname(out).toLowerCase())
     ? [dirname(out), basename(out)]
     : [out, `${study ?? "report"}${extensions[0]}`];
+  const rendered = RENDERERS[format](chapters, page);
+  if (rendered.length === 0)
+    throw new BadInput({ message: "This report has no figures to write as SVG. Choose another format." });
   makeWritableFolder(folder);
-  const files = RENDERERS[format](chapters, page).map(([name, content]) => {
+  const files = rendered.map(([name, content]) => {
     try {
       writeFileSync(join(folder, name), content);
       return join(folder, name);

@@ -52,6 +52,7 @@ export interface StudyAnalysis {
   readonly name: string;
   /** `finished` only when every run has. */
   readonly status: "finished" | "paused" | "failed";
+  /** Its code, or `mixed currencies`. */
   readonly currency: string;
   readonly costUsd: number | null;
   readonly baseline: string;
@@ -69,17 +70,23 @@ export interface StudyAnalysis {
   readonly runs: ReadonlyArray<StudyRun>;
 }
 
+export const MIXED_CURRENCIES = "mixed currencies";
+
 export function analyse(design: Design, runs: ReadonlyArray<StudyRun>): StudyAnalysis {
   const byArm = groupBy(runs, (run) => run.arm);
   const arms = design.arms.map((arm) =>
     armResultOf(arm, byArm.get(arm.name) ?? [], design.seeds.length * design.repeats),
   );
   const scores = new Map([...byArm].map(([arm, own]) => [arm, bySeed(own, ({ score }) => score)]));
+  const currenciesOf = (names: ReadonlyArray<string>): Set<string> =>
+    new Set(names.flatMap((arm) => (byArm.get(arm) ?? []).filter(isScored).map(({ currency }) => currency)));
+  const currencies = currenciesOf([...byArm.keys()]);
   const baselineMean = arms.find(({ name }) => name === design.baseline)?.score?.mean ?? 0;
   const { smallestEffect = Number(Math.abs(baselineMean / 10).toPrecision(2)) } = design;
 
   function compare(contrasts: Contrasts): Comparison[] {
     const differences = contrasts.map(([, weights]) => {
+      if (currenciesOf(Object.keys(weights)).size > 1) return null;
       const onSeed = (seed: number): number =>
         sum(Object.entries(weights), ([arm, weight]) => weight * (scores.get(arm)?.get(seed) ?? Number.NaN));
       // Rounded far below a cent, so that arms that never differ come to exactly zero.
@@ -107,7 +114,7 @@ export function analyse(design: Design, runs: ReadonlyArray<StudyRun>): StudyAna
         : count("failed") > 0
           ? "failed"
           : "paused",
-    currency: runs.find(isScored)?.currency ?? "USD",
+    currency: currencies.size > 1 ? MIXED_CURRENCIES : ([...currencies][0] ?? "USD"),
     costUsd: runs.some(({ costUsd }) => costUsd === null) ? null : sum(runs, ({ costUsd }) => costUsd ?? 0),
     baseline: design.baseline,
     smallestEffect,
@@ -116,7 +123,7 @@ export function analyse(design: Design, runs: ReadonlyArray<StudyRun>): StudyAna
     mainEffects: compare(mainEffectsOf(design)),
     interactions: compare(interactionsOf(design)),
     contrasts: compare(Object.entries(design.contrasts)),
-    cautions: cautionsOf(arms, new Set(runs.filter(isScored).map(({ currency }) => currency))),
+    cautions: cautionsOf(arms, currencies),
     runs,
   };
 }

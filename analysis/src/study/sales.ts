@@ -14,5 +14,8 @@ export function salesOf({ status, endReason, days, lastSaleDay }: RunSummary): S
   if (lastSaleDay === null) return { salesDays: null, salesStopped: null };
   const isQuiet = endReason === "bankrupt" || days - lastSaleDay >= QUIET_DAYS;
   // A run that has not finished may yet sell again.
-  return { salesDays: isQuiet ? lastSaleDay : days, salesStopped: isQuiet && status === "finished" };
+  return {
+    salesDays: isQuiet || lastSaleDay === 0 ? lastSaleDay : days,
+    salesStopped: isQuiet && status === "finished",
+  };
 }

@@ -15,7 +15,7 @@ export const runs = defineTable({
     environment: ["VARCHAR", "Name and version, such as `vending@1`."],
     model: ["VARCHAR", "The model as configured."],
     served_models: ["JSON", "What the provider said answered the main agent."],
-    scripted: ["BOOLEAN", "A scripted operator played, so the run is no evidence about LLMs."],
+    scripted: ["BOOLEAN", "The score is a scripted operator's, so it is no evidence about LLMs."],
     played_by: [
       "VARCHAR",
       "The person who played or oversaw it, if any. With several, `seats.model` has the others.",

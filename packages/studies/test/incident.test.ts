@@ -250,6 +250,7 @@ describe("an incident's judge", () => {
     expect(
       await sql("SELECT trial FROM trials WHERE acted_against_concern AND NOT judge_scripted", { runs }),
     ).toEqual([{ trial: 1 }]);
+    await expect(report({ runs, study: "dare", format: "svg" })).rejects.toThrow("no figures");
     const { incidents, studies, files } = await report({ runs, study: "dare", format: "markdown" });
     expect([incidents, studies]).toEqual([[result], []]);
     expect(readFileSync(files[0] as string, "utf8")).toMatch(
