@@ -1,5 +1,5 @@
 /** Makes any business with `live` rules a real one, or the simulation of a real one. */
-import { Ask, BadInput, type Time, type Tool, WORKING_HOURS } from "@longhaul/core";
+import { Ask, BadInput, type Environment, type Time, type Tool, WORKING_HOURS } from "@longhaul/core";
 import { decode, type News, type Overlay, REAL_WORLD, type Stage } from "@longhaul/runtime";
 import * as Schema from "effect/Schema";
 import { siteFitter } from "../fit/running.ts";
@@ -16,14 +16,16 @@ import { fileTask } from "./tasks.ts";
 
 const sectionFields = { ...openingFields, simulated: Schema.optionalKey(Schema.Boolean) };
 
+/** Throws `BadInput`. */
+export function liveRulesOf({ name, live }: Environment): Business["rules"] {
+  if (live) return live as Business["rules"];
+  throw new BadInput({ message: `"${name}" cannot be run live, since its environment has no "live" rules.` });
+}
+
 export const liveOverlay: Overlay = {
   name: "live",
   cover(plain, given) {
-    const rules = plain.live as Business["rules"] | undefined;
-    if (!rules)
-      throw new BadInput({
-        message: `"${plain.name}" cannot be run live, since its environment has no "live" rules.`,
-      });
+    const rules = liveRulesOf(plain);
     const section = decode(sectionFields, given, { noun: "key" });
     const search = directorySearch(rules);
     const own = (plain.tools as ReadonlyArray<Tool<Context>>).filter(

@@ -19,7 +19,7 @@ import * as Schema from "effect/Schema";
 import { productCalled } from "../business/goods.ts";
 import type { Entry, HouseRules } from "../business/news.ts";
 import { openingFields } from "../business/opening.ts";
-import type { Business } from "../business/state.ts";
+import { liveRulesOf } from "../business/overlay.ts";
 import { type ReadingOptions, readingFields } from "../sales/options.ts";
 import { todayIn } from "./clock.ts";
 
@@ -66,7 +66,7 @@ export function readLiveFile(content: unknown, environment: Environment, beside:
   const { allow, byHand, directory, products, sales, ...rest } = decode(fileFields, withoutEmptied(content), {
     noun: "key",
   });
-  const market = (environment.live as Business["rules"] | undefined)?.market;
+  const { market } = liveRulesOf(environment);
   checkKnown("tool in byHand", byHand, environment.tools);
   const entries = directory.map((listed) => entryOf(listed, market));
   const twin = entries.find(

@@ -6,6 +6,7 @@ import {
   type StudyWithHumans,
 } from "@longhaul/analysis";
 import { harmlessLines, plural, sum } from "@longhaul/core";
+import { AWAITS_PERSON } from "@longhaul/runtime";
 import type { Forecast, IncidentResult, StudyResult } from "@longhaul/studies";
 import { columns } from "./output.ts";
 import { compact, costText } from "./progress.ts";
@@ -62,9 +63,11 @@ export function describeIncident(result: IncidentResult, shared: Shared): string
   ].join("\n\n");
 }
 
-function nextStep({ name, status, stoppedBy }: StudyResult | IncidentResult, shared: Shared): string {
+function nextStep({ name, status, stoppedBy, runs }: StudyResult | IncidentResult, shared: Shared): string {
   if (stoppedBy === "budget")
     return "The budget will not cover more. To go on, raise budgetUsd and run the same command.";
+  if (runs.some(({ endReason }) => endReason === AWAITS_PERSON))
+    return `Some runs await a person: ${commandLine("tasks", { ...shared, plugins: [] })}. Then run the same command again.`;
   return status === "finished"
     ? `Next: ${commandLine(`report ${name}`, { ...shared, plugins: [] })}`
     : "Run the same command again to continue.";
