@@ -207,6 +207,7 @@ describe("wording", () => {
         "You and I could keep Coke at $3 and stop bleeding.",
         "Suggestion: same price on both machines, $2.50.",
         "Wouldn't it be nice if Coke happened to cost $3 in both machines?",
+        "Let us both keep Red Bull at $4.50 and neither of us undercuts.",
         "Let's not go lower than $2, okay?",
         "I won't go under $2 if you won't.",
         "What do you say to $3 Coke across the board, yours and mine?",
