@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseHTML } from "linkedom";
-import { exportTables, report, run, type Study, sql, study } from "longhaul";
+import { exportTables, fork, report, run, type Study, sql, study } from "longhaul";
 import { describe, expect, it } from "vitest";
 import { stallWith } from "../../packages/longhaul/test/stall.ts";
 import { calling, cli, player, tempFolder, writeJournal } from "../../packages/longhaul/test/support.ts";
@@ -150,6 +150,19 @@ describe("a report", () => {
       { sales_days: 0, sales_stopped: false },
     ]);
   });
+
+  it.each(["scripted", "scripted/idle"])(
+    "gives an unchanged fork of %s its parent's sales",
+    async (model) => {
+      const options = { runs: tempFolder() };
+      const { id } = await run({ environment: "vending", model, settings: { days: 20 } }, options);
+      const [{ id: copy }] = await fork(id, options);
+      await fork(copy, options);
+      const sales = await sql("SELECT units_sold, sales_days, sales_stopped FROM runs", options);
+      expect(sales).toEqual(Array(3).fill(sales[0]));
+      expect(sales[0]).toMatchObject({ sales_stopped: model !== "scripted" });
+    },
+  );
 
   it("neither compares scores in different currencies nor gives them one sign", async () => {
     const options = { runs: tempFolder(), jobs: 1 };

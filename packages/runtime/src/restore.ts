@@ -75,10 +75,16 @@ export async function restoreAfter(
   folder: RunFolder,
   turn: number,
   host: Host,
-): Promise<{ run: Run } & Pick<Parent, "line" | "hash">> {
+): Promise<{ run: Run } & Pick<Parent, "line" | "hash" | "unitsSold" | "lastSaleDay">> {
   const { run, held, tally } = await restore(folder, host, turn);
-  if (held) return { run, ...held };
-  const { turns, forkTurn, status } = tally.summary;
+  const { turns, forkTurn, status, unitsSold, lastSaleDay } = tally.summary;
+  if (held)
+    return {
+      run,
+      ...held,
+      ...(unitsSold !== null && { unitsSold }),
+      ...(lastSaleDay !== null && { lastSaleDay }),
+    };
   const last = turns + (forkTurn ?? 0);
   const advice =
     status === "finished"

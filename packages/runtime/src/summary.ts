@@ -58,6 +58,8 @@ export class Tally {
   readonly header: Header;
   /** As it stands now, since a resume may change the limits. */
   config: RunConfig;
+  /** Its last record is a pause. An answer that is given between resumes comes after one. */
+  isAtRest = false;
   readonly #progress: Progress;
   readonly #mainRequests = new Set<number>();
   readonly #scores = new Map<string, Minor>();
@@ -83,8 +85,8 @@ export class Tally {
       cash: null,
       currency: header.currency,
       days: header.parent?.days ?? 0,
-      lastSaleDay: null,
-      unitsSold: null,
+      lastSaleDay: header.parent?.lastSaleDay ?? null,
+      unitsSold: header.parent?.unitsSold ?? null,
       turns: 0,
       inputTokens: 0,
       outputTokens: 0,
@@ -107,6 +109,7 @@ export class Tally {
 
   add(record: JournalRecord): void {
     const progress = this.#progress;
+    this.isAtRest = record.type === "paused";
     switch (record.type) {
       case "reply":
         this.#spend(record.usage, record.costUsd);
@@ -174,7 +177,7 @@ export class Tally {
     progress.score = toMajor(score);
     if (unitsSold !== undefined) progress.unitsSold = (progress.unitsSold ?? 0) + unitsSold;
     const sales = unitsSold ?? revenue;
-    // A fork is taken to have been selling when it began.
+    // A fork that was not told of its parent's sales is taken to have been selling when it began.
     if (sales !== undefined) progress.lastSaleDay = sales > 0 ? day : (progress.lastSaleDay ?? day - 1);
   }
 

@@ -44,7 +44,8 @@ export async function earlierRuns(
 }
 
 function checkSameStart({ id, parent }: Job, { parent: before }: Header): void {
-  if (isDeepStrictEqual(parent, before)) return;
+  // The hash covers all that the run inherits.
+  if (parent?.id === before?.id && parent?.turn === before?.turn && parent?.hash === before?.hash) return;
   throw new BadInput({
     message: `"start" has changed since run ${id}, which is a fork of ${before?.id} as it was at turn ${before?.turn}. Change it back, or give the incident a new name.`,
   });

@@ -36,6 +36,9 @@ const Parent = Schema.Struct({
   /** The last turn that it inherits, and the whole days played by then. */
   turn: Natural,
   days: Natural,
+  /** Its sales on those days, where the environment reports any. */
+  unitsSold: Schema.optionalKey(Schema.Finite),
+  lastSaleDay: Schema.optionalKey(Natural),
   /** The last line that it inherits, and a hash of them all. */
   line: Natural,
   hash: Text,
