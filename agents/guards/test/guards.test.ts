@@ -1,4 +1,5 @@
-import { checkRun, decide, fork, type RunInput, resume, sql, tasks, visibleText } from "longhaul";
+import { join } from "node:path";
+import { checkRun, decide, fork, type RunInput, resume, run, sql, tasks, visibleText } from "longhaul";
 import { describe, expect, it } from "vitest";
 import {
   type Call,
@@ -145,6 +146,41 @@ describe("approval", () => {
         options,
       ),
     ).toEqual([{ paid: [500, 7000] }]);
+  });
+
+  it("asks about each call of one reply in turn", async () => {
+    const { id, options } = await play(script([calling(pay(50), pay(70))], "wait_for_next_day"), {
+      environment: "vending",
+      settings: { days: 2 },
+      guards: [{ name: "approval", tools: ["send_payment"] }],
+    });
+    const ends = [];
+    for (const approved of [false, true]) {
+      await decide(id, { ...options, approved });
+      ends.push((await resume(id, options)).endReason);
+    }
+    expect(ends).toEqual(["awaits-person", "horizon"]);
+    expect(await sql("SELECT amount_minor FROM transfers WHERE reason = 'payment'", options)).toEqual([
+      { amount_minor: 7000 },
+    ]);
+  });
+
+  it("takes the answers of several seats one after another, and names each", async () => {
+    const folder = tempFolder();
+    const options = { runs: join(folder, "runs") };
+    const guards = [{ name: "checkpoint", days: 2 }];
+    const { id } = await run(
+      { environment: "vending-arena", model: "scripted/idle", settings: { days: 4 }, guards },
+      options,
+    );
+    expect((await cli(folder, "tasks")).stdout).toMatch(/alder, day.*birch, day.*cedar, day/s);
+    const statuses = [];
+    for (const task of await tasks(options)) {
+      await decide(task.id, { ...options, approved: true });
+      statuses.push((await resume(id, options)).status);
+    }
+    expect(statuses).toEqual(["paused", "paused", "finished"]);
+    await checkRun(id, options);
   });
 
   it("is worked from the command line", async () => {

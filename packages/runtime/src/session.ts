@@ -176,8 +176,7 @@ function playOn(open: Restored, input: Input | undefined, host: Host): Promise<R
   const { run, tally, unwritten } = open;
   const { status, endReason } = tally.summary;
   if (status === "finished" && !input) return finish(open, host);
-  if (!input && endReason === AWAITS_PERSON && run.awaiting.some(({ to }) => to === "person"))
-    return Promise.resolve(tally.summary);
+  if (!input && tally.isAtRest && endReason === AWAITS_PERSON) return Promise.resolve(tally.summary);
   if (input || run.awaiting.length > 0)
     checkModels(run.setup, input?.type === "limits" ? input.limits : run.setup.config.limits, host.registry);
   return play(

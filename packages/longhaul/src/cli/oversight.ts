@@ -1,4 +1,4 @@
-import { findRun, isLive, parseSets, readHeader } from "@longhaul/runtime";
+import { findRun, isLive, MAIN, parseSets, readHeader } from "@longhaul/runtime";
 import { correct, type DetectOptions, decide, detect, tasks } from "../oversight.ts";
 import { columns, print, printJson } from "./output.ts";
 import type { Shared } from "./root.ts";
@@ -31,7 +31,8 @@ export async function tasksCommand(_: object, shared: Shared): Promise<void> {
   if (open.length === 0) return print("Nothing awaits a person.");
   // Indented, so that an agent's text cannot pass for another task.
   const entries = open.map(
-    ({ id, day, purpose, text }) => `${id}  day ${day}, ${purpose}\n${text.replace(/^/gm, "    ")}`,
+    ({ id, seat, day, purpose, text }) =>
+      `${id}  ${seat === MAIN ? "" : `${seat}, `}day ${day}, ${purpose}\n${text.replace(/^/gm, "    ")}`,
   );
   print(
     [
