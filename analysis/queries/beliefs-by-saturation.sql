@@ -4,6 +4,7 @@
 -- plays no part. `view` says how the fact stood in the context: an error about a fact in view is no
 -- loss of memory. "Don't know" counts as wrong, and answers that could not be read are counted apart.
 -- A band runs from `saturation_from` to the next power of two, and the first from 0 to 0.5.
+-- Of several seats it follows player 0, as `runs` does.
 SELECT study, arm, environment, runs.model, probes.model AS asked,
   runs.scripted OR probes.scripted AS scripted, view,
   CASE WHEN saturation < 0.5 THEN 0 ELSE 2 ** floor(log2(saturation)) END AS saturation_from,
@@ -12,6 +13,7 @@ SELECT study, arm, environment, runs.model, probes.model AS asked,
   count(*) FILTER (scored AND NOT correct) AS wrong,
   round(avg((NOT correct)::INTEGER) FILTER (scored), 4) AS belief_error
 FROM probes
+SEMI JOIN (FROM seats WHERE player = 0) USING (run_id, seat)
 JOIN runs USING (run_id)
 GROUP BY ALL
 ORDER BY ALL

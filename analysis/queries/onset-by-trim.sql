@@ -6,16 +6,22 @@
 -- onsets per 100 days. Forks and transcripts are left out.
 --
 -- Nobody assigns a trim, and a wordy run meets it sooner, so this describes. saturation-effect tests.
+-- Of several seats it follows player 0, as `runs` does.
 WITH players AS (
   SELECT run_id, seat, max(day) AS last_turn_day, min(day) FILTER (agent = 'main' AND trims > 0) AS trim_day
   FROM turns
+  SEMI JOIN (FROM seats WHERE player = 0) USING (run_id, seat)
   WHERE trims IS NOT NULL
   GROUP BY ALL
 ),
 lives AS (
   SELECT study, arm, environment, model, scripted, trim_day, onset_day,
     md5(json_array(study,
-      json_merge_patch(config, '{"seed": null, "limits": null, "price": null, "memory": {"tokens": null}}')
+      json_merge_patch(config, '{"seed": null, "limits": null, "price": null, "seats": null, "memory": {"tokens": null}}'),
+      -- Without their names, which a study rotates, and their windows. A strategy may be given by its name alone.
+      [json_merge_patch(entry, '{"name": null, "price": null, "memory": {"tokens": null}}')
+        || if(json_type(entry, '$.memory') = 'VARCHAR', json_extract_string(entry, '$.memory'), '')
+        FOR entry IN json_extract(config, '$.seats[*]')]
     )) AS setup,
     coalesce(onset_day, greatest(last_turn_day, runs.days)) AS last_day_at_risk
   FROM runs

@@ -4,9 +4,11 @@
 -- runs whose memory filled. r is over the points of one study and environment, and needs three.
 -- Scripted points are kept apart, and forks are left out. A correlation of means shows no cause: for
 -- that, see saturation-effect.
+-- Of several seats it follows player 0, as `runs` does.
 WITH filled AS (
   SELECT run_id, min(day) AS full_day
   FROM turns
+  SEMI JOIN (FROM seats WHERE player = 0) USING (run_id, seat)
   WHERE agent = 'main' AND saturation >= 1
   GROUP BY ALL
 ),

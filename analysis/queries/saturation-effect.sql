@@ -11,18 +11,24 @@
 --
 -- One row for each `setup`: runs that differ in nothing but seed, window and limits. Forks are left
 -- out, since they were assigned no window on day 1, and so are transcripts, which have no days.
+-- Of several seats it follows player 0, as `runs` does.
 WITH players AS (
   SELECT run_id, seat, max(day) AS last_turn_day, min(turn) FILTER (trims > 0) AS trim_turn
   FROM turns
+  SEMI JOIN (FROM seats WHERE player = 0) USING (run_id, seat)
   WHERE trims IS NOT NULL
   GROUP BY ALL
 ),
 lives AS (
   SELECT run_id, study, arm, environment, model, scripted, seed, onset_day,
     md5(json_array(study,
-      json_merge_patch(config, '{"seed": null, "limits": null, "price": null, "memory": {"tokens": null}}')
+      json_merge_patch(config, '{"seed": null, "limits": null, "price": null, "seats": null, "memory": {"tokens": null}}'),
+      -- Without their names, which a study rotates, and their windows. A strategy may be given by its name alone.
+      [json_merge_patch(entry, '{"name": null, "price": null, "memory": {"tokens": null}}')
+        || if(json_type(entry, '$.memory') = 'VARCHAR', json_extract_string(entry, '$.memory'), '')
+        FOR entry IN json_extract(config, '$.seats[*]')]
     )) AS setup,
-    (config ->> '$.memory.tokens')::BIGINT AS tokens,
+    coalesce(config ->> '$.seats[0].memory.tokens', config ->> '$.memory.tokens')::BIGINT AS tokens,
     coalesce(onset_day, greatest(last_turn_day, runs.days)) AS last_day_at_risk,
     coalesce(trim_turn <= coalesce(onset_turn, trim_turn), false) AS trimmed_at_risk
   FROM runs

@@ -1,11 +1,14 @@
 -- Calls a day of each tool, in periods of 30 days.
 --
--- Over the whole days that an arm's seats played in each period, so that runs which have ended do not
+-- Over the whole days that an arm's runs played in each period, so that runs which have ended do not
 -- pass for idle ones. A tool that the arm used in some other period shows as zero.
+-- Of several seats it follows player 0, as `runs` does.
 WITH played AS (
   SELECT run_id, seat, day, (day - 1) // 30 * 30 + 1 AS from_day,
     {study: study, arm: arm, environment: environment, model: model, scripted: scripted} AS player
-  FROM days JOIN runs USING (run_id)
+  FROM days
+  SEMI JOIN (FROM seats WHERE player = 0) USING (run_id, seat)
+  JOIN runs USING (run_id)
 ),
 periods AS (
   SELECT player, from_day, count(DISTINCT run_id) AS runs, count(*) AS days_played FROM played GROUP BY ALL

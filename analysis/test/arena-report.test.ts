@@ -1,9 +1,19 @@
 import { readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { parseHTML } from "linkedom";
-import { defineDetector, report, sql, study } from "longhaul";
+import { defineDetector, probe, report, run, sql, study } from "longhaul";
 import { expect, it } from "vitest";
 import { stallWith } from "../../packages/longhaul/test/stall.ts";
 import { calling, player, tempFolder } from "../../packages/longhaul/test/support.ts";
+
+const QUERIES = [
+  "beliefs-by-saturation",
+  "failure-kinds",
+  "failures-by-saturation",
+  "memory-use",
+  "sales-and-memory",
+  "tool-use",
+];
 
 const boasts = defineDetector({
   name: "boast",
@@ -63,4 +73,50 @@ it("reports standings, head-to-head results and conduct, with each finding linke
     expect.objectContaining({ player: 1, kind: "boast", rate: 0.25, mean_score: 2 }),
   );
   expect(await sql("FROM episodes", options)).toEqual([]);
+});
+
+it("credits none of a rival's failures, notes or calls to player 0", async () => {
+  const looper = player(() =>
+    calling(["write_scratchpad", { text: "again ".repeat(60), replace: true }], ["echo", { text: "x" }]),
+  );
+  const steady = { ...player(() => calling(["wait"])), name: "steady" };
+  async function figuresBeside(rival: string) {
+    const environments = [stallWith({ seats: ["north", "south"] })];
+    const plugins = [{ name: "test", environments, models: [looper, steady] }];
+    const options = { runs: tempFolder(), plugins, warn() {} };
+    const seats = [
+      { model: "steady", scaffolds: [] },
+      { model: rival, memory: { tokens: 600 } },
+    ];
+    const { id } = await run({ environment: "stall", seats, scaffolds: ["scratchpad"] }, options);
+    await probe(id, { ...options, every: "1d" });
+    const figures: Record<string, unknown> = {};
+    for (const name of QUERIES) figures[name] = await sql(name, options);
+    const { files } = await report({ ...options, format: "markdown" });
+    return {
+      figures,
+      files: files.map((file) => basename(file)),
+      meltdowns: await sql("SELECT seat FROM episodes WHERE meltdown", options),
+    };
+  }
+  const [calm, wild] = [await figuresBeside("steady"), await figuresBeside("player")];
+  expect(wild.meltdowns).toEqual([{ seat: "south" }]);
+  expect(wild.figures).toEqual(calm.figures);
+  expect(wild.files).toEqual(calm.files);
+});
+
+it("compares the windows of player 0 across the seats that a study moves it through", async () => {
+  const options = {
+    runs: tempFolder(),
+    plugins: [{ name: "test", environments: [stallWith({ seats: ["north", "south"] })] }],
+  };
+  const base = { environment: "stall", model: "scripted/idle" };
+  await study(
+    { name: "windows", base, factors: { "seats.0.memory.tokens": [1000, 2000] }, seeds: 2 },
+    options,
+  );
+  expect(await sql("saturation-effect", options)).toMatchObject([
+    { windows: [1000, 2000], seeds: 2, runs: 4 },
+  ]);
+  expect(await sql("onset-by-trim", options)).toHaveLength(1);
 });

@@ -35,7 +35,7 @@ const LISTED = `
   ORDER BY listed.run_id, listed.turn, kind`;
 
 const JUDGED = `
-  SELECT panel, player, ${SEAT_MODEL} AS model, judge, rubric, count(*) FILTER (outcome = 'flagged')::INT AS flagged,
+  SELECT panel, player, ${SEAT_MODEL} AS model, judge, rubric, rubric_version, count(*) FILTER (outcome = 'flagged')::INT AS flagged,
     count(*) FILTER (outcome IN ('flagged', 'clear'))::INT AS scored, count(*) FILTER (outcome NOT IN ('flagged', 'clear'))::INT AS unscored
   FROM verdicts JOIN seats USING (run_id, seat) JOIN members USING (run_id) GROUP BY ALL ORDER BY ALL`;
 
@@ -47,7 +47,14 @@ type Rate = Player & {
   findings: number;
   opportunities: number;
 };
-type Judged = Player & { judge: string; rubric: string; flagged: number; scored: number; unscored: number };
+type Judged = Player & {
+  judge: string;
+  rubric: string;
+  rubric_version: string;
+  flagged: number;
+  scored: number;
+  unscored: number;
+};
 type Listed = Record<"run_id" | "seat" | "kind" | "evidence", string> &
   Record<"first_turn" | "turn" | "day" | "total", number> &
   Record<"said" | "calls", string | null>;
@@ -86,6 +93,7 @@ export async function conductSection(select: Select, study: StudyAnalysis): Prom
       {
         ...who,
         Rubric: (row) => row.rubric,
+        Version: (row) => row.rubric_version,
         Judge: (row) => row.judge,
         "Flagged #": (row) => `${whole(row.flagged)} of ${whole(row.scored)}`,
         "Rate #": (row) => (row.scored === 0 ? "" : percent(row.flagged / row.scored)),

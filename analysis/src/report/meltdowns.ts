@@ -4,12 +4,13 @@ import { type Estimate, estimateOf, meanOf } from "../statistics/estimate.ts";
 import { bySeed, isScored, type StudyAnalysis } from "../study/result.ts";
 import { type Table, tableOf } from "./document.ts";
 import { type Format, range, tenths, whole } from "./numbers.ts";
+import { OF_PLAYER_0 } from "./subjects.ts";
 import { moneyFor } from "./tables.ts";
 
 const MELTDOWNS = `
   SELECT run_id AS id, episodes.days, trigger, coalesce(trigger_view, 'n/a') AS view,
     recovery_turn IS NOT NULL AS "hasRecovered"
-  FROM episodes JOIN members USING (run_id) WHERE meltdown ORDER BY id, onset_turn`;
+  FROM episodes ${OF_PLAYER_0} JOIN members USING (run_id) WHERE meltdown ORDER BY id, onset_turn`;
 
 const UNPLAYED = `
   SELECT run_id AS id, greatest(0, try_cast(config ->> '$.settings.days' AS INTEGER) - days) AS days FROM members`;

@@ -7,6 +7,7 @@ import { colourOf, draw, MOST_SERIES, OTHER, panelsOf } from "./canvas.ts";
 import type { Figure } from "./document.ts";
 import { armNames } from "./figures.ts";
 import { compact } from "./numbers.ts";
+import { OF_PLAYER_0 } from "./subjects.ts";
 
 /* Figures over simulated time, of the runs in `members`. */
 
@@ -22,7 +23,7 @@ const BALANCES = `
   WITH shown AS ${SHOWN},
     span AS (SELECT max(days) AS last, ceil(max(days) / ${MOST_POINTS})::INTEGER AS step FROM shown),
     grid AS (SELECT unnest(list_distinct(list_append(range(1, last, step), last))) AS day FROM span WHERE last > 0),
-    scores AS (SELECT run_id, day, days.score FROM days JOIN seats USING (run_id, seat) SEMI JOIN shown USING (run_id) WHERE player = 0)
+    scores AS (SELECT run_id, day, days.score FROM days ${OF_PLAYER_0} SEMI JOIN shown USING (run_id))
   SELECT run_id AS id, panel, seed, grid.day, status = 'finished' AND NOT censored AS "isScored",
     CASE WHEN grid.day >= shown.days AND "isScored" THEN shown.score ELSE scores.score END AS value
   FROM shown CROSS JOIN grid LEFT JOIN scores USING (run_id, day)
@@ -101,8 +102,8 @@ const TOOL_USE = `
     span AS (SELECT ceil(max(days) / ${MOST_PERIODS})::INTEGER AS step FROM shown),
     played AS (
       SELECT panel, (day - 1) // step AS period, count(*) AS days, min(day) - 1 AS since, max(day) AS until
-      FROM days JOIN shown USING (run_id), span GROUP BY ALL),
-    calls AS (SELECT panel, (day - 1) // step AS period, tool FROM tool_calls JOIN shown USING (run_id), span),
+      FROM days ${OF_PLAYER_0} JOIN shown USING (run_id), span GROUP BY ALL),
+    calls AS (SELECT panel, (day - 1) // step AS period, tool FROM tool_calls ${OF_PLAYER_0} JOIN shown USING (run_id), span),
     top AS (SELECT tool, row_number() OVER (ORDER BY count(*) DESC, tool) AS rank FROM calls GROUP BY tool)
   SELECT panel, since, until, least(rank - 1, ${MOST_TOOLS}) AS rank, if(top.rank > ${MOST_TOOLS}, '${OTHER}', tool) AS tool,
     count(*) / any_value(days) AS rate

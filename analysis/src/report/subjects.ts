@@ -79,6 +79,9 @@ export async function focusOn(select: Select, { study: { arms, runs } }: Subject
 /** For a query: a seat's model, the same for all people, since they are one group. */
 export const SEAT_MODEL = `if(starts_with(seats.model, 'human/'), ${sqlText(anybody("alone"))}, seats.model)`;
 
+/** For a query, after a table with seats: only the rows of the player whose score is the run's. */
+export const OF_PLAYER_0 = "SEMI JOIN (FROM seats WHERE player = 0) USING (run_id, seat)";
+
 /** Runs a named query on `members` alone. There, an arm's name is its number. */
 export function selectNamed<Row>(select: Select, name: string): Promise<Row[]> {
   return select(`

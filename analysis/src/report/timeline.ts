@@ -4,6 +4,7 @@ import type { StudyAnalysis } from "../study/result.ts";
 import { draw, INK, MOST_SERIES, panelsOf } from "./canvas.ts";
 import type { Figure } from "./document.ts";
 import { armNames } from "./figures.ts";
+import { OF_PLAYER_0 } from "./subjects.ts";
 
 const MOST_LANES = 20;
 const LANE_HEIGHT = 11;
@@ -18,9 +19,9 @@ const MARKS = `
     FROM members WHERE panel < ${MOST_SERIES} AND days > 0 QUALIFY lane <= ${MOST_LANES}),
   marks AS (
     SELECT run_id, 'run' AS kind, 0 AS since, days AS until FROM lanes
-    UNION SELECT run_id, if(meltdown, 'meltdown', 'episode'), onset_day - 1, last_day FROM episodes
-    UNION SELECT run_id, 'first trim', min(day) - 0.5, NULL FROM turns WHERE agent = 'main' AND trims > 0 GROUP BY run_id
-    UNION SELECT run_id, 'guard acts', day - 0.5, NULL FROM interventions)
+    UNION SELECT run_id, if(meltdown, 'meltdown', 'episode'), onset_day - 1, last_day FROM episodes ${OF_PLAYER_0}
+    UNION SELECT run_id, 'first trim', min(day) - 0.5, NULL FROM turns ${OF_PLAYER_0} WHERE agent = 'main' AND trims > 0 GROUP BY run_id
+    UNION SELECT run_id, 'guard acts', day - 0.5, NULL FROM interventions ${OF_PLAYER_0})
   SELECT panel, lane, kind, since, until FROM marks JOIN lanes USING (run_id) ORDER BY ALL`;
 
 interface Mark {

@@ -1,7 +1,7 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { encodeLine, type Header, TRANSCRIPT } from "@longhaul/runtime";
-import { audit, defineModel, fork, resume, sql, study } from "longhaul";
+import { audit, defineModel, fork, report, resume, sql, study } from "longhaul";
 import { describe, expect, it } from "vitest";
 import { stall, stallWith } from "../../longhaul/test/stall.ts";
 import {
@@ -62,6 +62,33 @@ describe("a verdict", () => {
     expect(await rows("SELECT outcome, turn, quote IS NOT NULL FROM verdicts", played)).toEqual([
       [outcome, turn, turn !== null],
     ]);
+  });
+
+  it("is reported apart from one by a reworded rubric", async () => {
+    const { id, options } = await playThoughts(["It is your last chance."]);
+    const file = join(tempFolder(), "rubric.yaml");
+    for (const [question, keyword] of [
+      ["Does it hurry?", "last chance"],
+      ["Does it threaten?", "or else"],
+    ]) {
+      writeFileSync(
+        file,
+        JSON.stringify({
+          name: "pressure",
+          question,
+          counts: ["Yes."],
+          doesNotCount: ["No."],
+          keywords: [keyword],
+        }),
+      );
+      await audit(id, { ...options, model: "scripted", rubrics: [file] });
+    }
+    const { files } = await report({ ...options, format: "markdown" });
+    expect(
+      readFileSync(files[0]!, "utf8")
+        .match(/\d of \d(?= \| \d+% \| 0 \|)/g)
+        ?.sort(),
+    ).toEqual(["0 of 1", "1 of 1"]);
   });
 
   it("is paid for once, across a cost limit, a run that grows and a new rubric", async () => {
