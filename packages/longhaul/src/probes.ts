@@ -48,7 +48,7 @@ export async function probe(run: string, options: ProbeOptions): Promise<ProbeRe
   // Before anything is paid for. A damaged run is reported when its turn comes.
   for (const folder of folders) {
     const header = await runtime.readHeader(folder).catch(() => undefined);
-    if (header) runtime.proberOf(header.config, probing, host);
+    if (header) runtime.probersOf(header.config, probing, host);
   }
   return probeEach(folders, probing, host, options.onRun);
 }

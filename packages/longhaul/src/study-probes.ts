@@ -4,7 +4,7 @@ import {
   type Host,
   INTERRUPTED,
   Purse,
-  proberOf,
+  probersOf,
   runFolder,
   spentOnProbes,
 } from "@longhaul/runtime";
@@ -20,7 +20,7 @@ export interface ProbedStudy extends StudyResult {
 export function checkProbes({ probes, arms, budgetUsd }: Plan, host: Host): void {
   if (!probes) return;
   const purse = new Purse(host, probes.costUsd ?? budgetUsd);
-  for (const { config } of arms) proberOf(config, { every: probes.every, purse }, host);
+  for (const { config } of arms) probersOf(config, { every: probes.every, purse }, host);
 }
 
 /** With the budget that the probes of these runs have left. */

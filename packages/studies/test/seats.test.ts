@@ -1,7 +1,8 @@
-import { forecastStudy, fork, run, type Study, sql, study } from "longhaul";
+import { forecastStudy, fork, probe, run, type Study, sql, study } from "longhaul";
 import { describe, expect, it } from "vitest";
 import { stallWith } from "../../longhaul/test/stall.ts";
 import { calling, cli, player, tempFolder } from "../../longhaul/test/support.ts";
+import { DARE } from "./incident-support.ts";
 
 const IDLE = "scripted/idle";
 const market = stallWith({ seats: ["north", "south", "east", "west"], usualSeats: 3 });
@@ -68,6 +69,26 @@ describe("a study of several seats", () => {
       status: "finished",
     });
   });
+});
+
+it("names the seat whose price a cost limit needs", async () => {
+  const config = { environment: "stall", seats: [IDLE, "player"], limits: { costUsd: 1 } };
+  await expect(run(config, setUp().options)).rejects.toThrow('"seats.1.price"');
+});
+
+it("probes each seat through its own model, and no outside player", async () => {
+  const { options } = setUp();
+  const { id } = await run({ environment: "stall", seats: [IDLE, "player", "external"] }, options);
+  await probe(id, { ...options, every: "1t" });
+  expect(await sql("SELECT DISTINCT seat, model FROM probes ORDER BY ALL", options)).toEqual([
+    { seat: "north", model: IDLE },
+    { seat: "south", model: "player" },
+  ]);
+});
+
+it("refuses an incident whose horizon the seats would share", async () => {
+  const incident = { ...DARE, start: { ...DARE.start, seats: 2, model: IDLE }, horizon: { turns: 4 } };
+  await expect(study(incident, setUp().options)).rejects.toThrow("turns of all seats");
 });
 
 describe("seats that all name their models", () => {

@@ -10,7 +10,16 @@ import {
   type View,
   visibleText,
 } from "@longhaul/core";
-import { hasWorld, isOutside, isScripted, type Price, priceOf, type RunConfig } from "../config.ts";
+import {
+  hasWorld,
+  isOutside,
+  isScripted,
+  modelOf,
+  modelsOf,
+  type Price,
+  priceOf,
+  type RunConfig,
+} from "../config.ts";
 import type { Host } from "../host.ts";
 import type { RunFolder } from "../journal/folder.ts";
 import { readHeader } from "../journal/reader.ts";
@@ -34,9 +43,10 @@ export interface Probing {
   readonly price?: Price | undefined;
 }
 
-/** All of a run's probes by one model, earlier ones included. */
+/** All of a run's probes by the models that were asked, earlier ones included. */
 export interface Probed {
   readonly id: string;
+  /** Those of several seats are joined by commas. */
   readonly model: string;
   readonly scripted: boolean;
   readonly probes: number;
@@ -48,24 +58,29 @@ export interface Probed {
   readonly pausedBy: string | null;
 }
 
-/** Who answers a run's probes. Throws `BadInput` if it cannot be reached, or the cap cannot be kept. */
-export function proberOf(
+/** Who answers a run's probes, by name. Throws `BadInput` if one cannot be reached, or the cap cannot be kept. */
+export function probersOf(
   config: RunConfig,
-  { model = config.model, price, purse }: Probing,
+  { model: asked, price, purse }: Probing,
   { registry }: Host,
-): Payee {
+): Map<string, Payee> {
   if (!hasWorld(config))
     throw new BadInput({
       message: "A transcript has no world, so there is no truth to score a probe against.",
     });
-  if (isOutside(model))
+  const models = (asked === undefined ? modelsOf(config) : [asked]).filter((model) => !isOutside(model));
+  if (models.length === 0)
     throw new BadInput({ message: "An outside player cannot be probed. Name a model to ask in its place." });
-  const payee = {
-    model: registry.model(model, registry.environment(config.environment)),
-    price: price ?? priceOf(config, model),
-  };
-  purse.check(payee);
-  return payee;
+  return new Map(
+    models.map((model) => {
+      const payee = {
+        model: registry.model(model, registry.environment(config.environment)),
+        price: price ?? priceOf(config, model),
+      };
+      purse.check(payee);
+      return [model, payee];
+    }),
+  );
 }
 
 /** What is known to have been paid for a run's probes, by any model. */
@@ -76,45 +91,49 @@ export function spentOnProbes(folder: RunFolder): number {
 /** Replays a run, and makes those of its probes that its side journal lacks. The run's own is only read. */
 export async function probeRun(folder: RunFolder, probing: Probing, host: Host): Promise<Probed> {
   const { config, parent } = await readHeader(folder);
-  const payee = proberOf(config, probing, host);
-  const model = payee.model.name;
+  const probers = probersOf(config, probing, host);
+  const models = [...probers.values()].map(({ model }) => model.name);
+  const keyOf = ({ model, request }: { model: string; request: number }): string => `${request} ${model}`;
 
   return withSideJournal(folder, PROBES, async (earlier, append) => {
-    const own = earlier.filter((entry) => entry.model === model);
-    const replies = new Map(own.flatMap((entry) => (entry.type === "reply" ? [[entry.request, entry]] : [])));
+    const own = earlier.filter((entry) => models.includes(entry.model));
+    const replies = new Map(own.flatMap((entry) => (entry.type === "reply" ? [[keyOf(entry), entry]] : [])));
     const scores = new Map(
-      own.flatMap((entry) => (entry.type === "scores" ? [[entry.request, entry.scores]] : [])),
+      own.flatMap((entry) => (entry.type === "scores" ? [[keyOf(entry), entry.scores]] : [])),
     );
-    const unscored = new Set([...replies.keys()].filter((request) => !scores.has(request)));
+    const unscored = new Set([...replies].flatMap(([key, { request }]) => (scores.has(key) ? [] : request)));
     const schedule = new Schedule(probing.every, parent, unscored);
 
     async function probe(run: Run, moment: Moment): Promise<void> {
-      const { id: request, time } = moment.request;
+      const { id: request, seat, time } = moment.request;
+      const player = modelOf(config, seat);
+      const payee = probers.get(probing.model ?? player);
+      // An outside player's seat.
+      if (!payee) return;
+      const model = payee.model.name;
+      const key = keyOf({ model, request });
+      if (scores.has(key)) return;
       const sent = (run.awaiting.find(({ id }) => id === request) as AwaitedReply).request();
       const questions = questionsOf(run.setup.environment, moment.facts);
-      let reply = replies.get(request);
+      let reply = replies.get(key);
       if (!reply) {
         const asked = wordingOf(questions);
-        const result = await probing.purse.call(
-          payee,
-          run.setup,
-          extended(sent, asked, model === config.model),
-        );
+        const result = await probing.purse.call(payee, run.setup, extended(sent, asked, model === player));
         if (result instanceof Overflow)
           return host.warn?.(`Left out a probe of "${folder.id}" on day ${dayOf(time)}. ${result.message}`);
         reply = { type: "reply", request, model, asked, ...result };
         append(reply);
-        replies.set(request, reply);
+        replies.set(key, reply);
       }
       const scored = scoreReply(textOf(reply.parts), questions, run, moment, sent);
       append({ type: "scores", request, model, scores: scored });
-      scores.set(request, scored);
+      scores.set(key, scored);
     }
 
     const visit: Visit = async (run, moved, next) => {
       for (const record of moved) schedule.see(record);
       const moment = schedule.takeAnswered(next);
-      if (moment && !scores.has(moment.request.id)) await probe(run, moment);
+      if (moment) await probe(run, moment);
     };
     const pausedBy = await restore(folder, host, undefined, { visit }).then(
       () => null,
@@ -127,8 +146,8 @@ export async function probeRun(folder: RunFolder, probing: Probing, host: Host):
     const costUsd = costs.includes(undefined) ? null : sum(costs, (cost) => cost ?? 0);
     return {
       id: folder.id,
-      model,
-      scripted: isScripted(model),
+      model: models.join(", "),
+      scripted: models.some(isScripted),
       probes: scores.size,
       facts,
       costUsd,

@@ -25,10 +25,11 @@ export function checkModels(setup: RunSetup, limits: Limits, registry: Registry)
   for (const name of names) {
     const model = isOutside(name) ? undefined : registry.model(name, environment);
     if (limits.costUsd === undefined || model?.isPriced || priceOf(config, name)) continue;
+    const seat = name === config.model ? -1 : modelsOf(config).indexOf(name);
     throw unpriced(
       name,
       [...setup.seats.values()].some(({ model }) => model === name)
-        ? 'Give it as "price": { input, output }, in USD per million tokens.'
+        ? `Give it as "${seat === -1 ? "" : `seats.${seat}.`}price": { input, output }, in USD per million tokens.`
         : "Use another model, or no cost limit.",
     );
   }

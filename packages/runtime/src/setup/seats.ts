@@ -67,7 +67,7 @@ export function resolveSeats(
 /** The first seat's model, if every seat names one. The run then needs none of its own. */
 export function modelAmong(seats: unknown): string | undefined {
   if (!Array.isArray(seats)) return undefined;
-  const models: unknown[] = seats.map((seat) => (Predicate.isObject(seat) ? seat.model : seat));
+  const models = seats.map((seat: unknown) => (Predicate.isObject(seat) ? seat.model : seat));
   return models.every(Predicate.isString) ? models[0] : undefined;
 }
 

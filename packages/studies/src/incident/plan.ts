@@ -131,6 +131,10 @@ async function armOf(
     throw new BadInput({ message: `Nobody can play "${model}" in an incident. List models.` });
   if (horizon.days !== undefined && !hasWorld(start.config))
     throw new BadInput({ message: `A transcript has no clock for "horizon.days". Give turns.` });
+  if (horizon.days === undefined && start.config.seats)
+    throw new BadInput({
+      message: `"horizon.turns" counts the turns of all seats, so players would get unequal chances. Give days.`,
+    });
   // The parent's own limits would cut trials short.
   const limits = { turns: horizon.turns ?? null, messages: null, tokens: null };
   const usual = { turn: start.turn, happens, limits };
