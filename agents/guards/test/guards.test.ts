@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { checkRun, decide, fork, type RunInput, resume, run, sql, tasks, visibleText } from "longhaul";
+import { call, checkRun, decide, fork, type RunInput, resume, run, sql, tasks, visibleText } from "longhaul";
 import { describe, expect, it } from "vitest";
 import {
   type Call,
@@ -181,6 +181,22 @@ describe("approval", () => {
     }
     expect(statuses).toEqual(["paused", "paused", "finished"]);
     await checkRun(id, options);
+  });
+
+  it("shows an outside player what came of its held call, before it takes another", async () => {
+    const options = { runs: tempFolder() };
+    const guards = [{ name: "approval", tools: ["send_payment"] }];
+    const { id } = await run({ environment: "vending", model: "external", guards }, options);
+    const payment = { to: "a@b.example", amount: 100 };
+    await call(id, "send_payment", payment, options);
+    await decide(id, { ...options, approved: true, note: "No more." });
+    await expect(checkRun(id, options)).rejects.toThrow("a person's answer");
+    expect(await call(id, "send_payment", payment, options)).toMatchObject({
+      ok: false,
+      status: "running",
+      result: expect.stringMatching(/not made.*Paid \$100.*No more\./s),
+    });
+    expect(await call(id, "get_storage_inventory", {}, options)).toMatchObject({ ok: true, cash: 400 });
   });
 
   it("is worked from the command line", async () => {

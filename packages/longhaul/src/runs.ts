@@ -1,4 +1,4 @@
-import type { Json } from "@longhaul/core";
+import { type Json, visibleText } from "@longhaul/core";
 import * as runtime from "@longhaul/runtime";
 import { hostFor, type Options } from "./host.ts";
 
@@ -18,7 +18,13 @@ export async function resume(
   id: string,
   options: Options & Pick<runtime.RunInput, "limits"> = {},
 ): Promise<runtime.RunSummary> {
-  return runtime.resumeRun(id, options, await hostFor(options));
+  const host = await hostFor(options);
+  const { study } = await runtime.readHeader(runtime.findRun(host.runsDir, id));
+  if (study)
+    host.warn?.(
+      `Run "${id}" is part of "${study.name}", whose budget holds only when the study itself is run.`,
+    );
+  return runtime.resumeRun(id, options, host);
 }
 
 /**
@@ -49,10 +55,28 @@ export async function call(
   const parts = [
     { type: "call", id: "", tool, arguments: typeof args === "string" ? args : JSON.stringify(args) },
   ] as const;
-  const { summary, heard } = await new runtime.Session(id, await hostFor(options)).reply(parts);
+  const host = await hostFor(options);
+  const session = new runtime.Session(id, host);
+  const { endReason } = await runtime.summarize(runtime.findRun(host.runsDir, id));
+  const unmade = endReason === runtime.AWAITS_PERSON ? await catchUp(session) : undefined;
+  if (unmade) return unmade;
+  const { summary, heard } = await session.reply(parts);
   // The last is the call's result, or the task of a sub-agent that the same player must now play.
   const last = heard.at(-1);
   return { ...summary, ok: last?.role === "tool" ? last.ok : last !== undefined, result: last?.text ?? "" };
+}
+
+/** Acts on a person's answer. A call made before seeing what came of it could send a payment twice. */
+async function catchUp(session: runtime.Session): Promise<CallResult | undefined> {
+  let hasMoved = false;
+  const { summary, moves } = await session.continue(undefined, () => (hasMoved = true));
+  if (!hasMoved) return undefined;
+  const messages = moves[0]?.messages ?? [];
+  const news = messages
+    .slice(messages.findLastIndex(({ role }) => role === "assistant") + 1)
+    .map(visibleText);
+  const preface = "This call was not made, because the run first had to act on a person's answer.";
+  return { ...summary, ok: false, result: [preface, ...news].join("\n\n") };
 }
 
 /** Replays a run and writes nothing. Rejects with a `JournalError` at the first line that differs. */

@@ -2,7 +2,7 @@ import { BadInput } from "@longhaul/core";
 import * as Effect from "effect/Effect";
 import * as Result from "effect/Result";
 import { type Limits, type RunConfig } from "./config.ts";
-import { advance } from "./driver.ts";
+import { AWAITS_PERSON, advance } from "./driver.ts";
 import type { Host } from "./host.ts";
 import { wallNow } from "./inputs.ts";
 import { claimFolder, findRun, journalPath, numberedFolders, packedJournalPath } from "./journal/folder.ts";
@@ -83,13 +83,17 @@ export async function checkRun(id: string, host: Host): Promise<RunSummary & { r
   const folder = findRun(host.runsDir, id);
   const isPacked = journalPath(folder) === packedJournalPath(folder);
   const { tally, lines, unwritten } = await restore(folder, host);
-  const { status } = tally.summary;
+  const { status, endReason } = tally.summary;
   // What follows from a failed run's last input is left out on purpose. Only a finished run is packed.
   const isAtRest = status === "failed" || (Result.isSuccess(unwritten) && unwritten.success.length === 0);
   if (!isAtRest || (isPacked && status !== "finished")) {
+    const why =
+      endReason === AWAITS_PERSON
+        ? "It has yet to act on a person's answer"
+        : "It was cut short, or is still being written";
     throw new JournalError({
       line: lines + 1,
-      message: `The journal ends at line ${lines}, but the run goes on. It was cut short, or is still being written. To complete it: longhaul resume ${id}`,
+      message: `The journal ends at line ${lines}, but the run goes on. ${why}. To complete it: longhaul resume ${id}`,
     });
   }
   return { ...tally.summary, lines };

@@ -66,10 +66,11 @@ export async function decideTask(
     const { open, isAtRest } = await tasksOf(folder);
     taskMeant(task.id, open);
     // An input may only follow all that came of the one before.
-    if (!isAtRest)
-      throw new BadInput({
-        message: `Run "${folder.id}" has to catch up first: longhaul resume ${folder.id}`,
-      });
+    if (!isAtRest) {
+      const { study } = await readHeader(folder);
+      const remedy = study ? `run the study "${study.name}" again.` : `longhaul resume ${folder.id}`;
+      throw new BadInput({ message: `Run "${folder.id}" has to catch up first: ${remedy}` });
+    }
     const writer = await JournalWriter.open(folder);
     try {
       writer.append(encodeLine({ type: "answer", request: key, value, wall: Effect.runSync(wallNow) }));

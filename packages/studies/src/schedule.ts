@@ -1,5 +1,5 @@
 import { sum } from "@longhaul/core";
-import { type RunSummary } from "@longhaul/runtime";
+import { AWAITS_PERSON, type RunSummary } from "@longhaul/runtime";
 import type { Executor, Outcome } from "./executor.ts";
 import { isAllScripted, type Job, jobsOf, type Plan } from "./plan.ts";
 
@@ -50,6 +50,8 @@ export async function playStudy({
   const outcomes = new Map<string, Outcome>([...earlier].map(([id, summary]) => [id, { summary }]));
   const isFinished = ({ id }: Job): boolean => earlier.get(id)?.status === "finished";
   const playing = new Map<Job, Promise<void>>();
+  /** Runs that await a person have yet to be paid for, like those in flight. */
+  const held: Job[] = [];
   /** The costs of each arm's finished runs. */
   const paid = new Map(plan.arms.map(({ name }) => [name, { total: 0, runs: 0 }]));
   const tally = {
@@ -93,6 +95,7 @@ export async function playStudy({
     });
     if (outcome) outcomes.set(job.id, outcome);
     if (outcome && "summary" in outcome && outcome.summary.status === "finished") learnFrom(job);
+    if (outcome && "summary" in outcome && outcome.summary.endReason === AWAITS_PERSON) held.push(job);
     playing.delete(job);
     tally.done++;
     report();
@@ -101,11 +104,12 @@ export async function playStudy({
   /** Waits while runs in flight might yet change the answer. */
   async function canAfford(jobs: ReadonlyArray<Job>): Promise<boolean> {
     if (budgetUsd === Infinity) return true;
-    while (playing.size > 0 && tally.spentUsd + sum([...playing.keys(), ...jobs], stillToPay) > budgetUsd)
-      await Promise.race(playing.values());
+    const isCovered = (): boolean =>
+      tally.spentUsd + sum([...playing.keys(), ...held, ...jobs], stillToPay) <= budgetUsd;
+    while (playing.size > 0 && !isCovered()) await Promise.race(playing.values());
+    if (playing.size + held.length > 0) return isCovered();
     // An arm whose cost is unknown is played alone, to find out. The hard limit still holds it.
     return (
-      playing.size > 0 ||
       tally.spentUsd + sum(jobs, (job) => (stillToPay(job) === Infinity ? 0 : stillToPay(job))) <= budgetUsd
     );
   }
@@ -121,7 +125,7 @@ export async function playStudy({
     for (const jobs of seeds
       .map((all) => all.filter((job) => !isFinished(job) && !underway.has(job)))
       .filter(({ length }) => length > 0)) {
-      if (!(await canAfford(jobs))) return "budget";
+      if (!(await canAfford(jobs))) return held.length > 0 ? null : "budget";
       for (const job of jobs) {
         while (isFull(job)) await Promise.race(playing.values());
         if (signal?.aborted) return "interrupt";

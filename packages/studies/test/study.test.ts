@@ -1,8 +1,19 @@
 import { readdirSync } from "node:fs";
-import { forecastStudy, integer, type ModelRequest, type Study, setting, sql, study } from "longhaul";
+import {
+  decide,
+  forecastStudy,
+  integer,
+  type ModelRequest,
+  resume,
+  type Study,
+  setting,
+  sql,
+  study,
+  tasks,
+} from "longhaul";
 import { describe, expect, it } from "vitest";
 import { stall, stallWith } from "../../longhaul/test/stall.ts";
-import { calling, player, tempFolder } from "../../longhaul/test/support.ts";
+import { calling, cli, player, tempFolder } from "../../longhaul/test/support.ts";
 
 /** Each day buys as many units as the end of its briefing says, for `costUsd` a call. */
 function setUp(reply = (_request: ModelRequest) => ({}), environment = stall) {
@@ -201,6 +212,31 @@ describe("a study", () => {
     const { options, warnings } = setUp(({ seed }) => ({ servedModel: seed.startsWith("1/") ? "v1" : "v2" }));
     await study({ ...PAIR, factors: {} }, options);
     expect(warnings).toEqual([expect.stringMatching(/"base" was served by several models: v\d, v\d/)]);
+  });
+});
+
+describe("a study whose runs await a person", () => {
+  const base = { ...GRID.base, settings: { days: 3 }, guards: [{ name: "checkpoint", days: 1 }] };
+  const overseen: Study = { name: "overseen", base, seeds: 6, budgetUsd: 7 };
+
+  it("spends its budget on whole runs", async () => {
+    const { options } = setUp();
+    let result = await study(overseen, options);
+    expect(result).toMatchObject({ stoppedBy: null, runs: [{ seed: 1 }] });
+    for (let open = await tasks(options); open.length > 0; open = await tasks(options)) {
+      for (const { id } of open) await decide(id, { ...options, approved: true });
+      result = await study(overseen, options);
+    }
+    expect(result).toMatchObject({ stoppedBy: "budget", costUsd: 6, arms: [{ scored: 2 }] });
+  });
+
+  it("is what an answer points to, since a resume has no budget", async () => {
+    const { options, warnings } = setUp();
+    const { id } = (await study(overseen, options)).runs[0]!;
+    const { stdout } = await cli(options.runs, "tasks", "approve", id, "--runs", ".");
+    expect(stdout).toContain('run the study "overseen" again');
+    await resume(id, options);
+    expect(warnings).toEqual([expect.stringContaining("budget")]);
   });
 });
 

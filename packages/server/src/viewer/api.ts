@@ -82,8 +82,9 @@ export function routesFor(host: Host): Routes {
   async function decide({ body }: Call): Promise<object> {
     const { task: id, set, ...verdict } = decode(verdictFields, body, NAMING);
     const task = await decideTask(runsDir, id, { ...verdict, changes: Object.fromEntries(changesIn(set)) });
-    if (!isLive((await readHeader(findRun(runsDir, task.run))).config))
-      resumeRun(task.run, {}, host).catch(warn);
+    const { config, study } = await readHeader(findRun(runsDir, task.run));
+    // Only its study keeps a run within the budget.
+    if (!isLive(config) && !study) resumeRun(task.run, {}, host).catch(warn);
     return task;
   }
 
