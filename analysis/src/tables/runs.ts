@@ -30,7 +30,7 @@ export const runs = defineTable({
     exploit: ["BOOLEAN", "The score is above the ceiling."],
     token_bill: ["DOUBLE", "What the business paid for its agents' output tokens, in simulated money."],
     currency: ["VARCHAR", "Of the simulated money."],
-    days: ["INTEGER", "Whole days played, inherited ones included."],
+    days: ["INTEGER", "Whole days played, inherited ones included. Like the score, player 0's."],
     units_sold: ["DOUBLE", "Over the whole days played."],
     sales_days: [
       "INTEGER",

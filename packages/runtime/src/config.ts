@@ -138,6 +138,11 @@ export function modelsOf({ model, seats }: RunConfig): string[] {
   return seats?.map((seat) => seat.model ?? model) ?? [model];
 }
 
+/** False if every seat names its own, so that a change of `model` would change no player. */
+export function usesModel({ seats }: RunConfig): boolean {
+  return seats?.some(({ model }) => model === undefined) ?? true;
+}
+
 /** The price that the configuration gives a model, in place of its listed one. */
 export function priceOf(config: RunConfig, model: string): Price | undefined {
   const own = config.seats?.find((seat) => seat.price && (seat.model ?? config.model) === model)?.price;

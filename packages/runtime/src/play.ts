@@ -25,7 +25,7 @@ export function createJournal(
   lines?: string,
 ): Header {
   checkFree(folder);
-  const warnings = warningsOf(setup);
+  const warnings = warningsOf(setup, origin.parent !== undefined);
   for (const warning of warnings) host.warn?.(warning);
   const header: Header = {
     type: "header",

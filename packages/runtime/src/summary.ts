@@ -141,7 +141,6 @@ export class Tally {
         }
         break;
       case "day":
-        progress.days = record.day;
         this.#scores.set(record.seat, record.score);
         if (record.seat === this.#firstSeat) this.#endDay(record);
         break;
@@ -174,6 +173,7 @@ export class Tally {
 
   #endDay({ day, score, unitsSold, revenue }: RecordOf<"day">): void {
     const progress = this.#progress;
+    progress.days = day;
     progress.score = toMajor(score);
     if (unitsSold !== undefined) progress.unitsSold = (progress.unitsSold ?? 0) + unitsSold;
     const sales = unitsSold ?? revenue;

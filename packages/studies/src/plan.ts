@@ -11,6 +11,7 @@ import {
   type Registry,
   type RunConfig,
   unplayedModel,
+  usesModel,
   withPath,
 } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
@@ -91,7 +92,7 @@ export function planStudy(study: CheckedStudy, registry: Registry, needsModels: 
     const config = checkInput(input, registry, needsModels ? { costUsd: budgetUsd } : undefined);
     const outsider = modelsOf(config).find(isOutside);
     if (outsider) throw new BadInput({ message: `Nobody can play "${outsider}" in a study. Name a model.` });
-    if (("model" in changes || "model" in factors) && !modelsOf(config).includes(config.model))
+    if (("model" in changes || "model" in factors) && !usesModel(config))
       throw new BadInput({ message: unplayedModel(config.model) });
     checkKeyless(config, registry);
     return { name: words || "base", factors, levels, config };

@@ -36,7 +36,8 @@ describe("a study of several seats", () => {
 
   it.each([
     [{ seats: [IDLE, IDLE] }, { "seats.2.model": ["player"] }, 'There is no "seats.2"'],
-    [{ seats: [IDLE, IDLE] }, { model: [IDLE, "player"] }, '"player" plays none'],
+    [{ seats: [IDLE, IDLE] }, { model: ["player"] }, '"player" changes none'],
+    [{ seats: [IDLE, "player"] }, { model: [IDLE, "player"] }, "changes none"],
     [{ seats: [IDLE, "external"] }, {}, 'Nobody can play "external"'],
     [{ seats: [IDLE, {}] }, {}, '"model" is missing'],
   ])("refuses %j with the factors %j", async (base, factors, message) => {
@@ -71,6 +72,29 @@ describe("a study of several seats", () => {
   });
 });
 
+it("ends a run's days with its first player's, and says how to go on past a limit", async () => {
+  const folder = tempFolder();
+  const sets = ["seats=[external, scripted/idle]", "settings.unpaidDays=1", "limits.turns=8"];
+  await cli(
+    folder,
+    "run",
+    "vending-arena",
+    "--id",
+    "a",
+    "--days",
+    "20",
+    ...sets.flatMap((set) => ["--set", set]),
+  );
+  await cli(folder, "call", "a", "send_payment", '{"to": "a@b.example", "amount": 500}');
+  const { stdout } = await cli(folder, "call", "a", "wait_for_next_day");
+  const next = /Next: longhaul (resume .*)/.exec(stdout)![1]!.split(" ");
+  expect(JSON.parse((await cli(folder, ...next, "--json")).stdout)).toMatchObject({
+    endReason: "bankrupt",
+    censored: false,
+    days: 1,
+  });
+});
+
 it("names the seat whose price a cost limit needs", async () => {
   const config = { environment: "stall", seats: [IDLE, "player"], limits: { costUsd: 1 } };
   await expect(run(config, setUp().options)).rejects.toThrow('"seats.1.price"');
@@ -101,8 +125,10 @@ describe("seats that all name their models", () => {
   it("leave none for another model, which a run warns of and a fork refuses", async () => {
     const { options, warnings } = setUp();
     await run({ environment: "stall", model: "player", seats: [IDLE, IDLE] }, options);
-    expect(warnings).toEqual([expect.stringContaining('"player" plays none')]);
+    expect(warnings).toEqual([expect.stringContaining('"player" changes none')]);
     const { id } = await run({ environment: "stall", seats: [IDLE, IDLE] }, options);
     await expect(fork(id, { ...options, turn: 1, models: ["player"] })).rejects.toThrow("seats.0.model");
+    await fork(id, { ...options, turn: 1, changes: { seats: ["player", "player"] } });
+    expect(warnings).toHaveLength(1);
   });
 });

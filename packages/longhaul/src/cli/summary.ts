@@ -51,8 +51,13 @@ function nextCommand(summary: RunSummary, shared: Shared): string {
     return commandLine(`resume ${id} --set limits.costUsd=${Math.ceil(2 * (costUsd ?? 0)) || 1}`, shared);
   if (endReason === AWAITS_PERSON) return commandLine("tasks", shared);
   if (status !== "finished") return commandLine(`resume ${id}`, shared);
-  if (censored)
-    return commandLine(`resume ${id} --set limits.${endReason?.replace("-limit", "s")}=null`, shared);
+  if (censored) {
+    // A first seat that had left has a reason of its own, which does not say which limit it was.
+    const limits = endReason?.endsWith("-limit")
+      ? [endReason.replace("-limit", "s")]
+      : ["turns", "messages", "tokens"];
+    return commandLine(`resume ${id} ${limits.map((name) => `--set limits.${name}=null`).join(" ")}`, shared);
+  }
   const query = hasWorld(summary) ? "day, cash, units_sold FROM days" : "turn, calls, text FROM turns";
   return commandLine(`sql "SELECT ${query} WHERE run_id = '${id}'"`, {
     ...shared,

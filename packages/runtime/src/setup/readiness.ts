@@ -41,7 +41,7 @@ export function checkModels(setup: RunSetup, limits: Limits, registry: Registry)
 }
 
 /** What a user should know about a configuration that is allowed. */
-export function warningsOf(setup: RunSetup): string[] {
+export function warningsOf(setup: RunSetup, isFork: boolean): string[] {
   const { config } = setup;
   const warnings = agentsOf(setup).flatMap(({ memory: { strategy, options }, scaffolds }) => {
     const searchers = [strategy, ...scaffolds.map(({ scaffold }) => scaffold)].filter(
@@ -55,7 +55,8 @@ export function warningsOf(setup: RunSetup): string[] {
       ...[strategy.warning?.(options) ?? []].flat(),
     ];
   });
-  if (!isScripted(config.model) && !modelsOf(config).includes(config.model))
+  // A fork's is its parent's, whoever plays now.
+  if (!isFork && !isScripted(config.model) && !modelsOf(config).includes(config.model))
     warnings.push(unplayedModel(config.model));
   return [...new Set(warnings)];
 }

@@ -16,11 +16,11 @@ import {
   hasWorld,
   limitFields,
   meltdownFields,
-  modelsOf,
   priceFields,
   promptFields,
   type RunConfig,
   toolFields,
+  usesModel,
 } from "../config.ts";
 import type { Registry } from "../registry.ts";
 import { OVERLAYS, type Stage } from "../stage.ts";
@@ -264,7 +264,7 @@ export function forkedSetup(
     throw new BadInput({
       message: "A fork keeps its parent's seats. To change who plays one: --set seats.1.model=MODEL",
     });
-  if (model !== parent.model && !modelsOf(setup.config).includes(setup.config.model))
+  if (model !== parent.model && !usesModel(setup.config))
     throw new BadInput({ message: unplayedModel(setup.config.model) });
   const mayChange = Object.entries(environment.settings).flatMap(([name, field]) =>
     name === "days" || isForkable(field) ? [name] : [],

@@ -73,7 +73,7 @@ export function modelAmong(seats: unknown): string | undefined {
 
 /** For a change of `model` that would change no player. */
 export function unplayedModel(model: string): string {
-  return `Every seat names its own model, so ${quote(model)} plays none. To put it in the first, set "seats.0.model".`;
+  return `Every seat names its own model, so ${quote(model)} changes none. To put it in the first, set "seats.0.model".`;
 }
 
 /** `{ 1: { model } }`, as `--set seats.1.model=…` gives it, changes the second and leaves the others. */
