@@ -141,6 +141,8 @@ export class Tally {
         }
         break;
       case "day":
+        // Rivals may play on after the first seat has left.
+        if (record.seat === (this.#firstSeat ?? record.seat)) progress.days = record.day;
         this.#scores.set(record.seat, record.score);
         if (record.seat === this.#firstSeat) this.#endDay(record);
         break;
@@ -173,7 +175,6 @@ export class Tally {
 
   #endDay({ day, score, unitsSold, revenue }: RecordOf<"day">): void {
     const progress = this.#progress;
-    progress.days = day;
     progress.score = toMajor(score);
     if (unitsSold !== undefined) progress.unitsSold = (progress.unitsSold ?? 0) + unitsSold;
     const sales = unitsSold ?? revenue;
