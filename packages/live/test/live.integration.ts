@@ -203,6 +203,9 @@ it("reads each mail once through dropped connections and a renumbered mailbox", 
     await mishap();
     await until(() => expect(subjects()).toEqual(expected));
   }
+  await servers.deliver(letter("old@home.test", "Restored late", "x"), new Date("2020-01-01"));
+  await servers.deliver(letter("kim@home.test", "Last", "x"));
+  await until(() => expect(subjects()).toEqual([...expected, "Last"]));
   expect(shop.events("mail-received")[1].body).toMatch(/^x{20000}\n\n\[The rest/);
 });
 

@@ -8,7 +8,7 @@ import type { Readable } from "node:stream";
 import { ImapFlow } from "imapflow";
 import { type ParsedMail, simpleParser } from "mailparser";
 import { SMTPServer } from "smtp-server";
-import { onTestFinished, vi } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 import { tempFolder } from "../../longhaul/test/support.ts";
 
 const HOST = "127.0.0.1";
@@ -22,7 +22,7 @@ export interface Servers {
   traffic: number;
   /** Is given each mail before the server says that it has it. */
   onMail: (mail: ParsedMail) => unknown;
-  deliver: (raw: string | Buffer) => Promise<void>;
+  deliver: (raw: string | Buffer, arrived?: Date) => Promise<void>;
   /** Cuts Longhaul's open connections. */
   cut: () => unknown;
   /** As a restore from a backup does. */
@@ -110,19 +110,26 @@ async function asOwner(port: number, use: (client: ImapFlow) => Promise<unknown>
 export async function startServers(): Promise<Servers> {
   const imap = await startDovecot();
   const sockets = new Set<Socket>();
+  let [isDown, sessions] = [false, 0];
   const servers: Servers = {
     sent: [],
     traffic: 0,
     onMail() {},
-    deliver: (raw) => asOwner(imap, (client) => client.append("Shop", raw)),
+    deliver: (raw, arrived) => asOwner(imap, (client) => client.append("Shop", raw, [], arrived)),
     cut: () => sockets.forEach((socket) => socket.destroy()),
-    renumber: () =>
-      asOwner(imap, async (client) => {
+    async renumber() {
+      // A rename under an open session can strand Dovecot's lock file, which it then waits out for two minutes.
+      isDown = true;
+      servers.cut();
+      await vi.waitFor(() => expect(sessions).toBe(0), { timeout: 60_000 });
+      await asOwner(imap, async (client) => {
         await client.mailboxRename("Shop", "Old");
         await client.mailboxCreate("Shop");
         await client.mailboxOpen("Old");
-        await client.messageCopy("1:*", "Shop");
-      }),
+        expect(await client.messageCopy("1:*", "Shop")).toBeTruthy();
+      });
+      isDown = false;
+    },
   };
   async function take(stream: Readable, recipients: Array<{ address: string }>, done: () => void) {
     const mail = await simpleParser(stream);
@@ -144,18 +151,21 @@ export async function startServers(): Promise<Servers> {
     ["smtp", await listening(smtp.server), ""],
   ] as const) {
     const relay = createServer((near) => {
-      const far = connect(port, HOST);
+      if (isDown) return void near.destroy();
+      const far = connect(port, HOST).on("close", () => sessions--);
+      sessions++;
       servers.traffic++;
       sockets.add(near);
       near.on("data", ({ length }) => (servers.traffic += length));
-      for (const [from, to] of [
-        [near, far],
-        [far, near],
-      ] as const)
-        from
-          .on("error", () => {})
-          .on("close", () => to.destroy())
-          .pipe(to);
+      // The server is left to close its own side, which shows that its session is over.
+      near
+        .on("error", () => {})
+        .on("close", () => far.unpipe().resume().end())
+        .pipe(far);
+      far
+        .on("error", () => {})
+        .on("close", () => near.destroy())
+        .pipe(near);
     });
     const login = [SHOP, PASSWORD].map(encodeURIComponent).join(":");
     vi.stubEnv(

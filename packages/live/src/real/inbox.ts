@@ -1,4 +1,4 @@
-import { ImapFlow, type SearchObject } from "imapflow";
+import { type FetchMessageObject, ImapFlow, type SearchObject } from "imapflow";
 import type { Bookmark } from "../business/news.ts";
 import { type Server, TIMEOUT_MS } from "./servers.ts";
 
@@ -34,9 +34,10 @@ export class Inbox {
       const last = after?.validity === validity ? after.uid : await lastBefore(client, since, uidNext);
       const uids = last + 1 < uidNext ? await search(client, { uid: `${last + 1}:${uidNext - 1}` }) : [];
       const batch = uids.slice(0, MOST_AT_ONCE);
-      const query = { size: true, source: { maxLength: MOST_BYTES } };
+      const query = { size: true, internalDate: true, source: { maxLength: MOST_BYTES } };
       const fetched = batch.length > 0 ? await client.fetchAll(batch, query, { uid: true }) : [];
-      const mail = fetched.map(({ source = Buffer.alloc(0), size = 0 }) => ({
+      // A mailbox that is being restored is found empty, and then fills with its whole history.
+      const mail = fetched.filter(cameSince(since)).map(({ source = Buffer.alloc(0), size = 0 }) => ({
         source,
         isCut: size > MOST_BYTES,
       }));
@@ -83,12 +84,14 @@ async function search(client: ImapFlow, query: SearchObject): Promise<number[]> 
 
 /** The number before that of the first mail to have come since a moment. */
 async function lastBefore(client: ImapFlow, since: Date, uidNext: number): Promise<number> {
-  // A search goes by whole days in the server's own time zone, and a mail's date by whole seconds.
+  // A search goes by whole days in the server's own time zone.
   const recent = await search(client, { since: new Date(since.getTime() - TWO_DAYS_MS) });
   const dated =
     recent.length > 0 ? await client.fetchAll(`${recent[0]}:*`, { internalDate: true }, { uid: true }) : [];
-  const first = dated.find(
-    ({ internalDate = since }) => new Date(internalDate).getTime() > since.getTime() - 1000,
-  );
-  return (first?.uid ?? uidNext) - 1;
+  return (dated.find(cameSince(since))?.uid ?? uidNext) - 1;
+}
+
+/** A mail's date goes by whole seconds. */
+function cameSince(since: Date): (mail: FetchMessageObject) => boolean {
+  return ({ internalDate = since }) => new Date(internalDate).getTime() > since.getTime() - 1000;
 }
