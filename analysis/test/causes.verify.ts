@@ -50,6 +50,7 @@ const simulated = (seeds: number, ratio: number): string => `
   runs AS (
     SELECT run_id, study, seed, 'any' AS arm, 'any' AS environment, 'any' AS model, true AS scripted, 90 AS days,
       NULL AS parent_run_id, to_json({memory: {tokens: tokens}}) AS config FROM drawn),
+  seats AS (SELECT run_id, 'main' AS seat, 0 AS player FROM drawn),
   turns AS (SELECT run_id, 'main' AS seat, 1 AS day, 1 AS turn, 1 AS trims FROM drawn),
   episodes AS (
     SELECT run_id, 'main' AS seat, 1 AS episode, onset AS onset_day, onset AS onset_turn FROM drawn WHERE onset <= 90)`;
