@@ -7,7 +7,7 @@ export {
   type MockProvider,
   type MockProviderOptions,
   type MockRequest,
-  type Protocol,
   startMockProvider,
 } from "./providers/mock.ts";
+export type { Protocol } from "./providers/protocols.ts";
 export type { Check } from "./verdict.ts";

@@ -1,6 +1,7 @@
 import { type Part, sum, textOf } from "@longhaul/core";
 import { blocksOf, type Conversation } from "./conversation.ts";
-import type { FaultName } from "./faults.ts";
+import { type FaultName, MALFORMED_ARGUMENTS } from "./faults.ts";
+import { withFiller } from "./filler.ts";
 import { fingerprint, type Notary } from "./notary.ts";
 import { CHARACTERS_PER_TOKEN, digest, tokensIn } from "./prefixes.ts";
 import type { Profile } from "./profiles/profile.ts";
@@ -19,7 +20,7 @@ export interface Occasion {
   readonly notary: Notary | undefined;
 }
 
-export interface Draft extends Omit<Answer, "usage"> {
+export interface Draft extends Omit<Answer, "usage" | "hourWriteTokens"> {
   readonly outputTokens: number;
   readonly reasoningTokens: number;
 }
@@ -53,18 +54,21 @@ export function draftAnswer(parts: ReadonlyArray<Part>, occasion: Occasion): Dra
 }
 
 function blocksFor(parts: ReadonlyArray<Part>, { conversation, profile, tag, fault }: Occasion): Said[] {
-  const needsCall = fault === "cut-stream" || fault === "truncated-arguments";
+  const needsCall = fault === "cut-stream" || fault === "truncated-arguments" || fault === "malformed-call";
   const tool = conversation.tools[0]?.name ?? "tool";
   const all: ReadonlyArray<Part> =
     needsCall && !parts.some((part) => part.type === "call")
-      ? [...parts, { type: "call", id: "", tool, arguments: "{}" }]
+      ? [
+          ...parts,
+          { type: "call", id: "", tool, arguments: fault === "malformed-call" ? MALFORMED_ARGUMENTS : "{}" },
+        ]
       : parts;
   return all.flatMap((part, at): Said[] => {
     if (part.type !== "call")
       return part.type === "text" && part.text ? [{ type: "text", text: part.text }] : [];
-    return [
-      { type: "call", id: part.id || profile.callId(digest(tag, at)), tool: part.tool, text: part.arguments },
-    ];
+    const spec = conversation.tools.find(({ name }) => name === part.tool);
+    const text = spec?.requiresAll ? withFiller(part.arguments, spec.parameters) : part.arguments;
+    return [{ type: "call", id: part.id || profile.callId(digest(tag, at)), tool: part.tool, text }];
   });
 }
 

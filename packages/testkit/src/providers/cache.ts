@@ -12,6 +12,8 @@ export interface CachePolicy {
 export interface CacheUse {
   readonly readTokens: number;
   readonly writtenTokens: number;
+  /** The part of what was written that lasts an hour. */
+  readonly hourTokens: number;
 }
 
 const LOOKBACK_BLOCKS = 20;
@@ -25,6 +27,7 @@ export class PromptCache {
     const now = Date.now();
     let readTokens = 0;
     let storedTokens = 0;
+    let storedForHourTokens = 0;
     let reach = 0;
     // From the end, so that each breakpoint opens the blocks before it to reading.
     for (const [back, prefix] of prefixes.toReversed().entries()) {
@@ -39,8 +42,10 @@ export class PromptCache {
       } else if (lifetime) {
         this.#entries.set(prefix.hash, { lifetimeMs: LIFETIME_MS[lifetime], usedAt: now });
         storedTokens ||= prefix.tokens;
+        if (lifetime === "1h") storedForHourTokens ||= prefix.tokens;
       }
     }
-    return { readTokens, writtenTokens: policy.billsWrites ? Math.max(0, storedTokens - readTokens) : 0 };
+    const billed = (tokens: number) => (policy.billsWrites ? Math.max(0, tokens - readTokens) : 0);
+    return { readTokens, writtenTokens: billed(storedTokens), hourTokens: billed(storedForHourTokens) };
   }
 }

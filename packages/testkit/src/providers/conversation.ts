@@ -48,6 +48,8 @@ export interface Entry {
 
 export interface Tool extends ToolSpec {
   readonly strict?: boolean;
+  /** Whether the service makes the model write every argument, also the optional ones. */
+  readonly requiresAll?: boolean;
   readonly marker?: Marker;
 }
 

@@ -4,11 +4,16 @@ export type Fields = Readonly<Record<string, unknown>>;
 export class Rejection extends Error {
   readonly status: number;
   readonly code: string | undefined;
+  readonly param: string | undefined;
 
-  constructor(message: string, { status = 400, code }: { status?: number; code?: string } = {}) {
+  constructor(
+    message: string,
+    { status = 400, code, param }: { status?: number; code?: string; param?: string } = {},
+  ) {
     super(message);
     this.status = status;
     this.code = code;
+    this.param = param;
   }
 }
 

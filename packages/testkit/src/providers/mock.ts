@@ -4,18 +4,10 @@ import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Usage } from "@longhaul/core";
 import type { Fault } from "./faults.ts";
-import { Service, type ServiceOptions } from "./service.ts";
-import { json, type Outgoing, type Wire } from "./wire.ts";
-import { anthropic } from "./wires/anthropic.ts";
-import { compatible } from "./wires/compatible.ts";
-import { google } from "./wires/google.ts";
-import { openai } from "./wires/openai.ts";
-import { openrouter } from "./wires/openrouter.ts";
-
-/** Messages, Responses, Gemini's generateContent, OpenRouter's chat, and chat as local servers speak it. */
-export type Protocol = "anthropic" | "openai" | "google" | "openrouter" | "compatible";
-
-const WIRES: Readonly<Record<Protocol, Wire>> = { anthropic, openai, google, openrouter, compatible };
+import type { ServiceOptions } from "./options.ts";
+import { ENDPOINTS, type Protocol } from "./protocols.ts";
+import { Service } from "./service.ts";
+import { json, type Outgoing } from "./wire.ts";
 
 export interface MockProviderOptions extends Partial<ServiceOptions> {
   readonly latencyMs?: number | (() => number);
@@ -54,7 +46,7 @@ export async function startMockProvider(
   protocol: Protocol,
   options: MockProviderOptions = {},
 ): Promise<MockProvider> {
-  const wire = WIRES[protocol];
+  const endpoint = ENDPOINTS[protocol];
   const {
     model = { reply: () => ({ parts: [{ type: "text", text: "OK." }] }) },
     apiKey = `sk-mock-${protocol}-7f3a9c1e5b2d8046`,
@@ -63,7 +55,14 @@ export async function startMockProvider(
     reportedShare = 1,
     latencyMs = 0,
   } = options;
-  const service = new Service(wire, { model, apiKey, reasoning, contextWindow, reportedShare });
+  const service = new Service(endpoint, {
+    ...options,
+    model,
+    apiKey,
+    reasoning,
+    contextWindow,
+    reportedShare,
+  });
   const requests: MockRequest[] = [];
   const rejections: string[] = [];
   let concurrency = 0;
@@ -102,12 +101,12 @@ export async function startMockProvider(
   // An idle socket that closed just as a client reused it would be a fault that nobody asked for.
   server.keepAliveTimeout = 0;
   await once(server.listen(0, "127.0.0.1"), "listening");
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}${wire.basePath}`;
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}${endpoint.basePath}`;
 
   return {
     url,
-    env: { [`${wire.envPrefix}_BASE_URL`]: url, [`${wire.envPrefix}_API_KEY`]: apiKey },
-    model: wire.defaultModel,
+    env: { [`${endpoint.envPrefix}_BASE_URL`]: url, [`${endpoint.envPrefix}_API_KEY`]: apiKey },
+    model: endpoint.defaultModel,
     requests,
     rejections,
     get peakConcurrency() {

@@ -9,6 +9,11 @@ export function tokensIn(text: string): number {
   return Math.ceil(text.length / CHARACTERS_PER_TOKEN);
 }
 
+/** A block costs one more token for its framing, so that none is free. */
+export function framedTokensIn(text: string): number {
+  return tokensIn(text) + 1;
+}
+
 export function digest(...fields: ReadonlyArray<unknown>): string {
   return createHash("sha256").update(JSON.stringify(fields)).digest("hex").slice(0, 24);
 }
@@ -51,8 +56,7 @@ export class Prefixes {
     let tokens = 0;
     const add = (label: string, text: string, marker: Marker | undefined): void => {
       hash = this.#exact.extend(hash, label, text);
-      // One more for the framing, so that no block is free.
-      tokens += tokensIn(text) + 1;
+      tokens += framedTokensIn(text);
       prefixes.push({ hash, tokens, marker });
     };
     for (const tool of tools) add("tool", toolText(tool), tool.marker);

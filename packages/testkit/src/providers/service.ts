@@ -1,4 +1,4 @@
-import type { Model, ModelReply, ModelRequest, Part, Usage } from "@longhaul/core";
+import type { ModelReply, ModelRequest, Part, Usage } from "@longhaul/core";
 import { draftAnswer } from "./answer.ts";
 import { PromptCache } from "./cache.ts";
 import type { Conversation } from "./conversation.ts";
@@ -6,21 +6,11 @@ import { Decoder } from "./decoder.ts";
 import { type Fault, type FaultName, isStatusFault } from "./faults.ts";
 import { isFields, parseJson, Rejection } from "./json.ts";
 import { Notary } from "./notary.ts";
+import type { ServiceOptions } from "./options.ts";
 import { type Meaning, Prefixes } from "./prefixes.ts";
+import type { Endpoint } from "./protocols.ts";
+import { withoutOldest } from "./truncation.ts";
 import type { Incoming, Outgoing, Rendering, Wire } from "./wire.ts";
-
-export interface ServiceOptions {
-  /** Plays behind the wire, say an operator. By default every reply is "OK." */
-  readonly model: Pick<Model, "reply">;
-  /** Any other key gets a 401. */
-  readonly apiKey: string;
-  /** Whether replies begin with signed reasoning, where the model and the request allow. Default: true. */
-  readonly reasoning: boolean;
-  /** In the mock's tokens, of four characters each. Default: a million. */
-  readonly contextWindow: number;
-  /** The share of the input that usage owns up to, as when a server truncates silently. Default: 1. */
-  readonly reportedShare: number;
-}
 
 export interface Outcome {
   readonly outgoing: Outgoing;
@@ -34,41 +24,43 @@ const PARTS_BY_FAULT: Partial<Record<FaultName, ReadonlyArray<Part>>> = {
   refusal: [],
   empty: [],
   stall: [],
+  "malformed-call": [],
   "stream-error": [{ type: "text", text: "Let me" }],
 };
 
 /** What a provider does with one request, apart from HTTP. */
 export class Service {
-  readonly #wire: Wire;
+  readonly #endpoint: Endpoint;
   readonly #options: ServiceOptions;
   readonly #notary: Notary;
   readonly #prefixes = new Prefixes();
   readonly #cache = new PromptCache();
   readonly #decoder = new Decoder();
 
-  constructor(wire: Wire, options: ServiceOptions) {
-    this.#wire = wire;
+  constructor(endpoint: Endpoint, options: ServiceOptions) {
+    this.#endpoint = endpoint;
     this.#options = options;
-    this.#notary = new Notary(wire.envPrefix);
+    this.#notary = new Notary(endpoint.envPrefix);
   }
 
-  async serve(request: Omit<Incoming, "body">, fault: Fault | undefined): Promise<Outcome> {
-    const wire = this.#wire;
-    const key = wire.keyOf(request.headers);
+  async serve(request: Omit<Incoming, "body" | "options">, fault: Fault | undefined): Promise<Outcome> {
+    const body = parseJson(request.text);
+    const named = isFields(body) && typeof body.model === "string" ? body.model : "";
+    const wire = this.#endpoint.wireOf({ path: request.path, model: named });
+    const key = this.#endpoint.keyOf(request.headers);
     if (key !== this.#options.apiKey) return { outgoing: wire.fail("bad-key", { key }) };
     if (typeof fault === "object") return { outgoing: wire.fail(fault.kind, { ...fault, key }) };
     if (isStatusFault(fault)) return { outgoing: wire.fail(fault, { key }) };
     let model: string | undefined;
     try {
       if (!wire.route.test(request.path)) throw new Rejection(`Not found: ${request.path}`, { status: 404 });
-      const body = parseJson(request.text);
       if (!isFields(body)) throw new Rejection("The request body is not valid JSON.");
-      const incoming = { ...request, body };
+      const incoming = { ...request, body, options: this.#options };
       const sent = wire.read(incoming);
       model = sent.model;
       const meaning = this.#prefixes.meaning(sent);
       const evidence = { meaning, notary: this.#notary, signs: this.#options.reasoning, text: request.text };
-      return await this.#answer(incoming, wire.profileOf(model).admit(sent, evidence), meaning, fault);
+      return await this.#answer(wire, incoming, wire.profileOf(model).admit(sent, evidence), meaning, fault);
     } catch (error) {
       if (!(error instanceof Rejection)) throw error;
       return { outgoing: wire.reject(error, model), rejection: error.message };
@@ -76,44 +68,54 @@ export class Service {
   }
 
   async #answer(
+    wire: Wire,
     incoming: Incoming,
-    conversation: Conversation,
+    admitted: Conversation,
     meaning: Meaning,
     fault: FaultName | undefined,
   ): Promise<Outcome> {
-    const { contextWindow: windowTokens, reasoning, reportedShare } = this.#options;
-    const profile = this.#wire.profileOf(conversation.model);
-    const prefixes = this.#prefixes.exact(conversation);
-    const inputTokens = prefixes.at(-1)?.tokens ?? 0;
-    const overflow = this.#wire.overflow(conversation, { inputTokens, windowTokens });
+    const { contextWindow: windowTokens, reasoning, reportedShare, caching } = this.#options;
+    const profile = wire.profileOf(admitted.model);
+    const sentPrefixes = this.#prefixes.exact(admitted);
+    const sentTokens = sentPrefixes.at(-1)?.tokens ?? 0;
+    const overflow = wire.overflow(admitted, { inputTokens: sentTokens, windowTokens });
     if (overflow) return { outgoing: overflow };
+    if (fault === "malformed-call" && wire.malformedCall) return { outgoing: wire.malformedCall };
 
-    const { readTokens, writtenTokens } = this.#cache.use(prefixes, conversation.marker, profile.cache);
+    const isCut = sentTokens > windowTokens;
+    const conversation = isCut ? withoutOldest(admitted, sentTokens - windowTokens) : admitted;
+    const prefixes = isCut ? this.#prefixes.exact(conversation) : sentPrefixes;
+    const inputTokens = Math.min(prefixes.at(-1)?.tokens ?? 0, windowTokens);
+    const cache = caching === false ? new PromptCache() : this.#cache;
+    const { readTokens, writtenTokens, hourTokens } = cache.use(prefixes, conversation.marker, profile.cache);
+    const kept = isCut ? this.#prefixes.meaning(conversation) : meaning;
     const parts =
       (fault && PARTS_BY_FAULT[fault]) ??
-      (await this.#ask(this.#decoder.decode(conversation, meaning), incoming.signal));
+      (await this.#ask(this.#decoder.decode(conversation, kept), incoming.signal));
     const { outputTokens, reasoningTokens, ...draft } = draftAnswer(parts, {
       conversation,
       profile,
       tag: meaning.whole,
       fault,
-      roomTokens: windowTokens - inputTokens,
+      // A server that truncates also shifts its window while it writes, so it never runs out of room.
+      roomTokens: wire.truncates ? Infinity : windowTokens - inputTokens,
       notary: reasoning ? this.#notary : undefined,
     });
     const usage = {
       inputTokens: Math.floor(inputTokens * reportedShare),
       outputTokens,
-      cachedTokens: Math.floor(readTokens * reportedShare),
+      cachedTokens: Math.floor(Math.min(readTokens, inputTokens) * reportedShare),
       cacheWriteTokens: Math.floor(writtenTokens * reportedShare),
       reasoningTokens,
     };
-    const rendering = this.#wire.render({ ...draft, usage }, incoming);
+    const hourWriteTokens = Math.floor(hourTokens * reportedShare);
+    const rendering = wire.render({ ...draft, usage, hourWriteTokens }, incoming);
     const { streams } = conversation;
     const broken = brokenChunks(rendering, streams, fault);
     if (broken) return { outgoing: { status: 200, streams, chunks: broken, stalls: fault === "stall" } };
     const { opening, content, closing, whole } = rendering;
     const chunks = streams ? [opening, ...content, ...closing] : [JSON.stringify(whole)];
-    return { outgoing: { status: 200, streams, chunks }, usage, costUsd: this.#wire.costUsd?.(usage) };
+    return { outgoing: { status: 200, streams, chunks }, usage, costUsd: wire.costUsd?.(usage) };
   }
 
   async #ask(request: ModelRequest, signal: AbortSignal): Promise<ReadonlyArray<Part>> {

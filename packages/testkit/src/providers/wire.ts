@@ -2,6 +2,7 @@ import type { Usage } from "@longhaul/core";
 import type { CallBlock, Conversation, TextBlock } from "./conversation.ts";
 import type { StatusFault } from "./faults.ts";
 import type { Fields, Rejection } from "./json.ts";
+import type { ServiceOptions } from "./options.ts";
 import type { Profile } from "./profiles/profile.ts";
 
 /** Node's own type would make every user of the testkit install Node's declarations. */
@@ -15,6 +16,7 @@ export interface Incoming {
   readonly body: Fields;
   /** Aborts when the client hangs up. */
   readonly signal: AbortSignal;
+  readonly options: ServiceOptions;
 }
 
 export interface Outgoing {
@@ -37,7 +39,11 @@ export interface Answer {
   readonly reasoning?: { readonly text: string; readonly signature: string };
   readonly blocks: ReadonlyArray<TextBlock | CallBlock>;
   readonly stop: Stop;
-  readonly usage: Required<Usage>;
+  readonly usage: Required<
+    Pick<Usage, "inputTokens" | "outputTokens" | "cachedTokens" | "cacheWriteTokens" | "reasoningTokens">
+  >;
+  /** The part of the cache writes that lasts an hour. */
+  readonly hourWriteTokens: number;
 }
 
 /** An answer in both forms. The stream is in pieces, so that a fault can break it between them. */
@@ -57,11 +63,11 @@ export interface Sizes {
 
 /** One protocol: how it reads requests, and how it words answers and errors. */
 export interface Wire {
-  readonly envPrefix: string;
-  readonly basePath: string;
-  readonly defaultModel: string;
   readonly route: RegExp;
-  keyOf(headers: RequestHeaders): string;
+  /** Whether the oldest messages are dropped in silence when a request does not fit. */
+  readonly truncates?: boolean;
+  /** The error for a call that the server cannot parse. Without one, the broken call is rendered. */
+  readonly malformedCall?: Outgoing;
   /** Throws a `Rejection` when the request breaks a rule of the protocol itself. */
   read(incoming: Incoming): Conversation;
   profileOf(model: string): Profile;

@@ -158,7 +158,7 @@ function checkLoop(messages: ReadonlyArray<Entry>): void {
 
 /** On OpenRouter, where one protocol carries several vendors' signatures. */
 function vendorOf(model: string): string {
-  return model.slice(0, model.indexOf("/") + 1);
+  return model.slice(0, model.indexOf("/") + 1).replace("~", "");
 }
 
 /** Another Claude's thinking is dropped in silence, and any other that does not verify is refused. */

@@ -10,15 +10,10 @@ export const plain: Profile = {
   admit: (conversation) => conversation,
 };
 
-export function isOnVllm(model: string): boolean {
-  return /vllm/i.test(model);
-}
-
-/** A model behind a chat template: on llama.cpp, unless its id mentions vLLM. */
-export function local(model: string): Profile {
+/** A model behind a chat template. `status` is the one with which its server reports what that raises. */
+export function local(model: string, status: number): Profile {
   const isMistral = /[a-z]stral|mixtral/i.test(model);
-  // llama.cpp reports what a template raises as its own failure, though no retry can help.
-  const refuse = (message: string) => new Rejection(message, { status: isOnVllm(model) ? 400 : 500 });
+  const refuse = (message: string) => new Rejection(message, { status });
   return {
     ...plain,
     callId: (hash) => (isMistral ? hash.slice(0, 9) : plain.callId(hash)),

@@ -24,8 +24,12 @@ export interface Profile {
   callId(hash: string): string;
 }
 
-/** 4.6 for `claude-opus-4-6-20260205`, 3 for `gemini-3-flash`. An id without one counts as the newest. */
+/**
+ * Gives 4.6 for `claude-opus-4-6-20260205` and 3 for `gemini-3-flash`. An id without a version counts as
+ * the newest. What precedes a slash is skipped, because a Bedrock ARN has digits in its region.
+ */
 export function versionOf(model: string): number {
-  const [, major, minor = "0"] = /(\d+)(?:[.-](\d)(?!\d))?/.exec(model) ?? [];
+  const [, major, minor = "0"] =
+    /(\d+)(?:[.-](\d)(?!\d))?/.exec(model.slice(model.lastIndexOf("/") + 1)) ?? [];
   return major === undefined ? Infinity : Number(`${major}.${minor}`);
 }

@@ -17,8 +17,18 @@ import {
   string,
 } from "../json.ts";
 import { claude } from "../profiles/claude.ts";
+import { checkClaudeEffort } from "../profiles/efforts.ts";
 import { versionOf } from "../profiles/profile.ts";
-import { type Answer, deltasOf, event, type Incoming, json, type Rendering, type Wire } from "../wire.ts";
+import {
+  type Answer,
+  deltasOf,
+  event,
+  type Incoming,
+  json,
+  type Rendering,
+  type Sizes,
+  type Wire,
+} from "../wire.ts";
 
 const BODY_BYTES_MAX = 32 * 1024 * 1024;
 const BINDING_BETA = "thinking-binding-controls-2026-08-01";
@@ -40,6 +50,10 @@ const FAULTS: Record<StatusFault, readonly [status: number, message: string, det
   "server-error": [500, "Internal server error"],
   "no-credit": [400, "Your credit balance is too low to access the Anthropic API."],
   quota: [429, "You have reached your API usage limits.", { error_code: "enforced_spend_limit_reached" }],
+  "spend-cap": [
+    400,
+    "You have reached your specified API usage limits. You will regain access on 2027-01-01 at 00:00 UTC.",
+  ],
   "request-too-large": [413, TOO_LARGE],
   "bad-key": [401, "invalid x-api-key"],
 };
@@ -56,12 +70,19 @@ export function anthropicError(status: number, message: string, details?: Fields
   return { type: "error", error: { type: ERROR_TYPES[status], message, details }, request_id: "req_mock" };
 }
 
+export function promptTooLong({ inputTokens, windowTokens }: Sizes): string {
+  return `prompt is too long: ${inputTokens} tokens > ${windowTokens} maximum`;
+}
+
+export function writesByLifetime({ usage, hourWriteTokens }: Answer): Fields {
+  return {
+    ephemeral_5m_input_tokens: usage.cacheWriteTokens - hourWriteTokens,
+    ephemeral_1h_input_tokens: hourWriteTokens,
+  };
+}
+
 export const anthropic: Wire = {
-  envPrefix: "ANTHROPIC",
-  basePath: "/v1",
-  defaultModel: "anthropic/claude-sonnet-5-5",
   route: /^\/v1\/messages$/,
-  keyOf: (headers) => String(headers["x-api-key"] ?? ""),
   profileOf: claude,
   render,
 
@@ -100,9 +121,7 @@ export const anthropic: Wire = {
 
   overflow({ model, maxOutputTokens = 0 }, { inputTokens, windowTokens }) {
     const refuse = (message: string) => json(400, anthropicError(400, message));
-    if (inputTokens > windowTokens) {
-      return refuse(`prompt is too long: ${inputTokens} tokens > ${windowTokens} maximum`);
-    }
+    if (inputTokens > windowTokens) return refuse(promptTooLong({ inputTokens, windowTokens }));
     // Newer models start anyway, and stop when the window is full.
     if (versionOf(model) >= 4.5 || inputTokens + maxOutputTokens <= windowTokens) return undefined;
     return refuse(
@@ -111,7 +130,7 @@ export const anthropic: Wire = {
   },
 };
 
-function readBlock(from: Fields): Block {
+export function readBlock(from: Fields): Block {
   const marker = markerOf(from);
   switch (oneOf(from, "type", ["text", "thinking", "redacted_thinking", "tool_use", "tool_result"])) {
     case "text":
@@ -138,11 +157,13 @@ function readThinking({ body, headers }: Incoming): Thinking {
   if (binding && !headers["anthropic-beta"]?.includes(BINDING_BETA)) {
     throw new Rejection("thinking.block_binding: Extra inputs are not permitted");
   }
+  const effort = optionalString(optionalObject(body, "output_config") ?? {}, "effort");
+  checkClaudeEffort(string(body, "model"), effort);
   const modes: Record<string, Thinking["mode"]> = { default: "default", enabled: "budget", disabled: "off" };
   return {
     mode: modes[optionalString(thinking, "type") ?? "default"] ?? "adaptive",
     budgetTokens: optionalNumber(thinking, "budget_tokens"),
-    effort: optionalString(optionalObject(body, "output_config") ?? {}, "effort"),
+    effort,
     shown: thinking.display === undefined ? undefined : thinking.display !== "omitted",
     dropsMismatched: binding?.prefix_mismatch_behavior === "drop_block",
   };
@@ -183,12 +204,14 @@ function render(answer: Answer): Rendering {
     cache_creation_input_tokens: cacheWriteTokens,
     output_tokens: outputTokens,
   };
+  // The split by lifetime is in a stream's first event only, and not in its last count.
+  const detailed = { ...usage, cache_creation: writesByLifetime(answer) };
   const message = { id: `msg_${answer.tag}`, type: "message", role: "assistant", model: answer.model };
   const delta = { stop_reason: STOPS[answer.stop], stop_sequence: null };
   const pieces = piecesOf(answer);
   return {
     opening: event("message_start", {
-      message: { ...message, content: [], stop_reason: null, usage: { ...usage, output_tokens: 1 } },
+      message: { ...message, content: [], stop_reason: null, usage: { ...detailed, output_tokens: 1 } },
     }),
     content: [
       event("ping"),
@@ -200,6 +223,6 @@ function render(answer: Answer): Rendering {
     ],
     closing: [event("message_delta", { delta, usage }), event("message_stop")],
     failure: event("error", anthropicError(529, "Overloaded")),
-    whole: { ...message, content: pieces.map((piece) => piece.whole), ...delta, usage },
+    whole: { ...message, content: pieces.map((piece) => piece.whole), ...delta, usage: detailed },
   };
 }

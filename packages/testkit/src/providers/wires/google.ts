@@ -14,6 +14,7 @@ import {
   Rejection,
   string,
 } from "../json.ts";
+import { checkGeminiEffort } from "../profiles/efforts.ts";
 import { gemini } from "../profiles/gemini.ts";
 import { versionOf } from "../profiles/profile.ts";
 import { findKeyword } from "../profiles/schemas.ts";
@@ -32,7 +33,7 @@ const STATUS_NAMES: Readonly<Record<number, string>> = {
   503: "UNAVAILABLE",
 };
 
-/** All three 429s begin with the same sentence, so a client has to read on. */
+/** Three of the 429s begin with the same sentence, so a client has to read on. */
 const FAULTS: Record<StatusFault, readonly [status: number, message: string, quotaId?: string]> = {
   "rate-limit": [
     429,
@@ -47,6 +48,10 @@ const FAULTS: Record<StatusFault, readonly [status: number, message: string, quo
     "GenerateRequestsPerMinutePerProjectPerModel-FreeTier",
   ],
   quota: [429, `${EXCEEDED} Quota exceeded, limit: 250`, "GenerateRequestsPerDayPerProjectPerModel"],
+  "spend-cap": [
+    429,
+    "Your project has exceeded its monthly spending cap. Please go to AI Studio at https://ai.studio/spend to manage your project spend cap.",
+  ],
   "request-too-large": [400, "Request payload size exceeds the limit: 20971520 bytes."],
   "bad-key": [401, "API key not valid"],
 };
@@ -64,11 +69,7 @@ export function googleError(code: number, message: string, details?: ReadonlyArr
 }
 
 export const google: Wire = {
-  envPrefix: "GOOGLE",
-  basePath: "/v1beta",
-  defaultModel: "google/gemini-3.1-pro-preview",
   route: ROUTE,
-  keyOf: (headers) => String(headers["x-goog-api-key"] ?? ""),
   profileOf: gemini,
   reject: ({ status, message }) => json(status, googleError(status, message)),
   render,
@@ -77,6 +78,8 @@ export const google: Wire = {
     const [, model = "", method] = ROUTE.exec(path) ?? [];
     const config = optionalObject(body, "generationConfig") ?? {};
     const thinking = optionalObject(config, "thinkingConfig") ?? {};
+    const effort = optionalString(thinking, "thinkingLevel")?.toLowerCase();
+    checkGeminiEffort(model, effort);
     const calling = optionalObject(optionalObject(body, "toolConfig") ?? {}, "functionCallingConfig");
     const system = optionalObjects(optionalObject(body, "systemInstruction") ?? {}, "parts") ?? [];
     return {
@@ -91,6 +94,7 @@ export const google: Wire = {
       ],
       thinking: {
         mode: thinking.thinkingBudget === 0 ? "off" : "on",
+        effort,
         shown: thinking.includeThoughts === true,
       },
       maxOutputTokens: optionalNumber(config, "maxOutputTokens"),
@@ -177,10 +181,14 @@ function partsOf({ model, blocks, reasoning }: Answer): Fields[] {
   ];
 }
 
+/** Gemini sends arguments parsed, so it cannot send broken ones at all. */
+export function hasMalformedCall({ blocks }: Answer): boolean {
+  return callsIn(blocks).some((call) => !isFields(parseJson(call.text)));
+}
+
 function render(answer: Answer): Rendering {
   const { inputTokens, cachedTokens, outputTokens, reasoningTokens } = answer.usage;
-  // Arguments arrive parsed, so broken ones cannot arrive at all.
-  const malformed = callsIn(answer.blocks).some((call) => !isFields(parseJson(call.text)));
+  const malformed = hasMalformedCall(answer);
   const parts = malformed ? [] : partsOf(answer);
   const finishReason = malformed ? "MALFORMED_FUNCTION_CALL" : STOPS[answer.stop];
   const usageMetadata = {

@@ -18,6 +18,12 @@ const FAULTS: Record<
   "server-error": [500, "server_error", null, SERVER_ERROR],
   "no-credit": [429, "insufficient_quota", "credit_balance_exhausted", "You have no credits remaining."],
   quota: [429, "insufficient_quota", "project_spend_limit_exceeded", "You exceeded your current quota."],
+  "spend-cap": [
+    429,
+    "insufficient_quota",
+    "organization_spend_limit_exceeded",
+    "Your organization has reached its configured enforced spend limit.",
+  ],
   "request-too-large": [
     429,
     "tokens",
@@ -27,8 +33,13 @@ const FAULTS: Record<
   "bad-key": [401, "invalid_request_error", "invalid_api_key", "Incorrect API key provided"],
 };
 
-export function openaiError(message: string, code?: string | null, type = "invalid_request_error"): Fields {
-  return { error: { message, type, param: null, code: code ?? null } };
+export function openaiError(
+  message: string,
+  code?: string | null,
+  type = "invalid_request_error",
+  param?: string,
+): Fields {
+  return { error: { message, type, param: param ?? null, code: code ?? null } };
 }
 
 /** Responses and Chat fail alike, and compatible services copy them. */

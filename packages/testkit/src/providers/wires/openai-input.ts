@@ -12,8 +12,13 @@ import {
   Rejection,
   string,
 } from "../json.ts";
+import { checkGptEffort } from "../profiles/efforts.ts";
 import { reasoningIdOf } from "../profiles/gpt.ts";
 import type { Answer, Incoming } from "../wire.ts";
+
+const UNVERIFIED =
+  "Your organization must be verified to generate reasoning summaries. Please go to: " +
+  "https://platform.openai.com/settings/organization/general and click on Verify Organization.";
 
 /** An item's id says which reasoning item it came with, so that the mock need not remember. */
 export function itemIdOf(kind: "msg" | "fc", { tag, reasoning }: Answer, at: number): string {
@@ -21,7 +26,7 @@ export function itemIdOf(kind: "msg" | "fc", { tag, reasoning }: Answer, at: num
 }
 const REASONED_ITEM_ID = /^(?:msg|fc)_([0-9a-f]+)r\d+$/;
 
-export function readResponses({ body }: Incoming): Conversation {
+export function readResponses({ body, options }: Incoming): Conversation {
   const foreign = ["max_tokens", "max_completion_tokens", "messages"].find((key) => key in body);
   if (foreign) throw new Rejection(`Unsupported parameter: '${foreign}'.`, { code: "unsupported_parameter" });
   const previous = optionalString(body, "previous_response_id");
@@ -34,12 +39,19 @@ export function readResponses({ body }: Incoming): Conversation {
   checkCallPairs(blocksOf(entries));
   const reasoning = optionalObject(body, "reasoning") ?? {};
   const effort = optionalString(reasoning, "effort");
+  const model = string(body, "model");
+  checkGptEffort(model, effort);
+  if (reasoning.summary && options.verifiedOrganization === false) {
+    throw new Rejection(UNVERIFIED, { code: "unsupported_value", param: "reasoning.summary" });
+  }
   return {
-    model: string(body, "model"),
+    model,
     streams: body.stream === true,
-    tools: (optionalObjects(body, "tools") ?? []).map((tool) =>
-      toolOf(string(tool, "name"), tool, optionalObject(tool, "parameters")),
-    ),
+    tools: (optionalObjects(body, "tools") ?? []).map((tool) => ({
+      ...toolOf(string(tool, "name"), tool, optionalObject(tool, "parameters")),
+      // OpenAI's guide to function calling says that Responses makes a schema strict unless told not to.
+      requiresAll: tool.strict !== false,
+    })),
     entries: merged(entries, ["assistant"]),
     thinking: { mode: effort === "none" ? "off" : "on", effort, shown: Boolean(reasoning.summary) },
     maxOutputTokens: optionalNumber(body, "max_output_tokens"),

@@ -1,15 +1,6 @@
 import type { Fields } from "../json.ts";
 import { gpt, reasoningIdOf } from "../profiles/gpt.ts";
-import {
-  type Answer,
-  bearerOf,
-  deltasOf,
-  event,
-  type Incoming,
-  json,
-  type Rendering,
-  type Wire,
-} from "../wire.ts";
+import { type Answer, deltasOf, event, type Incoming, json, type Rendering, type Wire } from "../wire.ts";
 import { failAsOpenai, OVERFLOW, openaiError, SERVER_ERROR } from "./openai-errors.ts";
 import { itemIdOf, readResponses } from "./openai-input.ts";
 
@@ -22,14 +13,10 @@ const INCOMPLETE: Partial<Record<Answer["stop"], string>> = {
 };
 
 export const openai: Wire = {
-  envPrefix: "OPENAI",
-  basePath: "/v1",
-  defaultModel: "openai/gpt-5.6-terra",
   route: /^\/v1\/responses$/,
-  keyOf: bearerOf,
   read: readResponses,
   profileOf: (model) => gpt(model, "responses"),
-  reject: ({ status, message, code }) => json(status, openaiError(message, code)),
+  reject: ({ status, message, code, param }) => json(status, openaiError(message, code, undefined, param)),
   fail: failAsOpenai,
   render,
 

@@ -13,9 +13,10 @@ import { gemini } from "../profiles/gemini.ts";
 import { gpt, reasoningIdOf } from "../profiles/gpt.ts";
 import { plain } from "../profiles/local.ts";
 import type { Profile } from "../profiles/profile.ts";
-import { type Answer, bearerOf, deltasOf, json, type Wire } from "../wire.ts";
+import { type Answer, deltasOf, json, type Wire } from "../wire.ts";
 import { anthropicError } from "./anthropic.ts";
-import { chatUsage, onChat, readChat, renderChat } from "./chat.ts";
+import { chatUsage, renderChat } from "./chat.ts";
+import { onChat, readChat } from "./chat-input.ts";
 import { googleError } from "./google.ts";
 import { openaiError } from "./openai-errors.ts";
 
@@ -30,8 +31,22 @@ const FAULTS: Record<StatusFault, readonly [status: number, message: string]> = 
   "server-error": [500, "Internal Server Error"],
   "no-credit": [402, "Insufficient credits. Add more to continue."],
   quota: [402, "This request requires more credits than the key's limit has left."],
+  "spend-cap": [
+    403,
+    "Key limit exceeded (monthly limit). Manage it using https://openrouter.ai/settings/keys",
+  ],
   "request-too-large": [413, "Request Entity Too Large"],
   "bad-key": [401, "No auth credentials found for key"],
+};
+
+/** A request names a provider by its slug, but the reply gives its display name. */
+const PROVIDER_NAMES: Readonly<Record<string, string>> = {
+  anthropic: "Anthropic",
+  openai: "OpenAI",
+  azure: "Azure",
+  "amazon-bedrock": "Amazon Bedrock",
+  "google-vertex": "Google",
+  "google-ai-studio": "Google AI Studio",
 };
 
 /** Who serves a model, and how its reasoning travels in `reasoning_details`. */
@@ -82,23 +97,33 @@ const OPENAI: Upstream = {
 };
 
 function upstreamOf(model: string): Upstream {
-  return [ANTHROPIC, GOOGLE, OPENAI].find(({ name }) => model.startsWith(`${name.toLowerCase()}/`)) ?? OTHER;
+  // A leading tilde marks an alias for the latest model of a family.
+  const [vendor] = model.replace(/^~/, "").split("/");
+  return [ANTHROPIC, GOOGLE, OPENAI].find(({ name }) => vendor === name.toLowerCase()) ?? OTHER;
+}
+
+/** The first provider in `order` that `only` allows, if the request has either. */
+function chosenProvider(body: Fields): string | undefined {
+  const { order, only } = optionalObject(body, "provider") ?? {};
+  const allowed = [order, only].flat().filter((each) => !Array.isArray(only) || only.includes(each));
+  const slug = allowed.find((each) => typeof each === "string");
+  return slug && (PROVIDER_NAMES[slug] ?? slug);
 }
 
 export const openrouter: Wire = {
-  envPrefix: "OPENROUTER",
-  basePath: "/api/v1",
-  defaultModel: "openrouter/anthropic/claude-sonnet-5.5",
   route: /^\/api\/v1\/chat\/completions$/,
-  keyOf: bearerOf,
   profileOf: (model) => upstreamOf(model).profileOf(model),
   costUsd,
 
-  read({ body }) {
-    const upstream = upstreamOf(string(body, "model"));
-    return readChat(body, readThinking(body), (blocks, message) =>
-      withDetails(blocks, optionalObjects(message, "reasoning_details") ?? [], upstream),
-    );
+  read(incoming) {
+    const upstream = upstreamOf(string(incoming.body, "model"));
+    return readChat(incoming, {
+      thinking: readThinking(incoming.body),
+      // OpenRouter's schema of a tool message has no `cache_control`.
+      markedRoles: ["system", "developer", "user", "assistant"],
+      withReasoning: (blocks, message) =>
+        withDetails(blocks, optionalObjects(message, "reasoning_details") ?? [], upstream),
+    });
   },
 
   reject(rejection, model) {
@@ -123,7 +148,7 @@ export const openrouter: Wire = {
     return json(400, { error: { code: 400, message } });
   },
 
-  render(answer) {
+  render(answer, { body, options }) {
     const upstream = upstreamOf(answer.model);
     const text = answer.reasoning?.text ?? "";
     const detail = (fields: Fields): Fields => ({ ...fields, format: upstream.format, index: 0 });
@@ -133,7 +158,9 @@ export const openrouter: Wire = {
     // The client joins pieces of text but not of a summary, and drops a piece that it has seen before.
     const pieces = upstream === OPENAI && text !== "" ? [text] : deltasOf(text);
     const details = upstream === ANTHROPIC && seal ? [detail({ ...seal, text })] : [...thoughts, ...seals];
-    const rendering = renderChat(answer, {
+    const { byok = false } = options;
+    const cost = costUsd(answer.usage);
+    const rendering = renderChat(answer, options, {
       reasoningDeltas: [
         ...pieces.map((reasoning) => ({
           reasoning,
@@ -142,12 +169,17 @@ export const openrouter: Wire = {
         ...seals.map((each) => ({ reasoning_details: [each] })),
       ],
       reasoning: { reasoning: text || null, reasoning_details: details },
-      usage: { ...chatUsage(answer), cost: costUsd(answer.usage) },
+      usage: {
+        ...chatUsage(answer),
+        cost: byok ? 0 : cost,
+        is_byok: byok,
+        cost_details: { upstream_inference_cost: cost },
+      },
       failure: {
         error: { code: 502, message: "Provider disconnected unexpectedly" },
         choices: [{ index: 0, delta: { content: "" }, finish_reason: "error" }],
       },
-      extras: { provider: upstream.name },
+      extras: { provider: chosenProvider(body) ?? upstream.name },
     });
     return {
       ...rendering,
