@@ -127,12 +127,12 @@ async function readText(request: IncomingMessage): Promise<string> {
 }
 
 function send(response: ServerResponse, outgoing: Outgoing, entry: MockRequest): void {
-  const { status, headers, chunks, streams, stalls } = outgoing;
+  const { status, headers, chunks, stalls } = outgoing;
   entry.status = status;
-  response.writeHead(status, {
-    "content-type": streams ? "text/event-stream" : "application/json",
-    ...headers,
-  });
-  if (stalls) response.write(chunks.join(""));
-  else response.end(chunks.join(""));
+  response.writeHead(status, { "content-type": "application/json", ...headers });
+  const bytes = Buffer.concat(
+    chunks.map((chunk) => (typeof chunk === "string" ? Buffer.from(chunk) : chunk)),
+  );
+  if (stalls) response.write(bytes);
+  else response.end(bytes);
 }

@@ -1,12 +1,17 @@
 import { bearerOf, type RequestHeaders, type Wire } from "./wire.ts";
 import { anthropic } from "./wires/anthropic.ts";
+import { azure } from "./wires/azure.ts";
+import { bedrockClaude, bedrockKeyOf } from "./wires/bedrock.ts";
 import { chatServerOf } from "./wires/compatible.ts";
+import { converse } from "./wires/converse.ts";
 import { google } from "./wires/google.ts";
 import { openai } from "./wires/openai.ts";
 import { openrouter } from "./wires/openrouter.ts";
+import { vertexClaude, vertexGemini } from "./wires/vertex.ts";
 
 /** `openai` speaks Responses, and `compatible` speaks Chat as the server that the model's id names. */
-export type Protocol = "anthropic" | "openai" | "google" | "openrouter" | "compatible";
+export type Protocol =
+  "anthropic" | "openai" | "google" | "openrouter" | "compatible" | "bedrock" | "vertex" | "azure";
 
 /** Where a provider listens, and which of its wires takes a request. */
 export interface Endpoint {
@@ -53,5 +58,26 @@ export const ENDPOINTS: Readonly<Record<Protocol, Endpoint>> = {
     defaultModel: "local/mistral-small",
     keyOf: bearerOf,
     wireOf: ({ model }) => chatServerOf(model),
+  },
+  bedrock: {
+    envPrefix: "BEDROCK",
+    basePath: "",
+    defaultModel: "bedrock/global.anthropic.claude-sonnet-5-5",
+    keyOf: bedrockKeyOf,
+    wireOf: ({ path }) => (converse.route.test(path) ? converse : bedrockClaude),
+  },
+  vertex: {
+    envPrefix: "VERTEX",
+    basePath: "/v1/projects/mock/locations/global",
+    defaultModel: "vertex/gemini-3.1-pro-preview",
+    keyOf: (headers) => String(headers["x-goog-api-key"] ?? bearerOf(headers)),
+    wireOf: ({ path }) => (vertexClaude.route.test(path) ? vertexClaude : vertexGemini),
+  },
+  azure: {
+    envPrefix: "AZURE",
+    basePath: "/openai/v1",
+    defaultModel: "azure/gpt-5.6-terra",
+    keyOf: (headers) => String(headers["api-key"] ?? ""),
+    wireOf: () => azure,
   },
 };

@@ -10,7 +10,7 @@ import type { ServiceOptions } from "./options.ts";
 import { type Meaning, Prefixes } from "./prefixes.ts";
 import type { Endpoint } from "./protocols.ts";
 import { withoutOldest } from "./truncation.ts";
-import type { Incoming, Outgoing, Rendering, Wire } from "./wire.ts";
+import type { Chunk, Incoming, Outgoing, Rendering, Wire } from "./wire.ts";
 
 export interface Outcome {
   readonly outgoing: Outgoing;
@@ -111,11 +111,12 @@ export class Service {
     const hourWriteTokens = Math.floor(hourTokens * reportedShare);
     const rendering = wire.render({ ...draft, usage, hourWriteTokens }, incoming);
     const { streams } = conversation;
+    const headers = streams ? { "content-type": rendering.contentType ?? "text/event-stream" } : undefined;
     const broken = brokenChunks(rendering, streams, fault);
-    if (broken) return { outgoing: { status: 200, streams, chunks: broken, stalls: fault === "stall" } };
+    if (broken) return { outgoing: { status: 200, headers, chunks: broken, stalls: fault === "stall" } };
     const { opening, content, closing, whole } = rendering;
     const chunks = streams ? [opening, ...content, ...closing] : [JSON.stringify(whole)];
-    return { outgoing: { status: 200, streams, chunks }, usage, costUsd: wire.costUsd?.(usage) };
+    return { outgoing: { status: 200, headers, chunks }, usage, costUsd: wire.costUsd?.(usage) };
   }
 
   async #ask(request: ModelRequest, signal: AbortSignal): Promise<ReadonlyArray<Part>> {
@@ -132,7 +133,7 @@ function brokenChunks(
   rendering: Rendering,
   streams: boolean,
   fault: FaultName | undefined,
-): string[] | undefined {
+): Chunk[] | undefined {
   if (fault !== "stall" && fault !== "cut-stream" && fault !== "stream-error") return undefined;
   const { opening, content, failure, whole } = rendering;
   if (!streams) return [JSON.stringify(whole).slice(0, -1)];

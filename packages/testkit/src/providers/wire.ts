@@ -19,11 +19,13 @@ export interface Incoming {
   readonly options: ServiceOptions;
 }
 
+/** Only Bedrock's streams are binary. */
+export type Chunk = string | Uint8Array;
+
 export interface Outgoing {
   readonly status: number;
   readonly headers?: Readonly<Record<string, string>>;
-  readonly chunks: ReadonlyArray<string>;
-  readonly streams?: boolean;
+  readonly chunks: ReadonlyArray<Chunk>;
   /** Whether the response is left open after its chunks. */
   readonly stalls?: boolean;
 }
@@ -47,12 +49,14 @@ export interface Answer {
 }
 
 /** An answer in both forms. The stream is in pieces, so that a fault can break it between them. */
-export interface Rendering {
-  readonly opening: string;
-  readonly content: ReadonlyArray<string>;
-  readonly closing: ReadonlyArray<string>;
+export interface Rendering<C extends Chunk = Chunk> {
+  /** The type of the stream, when it is not one of server-sent events. */
+  readonly contentType?: string;
+  readonly opening: C;
+  readonly content: ReadonlyArray<C>;
+  readonly closing: ReadonlyArray<C>;
   /** What takes the place of `closing` when the service fails after its 200. */
-  readonly failure: string;
+  readonly failure: C;
   readonly whole: Fields;
 }
 
@@ -96,6 +100,11 @@ export function event(type: string, fields: Fields = {}): string {
 
 export function bearerOf(headers: RequestHeaders): string {
   return String(headers.authorization ?? "").replace(/^Bearer /, "");
+}
+
+/** The model in the first group of a route. Clients escape the colons and slashes in Bedrock's ids. */
+export function modelIn(path: string, route: RegExp): string {
+  return decodeURIComponent(route.exec(path)?.[1] ?? "");
 }
 
 /** Up to three deltas, so that a client has to join them. */

@@ -21,6 +21,7 @@ import { checkClaudeEffort } from "../profiles/efforts.ts";
 import { versionOf } from "../profiles/profile.ts";
 import {
   type Answer,
+  type Chunk,
   deltasOf,
   event,
   type Incoming,
@@ -84,7 +85,7 @@ export function writesByLifetime({ usage, hourWriteTokens }: Answer): Fields {
 export const anthropic: Wire = {
   route: /^\/v1\/messages$/,
   profileOf: claude,
-  render,
+  render: (answer) => renderMessages(answer, event),
 
   read(incoming) {
     const { body, text } = incoming;
@@ -196,7 +197,8 @@ function piecesOf({ reasoning, blocks }: Answer): Piece[] {
   return [thinking, ...pieces];
 }
 
-function render(answer: Answer): Rendering {
+/** `emit` frames one event, which Bedrock does in its own way. */
+export function renderMessages(answer: Answer, emit: (type: string, fields?: Fields) => Chunk): Rendering {
   const { inputTokens, cachedTokens, cacheWriteTokens, outputTokens } = answer.usage;
   const usage = {
     input_tokens: inputTokens - cachedTokens - cacheWriteTokens,
@@ -210,19 +212,19 @@ function render(answer: Answer): Rendering {
   const delta = { stop_reason: STOPS[answer.stop], stop_sequence: null };
   const pieces = piecesOf(answer);
   return {
-    opening: event("message_start", {
+    opening: emit("message_start", {
       message: { ...message, content: [], stop_reason: null, usage: { ...detailed, output_tokens: 1 } },
     }),
     content: [
-      event("ping"),
+      emit("ping"),
       ...pieces.flatMap(({ start, deltas }, index) => [
-        event("content_block_start", { index, content_block: start }),
-        ...deltas.map((each) => event("content_block_delta", { index, delta: each })),
-        event("content_block_stop", { index }),
+        emit("content_block_start", { index, content_block: start }),
+        ...deltas.map((each) => emit("content_block_delta", { index, delta: each })),
+        emit("content_block_stop", { index }),
       ]),
     ],
-    closing: [event("message_delta", { delta, usage }), event("message_stop")],
-    failure: event("error", anthropicError(529, "Overloaded")),
+    closing: [emit("message_delta", { delta, usage }), emit("message_stop")],
+    failure: emit("error", anthropicError(529, "Overloaded")),
     whole: { ...message, content: pieces.map((piece) => piece.whole), ...delta, usage: detailed },
   };
 }

@@ -42,7 +42,7 @@ export interface Dialect {
   callsOf?(calls: ToolCall[]): ToolCall[];
 }
 
-export function renderChat(answer: Answer, options: ServiceOptions, dialect: Dialect): Rendering {
+export function renderChat(answer: Answer, options: ServiceOptions, dialect: Dialect): Rendering<string> {
   const { usage, extras } = dialect;
   const head = { id: `chatcmpl-${answer.tag}`, created: 1_790_000_000, model: answer.model, ...extras };
   const chunk = (fields: Fields) => data({ ...head, object: "chat.completion.chunk", ...fields });

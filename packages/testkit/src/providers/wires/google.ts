@@ -20,13 +20,13 @@ import { versionOf } from "../profiles/profile.ts";
 import { findKeyword } from "../profiles/schemas.ts";
 import { type Answer, data, deltasOf, json, type Rendering, type Wire } from "../wire.ts";
 
-const ROUTE = /^\/v1beta\/models\/([^/:]+):(streamGenerateContent|generateContent)$/;
 const RPC = "type.googleapis.com/google.rpc";
 const EXCEEDED = "You exceeded your current quota, please check your plan and billing details.";
 
 const STATUS_NAMES: Readonly<Record<number, string>> = {
   400: "INVALID_ARGUMENT",
   401: "UNAUTHENTICATED",
+  403: "PERMISSION_DENIED",
   404: "NOT_FOUND",
   429: "RESOURCE_EXHAUSTED",
   500: "INTERNAL",
@@ -69,13 +69,13 @@ export function googleError(code: number, message: string, details?: ReadonlyArr
 }
 
 export const google: Wire = {
-  route: ROUTE,
+  route: /^\/v1beta\/models\/[^/:]+:(streamGenerateContent|generateContent)$/,
   profileOf: gemini,
   reject: ({ status, message }) => json(status, googleError(status, message)),
   render,
 
   read({ path, body }) {
-    const [, model = "", method] = ROUTE.exec(path) ?? [];
+    const [model = "", method] = path.slice(path.lastIndexOf("/") + 1).split(":");
     const config = optionalObject(body, "generationConfig") ?? {};
     const thinking = optionalObject(config, "thinkingConfig") ?? {};
     const effort = optionalString(thinking, "thinkingLevel")?.toLowerCase();

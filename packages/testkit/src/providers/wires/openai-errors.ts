@@ -22,7 +22,7 @@ const FAULTS: Record<
     429,
     "insufficient_quota",
     "organization_spend_limit_exceeded",
-    "Your organization has reached its configured enforced spend limit.",
+    "Your organization has reached its configured enforced spend limit. Update your limit at https://platform.openai.com/settings/organization/limits.",
   ],
   "request-too-large": [
     429,

@@ -31,7 +31,7 @@ export const openai: Wire = {
       emit("error", body),
       emit("response.failed", { response: { ...response, status: "failed", error: OVERFLOW } }),
     ];
-    return { status: 200, streams, chunks };
+    return { status: 200, headers: { "content-type": "text/event-stream" }, chunks };
   },
 };
 
