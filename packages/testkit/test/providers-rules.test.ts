@@ -70,6 +70,8 @@ const ANTHROPIC: Row[] = [
     { thinking: { type: "adaptive", block_binding: {} } },
     "block_binding",
   ],
+  ["xhigh on 4.6", { model: "claude-opus-4-6", output_config: { effort: "xhigh" } }, "effort level 'xhigh'"],
+  ["xhigh on 4.7", { model: "claude-opus-4-7", output_config: { effort: "xhigh" } }],
   ["four breakpoints", messages(user(Array(4).fill(marked)))],
   ["five breakpoints", { ...messages(user(Array(4).fill(marked))), cache_control: {} }, "maximum of 4"],
 ];
@@ -100,6 +102,8 @@ const OPENAI: Row[] = [
     "not found",
     404,
   ],
+  ["a minimal effort", { reasoning: { effort: "minimal" } }, "'minimal' is not supported"],
+  ["a minimal effort on GPT-5", { model: "gpt-5", reasoning: { effort: "minimal" } }],
   ["an item reference", input(hi, { type: "item_reference", id: "rs_1" }), "not found", 404],
 ];
 
@@ -117,6 +121,10 @@ const answers = (count = 1) => ({
   parts: Array(count).fill({ functionResponse: { name: "buy", response: {} } }),
 });
 const declared = (extra) => ({ tools: [{ functionDeclarations: [{ name: "buy", ...extra }] }] });
+const level = (thinkingLevel: string, model?: string) => ({
+  model,
+  generationConfig: { thinkingConfig: { thinkingLevel } },
+});
 const SKIP = "skip_thought_signature_validator";
 
 const GOOGLE: Row[] = [
@@ -138,6 +146,9 @@ const GOOGLE: Row[] = [
   ["a name that starts with a digit", declared({ name: "1a" }), "Invalid function name"],
   ["JSON Schema as parameters", declared({ parameters: closed({}) }), "additionalProperties"],
   ["JSON Schema in its own field", declared({ name: "a.b:c", parametersJsonSchema: closed({}) })],
+  ["a minimal level on Pro", level("minimal"), "level MINIMAL is not supported"],
+  ["a minimal level on Flash", level("minimal", "gemini-3-flash")],
+  ["xhigh on Flash", level("xhigh", "gemini-3-flash"), "level XHIGH is not supported"],
   ["both kinds of schema", declared({ parameters: {}, parametersJsonSchema: {} }), "mutually exclusive"],
 ];
 
@@ -160,8 +171,19 @@ const OPENROUTER: Row[] = [
   ],
   ["Gemini's signatures", { ...loop(), model: "google/gemini-3.5-flash" }, "thought_signature"],
   ["OpenAI's ids", { ...loop("a".repeat(41)), model: "openai/gpt-5.1" }, "maximum length 40"],
+  [
+    "Claude's ids under an alias",
+    { ...loop("a.b"), model: "~anthropic/claude-sonnet-latest" },
+    "tool_use.id",
+  ],
+  ["an effort that it can map", { model: "anthropic/claude-opus-4.6", reasoning: { effort: "xhigh" } }],
   ["any other model's long ids", { ...loop("a".repeat(41)), model: "qwen/qwen3" }],
 ];
+
+const replayed = (model: string, fields = {}) => ({
+  model,
+  ...messages(hi, { ...calls(), ...fields }, answer()),
+});
 
 const COMPATIBLE: Row[] = [
   ["a user after results", messages(system, hi, calls(), answer(), hi)],
@@ -183,6 +205,77 @@ const COMPATIBLE: Row[] = [
   ["max_tokens on the o-series", { model: "o3", max_tokens: 100 }, "max_completion_tokens"],
   ["tools with reasoning on GPT-5.6", { model: "gpt-5.6-sol", tools }, "/v1/responses"],
   ["tools without reasoning on GPT-5.6", { model: "gpt-5.6-sol", tools, reasoning_effort: "none" }],
+  ["a call without reasoning on DeepSeek", replayed("deepseek-v4-pro"), "must be passed back"],
+  ["empty reasoning on DeepSeek", replayed("deepseek-v4-pro", { reasoning_content: "" })],
+  ["empty reasoning on Kimi", replayed("kimi-k2.5", { reasoning_content: "" }), "message at index 1"],
+  ["no reasoning on Kimi when it is off", { ...replayed("kimi-k2.5"), thinking: { type: "disabled" } }],
+  ["reasoning_content on Groq", replayed("groq-kimi-k2", { reasoning_content: "Hm." }), "is unsupported"],
+  ["reasoning on Groq", replayed("groq-kimi-k2", { reasoning: "Hm." })],
+  [
+    "reasoning_content on Cerebras",
+    replayed("cerebras-qwen", { reasoning_content: "Hm." }),
+    "is unsupported",
+  ],
+  ["reasoning on Cerebras", replayed("cerebras-qwen", { reasoning: "Hm." })],
+  ["an unsigned call on Gemini", replayed("gemini-3-flash"), "missing a thought_signature"],
+  ["xhigh on Gemini", { model: "gemini-3-flash", reasoning_effort: "xhigh" }, "Invalid reasoning_effort"],
+  [
+    "a blank text behind a gateway to Claude",
+    { model: "claude-opus-5", ...messages(user(" ")) },
+    "non-whitespace",
+  ],
+];
+
+const nova = (...list) => ({ model: "us.amazon.nova-pro-v1:0", messages: list });
+const greeting = user([{ text: "Hello." }]);
+const toolUse = assistant([{ toolUse: { toolUseId: "a", name: "buy", input: {} } }]);
+const toolResult = user([{ toolResult: { toolUseId: "a", content: [{ text: "Done." }] } }]);
+
+const BEDROCK: Row[] = [
+  ["a marker on the whole request", { cache_control: {} }, "cache_control: Extra inputs"],
+  ["no version", { anthropic_version: undefined }, "anthropic_version"],
+  ["a budget on 4.5", budget(1024, "us.anthropic.claude-haiku-4-5-20251001-v1:0")],
+  [
+    "a budget on 4.7 by its ARN",
+    budget(1024, "arn:aws:bedrock:us-east-1:1:inference-profile/us.anthropic.claude-opus-4-7"),
+    "thinking.type.enabled",
+  ],
+  [
+    "a beta in the body",
+    {
+      thinking: { type: "adaptive", block_binding: {} },
+      anthropic_beta: ["thinking-binding-controls-2026-08-01"],
+    },
+  ],
+  ["blank text on Converse", nova(user([{ text: "" }])), "is blank"],
+  ["an unanswered call on Converse", nova(greeting, toolUse, greeting), "Expected toolResult"],
+  ["an orphan result on Converse", nova(toolResult), "exceeds the number of toolUse"],
+  [
+    "calls without tools on Converse",
+    nova(greeting, toolUse, toolResult),
+    "toolConfig field must be defined",
+  ],
+];
+
+const onVertex = (model: string) => ({
+  model,
+  anthropic_version: "vertex-2023-10-16",
+  max_tokens: 2000,
+  ...messages(hi),
+});
+
+const VERTEX: Row[] = [
+  ["a marker on the whole request", { ...onVertex("claude-opus-5"), cache_control: {} }, "Extra inputs"],
+  [
+    "adaptive thinking on 4.5",
+    { ...onVertex("claude-haiku-4-5@20251001"), thinking: { type: "adaptive" } },
+    "adaptive",
+  ],
+  [
+    "a call's id",
+    contents(said, { role: "model", parts: [{ functionCall: { id: "a", name: "buy" } }] }, answers()),
+    "Cannot find field",
+  ],
 ];
 
 describe.each<[Protocol, Row[]]>([
@@ -191,6 +284,8 @@ describe.each<[Protocol, Row[]]>([
   ["google", GOOGLE],
   ["openrouter", OPENROUTER],
   ["compatible", COMPATIBLE],
+  ["bedrock", BEDROCK],
+  ["vertex", VERTEX],
 ])("%s", (protocol, rows) => {
   it.for(rows.filter((row) => row[2]))("refuses %s", async ([, body, message, status = 400]) => {
     const { mock, post } = await open(protocol);

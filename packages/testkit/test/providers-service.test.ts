@@ -2,7 +2,16 @@ import { describe, expect, it, onTestFinished, vi } from "vitest";
 import type { Fault, Protocol } from "../src/index.ts";
 import { hello, open, user } from "./providers-support.ts";
 
-const PROTOCOLS: Protocol[] = ["anthropic", "openai", "google", "openrouter", "compatible"];
+const PROTOCOLS: Protocol[] = [
+  "anthropic",
+  "openai",
+  "google",
+  "openrouter",
+  "compatible",
+  "bedrock",
+  "vertex",
+  "azure",
+];
 const tokens = (count: number) => "word".repeat(count);
 
 describe("faults", () => {
@@ -18,6 +27,14 @@ describe("faults", () => {
     ["google", "no-credit", 429, "limit: 0"],
     ["google", "quota", 429, "PerDay"],
     ["openrouter", "no-credit", 402, "credits"],
+    ["anthropic", "spend-cap", 400, "specified API usage limits"],
+    ["openai", "spend-cap", 429, "enforced spend limit"],
+    ["google", "spend-cap", 429, "monthly spending cap"],
+    ["openrouter", "spend-cap", 403, "Key limit exceeded"],
+    ["vertex", "spend-cap", 403, "Spend cap breached"],
+    ["bedrock", "rate-limit", 429, "Too many tokens, please wait"],
+    ["bedrock", "quota", 429, "per day"],
+    ["google", "malformed-call", 200, "MALFORMED_FUNCTION_CALL"],
     ["compatible", "server-error", 500, "server_error"],
     ["compatible", "bad-key", 401, "invalid_api_key"],
   ])("%s words %s as a %i", async ([protocol, fault, status, message]) => {
@@ -36,7 +53,10 @@ describe("faults", () => {
 
   it.for(PROTOCOLS)("%s echoes a wrong key", async (protocol) => {
     const { post } = await open(protocol, { apiKey: "another" });
-    expect(await post()).toMatchObject({ status: 401, text: expect.stringContaining("right") });
+    expect(await post()).toMatchObject({
+      status: protocol === "bedrock" ? 403 : 401,
+      text: expect.stringContaining("right"),
+    });
   });
 
   it("holds stalled streams open until it closes, and counts them", async () => {
@@ -69,6 +89,23 @@ describe("a full context window", () => {
     ["openrouter", 50, { max_tokens: 50 }, 400, "maximum context length is 100 tokens"],
     ["compatible", 200, {}, 400, '"exceed_context_size_error","n_prompt_tokens":201,"n_ctx":100'],
     ["compatible", 50, { model: "vllm-qwen3", max_tokens: 50 }, 400, "maximum context length"],
+    [
+      "compatible",
+      50,
+      { model: "deepseek-v4", max_tokens: 50 },
+      400,
+      "(51 in the messages, 50 in the completion)",
+    ],
+    ["compatible", 200, { model: "kimi-k2" }, 400, "model token limit: 100 (requested: 201)"],
+    ["compatible", 200, { model: "grok-4" }, 400, `"error":"This model's maximum prompt length is 100`],
+    ["compatible", 200, { model: "sglang-qwen" }, 400, '"object":"error","message":"The input (201 tokens)'],
+    ["compatible", 200, { model: "lmstudio-qwen" }, 400, '{"error":"Trying to keep the first 201 tokens'],
+    ["compatible", 200, { model: "gemini-3-flash" }, 400, '[{"error":{"code":400'],
+    ["compatible", 200, { model: "claude-opus-5" }, 400, "ContextWindowExceededError"],
+    ["compatible", 200, { model: "ollama-qwen" }, 200, '"prompt_tokens":100'],
+    ["bedrock", 200, {}, 400, "Input is too long for requested model"],
+    ["vertex", 200, {}, 400, "input token count (201) exceeds"],
+    ["azure", 200, {}, 400, "context_length_exceeded"],
   ])("on %s, at %i tokens with %j", async ([protocol, size, extra, status, message]) => {
     const { mock, post } = await open(protocol, { contextWindow: 100 });
     const reply = await post({ ...hello(protocol, tokens(size)), ...extra });
@@ -113,6 +150,37 @@ describe("the cache", () => {
   ])("of %s needs no marker, but %i tokens", async ([protocol, size]) => {
     expect(await readBySecond(protocol, hello(protocol, tokens(size - 1)))).toBe(size);
     expect(await readBySecond(protocol, hello(protocol, tokens(size - 2)))).toBe(0);
+  });
+
+  it("of Claude splits its writes by lifetime", async () => {
+    const system = [{ type: "text", text: tokens(999), cache_control: { type: "ephemeral", ttl: "1h" } }];
+    const { usage } = (await (await open("anthropic")).post({ system, ...MARKER })).body;
+    expect(usage.cache_creation).toEqual({ ephemeral_1h_input_tokens: 1000, ephemeral_5m_input_tokens: 3 });
+  });
+
+  it("of Claude on Chat takes a result's marker only on a content part", async () => {
+    const call = { id: "a", function: { name: "buy", arguments: "{}" } };
+    const loop = (model: string, result: object) => ({
+      model,
+      messages: [
+        ...prompt().messages,
+        { role: "assistant", tool_calls: [call] },
+        { role: "tool", tool_call_id: "a", ...result },
+      ],
+    });
+    const [onMessage, onPart] = [{ content: "OK.", ...MARKER }, { content: [{ text: "OK.", ...MARKER }] }];
+    for (const protocol of ["openrouter", "compatible"] as const) {
+      expect(await readBySecond(protocol, loop("anthropic/claude-opus-5", onMessage))).toBe(0);
+      expect(await readBySecond(protocol, loop("anthropic/claude-opus-5", onPart))).toBe(1004);
+    }
+    expect(await readBySecond("compatible", { model: "claude-opus-5", ...prompt(), ...MARKER })).toBe(0);
+  });
+
+  it("is never read when it is turned off", async () => {
+    const { mock, post } = await open("compatible", { caching: false });
+    await post();
+    await post();
+    expect(mock.requests[1].usage.cachedTokens).toBe(0);
   });
 
   it("of Claude is billed apart from input, and lasts five minutes from its last use", async () => {

@@ -1,5 +1,10 @@
+import { createAmazonBedrock } from "@ai-sdk/amazon-bedrock";
+import { createBedrockAnthropic } from "@ai-sdk/amazon-bedrock/anthropic";
 import { createAnthropic } from "@ai-sdk/anthropic";
+import { createAzure } from "@ai-sdk/azure";
 import { createGoogleGenerativeAI } from "@ai-sdk/google";
+import { createVertex } from "@ai-sdk/google-vertex";
+import { createVertexAnthropic } from "@ai-sdk/google-vertex/anthropic";
 import { createOpenAI } from "@ai-sdk/openai";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import type { ModelRequest } from "@longhaul/core";
@@ -17,6 +22,16 @@ const CLIENTS = {
   openrouter: (settings, id) => createOpenRouter(settings).chat(id),
   compatible: (settings, id) =>
     createOpenAICompatible({ ...settings, name: "local", includeUsage: true })(id),
+  bedrock: (settings, id) =>
+    (id.includes("claude") ? createBedrockAnthropic : createAmazonBedrock)(settings)(id),
+  vertex: ({ baseURL, apiKey }, id) =>
+    id.includes("claude")
+      ? createVertexAnthropic({
+          baseURL: `${baseURL}/publishers/anthropic/models`,
+          generateAuthToken: async () => apiKey,
+        })(id)
+      : createVertex({ baseURL: `${baseURL}/publishers/google`, apiKey })(id),
+  azure: (settings, id) => createAzure(settings).responses(id),
 };
 
 const CASES: Array<[Protocol, string]> = [
@@ -28,6 +43,7 @@ const CASES: Array<[Protocol, string]> = [
   ["openrouter", "openai/gpt-5.6-terra"],
   ["openrouter", "qwen/qwen3"],
   ["compatible", "mistral-small"],
+  ["azure", "gpt-5.6-terra"],
 ];
 
 const BRIEFING = "Run the shop well. ".repeat(1000);
@@ -45,6 +61,7 @@ const SETTINGS = {
     anthropic: { thinking: { type: "adaptive", display: "summarized" }, cacheControl: { type: "ephemeral" } },
     openai: { store: false, reasoningSummary: "auto" },
     google: { thinkingConfig: { includeThoughts: true } },
+    azure: { store: false, reasoningSummary: "auto" },
     openrouter: { cacheControl: { type: "ephemeral" } },
   },
 };
@@ -80,11 +97,11 @@ async function connect(protocol: Protocol, id: string, options: MockProviderOpti
     return reply;
   }
 
-  async function play(turns: number, prompt = OPENING) {
+  async function play(turns: number, prompt = OPENING, extra = {}) {
     const history = [...prompt];
     const replies = [];
     for (let turn = 0; turn < turns; turn++) {
-      const reply = await ask(history);
+      const reply = await ask(history, extra);
       const content = reply.content.map((part) =>
         part.input ? { ...part, input: JSON.parse(part.input) } : part,
       );
@@ -223,4 +240,61 @@ describe.each(CASES)("%s serving %s", (protocol, id) => {
     expect(finish.finishReason.unified).toBe("length");
     expect(mock.requests[0].usage.outputTokens).toBe(9);
   });
+});
+
+describe.each<[Protocol, string]>([
+  ["bedrock", "us.anthropic.claude-haiku-4-5-20251001-v1:0"],
+  ["bedrock", "us.amazon.nova-pro-v1:0"],
+  ["vertex", "claude-haiku-4-5@20251001"],
+  ["vertex", "gemini-3.1-pro-preview"],
+])("%s hosting %s", (protocol, id) => {
+  const marker = {
+    anthropic: { cacheControl: { type: "ephemeral" } },
+    bedrock: { cachePoint: { type: "default" } },
+  };
+  const opening = [{ ...OPENING[0], providerOptions: marker }, OPENING[1]];
+  const settings = { providerOptions: {} };
+
+  it("plays a loop of calls, and reports what it billed and cached", async () => {
+    const { mock, play } = await connect(protocol, id);
+    const { replies } = await play(3, opening, settings);
+    expect(mock.rejections).toEqual([]);
+    expect(callsIn(replies[2]).map((call) => call.input)).toEqual([ARGUMENTS, ARGUMENTS]);
+    const { inputTokens, cachedTokens, outputTokens } = mock.requests[2].usage;
+    expect(cachedTokens).toBeGreaterThan(4096);
+    expect(replies[2].finish.usage).toMatchObject({
+      inputTokens: { total: inputTokens, cacheRead: cachedTokens },
+      outputTokens: { total: outputTokens },
+    });
+  });
+
+  it("breaks a stream in each way", async () => {
+    const faults = ["cut-stream", "stream-error", "truncated-arguments", "refusal", "empty"] as const;
+    const { ask } = await connect(protocol, id, { fault: (number) => faults[number - 1] });
+    const finish = async () => (await ask(opening, settings)).finish?.finishReason;
+    expect((await finish())?.raw).toBeUndefined();
+    // The copy of Google's client inside Vertex's drops an error that comes in a stream.
+    const complaint = id.includes("gemini") ? /"finish"/ : /overloaded|unable to process/i;
+    const failed = await ask(opening, settings);
+    expect(JSON.stringify(failed)).toMatch(complaint);
+    expect(failed.finish?.finishReason.raw).toBeUndefined();
+    expect((await finish()).raw).toMatch(/^(max_tokens|MALFORMED_FUNCTION_CALL)/);
+    expect((await finish()).unified).toBe("content-filter");
+    expect((await finish()).unified).toBe("stop");
+  });
+});
+
+it("takes a SigV4 signature on Bedrock by its access key id", async () => {
+  const { mock } = await connect("bedrock", "us.amazon.nova-pro-v1:0");
+  for (const accessKeyId of ["right", "wrong"]) {
+    const settings = {
+      baseURL: mock.url,
+      apiKey: "",
+      region: "us-east-1",
+      accessKeyId,
+      secretAccessKey: "any",
+    };
+    await Promise.allSettled([createAmazonBedrock(settings)("nova").doGenerate({ prompt: OPENING })]);
+  }
+  expect(mock.requests).toMatchObject([{ status: 200 }, { status: 403 }]);
 });

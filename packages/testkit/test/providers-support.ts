@@ -9,11 +9,26 @@ export async function open(protocol: Protocol, options: MockProviderOptions = {}
   onTestFinished(() => mock.close());
 
   function send({ model = mock.model.replace(/^\w+\//, ""), ...body }, headers = {}) {
-    const path = { anthropic: "messages", openai: "responses", google: `models/${model}:generateContent` };
+    const isClaude = model.includes("claude");
+    const path = {
+      anthropic: "messages",
+      openai: "responses",
+      azure: "responses",
+      google: `models/${model}:generateContent`,
+      bedrock: `model/${encodeURIComponent(model)}/${isClaude ? "invoke" : "converse"}`,
+      vertex: `publishers/${isClaude ? `anthropic/models/${model}:rawPredict` : `google/models/${model}:generateContent`}`,
+    };
+    const named = protocol === "bedrock" || protocol === "vertex" ? {} : { model };
     return fetch(`${mock.url}/${path[protocol] ?? "chat/completions"}`, {
       method: "POST",
-      headers: { authorization: `Bearer ${KEY}`, "x-api-key": KEY, "x-goog-api-key": KEY, ...headers },
-      body: JSON.stringify({ model, ...hello(protocol), ...body }),
+      headers: {
+        authorization: `Bearer ${KEY}`,
+        "x-api-key": KEY,
+        "x-goog-api-key": KEY,
+        "api-key": KEY,
+        ...headers,
+      },
+      body: JSON.stringify({ ...named, ...hello(protocol), ...body }),
     });
   }
 
@@ -33,8 +48,10 @@ export async function open(protocol: Protocol, options: MockProviderOptions = {}
 }
 
 export function hello(protocol: Protocol, text = "Hello.") {
-  if (protocol === "openai") return { input: [user(text)] };
-  if (protocol === "google") return { contents: [{ role: "user", parts: [{ text }] }] };
+  if (protocol === "bedrock") return { ...hello("anthropic", text), anthropic_version: "bedrock-2023-05-31" };
+  if (protocol === "openai" || protocol === "azure") return { input: [user(text)] };
+  if (protocol === "google" || protocol === "vertex")
+    return { contents: [{ role: "user", parts: [{ text }] }] };
   return { messages: [user(text)], ...(protocol === "anthropic" && { max_tokens: 2000 }) };
 }
 
