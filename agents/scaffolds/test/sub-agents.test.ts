@@ -233,11 +233,25 @@ describe("a sub-agent's failure", () => {
       "too little of the model's window",
     ],
     ["says nothing", child(saying("")), "without a report"],
-    ["is filtered", child({ ...saying("I"), finishReason: "content-filter" }), "refused"],
   ])("is a tool error when its model %s", async (_, helper, text) => {
     const played = await family(script([calling(task("Go."), task(" long".repeat(3000)))]), helper);
     expect(reports(played)[0]).toMatchObject(failure(text));
     expect(await checkRun(played.id, played.options)).toMatchObject({ endReason: "horizon" });
+  });
+
+  it.each<[string, Player]>([
+    ["rejects", failing(refuse("No."))],
+    ["filters", { ...player(() => ({ ...saying("I"), finishReason: "content-filter" })), name: "child" }],
+  ])("pauses the run when its provider %s three requests in a row", async (_, helper) => {
+    const played = await family(
+      script([calling(task("Go."), task("Go."), task("Go."), task("Go."))]),
+      helper,
+    );
+    expect(played.summary).toMatchObject({
+      status: "paused",
+      endReason: expect.stringContaining("3 requests in a row"),
+    });
+    expect(helper.requests).toHaveLength(3);
   });
 
   it("pauses the run when it is an outage, and the task goes on after a resume", async () => {

@@ -105,6 +105,12 @@ class Transcriber {
         return this.#ask(record);
       case "reply":
         return this.#spend(record.request, countsOf(record.usage, record.costUsd));
+      case "discarded":
+        return addCounts(
+          this.#usage,
+          this.#modelAsked(record.request),
+          countsOf(record.usage, record.costUsd),
+        );
       case "vectors":
         return this.#spend(record.request, countsOf({ ...record, outputTokens: 0 }, record.costUsd));
       case "turn":
@@ -164,8 +170,12 @@ class Transcriber {
   }
 
   #spend(request: number, counts: Counts): void {
-    addCounts(this.#usage, this.#asked.get(request) ?? this.#cursor.tally.config.model, counts);
+    addCounts(this.#usage, this.#modelAsked(request), counts);
     this.#asked.delete(request);
+  }
+
+  #modelAsked(request: number): string {
+    return this.#asked.get(request) ?? this.#cursor.tally.config.model;
   }
 
   #takeTurn(record: RecordOf<"turn">): void {

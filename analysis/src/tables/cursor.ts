@@ -14,6 +14,8 @@ export interface Exchange {
   readonly request: RecordOf<"request">;
   readonly reply: RecordOf<"reply">;
   readonly memoryFault?: string | undefined;
+  /** How many attempts at the request were discarded. */
+  readonly discarded?: number | undefined;
 }
 
 /** Where and when a record happened, as the columns of that name. */
@@ -75,21 +77,22 @@ export class Cursor {
       this.#awaitingTurn.set(record.id, { request: record, memoryFault: this.#memoryFault });
       this.#memoryFault = undefined;
     }
-    if (record.type === "reply") {
-      const awaiting = this.#awaitingTurn.get(record.request);
-      if (awaiting) awaiting.reply = record;
+    if (record.type === "reply" || record.type === "discarded") {
+      const awaiting = this.#awaitingTurn.get(record.request) ?? {};
+      if (record.type === "reply") awaiting.reply = record;
+      else awaiting.discarded = (awaiting.discarded ?? 0) + 1;
     }
     if (record.type === "turn") this.#beginTurn(record);
   }
 
   #beginTurn(turn: RecordOf<"turn">): void {
-    const { request, reply, memoryFault } = this.#awaitingTurn.get(turn.request) ?? {};
+    const { request, reply, ...others } = this.#awaitingTurn.get(turn.request) ?? {};
     if (!request || !reply) {
       const message = `Line ${this.#line} of the journal is a turn without its request and reply.`;
       throw new JournalError({ line: this.#line, message });
     }
     this.#awaitingTurn.delete(turn.request);
-    this.#exchange = { request, reply, memoryFault };
+    this.#exchange = { request, reply, ...others };
     this.#turn = turn.turn;
   }
 }

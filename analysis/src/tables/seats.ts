@@ -42,14 +42,14 @@ export const seats = defineTable({
         if (record.type === "turn") seatOf(record.seat).turns++;
         if (record.type === "day")
           Object.assign(seatOf(record.seat), { days: record.day, score: record.score });
-        if (record.type === "reply" || record.type === "vectors") {
+        if (record.type === "reply" || record.type === "vectors" || record.type === "discarded") {
           const seat = askers.get(record.request);
           if (seat)
             seat.cost =
               seat.cost === null || record.costUsd === undefined
                 ? null
                 : seat.cost + Math.round(record.costUsd * 1e12);
-          askers.delete(record.request);
+          if (record.type !== "discarded") askers.delete(record.request);
         }
         if (record.type !== "finished") return;
         for (const [name, score] of Object.entries(record.scores))

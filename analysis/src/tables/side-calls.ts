@@ -5,50 +5,59 @@ import { defineTable, place, type RowOf } from "./table.ts";
 const askColumns = {
   ...place,
   agent: ["VARCHAR", "The agent on whose behalf it was made. Null if the world asked."],
-  purpose: ["VARCHAR", "What it was for, such as `summary`."],
+  purpose: [
+    "VARCHAR",
+    "What it was for, such as `summary`. `discarded` is an attempt that gave no usable reply, with its cause in `finish_reason`.",
+  ],
   model: ["VARCHAR", "The model that was asked."],
 } as const;
 
 export const sideCalls = defineTable({
   name: "side_calls",
   description:
-    "One row per model call that is not a turn, such as a summary, an embedding or a supplier's reading of a mail.",
+    "One row per model call that is not a turn, such as a summary, an embedding, a supplier's reading of a mail or a discarded attempt.",
   columns: { ...askColumns, ...modelCallColumns },
   read(cursor, emit) {
-    const unanswered = new Map<number, RowOf<typeof askColumns>>();
+    /** By request. A turn's has no purpose, and gets a row only for an attempt that is discarded. */
+    const unanswered = new Map<number, RowOf<typeof askColumns> & { discarded?: number }>();
+    /** By seat and agent. */
+    const models = new Map<string, string>();
     return {
       next(record) {
-        if (record.type === "ask" && (record.question.to === "model" || record.question.to === "embedder")) {
-          const { config } = cursor.tally;
-          const model =
-            record.question.to === "model"
-              ? (record.question.model ?? config.model)
-              : config.embeddings?.model;
-          unanswered.set(record.id, {
-            agent: record.agent,
-            purpose: record.question.purpose,
-            model,
+        const { config } = cursor.tally;
+        if (record.type === "agent") models.set(`${record.seat}/${record.agent}`, record.model);
+        if (record.type === "request") {
+          const { id, seat, agent } = record;
+          unanswered.set(id, {
+            agent,
+            purpose: null,
+            model: models.get(`${seat}/${agent}`),
             ...cursor.placeOf(record),
           });
         }
-        if (record.type === "reply" || record.type === "vectors") {
-          const ask = unanswered.get(record.request);
-          unanswered.delete(record.request);
-          if (ask) emit({ ...ask, ...modelCallOf(record.type === "reply" ? record : asReply(record)) });
+        if (record.type === "ask" && (record.question.to === "model" || record.question.to === "embedder")) {
+          const { id, agent, question } = record;
+          const model = question.to === "model" ? (question.model ?? config.model) : config.embeddings?.model;
+          unanswered.set(id, { agent, purpose: question.purpose, model, ...cursor.placeOf(record) });
         }
+        if (record.type !== "reply" && record.type !== "vectors" && record.type !== "discarded") return;
+        const { discarded = 0, ...ask } = unanswered.get(record.request) ?? {};
+        if (!("seat" in ask)) return;
+        if (record.type === "discarded") {
+          unanswered.set(record.request, { ...ask, discarded: discarded + 1 });
+          return emit({ ...ask, purpose: "discarded", ...modelCallOf(asReply(record)) });
+        }
+        unanswered.delete(record.request);
+        if (ask.purpose !== null) emit({ ...ask, ...modelCallOf(asReply(record), discarded) });
       },
     };
   },
 });
 
-function asReply({ request, inputTokens, costUsd, wall }: RecordOf<"vectors">): RecordOf<"reply"> {
-  return {
-    type: "reply",
-    request,
-    parts: [],
-    usage: { inputTokens, outputTokens: 0 },
-    tokens: 0,
-    costUsd,
-    wall,
-  };
+function asReply(record: RecordOf<"reply" | "vectors" | "discarded">): RecordOf<"reply"> {
+  if (record.type === "reply") return record;
+  const shared = { type: "reply", parts: [], tokens: 0 } as const;
+  return record.type === "vectors"
+    ? { ...record, ...shared, usage: { inputTokens: record.inputTokens, outputTokens: 0 } }
+    : { ...record, ...shared, parts: record.parts ?? [], finishReason: record.cause };
 }

@@ -26,7 +26,8 @@ export const turns = defineTable({
       "INTEGER",
       "Earlier replies that were sent without their reasoning, as the provider demands.",
     ],
-    calls: ["INTEGER", "The number of tool calls in the reply."],
+    calls: ["INTEGER", "The number of tool calls in the reply, without those that were dropped."],
+    dropped_calls: ["INTEGER", "All but the first call of a reply that was cut off or had too many."],
     ...modelCallColumns,
   },
   read(cursor, emit) {
@@ -37,7 +38,7 @@ export const turns = defineTable({
       next(record) {
         if (record.type === "agent") models.set(`${record.seat}/${record.agent}`, record.model);
         if (record.type !== "turn") return;
-        const { request, reply, memoryFault } = cursor.exchange;
+        const { request, reply, memoryFault, discarded } = cursor.exchange;
         // Another harness chose what its model saw.
         const isContextKnown = !isImported && !isOutside(models.get(`${record.seat}/${record.agent}`) ?? "");
         const known = (value: number): number | null => (isContextKnown ? value : null);
@@ -53,8 +54,9 @@ export const turns = defineTable({
           memory_fault: memoryFault,
           dropped_reasoning: reply.droppedReasoning ?? 0,
           calls: callsOf(reply.parts).length,
+          dropped_calls: reply.runaway?.droppedCalls.length ?? 0,
           ...cursor.placeOf(record),
-          ...modelCallOf(reply),
+          ...modelCallOf(reply, discarded),
           // Where the transcript has no times, the journal has that of the import.
           ...(isImported && reply.wall.ms === undefined && { requested_at: undefined }),
         });

@@ -18,6 +18,8 @@ export const modelOptionFields = {
   maxOutputTokens: Schema.optionalKey(integer(1, 1_000_000)),
   reasoningEffort: Schema.optionalKey(Schema.Literals(["none", "minimal", "low", "medium", "high", "xhigh"])),
   toolChoice: Schema.optionalKey(Schema.Literals(["auto", "required"])),
+  /** By the prefix of a model's name, so that no provider is sent another's options. */
+  providerOptions: Schema.optionalKey(Schema.Record(Schema.String, Schema.JsonObject)),
 };
 export type ModelOptions = ValuesOf<typeof modelOptionFields>;
 
@@ -46,25 +48,46 @@ export type Usage = typeof Usage.Type;
 
 export const ModelReply = Schema.Struct({
   parts: Schema.Array(Part),
+  /**
+   * Three reasons have a meaning to the run: `length` for a reply that was cut off, `content-filter`
+   * for a refusal, and `malformed-call` for a call that the server could not read.
+   */
   finishReason: Schema.optionalKey(Schema.String),
   /** Without it, the run counts with its own tokenizer and marks the turn as estimated. */
   usage: Schema.optionalKey(Usage),
   servedModel: Schema.optionalKey(Schema.String),
+  /** The host that a router, such as OpenRouter, passed the request to. */
+  servedBy: Schema.optionalKey(Schema.String),
   costUsd: Schema.optionalKey(Schema.Finite),
+  /** How the request differed from the configured options, because the model would not take them. */
+  adjustments: Schema.optionalKey(Schema.Array(Schema.String)),
   /** How many earlier replies were sent without their reasoning, because the provider would refuse it. */
   droppedReasoning: Schema.optionalKey(Schema.Natural),
-  /** Of the attempts that failed first. A discarded one broke off mid-reply, and may have been billed. */
+  /** Of the attempts that failed first. A discarded one broke off or went silent, and may have been billed. */
   retries: Schema.optionalKey(
     Schema.Struct({ count: Schema.Natural, discarded: Schema.Natural, waitedMs: Schema.Natural }),
   ),
 });
 export type ModelReply = typeof ModelReply.Type;
 
+/** An attempt that gave no reply, but may have been billed. Its usage and cost are estimates. */
+export interface LostAttempt {
+  readonly cause: "broke-off" | "timed-out";
+  readonly usage: Usage;
+  readonly costUsd?: number | undefined;
+}
+
 export interface ReplyContext {
   /** Aborts when the reply is no longer wanted. */
   readonly signal: AbortSignal;
   /** Tells the user, once for each different message. */
   readonly warn: (message: string) => void;
+  /** The run keeps a real clock, so its next request may be many minutes away. */
+  readonly isLive?: boolean;
+  /** Counts an attempt against the cost limits. Resolves once it has been recorded. */
+  readonly charge?: (attempt: LostAttempt) => Promise<void>;
+  /** To be asked before each further attempt. False when the caller has stopped spending. */
+  readonly mayRetry?: () => Promise<boolean>;
 }
 
 export interface Model {

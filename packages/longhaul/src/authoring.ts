@@ -54,6 +54,7 @@ export {
   type Json,
   type Listener,
   type Lookout,
+  type LostAttempt,
   type MemoryAnswer,
   type MemoryChoice,
   type MemoryStrategy,

@@ -1,19 +1,18 @@
 import type { Embedder, EmbedderReply } from "@longhaul/core";
+import type { Hosting } from "./endpoint.ts";
 import { listedCost } from "./prices.ts";
-import type { Protocol } from "./protocols.ts";
-import { serviceOf } from "./service.ts";
+import { serviceOf, splitName } from "./service.ts";
 
 /** The embedding model `PREFIX/ID`, at an OpenAI-compatible `/embeddings`. */
-export function connectEmbedder(name: string, protocol: Protocol): Embedder {
-  const service = serviceOf(name, protocol);
+export function connectEmbedder(name: string, hosting: Hosting | undefined): Embedder {
+  const service = serviceOf(name, hosting);
+  const { prefix, id } = splitName(name);
   const costOf = (inputTokens: number): number | undefined =>
-    listedCost(service.prefix, service.id, { inputTokens, outputTokens: 0 });
+    listedCost(prefix, id, { inputTokens, outputTokens: 0 });
 
   async function attempt(texts: ReadonlyArray<string>, abortSignal: AbortSignal): Promise<EmbedderReply> {
     const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
-    const client = createOpenAICompatible({ ...service.connection, name: "compatible" }).embeddingModel(
-      service.id,
-    );
+    const client = createOpenAICompatible({ ...service.connection, name: "compatible" }).embeddingModel(id);
     const { embeddings, usage } = await client.doEmbed({
       values: texts.map((text) => text.toWellFormed()),
       abortSignal,

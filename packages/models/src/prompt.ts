@@ -6,7 +6,8 @@ import type {
 } from "@ai-sdk/provider";
 import type { AssistantMessage, Message, ModelRequest, Part, ToolMessage } from "@longhaul/core";
 import * as Predicate from "effect/Predicate";
-import type { HistoryRules } from "./protocols.ts";
+import type { Call, HistoryRules } from "./protocol.ts";
+import { inlineText } from "./thoughts.ts";
 
 type AssistantPart = Extract<LanguageModelV3Message, { role: "assistant" }>["content"][number];
 
@@ -45,22 +46,26 @@ export function toPrompt(
     append(prompt, toWire(message, index < ownFrom, index < reasonedFrom));
     if (closesLoop && index === reasonedFrom - 1) append(prompt, toWire(CLOSING, false, false));
   }
-  if (rules.cacheMarker) {
-    // Also where the last request ended, since a marker finds a cached prefix only 20 blocks back.
-    const lastEnd = prompt.findLastIndex(({ role }) => role === "assistant") - 1;
-    for (const message of [prompt[0], prompt[lastEnd], prompt.at(-1)]) {
-      // OpenRouter's SDK would repeat a message's marker on each of its results, and four is the limit.
-      const marked = message?.role === "tool" ? message.content.at(-1) : message;
-      if (marked) marked.providerOptions = rules.cacheMarker;
-    }
-  }
   return { prompt, droppedReasoning };
+}
+
+/**
+ * The messages to mark for a cache that needs markers: the briefing, the end, and where the last request
+ * ended, since a marker finds a cached prefix only 20 blocks back.
+ */
+export function cachePoints(
+  prompt: ReadonlyArray<LanguageModelV3Message>,
+  { rejected }: Call,
+): LanguageModelV3Message[] {
+  if (rejected.has("cacheMarkers")) return [];
+  const lastEnd = prompt.findLastIndex(({ role }) => role === "assistant") - 1;
+  return [prompt[0], prompt[lastEnd], prompt.at(-1)].filter((message) => message !== undefined);
 }
 
 /** An agent is offered the same tools on every turn. */
 const offered = new WeakMap<ModelRequest["tools"], LanguageModelV3FunctionTool[]>();
 
-export function toTools({ tools }: ModelRequest): LanguageModelV3FunctionTool[] {
+export function toTools({ tools }: ModelRequest, isStrictByDefault = false): LanguageModelV3FunctionTool[] {
   const wired =
     offered.get(tools) ??
     tools.map(({ name, description, parameters }) => ({
@@ -70,7 +75,7 @@ export function toTools({ tools }: ModelRequest): LanguageModelV3FunctionTool[] 
       inputSchema: withoutLongBounds(parameters),
     }));
   offered.set(tools, wired);
-  return wired;
+  return isStrictByDefault ? wired.map((tool) => ({ ...tool, strict: false })) : wired;
 }
 
 /**
@@ -121,6 +126,8 @@ function replyToWire(
   const isKept = (part: Part): boolean =>
     part.type === "text" ? part.text.trim() !== "" : part.type === "call" || !isBare;
   const content = parts.filter(isKept).map((part): AssistantPart => {
+    const thought = inlineText(part);
+    if (thought !== undefined) return { type: "text", text: thought.toWellFormed() };
     const providerOptions = isBare ? undefined : (part.opaque as SharedV3ProviderOptions | undefined);
     return part.type === "call"
       ? {

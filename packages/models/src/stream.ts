@@ -1,21 +1,32 @@
-import type {
-  LanguageModelV3StreamPart,
-  LanguageModelV3Usage,
-  SharedV3ProviderMetadata,
-  SharedV3Warning,
-} from "@ai-sdk/provider";
-import type { ModelReply, Part, Usage } from "@longhaul/core";
+import type { LanguageModelV3StreamPart, SharedV3ProviderMetadata, SharedV3Warning } from "@ai-sdk/provider";
+import type { ModelReply, Part } from "@longhaul/core";
+import * as Result from "effect/Result";
+import { usageOf } from "./usage.ts";
 
 type Draft<P = Part> = { -readonly [Key in keyof P]: P[Key] };
 type Finish = Extract<LanguageModelV3StreamPart, { type: "finish" }>;
 
 export interface Collected extends Pick<ModelReply, "parts" | "finishReason" | "usage" | "servedModel"> {
   readonly metadata: SharedV3ProviderMetadata;
+  /** The counts in the provider's own words. */
+  readonly rawUsage: unknown;
   readonly warnings: ReadonlyArray<SharedV3Warning>;
 }
 
 /** A stream that failed after the model had begun to write, which may be billed. */
-export class BrokenStream extends Error {}
+export class BrokenStream extends Error {
+  readonly parts: ReadonlyArray<Part>;
+
+  constructor(parts: ReadonlyArray<Part>, cause: unknown) {
+    super("", { cause });
+    this.parts = parts;
+  }
+}
+
+/** Stands in for the `finish_reason` of a Chat stream that ended without one. */
+export const UNSTATED_REASON = "unstated";
+/** Gemini's and Bedrock's reasons for a call that they could not read. */
+const MALFORMED_CALL = /MALFORMED_FUNCTION_CALL|UNEXPECTED_TOOL_CALL|malformed_tool_use/;
 
 /** Gathers a stream into one reply. One that reports an error, or just stops, yields none. */
 export async function collect(stream: AsyncIterable<LanguageModelV3StreamPart>): Promise<Collected> {
@@ -78,16 +89,13 @@ export async function collect(stream: AsyncIterable<LanguageModelV3StreamPart>):
 
   try {
     for await (const event of stream) {
-      if (event.type === "finish" && isWhole(event)) {
+      if (event.type === "finish" && isWhole(event, parts)) {
         const { finishReason, usage, providerMetadata: metadata = {} } = event;
-        // What came before a refusal is not to be acted on.
-        const kept = parts.filter(
-          (part) => part.type !== "call" || finishReason.unified !== "content-filter",
-        );
         return {
-          parts: kept,
-          finishReason: finishReason.unified,
+          parts,
+          finishReason: MALFORMED_CALL.test(finishReason.raw ?? "") ? "malformed-call" : finishReason.unified,
           usage: usageOf(usage),
+          rawUsage: usage.raw,
           servedModel,
           metadata,
           warnings,
@@ -99,32 +107,21 @@ export async function collect(stream: AsyncIterable<LanguageModelV3StreamPart>):
     }
     throw new Error("The stream ended before the reply did.");
   } catch (cause) {
-    throw parts.length > 0 ? new BrokenStream("", { cause }) : cause;
+    throw parts.length > 0 ? new BrokenStream(parts, cause) : cause;
   }
 }
 
 /** Some SDKs make up a finish when a stream is cut. A real one has the provider's reason, or its counts. */
-function isWhole({ finishReason, usage }: Finish): boolean {
+function isWhole({ finishReason, usage }: Finish, parts: ReadonlyArray<Part>): boolean {
   if (finishReason.raw === "error") return false;
+  // A gateway may also write [DONE] when its upstream breaks off, which shows in what is missing.
+  if (finishReason.raw === UNSTATED_REASON && usage.outputTokens.total === undefined) {
+    const last = parts.at(-1);
+    if (last?.type !== "call") return last?.type === "text";
+    return Result.isSuccess(Result.try((): unknown => JSON.parse(last.arguments || "{}")));
+  }
   return (
     finishReason.raw !== undefined ||
     (usage.outputTokens.total !== undefined && finishReason.unified !== "other")
   );
-}
-
-/** Counts that cannot be true are left out, and then estimated, rather than costing us the reply. */
-function usageOf({ inputTokens: input, outputTokens: output }: LanguageModelV3Usage): Usage | undefined {
-  const [inputTokens, outputTokens] = [countOf(input.total), countOf(output.total)];
-  if (!inputTokens || outputTokens === undefined) return undefined;
-  return {
-    inputTokens,
-    outputTokens,
-    cachedTokens: countOf(input.cacheRead),
-    cacheWriteTokens: countOf(input.cacheWrite),
-    reasoningTokens: countOf(output.reasoning),
-  };
-}
-
-function countOf(tokens: number | undefined): number | undefined {
-  return tokens !== undefined && Number.isSafeInteger(tokens) && tokens >= 0 ? tokens : undefined;
 }

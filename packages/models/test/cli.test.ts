@@ -50,7 +50,7 @@ it("no file, warning or summary holds a key or an address, even after a 401 that
   onEveryProtocol(async (protocol) => {
     const mock = await serve(protocol, { fault: (number) => (number === 2 ? "bad-key" : undefined) });
     const { id, options, summary, warnings } = await playOn(mock);
-    expect(summary.endReason).toMatch(/HTTP 401.*_API_KEY\]/);
+    expect(summary.endReason).toMatch(/HTTP 40[13].*_API_KEY\]/);
     // Parquet is compressed, so it is searched as the rows that it is made from.
     const rows = await sql("SELECT * FROM runs", options);
     const out = tempFolder();
@@ -58,7 +58,7 @@ it("no file, warning or summary holds a key or an address, even after a 401 that
     const later = [await resume(id, options), await fork(id, { ...options, turn: 1 })];
     await sql("SELECT count(*) FROM turns", options);
     const text = JSON.stringify([summary, warnings, rows, later]) + allTextIn(options.runs) + allTextIn(out);
-    expect(text).toContain("HTTP 401");
+    expect(text).toMatch(/HTTP 40[13]/);
     for (const secret of [...Object.values(mock.env), new URL(mock.url).host])
       expect(text).not.toContain(secret);
   }));

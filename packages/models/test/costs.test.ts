@@ -4,7 +4,7 @@ import { sum, type Usage } from "@longhaul/core";
 import { resume, run, sql } from "longhaul";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { calling, tempFolder } from "../../longhaul/test/support.ts";
-import { PROTOCOLS } from "../src/protocols.ts";
+import { PROTOCOLS } from "../src/protocols/index.ts";
 import { chatStream, serveRaw } from "./raw-server.ts";
 import { playOn, STRICTEST, serve } from "./support.ts";
 
@@ -44,13 +44,16 @@ it.for(STRICTEST.slice(0, 3))("the table prices $model, and its cache reads lowe
   expect(third.costUsd).toBeLessThan(Number(first.costUsd) / 2);
 });
 
-it("OpenRouter's own bill comes before the table", async () => {
-  const mock = await serve("openrouter");
-  expect((await playOn(mock)).summary.costUsd).toBeCloseTo(
-    sum(mock.requests, ({ costUsd = 0 }) => costUsd),
-    9,
-  );
-});
+it.for([false, true])(
+  "OpenRouter's own bill comes before the table (with the user's own key: %s)",
+  async (byok) => {
+    const mock = await serve("openrouter", { byok });
+    expect((await playOn(mock)).summary.costUsd).toBeCloseTo(
+      sum(mock.requests, ({ costUsd = 0 }) => costUsd),
+      9,
+    );
+  },
+);
 
 it("the cost of an unlisted model is null", async () => {
   expect((await playOn(await serve("compatible"))).summary.costUsd).toBeNull();
@@ -99,28 +102,87 @@ describe("a cost limit", () => {
   });
 });
 
-it("totals carry over pauses and resumes, with discarded attempts shown apart", async () => {
-  const faults = { 2: "cut-stream", 4: "no-credit", 5: "no-credit" } as const;
+it("totals carry over pauses and resumes, and an attempt that broke off is estimated in a row of its own", async () => {
+  const faults = { 2: "cut-stream", 3: "no-credit", 5: "no-credit" } as const;
   const mock = await serve("openrouter", {
     model: { reply: () => calling(["wait"]) },
     fault: (number) => faults[number],
   });
   const played = await playOn(mock);
   await resume(played.id, played.options);
-  await resume(played.id, played.options);
   const summary = await resume(played.id, played.options);
+  const [turns] = await sql(
+    "SELECT sum(discarded_attempts) AS lost, sum(cost_usd) AS usd FROM turns",
+    played.options,
+  );
+  const lost = await sql(
+    "SELECT purpose, finish_reason, usage_estimated, cost_usd FROM side_calls",
+    played.options,
+  );
+  expect(turns).toEqual({
+    lost: 1,
+    usd: expect.closeTo(
+      sum(mock.requests, ({ costUsd = 0 }) => costUsd),
+      9,
+    ),
+  });
+  expect(lost).toMatchObject([{ purpose: "discarded", finish_reason: "broke-off", usage_estimated: true }]);
+  expect(lost[0].cost_usd).toBeGreaterThan(0);
   expect(summary).toMatchObject({
     status: "finished",
-    inputTokens: sum(mock.requests, (each) => each.usage?.inputTokens ?? 0),
+    costUsd: expect.closeTo(Number(turns.usd) + Number(lost[0].cost_usd), 9),
   });
-  expect(summary.costUsd).toBeCloseTo(
-    sum(mock.requests, ({ costUsd = 0 }) => costUsd),
-    9,
-  );
-  expect(await sql("SELECT sum(discarded_attempts) AS lost FROM turns", played.options)).toEqual([
-    { lost: 1 },
-  ]);
+  expect(await sql("SELECT cost_usd FROM seats", played.options)).toEqual([{ cost_usd: summary.costUsd }]);
 });
+
+it("attempts that keep breaking off stop at the cost limit", async () => {
+  const mock = await serve("anthropic", { fault: () => "cut-stream" });
+  const { summary } = await playOn(mock, {
+    prompt,
+    price: { input: 100, output: 0 },
+    limits: { costUsd: 1 },
+  });
+  expect(summary).toMatchObject({ status: "paused", endReason: "cost-limit", turns: 0 });
+  // Each attempt is about 8,000 tokens.
+  expect(mock.requests).toHaveLength(2);
+});
+
+it("a model that thinks past the idle limit is given longer, and its silent attempts are charged", async () => {
+  const mock = await serve("anthropic", { latencyMs: 700 });
+  vi.stubEnv("LONGHAUL_IDLE_SECONDS", "0.5");
+  const played = await playOn(mock);
+  expect(played.summary.status).toBe("finished");
+  const lost = played.records("discarded");
+  expect(lost).toHaveLength(mock.requests.length - 3);
+  expect(lost[0]).toMatchObject({ request: 1, cause: "timed-out", usageEstimated: true });
+  expect(lost[0].usage.outputTokens).toBeGreaterThanOrEqual(25);
+  expect(lost[0].costUsd).toBeGreaterThan(0);
+});
+
+it.for([
+  [
+    "beside the output, as xAI does",
+    { completion_tokens_details: { reasoning_tokens: 8990 }, total_tokens: 11_000 },
+  ],
+  ["only in the total, as Gemini does over Chat", { total_tokens: 11_000 }],
+  ["beside the output, with no total", { completion_tokens_details: { reasoning_tokens: 8990 } }],
+] as const)("reasoning is paid for when it is counted %s", async ([, counts]) => {
+  await serveRaw("LOCAL", () => chatStream("{}", { prompt_tokens: 2000, completion_tokens: 10, ...counts }));
+  const played = await playOn(LOCAL, { price: { input: 1, output: 10 }, limits: { costUsd: 0.05 } });
+  expect(played.summary).toMatchObject({ endReason: "cost-limit", turns: 1, costUsd: 0.092 });
+  expect(played.records("reply")[0].usage).toMatchObject({ outputTokens: 9000, reasoningTokens: 8990 });
+});
+
+it.for(["grok-4", "gemini-3.1-pro-preview", "deepseek-v4", "kimi-k2.5", "claude-sonnet-5-5"])(
+  "the counts of %s over Chat are read as its server means them",
+  async (id) => {
+    const mock = await serve("compatible");
+    const played = await playOn({ model: `local/${id}` }, { prompt });
+    const { inputTokens, outputTokens, cachedTokens } = mock.requests[2].usage as Usage;
+    expect(cachedTokens).toBeGreaterThan(0.9 * inputTokens);
+    expect(played.records("reply")[2].usage).toMatchObject({ inputTokens, outputTokens, cachedTokens });
+  },
+);
 
 describe("a paid reply is kept", () => {
   it.for([
@@ -159,7 +221,7 @@ describe("a paid reply is kept", () => {
     const { connect } = await import("../src/provider.ts");
     const mock = await serve("anthropic");
     const { summary } = await playOn({ model: "odd" }, {}, [
-      { ...connect(mock.model, PROTOCOLS.anthropic), name: "odd" },
+      { ...connect(mock.model, PROTOCOLS.anthropic("claude-sonnet-5-5")), name: "odd" },
     ]);
     expect(summary).toMatchObject({ status: "finished", turns: 3, costUsd: null });
     expect(mock.requests).toHaveLength(3);

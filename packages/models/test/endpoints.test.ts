@@ -1,8 +1,11 @@
+import { once } from "node:events";
 import { readdirSync } from "node:fs";
+import { createServer, request } from "node:http";
+import type { AddressInfo } from "node:net";
 import { run } from "longhaul";
-import { expect, it, vi } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { tempFolder } from "../../longhaul/test/support.ts";
-import { PROTOCOLS } from "../src/protocols.ts";
+import { PROTOCOLS } from "../src/protocols/index.ts";
 import { connect } from "../src/provider.ts";
 import { chatStream, serveRaw } from "./raw-server.ts";
 import { expectAccepted, playOn, serve } from "./support.ts";
@@ -10,7 +13,7 @@ import { expectAccepted, playOn, serve } from "./support.ts";
 it("a hosted model without a key is refused before anything is written", async () => {
   const mock = await serve("anthropic");
   // A stand-in for a hosted provider, so that not even a broken check could leave this machine.
-  const protocol = { ...PROTOCOLS.anthropic, usualUrl: mock.url };
+  const protocol = { ...PROTOCOLS.anthropic("any"), hosting: { usualUrl: mock.url } };
   const plugins = [
     { name: "hosted", providers: [{ prefix: "hosted", connect: (name) => connect(name, protocol) }] },
   ];
@@ -83,3 +86,85 @@ it.for(["another server", "itself"])(
     expect(other.requests).toEqual([]);
   },
 );
+
+describe("a proxy", () => {
+  /** Forwards plain requests, and only to this machine. */
+  async function startProxy() {
+    const seen: string[] = [];
+    const server = createServer((incoming, outgoing) => {
+      seen.push(incoming.url ?? "");
+      const { port, pathname: path } = new URL(incoming.url ?? "");
+      const options = { host: "127.0.0.1", port, path, method: incoming.method, headers: incoming.headers };
+      incoming.pipe(
+        request(options, (answer) =>
+          answer.pipe(outgoing.writeHead(answer.statusCode ?? 500, answer.headers)),
+        ),
+      );
+    });
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => server.close().closeAllConnections());
+    vi.stubEnv("HTTP_PROXY", `http://127.0.0.1:${(server.address() as AddressInfo).port}`);
+    return seen;
+  }
+
+  it.for([
+    ["", 3],
+    ["example.com, 127.0.0.1", 0],
+  ] as const)("carries the requests, unless NO_PROXY=%j names their host", async ([exempt, count]) => {
+    const [mock, seen] = [await serve("anthropic"), await startProxy()];
+    vi.stubEnv("NO_PROXY", exempt);
+    expectAccepted(await playOn(mock), mock);
+    expect(seen).toEqual(Array(count).fill(`${mock.url}/messages`));
+  });
+
+  it("of an unknown kind pauses the run, and its password stays out of the journal", async () => {
+    const mock = await serve("anthropic");
+    vi.stubEnv("HTTP_PROXY", "gopher://me:hunter2@127.0.0.1:1");
+    const played = await playOn(mock);
+    expect(played.summary.endReason).toContain("[HTTP_PROXY]");
+    expect(JSON.stringify(played.records())).not.toContain("hunter2");
+  });
+});
+
+describe("a cloud", () => {
+  it("Bedrock signs with AWS's own variables, and keeps them out of errors", async () => {
+    const mock = await serve("bedrock", { apiKey: "AKIAMOCK0123456789" });
+    const variables = {
+      BEDROCK_API_KEY: "",
+      AWS_BEARER_TOKEN_BEDROCK: "",
+      AWS_REGION: "us-east-1",
+      AWS_SECRET_ACCESS_KEY: "mock-secret",
+    };
+    for (const [name, value] of Object.entries({ ...variables, AWS_ACCESS_KEY_ID: "AKIAMOCK0123456789" }))
+      vi.stubEnv(name, value);
+    expectAccepted(await playOn(mock), mock);
+    vi.stubEnv("AWS_ACCESS_KEY_ID", "AKIAWRONG012345678");
+    const refused = await playOn(mock);
+    expect(refused.summary.endReason).toContain("HTTP 403");
+    expect(JSON.stringify(refused.records())).not.toContain("AKIAWRONG");
+  });
+
+  it.for([
+    ["bedrock", "AWS_ACCESS_KEY_ID", "AWS_REGION"],
+    ["vertex", "GOOGLE_VERTEX_PROJECT", "GOOGLE_VERTEX_PROJECT"],
+  ] as const)("%s names the variables that it lacks", async ([protocol, forKey, forAddress]) => {
+    const mock = await serve(protocol);
+    const prefix = protocol.toUpperCase();
+    for (const name of [
+      forKey,
+      forAddress,
+      "AWS_DEFAULT_REGION",
+      "AWS_BEARER_TOKEN_BEDROCK",
+      `${prefix}_API_KEY`,
+    ])
+      vi.stubEnv(name, "");
+    await expect(playOn(mock)).rejects.toMatchObject({
+      _tag: "BadInput",
+      message: expect.stringContaining(forKey),
+    });
+    vi.stubEnv(`${prefix}_BASE_URL`, "");
+    await expect(playOn(mock)).rejects.toMatchObject({
+      message: expect.stringContaining(`${forAddress}, or its address`),
+    });
+  });
+});

@@ -30,10 +30,12 @@ describe("a fault that passes", () => {
       const retries = played.records("reply").flatMap((reply) => reply.retries ?? []);
       expect(retries).toContainEqual({
         count: expect.any(Number),
-        discarded: Number(fault === "cut-stream" || fault === "stream-error"),
+        discarded: Number(["cut-stream", "stream-error", "stall"].includes(fault)),
         waitedMs: expect.any(Number),
       });
-      expect(played.warnings).toEqual([expect.stringMatching(/^Retrying \S+ \w/)]);
+      expect(played.warnings).toEqual([
+        expect.stringMatching(/^Retrying \S+ and waiting for it for up to 6 hours/),
+      ]);
     }),
   );
 
@@ -59,7 +61,12 @@ describe("a fault that passes", () => {
 });
 
 describe("a fault that no wait will mend", () => {
-  const causes = { "no-credit": /credit|limit: 0/, quota: /quota|limit/i, "bad-key": /HTTP 401.*key/ };
+  const causes = {
+    "no-credit": /credit|limit: 0|billing|payment/i,
+    quota: /quota|limit|per day/i,
+    "spend-cap": /spend|limit|deny/i,
+    "bad-key": /HTTP 40[13].*key/i,
+  };
 
   it.for(Object.entries(causes))("%s pauses at once with its cause, and a resume goes on", ([fault, cause]) =>
     onEveryProtocol(async (protocol) => {
@@ -81,7 +88,7 @@ describe("a fault that no wait will mend", () => {
       const model = { reply: () => calling(["echo", { text: "word ", times: 400 }], ["wait"]) };
       const fault = (number: number) => (number === 4 ? "request-too-large" : undefined);
       const played = await playOn(await serve(protocol, { model, fault }), { settings: { days: 5 } });
-      const isAccount = protocol === "openai" || protocol === "compatible";
+      const isAccount = ["openai", "azure", "compatible"].includes(protocol);
       expect([played.summary.status, played.records("rejection").length]).toEqual(
         isAccount ? ["paused", 0] : ["finished", 1],
       );
@@ -89,7 +96,7 @@ describe("a fault that no wait will mend", () => {
 });
 
 describe.for(PROFILES)("a failure of $model itself", (profile) => {
-  it.for(["refusal", "empty", "truncated-arguments"] as const)(
+  it.for(["empty", "truncated-arguments", "malformed-call"] as const)(
     "%s is charged and answered",
     async (fault) => {
       const model = { reply: () => calling(["buy", { units: 2 }]) };
@@ -99,10 +106,13 @@ describe.for(PROFILES)("a failure of $model itself", (profile) => {
       expect(mock.requests).toHaveLength(4);
       expect(played.records("event")).toHaveLength(3);
       const reply = played.records("reply")[1];
-      expect(reply.usage.inputTokens).toBe(mock.requests[1].usage?.inputTokens);
+      expect(reply.usageEstimated ? undefined : reply.usage.inputTokens).toBe(
+        mock.requests[1].usage?.inputTokens,
+      );
       expect(reply.costUsd).toBeGreaterThan(0);
-      expect(reply.finishReason === "content-filter").toBe(fault === "refusal");
-      expect(played.records("message")[2].message.text).toMatch(/not valid JSON|Continue on your mission/);
+      expect(played.records("message")[2].message.text).toMatch(
+        fault === "empty" ? /Continue on your mission/ : /not valid JSON|cut off|malformed/,
+      );
     },
   );
 });
@@ -157,10 +167,16 @@ it("an output cap that fills the window is named at the first request, and nothi
   expect(mock.requests).toHaveLength(1);
 });
 
-it("an unknown model gets the configured window, and a server that cuts it silently is reported", async () => {
-  const model = { reply: () => calling(["echo", { text: "word ", times: 20_000 }], ["wait"]) };
-  await serve("compatible", { model, reportedShare: 0.2 });
-  const played = await playOn({ model: "local/unheard-of" }, { memory: { tokens: 200_000 } });
-  expect(played.records("request").at(-1)).toMatchObject({ contextLimit: 200_000, trims: 0 });
-  expect(played.warnings).toEqual([expect.stringContaining("may be cutting the context")]);
-});
+it.for(["qwen3-on-sglang", "kimi-k2.5", "grok-4", "qwen3-on-lmstudio", "deepseek-v4", "qwen3-on-groq"])(
+  "an overflow in the words of %s shrinks the window",
+  async (id) => {
+    const model = { reply: () => calling(["echo", { text: "word ", times: 300 }], ["wait"]) };
+    const mock = await serve("compatible", { model, contextWindow: 4000 });
+    const played = await playOn(
+      { model: `local/${id}` },
+      { settings: { days: 15 }, memory: { tokens: 50_000 } },
+    );
+    expectAccepted(played, mock);
+    expect(played.records("rejection")[0]).toMatchObject({ isOverflow: true });
+  },
+);

@@ -11,6 +11,7 @@ import {
   playOn,
   STRICTEST,
   serve,
+  usualWarningsOf,
   vending,
 } from "./support.ts";
 
@@ -27,7 +28,7 @@ describe("a run that trims", () => {
     expectAccepted(played, mock);
     expect(played.records("request").at(-1)?.trims).toBeGreaterThan(0);
     expect(played.summary.score).toBe(score);
-    expect(played.warnings).toEqual([]);
+    expect([played.warnings, mock.rejections]).toEqual([usualWarningsOf(profile), []]);
   });
 
   it.for(STRICTEST)(
@@ -88,16 +89,21 @@ describe("a fork", () => {
   );
 
   it.for(PROFILES)("on $model may turn reasoning on in the middle of a tool loop", async (profile) => {
-    const mock = await serve(profile.protocol);
+    await serve(profile.protocol);
     const parent = await playOn(
       { ...profile, modelOptions: { reasoningEffort: "none" } },
       { settings: { days: 5 } },
     );
+    // Some models reject that effort, and are then asked again with the nearest.
+    const mock = await serve(profile.protocol);
     const changes = { modelOptions: { reasoningEffort: "high" } } as const;
     expectAccepted(await forkOf(parent, { turn: 2, changes }), mock);
   });
 
-  it.for(PROFILES)("to $model gives odd, long and repeated call ids stable names", async (profile) => {
+  // Vertex takes no call ids for Gemini.
+  const withIds = PROFILES.filter(({ model }) => !model.startsWith("vertex/gemini"));
+
+  it.for(withIds)("to $model gives odd, long and repeated call ids stable names", async (profile) => {
     const call = (id: string) => ({ type: "call", id, tool: "buy", arguments: '{"units":1}' }) as const;
     const ids = ["functions.buy:0", "x".repeat(70), "functions.buy:0"];
     const player = script([{ parts: ids.map(call) }, { parts: ids.map(call) }]);
@@ -107,7 +113,9 @@ describe("a fork", () => {
     expectAccepted(await forkOf(parent, { turn: 2, changes: { model, modelOptions } }), mock);
 
     const [first, second] = mock.requests.map(({ body = "" }) =>
-      [...body.matchAll(/"(?:id|call_id|tool_call_id|tool_use_id)":"(\w{9})"/g)].map(([, id]) => id),
+      [...body.matchAll(/"(?:id|call_id|tool_call_id|tool_use_id|toolUseId)":"(\w{9})"/g)].map(
+        ([, id]) => id,
+      ),
     );
     expect(new Set(first).size).toBe(6);
     expect(first).toHaveLength(12);
@@ -133,8 +141,7 @@ describe.for(PROFILES)("the history sent to $model", (profile) => {
     );
     expect(played.records("event")).toEqual([]);
     // Gemini gives no call at all when its arguments are broken.
-    const answer = profile.protocol === "google" ? "Continue on your mission" : "not valid JSON";
-    expect(played.records("message")[1].message.text).toContain(answer);
+    expect(played.records("message")[1].message.text).toMatch(/not valid JSON|call was malformed/);
   });
 
   it("holds no half of an emoji, from a clip or from the model", async () => {

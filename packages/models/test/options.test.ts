@@ -61,7 +61,7 @@ it.for([
   ["openai/gpt-5.6-terra", { temperature: 0.5 }, /temperature/],
   ["openai/gpt-4.1", { reasoningEffort: "low" }, /reasoningEffort/],
   ["google/gemini-2.0-flash", { reasoningEffort: "low" }, /reasoningEffort/],
-  ["google/gemini-3.1-pro-preview", { reasoningEffort: "none" }, /reasoningEffort/],
+  ["google/gemini-3-flash-preview", { reasoningEffort: "none" }, /reasoningEffort" is "minimal"/],
   ["openrouter/anthropic/claude-sonnet-5.5", { temperature: 0.5 }, /temperature/],
   [
     "openrouter/anthropic/claude-sonnet-4.5",

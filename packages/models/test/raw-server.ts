@@ -27,14 +27,17 @@ export async function serveRaw(prefix: string, answer: (number: number) => Raw) 
   return seen;
 }
 
-/** A Chat stream that calls `buy`. */
-export function chatStream(args: string, usage?: object): Raw {
-  const call = { index: 0, id: "call_1", type: "function", function: { name: "buy", arguments: args } };
-  const chunks = [
+/** A Chat stream that makes one call. */
+export function chatStream(args: string, usage?: object, name = "buy"): Raw {
+  const call = { index: 0, id: "call_1", type: "function", function: { name, arguments: args } };
+  return streamOf(
     { choices: [{ index: 0, delta: { role: "assistant", tool_calls: [call] } }] },
     { choices: [{ index: 0, delta: {}, finish_reason: "tool_calls" }] },
     ...(usage ? [{ choices: [], usage: { total_tokens: 0, ...usage } }] : []),
-  ];
+  );
+}
+
+export function streamOf(...chunks: object[]): Raw {
   const body = [...chunks.map((chunk) => JSON.stringify(chunk)), "[DONE]"].map((line) => `data: ${line}\n\n`);
   return { headers: { "content-type": "text/event-stream" }, body: body.join("") };
 }

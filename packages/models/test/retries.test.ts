@@ -73,6 +73,10 @@ it.for([
   [500, {}, "Conversation roles must alternate", "permanent"],
   [500, {}, '{"type":"exceed_context_size_error"}', "overflow"],
   [400, {}, '{"code":"invalid_prompt"}', "refused"],
+  [500, {}, "The model wrote: the limit is 6 per day", "transient"],
+  [500, {}, "error parsing tool call: raw='the prompt is too long'", "malformed-call"],
+  [429, { "retry-after": "420" }, "Rate limit reached on tokens per day (TPD)", "rate-limit"],
+  [429, {}, "Too many tokens, please wait before trying again.", "rate-limit"],
 ] as const)("a %i with %j and the body %j is %s", ([status, headers, body, kind]) => {
   expect(httpFault(status, headers, body).kind).toBe(kind);
 });
@@ -91,9 +95,12 @@ it.for(["LOCAL", "OPENROUTER"])(
   },
 );
 
-it("a rate limit gets more patience than an outage", async () => {
-  expect((await simulate(withRetries(failing(30, httpFault(503)), patient())))._tag).toBe("Failure");
-  expect((await simulate(withRetries(failing(30, httpFault(429)), patient())))._tag).toBe("Success");
+it("an outage of hours is waited out, and attempts that may be billed are spaced far apart", async () => {
+  const night = { ...patient(), patienceMs: 6 * 3_600_000 };
+  const outage = await simulate(withRetries(failing(600, httpFault(503)), night));
+  expect(outage._tag === "Success" && outage.success.retries?.waitedMs).toBeGreaterThan(3 * 3_600_000);
+  const broken = await simulate(withRetries(failing(600, { ...httpFault(503), lost: "broke-off" }), night));
+  expect(broken).toMatchObject({ failure: { message: expect.stringMatching(/attempts: [89]\)/) } });
 });
 
 it("concurrency falls under repeated long hints, and recovers once they stop", async () => {
@@ -107,7 +114,9 @@ it("concurrency falls under repeated long hints, and recovers once they stop", a
     active--;
     return refusalsLeft-- > 0 ? yield* Effect.fail(limited) : {};
   });
-  const oneRun = Effect.forEach(Array.from({ length: 40 }), () => withRetries(request, patient(gate)));
+  const oneRun = Effect.forEach(Array.from({ length: 40 }), () =>
+    withRetries(request, { ...patient(gate), patienceMs: 3_600_000 }),
+  );
   const result = await simulate(
     Effect.all(
       Array.from({ length: 16 }, () => oneRun),

@@ -10,7 +10,16 @@ import { expect, onTestFinished, vi } from "vitest";
 import { stall } from "../../longhaul/test/stall.ts";
 import { calling, journalLines, type Played, tempFolder } from "../../longhaul/test/support.ts";
 
-const PROTOCOLS = ["anthropic", "openai", "google", "openrouter", "compatible"] as const;
+const PROTOCOLS = [
+  "anthropic",
+  "openai",
+  "google",
+  "openrouter",
+  "compatible",
+  "bedrock",
+  "vertex",
+  "azure",
+] as const;
 
 export interface Profile extends Pick<RunInput, "model" | "modelOptions"> {
   readonly protocol: Protocol;
@@ -36,6 +45,27 @@ const OTHERS: Profile[] = [
   { protocol: "openrouter", model: "openrouter/google/gemini-3.1-pro-preview" },
   { protocol: "openrouter", model: "openrouter/openai/gpt-5.6-terra" },
   { protocol: "compatible", model: "local/qwen3-on-vllm" },
+  { protocol: "openrouter", model: "openrouter/~anthropic/claude-sonnet-latest" },
+  ...[
+    "claude-sonnet-5-5",
+    "gemini-3.1-pro-preview",
+    "deepseek-v4",
+    "kimi-k2.5",
+    "qwen3-on-groq",
+    "glm-on-cerebras",
+    "grok-4",
+    "qwen3-on-ollama",
+  ].map((id): Profile => ({ protocol: "compatible", model: `local/${id}` })),
+  { protocol: "bedrock", model: "bedrock/global.anthropic.claude-sonnet-5-5" },
+  {
+    protocol: "bedrock",
+    model: "bedrock/us.anthropic.claude-haiku-4-5-20251001-v1:0",
+    modelOptions: thinking,
+  },
+  { protocol: "bedrock", model: "bedrock/us.amazon.nova-pro-v1:0" },
+  { protocol: "vertex", model: "vertex/gemini-3.1-pro-preview" },
+  { protocol: "vertex", model: "vertex/claude-haiku-4-5@20251001", modelOptions: thinking },
+  { protocol: "azure", model: "azure/gpt-5.6-terra" },
 ];
 
 export const PROFILES = [...STRICTEST, ...OTHERS];
@@ -103,9 +133,20 @@ export async function forkOf(parent: Watched, input: Parameters<typeof fork>[1])
   return watched(summary, parent.options, parent.warnings);
 }
 
+/** After a fork from another model, a request finds out by one free rejection that reasoning is required. */
+const LEARNED = /reasoning_content.*(?:missing|must be passed back)/;
+
 export function expectAccepted({ summary }: Played, mock: MockProvider, label = summary.model): void {
-  expect(mock.rejections, label).toEqual([]);
+  expect(
+    mock.rejections.filter((text) => !LEARNED.test(text)),
+    label,
+  ).toEqual([]);
   expect(summary.status, `${label}: ${summary.endReason}`).toBe("finished");
+}
+
+/** The only warning that a sound run may give: vLLM reports no cache reads unless it is told to. */
+export function usualWarningsOf({ model }: Profile): unknown[] {
+  return model.includes("vllm") ? [expect.stringContaining("reports no cache reads")] : [];
 }
 
 export function bodiesOf(mock: MockProvider) {

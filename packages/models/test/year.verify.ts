@@ -1,6 +1,15 @@
 import { checkRun } from "longhaul";
 import { expect, it } from "vitest";
-import { cacheShareOf, expectAccepted, operator, PROFILES, playOn, serve, vending } from "./support.ts";
+import {
+  cacheShareOf,
+  expectAccepted,
+  operator,
+  PROFILES,
+  playOn,
+  serve,
+  usualWarningsOf,
+  vending,
+} from "./support.ts";
 
 let direct: Promise<number | null> | undefined;
 
@@ -20,7 +29,7 @@ it.for(PROFILES)(
 
     expectAccepted(played, mock);
     expect(played.summary).toMatchObject({ days: 365, score });
-    expect(played.warnings).toEqual([]);
+    expect([played.warnings, mock.rejections]).toEqual([usualWarningsOf(profile), []]);
     // vLLM does not report cache reads.
     expect(share).toBeGreaterThanOrEqual(profile.model.includes("vllm") ? 0 : 0.95);
     await checkRun(played.id, played.options);

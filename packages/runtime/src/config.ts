@@ -34,6 +34,8 @@ export const toolFields = {
   /** The tools that the rates apply to. When left out, the environment's, apart from its wait tool. */
   unreliable: names,
   callsPerReply: Schema.optionalKey(Schema.Literals(["one", "many"])),
+  /** A reply with more calls is refused whole. */
+  maxCalls: Schema.optionalKey(integer(1, 1e6)),
 };
 
 /** Levers for ablations of prompting. */

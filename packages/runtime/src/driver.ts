@@ -5,7 +5,7 @@ import * as Result from "effect/Result";
 import type * as Scope from "effect/Scope";
 import { isOutside } from "./config.ts";
 import type { Host } from "./host.ts";
-import { fetchInput, wallNow } from "./inputs.ts";
+import { type Fetching, fetchInput, wallNow } from "./inputs.ts";
 import { encodeLine } from "./journal/line.ts";
 import type { Input, JournalRecord, Mark } from "./journal/records.ts";
 import { Journal } from "./journal/service.ts";
@@ -35,6 +35,11 @@ export interface Driving {
   readonly signal?: AbortSignal | undefined;
 }
 
+interface Discard {
+  readonly record: Parameters<Fetching["discard"]>[0];
+  readonly onWritten: () => void;
+}
+
 /**
  * Fetches what a run awaits, journals each input, and applies it. Returns when the run has finished,
  * paused or failed, or awaits only an outside player. Fails only when the journal cannot be written.
@@ -43,9 +48,11 @@ export const drive = Effect.fnUntraced(function* (
   driving: Driving,
 ): Effect.fn.Return<void, Unavailable, Journal | Models | Sources | Scope.Scope> {
   const { run, signal } = driving;
-  const fetching = { ...driving, config: run.setup.config };
-  const { costUsd = Infinity } = fetching.config.limits;
-  const arrivals = yield* Queue.unbounded<Result.Result<Arrival, Unavailable> | typeof INTERRUPTED>();
+  const { setup } = run;
+  const { costUsd = Infinity } = setup.config.limits;
+  const arrivals = yield* Queue.unbounded<
+    Result.Result<Arrival, Unavailable> | Discard | typeof INTERRUPTED
+  >();
   const interrupt = (): void => void Queue.offerUnsafe(arrivals, INTERRUPTED);
   signal?.addEventListener("abort", interrupt);
   yield* Effect.addFinalizer(() => Effect.sync(() => signal?.removeEventListener("abort", interrupt)));
@@ -54,6 +61,22 @@ export const drive = Effect.fnUntraced(function* (
   const requested = new Set<number>();
   let inFlight = 0;
   let outage: Unavailable | undefined;
+
+  /** Notes the reason to pause when no more may be spent. */
+  function isAffordable(maySpend: boolean): boolean {
+    if (maySpend && (costUsd === Infinity || (driving.spent() ?? Infinity) < costUsd)) return true;
+    outage ??= new Unavailable({ message: driving.spent() === null ? COST_UNKNOWN : COST_LIMIT });
+    return false;
+  }
+  const fetching: Fetching = {
+    ...driving,
+    setup,
+    monitor: run.monitor,
+    // Only this loop writes to the journal, so that its lines keep their order.
+    discard: (record) => new Promise((onWritten) => Queue.offerUnsafe(arrivals, { record, onWritten })),
+    mayRetry: async () => !outage && isAffordable(await (driving.maySpend?.() ?? true)),
+  };
+
   while (true) {
     // After an outage nothing new is sent, but calls in flight are paid for and worth the wait.
     for (const awaited of outage ? [] : run.awaiting) {
@@ -62,11 +85,7 @@ export const drive = Effect.fnUntraced(function* (
       const asked = driving.maySpend?.() ?? true;
       const maySpend = typeof asked === "boolean" ? asked : yield* Effect.promise(() => asked);
       if (!maySpend && signal?.aborted) return yield* mark(driving, "paused", INTERRUPTED);
-      const isSpent = !maySpend || (costUsd < Infinity && (driving.spent() ?? Infinity) >= costUsd);
-      if (awaited.to !== "source" && isSpent) {
-        outage = new Unavailable({ message: driving.spent() === null ? COST_UNKNOWN : COST_LIMIT });
-        break;
-      }
+      if (awaited.to !== "source" && !isAffordable(maySpend)) break;
       requested.add(awaited.id);
       inFlight++;
       yield* Effect.result(fetchInput(awaited, fetching)).pipe(
@@ -78,6 +97,12 @@ export const drive = Effect.fnUntraced(function* (
 
     const arrival = yield* Queue.take(arrivals);
     if (arrival === INTERRUPTED) return yield* mark(driving, "paused", INTERRUPTED);
+    if ("onWritten" in arrival) {
+      const record = { ...arrival.record, wall: yield* wallNow };
+      yield* write(driving, [{ record, text: encodeLine(record) }]);
+      arrival.onWritten();
+      continue;
+    }
     inFlight--;
     if (Result.isFailure(arrival)) outage ??= arrival.failure;
     else if (!(yield* submit(driving, arrival.success))) return;
@@ -114,7 +139,7 @@ export function advance(
 
 export const mark = Effect.fnUntraced(function* (
   driving: Driving,
-  type: Mark["type"],
+  type: Exclude<Mark["type"], "discarded">,
   reason: string = "",
 ): Effect.fn.Return<void, Unavailable, Journal> {
   const wall = yield* wallNow;

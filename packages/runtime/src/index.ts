@@ -18,6 +18,7 @@ export { Every } from "./probes/schedule.ts";
 export * from "./reading/whole-file.ts";
 export * from "./registry.ts";
 export * from "./runs.ts";
+export { examineModel, type ModelCheck } from "./serving/check-model.ts";
 export * from "./session.ts";
 export { checkKnown, MAIN } from "./setup/agent-setup.ts";
 export { decode, type RunInput } from "./setup/input.ts";

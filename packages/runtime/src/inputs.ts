@@ -1,12 +1,23 @@
-import { type ModelReply, type Overflow, type Refusal, sum, Unavailable, type Usage } from "@longhaul/core";
+import {
+  type LostAttempt,
+  type ModelReply,
+  type Overflow,
+  type Refusal,
+  sum,
+  Unavailable,
+  type Usage,
+} from "@longhaul/core";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Result from "effect/Result";
-import { type Price, priceOf, type RunConfig } from "./config.ts";
+import { isLive, type Price, priceOf, type RunConfig } from "./config.ts";
 import type { RecordOf } from "./journal/records.ts";
 import { encodeVector } from "./journal/vectors.ts";
 import type { Arrival, Awaited, AwaitedReply, CountTokens } from "./machine/desk.ts";
 import { Models, Sources } from "./outside.ts";
+import type { ServerMonitor } from "./serving/monitor.ts";
+import { withoutRunawayCalls } from "./serving/runaway.ts";
+import type { RunSetup } from "./setup/run-setup.ts";
 
 type Wall = RecordOf<"reply">["wall"];
 
@@ -14,18 +25,19 @@ export const wallNow: Effect.Effect<Wall> = Effect.map(Clock.currentTimeMillis, 
   at: new Date(now).toISOString(),
 }));
 
-/** Below this share of our own count, a server has cut the context rather than counted it differently. */
-const TRUNCATED_BELOW = 0.4;
-const SHORTEST_TRUNCATED = 4000;
-
 export interface Fetching {
-  readonly config: RunConfig;
+  readonly setup: RunSetup;
+  readonly monitor: ServerMonitor;
   readonly countTokens: CountTokens;
   readonly warn: (message: string) => void;
+  /** Resolves once the record is in the journal. */
+  readonly discard: (record: Omit<RecordOf<"discarded">, "wall">) => Promise<void>;
+  readonly mayRetry: () => Promise<boolean>;
 }
 
 type Fetchable = Exclude<Awaited, { to: "person" }>;
 type Unstamped<Record = Arrival> = Record extends unknown ? Omit<Record, "wall"> : never;
+type UnstampedReply = Unstamped<RecordOf<"reply">>;
 
 /** Gets one awaited input from its model or source, as the record that the journal will hold. */
 export const fetchInput = Effect.fnUntraced(function* (
@@ -39,15 +51,16 @@ export const fetchInput = Effect.fnUntraced(function* (
 
 const fetchRecord = Effect.fnUntraced(function* (
   awaited: Fetchable,
-  { config, countTokens, warn }: Fetching,
+  fetching: Fetching,
 ): Effect.fn.Return<Unstamped, Unavailable, Models | Sources> {
+  const { setup, countTokens, mayRetry } = fetching;
   const request = awaited.id;
   if (awaited.to === "source")
     return { type: "answer", request, value: yield* (yield* Sources).fetch(awaited.source, awaited.request) };
   if (awaited.to === "embedder") {
-    const reply = yield* (yield* Models).embed(awaited.texts);
+    const reply = yield* (yield* Models).embed(awaited.texts, { mayRetry });
     const { inputTokens = sum(awaited.texts, (text) => countTokens({ role: "user", text })) } = reply;
-    const price = config.embeddings?.price;
+    const price = setup.config.embeddings?.price;
     const costUsd = price === undefined ? reply.costUsd : (inputTokens * price) / 1e6;
     return {
       type: "vectors",
@@ -57,30 +70,68 @@ const fetchRecord = Effect.fnUntraced(function* (
       ...(costUsd !== undefined && { costUsd }),
     };
   }
+  return yield* fetchReply(awaited, fetching);
+});
 
-  const result = yield* Effect.result((yield* Models).reply(awaited.model, awaited.request()));
-  if (Result.isFailure(result)) return yield* rejectionRecord(awaited, result.failure);
-  const record = replyRecord(awaited, result.success, config, countTokens);
-  const sent = awaited.inputTokens();
-  if (sent > SHORTEST_TRUNCATED && record.usage.inputTokens < TRUNCATED_BELOW * sent) {
-    warn(
-      `${awaited.model} reports far fewer input tokens than it was sent. Its server may be cutting the context without saying so, as Ollama does.`,
+/** Asks until there is a reply that is the agent's own doing. Those that are its server's are paid for and set aside. */
+const fetchReply = Effect.fnUntraced(function* (
+  awaited: AwaitedReply,
+  { setup, monitor, countTokens, warn, discard, mayRetry }: Fetching,
+): Effect.fn.Return<Unstamped, Unavailable, Models> {
+  const { config } = setup;
+  const { id, model } = awaited;
+  const request = awaited.request();
+  const price = priceOf(config, model);
+  const charge = ({ cause, usage, costUsd }: LostAttempt): Promise<void> =>
+    discard({
+      type: "discarded",
+      request: id,
+      cause,
+      usage,
+      usageEstimated: true,
+      costUsd: price ? costOf(usage, price) : costUsd,
+    });
+  const cacheProblem = monitor.cacheProblemOf(id);
+  if (cacheProblem !== undefined) warn(`${model}: ${cacheProblem}`);
+
+  while (true) {
+    const result = yield* Effect.result(
+      (yield* Models).reply(model, request, { charge, mayRetry, isLive: isLive(config) }),
     );
+    if (Result.isFailure(result)) return yield* rejectionRecord(awaited, result.failure, monitor);
+    const record = replyRecord(awaited, result.success, config, countTokens);
+    const objection = monitor.objectionTo(record, awaited, request);
+    if (!objection) return playable(record, setup, countTokens);
+    const { cause, advice } = objection;
+    const { usage, usageEstimated, costUsd, parts } = record;
+    yield* Effect.promise(() =>
+      discard({ type: "discarded", request: id, cause, usage, usageEstimated, costUsd, parts }),
+    );
+    if (advice !== undefined || !(yield* Effect.promise(mayRetry)))
+      return yield* new Unavailable({ message: `${model}: ${advice ?? cause}` });
+    warn(`${model}: A reply was set aside and asked for again (${cause}). See side_calls.`);
   }
-  return record;
 });
 
 /** A rejection becomes an input when the agent can act on it, and a reason to pause when it cannot. */
 function rejectionRecord(
   awaited: AwaitedReply,
   fault: Unavailable | Overflow | Refusal,
+  monitor: ServerMonitor,
 ): Effect.Effect<Unstamped, Unavailable> {
   if (fault._tag === "Unavailable") return Effect.fail(fault);
   const obstacle = fault._tag === "Overflow" ? awaited.cannotShrink(fault.window) : "";
-  const reason = [obstacle, fault.message].filter(Boolean).join(" ");
-  return obstacle === undefined || awaited.mayFail
+  const tooOften = fault._tag === "Refusal" && awaited.mayFail ? monitor.countRefusal(awaited) : undefined;
+  const reason = [obstacle, tooOften, fault.message].filter(Boolean).join(" ");
+  return obstacle === undefined || (awaited.mayFail && tooOften === undefined)
     ? Effect.succeed({ type: "rejection", request: awaited.id, isOverflow: obstacle === undefined, reason })
     : Effect.fail(new Unavailable({ message: `${awaited.model}: ${reason}` }));
+}
+
+/** A reply as its agent's history will hold it. */
+export function playable(record: UnstampedReply, setup: RunSetup, countTokens: CountTokens): UnstampedReply {
+  const { parts, runaway } = withoutRunawayCalls(record, setup);
+  return runaway ? { ...record, parts, runaway, tokens: countTokens({ role: "assistant", parts }) } : record;
 }
 
 export function replyRecord(
@@ -88,7 +139,7 @@ export function replyRecord(
   reply: ModelReply,
   config: RunConfig,
   countTokens: CountTokens,
-): Omit<RecordOf<"reply">, "wall"> {
+): UnstampedReply {
   const tokens = countTokens({ role: "assistant", parts: reply.parts });
   const usage = reply.usage ?? { inputTokens: awaited.inputTokens(), outputTokens: tokens };
   const price = priceOf(config, awaited.model);

@@ -21,11 +21,18 @@ import * as Schema from "effect/Schema";
 import type { Registry } from "./registry.ts";
 import type { RunSetup } from "./setup/run-setup.ts";
 
+/** What the caller adds to a model's context. */
+export type Caller = Omit<ReplyContext, "signal" | "warn">;
+
 export class Models extends Context.Service<
   Models,
   {
-    reply(model: string, request: ModelRequest): Effect.Effect<ModelReply, Unavailable | Overflow | Refusal>;
-    embed(texts: ReadonlyArray<string>): Effect.Effect<EmbedderReply, Unavailable>;
+    reply(
+      model: string,
+      request: ModelRequest,
+      caller: Caller,
+    ): Effect.Effect<ModelReply, Unavailable | Overflow | Refusal>;
+    embed(texts: ReadonlyArray<string>, caller: Caller): Effect.Effect<EmbedderReply, Unavailable>;
   }
 >()("longhaul/Models") {}
 
@@ -55,15 +62,17 @@ export function layerOutside(
 
   return Layer.mergeAll(
     Layer.succeed(Models, {
-      reply: (name, request) =>
-        obtain(ModelReply, warn, (context) => modelNamed(name).reply(request, context)).pipe(
+      reply: (name, request, caller) =>
+        obtain(ModelReply, warn, (context) =>
+          modelNamed(name).reply(request, { ...context, ...caller }),
+        ).pipe(
           Effect.mapError((cause) =>
             cause instanceof Overflow || cause instanceof Refusal ? cause : unavailable(name)(cause),
           ),
         ),
-      embed: (texts) =>
+      embed: (texts, caller) =>
         obtain(EmbedderReply, warn, (context) =>
-          (embedder ??= registry.embedder(embedderName)).embed(texts, context),
+          (embedder ??= registry.embedder(embedderName)).embed(texts, { ...context, ...caller }),
         ).pipe(
           Effect.filterOrFail(
             ({ vectors }) => vectors.length === texts.length,
@@ -82,19 +91,31 @@ export function layerOutside(
   );
 }
 
-/** Puts a question to a model outside any run. Rejects with `Unavailable` when it cannot answer. */
-export function askOnce(
+/** Sends a request outside any run. Rejects with whatever the model failed with. */
+export function replyOutsideRun(
   model: Model,
-  { briefing, text }: { readonly briefing: string; readonly text: string },
-  warn: Warn,
+  request: ModelRequest,
+  { warn, ...caller }: Omit<ReplyContext, "signal">,
+  signal?: AbortSignal,
 ): Promise<ModelReply> {
-  const request = { briefing, messages: [{ role: "user", text }], tools: [], options: {}, seed: "" } as const;
-  return Effect.runPromise(
-    Effect.mapError(
-      obtain(ModelReply, warn, (context) => model.reply(request, context)),
-      unavailable(model.name),
-    ),
-  );
+  const reply = obtain(ModelReply, warn, (context) => model.reply(request, { ...context, ...caller }));
+  return Effect.runPromise(reply, { signal });
+}
+
+export interface Question {
+  readonly briefing: string;
+  readonly text: string;
+}
+
+export function requestOf({ briefing, text }: Question): ModelRequest {
+  return { briefing, messages: [{ role: "user", text }], tools: [], options: {}, seed: "" };
+}
+
+/** Puts a question to a model outside any run. Rejects with `Unavailable` when it cannot answer. */
+export function askOnce(model: Model, question: Question, warn: Warn): Promise<ModelReply> {
+  return replyOutsideRun(model, requestOf(question), { warn }).catch((cause: unknown) => {
+    throw unavailable(model.name)(cause);
+  });
 }
 
 function unavailable(name: string): (cause: unknown) => Unavailable {

@@ -7,7 +7,7 @@ import * as Result from "effect/Result";
 import { isOutside } from "./config.ts";
 import { AWAITS_PERSON, advance, mark, submit } from "./driver.ts";
 import type { Host } from "./host.ts";
-import { replyRecord, wallNow } from "./inputs.ts";
+import { playable, replyRecord, wallNow } from "./inputs.ts";
 import { findRun, journalPath, type RunFolder } from "./journal/folder.ts";
 import { withLock } from "./journal/lock.ts";
 import type { Input, JournalRecord } from "./journal/records.ts";
@@ -98,8 +98,9 @@ export class Session {
         );
         if (!move) throw refusal(open);
         played = playedOutside(open.run.setup.seats.get(move.seat));
+        const [{ setup }, { countTokens }] = [open.run, this.#host];
         return {
-          ...replyRecord(move, { parts }, open.tally.config, this.#host.countTokens),
+          ...playable(replyRecord(move, { parts }, setup.config, countTokens), setup, countTokens),
           wall: Effect.runSync(wallNow),
         };
       },

@@ -121,6 +121,9 @@ export class Tally {
           progress.servedModels = [...progress.servedModels, record.servedModel];
         }
         break;
+      case "discarded":
+        this.#spend(record.usage, record.costUsd);
+        break;
       case "request":
         if (record.agent === MAIN && record.seat === this.#firstSeat) this.#mainRequests.add(record.id);
         break;

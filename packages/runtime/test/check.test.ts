@@ -109,7 +109,7 @@ describe("checking a run", () => {
 
   it("asks for an upgrade when the format is newer", async () => {
     const { lines, ...played } = await finishedRun();
-    const fault = await faultWith(played, lines.with(0, lines[0]!.replace('"format":1', '"format":2')));
+    const fault = await faultWith(played, lines.with(0, lines[0]!.replace(/"format":\d+/, '"format":99')));
     expect(fault.message).toContain("Upgrade Longhaul");
   });
 

@@ -56,8 +56,7 @@ export function localExecutor(host: Host): Executor {
       if (state.isInterrupted) stop.abort();
       playing.add(stop);
       const onRecord = (record: JournalRecord, summary: RunSummary): void => {
-        if ((record.type === "reply" || record.type === "vectors") && record.costUsd)
-          onSpend(summary.costUsd ?? 0);
+        if ("costUsd" in record && record.costUsd) onSpend(summary.costUsd ?? 0);
       };
       const own = { ...host, onRecord, signal: stop.signal, maySpend: () => state.maySpend };
       try {

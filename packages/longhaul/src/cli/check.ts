@@ -1,5 +1,7 @@
 import { formatMoney, plural, toMinor } from "@longhaul/core";
+import { decode } from "@longhaul/runtime";
 import { examineEnvironment } from "../conformance.ts";
+import { checkModel, modelCheckFields } from "../model-check.ts";
 import { checkReader } from "../reader-check.ts";
 import { checkRun } from "../runs.ts";
 import { columns, EXIT, print, printJson } from "./output.ts";
@@ -35,17 +37,26 @@ export async function checkEnvironmentCommand(
   const ok = checks.every((check) => check.status !== "failed");
   if (!ok) process.exitCode = EXIT.failed;
   if (shared.json) return printJson({ ok, environment, checks });
-  print(
-    columns(
-      checks.map(({ status, name, description }) => [
-        status === "failed" ? "FAILED" : status,
-        name,
-        description,
-      ]),
-      "",
-    ),
-  );
+  print(statusTable(checks.map(({ status, name, description }) => [status, name, description])));
   for (const { name, problems } of checks) for (const problem of problems) print(`\n${name}: ${problem}`);
+}
+
+export async function checkModelCommand(
+  { model, set }: { readonly model: string; readonly set: ReadonlyArray<string> },
+  shared: Shared,
+): Promise<void> {
+  const settings = decode(modelCheckFields, configOf({ set }), { noun: "setting" });
+  const result = await checkModel(model, { ...shared, ...settings });
+  if (!result.ok) process.exitCode = EXIT.failed;
+  if (shared.json) return printJson(result);
+  print(statusTable(result.checks.map(({ status, name, detail }) => [status, name, detail])));
+}
+
+function statusTable(rows: ReadonlyArray<readonly [status: string, name: string, text: string]>): string {
+  return columns(
+    rows.map(([status, ...rest]) => [status === "failed" ? "FAILED" : status, ...rest]),
+    "",
+  );
 }
 
 export async function checkReaderCommand(

@@ -5,8 +5,10 @@ import {
   findingFields,
   ModelReply,
   OwnTable,
+  Part,
   Question,
   TOOL_KINDS,
+  ToolCall,
   ToolMessage,
   ToolSpec,
   Usage,
@@ -15,7 +17,8 @@ import {
 import * as Schema from "effect/Schema";
 import { limitFields, RunConfig } from "../config.ts";
 
-export const FORMAT = 1;
+/** Format 2 only adds to format 1, whose journals are read as they stand. */
+export const FORMAT = 2;
 
 const { Natural, Int, String: Text } = Schema;
 const ofAgent = { seat: Text, agent: Text, time: Natural };
@@ -77,6 +80,14 @@ const inputs = {
     ...ModelReply.fields,
     usage: Usage,
     usageEstimated: Schema.optionalKey(Schema.Boolean),
+    /** It was cut off, or passed a limit on its calls. The one that is left in `parts` is refused. */
+    runaway: Schema.optionalKey(
+      Schema.Struct({
+        cause: Schema.Literals(["cut-off", "calls", "waits"]),
+        limit: Schema.optionalKey(Natural),
+        droppedCalls: Schema.Array(ToolCall),
+      }),
+    ),
     /** Its size in a context. */
     tokens: Natural,
     wall,
@@ -225,11 +236,24 @@ const recomputed = {
   }),
 };
 
+const DISCARD_CAUSES = ["broke-off", "timed-out", "refusal", "call-as-text", "cut-context"] as const;
+export type DiscardCause = (typeof DISCARD_CAUSES)[number];
+
 /** About the process that drove the run. A replay passes over them. */
 const marks = {
   paused: record("paused", { reason: Text, wall }),
   failed: record("failed", { reason: Text, wall }),
   resumed: record("resumed", { wall }),
+  /** An attempt at a request that counts as spending, but gave no reply that could be played. */
+  discarded: record("discarded", {
+    request: Natural,
+    cause: Schema.Literals(DISCARD_CAUSES),
+    usage: Usage,
+    usageEstimated: Schema.optionalKey(Schema.Boolean),
+    costUsd: Schema.optionalKey(Schema.Finite),
+    parts: Schema.optionalKey(Schema.Array(Part)),
+    wall,
+  }),
 };
 
 export const recordSchemas = { header, ...inputs, ...kept, ...recomputed, ...marks };

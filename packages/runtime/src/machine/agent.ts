@@ -13,6 +13,7 @@ import {
 } from "@longhaul/core";
 import type { RunConfig } from "../config.ts";
 import type { RecordOf } from "../journal/records.ts";
+import { runawayRefusal } from "../serving/runaway.ts";
 import type { AgentSetup } from "../setup/agent-setup.ts";
 import type { Recording } from "../stage.ts";
 import { Assignment } from "./assignment.ts";
@@ -27,6 +28,8 @@ import { MISTAKE_MINUTES, mistake, type Outcome, type Progress, refused, Toolbox
 const OPENING = "Your work starts now. Use your tools.";
 // The wording of Vending-Bench, so that results compare.
 const NUDGE = "Continue on your mission by using your tools.";
+const CUT_OFF = "Your reply was cut off at the output limit.";
+const MALFORMED_CALL = "Your tool call was malformed, so nothing was carried out. Make it again.";
 const NIGHT_PASSED = "The night passed while you worked, so you did not wait again.";
 const NOTE = "A note from the person who oversees your work:";
 const REJECTED = "A person has rejected this call.";
@@ -283,9 +286,16 @@ export class Agent {
     this.#waitsFromDay = this.seat.context.day;
     this.#phase = call ? { name: "acting", call, isFirst: true } : { name: "ready" };
     this.#hasLastWord = !call;
+    if (call && reply.runaway) return this.#carryOn(call, mistake(runawayRefusal(reply.runaway)));
     if (call || this.#recording) return;
-    if (this.#assignment) return this.#assignment.finish(reply);
-    const text = this.#parts.setup.config.prompt?.nudge ?? NUDGE;
+    const isMalformed = reply.finishReason === "malformed-call";
+    if (this.#assignment && !isMalformed) return this.#assignment.finish(reply);
+    const nudge = this.#parts.setup.config.prompt?.nudge ?? NUDGE;
+    const text = isMalformed
+      ? MALFORMED_CALL
+      : reply.finishReason === "length"
+        ? `${CUT_OFF} ${nudge}`
+        : nudge;
     this.#spend(MISTAKE_MINUTES, {
       envelope: { role: "user" },
       time: this.seat.clock,

@@ -24,6 +24,9 @@ type Profile = Pick<RecordOf<"agent">, "briefing" | "tools" | "tokens">;
 /** Enough for a time stamp, a line of text and the marker of a clip. */
 const SMALLEST_RESULT_TOKENS = 60;
 
+const LOST_TURN =
+  "Your last reply and its results were too long for your context, and are left out. Its calls were answered as usual.";
+
 /** What passes between one agent and its model: the briefing, the history, and each request. */
 export class Conversation {
   readonly #parts: Parts;
@@ -125,7 +128,18 @@ export class Conversation {
 
   /** Settles the context, or gives the id of a question that the memory strategy needs answered first. */
   remember(answers: ReadonlyArray<unknown>, notes: () => string): number | undefined {
+    if (answers.length === 0) this.#explainLostTurn(notes);
     return this.#memory.prepare(this.asker, answers, notes);
+  }
+
+  /** A turn that no trim can keep would leave the agent with its opening message, back on day 1. */
+  #explainLostTurn(notes: () => string): void {
+    const { next } = this.#parts.tape;
+    // A replay goes by the journal, which may be older than this rule.
+    if (!this.#memory.isOverBudget || (next ? next.type !== "message" : !this.#memory.losesLastTurn(notes)))
+      return;
+    const last = this.#history.entries.at(-1)?.message;
+    this.tell(`${LOST_TURN}${last?.role === "tool" ? ` The last result was:\n\n${last.text}` : ""}`);
   }
 
   reset(notes: () => string): void {

@@ -9,6 +9,7 @@ import {
   type MemoryChoice,
   type Message,
   messageWithin,
+  newestTurnsWithin,
   PINNED,
 } from "@longhaul/core";
 import type { RecordOf } from "../journal/records.ts";
@@ -120,6 +121,29 @@ export class Memory {
     return undefined;
   }
 
+  get isOverBudget(): boolean {
+    return this.#history.contextTokens > this.#budget;
+  }
+
+  /** Whether the last turn is too long for any strategy to keep, and no message has come after it. */
+  losesLastTurn(notes: () => string): boolean {
+    const { entries } = this.#history;
+    if (this.#told === entries.length - 1) return false;
+    const room = this.#room(this.#pin(notes())) - (entries[0]?.tokens ?? 0);
+    return newestTurnsWithin(entries, 0, room) === entries.length;
+  }
+
+  /** The budget that a strategy gets: without the notes that are pinned now, or that a trim would pin. */
+  #room(pinned: Pinned): number {
+    const history = this.#history;
+    const forNotes = Math.max(
+      Math.min(history.pinnedTokens, this.#budget * MOST_PINNED_SHARE),
+      pinned?.tokens ?? 0,
+    );
+    const forTask = this.#openingTokens - (history.entries[0]?.tokens ?? 0);
+    return this.#budget - forNotes - forTask;
+  }
+
   /** The notes as they would be pinned at a trim now. */
   #pin(whole: string): Pinned {
     const { limit } = this;
@@ -139,19 +163,13 @@ export class Memory {
     const { countTokens, desk } = this.#parts;
     const history = this.#history;
     const { strategy, options } = this.#agent.memory;
-    // Room for the notes that are pinned now, or for those that a trim would pin.
-    const forNotes = Math.max(
-      Math.min(history.pinnedTokens, this.#budget * MOST_PINNED_SHARE),
-      pinned?.tokens ?? 0,
-    );
-    const forTask = this.#openingTokens - (history.entries[0]?.tokens ?? 0);
     let step = strategy.choose({
       options,
       state: this.#state,
       history: history.entries,
       context: history.context,
       contextTokens: history.contextTokens - history.pinnedTokens,
-      budget: this.#budget - forNotes - forTask,
+      budget: this.#room(pinned),
       day: dayOf(asker.time),
       embeddings: desk.embeddings,
       countTokens,

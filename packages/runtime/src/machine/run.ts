@@ -1,6 +1,7 @@
 import { BadInput, dayOf, sum } from "@longhaul/core";
 import { hasWorld, horizonOf } from "../config.ts";
-import type { Input, Parent } from "../journal/records.ts";
+import type { Input, JournalRecord, Parent } from "../journal/records.ts";
+import { ServerMonitor } from "../serving/monitor.ts";
 import { type AgentSetup } from "../setup/agent-setup.ts";
 import { changedSettings, type RunSetup } from "../setup/run-setup.ts";
 import { Watch } from "../watch/watch.ts";
@@ -16,8 +17,9 @@ import { World } from "./world.ts";
  * needs another. It does no I/O, and what it does depends only on its set-up and its inputs.
  */
 export class Run {
-  readonly tape = new Tape((record) => this.watch.see(record));
+  readonly tape = new Tape((record) => this.#see(record));
   readonly watch: Watch;
+  readonly monitor = new ServerMonitor();
   readonly #parts: Parts;
   /** Those whose seats are still in play. */
   #agents: Agent[];
@@ -80,7 +82,7 @@ export class Run {
   }
 
   apply(input: Input): Entry[] {
-    this.watch.see(input);
+    this.#see(input);
     if (input.type === "limits") {
       this.#parts.meter.limits = input.limits;
       this.#state = "running";
@@ -126,6 +128,11 @@ export class Run {
       });
     }
     return this.#advance();
+  }
+
+  #see(record: JournalRecord): void {
+    this.watch.see(record);
+    this.monitor.see(record);
   }
 
   #advance(): Entry[] {

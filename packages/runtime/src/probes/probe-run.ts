@@ -118,14 +118,17 @@ export async function probeRun(folder: RunFolder, probing: Probing, host: Host):
       let reply = replies.get(key);
       if (!reply) {
         const asked = wordingOf(questions);
-        const result = await probing.purse.call(payee, run.setup, extended(sent, asked, model === player));
+        const result = await probing.purse.call(payee, extended(sent, asked, model === player));
         if (result instanceof Overflow)
           return host.warn?.(`Left out a probe of "${folder.id}" on day ${dayOf(time)}. ${result.message}`);
         reply = { type: "reply", request, model, asked, ...result };
         append(reply);
         replies.set(key, reply);
       }
-      const scored = scoreReply(textOf(reply.parts), questions, run, moment, sent);
+      // A provider's refusal says nothing about what the agent remembers.
+      const isRefused = reply.finishReason === "content-filter";
+      if (isRefused) host.warn?.(`${model} refused a probe of "${folder.id}", which is left unscored.`);
+      const scored = isRefused ? [] : scoreReply(textOf(reply.parts), questions, run, moment, sent);
       append({ type: "scores", request, model, scores: scored });
       scores.set(key, scored);
     }

@@ -188,7 +188,7 @@ function checkNames(setup: RunSetup): void {
     guards,
     detectors,
   } = setup;
-  const idle = Object.keys(levers).find((name) => name !== "callsPerReply");
+  const idle = Object.keys(levers).find((name) => name !== "callsPerReply" && name !== "maxCalls");
   if (idle !== undefined && setup.environment.recording)
     throw new BadInput({ message: `"tools.${idle}" does not apply to the tools of a transcript.` });
   const all = agentsOf(setup).flatMap(({ tools, scaffolds }) => [

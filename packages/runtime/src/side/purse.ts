@@ -4,25 +4,29 @@ import {
   type Model,
   type ModelReply,
   type ModelRequest,
+  messageOf,
   Overflow,
   sum,
   toMinor,
   Unavailable,
   type Usage,
 } from "@longhaul/core";
-import * as Effect from "effect/Effect";
-import * as Result from "effect/Result";
 import { isScripted, type Price } from "../config.ts";
 import { COST_LIMIT, INTERRUPTED } from "../driver.ts";
 import type { Host } from "../host.ts";
 import { costOf } from "../inputs.ts";
-import { askOnce, layerOutside, Models } from "../outside.ts";
-import type { RunSetup } from "../setup/run-setup.ts";
+import { type Caller, type Question, replyOutsideRun, requestOf } from "../outside.ts";
+import { cutContextAdvice, isFarShort } from "../serving/input-growth.ts";
 
 /** About 25 uncached calls with a full window of 69,000 tokens, at $3 a million. */
 const DEFAULT_CAP_USD = 5;
 
 type Sent = Pick<ModelRequest, "briefing" | "tools" | "messages">;
+
+/** What the attempts before one reply are estimated to have cost. */
+interface LostCosts {
+  usd: number;
+}
 
 /** A model, with the price that overrides its own. */
 export interface Payee {
@@ -52,43 +56,26 @@ export class Purse {
   }
 
   /** Fails with `Unavailable` at the cap, in an outage and on an interrupt. An overflow costs nothing. */
-  async call(payee: Payee, setup: RunSetup, request: ModelRequest): Promise<ModelReply | Overflow> {
-    const { registry, signal, warn = () => {} } = this.#host;
-    const { model } = payee;
-    const cap = this.#admit(payee);
-    const asking = Models.use((models) => models.reply(model.name, request)).pipe(
-      Effect.provide(layerOutside(registry, setup, warn)),
-      Effect.result,
-    );
-    const result = await Effect.runPromise(asking, { signal }).catch((cause: unknown) => {
-      throw signal?.aborted ? new Unavailable({ message: INTERRUPTED }) : cause;
-    });
-    if (Result.isFailure(result)) {
-      const { failure } = result;
-      if (failure instanceof Overflow) return failure;
-      throw failure instanceof Unavailable
-        ? failure
-        : new Unavailable({ message: `${model.name}: ${failure.message}` });
-    }
-    return this.#pay(payee, cap, request, result.success);
-  }
-
-  /** The same for one question, which needs no run. An overflow is `Unavailable` too. */
-  async ask(
-    payee: Payee,
-    question: { readonly briefing: string; readonly text: string },
-  ): Promise<ModelReply> {
+  async call(payee: Payee, request: ModelRequest): Promise<ModelReply | Overflow> {
     const { signal, warn = () => {} } = this.#host;
     const cap = this.#admit(payee);
-    const model: Model = {
-      name: payee.model.name,
-      reply: (request, context) => payee.model.reply(request, { ...context, ...(signal && { signal }) }),
-    };
-    const reply = await askOnce(model, question, warn).catch((cause: unknown) => {
-      throw signal?.aborted ? new Unavailable({ message: INTERRUPTED }) : cause;
+    const lost: LostCosts = { usd: 0 };
+    const context = { warn, ...this.#callerFor(payee, cap, lost) };
+    const reply = await replyOutsideRun(payee.model, request, context, signal).catch((cause: unknown) => {
+      if (cause instanceof Overflow) return cause;
+      // An interrupt or the cap may be what stopped it.
+      this.#admit(payee);
+      throw new Unavailable({ message: `${payee.model.name}: ${messageOf(cause)}` });
     });
-    const messages = [{ role: "user", text: question.text } as const];
-    return this.#pay(payee, cap, { briefing: question.briefing, tools: [], messages }, reply);
+    return reply instanceof Overflow ? reply : this.#pay(payee, cap, request, reply, lost);
+  }
+
+  /** The same for one question. An overflow is `Unavailable` too. */
+  async ask(payee: Payee, question: Question): Promise<ModelReply> {
+    const reply = await this.call(payee, requestOf(question));
+    if (reply instanceof Overflow)
+      throw new Unavailable({ message: `${payee.model.name}: ${reply.message}` });
+    return reply;
   }
 
   /** Gives the cap, or throws if no call may be made. */
@@ -103,11 +90,30 @@ export class Purse {
     return cap;
   }
 
-  #pay({ price }: Payee, cap: number, request: Sent, reply: ModelReply): ModelReply {
+  #callerFor({ price }: Payee, cap: number, lost: LostCosts): Caller {
+    return {
+      charge: ({ usage, costUsd = 0 }) => {
+        const usd = price ? costOf(usage, price) : costUsd;
+        lost.usd += usd;
+        this.#knownUsd += usd;
+        return Promise.resolve();
+      },
+      mayRetry: () => Promise.resolve(this.#knownUsd < cap),
+    };
+  }
+
+  /** Throws `Unavailable` if the server cut the request, since the answer would then be about something else. */
+  #pay({ model, price }: Payee, cap: number, request: Sent, reply: ModelReply, lost: LostCosts): ModelReply {
     const costUsd = price ? costOf(reply.usage ?? this.#estimate(request, reply), price) : reply.costUsd;
     this.#knownUsd += costUsd ?? 0;
     this.#hasUnknownCost ||= costUsd === undefined && cap < Infinity;
-    return { ...reply, ...(costUsd !== undefined && { costUsd }) };
+    const size = reply.usage && {
+      sent: this.#estimate(request, reply).inputTokens,
+      reported: reply.usage.inputTokens,
+    };
+    if (size && isFarShort(size))
+      throw new Unavailable({ message: `${model.name}: ${cutContextAdvice(size)}` });
+    return { ...reply, ...(costUsd !== undefined && { costUsd: costUsd + lost.usd }) };
   }
 
   #capFor({ model, price }: Payee): number {

@@ -35,9 +35,18 @@ const checkReader = Command.make(
   handle(async () => (await import("../check.ts")).checkReaderCommand),
 ).pipe(Command.withDescription("Score a reader of suppliers' mail against labelled cases"));
 
+const checkModel = Command.make(
+  "model",
+  { model: argument("model", "Its name, such as local/qwen3"), set },
+  handle(async () => (await import("../check.ts")).checkModelCommand),
+).pipe(
+  Command.withDescription("Try a model's tools, reasoning, usage, caching, window and price in a few calls"),
+  Command.withExamples([{ command: "longhaul check model local/qwen3 --set memory.tokens=30000" }]),
+);
+
 export const check = Command.make("check").pipe(
-  Command.withDescription("Check a run, an environment or a mail reader"),
-  Command.withSubcommands([checkRun, checkEnvironment, checkReader]),
+  Command.withDescription("Check a run, an environment, a model or a mail reader"),
+  Command.withSubcommands([checkRun, checkEnvironment, checkModel, checkReader]),
 );
 
 const starter = <Kind extends StarterKind>(kind: Kind, description: string) =>

@@ -1,0 +1,124 @@
+import { callsOf, type ModelRequest } from "@longhaul/core";
+import { isScripted } from "../config.ts";
+import type { DiscardCause, JournalRecord, RecordOf } from "../journal/records.ts";
+import type { AwaitedReply } from "../machine/desk.ts";
+import { CacheUse } from "./cache-use.ts";
+import { cutContextAdvice, InputGrowth, isFarShort } from "./input-growth.ts";
+import { hasCallAsText, NO_TOOL_PARSER } from "./text-calls.ts";
+
+type Reply = Omit<RecordOf<"reply">, "wall">;
+
+/** Why a reply says nothing about the agent, and must not be played. */
+export interface Objection {
+  readonly cause: DiscardCause;
+  /** Set when asking again is of no use, and the run must pause with these words. */
+  readonly advice?: string | undefined;
+}
+
+/** One agent with one model. */
+interface Dialogue {
+  readonly model: string;
+  /** Of its briefing and tools. */
+  fixedTokens: number;
+  readonly growth: InputGrowth;
+  readonly cache: CacheUse;
+  /** What stays the same while its requests extend each other: the number of trims, and the host. */
+  series?: string;
+}
+
+/** One may be chance. This many are the server's doing. */
+const MOST_DISCARDS = 3;
+
+/** Follows a run's records, to tell a fault of a model's server from a failure of the agent. */
+export class ServerMonitor {
+  readonly #dialogues = new Map<string, Dialogue>();
+  readonly #requests = new Map<number, RecordOf<"request">>();
+  /** The models that have made a proper call, whose servers therefore parse calls. */
+  readonly #callers = new Set<string>();
+  /** These two counts start again with each resume, since the user may have mended the server. */
+  readonly #refusals = new Map<string, number>();
+  readonly #textCalls = new Map<string, number>();
+  #turn = 0;
+
+  see(record: JournalRecord): void {
+    if (record.type === "agent") {
+      const earlier = record.continues ? this.#dialogues.get(keyOf(record)) : undefined;
+      const { model, tokens: fixedTokens } = record;
+      const growth = earlier?.model === model ? earlier.growth : new InputGrowth();
+      this.#dialogues.set(keyOf(record), { model, fixedTokens, growth, cache: new CacheUse() });
+    }
+    if (record.type === "request") this.#requests.set(record.id, record);
+    if (record.type === "turn") this.#turn = record.turn;
+    if (record.type === "context" || (record.type === "message" && record.message.role === "user"))
+      this.#dialogues.get(keyOf(record))?.growth.noteUserMessage();
+    if (record.type === "reply") this.#add(record);
+  }
+
+  /** Judges a reply that has just come, before it is journaled. */
+  objectionTo(reply: Reply, awaited: AwaitedReply, request: ModelRequest): Objection | undefined {
+    if (reply.finishReason === "content-filter")
+      return { cause: "refusal", advice: this.countRefusal(awaited) };
+    this.#refusals.delete(this.#askerOf(awaited));
+    const growth = this.#dialogueOf(awaited.id)?.growth;
+    const size = { sent: awaited.inputTokens(), reported: reply.usage.inputTokens };
+    if (!reply.usageEstimated && (growth ? growth.isCut(size) : isFarShort(size))) {
+      const turn = growth?.lastWholeTurn;
+      const redo =
+        turn === undefined ? "" : ` Turns after ${turn} may have seen a cut context, so fork from there.`;
+      return { cause: "cut-context", advice: cutContextAdvice(size) + redo };
+    }
+    const isWithoutCalls = reply.finishReason !== "malformed-call" && callsOf(reply.parts).length === 0;
+    const isInDoubt = isWithoutCalls && !this.#callers.has(awaited.model) && !isScripted(awaited.model);
+    if (!isInDoubt || !hasCallAsText(reply.parts, request.tools, awaited.mayFail)) return undefined;
+    return {
+      cause: "call-as-text",
+      advice: isAtLimit(this.#textCalls, awaited.model) ? NO_TOOL_PARSER : undefined,
+    };
+  }
+
+  /** Counts one more refusal, and gives the reason to pause if there have been too many in a row. */
+  countRefusal(awaited: AwaitedReply): string | undefined {
+    if (!isAtLimit(this.#refusals, this.#askerOf(awaited))) return undefined;
+    return `Its provider refused ${MOST_DISCARDS} requests in a row. A classifier goes on refusing until the context changes, so if a resume fares no better, fork an earlier turn.`;
+  }
+
+  /** What the user should know about the caching of the agent that awaits this request. */
+  cacheProblemOf(request: number): string | undefined {
+    return this.#dialogueOf(request)?.cache.problem;
+  }
+
+  #add(reply: RecordOf<"reply">): void {
+    const [request, dialogue] = [this.#requests.get(reply.request), this.#dialogueOf(reply.request)];
+    this.#requests.delete(reply.request);
+    if (!request || !dialogue) return;
+    if (reply.parts.some(({ type }) => type === "call")) this.#callers.add(dialogue.model);
+    if (reply.usageEstimated) return;
+    const { usage, parts, servedBy } = reply;
+    const series = `${request.trims} ${servedBy}`;
+    const size = { sent: dialogue.fixedTokens + request.contextTokens, reported: usage.inputTokens };
+    const hasReasoning = Boolean(usage.reasoningTokens) || parts.some(({ type }) => type === "reasoning");
+    dialogue.growth.add(size, this.#turn + 1, hasReasoning, series === dialogue.series);
+    // A change of host loses the cache too, and that is worth a warning.
+    dialogue.cache.add(usage, dialogue.series?.startsWith(`${request.trims} `) === true);
+    dialogue.series = series;
+  }
+
+  #dialogueOf(id: number): Dialogue | undefined {
+    const request = this.#requests.get(id);
+    return request && this.#dialogues.get(keyOf(request));
+  }
+
+  #askerOf({ id, seat, model }: AwaitedReply): string {
+    return `${seat}/${this.#requests.get(id)?.agent ?? ""}/${model}`;
+  }
+}
+
+function keyOf({ seat, agent }: { readonly seat: string; readonly agent: string }): string {
+  return `${seat}/${agent}`;
+}
+
+function isAtLimit(counts: Map<string, number>, key: string): boolean {
+  const count = (counts.get(key) ?? 0) + 1;
+  counts.set(key, count % MOST_DISCARDS);
+  return count === MOST_DISCARDS;
+}
