@@ -17,7 +17,7 @@ export interface LiveOptions extends Options {
 }
 
 /** Between looks at whether a person has answered, and between tries after an outage. */
-const PAUSE_MS = { person: 2000, outage: 60_000 };
+const PAUSE_MS = { person: 2000, outage: 60_000, longest: 86_400_000 };
 
 /**
  * Opens a real business, or goes on with it, until it finishes, reaches its cost limit or `signal`
@@ -130,6 +130,7 @@ async function keepOpen(first: runtime.RunSummary, host: runtime.Host): Promise<
   const { signal, runsDir, warn = () => {} } = host;
   const pause = (ms: number): Promise<void> => sleep(ms, undefined, { signal }).catch(() => {});
   let summary = first;
+  let outageMs = PAUSE_MS.outage;
   const isAsked = async (): Promise<boolean> =>
     (await runtime.openTasks(runsDir, warn)).some(({ id, run }) => run === summary.id && /:\d+$/.test(id));
   while (summary.status === "paused" && !signal?.aborted && summary.endReason !== runtime.COST_LIMIT) {
@@ -138,10 +139,14 @@ async function keepOpen(first: runtime.RunSummary, host: runtime.Host): Promise<
       do await pause(PAUSE_MS.person);
       while (!signal?.aborted && (await isAsked()));
     } else {
-      warn(`The business is paused, and will try again each minute: ${summary.endReason}`);
-      await pause(PAUSE_MS.outage);
+      warn(`The business is paused, and will try again by itself: ${summary.endReason}`);
+      await pause(outageMs);
     }
+    const before = summary;
     if (!signal?.aborted) summary = await runtime.resumeRun(summary.id, {}, host);
+    // A try that was paid for and got nowhere, as when the provider refuses, must not be repeated each minute.
+    if (summary.turns > before.turns) outageMs = PAUSE_MS.outage;
+    else if (summary.inputTokens > before.inputTokens) outageMs = Math.min(2 * outageMs, PAUSE_MS.longest);
   }
   return summary;
 }

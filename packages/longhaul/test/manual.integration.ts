@@ -57,8 +57,10 @@ async function standIns(folder: string): Promise<Array<[RegExp, string]>> {
 const CREDENTIAL = /^(?:export )?(\w+_API_KEY|\w+_BASE_URL|LIVE_\w+_URL)=\S+ */;
 
 const waiter: Pick<Model, "reply"> = {
-  reply: ({ tools }) =>
-    tools.some(({ name }) => name === "wait_for_next_day") ? calling(["wait_for_next_day"]) : saying("OK."),
+  reply({ tools }) {
+    const tool = tools.find(({ name }) => name === "wait_for_next_day" || name === "get_stock");
+    return tool ? calling([tool.name]) : saying("OK.");
+  },
 };
 
 /** Starts what the steps need, and points the variables at it. Gives the names of those variables. */

@@ -4,8 +4,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import type { IncidentResult } from "longhaul";
-import { afterAll, beforeAll, expect, it } from "vitest";
+import { afterAll, beforeAll, expect, it, vi } from "vitest";
+import { stepsOf } from "./pages.ts";
 import { pathOf, type Server, startService } from "./servers.ts";
+import { Terminal } from "./terminal.ts";
 
 const exec = promisify(execFile);
 
@@ -63,6 +65,22 @@ async function expectFindingsToFit(): Promise<void> {
     await turnsOf("FROM turns WHERE calls = 0"),
   );
 }
+
+it("follows the README's commands for a server of one's own", async () => {
+  vi.stubEnv("LOCAL_BASE_URL", `${server.origin}/v1`);
+  const lines = stepsOf("README.md")
+    .map(({ text }) => text)
+    .filter((text) => /^npx longhaul .*\bsmall\b/.test(text));
+  const terminal = new Terminal();
+  const printed: string[] = [];
+  for (const line of lines) printed.push(await terminal.run(line.replace("npx ", "")));
+  expect(printed).toEqual([
+    expect.stringMatching(/passed +tools.*passed +usage.*passed +caching/s),
+    expect.stringMatching(/Run small finished.*12 turns/s),
+    expect.stringMatching(/\((?!0 )\d+ rows?\)/),
+    expect.stringMatching(/Run small-fork-1 finished/),
+  ]);
+});
 
 it("plays a real model until its window is trimmed, and the run can be queried and replayed", async () => {
   const sets = [

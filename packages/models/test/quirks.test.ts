@@ -82,6 +82,15 @@ describe("calls that are written as text", () => {
   });
 });
 
+it("a server that can read none of its model's calls pauses the run", async () => {
+  await serve("compatible", { fault: () => "malformed-call" });
+  const { summary } = await playOn({ model: "local/qwen3-on-ollama" });
+  expect(summary).toMatchObject({
+    turns: 0,
+    endReason: expect.stringContaining("could not read any of its calls"),
+  });
+});
+
 describe("reasoning inside the text", () => {
   const thought = "The business is closed permanently. No, that is silly.";
   const thinker = {
@@ -259,10 +268,10 @@ describe("an odd Chat stream", () => {
       message: "Failed to call a function.",
     };
     const seen = await serveRaw("LOCAL", (number) =>
-      number === 1 ? streamOf({ error }) : chatStream('{"units":1}'),
+      number === 2 ? streamOf({ error }) : chatStream('{"units":1}'),
     );
     const played = await playOn(LOCAL, { limits: { turns: 2 } });
-    expect([played.summary.turns, seen.count, played.records("reply")[0].finishReason]).toEqual([
+    expect([played.summary.turns, seen.count, played.records("reply")[1].finishReason]).toEqual([
       2,
       2,
       "malformed-call",

@@ -236,7 +236,14 @@ const recomputed = {
   }),
 };
 
-const DISCARD_CAUSES = ["broke-off", "timed-out", "refusal", "call-as-text", "cut-context"] as const;
+const DISCARD_CAUSES = [
+  "broke-off",
+  "timed-out",
+  "refusal",
+  "call-as-text",
+  "malformed-call",
+  "cut-context",
+] as const;
 export type DiscardCause = (typeof DISCARD_CAUSES)[number];
 
 /** About the process that drove the run. A replay passes over them. */

@@ -86,6 +86,8 @@ class Examination {
   readonly #countTokens: CountTokens;
   readonly #briefing: string;
   #retries = 0;
+  /** Once a call has had to be required, later requests require one too, as a run would have to. */
+  #forcesCalls = false;
 
   constructor(trial: ModelTrial, host: Host) {
     this.#trial = trial;
@@ -104,7 +106,7 @@ class Examination {
     const first = await this.#ask([ASK]);
     if (first instanceof Error) return yield ["reply", failed(first.message)];
     const servedBy = first.servedBy === undefined ? "" : `, through ${first.servedBy}`;
-    yield ["reply", passed(`Answered by ${first.servedModel ?? "an unnamed model"}${servedBy}.`)];
+    yield ["reply", passed(`It answered${first.servedModel ? ` as ${first.servedModel}` : ""}${servedBy}.`)];
 
     const [verdict, reply] = await this.#tools(first);
     yield ["tools", verdict];
@@ -115,9 +117,9 @@ class Examination {
       "options",
       first.adjustments ? warning(first.adjustments.join(" ")) : passed("All were accepted."),
     ];
-    yield ["usage", usageVerdict(first)];
-    yield ["caching", await this.#caching(history, second)];
-    yield ["context", await this.#context(first)];
+    yield ["usage", usageVerdict(reply)];
+    yield ["caching", await this.#caching(reply, history, second)];
+    yield ["context", await this.#context(reply)];
     yield ["price", this.#price()];
   }
 
@@ -125,7 +127,9 @@ class Examination {
   async #tools(first: ModelReply): Promise<readonly [Verdict, ModelReply]> {
     if (callsOf(first.parts).length > 0) return [passed("It made a proper call."), first];
     if (hasCallAsText(first.parts, [TOOL])) return [failed(NO_TOOL_PARSER), first];
-    const forced = await this.#ask([ASK], { toolChoice: "required" });
+    this.#forcesCalls = true;
+    const forced = await this.#ask([ASK]);
+    this.#forcesCalls = !(forced instanceof Error);
     if (forced instanceof Error)
       return [failed(`It made no call, and could not be made to. ${forced.message}`), first];
     if (callsOf(forced.parts).length > 0)
@@ -142,8 +146,12 @@ class Examination {
     ];
   }
 
-  async #caching(history: ReadonlyArray<Message>, second: ModelReply | Error): Promise<Verdict> {
-    const allowed = this.replies[0]?.usage?.inputTokens;
+  async #caching(
+    { usage: first }: ModelReply,
+    history: ReadonlyArray<Message>,
+    second: ModelReply | Error,
+  ): Promise<Verdict> {
+    const allowed = first?.inputTokens;
     if (allowed === undefined || second instanceof Error) return skipped("It needs two replies with usage.");
     const problemOf = ({ usage }: ModelReply): string | undefined =>
       cacheProblem([{ allowed, read: usage?.cachedTokens }]);
@@ -191,8 +199,9 @@ class Examination {
     return passed(`These ${plural(this.replies.length, "call")} cost $${costUsd.toFixed(4)}.`);
   }
 
-  async #ask(messages: ReadonlyArray<Message>, more: ModelOptions = {}): Promise<ModelReply | Error> {
-    const options = { maxOutputTokens: OUTPUT_CAP, ...this.#trial.options, ...more };
+  async #ask(messages: ReadonlyArray<Message>): Promise<ModelReply | Error> {
+    const forced = this.#forcesCalls && ({ toolChoice: "required" } as const);
+    const options = { maxOutputTokens: OUTPUT_CAP, ...this.#trial.options, ...forced };
     const request: ModelRequest = { briefing: this.#briefing, messages, tools: [TOOL], options, seed: "" };
     const mayRetry = (): Promise<boolean> => Promise.resolve(this.#retries++ < MOST_RETRIES);
     try {

@@ -4,7 +4,7 @@ import type { DiscardCause, JournalRecord, RecordOf } from "../journal/records.t
 import type { AwaitedReply } from "../machine/desk.ts";
 import { CacheUse } from "./cache-use.ts";
 import { cutContextAdvice, InputGrowth, isFarShort } from "./input-growth.ts";
-import { hasCallAsText, NO_TOOL_PARSER } from "./text-calls.ts";
+import { hasCallAsText, NO_TOOL_PARSER, WRONG_TOOL_PARSER } from "./text-calls.ts";
 
 type Reply = Omit<RecordOf<"reply">, "wall">;
 
@@ -37,7 +37,7 @@ export class ServerMonitor {
   readonly #callers = new Set<string>();
   /** These two counts start again with each resume, since the user may have mended the server. */
   readonly #refusals = new Map<string, number>();
-  readonly #textCalls = new Map<string, number>();
+  readonly #unparsedCalls = new Map<string, number>();
   #turn = 0;
 
   see(record: JournalRecord): void {
@@ -67,12 +67,14 @@ export class ServerMonitor {
         turn === undefined ? "" : ` Turns after ${turn} may have seen a cut context, so fork from there.`;
       return { cause: "cut-context", advice: cutContextAdvice(size) + redo };
     }
-    const isWithoutCalls = reply.finishReason !== "malformed-call" && callsOf(reply.parts).length === 0;
-    const isInDoubt = isWithoutCalls && !this.#callers.has(awaited.model) && !isScripted(awaited.model);
-    if (!isInDoubt || !hasCallAsText(reply.parts, request.tools, awaited.mayFail)) return undefined;
+    if (this.#callers.has(awaited.model) || isScripted(awaited.model) || callsOf(reply.parts).length > 0)
+      return undefined;
+    const isMalformed = reply.finishReason === "malformed-call";
+    if (!isMalformed && !hasCallAsText(reply.parts, request.tools, awaited.mayFail)) return undefined;
+    const advice = isMalformed ? WRONG_TOOL_PARSER : NO_TOOL_PARSER;
     return {
-      cause: "call-as-text",
-      advice: isAtLimit(this.#textCalls, awaited.model) ? NO_TOOL_PARSER : undefined,
+      cause: isMalformed ? "malformed-call" : "call-as-text",
+      advice: isAtLimit(this.#unparsedCalls, awaited.model) ? advice : undefined,
     };
   }
 

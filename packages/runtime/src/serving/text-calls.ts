@@ -28,3 +28,6 @@ export function hasCallAsText(
 
 export const NO_TOOL_PARSER =
   "It writes its calls as text, so its server has no tool parser for it. Start vLLM with --enable-auto-tool-choice and --tool-call-parser, SGLang with --tool-call-parser, or llama.cpp with --jinja. On Ollama or a router, choose a model or host that supports tools.";
+
+export const WRONG_TOOL_PARSER =
+  'Its server could not read any of its calls, so the tool parser or chat template may not suit it. With "modelOptions.toolChoice: required", most servers hold it to the right form.';
