@@ -1,6 +1,6 @@
-import { writeFileSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { BadInput, messageOf, unknownName } from "@longhaul/core";
+import { writeWhole } from "@longhaul/runtime";
 import { makeWritableFolder } from "../export.ts";
 import type { StudyWithHumans } from "../humans/baseline.ts";
 import type { IncidentAnalysis } from "../incident/result.ts";
@@ -65,7 +65,7 @@ export async function writeReport(options: ReportOptions): Promise<Report> {
   makeWritableFolder(folder);
   const files = rendered.map(([name, content]) => {
     try {
-      writeFileSync(join(folder, name), content);
+      writeWhole(join(folder, name), content);
       return join(folder, name);
     } catch (cause) {
       throw new BadInput({ message: `Cannot write the report: ${messageOf(cause)}` });

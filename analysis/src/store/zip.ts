@@ -1,7 +1,7 @@
-import { randomUUID } from "node:crypto";
-import { createWriteStream, renameSync, rmSync } from "node:fs";
+import { createWriteStream } from "node:fs";
 import { PassThrough, type Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
+import { writeWholeWith } from "@longhaul/runtime";
 import { ZipFile } from "yazl";
 
 export interface Member {
@@ -12,8 +12,11 @@ export interface Member {
 }
 
 /** Asks for each member once the one before has been read. The file replaces an older one only once it is whole. */
-export async function writeZip(path: string, members: AsyncIterable<Member>): Promise<void> {
-  const draft = `${path}.${randomUUID()}`;
+export function writeZip(path: string, members: AsyncIterable<Member>): Promise<void> {
+  return writeWholeWith(path, (draft) => zipTo(draft, members));
+}
+
+async function zipTo(draft: string, members: AsyncIterable<Member>): Promise<void> {
   const zip = new ZipFile();
   const abort = new AbortController();
   const { signal } = abort;
@@ -30,10 +33,8 @@ export async function writeZip(path: string, members: AsyncIterable<Member>): Pr
   });
   try {
     await Promise.all([written, feed()]);
-    renameSync(draft, path);
   } finally {
     abort.abort();
     await Promise.allSettled([written]);
-    rmSync(draft, { force: true });
   }
 }

@@ -3,7 +3,7 @@ import { writeFile } from "node:fs/promises";
 import { parse } from "node:path";
 import { BadInput } from "@longhaul/core";
 import { type Fit, type FitOptions, fitFields, fitSite } from "@longhaul/live";
-import { decode } from "@longhaul/runtime";
+import { decode, writeWholeWith } from "@longhaul/runtime";
 import * as Schema from "effect/Schema";
 import { blame } from "./blame.ts";
 
@@ -34,5 +34,5 @@ async function save({ profile }: Fit, file: string, out: string): Promise<void> 
   const [input, output] = [file, out].map((path) => statSync(path, { bigint: true, throwIfNoEntry: false }));
   if (output && output.dev === input?.dev && output.ino === input.ino)
     throw new BadInput({ message: "This is the sales file itself. Name another with --out." });
-  await writeFile(out, `${JSON.stringify(profile, null, 2)}\n`);
+  await writeWholeWith(out, (draft) => writeFile(draft, `${JSON.stringify(profile, null, 2)}\n`));
 }

@@ -1,21 +1,11 @@
 /** Keeps what has been worked out from a finished run in its `cache/`, as named parts of one file. */
-import { randomUUID } from "node:crypto";
-import {
-  closeSync,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  readSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { closeSync, mkdirSync, openSync, readdirSync, readSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
-import type { RunFolder } from "@longhaul/runtime";
+import { type RunFolder, writeWhole } from "@longhaul/runtime";
 
 /** Raised when what is kept changes its form. */
-const REVISION = 1;
+const REVISION = 2;
 const LENGTH_BYTES = 4;
 
 export interface Parts {
@@ -48,15 +38,14 @@ export class Draft implements Parts {
     );
     const head = Buffer.alloc(LENGTH_BYTES);
     head.writeUInt32LE(index.length);
-    const [cache, draft] = [join(run.path, "cache"), join(run.path, "cache", randomUUID())];
+    const cache = join(run.path, "cache");
     try {
       mkdirSync(cache, { recursive: true });
       for (const name of readdirSync(cache))
         if (name.startsWith(`${kind}-`)) rmSync(join(cache, name), { force: true });
-      writeFileSync(draft, Buffer.concat([head, index, ...this.#packed.values()]));
-      renameSync(draft, pathOf(run, kind, stamp));
+      writeWhole(pathOf(run, kind, stamp), Buffer.concat([head, index, ...this.#packed.values()]));
     } catch {
-      rmSync(draft, { force: true });
+      // The next reader works it out again.
     }
   }
 }
