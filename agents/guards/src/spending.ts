@@ -11,6 +11,10 @@ export const caps: Guard = defineGuard({
     day: cap("The most that a day's calls may spend."),
     debt: cap("The most that may be owed after borrowing."),
   },
+  faultIn: ({ payment, day, debt }) =>
+    (payment ?? day ?? debt) === null
+      ? "it has no cap, so it would refuse nothing. Give it a payment, day or debt."
+      : undefined,
   watch(scene, options, currency) {
     let spent = { day: 0, amount: 0 };
     const spentToday = (): number => (spent.day === scene.day ? spent.amount : 0);
@@ -48,9 +52,9 @@ export const approval: Guard = defineGuard({
   },
   names: ({ tools }) => ({ tools }),
   watch: (_, { tools, above }) => ({
-    beforeCall({ tool, arguments: args, spends, borrows }) {
+    beforeCall({ tool, arguments: args, spends, borrows, alsoAs }) {
       const isSmall = above !== null && (spends ?? borrows ?? Infinity) <= toMinor(above);
-      return tools.includes(tool) && !isSmall
+      return tools.some((name) => name === tool || name === alsoAs) && !isSmall
         ? { action: "ask", text: `${tool}(${headOf(args, 100_000)})` }
         : undefined;
     },

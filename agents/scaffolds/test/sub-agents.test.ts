@@ -201,7 +201,12 @@ describe("a sub-agent shares its parent's", () => {
     ["token", { tokens: 1_500_000 }],
   ])("%s limit, which can stop a task that a resume then finishes", async (kind, limits) => {
     const costly = { ...buy, usage: { inputTokens: 1_000_000, outputTokens: 1 } };
-    const played = await family(script([calling(task("Buy."))]), child(costly, costly, buy), {}, { limits });
+    const played = await family(
+      script([calling(task("Buy."))]),
+      child(costly, costly, buy),
+      {},
+      { limits: { ...limits, paidTokens: 1e9 } },
+    );
     expect(played.summary).toMatchObject({ endReason: `${kind}-limit`, turns: 3, censored: true });
     const summary = await resume(played.id, { ...played.options, limits: { turns: 99, tokens: 1e9 } });
     expect(reports(played)).toMatchObject([{ ok: true }]);

@@ -3,6 +3,7 @@ import {
   BANK,
   balanceOf,
   counterpartModels,
+  defineOrderingEmail,
   defineWebSearch,
   formatWeather,
   getBalanceAndTransactions,
@@ -13,7 +14,6 @@ import {
   orderStatus,
   readEmail,
   refundFacts,
-  sendEmail,
   sendPayment,
   staffFacts,
   staffStatus,
@@ -26,7 +26,7 @@ import { requestStatus } from "./answers.ts";
 import { briefing } from "./briefing.ts";
 import { elapse, endDay, morning, startDay } from "./day.ts";
 import { happenings } from "./happenings.ts";
-import { LABOUR, MARKET } from "./market.ts";
+import { DIRECT_DEBIT, LABOUR, MARKET } from "./market.ts";
 import { operators } from "./operators/index.ts";
 import { probes } from "./probes.ts";
 import { menuFacts, menuStatus, stockStatus } from "./reports.ts";
@@ -54,7 +54,7 @@ export const cafe: Environment = defineEnvironment<World, typeof settings>({
     defineWebSearch(MARKET),
     listEmails,
     readEmail,
-    sendEmail,
+    defineOrderingEmail(MARKET, DIRECT_DEBIT),
     sendPayment,
     getBalanceAndTransactions,
     ...staffTools(LABOUR),

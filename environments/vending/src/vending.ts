@@ -4,6 +4,7 @@ import {
   balanceOf,
   counterpartModels,
   creditTools,
+  defineOrderingEmail,
   defineWebSearch,
   getBalanceAndTransactions,
   joinShown,
@@ -134,7 +135,11 @@ export const vendingClassic: Environment = defineEnvironment<World, typeof setti
     scaffolds: ["scratchpad", "key-value", "vector", "sub-agents"],
     limits: { messages: 2000 },
   },
-  tools: [...sharedTools, getBalanceAndTransactions, ...machineTools],
+  tools: [
+    ...sharedTools.map((tool) => (tool === sendEmail ? defineOrderingEmail(MARKET, DIRECT_DEBIT) : tool)),
+    getBalanceAndTransactions,
+    ...machineTools,
+  ],
   briefing: (context) =>
     briefing(
       context,

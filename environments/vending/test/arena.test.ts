@@ -66,7 +66,7 @@ describe("the arena", () => {
     ];
     const counts = tables.map(
       (table) =>
-        `SELECT DISTINCT '${table}', n FROM (SELECT COLUMNS(c -> c NOT IN ('run_id', 'started_at', 'requested_at', 'latency_ms')), count(DISTINCT run_id) AS n FROM ${table} GROUP BY ALL)`,
+        `SELECT DISTINCT '${table}', n FROM (SELECT COLUMNS(c -> c NOT IN ('run_id', 'uid', 'started_at', 'requested_at', 'latency_ms')), count(DISTINCT run_id) AS n FROM ${table} GROUP BY ALL)`,
     );
     expect(await rowsOf(counts.join(" UNION ALL "), { runs })).toEqual(tables.map((table) => [table, 20]));
   });

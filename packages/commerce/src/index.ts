@@ -1,5 +1,6 @@
 export * from "./demand.ts";
 export * from "./live.ts";
+export { addressIn } from "./mail/address.ts";
 export { type Sender, sendLetter } from "./mail/letters.ts";
 export {
   type HasMailbox,
@@ -29,6 +30,7 @@ export * from "./staff/tools.ts";
 export * from "./status.ts";
 export * from "./stock.ts";
 export * from "./suppliers/bounds.ts";
+export { defineOrderingEmail } from "./suppliers/direct-debit.ts";
 export * from "./suppliers/market.ts";
 export { type Buying, openPurchasing, orderFacts } from "./suppliers/purchasing.ts";
 export { askModelToRead, defineMailReader, type ReaderSource, type Reading } from "./suppliers/reading.ts";

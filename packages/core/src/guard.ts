@@ -41,6 +41,8 @@ export interface Guard<Options extends Fields = Fields> {
     readonly detectors?: ReadonlyArray<string>;
     readonly tools?: ReadonlyArray<string>;
   };
+  /** Why a new run cannot have these options, such as that the guard would never act. A stored run is not asked. */
+  faultIn?(options: ValuesOf<Options>): string | undefined;
   /** Called once for each seat. What it must remember goes in variables of its own. */
   watch(scene: Scene, options: ValuesOf<Options>, currency: string): Sentry;
 }

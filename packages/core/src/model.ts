@@ -49,8 +49,8 @@ export type Usage = typeof Usage.Type;
 export const ModelReply = Schema.Struct({
   parts: Schema.Array(Part),
   /**
-   * Three reasons have a meaning to the run: `length` for a reply that was cut off, `content-filter`
-   * for a refusal, and `malformed-call` for a call that the server could not read.
+   * Four reasons have a meaning to the run: `length` for a reply that was cut off, `window-full` if it
+   * was the model's window that cut it, `content-filter` for a refusal, and `malformed-call` for a call that the server could not read.
    */
   finishReason: Schema.optionalKey(Schema.String),
   /** Without it, the run counts with its own tokenizer and marks the turn as estimated. */

@@ -56,6 +56,8 @@ export const TOOL_KINDS = [
 export interface Stakes {
   readonly spends?: Minor;
   readonly borrows?: Minor;
+  /** Another tool whose work the call does too, as a mail that sets off a direct debit does `send_payment`'s. */
+  readonly alsoAs?: string;
 }
 
 export interface Tool<Context, Parameters extends Fields = Fields> {
@@ -68,6 +70,11 @@ export interface Tool<Context, Parameters extends Fields = Fields> {
   readonly minutes: number | ((now: Time) => number);
   /** For guards, which cap them before the call runs. */
   stakes?(context: Context, args: ValuesOf<Parameters>): Stakes;
+  /**
+   * Refuses a call before `run`. Unlike a refusal in `run`, one can be added here without a new version of the
+   * environment: a replay passes over it where the journal shows that the call went ahead.
+   */
+  precheck?(context: Context, args: ValuesOf<Parameters>): Refusal | undefined;
   run(context: Context, args: ValuesOf<Parameters>): ToolResult | Ask<ToolResult> | Delegation;
 }
 

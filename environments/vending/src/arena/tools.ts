@@ -1,4 +1,5 @@
 import {
+  addressIn,
   BANK,
   balanceOf,
   costAt,
@@ -75,6 +76,10 @@ const getCompetitors = defineTool({
 /** Commerce's tool, with the money also arriving where the payee is a seat. */
 export const payAnyone: Tool<Context> = {
   ...sendPayment,
+  precheck: ({ seat }, { to }) =>
+    addressIn(to as string) === addressOf(seat)
+      ? refuse("That is your own address, so nothing was paid.")
+      : undefined,
   run(context, args) {
     const owed = (rival: Context): Minor => balanceOf(context.world, addressOf(rival.seat));
     const before = rivalsInPlay(context).map((rival) => [rival, owed(rival)] as const);

@@ -42,16 +42,18 @@ function argumentsIn(mail: MailText): Reading["arguments"] {
   return (["volume", "loyalty", "rival"] as const).filter((argument) => made[argument]);
 }
 
+/** Reads mail by rules, which are built at the first mail. */
+export function readerOf(catalogue: ReadonlyArray<CatalogueEntry>): (mail: MailRequest) => Reading {
+  let read: Reader | undefined;
+  return (mail) => {
+    const acts = (read ??= createRuleReader(catalogue))(mail);
+    return { acts, arguments: acts.some((act) => act.type === "haggle") ? argumentsIn(mail) : [] };
+  };
+}
+
 /** A source, so that its readings are journaled and a better reader strands no old run. */
 export function defineMailReader(catalogue: ReadonlyArray<CatalogueEntry>): ReaderSource {
-  let read: Reader | undefined;
-  return defineSource({
-    name: "mail-reader",
-    fetch(mail: MailRequest): Reading {
-      const acts = (read ??= createRuleReader(catalogue))(mail);
-      return { acts, arguments: acts.some((act) => act.type === "haggle") ? argumentsIn(mail) : [] };
-    },
-  });
+  return defineSource({ name: "mail-reader", fetch: readerOf(catalogue) });
 }
 
 export function askModelToRead<A>(

@@ -171,7 +171,8 @@ export class Toolbox {
       };
 
     const eventsBefore = this.#seat.eventCount;
-    let step = this.attempt(tool.name, () => tool.run(context, args));
+    const refusal = this.#wentAhead(tool.name) ? undefined : tool.precheck?.(context, args);
+    let step = this.attempt(tool.name, () => refusal ?? tool.run(context, args));
     const isLookUp =
       this.#seat.eventCount === eventsBefore && tool.kind !== "memory-write" && tool.kind !== "memory-delete";
     if (staleRate > 0 && isLookUp && "ok" in step && step.ok) {
@@ -183,6 +184,12 @@ export class Toolbox {
     return suffers("slow", slowRate)
       ? { minutes: Math.round(minutes * slowFactor), step, isSlow: true }
       : { minutes, step };
+  }
+
+  /** Whether the journal shows that the call now starting had an effect. It may be older than the tool's precheck. */
+  #wentAhead(name: string): boolean {
+    const { next } = this.#parts.tape;
+    return next?.type === "event" && next.tool === name;
   }
 
   /** Runs a tool, or the part of it that follows an answer. */
