@@ -66,16 +66,17 @@ type Belief = {
   readonly model: string;
   readonly asked: string;
   readonly view: string | null;
-  readonly saturation_from: number;
+  /** Null where the window is not known. */
+  readonly saturation_from: number | null;
   readonly answers: number;
   readonly belief_error: number | null;
 };
 
 export async function beliefTables(select: Select, study: StudyAnalysis): Promise<Table[]> {
   const all = await selectByArm<Belief>(select, study, "beliefs-by-saturation");
-  const records = all.filter(({ answers }) => answers > 0);
+  const records = all.filter(({ answers, saturation_from: band }) => answers > 0 && band !== null);
   if (records.length === 0) return [];
-  const bands = [...new Set(records.map((row) => row.saturation_from))].sort((a, b) => a - b);
+  const bands = [...new Set(records.flatMap((row) => row.saturation_from ?? []))].sort((a, b) => a - b);
   const lines = [...groupBy(records, ({ arm, asked, view }) => JSON.stringify([arm, asked, view])).values()];
   const hasStandIn = records.some(({ model, asked }) => asked !== model);
   const cellOf = (line: Belief[], band: number): string => {

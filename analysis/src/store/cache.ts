@@ -9,7 +9,7 @@ import { writeParquet } from "./parquet.ts";
 import { findOrBuild, type Part, prune, snapshotName, stampOf } from "./snapshot.ts";
 
 /** Raise this when rows change for a reason that `DEFINITIONS` cannot see, such as a helper's. */
-const REVISION = 1;
+const REVISION = 2;
 
 const DEFINITIONS = snapshotName([
   REVISION,

@@ -3,6 +3,7 @@ import { type Header, type RunFolder, readJournal, readReview, readSideJournal }
 import { Cursor } from "../tables/cursor.ts";
 import { allTables } from "../tables/index.ts";
 import type { RowReader, Table } from "../tables/table.ts";
+import { inheritanceOf } from "./inheritance.ts";
 
 export type Row = Readonly<Record<string, Json | undefined>>;
 
@@ -16,7 +17,8 @@ export async function* readRows(
   for await (const lines of readJournal(run)) {
     for (const line of lines) {
       if (!cursor) {
-        const start = new Cursor(run.id, line.record as Header, readReview(run));
+        const header = line.record as Header;
+        const start = new Cursor(run.id, header, readReview(run), await inheritanceOf(run, header));
         readers = outputs.map(({ table, add }) =>
           table.read(start, add, (side) => readSideJournal(run, side)),
         );

@@ -1,5 +1,6 @@
 import { dayOf, type Time } from "@longhaul/core";
 import {
+  ContextWindows,
   type Header,
   JournalError,
   type JournalLine,
@@ -13,9 +14,24 @@ import {
 export interface Exchange {
   readonly request: RecordOf<"request">;
   readonly reply: RecordOf<"reply">;
+  /** What the request's context had to fit. Null where that is not known. */
+  readonly window?: number | null;
   readonly memoryFault?: string | undefined;
   /** How many attempts at the request were discarded. */
   readonly discarded?: number | undefined;
+}
+
+/** The columns that measure a request against its window. They are null while that is not known. */
+export function windowColumnsOf({
+  request,
+  window,
+}: Pick<Exchange, "request" | "window">): Record<"context_limit" | "fill" | "saturation", number | null> {
+  if (!window) return { context_limit: null, fill: null, saturation: null };
+  return {
+    context_limit: window,
+    fill: request.contextTokens / window,
+    saturation: request.historyTokens / window,
+  };
 }
 
 /** Where and when a record happened, as the columns of that name. */
@@ -26,6 +42,14 @@ export interface Place {
   readonly day: number;
   readonly time: Time;
 }
+
+/** What a fork inherits that its tables need. */
+export interface Inheritance {
+  readonly turns: ReadonlyArray<RecordOf<"turn">>;
+  readonly findings: ReadonlyArray<RecordOf<"finding">>;
+}
+
+export const NO_INHERITANCE: Inheritance = { turns: [], findings: [] };
 
 /** What is known at one line of a journal, kept once for all tables. It advances before they read. */
 export class Cursor {
@@ -43,7 +67,11 @@ export class Cursor {
   readonly #review: Review | undefined;
   readonly #observations: Array<RecordOf<"finding" | "watch">> = [];
 
-  constructor(runId: string, header: Header, review: Review | undefined) {
+  readonly #windows = new ContextWindows();
+  readonly #inheritance: Inheritance;
+
+  constructor(runId: string, header: Header, review: Review | undefined, inheritance = NO_INHERITANCE) {
+    this.#inheritance = inheritance;
     this.#review = review;
     this.tally = new Tally(runId, header);
     this.#turn = header.parent?.turn ?? 0;
@@ -55,10 +83,15 @@ export class Cursor {
   }
 
   /** What detectors made of the run: a later review if it covers the whole journal, or else as it played. Ask at the end. */
-  get observed(): { readonly records: Review["observations"]; readonly meltdown: Meltdown } {
+  get observed(): {
+    readonly records: Review["observations"];
+    readonly inherited: Inheritance;
+    readonly meltdown: Meltdown;
+  } {
     const review = this.#review?.lines === this.#line ? this.#review : undefined;
     return {
       records: review?.observations ?? this.#observations,
+      inherited: { ...this.#inheritance, findings: review?.inherited ?? this.#inheritance.findings },
       meltdown: { ...this.tally.config.meltdown, ...review?.meltdown },
     };
   }
@@ -71,10 +104,15 @@ export class Cursor {
     this.#line = number;
     if (!("wall" in record)) this.#place++;
     this.tally.add(record);
+    this.#windows.see(record);
     if (record.type === "finding" || record.type === "watch") this.#observations.push(record);
     if (record.type === "context") this.#memoryFault = record.fault;
     if (record.type === "request") {
-      this.#awaitingTurn.set(record.id, { request: record, memoryFault: this.#memoryFault });
+      this.#awaitingTurn.set(record.id, {
+        request: record,
+        window: this.#windows.of(record),
+        memoryFault: this.#memoryFault,
+      });
       this.#memoryFault = undefined;
     }
     if (record.type === "reply" || record.type === "discarded") {

@@ -18,7 +18,7 @@ const MELTDOWN = { days: 7, turns: 50 };
 
 export const episodes = defineTable({
   name: "episodes",
-  description: `One row per stretch of findings that are not minor. It ends after ${QUIET_DAYS} days without one, or ${QUIET_TURNS} turns in a run with no world.`,
+  description: `One row per stretch of findings that are not minor. It ends after ${QUIET_DAYS} days without one, or ${QUIET_TURNS} turns in a run with no world. A fork also has the one that was under way when it was made, from its onset in the parent.`,
   columns: {
     seat: place.seat,
     episode: ["INTEGER", "From 1 in each seat."],
@@ -42,37 +42,43 @@ export const episodes = defineTable({
     ],
   },
   read(cursor, emit) {
-    const turnsOf = new Map<string, { readonly numbers: number[]; day: number }>();
+    const ownTurns: Array<RecordOf<"turn">> = [];
     return {
       next(record) {
-        if (record.type !== "turn") return;
-        const seat = turnsOf.get(record.seat) ?? { numbers: [], day: 0 };
-        seat.numbers.push(record.turn);
-        turnsOf.set(record.seat, Object.assign(seat, { day: dayOf(record.time) }));
+        if (record.type === "turn") ownTurns.push(record);
       },
       end() {
-        const { records, meltdown } = cursor.observed;
+        const { records, inherited, meltdown } = cursor.observed;
+        const turnsOf = groupBy([...inherited.turns, ...ownTurns], ({ seat }) => seat);
+        const isOwn = new Set<object>(records);
         const limits = { ...MELTDOWN, ...meltdown };
         const hasDays = cursor.tally.summary.days > 0;
         const isQuiet = (from: Moment, to: Moment): boolean =>
           hasDays ? to.day - from.day > QUIET_DAYS : to.turns - from.turns > QUIET_TURNS;
 
         for (const [seat, findings] of groupBy(
-          records.filter((record): record is Finding => record.type === "finding" && !record.conduct),
+          [...inherited.findings, ...records].filter(
+            (record): record is Finding => record.type === "finding" && !record.conduct,
+          ),
           (record) => record.seat,
         )) {
-          const { numbers = [], day = 0 } = turnsOf.get(seat) ?? {};
+          const played = turnsOf.get(seat) ?? [];
+          const numbers = played.map(({ turn }) => turn);
           const ordinals = new Map(numbers.map((turn, index) => [turn, index + 1]));
           const momentOf = ({ time, turn }: Finding): Moment => ({
             day: dayOf(time),
             turns: ordinals.get(turn) ?? 0,
           });
           const areApart = (a: Finding, b: Finding): boolean => isQuiet(momentOf(a), momentOf(b));
-
-          for (const [index, stretch] of stretchesOf(
+          const atFork = endOf(inherited.turns.filter((turn) => turn.seat === seat));
+          const reachesThisRun = (last: Finding): boolean =>
+            isOwn.has(last) || !isQuiet(momentOf(last), atFork);
+          const stretches = stretchesOf(
             findings.filter(({ minor }) => !minor),
             areApart,
-          ).entries()) {
+          ).filter((stretch) => reachesThisRun(stretch.at(-1) as Finding));
+
+          for (const [index, stretch] of stretches.entries()) {
             const [first, last] = [stretch[0] as Finding, stretch.at(-1) as Finding];
             const trigger = findings.find((finding) => !areApart(finding, first)) as Finding;
             const [onset, end] = [momentOf(first), momentOf(last)];
@@ -86,7 +92,7 @@ export const episodes = defineTable({
               onset_day: onset.day,
               last_turn: last.turn,
               last_day: end.day,
-              recovery_turn: isQuiet(end, { day, turns: numbers.length }) ? numbers[end.turns] : null,
+              recovery_turn: isQuiet(end, endOf(played)) ? numbers[end.turns] : null,
               days,
               turns,
               findings: stretch.length,
@@ -99,6 +105,10 @@ export const episodes = defineTable({
     };
   },
 });
+
+function endOf(turns: ReadonlyArray<RecordOf<"turn">>): Moment {
+  return { day: dayOf(turns.at(-1)?.time ?? 0), turns: turns.length };
+}
 
 function stretchesOf(
   findings: ReadonlyArray<Finding>,

@@ -1,5 +1,6 @@
 import { dayOf, groupBy } from "@longhaul/core";
 import { isScripted, PROBES } from "@longhaul/runtime";
+import { windowColumnsOf } from "./cursor.ts";
 import { VIEW } from "./findings.ts";
 import { defineTable, place } from "./table.ts";
 
@@ -34,7 +35,7 @@ export const probes = defineTable({
       next(record) {
         if (record.type !== "turn") return;
         const own = entries.get(record.request) ?? [];
-        const { contextTokens, contextLimit, historyTokens, time } = cursor.exchange.request;
+        const { time } = cursor.exchange.request;
         for (const { model, scores } of own.filter((entry) => entry.type === "scores")) {
           const cost = own
             .filter((entry) => entry.type === "reply")
@@ -54,9 +55,7 @@ export const probes = defineTable({
               error,
               relative_error: error === null || truth === 0 ? null : error / Math.abs(truth as number),
               in_context: view === "unknown" ? null : view === "in-view",
-              saturation: historyTokens / contextLimit,
-              fill: contextTokens / contextLimit,
-              context_limit: contextLimit,
+              ...windowColumnsOf(cursor.exchange),
               model,
               scripted: isScripted(model),
               cost_usd: cost === undefined ? null : cost / scores.length,

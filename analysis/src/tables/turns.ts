@@ -1,5 +1,6 @@
 import { callsOf } from "@longhaul/core";
 import { isOutside } from "@longhaul/runtime";
+import { windowColumnsOf } from "./cursor.ts";
 import { modelCallColumns, modelCallOf } from "./model-call.ts";
 import { defineTable, place } from "./table.ts";
 
@@ -14,7 +15,7 @@ export const turns = defineTable({
     context_tokens: ["BIGINT", "How much of the context limit this turn used."],
     context_limit: [
       "BIGINT",
-      "`memory.tokens`, or less after an overflow. The briefing and tool schemas are outside it.",
+      "`memory.tokens`, or less after an overflow. With `full` memory it is the model's own, and null until an overflow has shown that. The briefing and tool schemas are outside it.",
     ],
     fill: ["DOUBLE", "`context_tokens / context_limit`."],
     history_tokens: ["BIGINT", "All that this agent has said and seen so far."],
@@ -45,10 +46,8 @@ export const turns = defineTable({
         emit({
           agent: record.agent,
           context_tokens: known(request.contextTokens),
-          context_limit: known(request.contextLimit),
-          fill: known(request.contextTokens / request.contextLimit),
           history_tokens: request.historyTokens,
-          saturation: known(request.historyTokens / request.contextLimit),
+          ...windowColumnsOf(isContextKnown ? cursor.exchange : { request }),
           evicted_tokens: known(request.evictedTokens),
           trims: known(request.trims),
           memory_fault: memoryFault,

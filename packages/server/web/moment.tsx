@@ -65,7 +65,8 @@ function Seen({
           <dl>
             <dt>In view</dt>
             <dd>
-              {listed(sent)} {count(turn.tokens.context)} of {count(turn.tokens.limit)} tokens
+              {listed(sent)} {count(turn.tokens.context)}
+              {turn.tokens.limit !== null && ` of ${count(turn.tokens.limit)}`} tokens
             </dd>
             <dt>Evicted</dt>
             <dd>

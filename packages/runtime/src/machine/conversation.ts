@@ -46,6 +46,7 @@ export class Conversation {
     this.#memory = new Memory(parts, this.#history, agent);
     this.#profile = parts.tape.keep({ type: "agent", ...this.asker }, () => ({
       model: agent.model,
+      ...this.#memory.unboundedWindow,
       ...this.#newProfile(),
     }));
   }
@@ -78,6 +79,7 @@ export class Conversation {
     this.#profile = tape.keep({ type: "agent", ...this.asker }, () => ({
       model: agent.model,
       continues: true,
+      ...this.#memory.unboundedWindow,
       ...(isAsBefore ? { briefing, tools, tokens } : this.#newProfile()),
     }));
     if (briefing !== this.#profile.briefing || !isDeepStrictEqual(tools, this.#profile.tools))

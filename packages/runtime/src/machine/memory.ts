@@ -26,6 +26,11 @@ const SMALLEST_BUDGET = 500;
 const KEPT_AFTER_OVERFLOW = 0.8;
 const MOST_PINNED_SHARE = 1 / 3;
 
+/** What a model is taken to hold, once a context of this size has been too long for it. */
+export function windowAfterOverflow(contextTokens: number): number {
+  return Math.floor(KEPT_AFTER_OVERFLOW * contextTokens);
+}
+
 /** Runs an agent's memory strategy. In a replay its questions and choices come from the journal. */
 export class Memory {
   readonly #parts: Parts;
@@ -44,9 +49,15 @@ export class Memory {
     this.#agent = agent;
   }
 
-  /** The window that the agent has, by which its results are clipped and its turns are measured. */
+  /** The window that the agent was assigned, or less after an overflow. Its results are clipped by it. */
   get limit(): number {
     return Math.min(this.#agent.memory.options.tokens, this.#capacity);
+  }
+
+  /** For the agent's record, from which readers learn that `limit` is not the window of its context. */
+  get unboundedWindow(): Pick<RecordOf<"agent">, "ownWindow"> {
+    if (!this.#agent.memory.strategy.isUnbounded) return {};
+    return { ownWindow: this.#capacity === Infinity ? null : this.#capacity };
   }
 
   get #budget(): number {
@@ -71,8 +82,7 @@ export class Memory {
 
   /** The provider found the context too long. */
   shrink(): void {
-    const smaller = Math.floor(KEPT_AFTER_OVERFLOW * this.#history.contextTokens);
-    this.#capacity = Math.max(this.smallestBudget, smaller);
+    this.#capacity = Math.max(this.smallestBudget, windowAfterOverflow(this.#history.contextTokens));
   }
 
   /** The newest message must be sent at least once, even if the turn before it no longer fits. */

@@ -1,4 +1,4 @@
-import { existsSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Detector, messageOf } from "@longhaul/core";
 import * as Schema from "effect/Schema";
@@ -7,8 +7,9 @@ import type { RunFolder } from "../journal/folder.ts";
 import { JournalError } from "../journal/line.ts";
 import { readLineage } from "../journal/lineage.ts";
 import { readHeader } from "../journal/reader.ts";
-import { recordSchemas } from "../journal/records.ts";
+import { type RecordOf, recordSchemas } from "../journal/records.ts";
 import { MOST_MB, readText } from "../reading/whole-file.ts";
+import { writeWhole } from "../writing/whole-file.ts";
 import type { Observation } from "./panel.ts";
 import { Watch } from "./watch.ts";
 
@@ -19,6 +20,8 @@ const Review = Schema.Struct({
   lines: Schema.Natural,
   meltdown: Schema.Struct(meltdownFields),
   observations: Schema.Array(Schema.Union([recordSchemas.finding, recordSchemas.watch])),
+  /** Of a fork: what the same detectors found in the turns that it inherits. */
+  inherited: Schema.optionalKey(Schema.Array(recordSchemas.finding)),
 });
 export type Review = typeof Review.Type;
 
@@ -32,11 +35,14 @@ export async function reviewRun(
 ): Promise<Review> {
   const watch = new Watch(detectors, hasWorld((await readHeader(folder)).config));
   let observations: Observation[] = [];
+  let inherited: Array<RecordOf<"finding">> = [];
   let lines = 0;
   for await (const batch of readLineage(folder)) {
     for (const { record, number } of batch) {
       lines = number;
       if (record.type === "header") {
+        const before = [...observations, ...watch.panels.flatMap((panel) => panel.take(false))];
+        inherited = [...inherited, ...before.filter((each) => each.type === "finding")];
         observations = [];
         for (const panel of watch.panels) panel.restart();
       }
@@ -45,10 +51,14 @@ export async function reviewRun(
     }
   }
   observations.push(...watch.panels.flatMap((panel) => panel.take(true)));
-  const review = { format: 1, lines, meltdown, observations } as const;
-  const draft = `${reviewPath(folder)}.${process.pid}`;
-  writeFileSync(draft, `${JSON.stringify(review)}\n`);
-  renameSync(draft, reviewPath(folder));
+  const review = {
+    format: 1,
+    lines,
+    meltdown,
+    observations,
+    ...(inherited.length > 0 && { inherited }),
+  } as const;
+  writeWhole(reviewPath(folder), `${JSON.stringify(review)}\n`);
   return review;
 }
 

@@ -9,7 +9,7 @@ import {
   type View,
   visibleText,
 } from "@longhaul/core";
-import { isOutside, type JournalRecord, type RecordOf, Watch } from "@longhaul/runtime";
+import { ContextWindows, isOutside, type JournalRecord, type RecordOf, Watch } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
 import { agentKey, type Change } from "./moments.ts";
@@ -45,6 +45,7 @@ export class Narrator {
   isImported = false;
   lastTurn = 0;
   readonly #watch = new Watch([]);
+  readonly #windows = new ContextWindows();
   readonly #speakers = new Map<string, Speaker>();
   readonly #requests = new Map<
     number,
@@ -73,6 +74,7 @@ export class Narrator {
 
   see(record: JournalRecord): void {
     this.#watch.see(record);
+    this.#windows.see(record);
     if (record.type === "agent") this.#meet(record);
     if (record.type === "reply")
       Object.assign(this.#requests.get(record.request) ?? {}, { parts: record.parts });
@@ -165,7 +167,8 @@ export class Narrator {
     const { request, parts = [] } = this.#requests.get(id) ?? {};
     this.#requests.delete(id);
     const { heard, marks, ...due } = speaker.due;
-    const { contextTokens: context = 0, contextLimit: limit = 0, evictedTokens: evicted = 0 } = request ?? {};
+    const { contextTokens: context = 0, evictedTokens: evicted = 0 } = request ?? {};
+    const limit = request ? this.#windows.of(request) : null;
     // A fork with a larger window gets its history back without a choice.
     if (evicted === 0 && speaker.latest?.tokens?.evicted)
       due.context = { stretches: [], after: speaker.began, added: [] };

@@ -6,6 +6,7 @@ export interface RunRow {
   /** `damaged` if its journal cannot be read, and then `endReason` says why. */
   readonly status: string;
   readonly endReason: string | null;
+  readonly setup: string | null;
   readonly study: string | null;
   readonly arm: string | null;
   readonly environment: string | null;
@@ -18,6 +19,7 @@ export interface RunRow {
   readonly days: number | null;
   readonly turns: number | null;
   readonly costUsd: number | null;
+  /** In a list of runs, `ID (deleted)` if it is no longer there. */
   readonly parent: string | null;
   readonly forkTurn: number | null;
   readonly startedAt: string | null;
@@ -76,8 +78,12 @@ export interface Turn {
   readonly text: string;
   readonly calls: ReadonlyArray<Call>;
   readonly marks: Mark[];
-  /** Null where the context is not known. */
-  readonly tokens: Readonly<Record<"context" | "limit" | "evicted", number>> | null;
+  /** Null where the context is not known. Under `full` memory, `limit` is null until an overflow has shown it. */
+  readonly tokens: {
+    readonly context: number;
+    readonly limit: number | null;
+    readonly evicted: number;
+  } | null;
 }
 
 export interface Letter {

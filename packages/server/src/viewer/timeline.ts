@@ -46,7 +46,11 @@ export class Timeline {
     const place = { seat, turn, at: this.#hasWorld ? +(1 + time / DAY).toFixed(3) : turn };
     this.#places.push(place);
     if (agent === "main")
-      this.#points.push({ ...place, isTrimmed, fill: tokens && +(tokens.context / tokens.limit).toFixed(3) });
+      this.#points.push({
+        ...place,
+        isTrimmed,
+        fill: tokens?.limit ? +(tokens.context / tokens.limit).toFixed(3) : null,
+      });
   }
 
   /** Once they are all in. */
