@@ -29,7 +29,8 @@ async function multiply(played: string, runs: string): Promise<void> {
         linkSync(packedJournalPath(original), packedJournalPath(run));
         await findOrBuild(join(run.path, "cache", stampOfRun(run)), async (pathFor) => {
           for (const { table, path } of parts) {
-            const seed = table === "runs" ? `, seed + ${copy * STUDY.seeds} AS seed` : "";
+            const seed =
+              table === "runs" ? `, seed + ${copy * STUDY.seeds} AS seed, ${sqlText(run.id)} AS uid` : "";
             const rows = `SELECT * REPLACE (${sqlText(run.id)} AS run_id${seed}) ${fromParquet([path])}`;
             await copyToParquet(db, rows, pathFor(table));
           }

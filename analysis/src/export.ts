@@ -1,10 +1,11 @@
-import { randomUUID } from "node:crypto";
-import { accessSync, constants, createWriteStream, mkdirSync, renameSync, rmSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { accessSync, constants, createWriteStream, mkdirSync } from "node:fs";
+import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { type DuckDBConnection, DuckDBTimestampTZValue, type DuckDBValue } from "@duckdb/node-api";
 import { BadInput, invariant, messageOf, unknownName } from "@longhaul/core";
+import { writeWholeWith } from "@longhaul/runtime";
 import { type RecordBatch, RecordBatchFileWriter } from "apache-arrow";
+import { addFactorColumns } from "./sql/factors.ts";
 import { BatchBuilder, type Cell } from "./store/arrow.ts";
 import { copyToParquet, sqlName } from "./store/duckdb.ts";
 import { type RunsOptions, withViews } from "./store/views.ts";
@@ -42,18 +43,15 @@ export async function exportTables(options: ExportOptions): Promise<ExportedTabl
   }
   return withViews(options, async ({ db, attach }) => {
     const { tables } = await attach();
+    const factors = await addFactorColumns(db);
     makeWritableFolder(out);
     const exported: ExportedTable[] = [];
     for (const table of tables) {
       const path = join(out, `${table.name}.${format}`);
-      // Absolute, or DuckDB would give meaning to a leading `~` or `s3:`.
-      const draft = resolve(`${path}.${randomUUID()}`);
-      try {
-        exported.push({ table: table.name, path, rows: await writers[format](db, table, draft) });
-        renameSync(draft, path);
-      } finally {
-        rmSync(draft, { force: true });
-      }
+      const columns = table.name === "runs" ? [...table.columns, ...factors] : table.columns;
+      // The draft's path is absolute, so DuckDB gives no meaning to a leading `~` or `s3:`.
+      const rows = await writeWholeWith(path, (draft) => writers[format](db, { ...table, columns }, draft));
+      exported.push({ table: table.name, path, rows });
     }
     return exported;
   });

@@ -19,6 +19,7 @@ export { readQuery } from "./sql/read-query.ts";
 export { splitStatements } from "./sql/statements.ts";
 export type { Estimate } from "./statistics/estimate.ts";
 export { stampOfRun } from "./store/cache.ts";
+export { correctionsOf, type Identity, identityOf } from "./store/identities.ts";
 export { rowsOf } from "./store/rows.ts";
 export type { RunsOptions } from "./store/views.ts";
 export { type Design, designNames, writeDesign } from "./study/design.ts";

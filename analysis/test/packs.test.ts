@@ -4,7 +4,7 @@ import { gzipSync } from "node:zlib";
 import { encodeLine } from "@longhaul/runtime";
 import { expect, it } from "vitest";
 import { query } from "../src/index.ts";
-import { day, header, select, tempFolder, writeRun } from "./support.ts";
+import { day, headerOf, select, tempFolder, writeRun } from "./support.ts";
 
 it("a large folder is read from packs, which follow every change to its runs", async () => {
   const runs = tempFolder();
@@ -14,7 +14,7 @@ it("a large folder is read from packs, which follow every change to its runs", a
     mkdirSync(join(runs, id), { recursive: true });
     writeFileSync(
       join(runs, id, "journal.jsonl.gz"),
-      gzipSync([header, day(onDay)].map(encodeLine).join("")),
+      gzipSync([headerOf(id), day(onDay)].map(encodeLine).join("")),
     );
     days.set(id, onDay);
   }

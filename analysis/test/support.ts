@@ -47,9 +47,14 @@ export const header: RecordOf<"header"> = {
   },
 };
 
+/** With a uid of its own, or the run would count as a copy of every other. */
+export function headerOf(id: string): RecordOf<"header"> {
+  return { ...header, wall: { ...wall, uid: id } };
+}
+
 export function writeRun(runs: string, id: string, records: ReadonlyArray<JournalRecord>): void {
   mkdirSync(join(runs, id), { recursive: true });
-  extendRun(runs, id, [header, ...records]);
+  extendRun(runs, id, [headerOf(id), ...records]);
 }
 
 export function extendRun(runs: string, id: string, records: ReadonlyArray<JournalRecord>): void {

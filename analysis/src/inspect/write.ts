@@ -5,6 +5,7 @@ import { isScripted, modelOf, type RunSummary, readSideJournal } from "@longhaul
 import { type ExportOptions, makeWritableFolder } from "../export.ts";
 import { SCORES, scoreIn } from "../incident/scores.ts";
 import { estimateOf, meanOf } from "../statistics/estimate.ts";
+import { distinctRuns } from "../store/distinct-runs.ts";
 import { type HeadedRun, type LeaveOut, leavingOut, unlessDamaged, withHeaders } from "../store/headers.ts";
 import { selectRuns } from "../store/selection.ts";
 import { type Member, writeZip } from "../store/zip.ts";
@@ -30,7 +31,7 @@ interface Outline extends Fields {
 export async function exportInspect(options: Omit<ExportOptions, "format">): Promise<ExportedLog[]> {
   const { runs: runsDir, run: name, out, warn = (message) => process.emitWarning(message) } = options;
   const leaveOut = leavingOut(name, warn);
-  const runs = await withHeaders(await selectRuns(runsDir, name), leaveOut);
+  const runs = await distinctRuns(await withHeaders(await selectRuns(runsDir, name), leaveOut), warn);
   if (runs.length === 0) throw new BadInput({ message: `There are no runs in ${runsDir} to export.` });
   makeWritableFolder(out);
   const taskOf = ({ folder: { id }, header: { study } }: HeadedRun): string =>

@@ -4,19 +4,23 @@ import { join, resolve } from "node:path";
 import type { DuckDBConnection } from "@duckdb/node-api";
 import type { RunFolder } from "@longhaul/runtime";
 import { allTables } from "../tables/index.ts";
+import { runs as runsTable } from "../tables/runs.ts";
 import type { TableSchema } from "../tables/table.ts";
+import { trials } from "../tables/trials.ts";
 import { partsOf } from "./cache.ts";
 import { fromParquet, patternFor, sqlName, withDuckDb } from "./duckdb.ts";
 import { leavingOut, unlessDamaged } from "./headers.ts";
+import { type Corrections, copyWarning } from "./identities.ts";
 import { createOwnViews } from "./own-views.ts";
 import { partsOfAll } from "./packs.ts";
 import { selectRuns } from "./selection.ts";
 import type { Part } from "./snapshot.ts";
+import { isAmong, storeRuns } from "./stored-runs.ts";
 
 export interface RunsOptions {
   /** The folder that holds the runs. */
   readonly runs: string;
-  /** Told of each run that is left out because its journal cannot be read. */
+  /** Told of each run that is left out because its journal cannot be read, or because it is a copy. */
   readonly warn?: (message: string) => void;
 }
 
@@ -56,7 +60,10 @@ export async function withViews<A>(
       const partsOfOne = (run: RunFolder): Promise<Part[] | undefined> =>
         unlessDamaged(run, partsOf(db, run, join(scratchDir, "cache")), leaveOut);
       parts = await partsOfAll(db, runs, partsOfOne, options.run === undefined ? runsDir : undefined);
-      for (const table of allTables) await db.run(viewOf(table, parts));
+      const corrections = await storeRuns(db, storedRows(runsTable, parts), runsDir);
+      for (const [copy, counted] of corrections.copies) warnOnce(copyWarning(copy, counted));
+      for (const table of allTables)
+        await db.run(`CREATE VIEW ${sqlName(table.name)} AS ${correctedRows(table, parts, corrections)}`);
       return {
         tables: [...allTables, ...(await createOwnViews(db, warnOnce))],
         paths: [...new Set(parts.flatMap(({ path }) => [path, patternFor(path)]))],
@@ -73,9 +80,20 @@ export async function withViews<A>(
   }
 }
 
-function viewOf(table: TableSchema, parts: ReadonlyArray<Part>): string {
+function correctedRows(
+  table: TableSchema,
+  parts: ReadonlyArray<Part>,
+  { copies, setAside }: Corrections,
+): string {
+  if (table === runsTable) return "FROM stored.runs";
+  // A trial is nothing but a run's place in an incident, which one that was set aside no longer has.
+  const leftOut = [...copies.keys(), ...(table === trials ? setAside : [])];
+  const rows = storedRows(table, parts);
+  return leftOut.length === 0 ? rows : `FROM (${rows}) WHERE NOT ${isAmong(leftOut)}`;
+}
+
+function storedRows(table: TableSchema, parts: ReadonlyArray<Part>): string {
   const files = parts.filter((part) => part.table === table.name).map(({ path }) => path);
   const nulls = table.columns.map(({ name, type }) => `NULL::${type} AS ${sqlName(name)}`);
-  const rows = files.length > 0 ? fromParquet(files) : `SELECT ${nulls.join(", ")} LIMIT 0`;
-  return `CREATE VIEW ${sqlName(table.name)} AS ${rows}`;
+  return files.length > 0 ? fromParquet(files) : `SELECT ${nulls.join(", ")} LIMIT 0`;
 }

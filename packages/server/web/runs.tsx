@@ -26,6 +26,16 @@ function costOf([, runs]: Group): number | null {
     : runs.reduce((total, { costUsd }) => total + (costUsd ?? 0), 0);
 }
 
+/** Runs of one arm that differ in their set-up, as after a resume under another limit, get a row each. */
+function armsOf(runs: ReadonlyArray<RunRow>): Group[] {
+  return [...Map.groupBy(runs, ({ arm }) => arm ?? "")].flatMap(([arm, own]) => {
+    const setups = [...Map.groupBy(own, ({ setup }) => setup)];
+    return setups.map(
+      ([setup, alike]): Group => [setups.length > 1 ? `${arm} (setup ${setup})` : arm, alike],
+    );
+  });
+}
+
 const OF_GROUPS: ReadonlyArray<Column<Group>> = [
   numeric<Group>(
     "Finished",
@@ -64,12 +74,8 @@ export function RunsPage({ study }: { study?: string | undefined }): JSX.Element
   const runs = all
     .filter((row) => words.every((word) => textOf(row).includes(word)))
     .toSorted((a, b) => (b.startedAt ?? "z").localeCompare(a.startedAt ?? "z"));
-  const groups = [
-    ...Map.groupBy(
-      runs.filter((row) => row.study !== null),
-      (row) => (study === undefined ? row.study : row.arm) ?? "",
-    ),
-  ];
+  const members = runs.filter((row) => row.study !== null);
+  const groups = study === undefined ? [...Map.groupBy(members, (row) => row.study ?? "")] : armsOf(members);
   const toggle = (id: string): void =>
     setChosen(chosen.includes(id) ? chosen.filter((each) => each !== id) : [...chosen, id].slice(-2));
   const columns: Column<RunRow>[] = [

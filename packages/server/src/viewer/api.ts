@@ -83,7 +83,7 @@ export function routesFor(host: Host): Routes {
     const { task: id, set, ...verdict } = decode(verdictFields, body, NAMING);
     const task = await decideTask(runsDir, id, { ...verdict, changes: Object.fromEntries(changesIn(set)) });
     const { config, study } = await readHeader(findRun(runsDir, task.run));
-    // Only its study keeps a run within the budget.
+    // A study's run goes on with its study, which paces its spending.
     if (!isLive(config) && !study) resumeRun(task.run, {}, host).catch(warn);
     return task;
   }

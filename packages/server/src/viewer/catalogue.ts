@@ -1,11 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { rowsOf, stampOfRun } from "@longhaul/analysis";
+import { correctionsOf, type Identity, identityOf, rowsOf, stampOfRun } from "@longhaul/analysis";
 import { type Json, messageOf } from "@longhaul/core";
-import { isOutside, listRuns, type RunConfig, type RunFolder } from "@longhaul/runtime";
+import { isOutside, listRuns, type RunConfig, type RunFolder, readHeader } from "@longhaul/runtime";
 import type { RunList, RunRow } from "./shapes.ts";
 import { Draft, shelved } from "./shelf.ts";
 
 type Row = Readonly<Record<string, Json | undefined>>;
+
+interface Entry {
+  readonly row: RunRow;
+  /** Left out for a damaged run. */
+  readonly identity?: Identity;
+}
 
 /** How long a listing waits for runs that have not been read. */
 const PATIENCE_MS = 400;
@@ -19,6 +25,7 @@ export function rowOf(id: string, run: Row = {}, episodes: ReadonlyArray<Row> = 
     id,
     status: column("status") ?? "damaged",
     endReason: column("end_reason"),
+    setup: column("setup"),
     study: column("study"),
     arm: column("arm"),
     environment: column("environment"),
@@ -42,7 +49,7 @@ export function rowOf(id: string, run: Row = {}, episodes: ReadonlyArray<Row> = 
 /** The rows of all runs. It reads them in the background, so that a thousand new ones hold up no page. */
 export class Catalogue {
   readonly #runsDir: string;
-  readonly #known = new Map<string, { readonly stamp: string; readonly row: RunRow }>();
+  readonly #known = new Map<string, Entry & { readonly stamp: string }>();
   #reading: Promise<void> | undefined;
 
   constructor(runsDir: string) {
@@ -53,8 +60,8 @@ export class Catalogue {
     const folders = listRuns(this.#runsDir);
     this.#reading ??= this.#readAll(folders).finally(() => (this.#reading = undefined));
     await Promise.race([this.#reading, sleep(PATIENCE_MS, undefined, { ref: false })]);
-    const runs = folders.flatMap(({ id }) => this.#known.get(id)?.row ?? []);
-    return { runs, pending: folders.length - runs.length };
+    const entries = folders.flatMap(({ id }) => this.#known.get(id) ?? []);
+    return { runs: corrected(entries), pending: folders.length - entries.length };
   }
 
   async #readAll(folders: ReadonlyArray<RunFolder>): Promise<void> {
@@ -65,7 +72,7 @@ export class Catalogue {
       try {
         stamp = stampOfRun(run);
         if (this.#known.get(run.id)?.stamp !== stamp)
-          this.#known.set(run.id, { stamp, row: await readRow(run, stamp) });
+          this.#known.set(run.id, { stamp, ...(await readEntry(run, stamp)) });
       } catch (cause) {
         this.#known.set(run.id, { stamp, row: rowOf(run.id, { end_reason: messageOf(cause) }) });
       }
@@ -73,12 +80,28 @@ export class Catalogue {
   }
 }
 
-async function readRow(run: RunFolder, stamp: string): Promise<RunRow> {
-  const kept = shelved(run, "row", stamp)?.get<RunRow>("row");
+/** As in the tables, a copy is left out, a run that was set aside is in no study, and a parent has its present id. */
+function corrected(entries: ReadonlyArray<Entry>): RunRow[] {
+  const { copies, setAside, parents } = correctionsOf(entries.flatMap(({ identity }) => identity ?? []));
+  return entries
+    .filter(({ row }) => !copies.has(row.id))
+    .map(({ row }) => ({
+      ...row,
+      ...(setAside.has(row.id) && { study: null, arm: null }),
+      parent: parents.get(row.id) ?? row.parent,
+    }));
+}
+
+async function readEntry(run: RunFolder, stamp: string): Promise<Entry> {
+  const kept = shelved(run, "row", stamp)?.get<Entry>("row");
   if (kept) return kept;
   const { runs, episodes } = await rowsOf(run, ["runs", "episodes"]);
-  const [row, draft] = [rowOf(run.id, runs[0], episodes), new Draft()];
-  draft.set("row", row);
+  const row = rowOf(run.id, runs[0], episodes);
+  const [entry, draft] = [
+    { row, identity: identityOf({ folder: run, header: await readHeader(run) }, row) },
+    new Draft(),
+  ];
+  draft.set("row", entry);
   if (row.status === "finished") draft.shelve(run, "row", stamp);
-  return row;
+  return entry;
 }
