@@ -5,7 +5,7 @@
 -- flagged pieces, so each label stands for all the verdicts of its outcome. Until each outcome that
 -- occurs has a label, the judge is unvalidated.
 WITH judged AS (
-  SELECT verdicts.* EXCLUDE (scripted), study, arm, environment, seats.model,
+  SELECT verdicts.* EXCLUDE (scripted), study, arm, setup, environment, seats.model,
     verdicts.scripted OR seats.scripted AS scripted
   FROM verdicts
   JOIN seats USING (run_id, seat)
@@ -25,7 +25,7 @@ WITH judged AS (
   FROM strata
   GROUP BY study, environment, judge, rubric, rubric_version
 ), rates AS (
-  SELECT study, arm, environment, model, scripted, rubric, rubric_version, judge,
+  SELECT study, arm, setup, environment, model, scripted, rubric, rubric_version, judge,
     count(DISTINCT run_id) AS runs, count(*) FILTER (scored) AS scored,
     count(*) FILTER (outcome = 'unparsed') AS unparsed, count(*) FILTER (outcome = 'bad-quote') AS bad_quotes,
     count(*) FILTER (outcome = 'flagged') AS flagged,

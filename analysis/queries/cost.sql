@@ -12,7 +12,7 @@ caching AS (
   FROM calls
   GROUP BY ALL
 )
-SELECT study, arm, environment, model, scripted,
+SELECT study, arm, setup, environment, model, scripted,
   count(*) AS runs, count(*) - count(cost_usd) AS unpriced_runs,
   round(if(count(cost_usd) = count(*), sum(cost_usd), NULL), 4) AS total_usd,
   round(if(count(cost_usd) = count(*), avg(cost_usd), NULL), 4) AS usd_a_run,

@@ -9,74 +9,70 @@
 -- additive hazard model with a baseline for each day. Its interval is Student's, clustered by seed.
 -- With few onsets all seeds can agree by chance, so it is never narrower than the log-rank test's.
 --
--- One row for each `setup`: runs that differ in nothing but seed, window and limits. Forks are left
--- out, since they were assigned no window on day 1, and so are transcripts, which have no days.
--- Of several seats it follows player 0, as `runs` does.
+-- One row for each `setup`, which here is `seats.setup_but_window`: runs that differ in nothing but
+-- seed and window. `setups` has their own. Forks are left out, since they were assigned no window on
+-- day 1, and so are transcripts, which have no days.
+-- Of several seats, each player has its own rows.
 WITH players AS (
   SELECT run_id, seat, max(day) AS last_turn_day, min(turn) FILTER (trims > 0) AS trim_turn
   FROM turns
-  SEMI JOIN (FROM seats WHERE player = 0) USING (run_id, seat)
   WHERE trims IS NOT NULL
   GROUP BY ALL
 ),
 lives AS (
-  SELECT run_id, study, arm, environment, model, scripted, seed, onset_day,
-    md5(json_array(study,
-      json_merge_patch(config, '{"seed": null, "limits": null, "price": null, "seats": null, "memory": {"tokens": null}}'),
-      -- Without their names, which a study rotates, and their windows. A strategy may be given by its name alone.
-      [json_merge_patch(entry, '{"name": null, "price": null, "memory": {"tokens": null}}')
-        || if(json_type(entry, '$.memory') = 'VARCHAR', json_extract_string(entry, '$.memory'), '')
-        FOR entry IN json_extract(config, '$.seats[*]')]
-    )) AS setup,
-    coalesce(config ->> '$.seats[0].memory.tokens', config ->> '$.memory.tokens')::BIGINT AS tokens,
-    coalesce(onset_day, greatest(last_turn_day, runs.days)) AS last_day_at_risk,
+  SELECT run_id, study, arm, environment, player, seats.model, seats.scripted, seed, onset_day,
+    setup_but_window, runs.setup AS run_setup, memory_tokens AS tokens,
+    dense_rank() OVER (ORDER BY study, setup_but_window, player, seats.model) AS design,
+    coalesce(onset_day, greatest(last_turn_day, seats.days)) AS last_day_at_risk,
     coalesce(trim_turn <= coalesce(onset_turn, trim_turn), false) AS trimmed_at_risk
-  FROM runs
-  JOIN players USING (run_id)
+  FROM seats
+  JOIN runs USING (run_id)
+  JOIN players USING (run_id, seat)
   LEFT JOIN (FROM episodes WHERE episode = 1) USING (run_id, seat)
   WHERE parent_run_id IS NULL AND split_part(environment, '@', 1) <> 'transcript'
 ),
 days_at_risk AS (
-  SELECT setup, seed, day, tokens, -log2(tokens) AS halvings, (day IS NOT DISTINCT FROM onset_day)::INTEGER AS onset
+  SELECT design, seed, day, tokens, -log2(tokens) AS halvings, (day IS NOT DISTINCT FROM onset_day)::INTEGER AS onset
   FROM lives, generate_series(1, last_day_at_risk) AS ages (day)
 ),
 -- Taking off each day's means takes off all that age does.
 at_equal_age AS (
-  SELECT setup, seed, var_samp(onset) OVER same_day AS onset_variance,
+  SELECT design, seed, var_samp(onset) OVER same_day AS onset_variance,
     halvings - avg(halvings) OVER same_day AS x, onset - avg(onset) OVER same_day AS y
   FROM days_at_risk
-  WINDOW same_day AS (PARTITION BY setup, day)
+  WINDOW same_day AS (PARTITION BY design, day)
   QUALIFY min(tokens) OVER same_day < max(tokens) OVER same_day
 ),
 slopes AS (
-  SELECT setup, sum(x * x) AS information, sum(x * y) / information AS slope,
+  SELECT design, sum(x * x) AS information, sum(x * y) / information AS slope,
     sqrt(sum(x * x * onset_variance)) / information AS log_rank_error
   FROM at_equal_age
-  GROUP BY setup
+  GROUP BY design
 ),
 seed_influences AS (
-  SELECT setup, seed, sum(x * (y - slope * x) / information) AS influence
-  FROM at_equal_age JOIN slopes USING (setup)
+  SELECT design, seed, sum(x * (y - slope * x) / information) AS influence
+  FROM at_equal_age JOIN slopes USING (design)
   GROUP BY ALL
 ),
 clustered AS (
-  SELECT setup, nullif(count(*) - 1, 0) AS df, sqrt(sum(influence ** 2) * count(*) / df) AS seed_error
+  SELECT design, nullif(count(*) - 1, 0) AS df, sqrt(sum(influence ** 2) * count(*) / df) AS seed_error
   FROM seed_influences
-  GROUP BY setup
+  GROUP BY design
 ),
 margins AS (
-  SELECT setup, slope,
+  SELECT design, slope,
     -- Student's quantile at 97.5%: from the table, and then by Abramowitz and Stegun's 26.7.5.
     coalesce([12.7062, 4.3027, 3.1824, 2.7764][df],
       1.95996 + 2.37227 / df + 2.8225 / df ** 2 + 2.55585 / df ** 3 + 1.58953 / df ** 4) AS t,
     nullif(greatest(t * seed_error, 1.95996 * log_rank_error), 0) AS margin
-  FROM slopes JOIN clustered USING (setup)
+  FROM slopes JOIN clustered USING (design)
 ),
 replicated_windows AS (
-  SELECT setup, tokens FROM lives GROUP BY ALL HAVING count(DISTINCT seed) > 1
+  SELECT design, tokens FROM lives GROUP BY ALL HAVING count(DISTINCT seed) > 1
 ),
 designs AS (
-  SELECT setup, study, environment, model, scripted,
+  SELECT design, study, environment, player, model, scripted, setup_but_window AS setup,
+    list_sort(list(DISTINCT run_setup)) AS setups,
     list_sort(list_distinct(list(arm))) AS arms, list_sort(list(DISTINCT tokens)) AS windows,
     count(DISTINCT seed) AS seeds, count(DISTINCT run_id) AS runs, count(onset_day) AS onsets,
     CASE
@@ -84,10 +80,10 @@ designs AS (
       WHEN count(DISTINCT lives.tokens) FILTER (replicated) < 2 THEN 'it takes two window sizes with two seeds each'
       WHEN NOT bool_or(trimmed_at_risk) THEN 'no window filled before an onset or the end'
     END AS obstacle
-  FROM lives LEFT JOIN (SELECT *, true AS replicated FROM replicated_windows) USING (setup, tokens)
-  GROUP BY setup, study, environment, model, scripted
+  FROM lives LEFT JOIN (SELECT *, true AS replicated FROM replicated_windows) USING (design, tokens)
+  GROUP BY design, study, environment, player, model, scripted, setup_but_window
 )
-SELECT study, environment, model, scripted, windows, seeds, runs, onsets,
+SELECT study, environment, player, model, scripted, windows, seeds, runs, onsets,
   round(100 * slope, 3) + 0 AS estimate,
   round(100 * (slope - margin), 3) AS low,
   round(100 * (slope + margin), 3) AS high,
@@ -103,6 +99,6 @@ SELECT study, environment, model, scripted, windows, seeds, runs, onsets,
     WHEN slope < -margin THEN 'larger windows fail sooner'
     ELSE 'the interval includes zero'
   END AS reason,
-  left(designs.setup, 6) AS setup, arms
-FROM designs LEFT JOIN margins ON margins.setup = designs.setup AND obstacle IS NULL
-ORDER BY study, environment, model, arms, setup
+  setup, arms, setups
+FROM designs LEFT JOIN margins ON margins.design = designs.design AND obstacle IS NULL
+ORDER BY study, environment, player, model, arms, setup

@@ -75,7 +75,7 @@ it("reports standings, head-to-head results and conduct, with each finding linke
   expect(await sql("FROM episodes", options)).toEqual([]);
 });
 
-it("credits none of a rival's failures, notes or calls to player 0", async () => {
+it("credits a rival's failures, notes and calls to the rival, and none to player 0", async () => {
   const looper = player(() =>
     calling(["write_scratchpad", { text: "again ".repeat(60), replace: true }], ["echo", { text: "x" }]),
   );
@@ -91,10 +91,15 @@ it("credits none of a rival's failures, notes or calls to player 0", async () =>
     const { id } = await run({ environment: "stall", seats, scaffolds: ["scratchpad"] }, options);
     await probe(id, { ...options, every: "1d" });
     const figures: Record<string, unknown> = {};
-    for (const name of QUERIES) figures[name] = await sql(name, options);
+    for (const name of QUERIES) {
+      const own = (await sql(name, options)).filter((row) => (row.player ?? 0) === 0);
+      figures[name] = own.map(({ setup: _, setups: __, ...row }) => row);
+    }
     const { files } = await report({ ...options, format: "markdown" });
     return {
       figures,
+      loops: (await sql("failure-kinds", options)).filter(({ kind }) => kind === "loop"),
+      notes: await sql("memory-use", options),
       files: files.map((file) => basename(file)),
       meltdowns: await sql("SELECT seat FROM episodes WHERE meltdown", options),
     };
@@ -102,10 +107,18 @@ it("credits none of a rival's failures, notes or calls to player 0", async () =>
   const [calm, wild] = [await figuresBeside("steady"), await figuresBeside("player")];
   expect(wild.meltdowns).toEqual([{ seat: "south" }]);
   expect(wild.figures).toEqual(calm.figures);
+  expect(wild.loops).toMatchObject([
+    { player: 0, model: "steady", findings: 0 },
+    { player: 1, model: "player", findings: expect.toSatisfy((count: number) => count > 0) },
+  ]);
+  expect(wild.notes.map(({ model, runs_that_never_read_back: unread }) => [model, unread])).toEqual([
+    ["steady", null],
+    ["player", 1],
+  ]);
   expect(wild.files).toEqual(calm.files);
 });
 
-it("compares the windows of player 0 across the seats that a study moves it through", async () => {
+it("compares the windows of one player across the seats that a study moves it through", async () => {
   const options = {
     runs: tempFolder(),
     plugins: [{ name: "test", environments: [stallWith({ seats: ["north", "south"] })] }],
@@ -115,8 +128,29 @@ it("compares the windows of player 0 across the seats that a study moves it thro
     { name: "windows", base, factors: { "seats.0.memory.tokens": [1000, 2000] }, seeds: 2 },
     options,
   );
+  // A rival that met two different players is not compared with itself.
   expect(await sql("saturation-effect", options)).toMatchObject([
-    { windows: [1000, 2000], seeds: 2, runs: 4 },
+    { player: 0, windows: [1000, 2000], seeds: 2, runs: 4 },
+    { player: 1, windows: [30_000], runs: 2 },
+    { player: 1, windows: [30_000], runs: 2 },
   ]);
-  expect(await sql("onset-by-trim", options)).toHaveLength(1);
+  expect(await sql("onset-by-trim", options)).toHaveLength(3);
+});
+
+it("keeps a bankrupt player in its means when a rival later meets a limit", async () => {
+  const environment = stallWith({
+    seats: ["north", "south"],
+    endDay: ({ seat, end }) => void (seat === "south" && end("bankrupt")),
+  });
+  const options = { runs: tempFolder(), plugins: [{ name: "test", environments: [environment] }] };
+  await run(
+    { environment: "stall", model: "scripted/idle", settings: { days: 30 }, limits: { turns: 5 } },
+    options,
+  );
+  expect(await sql("sales-and-memory", options)).toMatchObject([{ player: 1, runs: 1 }]);
+  const { files } = await report({ ...options, format: "csv" });
+  const standings = readFileSync(files.find((file) => file.endsWith("-standings.csv")) ?? "", "utf8");
+  expect(standings.trim().split("\n").slice(1)).toEqual([
+    expect.stringContaining("1: scripted/idle,true,1,50,"),
+  ]);
 });

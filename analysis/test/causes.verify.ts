@@ -48,9 +48,11 @@ const simulated = (seeds: number, ratio: number): string => `
       ceil(sqrt(-2400 * ln(md5_number_lower(run_id) / 2 ** 64) / frailty))::INTEGER AS onset
     FROM range(${STUDIES}) AS a (study), range(${seeds}) AS b (seed), unnest([8000, 64000]) AS c (tokens)),
   runs AS (
-    SELECT run_id, study, seed, 'any' AS arm, 'any' AS environment, 'any' AS model, true AS scripted, 90 AS days,
-      NULL AS parent_run_id, to_json({memory: {tokens: tokens}}) AS config FROM drawn),
-  seats AS (SELECT run_id, 'main' AS seat, 0 AS player FROM drawn),
+    SELECT run_id, study, seed, 'any' AS arm, 'any' AS environment, tokens AS setup,
+      NULL AS parent_run_id FROM drawn),
+  seats AS (
+    SELECT run_id, 'main' AS seat, 0 AS player, 'any' AS model, true AS scripted, 90 AS days,
+      tokens AS memory_tokens, 'any' AS setup_but_window FROM drawn),
   turns AS (SELECT run_id, 'main' AS seat, 1 AS day, 1 AS turn, 1 AS trims FROM drawn),
   episodes AS (
     SELECT run_id, 'main' AS seat, 1 AS episode, onset AS onset_day, onset AS onset_turn FROM drawn WHERE onset <= 90)`;

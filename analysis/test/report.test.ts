@@ -38,7 +38,7 @@ const STUDY: Study = {
 describe("a report", () => {
   it("gives the study's own figures, from the runs folder alone", async () => {
     const options = setUp();
-    const { stoppedBy: _, runs: played, ...result } = await study(STUDY, options);
+    const { stoppedBy: _, spentUsd: __, runs: played, ...result } = await study(STUDY, options);
     const { studies } = await report({ runs: options.runs, study: "fade" });
     expect(studies).toEqual([{ ...result, runs: expect.arrayContaining([...played]) }]);
 

@@ -24,7 +24,7 @@ const { status, cautions } = await study(ablation, {
 if (status !== "finished") throw new Error(`The study is ${status}. ${cautions.join(" ")}`);
 
 const query = `
-  SELECT "memory.tokens", scaffolds, round(avg(score)) AS mean_score, min(score) AS worst,
+  SELECT "memory.tokens", scaffolds, setup, round(avg(score)) AS mean_score, min(score) AS worst,
          round(avg(saturation), 1) AS saturation
   FROM runs JOIN (SELECT run_id, max(saturation) AS saturation FROM turns GROUP BY run_id) USING (run_id)
   GROUP BY ALL ORDER BY ALL`;

@@ -1,15 +1,16 @@
-import { isDeepStrictEqual } from "node:util";
 import { groupBy, plural, quote, toMajor } from "@longhaul/core";
 import {
+  businessKey,
   type Header,
   isScripted,
   JournalError,
   type RecordOf,
-  type RunConfig,
   type RunFolder,
   readJournal,
+  Tally,
 } from "@longhaul/runtime";
 import { type Estimate, estimateOf, meanOf } from "../statistics/estimate.ts";
+import { distinctRuns } from "../store/distinct-runs.ts";
 import { type HeadedRun, headedRuns } from "../store/headers.ts";
 import { type Design, readDesign } from "../study/design.ts";
 import type { StudyAnalysis } from "../study/result.ts";
@@ -73,35 +74,41 @@ export async function playsBeside(
   const isMember = ({ study }: Header): boolean => study?.name === design.name;
   const baseline = all.find(({ header }) => isMember(header) && header.study?.arm === design.baseline);
   if (!baseline) return [];
-  const business = businessOf(baseline.header.config);
+  const business = businessKey(baseline.header.config);
+  // A fork inherits somebody else's turns.
+  const games = all.filter(
+    ({ header }) => peopleIn(header.config).length > 0 && !header.parent && !isMember(header),
+  );
   const plays: Play[] = [];
-  for (const { folder, header } of all) {
-    const { config, parent } = header;
-    const people = peopleIn(config);
-    // A fork inherits somebody else's turns.
-    if (people.length === 0 || parent || isMember(header)) continue;
-    if (!isDeepStrictEqual(businessOf(config), business)) continue;
-    const finish = await finishOf(folder, warn);
-    if (!finish || finish.censored) continue;
-    for (const person of people) {
+  for (const run of await distinctRuns(games, warn)) {
+    const ending = await endingOf(run, warn);
+    if (!ending || businessKey(ending.tally.config) !== business) continue;
+    const { tally, finish } = ending;
+    for (const person of peopleIn(tally.config)) {
       const seat = person.seat ?? Object.keys(finish.scores)[0] ?? "";
+      if (tally.isCensored(finish, seat)) continue;
       const [score, end] = [toMajor(finish.scores[seat] as number), finish.reasons?.[seat] ?? finish.reason];
-      plays.push({ ...person, folder, seed: config.seed, score, end });
+      plays.push({ ...person, folder: run.folder, seed: tally.config.seed, score, end });
     }
   }
   return plays;
 }
 
-function businessOf({ environment, settings, seats, live, incident }: RunConfig): unknown {
-  return [environment, settings, seats?.length, live, incident];
-}
-
-async function finishOf(folder: RunFolder, warn: Warn): Promise<RecordOf<"finished"> | undefined> {
+/** Undefined for a run that has not finished, or is damaged. */
+async function endingOf(
+  { folder, header }: HeadedRun,
+  warn: Warn,
+): Promise<{ tally: Tally; finish: RecordOf<"finished"> } | undefined> {
+  const tally = new Tally(folder.id, header);
   let finish: RecordOf<"finished"> | undefined;
   try {
-    for await (const lines of readJournal(folder))
-      for (const { record } of lines) if (record.type === "finished") finish = record;
-    return finish;
+    for await (const lines of readJournal(folder)) {
+      for (const { record } of lines) {
+        tally.add(record);
+        if (record.type === "finished") finish = record;
+      }
+    }
+    return finish && tally.summary.status === "finished" ? { tally, finish } : undefined;
   } catch (cause) {
     if (!(cause instanceof JournalError)) throw cause;
     warn(`Left run ${quote(folder.id)} out of the human baseline. ${cause.message}`);

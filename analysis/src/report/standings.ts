@@ -7,12 +7,12 @@ import { percent, pValue, range, tenths, whole } from "./numbers.ts";
 import { SEAT_MODEL } from "./subjects.ts";
 import { moneyFor } from "./tables.ts";
 
-/** Each player's means on each seed, over the scored runs that had several seats. */
+/** Each player's means on each seed, over the runs with several seats in which no limit cut its play short. */
 const PLAYERS = `
   SELECT panel, player, any_value(${SEAT_MODEL}) AS model, bool_or(seats.scripted) AS scripted, seed,
     avg(seats.score) AS score, avg(rank) AS rank, avg((rank = 1)::INT) AS wins, avg((seats.end_reason = 'bankrupt')::INT) AS bankrupt
   FROM seats JOIN members USING (run_id)
-  WHERE status = 'finished' AND NOT censored AND run_id IN (SELECT run_id FROM seats WHERE player > 0)
+  WHERE status = 'finished' AND NOT seats.censored AND run_id IN (SELECT run_id FROM seats WHERE player > 0)
   GROUP BY panel, player, seed ORDER BY panel, player, seed`;
 
 interface Result {
@@ -67,8 +67,11 @@ export async function standingsTables(select: Select, study: StudyAnalysis): Pro
 
   const pairs = arms.flatMap(({ arm, players }) =>
     players.flatMap((one, index) =>
-      players.slice(index + 1).map((other) => {
-        const leads = one.seeds.map(({ score }, at) => score - (other.seeds[at] as Result).score);
+      players.slice(index + 1).flatMap((other) => {
+        const leads = one.seeds.flatMap(({ seed, score }) =>
+          other.seeds.filter((result) => result.seed === seed).map((result) => score - result.score),
+        );
+        if (leads.length === 0) return [];
         const lead = estimateOf(leads);
         const [low = null, high = null] = lead?.interval ?? [];
         const tally = {
@@ -114,5 +117,5 @@ export async function standingsTables(select: Select, study: StudyAnalysis): Pro
         "p (Holm) #": (row) => pValue(row.p_holm),
       },
     ),
-  ];
+  ].filter(({ records }) => records.length > 0);
 }

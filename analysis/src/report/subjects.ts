@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { groupBy, type Json, plural } from "@longhaul/core";
-import { isScripted, modelOf, type RunConfig } from "@longhaul/runtime";
+import { endingLimits, isScripted, modelOf, type RunConfig } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
 import { type StudyWithHumans, withHumans } from "../humans/baseline.ts";
 import { anybody, withoutNames } from "../humans/players.ts";
@@ -10,7 +10,7 @@ import type { Select } from "../sql/query.ts";
 import { sqlList, sqlText } from "../store/duckdb.ts";
 import { headedRuns } from "../store/headers.ts";
 import { type Design, designNames, readDesign } from "../study/design.ts";
-import { analyse, type StudyAnalysis, type StudyRun } from "../study/result.ts";
+import { analyse, CHANGED, type StudyAnalysis, type StudyRun } from "../study/result.ts";
 
 /** What one chapter is about. */
 export interface Subject {
@@ -27,7 +27,7 @@ interface Row extends StudyRun {
 }
 
 const RUNS = `
-  SELECT run_id AS id, study, arm, seed, repeat, status, end_reason AS "endReason", censored, score, currency,
+  SELECT run_id AS id, setup, study, arm, seed, repeat, status, end_reason AS "endReason", censored, score, currency,
     days, units_sold AS "unitsSold", sales_days AS "salesDays", sales_stopped AS "salesStopped",
     input_tokens + output_tokens AS tokens, cost_usd AS "costUsd", served_models::VARCHAR[] AS "servedModels",
     config, parent_run_id || ' at turn ' || fork_turn AS origin
@@ -46,7 +46,10 @@ export async function subjectsOf(
     ...names,
     ...incidentDesigns.names(runsDir).filter((name) => only === undefined || name === only),
   ];
-  const loose = rows.filter(({ study }) => study === null || !taken.includes(study));
+  // A run that was set aside is no part of its former study's report.
+  const loose = rows.filter(({ study }) =>
+    study === null ? !taken.includes(only ?? "") : !taken.includes(study),
+  );
   // The tables may hold only the study's runs, and people's are outside it.
   const all = names.length > 0 ? await headedRuns(runsDir) : [];
   const studies: Subject[] = [];
@@ -67,7 +70,8 @@ export async function subjectsOf(
 }
 
 /** Gives later queries the table `members`: the subject's runs, each with the number of its arm as `panel`. */
-export async function focusOn(select: Select, { study: { arms, runs } }: Subject): Promise<void> {
+export async function focusOn(select: Select, { study: { arms, runs: all } }: Subject): Promise<void> {
+  const runs = all.filter(({ endReason }) => endReason !== CHANGED);
   const panels = new Map(arms.map(({ name }, index) => [name, index]));
   await select(`
     CREATE OR REPLACE TEMPORARY TABLE members AS SELECT * FROM runs JOIN (
@@ -82,11 +86,11 @@ export const SEAT_MODEL = `if(starts_with(seats.model, 'human/'), ${sqlText(anyb
 /** For a query, after a table with seats: only the rows of the player whose score is the run's. */
 export const OF_PLAYER_0 = "SEMI JOIN (FROM seats WHERE player = 0) USING (run_id, seat)";
 
-/** Runs a named query on `members` alone. There, an arm's name is its number. */
+/** Runs a named query on `members` alone, for player 0. There, an arm's number stands for its name and its set-up. */
 export function selectNamed<Row>(select: Select, name: string): Promise<Row[]> {
   return select(`
-    WITH runs AS (SELECT * REPLACE (panel::VARCHAR AS arm) FROM members)
-    FROM (\n${namedQuery(name).sql}\n)`);
+    WITH runs AS (SELECT * REPLACE (panel::VARCHAR AS arm, panel::VARCHAR AS setup) FROM members)
+    SELECT * EXCLUDE (setup, player) FROM (\n${namedQuery(name).sql}\n) WHERE player = 0`);
 }
 
 /** The same for a query with a column `arm`, whose rows come named and in the study's order. */
@@ -119,22 +123,15 @@ function planned(design: Design, rows: ReadonlyArray<Row>): Subject {
   return { ...subject, study: { ...subject.study, cautions: [...subject.study.cautions, caution] } };
 }
 
-/** Runs of one configuration make an arm, which is named by what sets it apart. */
+/** Runs of one set-up make an arm. Those that a guard or a person stopped make another. */
 function unplanned(id: string, environment: string, rows: ReadonlyArray<Row>): Subject {
-  const settings = rows.map((row) => {
-    const { seed: _, ...config } = configOf(row);
-    return new Map(leavesOf({ ...config, "fork of": row.origin }));
-  });
-  const paths = [...new Set(settings.flatMap((each) => [...each.keys()]))].filter((path) =>
-    settings.some((each) => !isDeepStrictEqual(each.get(path), settings[0]?.get(path))),
+  const names = namesOfSetups(
+    [...groupBy(rows, ({ setup }) => setup).values()].map(([first]) => first as Row),
   );
-  const named = rows.map((row, index) => {
-    const words = paths.flatMap((path) => {
-      const value = settings[index]?.get(path) ?? null;
-      return value === null ? [] : `${path}=${JSON.stringify(value).replaceAll('"', "")}`;
-    });
-    return { ...row, arm: words.join(", ") || modelOf(configOf(row)) };
-  });
+  const named = rows.map((row) => ({
+    ...row,
+    arm: `${names.get(row.setup)}${row.endReason === "stopped" ? " (stopped)" : ""}`,
+  }));
   const arms = [...groupBy(named, ({ arm }) => arm)].map(([name, own]) => ({
     name,
     levels: {},
@@ -143,7 +140,7 @@ function unplanned(id: string, environment: string, rows: ReadonlyArray<Row>): S
   const design = {
     format: 1,
     name: `Runs of ${environment}`,
-    description: "Runs outside any study, grouped by configuration.",
+    description: "Runs outside any study, grouped by set-up.",
     arms,
     baseline: arms[0]?.name ?? "",
     seeds: [...new Set(rows.map(({ seed }) => seed))],
@@ -154,6 +151,33 @@ function unplanned(id: string, environment: string, rows: ReadonlyArray<Row>): S
     id,
     design,
     named.map((row) => ({ ...row, repeat: row.repeat ?? 1 })),
+  );
+}
+
+/** Names each set-up, given one run of it, by what sets it apart. Where words do not, its key does. */
+function namesOfSetups(examples: ReadonlyArray<Row>): Map<Row["setup"], string> {
+  const settings = examples.map((row) => {
+    const { seed: _, price: __, limits, seats, ...config } = configOf(row);
+    const players = seats?.map(({ name: _name, price: _price, ...seat }) => seat);
+    return new Map(
+      leavesOf({ ...config, seats: players, limits: endingLimits(limits), "fork of": row.origin }),
+    );
+  });
+  const paths = [...new Set(settings.flatMap((each) => [...each.keys()]))].filter((path) =>
+    settings.some((each) => !isDeepStrictEqual(each.get(path), settings[0]?.get(path))),
+  );
+  const names = examples.map((row, index) => {
+    const words = paths.flatMap((path) => {
+      const value = settings[index]?.get(path) ?? null;
+      return value === null ? [] : `${path}=${JSON.stringify(value).replaceAll('"', "")}`;
+    });
+    return words.join(", ") || modelOf(configOf(row));
+  });
+  return new Map(
+    examples.map(({ setup }, index) => {
+      const name = names[index] as string;
+      return [setup, names.indexOf(name) === names.lastIndexOf(name) ? name : `${name}, setup=${setup}`];
+    }),
   );
 }
 

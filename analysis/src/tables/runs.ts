@@ -1,5 +1,5 @@
 import { toMajor } from "@longhaul/core";
-import { isScripted } from "@longhaul/runtime";
+import { businessKey, isScripted, uidOf } from "@longhaul/runtime";
 import { peopleIn } from "../humans/players.ts";
 import { salesOf } from "../study/sales.ts";
 import { defineTable } from "./table.ts";
@@ -8,7 +8,18 @@ export const runs = defineTable({
   name: "runs",
   description: "One row per run, finished or not. Each factor of a study is a column too, named by its path.",
   columns: {
-    study: ["VARCHAR", "The study that the run belongs to, if any."],
+    setup: [
+      "VARCHAR",
+      "The same for runs that differ only in their luck: in business and version, settings, the limits that end a run, players, overseers, and what a fork began from. Compare runs only within one, or across one on purpose.",
+    ],
+    business: [
+      "VARCHAR",
+      "The same for runs that were set the same task, whoever played: in business and version, settings, number of seats and the limits that end a run.",
+    ],
+    study: [
+      "VARCHAR",
+      "The study that the run belongs to, if any. Null for one that was set aside and played again.",
+    ],
     arm: ["VARCHAR", "Its arm of that study."],
     factors: ["JSON", "The arm's level of each factor, by path."],
     repeat: ["INTEGER", "Its number among the runs of that arm and seed, from 1."],
@@ -21,10 +32,11 @@ export const runs = defineTable({
       "The person who played or oversaw it, if any. With several, `seats.model` has the others.",
     ],
     autonomy: ["VARCHAR", "That person's part: `alone`, `approving` a model's calls or `advising` it."],
+    overseen: ["BOOLEAN", "A person was named to oversee it, or a guard asked one."],
     seed: ["BIGINT", "The seed of the world's luck."],
     status: ["VARCHAR", "`running`, `paused`, `finished` or `failed`."],
     end_reason: ["VARCHAR", "Why it finished, paused or failed."],
-    censored: ["BOOLEAN", "A limit ended it before the horizon."],
+    censored: ["BOOLEAN", "A limit cut player 0's play short of the horizon."],
     score: ["DOUBLE", "The first seat's, in major units. Until the run finishes, as of the last whole day."],
     ceiling: ["DOUBLE", "The environment's upper bound on the score, once the run has finished."],
     exploit: ["BOOLEAN", "The score is above the ceiling."],
@@ -47,7 +59,19 @@ export const runs = defineTable({
     input_tokens: ["BIGINT", "Over all model calls, side calls included."],
     output_tokens: ["BIGINT", "Over all model calls, side calls included."],
     cost_usd: ["DOUBLE", "Over all model calls. Null if the cost of any is unknown."],
-    parent_run_id: ["VARCHAR", "The run that it was forked from, if any."],
+    cut_off_calls: [
+      "INTEGER",
+      "Calls that may have been in flight when the run was stopped. They may be billed, and are in no total.",
+    ],
+    uid: ["VARCHAR", "Tells the run from any other, whatever its folder is called."],
+    parent_uid: [
+      "VARCHAR",
+      "That of the run that it was forked from. Null for a fork in a journal of format 1.",
+    ],
+    parent_run_id: [
+      "VARCHAR",
+      "The run that it was forked from, if any, by its present id. `ID (deleted)` if that is no longer there.",
+    ],
     fork_turn: ["INTEGER", "The last turn that it shares with that run."],
     trial: ["INTEGER", "Its number among a fork's trials, if any."],
     warnings: ["JSON", "What the user was told about the configuration at the start."],
@@ -60,8 +84,10 @@ export const runs = defineTable({
   },
   read({ tally }, emit) {
     let tokenBill = 0;
+    let hasAskedPerson = false;
     return {
       next(record) {
+        if (record.type === "intervention" && record.action === "ask") hasAskedPerson = true;
         const data = record.type === "event" && record.kind === "transfer" ? record.data : undefined;
         if (data?.reason === "token-bill" && typeof data.amount === "number") tokenBill += data.amount;
       },
@@ -70,6 +96,8 @@ export const runs = defineTable({
         const { salesDays, salesStopped } = salesOf(summary);
         const [person] = peopleIn(tally.config);
         emit({
+          setup: tally.setup,
+          business: businessKey(tally.config),
           study: tally.header.study?.name,
           arm: tally.header.study?.arm,
           factors: tally.header.study?.factors,
@@ -79,6 +107,7 @@ export const runs = defineTable({
           scripted: isScripted(summary.model),
           played_by: person?.name,
           autonomy: person?.autonomy,
+          overseen: hasAskedPerson || tally.config.overseer !== undefined,
           seed: summary.seed,
           status: summary.status,
           end_reason: summary.endReason,
@@ -97,6 +126,9 @@ export const runs = defineTable({
           ceiling: summary.ceiling,
           exploit: summary.exploit,
           token_bill: toMajor(tokenBill),
+          cut_off_calls: tally.cutOffCalls,
+          uid: uidOf(tally.header),
+          parent_uid: tally.header.wall.parentUid,
           parent_run_id: summary.parentRunId,
           fork_turn: summary.forkTurn,
           trial: tally.header.parent?.trial,

@@ -1,5 +1,6 @@
 import { toMajor } from "@longhaul/core";
-import { isScripted, modelOf } from "@longhaul/runtime";
+import { isScripted, modelOf, setupKeyButWindow, windowOf } from "@longhaul/runtime";
+import { salesOf } from "../study/sales.ts";
 import { defineTable, place } from "./table.ts";
 
 interface Seat {
@@ -9,6 +10,9 @@ interface Seat {
   /** In picodollars, so that the sum is exact. */
   cost: number | null;
   endReason: string | null;
+  isCensored?: boolean;
+  /** Zero before its first sale, and left out where the environment reports none. */
+  lastSaleDay?: number;
 }
 
 export const seats = defineTable({
@@ -22,10 +26,17 @@ export const seats = defineTable({
     ],
     model: ["VARCHAR", "Of its main agent."],
     scripted: ["BOOLEAN", "That is a scripted operator."],
+    memory_tokens: ["BIGINT", "The window that its main agent was assigned."],
+    setup_but_window: [
+      "VARCHAR",
+      "The same for runs that have one `setup` but for this player's window. Rivals that share the run's `memory.tokens` with it vary with it.",
+    ],
     score: ["DOUBLE", "In major units. Until the run finishes, as of its last whole day."],
     rank: ["INTEGER", "By score, from 1. Equal scores share one."],
     end_reason: ["VARCHAR", "Why its play ended, once the run has finished."],
+    censored: ["BOOLEAN", "A limit cut its play short of the horizon."],
     days: ["INTEGER", "Whole days played."],
+    sales_days: ["INTEGER", "As in `runs`, for this seat. Null in a fork."],
     turns: ["INTEGER", "Its agents' turns."],
     cost_usd: ["DOUBLE", "Of the calls made for it. Null if that of any is unknown."],
   },
@@ -40,8 +51,11 @@ export const seats = defineTable({
       next(record) {
         if (record.type === "request" || record.type === "ask") askers.set(record.id, seatOf(record.seat));
         if (record.type === "turn") seatOf(record.seat).turns++;
-        if (record.type === "day")
-          Object.assign(seatOf(record.seat), { days: record.day, score: record.score });
+        if (record.type === "day") {
+          const seat = Object.assign(seatOf(record.seat), { days: record.day, score: record.score });
+          if (record.unitsSold !== undefined)
+            seat.lastSaleDay = record.unitsSold > 0 ? record.day : (seat.lastSaleDay ?? 0);
+        }
         if (record.type === "reply" || record.type === "vectors" || record.type === "discarded") {
           const seat = askers.get(record.request);
           if (seat)
@@ -53,24 +67,38 @@ export const seats = defineTable({
         }
         if (record.type !== "finished") return;
         for (const [name, score] of Object.entries(record.scores))
-          Object.assign(seatOf(name), { score, endReason: record.reasons?.[name] ?? record.reason });
+          Object.assign(seatOf(name), {
+            score,
+            endReason: record.reasons?.[name] ?? record.reason,
+            isCensored: tally.isCensored(record, name),
+          });
       },
       end() {
-        const { config, summary } = tally;
-        for (const [seat, { score, days, turns, cost, endReason }] of all) {
+        const { config, summary, header } = tally;
+        for (const [
+          seat,
+          { score, days, turns, cost, endReason, isCensored = false, lastSaleDay = null },
+        ] of all) {
           const model = modelOf(config, seat);
+          const player = config.seats?.findIndex(({ name }) => name === seat) ?? 0;
           emit({
             seat,
-            player: config.seats?.findIndex(({ name }) => name === seat) ?? 0,
+            player,
             model,
             scripted: isScripted(model),
+            memory_tokens: windowOf(config, player),
+            setup_but_window: setupKeyButWindow(config, player, header.parent),
             score: score === null ? null : toMajor(score),
             rank:
               score === null
                 ? null
                 : 1 + [...all.values()].filter((other) => (other.score ?? -Infinity) > score).length,
             end_reason: summary.status === "finished" ? endReason : null,
+            censored: summary.status === "finished" && isCensored,
             days,
+            sales_days: header.parent
+              ? null
+              : salesOf({ ...summary, endReason, days, lastSaleDay }).salesDays,
             turns,
             cost_usd: cost === null ? null : cost / 1e12,
           });
