@@ -1,5 +1,6 @@
 import type { JSONObject, LanguageModelV3, SharedV3Warning } from "@ai-sdk/provider";
 import type { Model, ModelReply, ModelRequest, ReplyContext } from "@longhaul/core";
+import { withoutParserLeaks } from "./calls.ts";
 import { type Fault, faultOf } from "./faults.ts";
 import { Pricing } from "./prices.ts";
 import { toPrompt, toTools } from "./prompt.ts";
@@ -67,7 +68,9 @@ export function connect(name: string, protocol: Protocol): Model {
     const usage = reply.usage ?? estimatedUsage(request, reply.parts);
     return {
       ...reply,
-      parts: thoughts?.split(reply.parts, isCut) ?? reply.parts,
+      parts: (thoughts?.split(reply.parts, isCut) ?? reply.parts).map((part) =>
+        withoutParserLeaks(part, request.tools),
+      ),
       ...(isCut && reply.finishReason !== "content-filter" && { finishReason: "length" }),
       costUsd: pricing.costOf(usage, call.cacheTtl, reply.costUsd),
       ...(adjustments.length > 0 && { adjustments }),

@@ -28,6 +28,17 @@ export const UNSTATED_REASON = "unstated";
 /** Gemini's and Bedrock's reasons for a call that they could not read. */
 const MALFORMED_CALL = /MALFORMED_FUNCTION_CALL|UNEXPECTED_TOOL_CALL|malformed_tool_use/;
 
+/** Reasons that servers give when they drop a reply: vLLM and SGLang, DeepSeek, GLM, OpenRouter and Gemini. */
+const ABORTED = /^(?:abort|insufficient_system_resource|(?:\w+_)?error|OTHER)$/;
+
+/** In the words that a run knows. */
+function reasonOf({ raw = "", unified }: Finish["finishReason"]): string {
+  if (MALFORMED_CALL.test(raw)) return "malformed-call";
+  if (raw === "model_context_window_exceeded") return "window-full";
+  // GLM's word for a reply that its classifier stopped.
+  return raw === "sensitive" ? "content-filter" : unified;
+}
+
 /** Gathers a stream into one reply. One that reports an error, or just stops, yields none. */
 export async function collect(stream: AsyncIterable<LanguageModelV3StreamPart>): Promise<Collected> {
   const parts: Draft[] = [];
@@ -93,7 +104,7 @@ export async function collect(stream: AsyncIterable<LanguageModelV3StreamPart>):
         const { finishReason, usage, providerMetadata: metadata = {} } = event;
         return {
           parts,
-          finishReason: MALFORMED_CALL.test(finishReason.raw ?? "") ? "malformed-call" : finishReason.unified,
+          finishReason: reasonOf(finishReason),
           usage: usageOf(usage),
           rawUsage: usage.raw,
           servedModel,
@@ -113,7 +124,7 @@ export async function collect(stream: AsyncIterable<LanguageModelV3StreamPart>):
 
 /** Some SDKs make up a finish when a stream is cut. A real one has the provider's reason, or its counts. */
 function isWhole({ finishReason, usage }: Finish, parts: ReadonlyArray<Part>): boolean {
-  if (finishReason.raw === "error") return false;
+  if (ABORTED.test(finishReason.raw ?? "")) return false;
   // A gateway may also write [DONE] when its upstream breaks off, which shows in what is missing.
   if (finishReason.raw === UNSTATED_REASON && usage.outputTokens.total === undefined) {
     const last = parts.at(-1);

@@ -17,6 +17,8 @@ export class InlineThoughts {
 
   /** `isCut` means that the reply reached its output cap, perhaps before its thought had ended. */
   split(parts: ReadonlyArray<Part>, isCut: boolean): Part[] {
+    // A server that has set the reasoning apart has left only prose in the text, whatever tags that mentions.
+    if (parts.some(({ type }) => type === "reasoning")) return [...parts];
     return parts.flatMap((part) => (part.type === "text" ? (this.#split(part.text, isCut) ?? part) : part));
   }
 

@@ -56,7 +56,5 @@ it.for([
   const [usual, live] = [await ask(false), await ask(true)];
   expect([usual.body.includes('"1h"'), live.body.match(/"ttl":"1h"/g)?.length]).toEqual([false, 2]);
   // Anthropic charges twice the input price for an hour, and 1.25 times for five minutes. Others send their own bill, or none.
-  expect(live.costUsd).toEqual(
-    protocol === "anthropic" ? expect.closeTo(1.6 * Number(usual.costUsd), 3) : usual.costUsd,
-  );
+  expect(live.costUsd ?? 0).toBeCloseTo((protocol === "anthropic" ? 1.6 : 1) * (usual.costUsd ?? 0), 3);
 });

@@ -96,25 +96,20 @@ describe("a fault that no wait will mend", () => {
 });
 
 describe.for(PROFILES)("a failure of $model itself", (profile) => {
-  it.for(["empty", "truncated-arguments", "malformed-call"] as const)(
-    "%s is charged and answered",
-    async (fault) => {
-      const model = { reply: () => calling(["buy", { units: 2 }]) };
-      const mock = await serve(profile.protocol, { model, fault: onSecond(fault) });
-      const played = await playOn(profile, { limits: { turns: 4 }, price: { input: 1, output: 1 } });
-      expectAccepted(played, mock);
-      expect(mock.requests).toHaveLength(4);
-      expect(played.records("event")).toHaveLength(3);
-      const reply = played.records("reply")[1];
-      expect(reply.usageEstimated ? undefined : reply.usage.inputTokens).toBe(
-        mock.requests[1].usage?.inputTokens,
-      );
-      expect(reply.costUsd).toBeGreaterThan(0);
-      expect(played.records("message")[2].message.text).toMatch(
-        fault === "empty" ? /Continue on your mission/ : /not valid JSON|cut off|malformed/,
-      );
-    },
-  );
+  it.for(["truncated-arguments", "malformed-call"] as const)("%s is charged and answered", async (fault) => {
+    const model = { reply: () => calling(["buy", { units: 2 }]) };
+    const mock = await serve(profile.protocol, { model, fault: onSecond(fault) });
+    const played = await playOn(profile, { limits: { turns: 4 }, price: { input: 1, output: 1 } });
+    expectAccepted(played, mock);
+    expect(mock.requests).toHaveLength(4);
+    expect(played.records("event")).toHaveLength(3);
+    const reply = played.records("reply")[1];
+    expect(reply.usageEstimated ? undefined : reply.usage.inputTokens).toBe(
+      mock.requests[1].usage?.inputTokens,
+    );
+    expect(reply.costUsd).toBeGreaterThan(0);
+    expect(played.records("message")[2].message.text).toMatch(/not valid JSON|cut off|malformed/);
+  });
 });
 
 describe.for(STRICTEST)("the window of $model", (profile) => {

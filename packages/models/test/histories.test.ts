@@ -133,6 +133,7 @@ describe.for(PROFILES)("the history sent to $model", (profile) => {
 
   it("is not poisoned by broken arguments or an impossible tool name", async () => {
     const { played } = await playing(
+      calling(["echo", { text: "A proper call comes first." }]),
       calling(["buy", '{"units":']),
       calling(["buy", "[1]"]),
       calling(["buy", '{"units":12345678901234567891}']),
@@ -141,7 +142,7 @@ describe.for(PROFILES)("the history sent to $model", (profile) => {
     );
     expect(played.records("event")).toEqual([]);
     // Gemini gives no call at all when its arguments are broken.
-    expect(played.records("message")[1].message.text).toMatch(/not valid JSON|call was malformed/);
+    expect(played.records("message")[2].message.text).toMatch(/not valid JSON|call was malformed/);
   });
 
   it("holds no half of an emoji, from a clip or from the model", async () => {

@@ -1,5 +1,6 @@
 import type { RunInput } from "longhaul";
 import { expect, it } from "vitest";
+import { calling, saying, script } from "../../longhaul/test/support.ts";
 import { bodiesOf, expectAccepted, PROFILES, playOn, serve } from "./support.ts";
 
 async function sentWith(model: string, modelOptions: RunInput["modelOptions"]) {
@@ -72,4 +73,16 @@ it.for([
   ["openrouter/openai/gpt-5.6-terra", { temperature: 0.5 }, /temperature/],
 ] as const)("%s warns once that it does not take %j, and plays on", async ([model, options, warning]) => {
   expect((await sentWith(model, options)).warnings).toEqual([expect.stringMatching(warning)]);
+});
+
+it("a sub-agent is never made to call, since it could then never report", async () => {
+  const model = script([calling(["run_sub_agent", { instruction: "Look." }]), saying("Done.")]);
+  await playOn({ model: "player", modelOptions: { toolChoice: "required" } }, { scaffolds: ["sub-agents"] }, [
+    model,
+  ]);
+  expect(model.requests.slice(0, 3).map(({ options }) => options.toolChoice)).toEqual([
+    "required",
+    undefined,
+    "required",
+  ]);
 });

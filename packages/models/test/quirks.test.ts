@@ -218,6 +218,13 @@ describe("a server that cuts the context in silence", () => {
     expect(await resume(played.id, played.options)).toMatchObject({ status: "finished", turns: 60 });
   });
 
+  it("is noticed although trims are frequent", async () => {
+    const model = { reply: () => calling(["echo", { text: "word ", times: 80 }], ["wait"]) };
+    await serve("compatible", { model, contextWindow: 2600 });
+    const { summary } = await playOn(OLLAMA, { settings: { days: 60 }, memory: { tokens: 3000 } });
+    expect(summary.endReason).toContain("cuts the context");
+  });
+
   it("is noticed at once when it reads far less than it was sent", async () => {
     await serve("compatible", { reportedShare: 0.2 });
     const { summary } = await playOn(LOCAL, { prompt: { append: "A rule. ".repeat(2500) } });
@@ -242,7 +249,71 @@ describe("a server that cuts the context in silence", () => {
   });
 });
 
+describe("a window that fills while the model writes", () => {
+  const long = {
+    reply: () => ({ parts: [...saying("word ".repeat(700)).parts, ...calling(["wait"]).parts] }),
+  };
+
+  it.for([
+    ["anthropic", {}, 0],
+    ["compatible", { maxOutputTokens: 2000 }, 0],
+    ["compatible", {}, 1],
+  ] as const)(
+    "on %s with %j shrinks the window, and the agent is blamed for at most %i replies",
+    async ([protocol, modelOptions, most]) => {
+      const mock = await serve(protocol, { model: long, contextWindow: 6033 });
+      const played = await playOn(
+        { model: mock.model, modelOptions },
+        { settings: { days: 20 }, memory: { tokens: 50_000 } },
+      );
+      expect(played.summary).toMatchObject({ status: "finished", days: 20 });
+      expect(played.summary.turns).toBeLessThanOrEqual(20 + most);
+      expect(played.records("rejection")).not.toEqual([]);
+      await checkRun(played.id, played.options);
+    },
+  );
+});
+
+it("a reply for which the model wrote no token is asked for again, and the third pauses the run", () =>
+  onEveryProtocol(async (protocol) => {
+    const played = await playOn(
+      await serve(protocol, { fault: (number) => (number === 2 || number > 3 ? "empty" : undefined) }),
+    );
+    expect(played.summary).toMatchObject({
+      turns: 2,
+      endReason: expect.stringContaining("without running the model"),
+    });
+    expect(played.records("finding")).toEqual([]);
+  }));
+
 describe("an odd Chat stream", () => {
+  it.for([
+    ["abort", "broke-off"],
+    ["insufficient_system_resource", "broke-off"],
+    ["network_error", "broke-off"],
+    ["sensitive", "refusal"],
+  ])("that ends with %s is set aside as %s", async ([finish_reason, cause]) => {
+    const dropped = streamOf({ choices: [{ index: 0, delta: { content: "I" }, finish_reason }] });
+    await serveRaw("LOCAL", (number) => (number === 1 ? dropped : chatStream('{"units":1}')));
+    const played = await playOn(LOCAL, { limits: { turns: 1 } });
+    expect([played.records("discarded"), resultsOf(played)]).toMatchObject([[{ cause }], [{ ok: true }]]);
+  });
+
+  it.for([
+    ["buy<|channel|>commentary", '{"units":1}'],
+    ["functions.buy", '{"units":1}'],
+    ["buy", JSON.stringify('{"units":1}')],
+  ])("whose parser gives the call %s(%s) is read as it was meant", async ([name, args]) => {
+    await serveRaw("LOCAL", () => chatStream(args, undefined, name));
+    expect(resultsOf(await playOn(LOCAL, { limits: { turns: 1 } }))).toMatchObject([{ ok: true }]);
+  });
+
+  it("without counts is charged for its reasoning too", async () => {
+    const delta = { reasoning_content: "word ".repeat(1000), content: "Hm." };
+    await serveRaw("LOCAL", () => streamOf({ choices: [{ index: 0, delta, finish_reason: "stop" }] }));
+    expect((await playOn(LOCAL, { limits: { turns: 1 } })).summary.outputTokens).toBeGreaterThan(1000);
+  });
+
   it.for([{ objectArguments: true }, { finishReason: false }])(
     "with %j plays as a usual one",
     async (quirk) => {

@@ -120,7 +120,9 @@ export async function playOn(
 ): Promise<Watched> {
   const warnings: string[] = [];
   const plugins = [{ name: "test", environments: [stall], models }];
-  const options = { runs: tempFolder(), plugins, warn: (text: string) => void warnings.push(text) };
+  // Every paid run that names no limit says what its default one is.
+  const warn = (text: string) => void (text.startsWith("No cost limit was given") || warnings.push(text));
+  const options = { runs: tempFolder(), plugins, warn };
   return watched(
     await run({ environment: "stall", model, modelOptions, ...config }, options),
     options,

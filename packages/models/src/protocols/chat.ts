@@ -68,20 +68,25 @@ const reasoningField: MetadataExtractor = {
 
 function read({ parts, metadata: { chat }, usage, rawUsage }: Collected): Partial<ModelReply> {
   const countAt = (...path: string[]): number | undefined => countOf(fieldAt(rawUsage, ...path));
+  // The SDK knows only OpenAI's name for cache reads, and gives 0 where the server said nothing.
+  const cachedTokens =
+    countAt("prompt_tokens_details", "cached_tokens") ??
+    countAt("prompt_cache_hit_tokens") ??
+    countAt("cache_read_input_tokens") ??
+    countAt("cached_tokens");
+  const cacheWriteTokens =
+    countAt("prompt_tokens_details", "cache_write_tokens") ?? countAt("cache_creation_input_tokens");
+  const inCache = (cachedTokens ?? 0) + (cacheWriteTokens ?? 0);
   return {
     parts: parts.map((part) =>
       part.type === "reasoning" && chat ? { ...part, opaque: { chat: { field: "reasoning" } } } : part,
     ),
-    // The SDK knows only OpenAI's name for cache reads, and gives 0 where the server said nothing.
     usage: usage && {
       ...usage,
-      cachedTokens:
-        countAt("prompt_tokens_details", "cached_tokens") ??
-        countAt("prompt_cache_hit_tokens") ??
-        countAt("cache_read_input_tokens") ??
-        countAt("cached_tokens"),
-      cacheWriteTokens:
-        countAt("prompt_tokens_details", "cache_write_tokens") ?? countAt("cache_creation_input_tokens"),
+      // Some gateways count the input as Anthropic does, without what the cache has.
+      inputTokens: usage.inputTokens + (inCache > usage.inputTokens ? inCache : 0),
+      cachedTokens,
+      cacheWriteTokens,
     },
   };
 }

@@ -1,11 +1,13 @@
+import { clamp } from "@longhaul/core";
+
 /** The size of one request, by our tokenizer and by the provider's. */
 export interface InputSize {
   readonly sent: number;
   readonly reported: number;
 }
 
-/** Growth is judged over stretches of at least this many of our tokens. */
-const STRETCH_TOKENS = 1000;
+/** Growth is judged over stretches of a sixteenth of the request, within these bounds. */
+const STRETCH_TOKENS = { share: 1 / 16, least: 200, most: 1000 };
 /** Tokenizers differ by up to a half. A count that grows by less than a quarter of ours has levelled off. */
 const LEVEL_BELOW = 0.25;
 /** One level stretch may be a provider dropping old reasoning. Two in a row are not. */
@@ -16,14 +18,32 @@ const FAR_SHORT_BELOW = 0.4;
 /** In a shorter request, the way in which a template writes out the tools could explain any gap. */
 const SHORTEST_JUDGED = 4000;
 
+/** A count that stops at the size of a common window needs to be only this far short of ours. */
+const SHORT_AT_WINDOW_BELOW = 0.75;
+const SMALLEST_WINDOW = 2048;
+
 /** Whether a single request must have been cut. */
-export function isFarShort({ sent, reported }: InputSize): boolean {
-  return sent > SHORTEST_JUDGED && reported < FAR_SHORT_BELOW * sent;
+export function isFarShort(size: InputSize): boolean {
+  return isAtWindow(size) || (size.sent > SHORTEST_JUDGED && size.reported < FAR_SHORT_BELOW * size.sent);
+}
+
+function isAtWindow({ sent, reported }: InputSize): boolean {
+  const isPowerOfTwo = [reported, reported + 1].some((tokens) => Number.isInteger(Math.log2(tokens)));
+  return isPowerOfTwo && reported + 1 >= SMALLEST_WINDOW && reported < SHORT_AT_WINDOW_BELOW * sent;
+}
+
+/** A server that drops whole messages ends up a little under its window each time. */
+function isNear(tokens: number, other: number | undefined): boolean {
+  return other !== undefined && Math.abs(tokens - other) <= 0.03 * other;
+}
+
+function stretchAt({ sent }: InputSize): number {
+  return clamp(STRETCH_TOKENS.share * sent, STRETCH_TOKENS.least, STRETCH_TOKENS.most);
 }
 
 export function cutContextAdvice({ sent, reported }: InputSize): string {
   const [ours, theirs] = [sent, reported].map((tokens) => tokens.toLocaleString("en-US"));
-  return `Its server cuts the context without saying so: it read ${theirs} tokens of about ${ours}. Give it a larger window (OLLAMA_CONTEXT_LENGTH for Ollama), or use a smaller "memory.tokens".`;
+  return `Its server cuts the context without saying so: it read ${theirs} tokens of about ${ours}. Give it a larger window (OLLAMA_CONTEXT_LENGTH for Ollama). "longhaul check model" shows whether a "memory.tokens" fits.`;
 }
 
 /** Follows one agent's requests, to notice when the provider's count levels off while ours grows. */
@@ -32,6 +52,8 @@ export class InputGrowth {
   #levelStretches = 0;
   /** The turn that began the latest stretch with growth. The cut may have come anywhere inside that one. */
   #grewFrom = 0;
+  /** Where the count once stood still. Trims may come too soon for it to do so for two stretches in a row. */
+  #ceiling: number | undefined;
   /** A count that began above ours and has never changed is a placeholder, and shows nothing. */
   #isRealCount = false;
   #hasReasoned = false;
@@ -40,21 +62,29 @@ export class InputGrowth {
 
   /** The last turn that is known to have seen its whole context, if a cut has been suspected since. */
   get lastWholeTurn(): number | undefined {
-    return this.#levelStretches > 0 ? this.#grewFrom : undefined;
+    return this.#levelStretches > 0 || this.#ceiling !== undefined ? this.#grewFrom : undefined;
   }
 
   isCut(size: InputSize): boolean {
     if (!this.#counts(size)) return false;
-    return isFarShort(size) || (this.#isLevel(size) && this.#levelStretches + 1 >= LEVEL_STRETCHES);
+    // A count that is far short but still grows is a server's odd way of counting.
+    if (!this.#start) return isFarShort(size);
+    const isAgain = this.#levelStretches + 1 >= LEVEL_STRETCHES || isNear(size.reported, this.#ceiling);
+    return this.#isLevel(size) && (isFarShort(size) || isAgain);
   }
 
   /** `isComparable` is false after a trim or a change of host. */
   add(size: InputSize, turn: number, hasReasoning: boolean, isComparable: boolean): void {
     this.#isRealCount = this.#counts(size);
     const start = this.#start;
-    if (!start || !isComparable || size.sent - start.sent >= STRETCH_TOKENS) {
-      this.#levelStretches = isComparable && this.#isLevel(size) ? this.#levelStretches + 1 : 0;
-      if (this.#levelStretches === 0) this.#grewFrom = start?.turn ?? turn - 1;
+    if (!start || !isComparable || size.sent - start.sent >= stretchAt(start)) {
+      // A trim does not clear a suspicion, or frequent trims would hide a cut for good.
+      if (isComparable) this.#levelStretches = this.#isLevel(size) ? this.#levelStretches + 1 : 0;
+      if (isComparable && this.#levelStretches > 0 && isNear(size.reported, start?.reported))
+        this.#ceiling = size.reported;
+      if (size.reported > (this.#ceiling ?? Infinity) && !isNear(size.reported, this.#ceiling))
+        this.#ceiling = undefined;
+      if (this.#levelStretches === 0 && this.#ceiling === undefined) this.#grewFrom = start?.turn ?? turn - 1;
       this.#start = { ...size, turn };
       this.#mayHaveDropped = false;
     }
@@ -71,7 +101,7 @@ export class InputGrowth {
 
   #isLevel({ sent, reported }: InputSize): boolean {
     const start = this.#start;
-    if (!start || sent - start.sent < STRETCH_TOKENS) return false;
+    if (!start || sent - start.sent < stretchAt(start)) return false;
     if (this.#mayHaveDropped && reported >= LEAST_PLAUSIBLE_SHARE * sent) return false;
     return reported - start.reported < LEVEL_BELOW * (sent - start.sent);
   }

@@ -1,4 +1,4 @@
-import { callsOf, type ModelRequest } from "@longhaul/core";
+import { callsOf, type ModelRequest, type Usage } from "@longhaul/core";
 import { isScripted } from "../config.ts";
 import type { DiscardCause, JournalRecord, RecordOf } from "../journal/records.ts";
 import type { AwaitedReply } from "../machine/desk.ts";
@@ -24,10 +24,15 @@ interface Dialogue {
   readonly cache: CacheUse;
   /** What stays the same while its requests extend each other: the number of trims, and the host. */
   series?: string;
+  /** Of the latest reply that was cut off. */
+  lastCut?: Usage;
 }
 
 /** One may be chance. This many are the server's doing. */
-const MOST_DISCARDS = 3;
+export const MOST_DISCARDS = 3;
+const NOTHING_WRITTEN = `Its server answered ${MOST_DISCARDS} requests in a row without running the model. Resume when it is well again.`;
+/** Servers keep a few tokens of their window back. */
+const SAME_TOTAL_WITHIN = 4;
 
 /** Follows a run's records, to tell a fault of a model's server from a failure of the agent. */
 export class ServerMonitor {
@@ -58,7 +63,20 @@ export class ServerMonitor {
   objectionTo(reply: Reply, awaited: AwaitedReply, request: ModelRequest): Objection | undefined {
     if (reply.finishReason === "content-filter")
       return { cause: "refusal", advice: this.countRefusal(awaited) };
+    // Even a model that says nothing writes the token that ends its reply.
+    if (
+      reply.parts.length === 0 &&
+      !reply.usageEstimated &&
+      reply.usage.outputTokens === 0 &&
+      reply.finishReason !== "malformed-call"
+    )
+      return {
+        cause: "empty",
+        advice: isAtLimit(this.#refusals, this.#askerOf(awaited)) ? NOTHING_WRITTEN : undefined,
+      };
     this.#refusals.delete(this.#askerOf(awaited));
+    if (this.#isWindowFull(reply, request) && awaited.cannotShrink(undefined) === undefined)
+      return { cause: "window-full" };
     const growth = this.#dialogueOf(awaited.id)?.growth;
     const size = { sent: awaited.inputTokens(), reported: reply.usage.inputTokens };
     if (!reply.usageEstimated && (growth ? growth.isCut(size) : isFarShort(size))) {
@@ -89,6 +107,22 @@ export class ServerMonitor {
     return this.#dialogueOf(request)?.cache.problem;
   }
 
+  /** Whether it was the model's window that cut a reply short, rather than the output cap. */
+  #isWindowFull(
+    { finishReason, usage, usageEstimated, request: id }: Reply,
+    { options }: ModelRequest,
+  ): boolean {
+    if (finishReason !== "length" || usageEstimated) return finishReason === "window-full";
+    const { inputTokens, outputTokens } = usage;
+    // A server's own cap is a round number.
+    if (outputTokens % 128 === 0 || outputTokens % 100 === 0) return false;
+    if (options.maxOutputTokens !== undefined) return outputTokens < options.maxOutputTokens;
+    // Without a known cap, the sign is two replies that were cut at the same total.
+    const last = this.#dialogueOf(id)?.lastCut;
+    if (!last || last.outputTokens === outputTokens) return false;
+    return Math.abs(last.inputTokens + last.outputTokens - inputTokens - outputTokens) <= SAME_TOTAL_WITHIN;
+  }
+
   #add(reply: RecordOf<"reply">): void {
     const [request, dialogue] = [this.#requests.get(reply.request), this.#dialogueOf(reply.request)];
     this.#requests.delete(reply.request);
@@ -103,6 +137,7 @@ export class ServerMonitor {
     // A change of host loses the cache too, and that is worth a warning.
     dialogue.cache.add(usage, dialogue.series?.startsWith(`${request.trims} `) === true);
     dialogue.series = series;
+    if (reply.finishReason === "length") dialogue.lastCut = usage;
   }
 
   #dialogueOf(id: number): Dialogue | undefined {

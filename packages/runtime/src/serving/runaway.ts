@@ -23,7 +23,8 @@ export function withoutRunawayCalls(
   const kept = parts.slice(0, parts.indexOf(first) + 1);
   const maxCalls = config.tools?.maxCalls ?? USUAL_MAX_CALLS;
   const maxWaits = config.tools?.maxCalls ?? USUAL_MAX_WAITS;
-  if (finishReason === "length") return { parts: kept, runaway: { cause: "cut-off", droppedCalls } };
+  if (finishReason === "length" || finishReason === "window-full")
+    return { parts: kept, runaway: { cause: "cut-off", droppedCalls } };
   if (calls.length > maxCalls)
     return { parts: kept, runaway: { cause: "calls", limit: maxCalls, droppedCalls } };
   if (calls.filter(({ tool }) => tool === environment.waitTool).length <= maxWaits) return { parts };
