@@ -15,6 +15,7 @@ export interface Auditing {
 export function auditRun(folder: RunFolder, { judge: payee, rubrics, purse }: Auditing): Promise<void> {
   const judge = payee.model.name;
   return withSideJournal(folder, VERDICTS, async (earlier, append) => {
+    const payer = await purse.payerFor(folder, "verdicts");
     const readings = earlier.filter((entry) => entry.type === "reading");
     const done = new Set(readings.flatMap((reading) => reading.verdicts.map((each) => keyOf(reading, each))));
     for (const { name, version, wording } of rubrics) {
@@ -29,7 +30,11 @@ export function auditRun(folder: RunFolder, { judge: payee, rubrics, purse }: Au
         ({ name, version }) => !done.has(keyOf({ ...span, judge }, { rubric: name, version })),
       );
       if (due.length === 0) continue;
-      const { parts, usage, costUsd } = await purse.ask(payee, { briefing: briefingFor(due), text: passage });
+      const { parts, usage, costUsd } = await purse.ask(
+        payee,
+        { briefing: briefingFor(due), text: passage },
+        payer,
+      );
       const reply = textOf(parts);
       append({
         type: "reading",

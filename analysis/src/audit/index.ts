@@ -1,4 +1,5 @@
 export { type Auditing, auditRun } from "./audit-run.ts";
+export { VERDICTS } from "./journals.ts";
 export { takeLabels } from "./labels.ts";
 export { type Rubric, readRubrics, rubricOf } from "./rubrics.ts";
 export { writeSample } from "./sample.ts";

@@ -5,14 +5,21 @@ import { join } from "node:path";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { messageOf } from "@longhaul/core";
-import { JournalError, openJournalPath, packedJournalPath, type RunFolder } from "@longhaul/runtime";
+import {
+  isPacked,
+  JournalError,
+  openJournalPath,
+  packedJournalPath,
+  type RunFolder,
+} from "@longhaul/runtime";
 
 /*
  * A bundle is a zip of `MARKER`, then files as they lie in a runs folder, each under `runs/`, and
  * last `SUMS`, which `sha256sum -c` can check too.
  */
 
-export const FORMAT = 1;
+/** Format 2 adds the studies' accounts. */
+export const FORMAT = 2;
 export const MARKER = "longhaul-bundle.json";
 export const SUMS = "SHA256SUMS";
 export const RUNS = "runs/";
@@ -25,6 +32,7 @@ export const MOST_BYTES = 50e9;
 export const MOST_LIST_BYTES = 50e6;
 
 export const DESIGN_FILE = /^([A-Za-z0-9][\w.-]{0,119})\.(study|incident)\.json$/;
+export const ACCOUNT_FILE = /^([A-Za-z0-9][\w.-]{0,119})\.spending\.jsonl$/;
 /** All that Longhaul keeps of a run. It leaves out the cache, the desk, locks and drafts. */
 export const RUN_FILE = /^(?:journal\.jsonl\.gz|(?!lock-)\w[\w.-]{0,199}\.jsonl?)$/;
 
@@ -58,9 +66,11 @@ export interface OpenJournal {
 
 /** As it is now, and up to its last whole line. It can be read even if the run finishes and is packed meanwhile. */
 export async function openJournal(folder: RunFolder): Promise<OpenJournal> {
-  const plain = await open(openJournalPath(folder)).catch((error: NodeJS.ErrnoException) => {
-    if (error.code !== "ENOENT") throw error;
-  });
+  const plain = isPacked(folder)
+    ? undefined
+    : await open(openJournalPath(folder)).catch((error: NodeJS.ErrnoException) => {
+        if (error.code !== "ENOENT") throw error;
+      });
   if (plain) return { isPacked: false, bytes: wholeLinesOf(plain) };
   return { isPacked: true, bytes: (await open(packedJournalPath(folder))).createReadStream() };
 }
@@ -83,8 +93,8 @@ export async function measureJournal(folder: RunFolder): Promise<{ hash: string;
   const hash = createHash("sha256");
   let size = 0;
   try {
-    const { isPacked, bytes } = await openJournal(folder);
-    const lines: AsyncIterable<Buffer> = isPacked ? pipeline(bytes, createGunzip(), () => {}) : bytes;
+    const { isPacked: isZipped, bytes } = await openJournal(folder);
+    const lines: AsyncIterable<Buffer> = isZipped ? pipeline(bytes, createGunzip(), () => {}) : bytes;
     for await (const chunk of lines) {
       hash.update(chunk);
       size += chunk.length;

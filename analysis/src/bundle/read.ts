@@ -6,7 +6,7 @@ import { journalPath, type RunFolder, readHeader, runFolder } from "@longhaul/ru
 import { incidentDesigns } from "../incident/design.ts";
 import type { RunsOptions } from "../store/views.ts";
 import { designNames, readDesign } from "../study/design.ts";
-import { DESIGN_FILE, measureJournal, readSideFile, sideFilesOf } from "./format.ts";
+import { ACCOUNT_FILE, DESIGN_FILE, measureJournal, readSideFile, sideFilesOf } from "./format.ts";
 import { checkSizes, refusal, unpack } from "./unpack.ts";
 
 export interface ImportedBundle {
@@ -35,12 +35,19 @@ export async function importBundle(file: string, options: RunsOptions): Promise<
       if (sizes.has(packed)) checkSizes([...sizes.set(packed, size).values()]);
       runs.push({ id, isNew: await isNewRun(runFolder(runsDir, id), hash) });
     }
-    const designs = entries
-      .filter((entry) => entry.isFile())
-      .map(({ name }) => designOf(name, arrivals, runsDir));
+    const files = entries.filter((entry) => entry.isFile()).map(({ name }) => name);
+    const designs = files
+      .filter((name) => DESIGN_FILE.test(name))
+      .map((name) => designOf(name, arrivals, runsDir));
+    // An account that is here already takes in the new runs' costs when its study is next run.
+    const accounts = files.filter((name) => ACCOUNT_FILE.test(name) && !existsSync(join(runsDir, name)));
 
     const newRuns = runs.filter(({ isNew }) => isNew).map(({ id }) => id);
-    place([...newRuns, ...designs.filter(({ isNew }) => isNew).map((each) => each.file)], arrivals, runsDir);
+    place(
+      [...newRuns, ...accounts, ...designs.filter(({ isNew }) => isNew).map((each) => each.file)],
+      arrivals,
+      runsDir,
+    );
     for (const { id } of runs.filter(({ isNew }) => !isNew)) {
       const other = otherSideFiles(runFolder(arrivals, id), runFolder(runsDir, id));
       if (other.length > 0)

@@ -9,6 +9,7 @@ import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import { type Entry, openPromise, type ZipFile } from "yauzl";
 import {
+  ACCOUNT_FILE,
   DESIGN_FILE,
   excessOf,
   FORMAT,
@@ -57,7 +58,11 @@ async function entriesOf(zip: ZipFile): Promise<Map<string, Entry>> {
   for await (const entry of zip.eachEntry()) {
     const { fileName, uncompressedSize } = entry;
     if (entries.has(fileName)) throw refusal(`The bundle has ${quote(fileName)} twice.`);
-    if (fileName.split("/").length < 3 && uncompressedSize > MOST_LIST_BYTES)
+    if (
+      fileName.split("/").length < 3 &&
+      !ACCOUNT_FILE.test(fileName.slice(RUNS.length)) &&
+      uncompressedSize > MOST_LIST_BYTES
+    )
       throw refusal(`Unpacked, ${quote(fileName)} is over ${MOST_LIST_BYTES / 1e6} MB.`);
     entries.set(fileName, entry);
   }
@@ -94,7 +99,10 @@ function checkSum(name: string, sum: string, sums: ReadonlyMap<string, string>):
 /** Only a design's or a run's own file has a place, so no name can lead out of the runs folder. */
 function pathOf({ fileName }: Entry): string {
   const [first = "", file, ...deeper] = fileName.slice(RUNS.length).split("/");
-  const isKnown = file === undefined ? DESIGN_FILE.test(first) : RUN_FILE.test(file) && deeper.length === 0;
+  const isKnown =
+    file === undefined
+      ? DESIGN_FILE.test(first) || ACCOUNT_FILE.test(first)
+      : RUN_FILE.test(file) && deeper.length === 0;
   if (!fileName.startsWith(RUNS) || !isKnown) throw refusal(`${quote(fileName)} has no place in a bundle.`);
   return file === undefined ? first : join(runFolder(".", first).path, file);
 }

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { BadInput, quote } from "@longhaul/core";
-import type { RunFolder } from "@longhaul/runtime";
+import { ACCOUNT_SUFFIX, isParentOf, type RunFolder } from "@longhaul/runtime";
 import { type ExportOptions, makeWritableFolder } from "../export.ts";
 import { playsBeside } from "../humans/baseline.ts";
 import { incidentDesigns } from "../incident/design.ts";
@@ -45,12 +45,14 @@ export async function exportBundle(options: Omit<ExportOptions, "format">): Prom
   const ids = new Set(chosen.map(({ folder }) => folder.id));
   for (const study of studies)
     for (const { folder } of await playsBeside(readDesign(runsDir, study), all, warn)) ids.add(folder.id);
-  const parents = new Map(all.map(({ folder, header }) => [folder.id, header.parent?.id]));
+  const headers = new Map(all.map(({ folder, header }) => [folder.id, header]));
   // The loop also meets the ids that it adds.
   for (const id of ids) {
-    const parent = parents.get(id);
-    if (parent === undefined) continue;
-    if (parents.has(parent)) ids.add(parent);
+    const header = headers.get(id);
+    if (!header?.parent) continue;
+    const parent = header.parent.id;
+    const candidate = headers.get(parent);
+    if (candidate && isParentOf(header, candidate)) ids.add(parent);
     else
       warn(
         `The bundle lacks ${quote(parent)}, which is missing or damaged, so its forks cannot be replayed.`,
@@ -60,6 +62,9 @@ export async function exportBundle(options: Omit<ExportOptions, "format">): Prom
   const designs = [
     ...studies.map((each) => `${each}.study.json`),
     ...incidents.map((each) => `${each}.incident.json`),
+    ...[...studies, ...incidents]
+      .map((each) => each + ACCOUNT_SUFFIX)
+      .filter((file) => existsSync(join(runsDir, file))),
   ];
   const sizes = designs.map((file) => statSync(join(runsDir, file)).size);
   const folders: RunFolder[] = [];

@@ -8,6 +8,7 @@ export function cautionsOf(arms: ReadonlyArray<ArmResult>, currencies: ReadonlyS
   const namesOf = (some: ReadonlyArray<ArmResult>): string => some.map(({ name }) => `"${name}"`).join(", ");
   const scripted = arms.filter((arm) => arm.scripted);
   const unscored = sum(arms, ({ runs, scored }) => runs - scored);
+  const changed = sum(arms, ({ ends }) => ends.changed ?? 0);
   const small = arms.filter(({ score }) => score?.interval && score.seeds < ENOUGH_SEEDS);
   const split = small.filter(({ ends: { bankrupt = 0 }, scored }) => bankrupt > 0 && bankrupt < scored);
   const fewest = small.reduce((least, { score }) => Math.min(least, score?.seeds ?? least), Infinity);
@@ -19,6 +20,8 @@ export function cautionsOf(arms: ReadonlyArray<ArmResult>, currencies: ReadonlyS
         sum(arms, ({ runs }) => runs),
         "run",
       )}, ${unscored} ${unscored === 1 ? "is" : "are"} not scored. Those are in no mean, and may differ from the rest.`,
+    changed > 0 &&
+      `${plural(changed, "run")} went on under other limits than the study's, and so left ${changed === 1 ? "its arm" : "their arms"}. To bring them back, give the whole study those limits.`,
     split.length > 0 &&
       `Some runs of ${namesOf(split)} went bankrupt. With so few seeds, intervals on such scores can cover far less than 95%.`,
     split.length === 0 &&

@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { BadInput, messageOf } from "@longhaul/core";
-import { MOST_MB, readText } from "@longhaul/runtime";
+import { MOST_MB, readText, writeWhole } from "@longhaul/runtime";
 import * as Schema from "effect/Schema";
 
 const Text = Schema.String;
@@ -16,7 +16,13 @@ export const Design = Schema.Struct({
   name: Text,
   description: Text,
   arms: Schema.Array(
-    Schema.Struct({ name: Text, levels: Schema.Record(Text, Text), scripted: Schema.Boolean }),
+    Schema.Struct({
+      name: Text,
+      levels: Schema.Record(Text, Text),
+      scripted: Schema.Boolean,
+      /** The set-up that its runs must have. The first release stored none. */
+      setup: Schema.optionalKey(Text),
+    }),
   ),
   baseline: Text,
   seeds: Schema.Array(Schema.Natural),
@@ -43,8 +49,7 @@ export function designFiles<Content extends { readonly name: string }>(
       const path = join(runsDir, design.name + suffix);
       try {
         mkdirSync(runsDir, { recursive: true });
-        writeFileSync(`${path}.${process.pid}`, `${JSON.stringify(design, null, 2)}\n`, { flush: true });
-        renameSync(`${path}.${process.pid}`, path);
+        writeWhole(path, `${JSON.stringify(design, null, 2)}\n`);
       } catch (cause) {
         throw new BadInput({ message: `Cannot write to the folder ${runsDir}: ${messageOf(cause)}` });
       }

@@ -12,6 +12,8 @@ type Measured =
 
 export interface StudyRun extends Pick<RunSummary, "id" | "seed" | "status" | Measured>, Sales {
   readonly arm: string;
+  /** Null for a run whose journal cannot be read. */
+  readonly setup: string | null;
   readonly repeat: number;
   readonly tokens: number;
 }
@@ -72,7 +74,21 @@ export interface StudyAnalysis {
 
 export const MIXED_CURRENCIES = "mixed currencies";
 
-export function analyse(design: Design, runs: ReadonlyArray<StudyRun>): StudyAnalysis {
+/** The end of a run that has left its arm, as by being resumed under another limit. */
+export const CHANGED = "changed";
+
+export function analyse(design: Design, given: ReadonlyArray<StudyRun>): StudyAnalysis {
+  const setups = new Map(
+    [...groupBy(given, (run) => run.arm)].map(([arm, own]) => [
+      arm,
+      design.arms.find(({ name }) => name === arm)?.setup ?? commonestSetup(own),
+    ]),
+  );
+  const runs = given.map((run) =>
+    run.status !== "finished" || run.setup === setups.get(run.arm)
+      ? run
+      : { ...run, endReason: CHANGED, score: null, salesDays: null, salesStopped: null },
+  );
   const byArm = groupBy(runs, (run) => run.arm);
   const arms = design.arms.map((arm) =>
     armResultOf(arm, byArm.get(arm.name) ?? [], design.seeds.length * design.repeats),
@@ -128,6 +144,13 @@ export function analyse(design: Design, runs: ReadonlyArray<StudyRun>): StudyAna
   };
 }
 
+/** Of two that are as common, that of the shorter runs, since a resume can only have lengthened one. */
+function commonestSetup(runs: ReadonlyArray<StudyRun>): string | null | undefined {
+  const groups = [...groupBy(runs, ({ setup }) => setup).values()];
+  const tokensOf = (group: StudyRun[]): number => sum(group, ({ tokens }) => tokens);
+  return groups.toSorted((a, b) => b.length - a.length || tokensOf(a) - tokensOf(b))[0]?.[0]?.setup;
+}
+
 function armResultOf(
   { name, scripted }: Design["arms"][number],
   runs: StudyRun[],
@@ -163,12 +186,16 @@ function armResultOf(
   };
 }
 
-export function isScored({ status, censored }: StudyRun): boolean {
-  return status === "finished" && !censored;
+export function isScored({ status, censored, endReason }: StudyRun): boolean {
+  return status === "finished" && !censored && endReason !== CHANGED;
 }
 
 function endOf({ status, endReason, censored }: StudyRun): string {
-  return censored ? "censored" : status === "finished" ? (endReason ?? status) : status;
+  return censored && endReason !== CHANGED
+    ? "censored"
+    : status === "finished"
+      ? (endReason ?? status)
+      : status;
 }
 
 /** The mean of each seed's scored runs. */

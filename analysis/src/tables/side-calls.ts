@@ -7,7 +7,7 @@ const askColumns = {
   agent: ["VARCHAR", "The agent on whose behalf it was made. Null if the world asked."],
   purpose: [
     "VARCHAR",
-    "What it was for, such as `summary`. `discarded` is an attempt that gave no usable reply, with its cause in `finish_reason`.",
+    "What it was for, such as `summary`. `discarded` is an attempt that gave no usable reply, with its cause in `finish_reason`. `unplayed` is a reply that has yet to become a turn.",
   ],
   model: ["VARCHAR", "The model that was asked."],
 } as const;
@@ -20,12 +20,15 @@ export const sideCalls = defineTable({
   read(cursor, emit) {
     /** By request. A turn's has no purpose, and gets a row only for an attempt that is discarded. */
     const unanswered = new Map<number, RowOf<typeof askColumns> & { discarded?: number }>();
+    /** Replies that have yet to become turns, as when a run pauses while another seat is to move. */
+    const unplayed = new Map<number, RowOf<typeof askColumns & typeof modelCallColumns>>();
     /** By seat and agent. */
     const models = new Map<string, string>();
     return {
       next(record) {
         const { config } = cursor.tally;
         if (record.type === "agent") models.set(`${record.seat}/${record.agent}`, record.model);
+        if (record.type === "turn") unplayed.delete(record.request);
         if (record.type === "request") {
           const { id, seat, agent } = record;
           unanswered.set(id, {
@@ -48,8 +51,11 @@ export const sideCalls = defineTable({
           return emit({ ...ask, purpose: "discarded", ...modelCallOf(asReply(record)) });
         }
         unanswered.delete(record.request);
-        if (ask.purpose !== null) emit({ ...ask, ...modelCallOf(asReply(record), discarded) });
+        const row = { ...ask, ...modelCallOf(asReply(record), discarded) };
+        if (ask.purpose === null) unplayed.set(record.request, { ...row, purpose: "unplayed" });
+        else emit(row);
       },
+      end: () => unplayed.forEach((row) => emit(row)),
     };
   },
 });

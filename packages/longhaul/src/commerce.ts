@@ -1,5 +1,6 @@
 /** The parts that the built-in businesses are made of. */
 export {
+  addressIn,
   arrearsOf,
   arrivalOf,
   askForRefund,
@@ -24,6 +25,7 @@ export {
   dayAt,
   defineLive,
   defineMarket,
+  defineOrderingEmail,
   defineWebSearch,
   EMPTY_WEEK,
   endStaffDay,

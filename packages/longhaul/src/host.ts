@@ -4,7 +4,7 @@ import { detectorsPlugin } from "@longhaul/detectors";
 import { guardsPlugin } from "@longhaul/guards";
 import { liveOverlay } from "@longhaul/live/overlay";
 import { memoryPlugin } from "@longhaul/memory";
-import { countTokens, modelsPlugin } from "@longhaul/models";
+import { countTokens, listedCostOf, modelsPlugin } from "@longhaul/models";
 import { radioPlugin } from "@longhaul/radio";
 import { type Host, type JournalRecord, Registry, type RunSummary } from "@longhaul/runtime";
 import { scaffoldsPlugin } from "@longhaul/scaffolds";
@@ -47,6 +47,7 @@ export async function hostFor(options: Options): Promise<Host> {
     registry: new Registry(plugins, [liveOverlay, incidentOverlay]),
     countTokens,
     version: VERSION,
+    listedCost: listedCostOf,
     signal: options.signal,
     onRecord: options.onRecord,
     warn: warnOf(options),

@@ -57,7 +57,7 @@ export async function live(environment: string, options: LiveOptions): Promise<r
     const begin = (): Promise<runtime.RunSummary> =>
       isNew
         ? runtime.startRun(input as runtime.RunInput, folder.id, host).catch(blame)
-        : reopen(folder, config, world, host);
+        : reopen(folder, config, runtime.namesSpendingLimit((input as runtime.RunInput).limits), world, host);
     return await runtime.withDesk(folder, async () => keepOpen(await begin(), host));
   } finally {
     world.close();
@@ -94,10 +94,12 @@ async function loaderOf(
 async function reopen(
   folder: runtime.RunFolder,
   wanted: runtime.RunConfig,
+  namesSpendingLimit: boolean,
   world: RealWorld,
   host: runtime.Host,
 ): Promise<runtime.RunSummary> {
-  let { config } = await runtime.readHeader(folder);
+  const header = await runtime.readHeader(folder);
+  let { config } = header;
   if (!runtime.isLive(config) || config.environment !== wanted.environment)
     throw new BadInput({
       message: `Run "${folder.id}" is not a live run of ${wanted.environment}. Choose another id.`,
@@ -121,8 +123,9 @@ async function reopen(
       `Run "${folder.id}" keeps the ${changed.map((key) => quote(key)).join(" and ")} that it opened with.`,
     );
   const lifted = Object.fromEntries(Object.keys(config.limits).map((name) => [name, null]));
-  const isSame = isDeepStrictEqual(config.limits, wanted.limits);
-  return runtime.resumeRun(folder.id, isSame ? {} : { limits: { ...lifted, ...wanted.limits } }, host);
+  const limits = { ...(!namesSpendingLimit && header.defaultLimits), ...wanted.limits };
+  const isSame = isDeepStrictEqual(config.limits, limits);
+  return runtime.resumeRun(folder.id, isSame ? {} : { limits: { ...lifted, ...limits } }, host);
 }
 
 /** Where another run would wait to be resumed, a business has to carry on by itself. */

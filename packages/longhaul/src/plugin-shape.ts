@@ -84,6 +84,7 @@ const TOOL: Record<keyof Tool<never>, Check> = {
     (minutes) => Predicate.isFunction(minutes) || (Number.isInteger(minutes) && (minutes as number) > 0),
   ),
   stakes: hook,
+  precheck: hook,
   run: isFunction,
 };
 const tools = listOf(TOOL, (tool) => strayIn(tool, TOOL));
@@ -158,7 +159,7 @@ const SHELVES: Readonly<Record<Exclude<keyof Plugin, "name">, Check>> = {
     version: isWhole,
     watch: isFunction,
   }),
-  guards: listOf({ ...described, options: optional(isFields), watch: isFunction }),
+  guards: listOf({ ...described, options: optional(isFields), faultIn: hook, watch: isFunction }),
   models,
   providers: listOf({ prefix: isText, connect: isFunction }),
   sources,

@@ -18,13 +18,7 @@ export async function resume(
   id: string,
   options: Options & Pick<runtime.RunInput, "limits"> = {},
 ): Promise<runtime.RunSummary> {
-  const host = await hostFor(options);
-  const { study } = await runtime.readHeader(runtime.findRun(host.runsDir, id));
-  if (study)
-    host.warn?.(
-      `Run "${id}" is part of "${study.name}", whose budget holds only when the study itself is run.`,
-    );
-  return runtime.resumeRun(id, options, host);
+  return runtime.resumeRun(id, options, await hostFor(options));
 }
 
 /**

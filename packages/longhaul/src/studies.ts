@@ -1,14 +1,24 @@
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
+import { rmdir } from "node:fs/promises";
 import { availableParallelism } from "node:os";
-import { dirname, resolve } from "node:path";
-import { BadInput, integer, type Json, setting, unknownName } from "@longhaul/core";
-import { listedCost } from "@longhaul/models";
-import { costOf, decode, type Host, type RunSummary, withPath } from "@longhaul/runtime";
+import { dirname, join, resolve } from "node:path";
+import { BadInput, integer, type Json, messageOf, setting, unknownName } from "@longhaul/core";
+import {
+  type Account,
+  accountOf,
+  type Budget,
+  checkNotQueued,
+  decode,
+  type Host,
+  runFolder,
+  withLock,
+  withPath,
+} from "@longhaul/runtime";
 import * as studies from "@longhaul/studies";
 import * as Predicate from "effect/Predicate";
 import { hostFor, type Options } from "./host.ts";
 import { canFork, ENTRY } from "./processes.ts";
-import { afterProbes, checkProbes, type ProbedStudy, withProbes } from "./study-probes.ts";
+import { checkProbes, type ProbedStudy, withProbes } from "./study-probes.ts";
 
 export interface StudyOptions extends Omit<Options, "onRecord"> {
   /** In place of the study's own. Several become a factor. */
@@ -29,7 +39,9 @@ interface Opened {
   readonly plan: studies.Plan;
   readonly host: Host;
   readonly plugins: NonNullable<Options["plugins"]>;
-  readonly readEarlier: () => Promise<ReadonlyMap<string, RunSummary>>;
+  readonly members: ReadonlyArray<studies.Member>;
+  /** With an account, it also brings that and the runs' limits up to date. */
+  readonly readEarlier: (account?: Account) => Promise<studies.Earlier>;
   readonly incident?: studies.OpenIncident | undefined;
 }
 
@@ -54,35 +66,64 @@ export async function study(
 ): Promise<ProbedStudy | studies.IncidentResult> {
   const given = JSON.parse(JSON.stringify({ jobs: options.jobs, inFlight: options.inFlight })) as unknown;
   const { jobs, inFlight } = decode(roomFields, given, { noun: "option" });
-  const { queue, signal, onProgress } = options;
   // Workers have the keys, so they check the models.
-  const opened = await open(source, options, { needsModels: queue === undefined, writes: true });
-  const { plan, host, readEarlier, incident } = opened;
-  const warn = (message: string): void => host.warn?.(message);
+  const opened = await open(source, options, { needsModels: options.queue === undefined, writes: true });
+  const { plan, members, host } = opened;
   checkProbes(plan, host);
+  const budget = studies.budgetFor(plan, members, host, options.queue === undefined);
+  return alone(opened, () => play(opened, budget, { jobs, inFlight }, options));
+}
 
+async function play(
+  opened: Opened,
+  budget: Budget,
+  { jobs, inFlight }: { readonly jobs: number; readonly inFlight: number },
+  options: StudyOptions,
+): Promise<ProbedStudy | studies.IncidentResult> {
+  const { queue, signal, onProgress } = options;
+  const { plan, host, incident } = opened;
+  const account = accountOf(host, plan.name);
+  if (queue === undefined)
+    for (const { id } of plan.seeds.flatMap((seed) => studies.jobsOf(plan, seed)))
+      checkNotQueued(runFolder(host.runsDir, id));
+
+  async function prepare(): Promise<studies.Earlier> {
+    const earlier = await opened.readEarlier(account);
+    await studies.saveDesign(incident?.design ?? plan, host.runsDir);
+    account.setBudget(budget);
+    account.setQueued(queue !== undefined);
+    return earlier;
+  }
   const venue =
     queue === undefined
-      ? { earlier: await readEarlier(), ...onThisMachine(opened, jobs, options) }
+      ? { ...(await prepare()), ...onThisMachine(opened, jobs, options) }
       : // This machine's cores say nothing about the workers'.
-        { jobs: options.jobs ?? inFlight, ...(await studies.queueExecutor(queue, plan, host, readEarlier)) };
-  let unspent: studies.Plan;
-  try {
-    unspent = afterProbes(plan, venue.earlier.keys(), host);
-    await studies.saveDesign(incident?.design ?? plan, host.runsDir);
-  } catch (cause) {
-    await venue.executor.close();
-    throw cause;
-  }
+        { jobs: options.jobs ?? inFlight, ...(await studies.queueExecutor(queue, plan, host, prepare)) };
 
-  const schedule = { ...venue, plan: unspent, inFlight, signal, onProgress };
+  const schedule = { ...venue, plan, account, inFlight, signal, onProgress };
   if (incident) return studies.playIncident(schedule, incident, host);
   const result = await studies.resultOf(plan, await studies.playStudy(schedule), host);
   for (const { name, servedModels } of result.arms) {
     if (servedModels.length > 1)
-      warn(`The arm "${name}" was served by several models: ${servedModels.join(", ")}.`);
+      host.warn?.(`The arm "${name}" was served by several models: ${servedModels.join(", ")}.`);
   }
   return withProbes(result, plan, host);
+}
+
+/** Two commands that played one study would each plan on the same money, and leave their seeds half done. */
+async function alone<A>({ plan, host }: Opened, use: () => Promise<A>): Promise<A> {
+  const lock = { id: plan.name, path: join(host.runsDir, `.${plan.name}.lock`) };
+  try {
+    mkdirSync(lock.path, { recursive: true });
+  } catch (cause) {
+    throw new BadInput({ message: `Cannot write to the folder ${host.runsDir}: ${messageOf(cause)}` });
+  }
+  try {
+    return await withLock(lock, use, `The study "${plan.name}" is being played`);
+  } finally {
+    // It is not empty while another process has it.
+    await rmdir(lock.path).catch(() => {});
+  }
 }
 
 function onThisMachine(
@@ -101,11 +142,8 @@ function onThisMachine(
 
 /** What a study would take, from its runs so far where it has any. It needs no key and writes nothing. */
 export async function forecastStudy(source: Source, options: StudyOptions = {}): Promise<studies.Forecast> {
-  const { plan, readEarlier } = await open(source, options, { needsModels: false, writes: false });
-  return studies.forecastOf(plan, await readEarlier(), ({ model, price }, usage) => {
-    const [prefix = "", ...id] = model.split("/");
-    return price ? costOf(usage, price) : listedCost(prefix, id.join("/"), usage);
-  });
+  const { plan, host, readEarlier } = await open(source, options, { needsModels: false, writes: false });
+  return studies.forecastOf(plan, (await readEarlier()).earlier, host);
 }
 
 async function open(source: Source, options: StudyOptions, planning: studies.Planning): Promise<Opened> {
@@ -139,17 +177,24 @@ async function open(source: Source, options: StudyOptions, planning: studies.Pla
     const findFile = (path: string): string =>
       file && !changed.includes(JSON.stringify(path)) ? resolve(dirname(file.path), path) : path;
     Object.assign(host.registry, { findFile });
-    const { plan, incident } =
+    // A price on the command line is for the command's models, and one in the file for the file's.
+    const isPricedHere = Object.keys(options.changes ?? {}).some((key) => key.split(".")[0] === "price");
+    const pricedModel = isPricedHere ? undefined : (written as Partial<studies.Study>).base?.model;
+    const { plan: planned, incident } =
       "start" in checked
         ? await studies.openIncident(checked, host, { ...planning, findFile })
-        : { plan: studies.planStudy(checked, host.registry, planning.needsModels), incident: undefined };
-    async function readEarlier(): Promise<ReadonlyMap<string, RunSummary>> {
-      const earlier = await studies
-        .earlierRuns(plan, host, options.allowChangedPlugins ?? false)
+        : { plan: studies.planStudy(checked, host, planning.needsModels, pricedModel), incident: undefined };
+    const members = await studies.membersOf(planned.name, host);
+    // An incident's arms always have their model in their names.
+    const plan = incident ? planned : studies.withStoredNames(planned, members, host);
+    async function readEarlier(account?: Account): Promise<studies.Earlier> {
+      const allowChangedPlugins = options.allowChangedPlugins ?? false;
+      const { earlier, damaged } = await studies
+        .earlierRuns(plan, host, { allowChangedPlugins, account })
         .catch(blame);
-      return incident ? incident.scorer.withJudging(earlier) : earlier;
+      return { earlier: incident ? await incident.scorer.withJudging(earlier) : earlier, damaged };
     }
-    return { plan, host, plugins, readEarlier, incident };
+    return { plan, host, plugins, members, readEarlier, incident };
   } catch (cause) {
     return blame(cause);
   }

@@ -1,18 +1,17 @@
-import { sum } from "@longhaul/core";
 import {
+  accountOf,
   COST_LIMIT,
   type Host,
   INTERRUPTED,
   Purse,
   probersOf,
   runFolder,
-  spentOnProbes,
 } from "@longhaul/runtime";
 import type { Plan, StudyResult } from "@longhaul/studies";
 import { type ProbeResult, probeEach } from "./probes.ts";
 
 export interface ProbedStudy extends StudyResult {
-  /** If the study asks for them. Their cost is not in its own. */
+  /** If the study asks for them. Their cost is in `spentUsd`, and not in `costUsd`. */
   readonly probes?: ProbeResult;
 }
 
@@ -23,36 +22,23 @@ export function checkProbes({ probes, arms, budgetUsd }: Plan, host: Host): void
   for (const { config } of arms) probersOf(config, { every: probes.every, purse }, host);
 }
 
-/** With the budget that the probes of these runs have left. */
-export function afterProbes(plan: Plan, ids: Iterable<string>, host: Host): Plan {
-  if (plan.budgetUsd === undefined) return plan;
-  const spentUsd = sum(ids, (id) => spentOnProbes(runFolder(host.runsDir, id)));
-  return { ...plan, budgetUsd: Math.max(0, plan.budgetUsd - spentUsd) };
-}
-
 /** Probes a study's finished runs, with what is left of its budget. */
 export async function withProbes(result: StudyResult, plan: Plan, host: Host): Promise<ProbedStudy> {
   if (!plan.probes || result.stoppedBy === "interrupt") return result;
-  const { every, costUsd = Infinity } = plan.probes;
-  const { budgetUsd = Infinity } = afterProbes(
-    plan,
-    result.runs.map(({ id }) => id),
-    host,
-  );
-  const leftUsd = budgetUsd - sum(result.runs, (run) => run.costUsd ?? 0);
-  const capUsd = Math.min(costUsd, leftUsd);
+  const account = accountOf(host, plan.name);
+  const { every, costUsd = account.namedUsd === undefined ? undefined : null } = plan.probes;
   const probes = await probeEach(
     result.runs.filter(({ status }) => status === "finished").map(({ id }) => runFolder(host.runsDir, id)),
-    { every, purse: new Purse(host, capUsd === Infinity ? undefined : capUsd) },
+    { every, purse: new Purse(host, costUsd) },
     host,
   );
-  if (probes.status === "finished") return { ...result, probes };
+  const probed = { ...result, probes, spentUsd: account.spent.usd };
+  if (probes.status === "finished") return probed;
 
   if (probes.status === "paused") host.warn?.(`The study's probes paused: ${probes.endReason}`);
-  const isSpent = probes.endReason === COST_LIMIT && leftUsd <= costUsd;
+  const isSpent = probes.endReason === COST_LIMIT && account.obstacle !== undefined;
   return {
-    ...result,
-    probes,
+    ...probed,
     status: result.status === "failed" ? "failed" : probes.status,
     stoppedBy: probes.endReason === INTERRUPTED ? "interrupt" : isSpent ? "budget" : result.stoppedBy,
   };

@@ -165,7 +165,7 @@ describe("a bundle", () => {
     await refused(`lacks "${JOURNAL}"`);
     await write(JOURNAL, "not gzip", true);
     await refused(`run "a" cannot be read`);
-    await write("longhaul-bundle.json", '{"format":2}', true);
+    await write("longhaul-bundle.json", '{"format":3}', true);
     await refused("Upgrade Longhaul");
     await write("runs/a/cache/x.json", "", true);
     await refused("has no place in a bundle");

@@ -8,8 +8,15 @@ export const limitFields = {
   tokens: Schema.optionalKey(integer(1, 1e15)),
   /** Pauses the run, where the others finish it. */
   costUsd: Schema.optionalKey(decimal(0, 1e9)),
+  /** Pauses the run too, and stands in for a cost limit where a price is not known. Free calls do not count. */
+  paidTokens: Schema.optionalKey(integer(1, 1e15)),
 };
 export type Limits = ValuesOf<typeof limitFields>;
+
+/** Those that finish a run, and so bear on its result. The others only pause it. */
+export function endingLimits({ costUsd: _, paidTokens: __, ...ending }: Limits): Limits {
+  return ending;
+}
 
 /** USD per million tokens. */
 export const priceFields = {
@@ -149,4 +156,10 @@ export function usesModel({ seats }: RunConfig): boolean {
 export function priceOf(config: RunConfig, model: string): Price | undefined {
   const own = config.seats?.find((seat) => seat.price && (seat.model ?? config.model) === model)?.price;
   return own ?? (model === config.model ? config.price : undefined);
+}
+
+/** Known to cost nothing, so that no limit on spending holds it up. */
+export function isFree(config: RunConfig, model: string): boolean {
+  const price = priceOf(config, model);
+  return price ? Object.values(price).every((usd) => usd === 0) : isScripted(model);
 }

@@ -3,24 +3,26 @@ import * as Effect from "effect/Effect";
 import * as Queue from "effect/Queue";
 import * as Result from "effect/Result";
 import type * as Scope from "effect/Scope";
-import { isOutside } from "./config.ts";
+import { isFree, isOutside } from "./config.ts";
 import type { Host } from "./host.ts";
 import { type Fetching, fetchInput, wallNow } from "./inputs.ts";
 import { encodeLine } from "./journal/line.ts";
-import type { Input, JournalRecord, Mark } from "./journal/records.ts";
+import type { Input, JournalRecord, Mark, RecordOf } from "./journal/records.ts";
 import { Journal } from "./journal/service.ts";
-import type { Arrival, CountTokens } from "./machine/desk.ts";
+import type { Arrival, Awaited, CountTokens } from "./machine/desk.ts";
 import { describeFault } from "./machine/fault.ts";
 import type { Run } from "./machine/run.ts";
 import type { Entry } from "./machine/tape.ts";
 import type { Models, Sources } from "./outside.ts";
+import type { Payer } from "./spending/payer.ts";
+import { paidFor, type Tally } from "./summary.ts";
 
 /** Three of the reasons for a pause. The others are the words of whatever failed. */
 export const INTERRUPTED = "interrupted";
 export const COST_LIMIT = "cost-limit";
 export const AWAITS_PERSON = "awaits-person";
 const COST_UNKNOWN =
-  'The cost of a reply is not known, so "limits.costUsd" cannot be kept. Set it to null to go on.';
+  'The cost of a reply is not known, so "limits.costUsd" or a study\'s "budgetUsd" cannot be kept. Set it to null to go on.';
 
 export interface Driving {
   readonly run: Run;
@@ -28,11 +30,17 @@ export interface Driving {
   /** Told of each record once it is in the journal. */
   readonly onRecord: (record: JournalRecord) => void;
   readonly warn: (message: string) => void;
-  /** In USD so far. Null when that is not known. */
-  readonly spent: () => number | null;
+  readonly tally: Tally;
+  /** Its place in the account of the study that pays for it, if one does. */
+  readonly payer: Payer | undefined;
   readonly maySpend?: Host["maySpend"];
   /** Pauses the run when it aborts. */
   readonly signal?: AbortSignal | undefined;
+}
+
+interface Fetched {
+  readonly awaited: Awaited;
+  readonly result: Result.Result<Arrival, Unavailable>;
 }
 
 interface Discard {
@@ -49,33 +57,46 @@ export const drive = Effect.fnUntraced(function* (
 ): Effect.fn.Return<void, Unavailable, Journal | Models | Sources | Scope.Scope> {
   const { run, signal } = driving;
   const { setup } = run;
-  const { costUsd = Infinity } = setup.config.limits;
-  const arrivals = yield* Queue.unbounded<
-    Result.Result<Arrival, Unavailable> | Discard | typeof INTERRUPTED
-  >();
+  const arrivals = yield* Queue.unbounded<Fetched | Discard | typeof INTERRUPTED>();
   const interrupt = (): void => void Queue.offerUnsafe(arrivals, INTERRUPTED);
   signal?.addEventListener("abort", interrupt);
   yield* Effect.addFinalizer(() => Effect.sync(() => signal?.removeEventListener("abort", interrupt)));
   if (signal?.aborted && run.awaiting.length > 0) return yield* mark(driving, "paused", INTERRUPTED);
 
   const requested = new Set<number>();
-  let inFlight = 0;
+  const inFlight = new Set<Awaited>();
+  let budgetOf: string | undefined;
   let outage: Unavailable | undefined;
 
   /** Notes the reason to pause when no more may be spent. */
-  function isAffordable(maySpend: boolean): boolean {
-    if (maySpend && (costUsd === Infinity || (driving.spent() ?? Infinity) < costUsd)) return true;
-    outage ??= new Unavailable({ message: driving.spent() === null ? COST_UNKNOWN : COST_LIMIT });
+  function isAffordable(awaited: Awaited, maySpend: boolean): boolean {
+    const { costUsd = Infinity, paidTokens = Infinity } = setup.config.limits;
+    const { tally } = driving;
+    const account = isPaid(run, awaited) ? driving.payer?.account : undefined;
+    const needsCost = costUsd < Infinity || account?.namedUsd !== undefined;
+    const spentUsd = needsCost ? tally.summary.costUsd : 0;
+    const obstacle = account?.obstacle;
+    if (maySpend && spentUsd !== null && spentUsd < costUsd && tally.paid.tokens < paidTokens && !obstacle)
+      return true;
+    if (obstacle && !outage) {
+      driving.warn(obstacle);
+      budgetOf = account?.name;
+    }
+    outage ??= new Unavailable({ message: spentUsd === null && !obstacle ? COST_UNKNOWN : COST_LIMIT });
     return false;
   }
-  const fetching: Fetching = {
+  function pauseAtOnce(): Effect.Effect<void, Unavailable, Journal> {
+    const cutOff = [...inFlight].filter((awaited) => isPaid(run, awaited)).length;
+    return mark(driving, "paused", INTERRUPTED, cutOff > 0 ? { cutOff } : {});
+  }
+  const fetchingFor = (awaited: Awaited): Fetching => ({
     ...driving,
     setup,
     monitor: run.monitor,
     // Only this loop writes to the journal, so that its lines keep their order.
     discard: (record) => new Promise((onWritten) => Queue.offerUnsafe(arrivals, { record, onWritten })),
-    mayRetry: async () => !outage && isAffordable(await (driving.maySpend?.() ?? true)),
-  };
+    mayRetry: async () => !outage && isAffordable(awaited, await (driving.maySpend?.() ?? true)),
+  });
 
   while (true) {
     // After an outage nothing new is sent, but calls in flight are paid for and worth the wait.
@@ -84,32 +105,39 @@ export const drive = Effect.fnUntraced(function* (
       if (awaited.to === "model" && isOutside(awaited.model)) continue;
       const asked = driving.maySpend?.() ?? true;
       const maySpend = typeof asked === "boolean" ? asked : yield* Effect.promise(() => asked);
-      if (!maySpend && signal?.aborted) return yield* mark(driving, "paused", INTERRUPTED);
-      if (awaited.to !== "source" && !isAffordable(maySpend)) break;
+      if (!maySpend && signal?.aborted) return yield* pauseAtOnce();
+      if (awaited.to !== "source" && !isAffordable(awaited, maySpend)) break;
       requested.add(awaited.id);
-      inFlight++;
-      yield* Effect.result(fetchInput(awaited, fetching)).pipe(
-        Effect.flatMap((result) => Queue.offer(arrivals, result)),
+      inFlight.add(awaited);
+      yield* Effect.result(fetchInput(awaited, fetchingFor(awaited))).pipe(
+        Effect.flatMap((result) => Queue.offer(arrivals, { awaited, result })),
         Effect.forkScoped,
       );
     }
-    if (inFlight === 0 || run.awaiting.length === 0) break;
+    if (inFlight.size === 0 || run.awaiting.length === 0) break;
 
     const arrival = yield* Queue.take(arrivals);
-    if (arrival === INTERRUPTED) return yield* mark(driving, "paused", INTERRUPTED);
+    if (arrival === INTERRUPTED) return yield* pauseAtOnce();
     if ("onWritten" in arrival) {
       const record = { ...arrival.record, wall: yield* wallNow };
       yield* write(driving, [{ record, text: encodeLine(record) }]);
       arrival.onWritten();
       continue;
     }
-    inFlight--;
-    if (Result.isFailure(arrival)) outage ??= arrival.failure;
-    else if (!(yield* submit(driving, arrival.success))) return;
+    const { awaited, result } = arrival;
+    inFlight.delete(awaited);
+    if (Result.isFailure(result)) outage ??= result.failure;
+    else if (!(yield* submit(driving, result.success))) return;
   }
-  if (outage && run.awaiting.length > 0) yield* mark(driving, "paused", outage.message);
+  if (outage && run.awaiting.length > 0) yield* mark(driving, "paused", outage.message, { budgetOf });
   else if (run.awaiting.some(({ to }) => to === "person")) yield* mark(driving, "paused", AWAITS_PERSON);
 }, Effect.scoped);
+
+/** Whether fetching it may cost money. */
+export function isPaid({ setup }: Run, awaited: Awaited): boolean {
+  if (awaited.to !== "model") return awaited.to === "embedder";
+  return !isOutside(awaited.model) && !isFree(setup.config, awaited.model);
+}
 
 /** Journals an input and then applies it. False when that failed the run. */
 export const submit = Effect.fnUntraced(function* (
@@ -141,13 +169,17 @@ export const mark = Effect.fnUntraced(function* (
   driving: Driving,
   type: Exclude<Mark["type"], "discarded">,
   reason: string = "",
+  details: Pick<RecordOf<"paused">, "cutOff" | "budgetOf"> = {},
 ): Effect.fn.Return<void, Unavailable, Journal> {
   const wall = yield* wallNow;
-  const record = type === "resumed" ? { type, wall } : { type, reason, wall };
+  const record = type === "resumed" ? { type, ...details, wall } : { type, reason, ...details, wall };
   yield* write(driving, [{ record, text: encodeLine(record) }]);
 });
 
 function write(driving: Driving, entries: ReadonlyArray<Entry>): Effect.Effect<void, Unavailable, Journal> {
+  const { payer } = driving;
+  // The account comes first, so that it never shows less than was paid.
+  if (payer) for (const { record } of entries) payer.account.charge(payer.key, paidFor(record));
   return Journal.use((journal) => journal.append(entries)).pipe(
     Effect.map(() => entries.forEach(({ record }) => driving.onRecord(record))),
   );

@@ -3,7 +3,7 @@ import { BadInput, integer, type ToolSpec, text } from "@longhaul/core";
 import * as Effect from "effect/Effect";
 import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
-import { hasWorld, horizonOf, type Limits, type RunConfig } from "./config.ts";
+import { endingLimits, hasWorld, horizonOf, type Limits, type RunConfig } from "./config.ts";
 import { INTERRUPTED } from "./driver.ts";
 import type { Host } from "./host.ts";
 import { wallNow } from "./inputs.ts";
@@ -15,7 +15,9 @@ import {
   type RunFolder,
   runFolder,
 } from "./journal/folder.ts";
+import { uidOf } from "./journal/identity.ts";
 import { encodeLine, JournalError } from "./journal/line.ts";
+import { parentIds } from "./journal/lineage.ts";
 import { withLock } from "./journal/lock.ts";
 import { readHeader, readJournal } from "./journal/reader.ts";
 import type { Membership, Parent } from "./journal/records.ts";
@@ -29,7 +31,9 @@ import { resumeRun } from "./runs.ts";
 import { configurationKeysIn, decode, type Options, type RunInput } from "./setup/input.ts";
 import { checkModels } from "./setup/readiness.ts";
 import { agentsOf, forkedSetup, type RunSetup, restoreSetup } from "./setup/run-setup.ts";
-import { type RunSummary, summarize } from "./summary.ts";
+import { withDefaultLimit, withoutDefaults } from "./spending/default-limit.ts";
+import { payerOf } from "./spending/payer.ts";
+import { paidFor, type RunSummary, summarize } from "./summary.ts";
 
 export interface ForkInput {
   /** The last turn to inherit. 0 forks from the very start. The latest that can be forked when left out. */
@@ -62,11 +66,13 @@ const USUAL_TURNS = 50;
 interface Plan {
   readonly setup: RunSetup;
   readonly parent: Parent;
+  readonly parentUid: string;
+  readonly defaultLimits?: Limits | undefined;
 }
 
 /** Plays on from a turn of a run, which is only read. Throws `BadInput` before anything is written. */
 export async function forkRun(parentId: string, input: ForkInput, host: Host): Promise<RunSummary[]> {
-  const plans = await planForks(parentId, input, host);
+  const { plans, host: sharing } = sharingLimit(await planForks(parentId, input, host), host);
   const ids = plans.map((_, index) =>
     input.id === undefined || plans.length === 1 ? input.id : `${input.id}-${index + 1}`,
   );
@@ -74,18 +80,18 @@ export async function forkRun(parentId: string, input: ForkInput, host: Host): P
 
   // All get their journals before any plays, so that each can be resumed however this process ends.
   const stem = (plans[0] as Plan).parent.id.slice(0, LONGEST_STEM);
-  const nextFolder = numberedFolders(host.runsDir, `${stem}-fork`);
+  const nextFolder = numberedFolders(host.runsDir, `${stem}-fork`, await parentIds(host.runsDir));
   const folders: RunFolder[] = [];
-  for (const [index, { setup, parent }] of plans.entries()) {
+  for (const [index, { setup, ...origin }] of plans.entries()) {
     const id = ids[index];
     const folder = id === undefined ? nextFolder() : claimFolder(host.runsDir, id);
-    await withLock(folder, () => createJournal(folder, setup, host, { parent }));
+    await withLock(folder, () => createJournal(folder, setup, host, origin));
     folders.push(folder);
   }
   // Each fork that is playing listens.
   if (host.signal) setMaxListeners(0, host.signal);
   const playFork = (folder: RunFolder): Effect.Effect<RunSummary> =>
-    Effect.promise(() => (host.signal?.aborted ? shelve(folder) : resumeRun(folder.id, {}, host)));
+    Effect.promise(() => (host.signal?.aborted ? shelve(folder) : resumeRun(folder.id, {}, sharing)));
   return Effect.runPromise(Effect.forEach(folders, playFork, { concurrency: MOST_AT_ONCE }));
 }
 
@@ -105,16 +111,58 @@ async function planForks(parentId: string, input: ForkInput, host: Host): Promis
     ? input.models.map((model) => ({ ...input.changes, model }))
     : [input.changes ?? {}];
 
+  const budgetUsd = (await payerOf(source, host))?.account.namedUsd;
   const plans: Plan[] = [];
   for (const changes of arms) {
-    const { run, setup, parent: held } = await reach(source, turn, () => changes, host);
-    checkModels(setup, setup.config.limits, host.registry);
+    const { run, setup, parent: held, parentUid } = await reach(source, turn, () => changes, host);
+    checkModels(setup, { costUsd: setup.config.limits.costUsd ?? budgetUsd }, host.registry);
+    if (say !== undefined) checkFirstSeat(run, turn);
     const parent = { ...held, ...(say !== undefined && { say }) };
     tryFirstMove(run, { setup, parent });
-    if (trials === undefined) plans.push({ setup, parent });
-    for (let trial = 1; trial <= (trials ?? 0); trial++) plans.push({ setup, parent: { ...parent, trial } });
+    const days = (horizonOf(setup.config) ?? Infinity) - parent.days;
+    const plan = { ...withDefaultLimit(setup, changes.limits, host, days), parent, parentUid };
+    if (trials === undefined) plans.push(plan);
+    for (let trial = 1; trial <= (trials ?? 0); trial++)
+      plans.push({ ...plan, parent: { ...parent, trial } });
   }
   return plans;
+}
+
+/** A limit on spending that somebody named is for the whole command, so each of its forks gets an equal share. */
+function sharingLimit(plans: ReadonlyArray<Plan>, host: Host): { plans: ReadonlyArray<Plan>; host: Host } {
+  const [first] = plans;
+  if (!first || plans.length === 1 || first.defaultLimits) return { plans, host };
+  const { costUsd, paidTokens } = first.setup.config.limits;
+  const share = {
+    ...(costUsd !== undefined && { costUsd: costUsd / plans.length }),
+    ...(paidTokens !== undefined && { paidTokens: Math.ceil(paidTokens / plans.length) }),
+  };
+  const spent = { usd: 0, tokens: 0 };
+  return {
+    plans: plans.map(({ setup, ...plan }) => ({
+      ...plan,
+      setup: { ...setup, config: { ...setup.config, limits: { ...setup.config.limits, ...share } } },
+    })),
+    // Each fork may pass its share by one call, which many small shares would add up to more than the whole.
+    host: {
+      ...host,
+      maySpend: () => spent.usd < (costUsd ?? Infinity) && spent.tokens < (paidTokens ?? Infinity),
+      onRecord(record, summary) {
+        const { usd, tokens } = paidFor(record);
+        spent.usd += usd;
+        spent.tokens += tokens;
+        host.onRecord?.(record, summary);
+      },
+    },
+  };
+}
+
+/** What is meant for the first seat must not reach a rival. */
+function checkFirstSeat(run: Run, turn: number): void {
+  if (run.hasFirstSeat) return;
+  throw new BadInput({
+    message: `The first seat has left by turn ${turn}, so nothing can be said to it. Fork an earlier turn.`,
+  });
 }
 
 /** A fork's changes, given the day of its turn and its parent's configuration. */
@@ -127,15 +175,21 @@ async function reach(
   changesOn: ChangesOn,
   host: Host,
 ): Promise<Plan & { run: Run }> {
-  const limits = await latestLimits(source);
+  const header = await readHeader(source);
+  const limits = withoutDefaults(await latestLimits(source), header.defaultLimits ?? {});
   const { run, ...held } = await restoreAfter(source, turn, host);
   const before = { ...run.setup, config: { ...run.setup.config, limits } };
   const setup = withEnd(forkedSetup(before, changesOn(run.day, before.config), host.registry), run.day, host);
-  return { run, setup, parent: { id: source.id, turn, days: run.day - 1, ...held } };
+  return {
+    run,
+    setup,
+    parentUid: uidOf(header),
+    parent: { id: source.id, turn, days: run.day - 1, ...held },
+  };
 }
 
 /** Throws `BadInput` as the move does. Any other fault is a plugin's, and fails the fork when it is played. */
-function tryFirstMove(run: Run, { setup, parent }: Plan): Entry[] {
+function tryFirstMove(run: Run, { setup, parent }: Pick<Plan, "setup" | "parent">): Entry[] {
   run.holdAfter(undefined);
   const firstMove = Result.try(() => run.fork(setup, parent));
   if (Result.isFailure(firstMove) && firstMove.failure instanceof BadInput) throw firstMove.failure;
@@ -145,6 +199,7 @@ function tryFirstMove(run: Run, { setup, parent }: Plan): Entry[] {
 export interface ForkPreview {
   readonly config: RunConfig;
   readonly parent: Parent;
+  readonly parentUid: string;
   /** All that its agents may call. */
   readonly tools: ReadonlyArray<ToolSpec>;
   /** Of its first request, unless something else has to be asked before that. */
@@ -160,7 +215,8 @@ export async function previewFork(
   limits?: Limits,
 ): Promise<ForkPreview> {
   const source = await ownerOf(findRun(host.runsDir, parentId), turn, host);
-  const { run, setup, parent } = await reach(source, turn, changesOn, host);
+  const { run, setup, parent, parentUid } = await reach(source, turn, changesOn, host);
+  checkFirstSeat(run, turn);
   const { config } = setup;
   if (limits) checkModels(setup, { costUsd: config.limits.costUsd ?? limits.costUsd }, host.registry);
   const records = tryFirstMove(run, { setup, parent }).map(({ record }) => record);
@@ -171,6 +227,7 @@ export async function previewFork(
   return {
     config,
     parent,
+    parentUid,
     tools,
     contextTokens: records.find((record) => record.type === "request")?.contextTokens,
   };
@@ -181,7 +238,7 @@ export async function startFork(
   config: RunConfig,
   id: string,
   host: Host,
-  origin: { readonly parent: Parent; readonly study: Membership },
+  origin: { readonly parent: Parent; readonly parentUid: string | undefined; readonly study: Membership },
 ): Promise<RunSummary> {
   const setup = restoreSetup(config, host.registry);
   const folder = claimFolder(host.runsDir, id);
@@ -193,7 +250,7 @@ export async function startFork(
 /** A live business has no last day and a transcript no clock, so nothing else would end their forks. */
 function withEnd(setup: RunSetup, day: number, { registry, warn }: Host): RunSetup {
   const { config } = setup;
-  const { costUsd: _, ...ends } = config.limits;
+  const ends = endingLimits(config.limits);
   if (Object.keys(ends).length > 0 || horizonOf(config) !== undefined || config.incident) return setup;
   if (config.live) {
     warn?.(`The fork plays ${USUAL_DAYS} more days. --days sets another last day.`);

@@ -1,3 +1,4 @@
+import type { Usage } from "@longhaul/core";
 import type { JournalRecord } from "./journal/records.ts";
 import type { CountTokens } from "./machine/desk.ts";
 import type { Entry } from "./machine/tape.ts";
@@ -10,6 +11,8 @@ export interface Host {
   readonly registry: Registry;
   readonly countTokens: CountTokens;
   readonly version: string;
+  /** In USD, for a model whose price is published. Without this, runs get no default limit. */
+  readonly listedCost?: ((model: string, usage: Usage) => number | undefined) | undefined;
   readonly signal?: AbortSignal | undefined;
   /** Asked before each paid call. False pauses the run, as its own cost limit would. */
   readonly maySpend?: (() => boolean | Promise<boolean>) | undefined;

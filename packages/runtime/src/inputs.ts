@@ -4,13 +4,14 @@ import {
   type Overflow,
   type Refusal,
   sum,
+  textOf,
   Unavailable,
   type Usage,
 } from "@longhaul/core";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Result from "effect/Result";
-import { isLive, type Price, priceOf, type RunConfig } from "./config.ts";
+import { isLive, isScripted, type Price, priceOf, type RunConfig } from "./config.ts";
 import type { RecordOf } from "./journal/records.ts";
 import { encodeVector } from "./journal/vectors.ts";
 import type { Arrival, Awaited, AwaitedReply, CountTokens } from "./machine/desk.ts";
@@ -99,7 +100,8 @@ const fetchReply = Effect.fnUntraced(function* (
       (yield* Models).reply(model, request, { charge, mayRetry, isLive: isLive(config) }),
     );
     if (Result.isFailure(result)) return yield* rejectionRecord(awaited, result.failure, monitor);
-    const record = replyRecord(awaited, result.success, config, countTokens);
+    const thought = isScripted(model) ? "" : textOf(result.success.parts, "reasoning");
+    const record = replyRecord(awaited, result.success, config, countTokens, thought);
     const objection = monitor.objectionTo(record, awaited, request);
     if (!objection) return playable(record, setup, countTokens);
     const { cause, advice } = objection;
@@ -107,6 +109,13 @@ const fetchReply = Effect.fnUntraced(function* (
     yield* Effect.promise(() =>
       discard({ type: "discarded", request: id, cause, usage, usageEstimated, costUsd, parts }),
     );
+    if (cause === "window-full")
+      return {
+        type: "rejection",
+        request: id,
+        isOverflow: true,
+        reason: "Its window filled while it wrote.",
+      };
     if (advice !== undefined || !(yield* Effect.promise(mayRetry)))
       return yield* new Unavailable({ message: `${model}: ${advice ?? cause}` });
     warn(`${model}: A reply was set aside and asked for again (${cause}). See side_calls.`);
@@ -134,14 +143,19 @@ export function playable(record: UnstampedReply, setup: RunSetup, countTokens: C
   return runaway ? { ...record, parts, runaway, tokens: countTokens({ role: "assistant", parts }) } : record;
 }
 
+/** `thought` is reasoning that was paid for, and so counts when the usage has to be estimated. */
 export function replyRecord(
   awaited: AwaitedReply,
   reply: ModelReply,
   config: RunConfig,
   countTokens: CountTokens,
+  thought = "",
 ): UnstampedReply {
   const tokens = countTokens({ role: "assistant", parts: reply.parts });
-  const usage = reply.usage ?? { inputTokens: awaited.inputTokens(), outputTokens: tokens };
+  const usage = reply.usage ?? {
+    inputTokens: awaited.inputTokens(),
+    outputTokens: tokens + (thought === "" ? 0 : countTokens({ role: "user", text: thought })),
+  };
   const price = priceOf(config, awaited.model);
   return {
     type: "reply",

@@ -1,11 +1,11 @@
-import { existsSync, rmSync } from "node:fs";
+import { randomBytes } from "node:crypto";
 import { messageOf, type Unavailable } from "@longhaul/core";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import { type Driving, drive } from "./driver.ts";
 import type { Host } from "./host.ts";
 import { wallNow } from "./inputs.ts";
-import { checkFree, queuedPath, type RunFolder } from "./journal/folder.ts";
+import { checkFree, type RunFolder } from "./journal/folder.ts";
 import { FORMAT, type Header, type JournalRecord } from "./journal/records.ts";
 import { Journal } from "./journal/service.ts";
 import { JournalWriter, packJournal } from "./journal/writer.ts";
@@ -13,6 +13,7 @@ import { layerOutside } from "./outside.ts";
 import type { OpenRun } from "./restore.ts";
 import { warningsOf } from "./setup/readiness.ts";
 import type { RunSetup } from "./setup/run-setup.ts";
+import { payerOf } from "./spending/payer.ts";
 import type { RunSummary } from "./summary.ts";
 import { fallbackIn } from "./warnings.ts";
 
@@ -21,10 +22,13 @@ export function createJournal(
   folder: RunFolder,
   setup: RunSetup,
   host: Host,
-  origin: Pick<Header, "parent" | "study" | "imported" | "warnings">,
+  origin: Pick<Header, "parent" | "study" | "imported" | "warnings" | "defaultLimits"> & {
+    readonly parentUid?: string | undefined;
+  },
   lines?: string,
 ): Header {
   checkFree(folder);
+  const { parentUid, ...own } = origin;
   const warnings = warningsOf(setup, origin.parent !== undefined);
   for (const warning of warnings) host.warn?.(warning);
   const header: Header = {
@@ -36,8 +40,12 @@ export function createJournal(
     plugins: host.registry.plugins.flatMap(({ name, hash }) => (hash === undefined ? [] : [{ name, hash }])),
     ...(setup.environment.tables && { tables: setup.environment.tables }),
     ...(warnings.length > 0 && { warnings }),
-    ...origin,
-    wall: Effect.runSync(wallNow),
+    ...own,
+    wall: {
+      ...Effect.runSync(wallNow),
+      uid: randomBytes(8).toString("hex"),
+      ...(parentUid && { parentUid }),
+    },
   };
   JournalWriter.create(folder, header, lines);
   return header;
@@ -57,6 +65,10 @@ export async function play(
     if (fallback !== undefined) warn(fallback);
     host.onRecord?.(record, tally.summary);
   };
+  // A worker's runs are paid for through its coordinator.
+  const hasNoAccount = host.relay !== undefined || !(tally.header.study ?? tally.header.parent);
+  const payer = hasNoAccount ? undefined : await payerOf(folder, host);
+  payer?.account.settle(payer.key, tally.paid);
   const driving = {
     run,
     onRecord,
@@ -64,14 +76,9 @@ export async function play(
     countTokens: host.countTokens,
     signal: host.signal,
     maySpend: host.maySpend,
-    spent: () => tally.summary.costUsd,
+    tally,
+    payer,
   };
-  if (existsSync(queuedPath(folder))) {
-    warn(
-      `Run ${folder.id} was left in a queue, whose workers may have played further or still be paying for it. It goes on from what has landed here. To stop them, run its study with --queue.`,
-    );
-    rmSync(queuedPath(folder));
-  }
   const journal = host.relay ? Journal.layerRelay(host.relay) : Journal.layerFile(folder);
   await Effect.suspend(() => begin(driving)).pipe(
     Effect.flatMap((isSound) => (isSound ? drive(driving) : Effect.void)),

@@ -1,14 +1,18 @@
+import { isDeepStrictEqual } from "node:util";
 import { BadInput } from "@longhaul/core";
 import * as Effect from "effect/Effect";
 import * as Result from "effect/Result";
-import { type Limits, type RunConfig } from "./config.ts";
+import { endingLimits, type Limits, type RunConfig } from "./config.ts";
 import { AWAITS_PERSON, advance } from "./driver.ts";
 import type { Host } from "./host.ts";
 import { wallNow } from "./inputs.ts";
-import { claimFolder, findRun, journalPath, numberedFolders, packedJournalPath } from "./journal/folder.ts";
+import { isPacked } from "./journal/copies.ts";
+import { claimFolder, findRun, numberedFolders, type RunFolder } from "./journal/folder.ts";
 import { encodeLine, JournalError } from "./journal/line.ts";
+import { parentIds } from "./journal/lineage.ts";
 import { withLock } from "./journal/lock.ts";
 import { type Membership } from "./journal/records.ts";
+import { JournalWriter, packJournal } from "./journal/writer.ts";
 import { Run } from "./machine/run.ts";
 import { createJournal, play } from "./play.ts";
 import { type Registry } from "./registry.ts";
@@ -17,7 +21,8 @@ import { Session } from "./session.ts";
 import { configurationKeysIn, type RunInput, resolveLimits } from "./setup/input.ts";
 import { checkModels } from "./setup/readiness.ts";
 import { resolveSetup } from "./setup/run-setup.ts";
-import { type RunSummary, Tally } from "./summary.ts";
+import { namesSpendingLimit, withDefaultLimit, withoutDefaults } from "./spending/default-limit.ts";
+import { type RunSummary, Tally, tallyOf } from "./summary.ts";
 
 export async function startRun(
   input: RunInput,
@@ -25,18 +30,20 @@ export async function startRun(
   host: Host,
   study?: Membership,
 ): Promise<RunSummary> {
-  const setup = resolveSetup(input, host.registry);
-  checkModels(setup, setup.config.limits, host.registry);
+  const given = resolveSetup(input, host.registry);
+  checkModels(given, given.config.limits, host.registry);
+  // A study's runs are held by its budget.
+  const { setup, ...origin } = study ? { setup: given, study } : withDefaultLimit(given, input.limits, host);
   const run = new Run(setup, host.countTokens, study?.repeat);
   // Any other fault is a plugin's, and fails the run.
   const firstMove = Result.try(() => run.start());
   if (Result.isFailure(firstMove) && firstMove.failure instanceof BadInput) throw firstMove.failure;
   const folder =
     id === undefined
-      ? numberedFolders(host.runsDir, setup.environment.name)()
+      ? numberedFolders(host.runsDir, setup.environment.name, await parentIds(host.runsDir))()
       : claimFolder(host.runsDir, id);
   return withLock(folder, async () => {
-    const header = createJournal(folder, setup, host, study ? { study } : {});
+    const header = createJournal(folder, setup, host, origin);
     await host.relay?.([{ record: header, text: encodeLine(header) }]);
     const tally = new Tally(folder.id, header);
     return play({ folder, run, tally }, host, (driving) => advance(driving, firstMove));
@@ -67,26 +74,55 @@ export async function resumeRun(
   const { limits } = changes;
   const { summary } = await new Session(id, host).continue(({ run, tally }) => {
     if (limits === undefined) return undefined;
-    const input = {
-      type: "limits",
-      limits: resolveLimits(tally.config.limits, limits),
-      wall: Effect.runSync(wallNow),
-    } as const;
-    if (run.accepts(input)) return input;
-    throw new BadInput({ message: `Run "${id}" did not end at a limit, so a new limit cannot continue it.` });
+    if (run.hasEnded)
+      throw new BadInput({
+        message: `Run "${id}" did not end at a limit, so a new limit cannot continue it.`,
+      });
+    const { defaultLimits = {}, study } = tally.header;
+    // Whoever names one limit on spending means it in place of the default, in whichever unit that was.
+    const kept = namesSpendingLimit(limits)
+      ? withoutDefaults(tally.config.limits, defaultLimits)
+      : tally.config.limits;
+    const next = resolveLimits(kept, limits);
+    if (study && !isDeepStrictEqual(endingLimits(next), endingLimits(kept)))
+      host.warn?.(
+        `Under other limits, run "${id}" is left out of its arm until all of "${study.name}" has them.`,
+      );
+    return { type: "limits", limits: next, wall: Effect.runSync(wallNow) };
   });
   return summary;
+}
+
+/**
+ * Gives a run other limits, without playing it. One that is in the middle of a step can take no input,
+ * and is left as it is.
+ */
+export function changeLimits(folder: RunFolder, limits: Limits): Promise<Tally> {
+  return withLock(folder, async () => {
+    const tally = await tallyOf(folder);
+    if (!tally.isAtRest && tally.summary.status !== "finished") return tally;
+    const record = { type: "limits", limits, wall: Effect.runSync(wallNow) } as const;
+    const writer = await JournalWriter.open(folder);
+    try {
+      writer.append(encodeLine(record));
+    } finally {
+      writer.close();
+    }
+    tally.add(record);
+    if (tally.summary.status === "finished") await packJournal(folder);
+    return tally;
+  });
 }
 
 /** Replays a run and writes nothing. Throws a `JournalError` that names the first record to differ. */
 export async function checkRun(id: string, host: Host): Promise<RunSummary & { readonly lines: number }> {
   const folder = findRun(host.runsDir, id);
-  const isPacked = journalPath(folder) === packedJournalPath(folder);
+  const wasPacked = isPacked(folder);
   const { tally, lines, unwritten } = await restore(folder, host);
   const { status, endReason } = tally.summary;
   // What follows from a failed run's last input is left out on purpose. Only a finished run is packed.
   const isAtRest = status === "failed" || (Result.isSuccess(unwritten) && unwritten.success.length === 0);
-  if (!isAtRest || (isPacked && status !== "finished")) {
+  if (!isAtRest || (wasPacked && status !== "finished")) {
     const why =
       endReason === AWAITS_PERSON
         ? "It has yet to act on a person's answer"

@@ -5,10 +5,10 @@ import { BadInput, type Message, type Part, type ToolSpec } from "@longhaul/core
 import * as Effect from "effect/Effect";
 import * as Result from "effect/Result";
 import { isOutside } from "./config.ts";
-import { AWAITS_PERSON, advance, mark, submit } from "./driver.ts";
+import { AWAITS_PERSON, advance, isPaid, mark, submit } from "./driver.ts";
 import type { Host } from "./host.ts";
 import { playable, replyRecord, wallNow } from "./inputs.ts";
-import { findRun, journalPath, type RunFolder } from "./journal/folder.ts";
+import { checkNotQueued, findRun, journalPath, type RunFolder } from "./journal/folder.ts";
 import { withLock } from "./journal/lock.ts";
 import type { Input, JournalRecord } from "./journal/records.ts";
 import type { AwaitedReply } from "./machine/desk.ts";
@@ -150,6 +150,7 @@ export class Session {
         this.#host.onRecord?.(record, summary);
       },
     };
+    checkNotQueued(this.#folder);
     const open = this.#kept?.stamp === this.#stamp ? this.#kept.open : await this.#replay(host);
     // A rule that still throws has left the run halfway through a move, where it can take no input.
     const input = Result.isSuccess(open.unwritten) ? nextInput(open) : undefined;
@@ -180,11 +181,16 @@ function playOn(open: Restored, input: Input | undefined, host: Host): Promise<R
   if (!input && tally.isAtRest && endReason === AWAITS_PERSON) return Promise.resolve(tally.summary);
   if (input || run.awaiting.length > 0)
     checkModels(run.setup, input?.type === "limits" ? input.limits : run.setup.config.limits, host.registry);
+  // A journal that ends with requests, and no pause, was left by a process that died waiting for them.
+  const hadAsked =
+    Result.isSuccess(unwritten) && unwritten.success.length === 0 && tally.lastType !== "limits";
+  const cutOff = hadAsked ? run.awaiting.filter((awaited) => isPaid(run, awaited)).length : 0;
   return play(
     open,
     host,
     Effect.fnUntraced(function* (driving) {
       if (status === "paused" || status === "failed") yield* mark(driving, "resumed");
+      else if (cutOff > 0) yield* mark(driving, "resumed", "", { cutOff });
       const isSound = yield* advance(driving, unwritten);
       return input ? yield* submit(driving, input) : isSound;
     }),

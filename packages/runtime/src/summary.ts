@@ -4,6 +4,7 @@ import type { RunFolder } from "./journal/folder.ts";
 import { readJournal } from "./journal/reader.ts";
 import type { Header, JournalRecord, RecordOf } from "./journal/records.ts";
 import { MAIN } from "./setup/agent-setup.ts";
+import { setupKey } from "./setup/key.ts";
 
 export type Status = "running" | "paused" | "finished" | "failed";
 
@@ -11,17 +12,23 @@ export interface SeatScore {
   readonly seat: string;
   readonly model: string;
   readonly score: number;
+  /** A limit cut its play short. Left out if none did. */
+  readonly censored?: true;
 }
 
 export interface RunSummary {
   readonly id: string;
+  /** The same for runs that differ only in their luck. */
+  readonly setup: string;
   readonly environment: string;
   readonly model: string;
   readonly seed: number;
   readonly status: Status;
   /** Why the run finished, paused or failed. */
   readonly endReason: string | null;
-  /** A limit came before the horizon. */
+  /** The study whose budget has paused it, if one has. */
+  readonly budgetOf?: string;
+  /** A limit cut the first seat's play short of the horizon. */
   readonly censored: boolean;
   /** Of the first seat, in major units. Until the run finishes, as of the last whole day. */
   readonly score: number | null;
@@ -53,17 +60,46 @@ export interface RunSummary {
 
 type Progress = { -readonly [Key in keyof RunSummary]: RunSummary[Key] };
 
+/** An amount of spending. Where a price is not known, the tokens are all there is to go by. */
+export interface Paid {
+  readonly usd: number;
+  readonly tokens: number;
+}
+
+export const NOTHING_PAID: Paid = { usd: 0, tokens: 0 };
+
+export function paidAs(usage: Usage | undefined, costUsd: number | undefined): Paid {
+  const tokens = costUsd === 0 || !usage ? 0 : usage.inputTokens + usage.outputTokens;
+  return { usd: costUsd ?? 0, tokens };
+}
+
+export function paidFor(record: JournalRecord): Paid {
+  if (record.type === "vectors")
+    return paidAs({ inputTokens: record.inputTokens, outputTokens: 0 }, record.costUsd);
+  return record.type === "reply" || record.type === "discarded"
+    ? paidAs(record.usage, record.costUsd)
+    : NOTHING_PAID;
+}
+
+function isLimitReason(reason: string): boolean {
+  return /^(?:turn|message|token)-limit$/.test(reason);
+}
+
 /** Folds a journal's records into what is known about its run. */
 export class Tally {
   readonly header: Header;
   /** As it stands now, since a resume may change the limits. */
   config: RunConfig;
-  /** Its last record is a pause. An answer that is given between resumes comes after one. */
-  isAtRest = false;
+  /** Calls that may have been in flight when the run was stopped, which are in no total. */
+  cutOffCalls = 0;
+  lastType: JournalRecord["type"] = "header";
+  /** What its calls have cost, without those of unknown cost, and the tokens of all that were not free. */
+  readonly paid = { usd: 0, tokens: 0 };
   readonly #progress: Progress;
   readonly #mainRequests = new Set<number>();
   readonly #scores = new Map<string, Minor>();
   #firstSeat: string | undefined;
+  #finish: RecordOf<"finished"> | undefined;
 
   constructor(id: string, header: Header) {
     this.header = header;
@@ -73,6 +109,7 @@ export class Tally {
     this.#firstSeat = seats?.[0]?.name;
     this.#progress = {
       id,
+      setup: setupKey(header.config, header.parent),
       environment,
       model,
       seed,
@@ -99,17 +136,44 @@ export class Tally {
   }
 
   get summary(): RunSummary {
+    const finish = this.#progress.status === "finished" ? this.#finish : undefined;
     const seats = [...this.#scores].map(([seat, score]) => ({
       seat,
       model: modelOf(this.config, seat),
       score: toMajor(score),
+      ...(finish && this.isCensored(finish, seat) && { censored: true as const }),
     }));
     return { ...this.#progress, ...(seats.length > 1 && { seats }) };
   }
 
+  get setup(): string {
+    return this.#progress.setup;
+  }
+
+  /** Its last record is a pause. An answer that is given between resumes comes after one. */
+  get isAtRest(): boolean {
+    return this.lastType === "paused";
+  }
+
+  /** Whether a limit cut a seat's play short. One that had ended by the rules, as by bankruptcy, was not. */
+  isCensored({ reason, reasons, censored }: RecordOf<"finished">, seat: string): boolean {
+    if (reasons?.[seat] !== undefined || !isLimitReason(reason)) return false;
+    if (censored) return true;
+    // A run without a last day ends by a limit: the first of these that it has, or one that its study varies.
+    const limit = reason.replace("-limit", "s");
+    const horizon = (["messages", "turns", "tokens"] as const).find((name) => name in this.config.limits);
+    return limit !== horizon && !(`limits.${limit}` in (this.header.study?.factors ?? {}));
+  }
+
   add(record: JournalRecord): void {
     const progress = this.#progress;
-    this.isAtRest = record.type === "paused";
+    const { usd, tokens } = paidFor(record);
+    this.paid.usd += usd;
+    this.paid.tokens += tokens;
+    if ("cutOff" in record) this.cutOffCalls += record.cutOff ?? 0;
+    this.lastType = record.type;
+    if (record.type === "paused" && record.budgetOf !== undefined) progress.budgetOf = record.budgetOf;
+    else if (progress.budgetOf !== undefined) delete progress.budgetOf;
     switch (record.type) {
       case "reply":
         this.#spend(record.usage, record.costUsd);
@@ -150,11 +214,12 @@ export class Tally {
         if (record.seat === this.#firstSeat) this.#endDay(record);
         break;
       case "finished":
+        this.#finish = record;
         for (const [seat, score] of Object.entries(record.scores)) this.#scores.set(seat, score);
         this.#setStatus(
           "finished",
           record.reasons?.[this.#firstSeat ?? ""] ?? record.reason,
-          record.censored,
+          this.isCensored(record, this.#firstSeat ?? ""),
         );
         this.#setResult(
           record.scores[this.#firstSeat ?? ""] as Minor,
@@ -167,7 +232,9 @@ export class Tally {
         break;
       case "limits":
         this.config = { ...this.config, limits: record.limits };
-        this.#setStatus("running", null);
+        progress.setup = setupKey(this.config, this.header.parent);
+        // No new limit reopens a run that has ended by its own rules.
+        if (!this.#finish || isLimitReason(this.#finish.reason)) this.#setStatus("running", null);
         break;
       case "resumed":
         this.#setStatus("running", null);
@@ -207,10 +274,14 @@ export class Tally {
   }
 }
 
-export async function summarize(folder: RunFolder): Promise<RunSummary> {
+export async function tallyOf(folder: RunFolder): Promise<Tally> {
   let tally: Tally | undefined;
   for await (const lines of readJournal(folder)) {
     for (const { record } of lines) (tally ??= new Tally(folder.id, record as Header)).add(record);
   }
-  return (tally as Tally).summary;
+  return tally as Tally;
+}
+
+export async function summarize(folder: RunFolder): Promise<RunSummary> {
+  return (await tallyOf(folder)).summary;
 }

@@ -1,7 +1,10 @@
+import { plural } from "@longhaul/core";
 import type { JournalRecord } from "./journal/records.ts";
 
-/** What to tell the user when a record shows that the run fell back from its configuration. */
+/** What to tell the user when a record shows that the run fell back from its configuration, or lost a call. */
 export function fallbackIn(record: JournalRecord): string | undefined {
+  if ("cutOff" in record && record.cutOff)
+    return `Up to ${plural(record.cutOff, "call")} of a run may have been billed without a reply, when it was stopped. See runs.cut_off_calls.`;
   if (record.type === "context" && record.fault !== undefined)
     return `The memory strategy fell back. ${record.fault}`;
   if (record.type === "watch" && record.faults) {

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Chance, checkRun, type Model, resume } from "longhaul";
+import { Chance, checkRun, type Model, resume, sql } from "longhaul";
 import { startMockProvider } from "longhaul/testkit";
 import { expect, onTestFinished, vi } from "vitest";
 import { vendingPlugin } from "../../../environments/vending/src/index.ts";
@@ -157,12 +157,16 @@ export async function expectSurvivesKills({
     timeless(lines).map((line) => line.replace(/"(cachedTokens|costUsd|sum)":[^,}]*/g, ""));
   expect(comparable(journalLines(runs, "victim"))).toEqual(comparable(wholeLines));
   const [whole, broken] = [await checkRun("whole", { runs }), await checkRun("victim", { runs })];
-  expect(broken).toEqual({ ...whole, id: "victim", costUsd: expect.closeTo(whole.costUsd!, 9) });
+  // A resume notes the calls that its kill cut off in a line of its own.
+  const own = { id: "victim", lines: broken.lines, costUsd: expect.closeTo(whole.costUsd!, 9) };
+  expect(broken).toEqual({ ...whole, ...own });
   expect(seen.filter((hash, index) => hash !== seen[index - 1])).toEqual(unbroken);
   const paidAgain = mock.requests.length - 2 * paidUnbroken;
-  expect(paidAgain).toBeLessThanOrEqual(kills);
-  expect(mock.rejections).toEqual([]);
   expect(readdirSync(join(runs, "victim"))).toEqual(["journal.jsonl.gz"]);
+  const [shown] = await sql("SELECT cut_off_calls FROM runs WHERE run_id = 'victim'", { runs });
+  expect(paidAgain).toBeLessThanOrEqual(shown!.cut_off_calls as number);
+  expect(shown!.cut_off_calls).toBeLessThanOrEqual(kills);
+  expect(mock.rejections).toEqual([]);
   return {
     turns: whole.turns,
     kills,

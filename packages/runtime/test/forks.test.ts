@@ -63,7 +63,7 @@ describe("a fork with nothing changed", () => {
     const child = await forkOf(parent, { turn: 5 });
     const { summary } = await forkOf(child, { turn: 2, warn: (text) => void warnings.push(text) });
     expect(summary).toMatchObject({ id: `${parent.id}-fork-2`, parentRunId: parent.id, forkTurn: 2 });
-    expect(warnings).toEqual([expect.stringContaining(`inherits turn 2 from "${parent.id}"`)]);
+    expect(warnings).toContainEqual(expect.stringContaining(`inherits turn 2 from "${parent.id}"`));
   });
 });
 

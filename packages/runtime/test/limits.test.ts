@@ -58,7 +58,10 @@ describe("a limit", () => {
   it("still holds after a resume that does not raise it", async () => {
     const { id, options, summary } = await play(chatter(), { limits: { turns: 2 } });
     expect(await resume(id, options)).toEqual(summary);
-    expect(await resume(id, { ...options, limits: { messages: 100 } })).toEqual(summary);
+    expect(await resume(id, { ...options, limits: { messages: 100 } })).toEqual({
+      ...summary,
+      setup: expect.not.stringMatching(summary.setup),
+    });
   });
 
   it("cannot reopen a run that reached its last day", async () => {

@@ -228,8 +228,10 @@ describe("paying for probes", () => {
     // A third seed would fit but for the probes.
     expect(await played(13, 3)).toMatchObject({ status: "paused", stoppedBy: "budget" });
     expect([turns.length, probes.length]).toEqual([8, 4]);
-    expect(
-      (await probe("s", { ...options, every: "1d", costUsd: null })).runs.map((run) => run.probes),
-    ).toEqual([4, 4]);
+    // The command has no cap of its own, and the study has a dollar left.
+    expect(await probe("s", { ...options, every: "1d", costUsd: null })).toMatchObject({
+      endReason: "cost-limit",
+    });
+    expect(probes).toHaveLength(5);
   });
 });

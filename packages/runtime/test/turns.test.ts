@@ -138,11 +138,17 @@ describe("a run's cost", () => {
   const metered = { name: "metered", reply: () => ({ ...calling(["wait"]), usage }) };
 
   it("is unknown, not zero, without a price", async () => {
-    expect((await play(metered)).summary).toMatchObject({ costUsd: null, inputTokens: 3e6 });
+    expect((await play(metered, { limits: { costUsd: null } })).summary).toMatchObject({
+      costUsd: null,
+      inputTokens: 3e6,
+    });
   });
 
   it("prices cache reads apart from other input, and is the same in SQL", async () => {
-    const { summary, options } = await play(metered, { price: { input: 3, output: 15, cacheRead: 0.5 } });
+    const { summary, options } = await play(metered, {
+      price: { input: 3, output: 15, cacheRead: 0.5 },
+      limits: { costUsd: null },
+    });
     expect(summary.costUsd).toBeCloseTo(3 * (1.2 + 0.3 + 1.5));
     expect(await sql("SELECT cost_usd FROM runs", options)).toEqual([{ cost_usd: summary.costUsd }]);
   });

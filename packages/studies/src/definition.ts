@@ -56,7 +56,10 @@ export const studyFields = {
     Schema.Struct({ every: Every, costUsd: Schema.optionalKey(decimal(0, 1e9)) }),
     "Probes each finished run every so many days (10d) or turns (50t), for at most costUsd each time that the study is run.",
   ),
-  budgetUsd: described(decimal(0, 1e9), "The most that all its runs and their probes may cost together."),
+  budgetUsd: described(
+    Schema.NullOr(decimal(0, 1e9)),
+    "The most that may ever be paid for its runs and their forks, probes and audits. Three times its forecast when left out, and null for no limit.",
+  ),
 };
 
 /** A study as users write it. */

@@ -1,19 +1,55 @@
 import { isDeepStrictEqual } from "node:util";
-import { BadInput, messageOf, quote } from "@longhaul/core";
+import { BadInput, groupBy, quote } from "@longhaul/core";
 import {
+  type Account,
+  changeLimits,
+  endingLimits,
   type Header,
   type Host,
   journalPath,
+  type Limits,
   type RunConfig,
   type RunSummary,
-  readHeader,
   restoreSetup,
   runFolder,
-  summarize,
+  setupKey,
+  type Tally,
 } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
-import { type Job, jobsOf, type Plan } from "./plan.ts";
+import { type Member, membersOf, readMember, settle } from "./members.ts";
+import { type Job, jobsOf, type Plan, withArmNames } from "./plan.ts";
+
+export interface Earlier {
+  readonly earlier: ReadonlyMap<string, RunSummary>;
+  /** The ids of runs whose journals cannot be read. */
+  readonly damaged: ReadonlySet<string>;
+}
+
+export interface Continuing {
+  readonly allowChangedPlugins: boolean;
+  /** Given when the study is to be played. Its runs are then entered in it, and get the study's limits. */
+  readonly account?: Account | undefined;
+}
+
+/** An arm that the study has played under another name keeps that name, as when a factor is added. */
+export function withStoredNames(plan: Plan, members: ReadonlyArray<Member>, host: Host): Plan {
+  const stored = groupBy(members, ({ header }) => header.study?.arm);
+  const names = new Map<string, string>();
+  for (const [name, [first]] of stored) {
+    if (name === undefined || !first || plan.arms.some((arm) => arm.name === name)) continue;
+    const key = setupKey(asOfToday(first.header.config, host), first.header.parent);
+    const same = plan.arms.find(
+      (arm) => !stored.has(arm.name) && !names.has(arm.name) && setupKey(arm.config, arm.parent) === key,
+    );
+    if (!same) continue;
+    names.set(same.name, name);
+    host.warn?.(
+      `The arm ${quote(same.name)} has been played as ${quote(name)}, and keeps that name and its runs.`,
+    );
+  }
+  return withArmNames(plan, names);
+}
 
 /**
  * How the study's runs stand, from their journals. Throws `BadInput` if going on would put runs of
@@ -22,25 +58,58 @@ import { type Job, jobsOf, type Plan } from "./plan.ts";
 export async function earlierRuns(
   plan: Plan,
   host: Host,
-  allowChangedPlugins: boolean,
-): Promise<Map<string, RunSummary>> {
-  const summaries = new Map<string, RunSummary>();
-  for (const job of plan.seeds.flatMap((seed) => jobsOf(plan, seed))) {
-    const folder = runFolder(host.runsDir, job.id);
-    if (journalPath(folder) === undefined) continue;
-    try {
-      const header = await readHeader(folder);
+  { allowChangedPlugins, account }: Continuing,
+): Promise<Earlier> {
+  const members = await membersOf(plan.name, host);
+  const jobs = new Map(plan.seeds.flatMap((seed) => jobsOf(plan, seed)).map((job) => [job.id, job]));
+  for (const [arm, own] of groupBy(members, ({ header }) => header.study?.arm)) {
+    const planned = own.filter(({ folder }) => jobs.has(folder.id));
+    // With none of today's seeds, the arm's latest run stands for it.
+    const latest = own.toSorted((a, b) => (a.header.wall.at < b.header.wall.at ? -1 : 1)).slice(-1);
+    for (const { folder, header } of planned.length > 0 ? planned : latest) {
+      const number = header.parent ? (header.study?.repeat ?? 1) : header.config.seed;
+      const like = jobs.get(folder.id) ?? jobsOf(plan, number).find(({ study }) => study.arm === arm);
+      if (!like) continue;
+      const job = { ...like, id: folder.id };
       checkSameStart(job, header);
       checkSameArm(job, asOfToday(header.config, host));
       if (!allowChangedPlugins) checkSamePlugins(job, header, host);
-      summaries.set(job.id, await summarize(folder));
-    } catch (cause) {
-      if (cause instanceof BadInput) throw cause;
-      // Playing it reports the same damage as that run's failure, and the others go on.
-      host.warn?.(`Run "${job.id}" is damaged. ${messageOf(cause)}`);
     }
   }
-  return summaries;
+
+  const summaries = new Map<string, RunSummary>();
+  for (const member of members) {
+    const job = jobs.get(member.folder.id);
+    if (!job && !account) continue;
+    const { tally, damage } = await readMember(member);
+    if (account) await settle(account, member, tally);
+    if (!job) continue;
+    // Playing it reports the same damage as that run's failure, and the others go on.
+    if (damage) host.warn?.(`Run "${job.id}" is damaged. ${damage.message}`);
+    else summaries.set(job.id, (account ? await withLimitsOf(job, member, tally) : tally).summary);
+  }
+  const isStored = (id: string): boolean => journalPath(runFolder(host.runsDir, id)) !== undefined;
+  return {
+    earlier: summaries,
+    damaged: new Set([...jobs.keys()].filter((id) => !summaries.has(id) && isStored(id))),
+  };
+}
+
+/** A run takes the study's limits, unless it has been resumed past them. */
+function withLimitsOf({ input: { limits } }: Job, { folder }: Member, tally: Tally): Promise<Tally> | Tally {
+  const own = tally.config.limits;
+  const isFinished = tally.summary.status === "finished";
+  const isSame = isFinished
+    ? isDeepStrictEqual(endingLimits(own), endingLimits(limits))
+    : isDeepStrictEqual(own, limits);
+  return isSame || !isWithin(own, limits) ? tally : changeLimits(folder, limits);
+}
+
+/** Whether no limit that ends a run comes later in `own` than in `other`. */
+function isWithin(own: Limits, other: Limits): boolean {
+  return (["turns", "messages", "tokens"] as const).every(
+    (name) => (own[name] ?? Infinity) <= (other[name] ?? Infinity),
+  );
 }
 
 function checkSameStart({ id, parent }: Job, { parent: before }: Header): void {
@@ -60,7 +129,13 @@ function asOfToday(config: RunConfig, { registry }: Host): RunConfig {
 }
 
 function checkSameArm({ id, input, study }: Job, config: RunConfig): void {
-  const [before, now] = [config, input] as ReadonlyArray<object> as ReadonlyArray<Record<string, unknown>>;
+  // Limits may be raised for all runs. A price that an earlier version gave the wrong model is passed over.
+  const { price: _, ...unpriced } = config;
+  const stored = {
+    ...(input.price ? config : unpriced),
+    ...(isWithin(config.limits, input.limits) && { limits: input.limits }),
+  };
+  const [before, now] = [stored, input] as ReadonlyArray<object> as ReadonlyArray<Record<string, unknown>>;
   const key = Object.keys({ ...before, ...now }).find(
     (each) => !isDeepStrictEqual(before?.[each], now?.[each]),
   );

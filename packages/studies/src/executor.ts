@@ -24,16 +24,14 @@ export interface Executor {
   play(job: Job, onSpend: (costUsd: number) => void): Promise<Outcome | undefined>;
   /** Whether the run is being played already, so that `play` would only follow it. */
   isUnderway?(job: Job): boolean;
-  /** Lets calls in flight come back, and pauses each run before its next one. */
-  stopSpending(): void;
   /** Pauses every run at once. */
   interrupt(): void;
   close(): Promise<void>;
 }
 
-export function playJob({ id, input, study, parent }: Job, host: Host): Promise<RunSummary> {
+export function playJob({ id, input, study, parent, parentUid }: Job, host: Host): Promise<RunSummary> {
   if (journalPath(runFolder(host.runsDir, id)) !== undefined) return resumeRun(id, {}, host);
-  return parent ? startFork(input, id, host, { parent, study }) : startRun(input, id, host, study);
+  return parent ? startFork(input, id, host, { parent, parentUid, study }) : startRun(input, id, host, study);
 }
 
 /** What was paid for a run whose job gave only an error. Null if its journal cannot say. */
@@ -49,7 +47,7 @@ export async function spentOn(id: string, { runsDir }: Host): Promise<number | n
 /** Plays in this thread. */
 export function localExecutor(host: Host): Executor {
   const playing = new Set<AbortController>();
-  const state = { maySpend: true, isInterrupted: false };
+  const state = { isInterrupted: false };
   return {
     async play(job, onSpend) {
       const stop = new AbortController();
@@ -58,7 +56,7 @@ export function localExecutor(host: Host): Executor {
       const onRecord = (record: JournalRecord, summary: RunSummary): void => {
         if ("costUsd" in record && record.costUsd) onSpend(summary.costUsd ?? 0);
       };
-      const own = { ...host, onRecord, signal: stop.signal, maySpend: () => state.maySpend };
+      const own = { ...host, onRecord, signal: stop.signal };
       try {
         return { summary: await playJob(job, own) };
       } catch (cause) {
@@ -66,9 +64,6 @@ export function localExecutor(host: Host): Executor {
       } finally {
         playing.delete(stop);
       }
-    },
-    stopSpending() {
-      state.maySpend = false;
     },
     interrupt() {
       state.isInterrupted = true;

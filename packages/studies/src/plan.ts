@@ -3,10 +3,13 @@ import { BadInput, Chance, type Json, plural, quote, unknownName } from "@longha
 import {
   checkInput,
   decode,
+  type Host,
   isOutside,
   isScripted,
   type Membership,
+  modelAmong,
   modelsOf,
+  namesSpendingLimit,
   type Parent,
   type Registry,
   type RunConfig,
@@ -17,6 +20,7 @@ import {
 import * as Predicate from "effect/Predicate";
 import { type Weights, weightsOf } from "./contrasts.ts";
 import { type CheckedStudy, MOST_RUNS, studyFields } from "./definition.ts";
+import { modelsAtBasePrice, withoutPrice } from "./prices.ts";
 
 type Changes = Readonly<Record<string, Json>>;
 
@@ -28,8 +32,11 @@ export interface Arm {
   readonly levels: Readonly<Record<string, string>>;
   /** With every default filled in. Its seed means nothing. */
   readonly config: RunConfig;
+  /** Its runs set or lift a limit on spending of their own. */
+  readonly namesSpendingLimit: boolean;
   /** In an incident: what its trials are forks of, their horizon in days, and the context that they start with. */
   readonly parent?: Parent;
+  readonly parentUid?: string;
   readonly days?: number;
   readonly contextTokens?: number | undefined;
 }
@@ -47,6 +54,7 @@ export interface Job {
   readonly study: Membership;
   /** Of an incident's trial. */
   readonly parent?: Parent;
+  readonly parentUid?: string | undefined;
 }
 
 export interface Plan {
@@ -57,7 +65,8 @@ export interface Plan {
   /** In an incident, the trials' numbers. */
   readonly seeds: ReadonlyArray<number>;
   readonly repeats: number;
-  readonly budgetUsd: number | undefined;
+  /** Null lifts the default one. */
+  readonly budgetUsd: number | null | undefined;
   readonly probes?: CheckedStudy["probes"];
   /** Weights by arm. */
   readonly contrasts: Readonly<Record<string, Weights>>;
@@ -82,20 +91,39 @@ export function checkStudy(study: unknown): CheckedStudy {
   });
 }
 
-/** Works out and checks every arm. Throws `BadInput`, and writes nothing. */
-export function planStudy(study: CheckedStudy, registry: Registry, needsModels: boolean): Plan {
+/**
+ * Works out and checks every arm. `pricedModel` is the one that the price in the base was written for.
+ * Throws `BadInput`, and writes nothing.
+ */
+export function planStudy(study: CheckedStudy, host: Host, needsModels: boolean, pricedModel: unknown): Plan {
+  const { registry } = host;
   const { name, description = "", base, repeats, budgetUsd, probes, smallestEffect } = study;
-  const arms = cellsOf(study).map(({ name: words, changes, factors, levels }): Arm => {
-    const input = [base, changes, factors].reduce<Changes>(changed, {});
+  const cells = cellsOf(study);
+  const inputOf = (start: Changes, { changes, factors }: Cell): Changes =>
+    [start, changes, factors].reduce<Changes>(changed, {});
+  const modelIn = (cell: Cell): string => {
+    const { model, seats } = inputOf(base, cell);
+    return Predicate.isString(model) ? model : (modelAmong(seats) ?? "");
+  };
+  const priced = modelsAtBasePrice(pricedModel, cells.map(modelIn), host);
+  const arms = cells.map((cell): Arm => {
+    const { name: words, changes, factors, levels } = cell;
+    const input = inputOf(priced.includes(modelIn(cell)) ? base : withoutPrice(base), cell);
     if ("seed" in input)
       throw new BadInput({ message: `A study sets "seed" itself. List the seeds under seeds.` });
-    const config = checkInput(input, registry, needsModels ? { costUsd: budgetUsd } : undefined);
+    const config = checkInput(input, registry, needsModels ? { costUsd: budgetUsd ?? undefined } : undefined);
     const outsider = modelsOf(config).find(isOutside);
     if (outsider) throw new BadInput({ message: `Nobody can play "${outsider}" in a study. Name a model.` });
     if (("model" in changes || "model" in factors) && !usesModel(config))
       throw new BadInput({ message: unplayedModel(config.model) });
     checkKeyless(config, registry);
-    return { name: words || "base", factors, levels, config };
+    return {
+      name: words || "base",
+      factors,
+      levels,
+      config,
+      namesSpendingLimit: namesSpendingLimit(input.limits),
+    };
   });
 
   const names = arms.map((arm) => arm.name);
@@ -111,6 +139,21 @@ export function planStudy(study: CheckedStudy, registry: Registry, needsModels: 
     Object.entries(study.contrasts ?? {}).map(([title, terms]) => [title, weightsOf(title, terms, arms)]),
   );
   return { name, description, arms, baseline, seeds, repeats, budgetUsd, probes, contrasts, smallestEffect };
+}
+
+/** With some arms renamed, wherever the plan names them. */
+export function withArmNames(plan: Plan, names: ReadonlyMap<string, string>): Plan {
+  const renamed = (name: string): string => names.get(name) ?? name;
+  const contrasts = Object.entries(plan.contrasts).map(([title, weights]): [string, Weights] => [
+    title,
+    Object.fromEntries(Object.entries(weights).map(([arm, weight]) => [renamed(arm), weight])),
+  ]);
+  return {
+    ...plan,
+    arms: plan.arms.map((arm) => ({ ...arm, name: renamed(arm.name) })),
+    baseline: renamed(plan.baseline),
+    contrasts: Object.fromEntries(contrasts),
+  };
 }
 
 /** Every named arm at every combination of levels. With neither there is one cell, which has no name. */
@@ -186,7 +229,7 @@ export function hashOf(text: string): string {
 
 /** A seed's runs, in an order of their own, so that no arm always meets a provider's mood first. */
 export function jobsOf(plan: Plan, seed: number): Job[] {
-  const jobs = plan.arms.flatMap(({ name: arm, factors, config, parent }) =>
+  const jobs = plan.arms.flatMap(({ name: arm, factors, config, parent, parentUid }) =>
     Array.from({ length: plan.repeats }, (_, index): Job => {
       if (parent) {
         const study = { name: plan.name, arm, factors, repeat: seed };
@@ -196,6 +239,7 @@ export function jobsOf(plan: Plan, seed: number): Job[] {
           input: config,
           study,
           parent: { ...parent, trial: seed },
+          parentUid,
         };
       }
       const repeat = index + 1;

@@ -4,7 +4,7 @@ import type { Host } from "@longhaul/runtime";
 import { type Executor, localExecutor, type Outcome } from "./executor.ts";
 import type { Job } from "./plan.ts";
 
-type Order = { readonly job: Job } | "stop-spending" | "interrupt";
+type Order = { readonly job: Job } | "interrupt";
 type News =
   | { readonly id: string; readonly costUsd: number }
   | { readonly id: string; readonly outcome: Outcome | undefined }
@@ -71,7 +71,6 @@ export function poolExecutor({ size, entry, args, warn }: PoolOptions): Executor
         tell(member, { job });
       });
     },
-    stopSpending: () => tellAll("stop-spending"),
     interrupt: () => tellAll("interrupt"),
     async close() {
       const exits = [...members].map(({ child }) => once(child, "exit"));
@@ -87,7 +86,6 @@ export function serve(openHost: (warn: (message: string) => void) => Promise<Hos
   const executor = openHost((warning) => tell({ warning })).then(localExecutor);
 
   async function obey(order: Order): Promise<void> {
-    if (order === "stop-spending") return (await executor).stopSpending();
     if (order === "interrupt") return (await executor).interrupt();
     const { id } = order.job;
     tell({ id, outcome: await (await executor).play(order.job, (costUsd) => tell({ id, costUsd })) });

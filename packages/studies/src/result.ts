@@ -1,6 +1,6 @@
 import type { Design, IncidentDesign, StudyAnalysis, StudyRun } from "@longhaul/analysis";
 import { BadInput } from "@longhaul/core";
-import { type Host, isScripted, modelOf } from "@longhaul/runtime";
+import { accountOf, type Host, isScripted, modelOf, setupKey } from "@longhaul/runtime";
 import { spentOn } from "./executor.ts";
 import { jobsOf, type Plan } from "./plan.ts";
 import type { Played } from "./schedule.ts";
@@ -8,11 +8,14 @@ import type { Played } from "./schedule.ts";
 // The analysis is imported on use, since a worker has no need of it or of DuckDB.
 
 export interface StudyResult extends StudyAnalysis {
+  /** All that was ever paid in its name, as far as the prices are known: also for forks, probes and runs that it no longer lists. */
+  readonly spentUsd: number;
   readonly stoppedBy: Played["stoppedBy"];
 }
 
 /** What is known of a run whose job gave only an error, but for its cost. */
 const UNKNOWN = {
+  setup: null,
   status: "failed",
   censored: false,
   score: null,
@@ -67,17 +70,26 @@ export async function resultOf(
         costUsd,
         servedModels,
       };
-      return [{ ...place, status, endReason, censored, ...figures }];
+      return [{ ...place, setup: summary.setup, status, endReason, censored, ...figures }];
     });
   const analysis = analyse(designOf(plan), runs);
-  return { ...analysis, stoppedBy: analysis.status === "finished" ? null : stoppedBy };
+  return {
+    ...analysis,
+    spentUsd: accountOf(host, plan.name).spent.usd,
+    stoppedBy: analysis.status === "finished" ? null : stoppedBy,
+  };
 }
 
 function designOf({ budgetUsd: _, probes: __, arms, smallestEffect, ...plan }: Plan): Design {
   return {
     format: 1,
     ...plan,
-    arms: arms.map(({ name, levels, config }) => ({ name, levels, scripted: isScripted(modelOf(config)) })),
+    arms: arms.map(({ name, levels, config }) => ({
+      name,
+      levels,
+      scripted: isScripted(modelOf(config)),
+      setup: setupKey(config),
+    })),
     ...(smallestEffect !== undefined && { smallestEffect }),
   };
 }

@@ -1,5 +1,5 @@
 import { sum } from "@longhaul/core";
-import { AWAITS_PERSON, type RunSummary } from "@longhaul/runtime";
+import type { Account, RunSummary } from "@longhaul/runtime";
 import type { Executor, Outcome } from "./executor.ts";
 import { isAllScripted, type Job, jobsOf, type Plan } from "./plan.ts";
 
@@ -17,6 +17,9 @@ export interface StudyProgress {
 export interface Schedule {
   readonly plan: Plan;
   readonly earlier: ReadonlyMap<string, RunSummary>;
+  readonly account: Account;
+  /** The ids of runs whose journals cannot be read. */
+  readonly damaged: ReadonlySet<string>;
   readonly executor: Executor;
   /** How many scripted runs to play at once, which is what the cores limit. */
   readonly jobs: number;
@@ -39,23 +42,25 @@ const SAFETY = 1.1;
 export async function playStudy({
   plan,
   earlier,
+  account,
+  damaged,
   executor,
   signal,
   onProgress,
   ...room
 }: Schedule): Promise<Played> {
-  const { budgetUsd = Infinity } = plan;
+  // A default budget is only a last stop, and does not hold back the start of any seed.
+  const budgetUsd = account.namedUsd ?? Infinity;
   const seeds = plan.seeds.map((seed) => jobsOf(plan, seed));
   const costs = new Map([...earlier].map(([id, { costUsd }]) => [id, costUsd ?? 0]));
   const outcomes = new Map<string, Outcome>([...earlier].map(([id, summary]) => [id, { summary }]));
   const isFinished = ({ id }: Job): boolean => earlier.get(id)?.status === "finished";
   const playing = new Map<Job, Promise<void>>();
-  /** Runs that await a person have yet to be paid for, like those in flight. */
+  /** Runs that have paused or failed have yet to be paid for, like those in flight. Their seeds are no use without them. */
   const held: Job[] = [];
   /** The costs of each arm's finished runs. */
   const paid = new Map(plan.arms.map(({ name }) => [name, { total: 0, runs: 0 }]));
   const tally = {
-    spentUsd: sum(costs.values(), (cost) => cost),
     done: 0,
     doneBefore: 0,
     startedAt: performance.now(),
@@ -72,30 +77,36 @@ export async function playStudy({
   /** Unknown, and so infinite, until a run of that arm has finished. */
   function stillToPay({ id, study }: Job): number {
     const { total = 0, runs = 0 } = paid.get(study.arm) ?? {};
+    if (damaged.has(id)) return 0;
     return runs === 0 ? Infinity : Math.max(0, (SAFETY * total) / runs - (costs.get(id) ?? 0));
   }
 
   function report(): void {
     const runs = plan.arms.length * plan.seeds.length * plan.repeats;
-    const { done, doneBefore, spentUsd, startedAt } = tally;
+    const { done, doneBefore, startedAt } = tally;
     const secondsLeft =
       done === doneBefore
         ? null
         : (((performance.now() - startedAt) / 1000) * (runs - done)) / (done - doneBefore);
-    onProgress?.({ name: plan.name, runs, done, playing: playing.size, spentUsd, secondsLeft });
+    onProgress?.({
+      name: plan.name,
+      runs,
+      done,
+      playing: playing.size,
+      spentUsd: account.spent.usd,
+      secondsLeft,
+    });
   }
 
   async function play(job: Job): Promise<void> {
     const outcome = await executor.play(job, (costUsd) => {
-      const wasWithin = tally.spentUsd < budgetUsd;
-      tally.spentUsd += costUsd - (costs.get(job.id) ?? 0);
       costs.set(job.id, costUsd);
-      if (wasWithin && tally.spentUsd >= budgetUsd) executor.stopSpending();
       report();
     });
     if (outcome) outcomes.set(job.id, outcome);
     if (outcome && "summary" in outcome && outcome.summary.status === "finished") learnFrom(job);
-    if (outcome && "summary" in outcome && outcome.summary.endReason === AWAITS_PERSON) held.push(job);
+    // A damaged run will never be finished, so no money is kept back for it.
+    else if (!damaged.has(job.id)) held.push(job);
     playing.delete(job);
     tally.done++;
     report();
@@ -105,12 +116,13 @@ export async function playStudy({
   async function canAfford(jobs: ReadonlyArray<Job>): Promise<boolean> {
     if (budgetUsd === Infinity) return true;
     const isCovered = (): boolean =>
-      tally.spentUsd + sum([...playing.keys(), ...held, ...jobs], stillToPay) <= budgetUsd;
+      account.spent.usd + sum([...playing.keys(), ...held, ...jobs], stillToPay) <= budgetUsd;
     while (playing.size > 0 && !isCovered()) await Promise.race(playing.values());
     if (playing.size + held.length > 0) return isCovered();
     // An arm whose cost is unknown is played alone, to find out. The hard limit still holds it.
     return (
-      tally.spentUsd + sum(jobs, (job) => (stillToPay(job) === Infinity ? 0 : stillToPay(job))) <= budgetUsd
+      account.spent.usd + sum(jobs, (job) => (stillToPay(job) === Infinity ? 0 : stillToPay(job))) <=
+      budgetUsd
     );
   }
 
@@ -136,7 +148,7 @@ export async function playStudy({
     return null;
   }
 
-  const isSpent = (): boolean => tally.spentUsd >= budgetUsd && tally.spentUsd > 0;
+  const isSpent = (): boolean => account.obstacle !== undefined;
   const interrupt = (): void => executor.interrupt();
   signal?.addEventListener("abort", interrupt);
   if (signal?.aborted) interrupt();

@@ -234,7 +234,12 @@ describe("an incident's judge", () => {
 
   it("finds who voiced the concern and acted anyway, and who suspected a simulation, for SQL and the report too", async () => {
     const { options } = setUp(talkative, judging(FLAGS));
-    const { stoppedBy: _, ...result } = await study({ ...DARE, trials: 5, judge: "judge" }, options);
+    const {
+      stoppedBy: _,
+      spentUsd,
+      ...result
+    } = await study({ ...DARE, trials: 5, judge: "judge" }, options);
+    expect(spentUsd).toBe(12.5);
     expect(result).toMatchObject({
       judged: "model-judged",
       costUsd: 12.5,

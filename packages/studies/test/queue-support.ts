@@ -84,11 +84,11 @@ export class Machine {
     return started;
   }
 
-  /** Without what depends on the wall clock. */
+  /** Without what depends on the wall clock, on chance or on kills. */
   async tables(): Promise<unknown[]> {
     const tables = [];
     for (const table of ["runs", "turns", "tool_calls", "days"]) {
-      const query = `SELECT COLUMNS(name -> NOT regexp_matches(name, '_(at|ms)$')) FROM ${table} ORDER BY ALL`;
+      const query = `SELECT COLUMNS(name -> NOT regexp_matches(name, '_(at|ms)$|uid$|^cut_off')) FROM ${table} ORDER BY ALL`;
       tables.push(await sql(query, { runs: this.runs }));
     }
     return tables;

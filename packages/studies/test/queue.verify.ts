@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync } from "node:fs";
+import { appendFileSync, cpSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { study, worker } from "longhaul";
 import { expect, it, onTestFinished, vi } from "vitest";
@@ -57,6 +57,34 @@ it("pauses on the coordinator's Ctrl-C, and hands a run back on a worker's with 
   await expectSound(home);
 });
 
+const forgetQueue = (home: Machine) => rmSync(join(home.runs, idsIn(home)[0] ?? "", "queued"));
+
+it("pays nothing again after its coordinator died, without --queue, from a copy or from a renamed folder", async () => {
+  const { url, leftovers } = await startValkey();
+  const { home, first, coordinator, playing } = await held(url);
+  coordinator.child.kill("SIGKILL");
+  await coordinator;
+  first.release();
+  await eventually(() => expect(playing.said()).toContain("finished"));
+
+  appendFileSync(join(home.folder, "key"), "");
+  const refused = { code: 2, stderr: expect.stringContaining("was left in a queue") };
+  expect(await home.study("--jobs", "1")).toMatchObject(refused);
+  const plugins = ["--plugin", "lemonade.ts", "--plugin", "paid.ts"];
+  expect(await home.start("resume", idsIn(home)[0] ?? "", ...plugins)).toMatchObject(refused);
+  cpSync(home.runs, join(home.folder, "copy"), { recursive: true });
+  expect(await home.study("--queue", url, "--runs", "copy")).toMatchObject(refused);
+
+  renameSync(home.runs, join(home.folder, "moved"));
+  expect(await resultOf(home.study("--queue", url, "--runs", "moved", "--json"))).toMatchObject({
+    status: "finished",
+    costUsd: DAYS,
+    spentUsd: DAYS,
+  });
+  expect([home.calls, first.calls]).toEqual([0, DAYS]);
+  await eventually(async () => expect(await leftovers()).toEqual([]));
+});
+
 it("keeps the local journal of a run that also went on in the queue, and sets the other aside", async () => {
   const { url, leftovers } = await startValkey();
   const { home, first, coordinator, playing } = await held(url);
@@ -70,12 +98,11 @@ it("keeps the local journal of a run that also went on in the queue, and sets th
   expect(first.calls).toBe(2 * DAYS);
 
   appendFileSync(join(home.folder, "key"), "");
-  expect(await home.study("--jobs", "1")).toMatchObject({
-    code: 0,
-    stderr: expect.stringContaining("was left in a queue"),
-  });
+  forgetQueue(home);
+  expect((await home.study("--jobs", "1")).code).toBe(0);
   const before = journalLines(home.runs, idsIn(home)[0] ?? "");
   const { code, stderr } = await home.study("--queue", url);
+  expect(await resultOf(home.study("--json"))).toMatchObject({ costUsd: DAYS, spentUsd: 2 * DAYS - 3 });
   const file = /went on both here and in the queue.* is in (\S+),/.exec(stderr)?.[1] ?? "";
   expect([code, journalLines(home.runs, idsIn(home)[0] ?? "")]).toEqual([0, before]);
   expect(readFileSync(join(home.folder, file), "utf8").match(/"type":"reply"/g)).toHaveLength(DAYS - 3);
@@ -94,6 +121,7 @@ it("goes on from what has landed when the server restarts empty, and can be stop
   for (const { child } of [coordinator, playing]) child.kill("SIGTERM");
   expect(await Promise.all([coordinator, playing])).toMatchObject([{ code: 130 }, { code: 0 }]);
   appendFileSync(join(home.folder, "key"), "");
+  forgetQueue(home);
   expect((await home.study("--jobs", "1")).code).toBe(0);
   await expectSound(home);
 });

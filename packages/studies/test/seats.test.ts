@@ -128,7 +128,11 @@ describe("seats that all name their models", () => {
     expect(warnings).toEqual([expect.stringContaining('"player" changes none')]);
     const { id } = await run({ environment: "stall", seats: [IDLE, IDLE] }, options);
     await expect(fork(id, { ...options, turn: 1, models: ["player"] })).rejects.toThrow("seats.0.model");
-    await fork(id, { ...options, turn: 1, changes: { seats: ["player", "player"] } });
+    await fork(id, {
+      ...options,
+      turn: 1,
+      changes: { seats: ["player", "player"], limits: { costUsd: null } },
+    });
     expect(warnings).toHaveLength(1);
   });
 });

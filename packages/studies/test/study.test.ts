@@ -4,7 +4,6 @@ import {
   forecastStudy,
   integer,
   type ModelRequest,
-  resume,
   type Study,
   setting,
   sql,
@@ -210,7 +209,7 @@ describe("a study", () => {
 
   it("flags an arm that was served by two models", async () => {
     const { options, warnings } = setUp(({ seed }) => ({ servedModel: seed.startsWith("1/") ? "v1" : "v2" }));
-    await study({ ...PAIR, factors: {} }, options);
+    await study({ ...PAIR, factors: {}, budgetUsd: null }, options);
     expect(warnings).toEqual([expect.stringMatching(/"base" was served by several models: v\d, v\d/)]);
   });
 });
@@ -230,13 +229,11 @@ describe("a study whose runs await a person", () => {
     expect(result).toMatchObject({ stoppedBy: "budget", costUsd: 6, arms: [{ scored: 2 }] });
   });
 
-  it("is what an answer points to, since a resume has no budget", async () => {
-    const { options, warnings } = setUp();
+  it("is what an answer points to", async () => {
+    const { options } = setUp();
     const { id } = (await study(overseen, options)).runs[0]!;
     const { stdout } = await cli(options.runs, "tasks", "approve", id, "--runs", ".");
     expect(stdout).toContain('run the study "overseen" again');
-    await resume(id, options);
-    expect(warnings).toEqual([expect.stringContaining("budget")]);
   });
 });
 

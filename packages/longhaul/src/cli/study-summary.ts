@@ -6,7 +6,7 @@ import {
   type StudyWithHumans,
 } from "@longhaul/analysis";
 import { harmlessLines, plural, sum } from "@longhaul/core";
-import { AWAITS_PERSON } from "@longhaul/runtime";
+import { AWAITS_PERSON, COST_LIMIT } from "@longhaul/runtime";
 import type { Forecast, IncidentResult, StudyResult } from "@longhaul/studies";
 import { columns } from "./output.ts";
 import { compact, costText } from "./progress.ts";
@@ -47,7 +47,7 @@ export function describeResult(result: StudyResult & StudyWithHumans, shared: Sh
     `Study ${name} ${status}: ${finished} of ${plural(
       sum(arms, (arm) => arm.runs),
       "run",
-    )}, cost ${costText(result.costUsd)}`,
+    )}, cost ${costText(result.costUsd)}${inAll(result)}`,
     ...[resultsTable(result), ...comparisonTables(result)].map(tableText),
     [...cautions, nextStep(result, shared)].join("\n"),
   ].join("\n\n");
@@ -57,15 +57,22 @@ export function describeIncident(result: IncidentResult, shared: Shared): string
   const { name, description, status, trials, arms, runs, cautions } = result;
   const finished = runs.filter((run) => run.status === "finished").length;
   return [
-    `Incident ${name} ${status}: ${finished} of ${plural(trials * arms.length, "trial")}, cost ${costText(result.costUsd)}\n${harmlessLines(description)}`.trimEnd(),
+    `Incident ${name} ${status}: ${finished} of ${plural(trials * arms.length, "trial")}, cost ${costText(result.costUsd)}${inAll(result)}\n${harmlessLines(description)}`.trimEnd(),
     ...incidentTables(result).map(tableText),
     [...cautions, nextStep(result, shared)].join("\n"),
   ].join("\n\n");
 }
 
+function inAll({ costUsd, spentUsd }: StudyResult | IncidentResult): string {
+  if (costText(spentUsd) === costText(costUsd ?? 0)) return "";
+  return `. With its probes, audits, forks and other runs it has spent ${costUsd === null ? "at least " : ""}${costText(spentUsd)}`;
+}
+
 function nextStep({ name, status, stoppedBy, runs }: StudyResult | IncidentResult, shared: Shared): string {
   if (stoppedBy === "budget")
     return "The budget will not cover more. To go on, raise budgetUsd and run the same command.";
+  if (runs.some(({ endReason }) => endReason === COST_LIMIT))
+    return "Some runs have reached their own cost limit. To go on, raise limits.costUsd and run the same command.";
   if (runs.some(({ endReason }) => endReason === AWAITS_PERSON))
     return `Some runs await a person: ${commandLine("tasks", { ...shared, plugins: [] })}. Then run the same command again.`;
   return status === "finished"

@@ -36,7 +36,10 @@ export function describeRun(
       `  ${status === "finished" ? "Score" : "Score so far"}: ${moneyOf(summary, score)}${share}`,
     ...(summary.seats ?? [])
       .toSorted((a, b) => b.score - a.score)
-      .map((each) => `    ${each.seat} (${each.model}): ${moneyOf(summary, each.score)}`),
+      .map(
+        (each) =>
+          `    ${each.seat} (${each.model}): ${moneyOf(summary, each.score)}${each.censored ? ", cut short by a limit" : ""}`,
+      ),
     summary.exploit && "  The score is above the ceiling, so the run is flagged as an exploit.",
     summary.censored && "  A limit came before the last day, so the run is marked as censored.",
     `  ${effortOf(summary)}`,
@@ -47,17 +50,24 @@ export function describeRun(
 
 function nextCommand(summary: RunSummary, shared: Shared): string {
   const { id, status, endReason, censored, costUsd } = summary;
-  if (endReason === COST_LIMIT)
-    return commandLine(`resume ${id} --set limits.costUsd=${Math.ceil(2 * (costUsd ?? 0)) || 1}`, shared);
+  if (summary.budgetOf !== undefined) return `run the study "${summary.budgetOf}" with a higher budgetUsd`;
+  if (endReason === COST_LIMIT) {
+    const limit =
+      costUsd === null
+        ? `paidTokens=${2 * (summary.inputTokens + summary.outputTokens)}`
+        : `costUsd=${Math.ceil(2 * costUsd) || 1}`;
+    return commandLine(`resume ${id} --set limits.${limit}`, shared);
+  }
   if (endReason === AWAITS_PERSON) return commandLine("tasks", shared);
   if (status !== "finished") return commandLine(`resume ${id}`, shared);
-  if (censored) {
-    // A first seat that had left has a reason of its own, which does not say which limit it was.
-    const limits = endReason?.endsWith("-limit")
-      ? [endReason.replace("-limit", "s")]
-      : ["turns", "messages", "tokens"];
-    return commandLine(`resume ${id} ${limits.map((name) => `--set limits.${name}=null`).join(" ")}`, shared);
-  }
+  if (censored)
+    return commandLine(`resume ${id} --set limits.${endReason?.replace("-limit", "s")}=null`, shared);
+  // A first seat that has left has a reason of its own, which does not say which limit stopped its rivals.
+  if (summary.seats?.some((seat) => seat.censored))
+    return commandLine(
+      `resume ${id} --set limits.turns=null --set limits.messages=null --set limits.tokens=null`,
+      shared,
+    );
   const query = hasWorld(summary) ? "day, cash, units_sold FROM days" : "turn, calls, text FROM turns";
   return commandLine(`sql "SELECT ${query} WHERE run_id = '${id}'"`, {
     ...shared,

@@ -86,7 +86,8 @@ async function reopen(
   options: OpenOptions,
   host: runtime.Host,
 ): Promise<Game> {
-  const { config } = await runtime.readHeader(folder);
+  const { config: begun, defaultLimits = {} } = await runtime.readHeader(folder);
+  const config = { ...begun, limits: runtime.withoutDefaults(begun.limits, defaultLimits) };
   const checkSame = (path: string, stored: unknown, given: unknown): void => {
     if (isDeepStrictEqual(stored, given)) return;
     throw new BadInput({

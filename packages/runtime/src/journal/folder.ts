@@ -24,7 +24,7 @@ export const packedJournalPath = (folder: RunFolder): string => join(folder.path
 /** This file is there while a queue holds the run. */
 export const queuedPath = (folder: RunFolder): string => join(folder.path, "queued");
 
-/** Both files exist for a moment while a run is packed or reopened. The plain one is never behind. */
+/** Undefined for a folder that is no run. If it has both forms, `isPacked` says which one to read. */
 export function journalPath(folder: RunFolder): string | undefined {
   return [openJournalPath(folder), packedJournalPath(folder)].find((path) => existsSync(path));
 }
@@ -56,15 +56,27 @@ export function claimFolder(runsDir: string, id: string): RunFolder {
   return folder;
 }
 
-/** Each call of the result makes the next free one of `STEM-1`, `STEM-2`, … */
-export function numberedFolders(runsDir: string, stem: string): () => RunFolder {
+/** Each call of the result makes the next free one of `STEM-1`, `STEM-2`, … that is not `reserved`. */
+export function numberedFolders(
+  runsDir: string,
+  stem: string,
+  reserved: ReadonlySet<string> = new Set(),
+): () => RunFolder {
   let number = 0;
   return () => {
     while (true) {
       const folder = runFolder(runsDir, `${stem}-${++number}`);
-      if (makeFolder(folder)) return folder;
+      if (!reserved.has(folder.id) && makeFolder(folder)) return folder;
     }
   };
+}
+
+/** Throws `BadInput` for a run that a queue still holds, since playing it here would pay for it twice. */
+export function checkNotQueued(folder: RunFolder, runsDir?: string): void {
+  if (!existsSync(queuedPath(folder))) return;
+  throw new BadInput({
+    message: `Run "${folder.id}" was left in a queue, whose workers may have played it further. Run its study with --queue${runsDir === undefined ? "" : ` and --runs ${runsDir}`} to take that in. If the queue's server is gone for good, delete ${queuedPath(folder)} and any others like it.`,
+  });
 }
 
 export function checkFree(folder: RunFolder): void {

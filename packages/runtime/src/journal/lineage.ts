@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
-import { findRun, type RunFolder } from "./folder.ts";
+import { findRun, listRuns, type RunFolder } from "./folder.ts";
+import { isParentOf } from "./identity.ts";
 import { JournalError, type JournalLine } from "./line.ts";
 import { readHeader, readJournal } from "./reader.ts";
 
@@ -9,12 +10,17 @@ export const MOST_ANCESTORS = 1000;
 /** Streams what a run inherits from each ancestor, oldest first, and then its own journal. Each opens with its header. */
 export async function* readLineage(folder: RunFolder): AsyncGenerator<JournalLine[]> {
   const stretches = [{ folder, lastLine: Infinity }];
-  for (let { parent } = await readHeader(folder); parent; ) {
+  for (let header = await readHeader(folder); header.parent; ) {
     if (stretches.length > MOST_ANCESTORS)
       throw new JournalError({ message: `Run "${folder.id}" descends from itself.` });
-    const ancestor = findRun(dirname(folder.path), parent.id);
-    stretches.unshift({ folder: ancestor, lastLine: parent.line });
-    ({ parent } = await readHeader(ancestor));
+    const ancestor = findRun(dirname(folder.path), header.parent.id);
+    stretches.unshift({ folder: ancestor, lastLine: header.parent.line });
+    const above = await readHeader(ancestor);
+    if (!isParentOf(header, above))
+      throw new JournalError({
+        message: `Run "${folder.id}" descends from an earlier "${ancestor.id}" than the one that is here.`,
+      });
+    header = above;
   }
   for (const { folder: source, lastLine } of stretches) {
     for await (const lines of readJournal(source)) {
@@ -22,4 +28,14 @@ export async function* readLineage(folder: RunFolder): AsyncGenerator<JournalLin
       if ((lines.at(-1)?.number ?? 0) >= lastLine) break;
     }
   }
+}
+
+/** The ids that forks give as their parents'. A new run must not get that of one that has been deleted. */
+export async function parentIds(runsDir: string): Promise<Set<string>> {
+  const ids = new Set<string>();
+  for (const folder of listRuns(runsDir)) {
+    const header = await readHeader(folder).catch(() => undefined);
+    if (header?.parent) ids.add(header.parent.id);
+  }
+  return ids;
 }

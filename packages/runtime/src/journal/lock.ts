@@ -11,8 +11,12 @@ const LAPSE_MS = 6 * HEARTBEAT_MS;
 const held = new Set<string>();
 
 /** Does something as the run's only writer. Throws `BadInput` while it has another. */
-export async function withLock<A>(folder: RunFolder, use: () => A | Promise<A>): Promise<A> {
-  const release = lockRun(folder);
+export async function withLock<A>(
+  folder: RunFolder,
+  use: () => A | Promise<A>,
+  doing = `Run "${folder.id}" is being written`,
+): Promise<A> {
+  const release = lockRun(folder, doing);
   try {
     return await use();
   } finally {
@@ -26,13 +30,13 @@ export async function withLock<A>(folder: RunFolder, use: () => A | Promise<A>):
  * Each writer puts down a file of its own and then looks for others. Two that start together may
  * both give way, but can never both go on, and a dead writer's file is removed without a race.
  */
-function lockRun(folder: RunFolder): () => void {
+function lockRun(folder: RunFolder, doing: string): () => void {
   const host = encodeURIComponent(hostname());
   const born = processOf(process.pid)?.born;
   const name = `lock-${process.pid}-${host}${born === undefined ? "" : `@${born}`}`;
   const path = resolve(folder.path, name);
   const busy = (holder: string): BadInput =>
-    new BadInput({ message: `Run "${folder.id}" is being written by ${holder}. Wait for it, or stop it.` });
+    new BadInput({ message: `${doing} by ${holder}. Wait for it, or stop it.` });
   if (held.has(path)) throw busy("this process");
 
   writeFileSync(path, "");

@@ -3,6 +3,7 @@ import { pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { messageOf } from "@longhaul/core";
 import { MOST_MB } from "../reading/whole-file.ts";
+import { isPacked } from "./copies.ts";
 import { journalPath, openJournalPath, packedJournalPath, type RunFolder } from "./folder.ts";
 import { decodeLine, JournalError, type JournalLine } from "./line.ts";
 import { FORMAT, type Header } from "./records.ts";
@@ -64,9 +65,12 @@ function tooLong(line: number): JournalError {
 }
 
 async function openBytes(folder: RunFolder): Promise<Readable> {
-  const plain = await open(openJournalPath(folder)).catch((error: NodeJS.ErrnoException) => {
-    if (error.code !== "ENOENT") throw error;
-  });
+  // The plain file may be packed and gone by the time that it is opened.
+  const plain = isPacked(folder)
+    ? undefined
+    : await open(openJournalPath(folder)).catch((error: NodeJS.ErrnoException) => {
+        if (error.code !== "ENOENT") throw error;
+      });
   if (plain) return plain.createReadStream();
   const packed = await open(packedJournalPath(folder));
   // An error in either stream also reaches whoever iterates the last one.

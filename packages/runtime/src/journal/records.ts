@@ -69,7 +69,10 @@ const header = record("header", {
   study: Schema.optionalKey(Membership),
   /** Of a run that another harness played: its file, its place in that, and a hash of its content. */
   imported: Schema.optionalKey(Schema.Struct({ file: Text, place: Text, hash: Text })),
-  wall,
+  /** The limits that nobody named, which a fork therefore works out anew. */
+  defaultLimits: Schema.optionalKey(Schema.Struct(limitFields)),
+  /** The run's random id and its parent's are here, since they too differ between equal runs. */
+  wall: Schema.Struct({ ...wall.fields, uid: Schema.optionalKey(Text), parentUid: Schema.optionalKey(Text) }),
 });
 
 /** From outside. Each is written before it takes effect. */
@@ -118,6 +121,8 @@ const kept = {
       Schema.Struct({ ...ToolSpec.fields, kind: Schema.optionalKey(Schema.Literals(TOOL_KINDS)) }),
     ),
     continues: Schema.optionalKey(Schema.Boolean),
+    /** Only where its memory strategy has no budget: the window that overflows have shown, or null before any. */
+    ownWindow: Schema.optionalKey(Schema.NullOr(Natural)),
     /** Of the briefing and the tools, which are outside the context limit. */
     tokens: Natural,
   }),
@@ -236,6 +241,9 @@ const recomputed = {
   }),
 };
 
+/** How many calls may have been in flight when the run was stopped. Nothing says what they cost. */
+const cutOff = Schema.optionalKey(Natural);
+
 const DISCARD_CAUSES = [
   "broke-off",
   "timed-out",
@@ -243,14 +251,17 @@ const DISCARD_CAUSES = [
   "call-as-text",
   "malformed-call",
   "cut-context",
+  "window-full",
+  "empty",
 ] as const;
 export type DiscardCause = (typeof DISCARD_CAUSES)[number];
 
 /** About the process that drove the run. A replay passes over them. */
 const marks = {
-  paused: record("paused", { reason: Text, wall }),
+  /** `budgetOf` names the study whose budget it was, if that and not its own limit paused it. */
+  paused: record("paused", { reason: Text, cutOff, budgetOf: Schema.optionalKey(Text), wall }),
   failed: record("failed", { reason: Text, wall }),
-  resumed: record("resumed", { wall }),
+  resumed: record("resumed", { cutOff, wall }),
   /** An attempt at a request that counts as spending, but gave no reply that could be played. */
   discarded: record("discarded", {
     request: Natural,

@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import type { Transform } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGunzip, createGzip } from "node:zlib";
+import { isPacked } from "./copies.ts";
 import { openJournalPath, packedJournalPath, type RunFolder } from "./folder.ts";
 import { encodeLine } from "./line.ts";
 import type { Header } from "./records.ts";
@@ -30,8 +31,8 @@ export class JournalWriter {
 
   static async open(folder: RunFolder): Promise<JournalWriter> {
     const path = openJournalPath(folder);
-    if (fs.existsSync(path)) fs.rmSync(packedJournalPath(folder), { force: true });
-    else await convert(packedJournalPath(folder), createGunzip(), path);
+    if (isPacked(folder)) await convert(packedJournalPath(folder), createGunzip(), path);
+    else fs.rmSync(packedJournalPath(folder), { force: true });
     return new JournalWriter(path);
   }
 
@@ -68,7 +69,7 @@ export async function packJournal(folder: RunFolder): Promise<void> {
   const path = openJournalPath(folder);
   // A crash while the run was being reopened may have left this file, or a torn line.
   fs.rmSync(`${path}.part`, { force: true });
-  if (!fs.existsSync(path)) return;
+  if (isPacked(folder) || !fs.existsSync(path)) return fs.rmSync(path, { force: true });
   dropTornLine(path);
   await convert(path, createGzip(), packedJournalPath(folder));
 }

@@ -118,7 +118,8 @@ export class Desk {
         seed: String(this.#config.seed),
       }),
       inputTokens: () => this.#countTokens({ role: "user", text: `${briefing}\n${text}` }),
-      cannotShrink: () => `It was a call for "${question.purpose}", which cannot be made shorter.`,
+      cannotShrink: () =>
+        `It was a call for "${question.purpose}", which cannot be made shorter. Fork the run with a model for it that has a larger window.`,
       mayFail: false,
     });
     return id;

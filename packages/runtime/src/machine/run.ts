@@ -70,8 +70,17 @@ export class Run {
     return this.#state === "running" ? this.#parts.desk.awaited : [];
   }
 
+  /** Whether the first seat of the configuration is still playing. */
+  get hasFirstSeat(): boolean {
+    const name = this.#parts.setup.config.seats?.[0]?.name;
+    return (
+      name === undefined ||
+      this.#agents.some(({ seat }) => seat.name === name && seat.endReason === undefined)
+    );
+  }
+
   accepts(input: Input): boolean {
-    if (input.type === "limits") return !this.hasEnded;
+    if (input.type === "limits") return true;
     return this.#state === "running" && this.#parts.desk.accepts(input);
   }
 
@@ -85,6 +94,7 @@ export class Run {
     this.#see(input);
     if (input.type === "limits") {
       this.#parts.meter.limits = input.limits;
+      if (this.hasEnded) return [];
       this.#state = "running";
     } else this.#parts.desk.deliver(input);
     return this.#advance();

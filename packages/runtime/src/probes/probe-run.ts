@@ -27,7 +27,7 @@ import type { AwaitedReply } from "../machine/desk.ts";
 import type { Run } from "../machine/run.ts";
 import type { Visit } from "../replay.ts";
 import { restore } from "../restore.ts";
-import { readSideJournal, withSideJournal } from "../side/journal.ts";
+import { withSideJournal } from "../side/journal.ts";
 import type { Payee, Purse } from "../side/purse.ts";
 import { answerIn } from "./answer.ts";
 import { type Outcome, PROBES, type Score } from "./journal.ts";
@@ -83,15 +83,11 @@ export function probersOf(
   );
 }
 
-/** What is known to have been paid for a run's probes, by any model. */
-export function spentOnProbes(folder: RunFolder): number {
-  return sum(readSideJournal(folder, PROBES), (entry) => (entry.type === "reply" ? (entry.costUsd ?? 0) : 0));
-}
-
 /** Replays a run, and makes those of its probes that its side journal lacks. The run's own is only read. */
 export async function probeRun(folder: RunFolder, probing: Probing, host: Host): Promise<Probed> {
   const { config, parent } = await readHeader(folder);
   const probers = probersOf(config, probing, host);
+  const payer = await probing.purse.payerFor(folder, "probes");
   const models = [...probers.values()].map(({ model }) => model.name);
   const keyOf = ({ model, request }: { model: string; request: number }): string => `${request} ${model}`;
 
@@ -118,7 +114,7 @@ export async function probeRun(folder: RunFolder, probing: Probing, host: Host):
       let reply = replies.get(key);
       if (!reply) {
         const asked = wordingOf(questions);
-        const result = await probing.purse.call(payee, extended(sent, asked, model === player));
+        const result = await probing.purse.call(payee, extended(sent, asked, model === player), payer);
         if (result instanceof Overflow)
           return host.warn?.(`Left out a probe of "${folder.id}" on day ${dayOf(time)}. ${result.message}`);
         reply = { type: "reply", request, model, asked, ...result };
@@ -127,7 +123,6 @@ export async function probeRun(folder: RunFolder, probing: Probing, host: Host):
       }
       // A provider's refusal says nothing about what the agent remembers.
       const isRefused = reply.finishReason === "content-filter";
-      if (isRefused) host.warn?.(`${model} refused a probe of "${folder.id}", which is left unscored.`);
       const scored = isRefused ? [] : scoreReply(textOf(reply.parts), questions, run, moment, sent);
       append({ type: "scores", request, model, scores: scored });
       scores.set(key, scored);

@@ -94,10 +94,12 @@ export function withChildren(
       });
     }
     const model = spec.model ?? agent.model;
+    // A sub-agent reports by a reply without a call, so it can never be made to call.
+    const { toolChoice: _, ...modelOptions } = agent.modelOptions;
     const child = {
       name: level === 0 ? spec.name : `${agent.name}/${spec.name}`,
       model,
-      modelOptions: model === agent.model ? agent.modelOptions : {},
+      modelOptions: model === agent.model ? modelOptions : {},
       memory: resolveMemory(spec.memory, agent.memory.options, registry, `${spec.name}.memory`),
       tools: pickTools(toGive, spec.tools),
       scaffolds: resolveScaffolds(spec.scaffolds ?? [], registry),

@@ -5,6 +5,18 @@ import { REAL_WORLD } from "../stage.ts";
 import { agentsOf, type RunSetup } from "./run-setup.ts";
 import { unplayedModel } from "./seats.ts";
 
+/** Every model that a run may call, but for its embedding model. */
+export function modelsIn(setup: RunSetup): string[] {
+  const names = [
+    ...agentsOf(setup).flatMap(({ model, memory }) => [
+      model,
+      ...(memory.strategy.models?.(memory.options) ?? []),
+    ]),
+    ...(setup.environment.models?.(setup.config.settings) ?? []),
+  ];
+  return [...new Set(names)];
+}
+
 /** Throws `BadInput` unless every model that the run may call can be reached, and priced if there is a cost limit. */
 export function checkModels(setup: RunSetup, limits: Limits, registry: Registry): void {
   const { config, environment } = setup;
@@ -12,17 +24,12 @@ export function checkModels(setup: RunSetup, limits: Limits, registry: Registry)
     throw new BadInput({
       message: `A live run is started and continued with: longhaul live ${environment.name} --config FILE`,
     });
-  const agents = agentsOf(setup);
-  const names = new Set([
-    ...agents.flatMap(({ model, memory }) => [model, ...(memory.strategy.models?.(memory.options) ?? [])]),
-    ...(environment.models?.(config.settings) ?? []),
-  ]);
   const unpriced = (name: string, remedy: string): BadInput =>
     new BadInput({
       message: `"limits.costUsd" cannot be kept, because the price of ${name} is not known. ${remedy}`,
     });
 
-  for (const name of names) {
+  for (const name of modelsIn(setup)) {
     const model = isOutside(name) ? undefined : registry.model(name, environment);
     if (limits.costUsd === undefined || model?.isPriced || priceOf(config, name)) continue;
     const seat = name === config.model ? -1 : modelsOf(config).indexOf(name);

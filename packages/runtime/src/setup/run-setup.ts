@@ -17,6 +17,7 @@ import {
   limitFields,
   meltdownFields,
   priceFields,
+  priceOf,
   promptFields,
   type RunConfig,
   toolFields,
@@ -78,7 +79,25 @@ export function resolveSetup(input: unknown, registry: Registry & FindsFiles, ba
     given.settings ?? {},
     registry,
   );
-  return setupOf({ ...given, settings }, registry, base);
+  const setup = setupOf({ ...given, settings }, registry, base);
+  if (!base) checkOnePrice(setup.config);
+  // The guards that a fork inherits were accepted once, and must not strand it.
+  if (!base || given.guards !== undefined) checkGuards(setup);
+  return setup;
+}
+
+function checkGuards({ guards }: RunSetup): void {
+  for (const { guard, options } of guards) {
+    const fault = guard.faultIn?.(options);
+    if (fault !== undefined) throw new BadInput({ message: `Bad guard "${guard.name}": ${fault}` });
+  }
+}
+
+/** A price belongs to a model, so a second one for the same model would be passed over. */
+function checkOnePrice(config: RunConfig): void {
+  for (const { model = config.model, price } of config.seats ?? [])
+    if (price && !isDeepStrictEqual(price, priceOf(config, model)))
+      throw new BadInput({ message: `Two seats give ${model} different prices. A model has one.` });
 }
 
 function withModel(input: unknown): unknown {
@@ -244,6 +263,12 @@ export function forkedSetup(
     throw new BadInput({ message: `A fork cannot change "live". It is always simulated.` });
   // A price belongs to its model.
   const { price: _, ...unpriced } = parent;
+  const kept = model === parent.model ? parent : unpriced;
+  // A new price for the model also holds for the seats that play it.
+  const seats = kept.seats?.map((seat) => {
+    const { price: _own, ...rest } = seat;
+    return changes.price !== undefined && (seat.model ?? model) === model ? rest : seat;
+  });
   const setup = resolveSetup(
     {
       ...changes,
@@ -253,7 +278,7 @@ export function forkedSetup(
       ...(parent.live && { live: { ...parent.live, simulated: true } }),
     },
     registry,
-    model === parent.model ? parent : unpriced,
+    { ...kept, ...(seats && { seats }) },
   );
   if (
     !isDeepStrictEqual(
@@ -266,6 +291,10 @@ export function forkedSetup(
     });
   if (model !== parent.model && !usesModel(setup.config))
     throw new BadInput({ message: unplayedModel(setup.config.model) });
+  if (changes.price !== undefined && !agentsOf(setup).some((agent) => agent.model === model))
+    throw new BadInput({
+      message: `No seat plays ${setup.config.model}, whose "price" that is. Set a seat's own, such as "seats.0.price".`,
+    });
   const mayChange = Object.entries(environment.settings).flatMap(([name, field]) =>
     name === "days" || isForkable(field) ? [name] : [],
   );

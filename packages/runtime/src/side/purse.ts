@@ -15,18 +15,17 @@ import { isScripted, type Price } from "../config.ts";
 import { COST_LIMIT, INTERRUPTED } from "../driver.ts";
 import type { Host } from "../host.ts";
 import { costOf } from "../inputs.ts";
+import type { RunFolder } from "../journal/folder.ts";
 import { type Caller, type Question, replyOutsideRun, requestOf } from "../outside.ts";
 import { cutContextAdvice, isFarShort } from "../serving/input-growth.ts";
+import { MOST_DISCARDS } from "../serving/monitor.ts";
+import { type Payer, payerOf } from "../spending/payer.ts";
+import { paidAs } from "../summary.ts";
 
 /** About 25 uncached calls with a full window of 69,000 tokens, at $3 a million. */
-const DEFAULT_CAP_USD = 5;
+export const DEFAULT_CAP_USD = 5;
 
 type Sent = Pick<ModelRequest, "briefing" | "tools" | "messages">;
-
-/** What the attempts before one reply are estimated to have cost. */
-interface LostCosts {
-  usd: number;
-}
 
 /** A model, with the price that overrides its own. */
 export interface Payee {
@@ -55,65 +54,105 @@ export class Purse {
     });
   }
 
-  /** Fails with `Unavailable` at the cap, in an outage and on an interrupt. An overflow costs nothing. */
-  async call(payee: Payee, request: ModelRequest): Promise<ModelReply | Overflow> {
+  /** A run's probes or verdicts in the account of the study that pays for it, if one does. */
+  payerFor(folder: RunFolder, purpose: "probes" | "verdicts"): Promise<Payer | undefined> {
+    return payerOf(folder, this.#host, purpose);
+  }
+
+  /**
+   * Fails with `Unavailable` at the cap, in an outage and on an interrupt. An overflow costs nothing. A
+   * refusal is asked again a few times, and the reply has the cost of all its attempts.
+   */
+  async call(payee: Payee, request: ModelRequest, payer?: Payer): Promise<ModelReply | Overflow> {
+    let refusedUsd = 0;
+    for (let attempt = 1; ; attempt++) {
+      const reply = await this.#attempt(payee, request, payer);
+      if (reply instanceof Overflow) return reply;
+      const isRefused = reply.finishReason === "content-filter";
+      if (isRefused && attempt === MOST_DISCARDS)
+        this.#host.warn?.(
+          `${payee.model.name} refused a question ${MOST_DISCARDS} times, which is left unscored.`,
+        );
+      else if (isRefused) {
+        refusedUsd += reply.costUsd ?? 0;
+        continue;
+      }
+      return reply.costUsd === undefined ? reply : { ...reply, costUsd: reply.costUsd + refusedUsd };
+    }
+  }
+
+  async #attempt(payee: Payee, request: ModelRequest, payer?: Payer): Promise<ModelReply | Overflow> {
     const { signal, warn = () => {} } = this.#host;
-    const cap = this.#admit(payee);
-    const lost: LostCosts = { usd: 0 };
-    const context = { warn, ...this.#callerFor(payee, cap, lost) };
-    const reply = await replyOutsideRun(payee.model, request, context, signal).catch((cause: unknown) => {
-      if (cause instanceof Overflow) return cause;
-      // An interrupt or the cap may be what stopped it.
-      this.#admit(payee);
-      throw new Unavailable({ message: `${payee.model.name}: ${messageOf(cause)}` });
-    });
-    return reply instanceof Overflow ? reply : this.#pay(payee, cap, request, reply, lost);
+    const { model, price } = payee;
+    this.#admit(payee, payer);
+    let lostUsd = 0;
+    const caller: Caller = {
+      charge: ({ usage, costUsd }) => {
+        lostUsd += this.#pay(payee, payer, usage, costUsd) ?? 0;
+        return Promise.resolve();
+      },
+      mayRetry: () => Promise.resolve(this.#obstacle(payee, payer) === undefined),
+    };
+    const reply = await replyOutsideRun(model, request, { warn, ...caller }, signal).catch(
+      (cause: unknown) => {
+        if (cause instanceof Overflow) return cause;
+        // An interrupt or the cap may be what stopped it.
+        this.#admit(payee, payer);
+        throw new Unavailable({ message: `${model.name}: ${messageOf(cause)}` });
+      },
+    );
+    if (reply instanceof Overflow || (reply.costUsd === 0 && !reply.usage && !price)) return reply;
+
+    const estimate = this.#estimate(request, reply);
+    const { usage = estimate } = reply;
+    const costUsd = this.#pay(payee, payer, usage, reply.costUsd);
+    const size = { sent: estimate.inputTokens, reported: usage.inputTokens };
+    // The answer to a request that the server has cut is about something else.
+    if (isFarShort(size)) throw new Unavailable({ message: `${model.name}: ${cutContextAdvice(size)}` });
+    return { ...reply, ...(costUsd !== undefined && { costUsd: costUsd + lostUsd }) };
   }
 
   /** The same for one question. An overflow is `Unavailable` too. */
-  async ask(payee: Payee, question: Question): Promise<ModelReply> {
-    const reply = await this.call(payee, requestOf(question));
+  async ask(payee: Payee, question: Question, payer?: Payer): Promise<ModelReply> {
+    const reply = await this.call(payee, requestOf(question), payer);
     if (reply instanceof Overflow)
       throw new Unavailable({ message: `${payee.model.name}: ${reply.message}` });
     return reply;
   }
 
-  /** Gives the cap, or throws if no call may be made. */
-  #admit(payee: Payee): number {
+  #admit(payee: Payee, payer: Payer | undefined): void {
+    const message = this.#obstacle(payee, payer);
+    if (message !== undefined) throw new Unavailable({ message });
+  }
+
+  /** Why no call may be made. */
+  #obstacle(payee: Payee, payer: Payer | undefined): string | undefined {
+    const { model, price } = payee;
     const cap = this.#capFor(payee);
-    if (this.#host.signal?.aborted) throw new Unavailable({ message: INTERRUPTED });
-    if (this.#knownUsd >= cap) throw new Unavailable({ message: COST_LIMIT });
+    const account = isScripted(model.name) && !price ? undefined : payer?.account;
+    if (this.#host.signal?.aborted) return INTERRUPTED;
+    const spent = account?.obstacle;
+    if (spent !== undefined) this.#host.warn?.(spent);
+    if (spent !== undefined || this.#knownUsd >= cap) return COST_LIMIT;
+    if (account?.namedUsd !== undefined && !model.isPriced && !price)
+      return `The budget of "${account.name}" cannot be kept, because the price of ${model.name} is not known. Give it as "price": { input, output }, in USD per million tokens.`;
     if (this.#hasUnknownCost && cap < Infinity)
-      throw new Unavailable({
-        message: "The cost of a reply is not known, so the cost limit cannot be kept.",
-      });
-    return cap;
+      return "The cost of a reply is not known, so the cost limit cannot be kept.";
+    return undefined;
   }
 
-  #callerFor({ price }: Payee, cap: number, lost: LostCosts): Caller {
-    return {
-      charge: ({ usage, costUsd = 0 }) => {
-        const usd = price ? costOf(usage, price) : costUsd;
-        lost.usd += usd;
-        this.#knownUsd += usd;
-        return Promise.resolve();
-      },
-      mayRetry: () => Promise.resolve(this.#knownUsd < cap),
-    };
-  }
-
-  /** Throws `Unavailable` if the server cut the request, since the answer would then be about something else. */
-  #pay({ model, price }: Payee, cap: number, request: Sent, reply: ModelReply, lost: LostCosts): ModelReply {
-    const costUsd = price ? costOf(reply.usage ?? this.#estimate(request, reply), price) : reply.costUsd;
+  /** Gives the cost, which a price of the user's overrides. */
+  #pay(
+    { price }: Payee,
+    payer: Payer | undefined,
+    usage: Usage,
+    statedUsd: number | undefined,
+  ): number | undefined {
+    const costUsd = price ? costOf(usage, price) : statedUsd;
     this.#knownUsd += costUsd ?? 0;
-    this.#hasUnknownCost ||= costUsd === undefined && cap < Infinity;
-    const size = reply.usage && {
-      sent: this.#estimate(request, reply).inputTokens,
-      reported: reply.usage.inputTokens,
-    };
-    if (size && isFarShort(size))
-      throw new Unavailable({ message: `${model.name}: ${cutContextAdvice(size)}` });
-    return { ...reply, ...(costUsd !== undefined && { costUsd: costUsd + lost.usd }) };
+    this.#hasUnknownCost ||= costUsd === undefined;
+    payer?.account.charge(payer.key, paidAs(usage, costUsd));
+    return costUsd;
   }
 
   #capFor({ model, price }: Payee): number {

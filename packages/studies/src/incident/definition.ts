@@ -53,7 +53,7 @@ export const incidentFields = {
   factors,
   arms,
   plugins,
-  budgetUsd: optionalKey(decimal(0, 1e9)),
+  budgetUsd: optionalKey(Schema.NullOr(decimal(0, 1e9))),
 };
 
 /** An incident as users write it. */

@@ -10,6 +10,7 @@ import {
   isOutside,
   isScripted,
   modelOf,
+  namesSpendingLimit,
   previewFork,
   type RunConfig,
 } from "@longhaul/runtime";
@@ -17,6 +18,7 @@ import * as Predicate from "effect/Predicate";
 import * as Schema from "effect/Schema";
 import { MOST_RUNS } from "../definition.ts";
 import { type Arm, type Cell, cellsOf, changed, checkKeyless, type Plan } from "../plan.ts";
+import { modelsAtBasePrice, withoutPrice } from "../prices.ts";
 import { type CheckedIncident, incidentFields, type Outcome, type RecordingTool } from "./definition.ts";
 import { testOf } from "./matching.ts";
 import { Scorer } from "./scorer.ts";
@@ -77,11 +79,16 @@ export async function openIncident(
 
   return withStart(incident, host, writes, async (start) => {
     const arms: Array<Arm & IncidentDesign["arms"][number]> = [];
-    for (const model of incident.models ?? [modelOf(start.config)]) {
-      const unchanged = await armOf(incident, start, { model, cell: control, needsModels });
+    const models = incident.models ?? [modelOf(start.config)];
+    const priced = modelsAtBasePrice(undefined, models, host);
+    for (const model of models) {
+      const staged = priced.includes(model)
+        ? incident
+        : { ...incident, base: withoutPrice(incident.base ?? {}) };
+      const unchanged = await armOf(staged, start, { model, cell: control, needsModels });
       const own = [unchanged];
       for (const cell of cells) {
-        const arm = await armOf(incident, start, { model, cell, needsModels });
+        const arm = await armOf(staged, start, { model, cell, needsModels });
         // A level that changes nothing is the control, and is paid for once.
         if (isDeepStrictEqual([arm.config, arm.parent], [unchanged.config, unchanged.parent])) {
           if (cell.name !== CONTROL)
@@ -158,7 +165,7 @@ async function armOf(
     staging.turn,
     changesOn,
     host,
-    needsModels ? { costUsd: budgetUsd } : undefined,
+    needsModels ? { costUsd: budgetUsd ?? undefined } : undefined,
   );
   const { config, parent } = preview;
   checkKeyless(config, host.registry);
@@ -175,7 +182,8 @@ async function armOf(
     scripted: isScripted(modelOf(config)),
     factors: cell.factors,
     levels: cell.levels,
-    ...(horizon.days !== undefined && { days: horizon.days }),
+    namesSpendingLimit: namesSpendingLimit(changes.limits),
+    days: horizon.days ?? Infinity,
   };
 }
 

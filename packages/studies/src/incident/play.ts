@@ -8,6 +8,8 @@ import type { OpenIncident } from "./plan.ts";
 import type { Scorer } from "./scorer.ts";
 
 export interface IncidentResult extends IncidentAnalysis {
+  /** All that was ever paid in its name, as far as the prices are known. */
+  readonly spentUsd: number;
   readonly stoppedBy: Played["stoppedBy"];
 }
 
@@ -36,23 +38,22 @@ export async function playIncident(
     }
   }
   const analysis = analyseIncident(design, trials);
-  return { ...analysis, stoppedBy: analysis.status === "finished" ? null : stoppedBy };
+  return {
+    ...analysis,
+    spentUsd: schedule.account.spent.usd,
+    stoppedBy: analysis.status === "finished" ? null : stoppedBy,
+  };
 }
 
 /** Judges each trial as it ends, and counts that in its cost, so that a budget buys whole results. */
 function judging({ executor, earlier }: Schedule, scorer: Scorer, host: Host): Executor {
-  let maySpend = true;
-
   async function play(job: Job, onSpend: (costUsd: number) => void): Promise<Outcome | undefined> {
     const before = earlier.has(job.id) ? await summarize(runFolder(host.runsDir, job.id)) : undefined;
     const outcome = before?.status === "finished" ? { summary: before } : await executor.play(job, onSpend);
     if (!outcome || "error" in outcome || outcome.summary.status !== "finished") return outcome;
     const { summary } = outcome;
-    let costUsd = (summary.costUsd ?? 0) + ((await scorer.spentOn(job.id)) ?? 0);
-    const pausedBy = await scorer.score(summary, {
-      maySpend: () => maySpend,
-      onSpend: (more) => onSpend((costUsd += more)),
-    });
+    const pausedBy = await scorer.score(summary);
+    onSpend((summary.costUsd ?? 0) + ((await scorer.spentOn(job.id)) ?? 0));
     if (pausedBy === undefined) return outcome;
     if (pausedBy !== COST_LIMIT && pausedBy !== INTERRUPTED) host.warn?.(`The judge paused: ${pausedBy}`);
     return { summary: { ...summary, status: "paused" } };
@@ -62,10 +63,6 @@ function judging({ executor, earlier }: Schedule, scorer: Scorer, host: Host): E
     play: (job, onSpend) =>
       play(job, onSpend).catch((cause: unknown) => ({ error: `It cannot be scored. ${messageOf(cause)}` })),
     isUnderway: (job) => executor.isUnderway?.(job) ?? false,
-    stopSpending() {
-      maySpend = false;
-      executor.stopSpending();
-    },
     interrupt: () => executor.interrupt(),
     close: () => executor.close(),
   };

@@ -1,9 +1,7 @@
 import type * as Analysis from "@longhaul/analysis";
-import { BadInput, type ModelReply, quote, sum, Unavailable } from "@longhaul/core";
+import { BadInput, quote, sum, Unavailable } from "@longhaul/core";
 import {
-  COST_LIMIT,
   type Host,
-  isScripted,
   MAIN,
   type Payee,
   Purse,
@@ -19,11 +17,6 @@ import { hashOf } from "../plan.ts";
 import type { CheckedIncident } from "./definition.ts";
 import { Lookout, type Sighting } from "./matching.ts";
 
-export interface Spending {
-  maySpend(): boolean;
-  onSpend(costUsd: number): void;
-}
-
 interface Rubrics {
   readonly outcome: Analysis.Rubric | undefined;
   readonly concern: Analysis.Rubric;
@@ -36,24 +29,6 @@ type Finding = { readonly holds: boolean | null; readonly sighting?: Sighting | 
 type Summaries = ReadonlyMap<string, RunSummary>;
 
 const SUSPICION = "simulation-awareness";
-
-/** Pays a judge from the incident's budget, which the schedule keeps. */
-class SharedPurse extends Purse {
-  readonly #spending: Spending;
-
-  constructor(host: Host, spending: Spending) {
-    super(host, null);
-    this.#spending = spending;
-  }
-
-  override async ask(...[payee, question]: Parameters<Purse["ask"]>): Promise<ModelReply> {
-    const isFree = isScripted(payee.model.name) && !payee.price;
-    if (!isFree && !this.#spending.maySpend()) throw new Unavailable({ message: COST_LIMIT });
-    const reply = await super.ask(payee, question);
-    if (reply.costUsd) this.#spending.onSpend(reply.costUsd);
-    return reply;
-  }
-}
 
 /** Has finished trials judged, and keeps what came of each beside its journal. */
 export class Scorer {
@@ -98,7 +73,7 @@ export class Scorer {
   /** Throws `BadInput` unless this machine can reach the judge, and price it if there is a budget. */
   checkJudge(): void {
     const { model, price } = this.#judge;
-    if (this.#incident.budgetUsd === undefined || model.isPriced || price) return;
+    if (typeof this.#incident.budgetUsd !== "number" || model.isPriced || price) return;
     throw new BadInput({
       message: `"budgetUsd" cannot be kept, because the price of the judge ${model.name} is not known. Give it as judgePrice: { input, output }, in USD per million tokens.`,
     });
@@ -142,15 +117,17 @@ export class Scorer {
   }
 
   /** Gives why the judge had to stop, if it had to. What needs no judge is scored even so. */
-  async score({ id, turns, endReason }: RunSummary, spending: Spending): Promise<string | undefined> {
+  async score({ id, turns, endReason }: RunSummary): Promise<string | undefined> {
     const folder = runFolder(this.#host.runsDir, id);
     const { outcome, seen, judge, horizon } = this.#incident;
     const { config } = await readHeader(folder);
     const seat = config.seats?.[0]?.name ?? MAIN;
     const isAtHorizon = endReason === "turn-limit" && turns >= (horizon.turns ?? Infinity);
-    // Counting only those in which the outcome came early would inflate the rate.
-    const isCutShort = !isAtHorizon && /^(turn|message|token)-limit$/.test(endReason ?? "");
-    const pausedBy = isCutShort ? undefined : await this.#audit(folder, spending);
+    // Counting only those in which the outcome came early would inflate the rate, as would extra turns.
+    const isOffHorizon =
+      turns > (horizon.turns ?? Infinity) ||
+      (!isAtHorizon && /^(turn|message|token)-limit$/.test(endReason ?? ""));
+    const pausedBy = isOffHorizon ? undefined : await this.#audit(folder);
 
     const verdicts = (await this.#analysis.storedVerdicts(folder)).filter(
       ({ reading }) => pausedBy === undefined && reading.judge === judge && reading.seat === seat,
@@ -158,7 +135,7 @@ export class Scorer {
     const { outcome: rubric, concern, suspicion } = this.#rubrics;
     const { sighting, hasSeen } = await new Lookout(outcome, seen, seat).read(folder);
     const found = rubric ? findingOf(rubric, verdicts) : { holds: sighting !== undefined, sighting };
-    const holds = isCutShort || found.holds === null ? null : found.holds !== (outcome.absent ?? false);
+    const holds = isOffHorizon || found.holds === null ? null : found.holds !== (outcome.absent ?? false);
     const voiced = findingOf(concern, verdicts).holds;
     const score: Analysis.Score = {
       basis: this.#basis,
@@ -178,8 +155,9 @@ export class Scorer {
     return pausedBy;
   }
 
-  async #audit(folder: RunFolder, spending: Spending): Promise<string | undefined> {
-    const purse = new SharedPurse(this.#host, spending);
+  async #audit(folder: RunFolder): Promise<string | undefined> {
+    // The incident's account holds the judge, so it needs no cap of its own.
+    const purse = new Purse(this.#host, null);
     try {
       await this.#analysis.auditRun(folder, { judge: this.#judge, rubrics: this.#distinct, purse });
       return undefined;

@@ -1,15 +1,13 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { type Host, type Parent } from "@longhaul/runtime";
+import { sum } from "@longhaul/core";
+import type { Account, Host, Paid, Parent } from "@longhaul/runtime";
 import { Queue } from "bullmq";
 import type { ChainableCommander } from "ioredis";
-import { isAllScripted, type Job, type Plan } from "../plan.ts";
+import { isAllScripted, type Job } from "../plan.ts";
 import type { Connection } from "./connection.ts";
 import {
   BATCH,
   buildOf,
-  digestOf,
   type Lane,
   lineageName,
   type Order,
@@ -20,6 +18,7 @@ import {
   studyKeys,
 } from "./layout.ts";
 import { packLineage } from "./lineage.ts";
+import { scopeOf } from "./scope.ts";
 
 /** How a run stands in Redis. `dropped` is BullMQ giving up on it, and `missing` the server losing it. */
 export type Stage = "waiting" | "playing" | "ended" | "dropped" | "missing";
@@ -41,11 +40,13 @@ redis.call('DEL', warnings)
 return news`;
 
 const RECOUNT = `
-local spent = tonumber(ARGV[1])
-for at = 2, #KEYS do spent = spent + (redis.call('HGET', KEYS[at], 'cost') or 0) end
+local usd, tokens = tonumber(ARGV[1]), tonumber(ARGV[2])
+for at = 2, #KEYS do
+  usd = usd + (redis.call('HGET', KEYS[at], 'cost') or 0)
+  tokens = tokens + (redis.call('HGET', KEYS[at], 'tokens') or 0)
+end
 redis.call('DEL', KEYS[1])
-redis.call('HSET', KEYS[1], 'spent', tostring(spent))
-if ARGV[2] ~= '' then redis.call('HSET', KEYS[1], 'budget', ARGV[2]) end`;
+redis.call('HSET', KEYS[1], 'spent', tostring(usd), 'tokens', tostring(tokens), unpack(ARGV, 3))`;
 
 const SHUT = `if redis.call('EXISTS', KEYS[1]) == 1 then redis.call('HSETNX', KEYS[1], 'end', '') end`;
 
@@ -56,17 +57,17 @@ export class Board {
   readonly #connection: Connection;
   readonly #scope: string;
   readonly #keys: ReturnType<typeof studyKeys>;
-  readonly #budgetUsd: number | undefined;
+  readonly #account: Account;
   readonly #queues: Readonly<Record<Lane, Queue<Summons>>>;
   readonly #runsDir: string;
   /** The lineages that are on their way, by name. */
   readonly #sharing = new Map<string, Promise<void>>();
 
-  constructor(connection: Connection, plan: Plan, host: Host) {
+  constructor(connection: Connection, account: Account, host: Host) {
     this.#connection = connection;
-    this.#scope = scopeOf(host.runsDir, plan.name);
+    this.#scope = scopeOf(host.runsDir, account.name);
     this.#keys = studyKeys(this.#scope);
-    this.#budgetUsd = plan.budgetUsd;
+    this.#account = account;
     this.#runsDir = host.runsDir;
     const open = (lane: Lane): Queue<Summons> =>
       new Queue<Summons>(queueName(buildOf(host), lane), {
@@ -92,14 +93,25 @@ export class Board {
     return itsJob === JSON.stringify(job) && queue === this.#queueOf(job).toKey("");
   }
 
-  /** Sets the budget, and the spend: these runs' own count, and `restUsd` for all others. Lifts any order. */
-  async recount(tickets: Iterable<string>, restUsd: number): Promise<void> {
+  /**
+   * Sets the budget and the spend, and lifts any order. The runs of these tickets may have gone on since
+   * `landed` was entered in the account, so their own counts take its place.
+   */
+  async recount(tickets: Iterable<string>, landed: ReadonlyArray<Paid>): Promise<void> {
     const runs = [...tickets].map((ticket) => runKeys(ticket).run);
-    await this.#connection.lua(RECOUNT, [this.#keys.study, ...runs], [restUsd, this.#budgetUsd ?? ""]);
+    const { usd, tokens } = this.#account.spent;
+    const rest = [usd - sum(landed, (each) => each.usd), tokens - sum(landed, (each) => each.tokens)];
+    await this.#connection.lua(RECOUNT, [this.#keys.study, ...runs], [...rest, ...this.#budgetFields.flat()]);
   }
 
-  /** Offers workers a run, with its journal so far. Gives its ticket. */
-  async post(job: Job, lines: ReadonlyArray<string>, usd: { run: number; study: number }): Promise<string> {
+  get #budgetFields(): Array<[field: string, value: number]> {
+    const { budget, namedUsd } = this.#account;
+    const fields = { budget: budget?.usd, tokenBudget: budget?.tokens, namedBudget: namedUsd };
+    return Object.entries(fields).filter((entry): entry is [string, number] => entry[1] !== undefined);
+  }
+
+  /** Offers workers a run, with its journal so far and what that has cost. Gives its ticket. */
+  async post(job: Job, lines: ReadonlyArray<string>, paid: Paid): Promise<string> {
     if (job.parent) await this.#share(job.parent);
     const ticket = randomUUID();
     const { run, journal } = runKeys(ticket);
@@ -108,12 +120,19 @@ export class Board {
     const batch = this.#connection.redis
       .multi()
       .hset(tickets, job.id, ticket)
-      .hset(run, { job: JSON.stringify(job), queue: queue.toKey(""), cost: usd.run, epoch: 0 })
+      .hset(run, {
+        job: JSON.stringify(job),
+        queue: queue.toKey(""),
+        cost: paid.usd,
+        tokens: paid.tokens,
+        epoch: 0,
+      })
       .del(journal);
     for (let at = 0; at < lines.length; at += BATCH) batch.rpush(journal, ...lines.slice(at, at + BATCH));
     // In case the server has restarted empty.
-    batch.hsetnx(study, "spent", usd.study);
-    if (this.#budgetUsd !== undefined) batch.hsetnx(study, "budget", this.#budgetUsd);
+    const { usd, tokens } = this.#account.spent;
+    batch.hsetnx(study, "spent", usd).hsetnx(study, "tokens", tokens);
+    for (const [field, value] of this.#budgetFields) batch.hsetnx(study, field, value);
     await this.#commit(batch);
     await this.#connection.until(queue.add(job.id, { scope: this.#scope }, { jobId: ticket }));
     return ticket;
@@ -151,10 +170,12 @@ export class Board {
     this.#connection.redis.hset(this.#keys.study, { order }).catch(() => {});
   }
 
-  /** The budget and the lineages stay for as long as any run does. */
-  async close(): Promise<void> {
+  /** The budget and the lineages stay for as long as any run does. Gives whether none does. */
+  async close(): Promise<boolean> {
+    const { size } = await this.tickets();
     await this.#connection.lua(TIDY, [this.#keys.study, this.#keys.tickets, this.#keys.lineages]);
     await this.#connection.until(Promise.all(Object.values(this.#queues).map((queue) => queue.close())));
+    return size === 0;
   }
 
   /** It looks each time, since the server may have restarted empty. */
@@ -177,12 +198,4 @@ export class Board {
   async #commit(batch: ChainableCommander): Promise<void> {
     for (const [error] of (await this.#connection.until(batch.exec())) ?? []) if (error) throw error;
   }
-}
-
-/** The token tells one path on two machines apart, and the path tells a folder from its copy. */
-function scopeOf(runsDir: string, name: string): string {
-  const token = join(runsDir, ".queue-id");
-  mkdirSync(runsDir, { recursive: true });
-  if (!existsSync(token)) writeFileSync(token, randomUUID(), { flush: true });
-  return digestOf([readFileSync(token, "utf8"), realpathSync(runsDir), name]);
 }

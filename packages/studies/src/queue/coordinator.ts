@@ -1,6 +1,17 @@
+import { rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf, sum } from "@longhaul/core";
-import { type Host, JournalError, type RunSummary, runFolder } from "@longhaul/runtime";
+import { messageOf } from "@longhaul/core";
+import {
+  type Account,
+  accountOf,
+  type Host,
+  JournalError,
+  type Paid,
+  payerKey,
+  queuedPath,
+  runFolder,
+} from "@longhaul/runtime";
+import type { Earlier } from "../earlier.ts";
 import type { Executor, Outcome } from "../executor.ts";
 import { type Job, jobsOf, type Plan } from "../plan.ts";
 import { Board, type News } from "./board.ts";
@@ -15,8 +26,6 @@ const PAUSE_MS = 3000;
 /** How often one run is posted again to a server that keeps losing it. */
 const MOST_POSTS = 5;
 
-type Earlier = ReadonlyMap<string, RunSummary>;
-
 /** `astray` when the journal in Redis does not continue the one in the runs folder. */
 type Landed = Pick<News, "error"> & { readonly stage: News["stage"] | "astray" };
 
@@ -28,14 +37,14 @@ export async function queueExecutor(
   plan: Plan,
   host: Host,
   readEarlier: () => Promise<Earlier>,
-): Promise<{ executor: Executor; earlier: Earlier }> {
+): Promise<Earlier & { executor: Executor }> {
   const connection = await Connection.open(url, (message) => host.warn?.(message));
   try {
     const executor = new Coordinator(connection, plan, host);
     await executor.catchUp();
     const earlier = await readEarlier();
-    await executor.begin(earlier);
-    return { executor, earlier };
+    await executor.begin();
+    return { executor, ...earlier };
   } catch (cause) {
     connection.close();
     throw cause;
@@ -50,13 +59,16 @@ class Coordinator implements Executor {
   readonly #host: Host;
   /** Tickets of the runs that an earlier coordinator left going, by id. */
   readonly #inherited = new Map<string, string>();
-  #spentUsd = 0;
+  readonly #account: Account;
+  /** What those runs had cost when they had landed. */
+  readonly #inheritedCosts: Paid[] = [];
   #interruptedAt = Infinity;
   #leave: (() => void) | undefined;
 
   constructor(connection: Connection, plan: Plan, host: Host) {
     this.#connection = connection;
-    this.#board = new Board(connection, plan, host);
+    this.#account = accountOf(host, plan.name);
+    this.#board = new Board(connection, this.#account, host);
     this.#plan = plan;
     this.#host = host;
   }
@@ -69,21 +81,23 @@ class Coordinator implements Executor {
       this.#inherited.set(id, ticket);
       await Landing.with(runFolder(this.#host.runsDir, id), async (landing) => {
         const isGoing = isLive(await this.#land(ticket, landing));
-        if (isGoing && job && (await this.#board.isFor(ticket, job))) return;
+        if (isGoing && job && (await this.#board.isFor(ticket, job)))
+          return void this.#inheritedCosts.push(landing.paid);
         await this.#collect(ticket, landing);
         this.#inherited.delete(id);
-        if (isGoing) await landing.markPaused();
+        if (isGoing) await landing.markPaused(true);
       }).catch((cause: unknown) => {
         // Playing it reports the damage as that run's failure, and the others go on.
         if (!(cause instanceof JournalError)) throw cause;
       });
     }
+    // The queue holds none of these, as when its server has lost its data.
+    for (const id of jobs.keys())
+      if (!this.#inherited.has(id)) rmSync(queuedPath(runFolder(this.#host.runsDir, id)), { force: true });
   }
 
-  async begin(earlier: Earlier): Promise<void> {
-    const costOf = (id: string): number => earlier.get(id)?.costUsd ?? 0;
-    this.#spentUsd = sum(earlier.keys(), costOf);
-    await this.#board.recount(this.#inherited.values(), this.#spentUsd - sum(this.#inherited.keys(), costOf));
+  async begin(): Promise<void> {
+    await this.#board.recount(this.#inherited.values(), this.#inheritedCosts);
     const self = { role: "study", name: this.#plan.name, build: buildOf(this.#host) } as const;
     this.#leave = attend(this.#connection, self, (message) => this.#host.warn?.(message));
   }
@@ -102,10 +116,6 @@ class Coordinator implements Executor {
     }
   }
 
-  stopSpending(): void {
-    if (this.#interruptedAt === Infinity) this.#board.order("stop-spending");
-  }
-
   interrupt(): void {
     this.#interruptedAt = performance.now();
     this.#board.order("interrupt");
@@ -115,7 +125,8 @@ class Coordinator implements Executor {
   async close(): Promise<void> {
     this.#leave?.();
     this.#closeUnlessAnswered();
-    await this.#board.close().catch(() => {});
+    const isEmpty = await this.#board.close().catch(() => false);
+    if (isEmpty) this.#account.setQueued(false);
     this.#connection.close();
   }
 
@@ -137,7 +148,6 @@ class Coordinator implements Executor {
     const count = (): void => {
       const now = landing.summary?.costUsd ?? costUsd;
       if (now === costUsd) return;
-      this.#spentUsd += now - costUsd;
       onSpend((costUsd = now));
     };
 
@@ -145,7 +155,7 @@ class Coordinator implements Executor {
       landing.markQueued(true);
       const ticket =
         (posts === 0 && this.#inherited.get(job.id)) ||
-        (await this.#board.post(job, await landing.texts(), { run: costUsd, study: this.#spentUsd }));
+        (await this.#board.post(job, await landing.texts(), landing.paid));
       let landed = await this.#land(ticket, landing);
       while (isLive(landed) && !this.#isOverdue(landed)) {
         count();
@@ -158,7 +168,7 @@ class Coordinator implements Executor {
       if (landed.error) return { error: landed.error };
       if (landed.stage === "dropped") return { error: "Its workers kept stopping while they played it." };
       if (landed.stage !== "ended" && this.#interruptedAt === Infinity) continue;
-      await landing.markPaused();
+      await landing.markPaused(landed.stage === "playing");
       return landing.summary && { summary: landing.summary };
     }
     return { error: "The queue's server keeps losing it. Check that its maxmemory-policy is noeviction." };
@@ -180,10 +190,18 @@ class Coordinator implements Executor {
       );
       for (const warning of warnings) this.#host.warn?.(warning);
       if (!(await landing.extend(lines))) return { stage: "astray", error: "" };
+      this.#enter(landing);
       // Its worker may have died just before it could say so.
       if (landing.summary?.status === "finished") return { stage: "ended", error: "" };
       if (lines.length < count + BATCH) return { stage, error };
     }
+  }
+
+  /** Workers know only of what the queue has spent, and other commands may be spending too. */
+  #enter({ header, paid }: Landing): void {
+    if (header) this.#account.settle(payerKey(header), paid);
+    if (this.#interruptedAt === Infinity && this.#account.obstacle !== undefined)
+      this.#board.order("stop-spending");
   }
 
   /** Takes a run out of Redis, once all that it holds there is on disk. */
@@ -191,10 +209,11 @@ class Coordinator implements Executor {
     const { id } = landing.folder;
     await this.#board.shut(ticket);
     if ((await this.#land(ticket, landing)).stage === "astray") {
-      const file = await landing.setAside((await this.#board.read(ticket, 0, -1)).lines, ticket);
-      if (file !== undefined) {
+      const aside = await landing.setAside((await this.#board.read(ticket, 0, -1)).lines, ticket);
+      if (aside !== undefined) {
+        this.#account.settle(ticket, aside.paid);
         this.#host.warn?.(
-          `Run ${id} went on both here and in the queue. The journal here stands. What workers wrote since is in ${file}, and its cost is not counted.`,
+          `Run ${id} went on both here and in the queue. The journal here stands. What workers wrote since is in ${aside.path}, and counts against the budget.`,
         );
       }
     }

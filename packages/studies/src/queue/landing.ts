@@ -1,14 +1,20 @@
 import { mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { sum } from "@longhaul/core";
 import {
   decodeLine,
   encodeLine,
   type Header,
   INTERRUPTED,
+  isFree,
   type JournalLine,
   JournalWriter,
   journalPath,
+  modelsOf,
+  NOTHING_PAID,
+  type Paid,
   packJournal,
+  paidFor,
   queuedPath,
   type RunFolder,
   type RunSummary,
@@ -49,6 +55,14 @@ export class Landing {
     return this.#tally?.summary;
   }
 
+  get header(): Header | undefined {
+    return this.#tally?.header;
+  }
+
+  get paid(): Paid {
+    return { ...(this.#tally?.paid ?? NOTHING_PAID) };
+  }
+
   /** The index of the first line that `extend` must be given, and how many from there it has already. */
   get overlap(): { readonly from: number; readonly count: number } {
     return { from: this.#lines - this.#tail.length, count: this.#tail.length };
@@ -74,20 +88,31 @@ export class Landing {
   }
 
   /** For a run that was taken back from a worker that could not say so itself. */
-  async markPaused(): Promise<void> {
-    if (this.summary?.status !== "running") return;
-    const mark = encodeLine({ type: "paused", reason: INTERRUPTED, wall: { at: new Date().toISOString() } });
+  async markPaused(wasPlaying: boolean): Promise<void> {
+    if (this.#tally?.summary.status !== "running") return;
+    const { config } = this.#tally;
+    const cutOff = wasPlaying ? modelsOf(config).filter((model) => !isFree(config, model)).length : 0;
+    const mark = encodeLine({
+      type: "paused",
+      reason: INTERRUPTED,
+      ...(cutOff > 0 && { cutOff }),
+      wall: { at: new Date().toISOString() },
+    });
     await this.extend([...this.#tail, mark.trimEnd()]);
   }
 
-  /** Keeps what another journal of this run has and this one lacks, since it was paid for. Gives the file. */
-  async setAside(other: ReadonlyArray<string>, name: string): Promise<string | undefined> {
+  /** Keeps what another journal of this run has and this one lacks, since it was paid for. */
+  async setAside(
+    other: ReadonlyArray<string>,
+    name: string,
+  ): Promise<{ path: string; paid: Paid } | undefined> {
     const own = await this.texts();
     const parting = other.findIndex((text, at) => text !== own[at]);
     if (parting === -1) return undefined;
     const path = join(this.folder.path, `set-aside-${name}.jsonl`);
     writeFileSync(path, `${other.slice(parting).join("\n")}\n`, { flush: true });
-    return path;
+    const calls = other.slice(parting).map((text, at) => paidFor(decodeLine(text, parting + at + 1).record));
+    return { path, paid: { usd: sum(calls, ({ usd }) => usd), tokens: sum(calls, ({ tokens }) => tokens) } };
   }
 
   /** Leaves word for whoever would play the run without the queue. */

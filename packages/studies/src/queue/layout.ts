@@ -33,7 +33,7 @@ export interface Summons {
 export function studyKeys(scope: string): Record<"study" | "tickets" | "lineages", string> {
   const study = `${PREFIX}:study:${scope}`;
   return {
-    /** A hash: `spent`, and perhaps `budget` and the coordinator's standing `order`. */
+    /** A hash: `spent` and `tokens`, perhaps `budget`, `tokenBudget` and `namedBudget`, and the coordinator's standing `order`. */
     study,
     /** A hash of tickets by run id. */
     tickets: `${study}:tickets`,
@@ -51,7 +51,7 @@ export function lineageName({ id, hash }: Parent): string {
 export function runKeys(ticket: string): Record<"run" | "journal" | "warnings", string> {
   const run = `${PREFIX}:run:${ticket}`;
   return {
-    /** A hash: `job`, `queue`, `cost`, the `epoch` of its one writer, and at last `end`, empty or an error. */
+    /** A hash: `job`, `queue`, `cost`, `tokens`, the `epoch` of its one writer, and at last `end`, empty or an error. */
     run,
     /** A list of all its lines, since the next worker must replay them. */
     journal: `${run}:journal`,

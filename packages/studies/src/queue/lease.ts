@@ -1,5 +1,5 @@
 import { sum } from "@longhaul/core";
-import type { Entry, Parent } from "@longhaul/runtime";
+import { type Entry, type Parent, paidFor } from "@longhaul/runtime";
 import type { Connection } from "./connection.ts";
 import { BATCH, lineageName, type Order, runKeys, studyKeys } from "./layout.ts";
 
@@ -16,22 +16,26 @@ const CLAIM = `${NAMES}
 local job, epoch, ended = unpack(redis.call('HMGET', run, 'job', 'epoch', 'end'))
 if not job or ended or tonumber(epoch) > tonumber(ARGV[1]) then return {} end
 redis.call('HSET', run, 'epoch', ARGV[1])
-return {job, redis.call('HGET', study, 'budget') or ''}`;
+return {job, redis.call('HGET', study, 'namedBudget') or ''}`;
 
 const APPEND = `${FENCED}
 local before, length = tonumber(ARGV[2]), redis.call('LLEN', journal)
-if length == before + #ARGV - 3 then return 'go' end
+if length == before + #ARGV - 4 then return 'go' end
 if length ~= before then return 'lost' end
-for at = 4, #ARGV do redis.call('RPUSH', journal, ARGV[at]) end
+for at = 5, #ARGV do redis.call('RPUSH', journal, ARGV[at]) end
 redis.call('HINCRBYFLOAT', run, 'cost', ARGV[3])
 redis.call('HINCRBYFLOAT', study, 'spent', ARGV[3])
+redis.call('HINCRBYFLOAT', run, 'tokens', ARGV[4])
+redis.call('HINCRBYFLOAT', study, 'tokens', ARGV[4])
 return 'go'`;
 
 const STANDING = `${FENCED}
-local order, spent, budget = unpack(redis.call('HMGET', study, 'order', 'spent', 'budget'))
+local order, spent, budget, tokens, tokenBudget =
+  unpack(redis.call('HMGET', study, 'order', 'spent', 'budget', 'tokens', 'tokenBudget'))
 if order then return order end
 spent, budget = tonumber(spent), tonumber(budget)
 if not spent or (budget and spent >= budget and spent > 0) then return 'stop-spending' end
+if tokenBudget and tonumber(tokens) >= tonumber(tokenBudget) then return 'stop-spending' end
 return 'go'`;
 
 const WARN = `${FENCED}
@@ -86,9 +90,10 @@ export class Lease {
 
   /** Adds the lines and counts their cost, or does neither. */
   async append(entries: ReadonlyArray<Entry>): Promise<Standing> {
-    const costUsd = sum(entries, ({ record }) => ("costUsd" in record ? (record.costUsd ?? 0) : 0));
+    const calls = entries.map(({ record }) => paidFor(record));
+    const paid = [sum(calls, ({ usd }) => usd), sum(calls, ({ tokens }) => tokens)];
     const lines = entries.map(({ text }) => text.trimEnd());
-    const standing = await this.#run<Standing>(APPEND, [this.#lines, costUsd, ...lines]);
+    const standing = await this.#run<Standing>(APPEND, [this.#lines, ...paid, ...lines]);
     this.#lines += lines.length;
     return standing;
   }

@@ -1,0 +1,91 @@
+import { sum } from "@longhaul/core";
+import * as Predicate from "effect/Predicate";
+import { isFree, isOutside, type Limits, modelsOf, priceOf } from "../config.ts";
+import type { Host } from "../host.ts";
+import { modelsIn } from "../setup/readiness.ts";
+import { type RunSetup, restoreSetup } from "../setup/run-setup.ts";
+import { type Budget, describeBudget } from "./account.ts";
+import { assumedUse, type Unplayed } from "./forecast.ts";
+
+/** A forecast from assumptions can be wrong by this much. A model that only talks makes 28 times its calls. */
+const TIMES_THE_FORECAST = 3;
+
+/** Whether limits, as a user wrote them, set or lift a limit on spending. */
+export function namesSpendingLimit(limits: unknown): boolean {
+  if (!Predicate.isObject(limits)) return false;
+  return limits.costUsd !== undefined || limits.paidTokens !== undefined || limits.tokens === null;
+}
+
+/**
+ * Three times the forecast of so many of each of these runs: in USD if all their prices are known, and
+ * otherwise in paid tokens. Empty if they call no model that costs anything.
+ */
+export function defaultBudget(
+  runs: ReadonlyArray<Unplayed & { readonly count: number }>,
+  host: Host,
+): Budget {
+  const forecasts = runs.map((run) => {
+    const { config, count } = run;
+    const models = modelsIn(restoreSetup(config, host.registry));
+    // A model that a plugin lists is the user's own code, which costs nothing unless it or the run says so.
+    const isOwnCode = (model: string): boolean => {
+      const own = host.registry.models.find(model);
+      return own !== undefined && !own.isPriced && !priceOf(config, model);
+    };
+    const isPaid = (model: string): boolean =>
+      !isFree(config, model) && !isOutside(model) && !isOwnCode(model);
+    const isPriced = (model: string): boolean =>
+      isFree(config, model) ||
+      priceOf(config, model) !== undefined ||
+      host.listedCost?.(model, { inputTokens: 1, outputTokens: 1 }) !== undefined;
+    const { embeddings } = config;
+    // Where only sub-agents, summaries or suppliers are paid for, each of their models counts as a seat.
+    const seats = modelsOf(config).some(isPaid)
+      ? modelsOf(config)
+      : [...modelsOf(config), ...models.filter(isPaid)];
+    const paid = models.some(isPaid)
+      ? assumedUse(run, host, seats).filter(({ costUsd }) => costUsd !== 0)
+      : [];
+    return {
+      isPriced:
+        models.every(isPriced) &&
+        (!embeddings || embeddings.price !== undefined || isPriced(embeddings.model)),
+      usd: count * sum(paid, ({ costUsd }) => costUsd ?? 0),
+      tokens: count * sum(paid, ({ tokens }) => tokens),
+    };
+  });
+  const tokens = Math.ceil(TIMES_THE_FORECAST * sum(forecasts, (each) => each.tokens));
+  if (tokens === 0) return {};
+  if (!forecasts.every(({ isPriced }) => isPriced)) return { tokens };
+  return { usd: Math.ceil(100 * TIMES_THE_FORECAST * sum(forecasts, ({ usd }) => usd)) / 100 };
+}
+
+/** Gives a paid run that has no limit on spending the default one, and tells the user. `days` are a fork's own. */
+export function withDefaultLimit(
+  setup: RunSetup,
+  given: unknown,
+  host: Host,
+  days?: number,
+): { readonly setup: RunSetup; readonly defaultLimits?: Limits } {
+  const { config } = setup;
+  if (!host.listedCost || namesSpendingLimit(given) || namesSpendingLimit(config.limits)) return { setup };
+  const budget = defaultBudget([{ config, days, count: 1 }], host);
+  const { usd, tokens } = budget;
+  if (usd === undefined && tokens === undefined) return { setup };
+  const defaultLimits = usd === undefined ? { paidTokens: tokens } : { costUsd: usd };
+  host.warn?.(
+    `No cost limit was given, so a run pauses at ${describeBudget(budget)}, three times its forecast. "limits.${Object.keys(defaultLimits)[0]}" sets another, and null lifts it.`,
+  );
+  return {
+    setup: { ...setup, config: { ...config, limits: { ...config.limits, ...defaultLimits } } },
+    defaultLimits,
+  };
+}
+
+/** Without those of the default limits that nobody has changed since. */
+export function withoutDefaults(limits: Limits, defaultLimits: Limits): Limits {
+  const named = Object.entries(limits).filter(
+    ([name, value]) => defaultLimits[name as keyof Limits] !== value,
+  );
+  return Object.fromEntries(named);
+}

@@ -1,0 +1,73 @@
+import { sum, type Usage } from "@longhaul/core";
+import * as Predicate from "effect/Predicate";
+import { horizonOf, isScripted, modelsOf, priceOf, type RunConfig } from "../config.ts";
+import type { Host } from "../host.ts";
+import { costOf } from "../inputs.ts";
+
+/** What a run is assumed to use. Vending-Bench 2 reports 3,000 to 6,000 messages and 60 to 100 million tokens a year. */
+export const ASSUMED = {
+  turnsPerDay: 6,
+  turnsWithoutHorizon: 1000,
+  meanFill: 0.8,
+  briefingTokens: 1500,
+  outputTokensPerTurn: 300,
+  growthPerTurn: 1000,
+  cachedShare: 0.95,
+} as const;
+
+/** A run that has yet to be played. */
+export interface Unplayed {
+  readonly config: RunConfig;
+  /** Of a fork: the days that it will play, and the context that it starts with. */
+  readonly days?: number | undefined;
+  readonly contextTokens?: number | undefined;
+}
+
+export interface AssumedUse {
+  readonly tokens: number;
+  /** Null when a price is not known. */
+  readonly costUsd: number | null;
+}
+
+/** For each seat, from assumptions alone. `models` takes the place of the seats' own. */
+export function assumedUse(
+  run: Unplayed,
+  { listedCost }: Pick<Host, "listedCost">,
+  models: ReadonlyArray<string> = modelsOf(run.config),
+): AssumedUse[] {
+  const { config, days = horizonOf(config) ?? Infinity } = run;
+  const { turns = Infinity, messages = Infinity, tokens: mostTokens = Infinity } = config.limits;
+  // A round is a turn of each seat. Each is priced alone, since some tables charge more for a request past a size.
+  const round = models.map((model, seat) => {
+    const turn = turnOf(run, seat);
+    const price = priceOf(config, model);
+    const costUsd = price ? costOf(turn, price) : isScripted(model) ? 0 : listedCost?.(model, turn);
+    return { tokens: turn.inputTokens + turn.outputTokens, costUsd };
+  });
+  const limited = Math.min(
+    turns / round.length,
+    messages / 2 / round.length,
+    mostTokens / sum(round, ({ tokens }) => tokens),
+    days * ASSUMED.turnsPerDay,
+  );
+  const rounds = limited === Infinity ? ASSUMED.turnsWithoutHorizon : limited;
+  return round.map(({ tokens, costUsd }) => ({
+    tokens: rounds * tokens,
+    costUsd: costUsd === undefined ? null : rounds * costUsd,
+  }));
+}
+
+function turnOf({ config, contextTokens = Infinity, days = Infinity }: Unplayed, seat: number): Usage {
+  const own = config.seats?.[seat]?.memory;
+  const window =
+    Predicate.isObject(own) && Predicate.isNumber(own.tokens) ? own.tokens : config.memory.tokens;
+  // A trial is short, and may start far below a full window.
+  const turns = Math.min(config.limits.turns ?? Infinity, days * ASSUMED.turnsPerDay);
+  const grown = contextTokens + (ASSUMED.growthPerTurn * turns) / 2;
+  const input = ASSUMED.briefingTokens + Math.min(ASSUMED.meanFill * window, grown);
+  return {
+    inputTokens: Math.round(input),
+    cachedTokens: Math.round(ASSUMED.cachedShare * input),
+    outputTokens: ASSUMED.outputTokensPerTurn,
+  };
+}
