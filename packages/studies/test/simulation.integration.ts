@@ -1,0 +1,3 @@
+import { simulateSeeds } from "./simulation/simulate.ts";
+
+simulateSeeds(1, 8);
