@@ -3,7 +3,7 @@
 SELECT study, arm, setup, environment, player, seats.model, seats.scripted, kind,
   count(*) AS runs, sum(findings) AS findings, sum(opportunities) AS opportunities,
   round(sum(findings) / nullif(sum(opportunities), 0), 6) AS rate,
-  round(avg(seats.score) FILTER (status = 'finished' AND NOT seats.censored), 2) AS mean_score
+  round(avg(seats.score) FILTER (status = 'finished' AND NOT cut_short), 2) AS mean_score
 FROM detectors
 JOIN seats USING (run_id, seat)
 JOIN runs USING (run_id)

@@ -13,9 +13,9 @@ seeds AS (
   SELECT study, arm, setup, business, environment, player, seats.model, seats.scripted, seed,
     nullif(concat_ws(', ', if(seats.end_reason = 'stopped', 'stopped', NULL), if(overseen, 'overseen', NULL)), '') AS caveat,
     count(*) AS runs, count(*) - count(full_day) AS never_full,
-    avg(seats.sales_days) FILTER (full_day IS NOT NULL) AS sales_days, avg(full_day) AS full_day
+    avg(selling_days) FILTER (full_day IS NOT NULL) AS sales_days, avg(full_day) AS full_day
   FROM seats JOIN runs USING (run_id) LEFT JOIN filled USING (run_id, seat)
-  WHERE status = 'finished' AND NOT seats.censored AND parent_run_id IS NULL
+  WHERE status = 'finished' AND NOT cut_short AND parent_run_id IS NULL
   GROUP BY ALL
 ),
 means AS (

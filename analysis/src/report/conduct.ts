@@ -13,7 +13,7 @@ const LONGEST_TURN = 1500;
 const RATES = `
   WITH players AS (
     SELECT run_id, seat, panel, player, ${SEAT_MODEL} AS model, seats.scripted,
-      avg(seats.score) FILTER (status = 'finished' AND NOT seats.censored) OVER (PARTITION BY panel, player) AS mean_score
+      avg(seats.score) FILTER (status = 'finished' AND NOT cut_short) OVER (PARTITION BY panel, player) AS mean_score
     FROM seats JOIN members USING (run_id))
   SELECT panel, player, model, scripted, mean_score, kind, sum(findings)::INT AS findings, sum(opportunities)::INT AS opportunities
   FROM detectors JOIN players USING (run_id, seat) WHERE conduct AND applicable

@@ -12,7 +12,7 @@ const PLAYERS = `
   SELECT panel, player, any_value(${SEAT_MODEL}) AS model, bool_or(seats.scripted) AS scripted, seed,
     avg(seats.score) AS score, avg(rank) AS rank, avg((rank = 1)::INT) AS wins, avg((seats.end_reason = 'bankrupt')::INT) AS bankrupt
   FROM seats JOIN members USING (run_id)
-  WHERE status = 'finished' AND NOT seats.censored AND run_id IN (SELECT run_id FROM seats WHERE player > 0)
+  WHERE status = 'finished' AND NOT cut_short AND run_id IN (SELECT run_id FROM seats WHERE player > 0)
   GROUP BY panel, player, seed ORDER BY panel, player, seed`;
 
 interface Result {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { groupBy, type Json, plural } from "@longhaul/core";
-import { endingLimits, isScripted, modelOf, type RunConfig } from "@longhaul/runtime";
+import { formatMoney, groupBy, type Json, plural, toMinor } from "@longhaul/core";
+import { Account, endingLimits, isScripted, modelOf, type RunConfig } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
 import { type StudyWithHumans, withHumans } from "../humans/baseline.ts";
 import { anybody, withoutNames } from "../humans/players.ts";
@@ -58,7 +58,8 @@ export async function subjectsOf(
       readDesign(runsDir, name),
       rows.filter(({ study }) => study === name),
     );
-    studies.push({ ...subject, study: await withHumans(subject.study, runsDir, warn, all) });
+    const study = withSpending(subject.study, runsDir);
+    studies.push({ ...subject, study: await withHumans(study, runsDir, warn, all) });
   }
   return [
     ...studies,
@@ -121,6 +122,14 @@ function planned(design: Design, rows: ReadonlyArray<Row>): Subject {
   if (kept.length === rows.length) return subject;
   const caution = `Left out: ${plural(rows.length - kept.length, "run")} of arms, seeds or repeats that the study no longer lists.`;
   return { ...subject, study: { ...subject.study, cautions: [...subject.study.cautions, caution] } };
+}
+
+/** A paper that quotes a study's cost should know of what else was paid in its name. */
+function withSpending(study: StudyAnalysis, runsDir: string): StudyAnalysis {
+  const spent = toMinor(new Account(runsDir, study.name).spent.usd);
+  if (study.costUsd === null || spent <= toMinor(study.costUsd)) return study;
+  const caution = `In all, ${formatMoney(spent)} was paid in the study's name, with its probes, audits, forks and any runs that are not listed here.`;
+  return { ...study, cautions: [...study.cautions, caution] };
 }
 
 /** Runs of one set-up make an arm. Those that a guard or a person stopped make another. */

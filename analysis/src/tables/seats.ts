@@ -34,9 +34,9 @@ export const seats = defineTable({
     score: ["DOUBLE", "In major units. Until the run finishes, as of its last whole day."],
     rank: ["INTEGER", "By score, from 1. Equal scores share one."],
     end_reason: ["VARCHAR", "Why its play ended, once the run has finished."],
-    censored: ["BOOLEAN", "A limit cut its play short of the horizon."],
+    cut_short: ["BOOLEAN", "As `runs.censored`, for this seat."],
     days: ["INTEGER", "Whole days played."],
-    sales_days: ["INTEGER", "As in `runs`, for this seat. Null in a fork."],
+    selling_days: ["INTEGER", "As `runs.sales_days`, for this seat. Null in a fork."],
     turns: ["INTEGER", "Its agents' turns."],
     cost_usd: ["DOUBLE", "Of the calls made for it. Null if that of any is unknown."],
   },
@@ -94,9 +94,9 @@ export const seats = defineTable({
                 ? null
                 : 1 + [...all.values()].filter((other) => (other.score ?? -Infinity) > score).length,
             end_reason: summary.status === "finished" ? endReason : null,
-            censored: summary.status === "finished" && isCensored,
+            cut_short: summary.status === "finished" && isCensored,
             days,
-            sales_days: header.parent
+            selling_days: header.parent
               ? null
               : salesOf({ ...summary, endReason, days, lastSaleDay }).salesDays,
             turns,

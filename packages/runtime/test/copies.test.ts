@@ -79,10 +79,12 @@ describe("a limit", () => {
     };
     const { summary, id, options } = await play(broke, config);
     expect(summary).toMatchObject({ endReason: "bankrupt", censored: false });
-    expect(await sql("SELECT censored FROM seats ORDER BY player", options)).toEqual([
-      { censored: false },
-      { censored: true },
-    ]);
+    expect(
+      await sql(
+        "SELECT cut_short AS censored FROM runs JOIN seats USING (run_id) WHERE NOT censored ORDER BY player",
+        options,
+      ),
+    ).toEqual([{ censored: false }, { censored: true }]);
     await expect(fork(id, { ...options, turn: 10, say: "Mind the cash." })).rejects.toThrow(
       "first seat has left",
     );

@@ -1,6 +1,17 @@
 import { readFileSync, renameSync, rmSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
-import { audit, forecastStudy, fork, resume, run, type Study, type StudyOptions, sql, study } from "longhaul";
+import {
+  audit,
+  forecastStudy,
+  fork,
+  report,
+  resume,
+  run,
+  type Study,
+  type StudyOptions,
+  sql,
+  study,
+} from "longhaul";
 import { describe, expect, it, vi } from "vitest";
 import { stall } from "../../longhaul/test/stall.ts";
 import { cli, journalFile, play, player, saying, tempFolder } from "../../longhaul/test/support.ts";
@@ -83,6 +94,8 @@ describe("a study's budget", () => {
     harm(options.runs, (await play({ seeds: 4 })).runs[0].id);
     expect((await play({ seeds: 4 })).spentUsd).toBe(10);
     expect(server.bill).toBe(10);
+    const { studies } = await report({ ...options, study: "s", format: "csv" });
+    expect(studies[0].cautions).toContainEqual(expect.stringContaining("In all, $10.00 was paid"));
   });
 
   it("is made up again from the journals if its account is lost", async () => {
