@@ -24,7 +24,7 @@ async function multiply(played: string, runs: string): Promise<void> {
     for (const original of originals) {
       const parts = await partsOf(db, original, played);
       for (let copy = 1; copy <= RUNS / originals.length; copy++) {
-        const run = runFolder(runs, `${original.id}-${copy}`);
+        const run = runFolder(runs, `${original.id}-r${copy}`);
         mkdirSync(run.path, { recursive: true });
         linkSync(packedJournalPath(original), packedJournalPath(run));
         await findOrBuild(join(run.path, "cache", stampOfRun(run)), async (pathFor) => {

@@ -63,6 +63,7 @@ it("keeps a run that was set aside and played again, but in no study", async () 
   const definition = { name: "s", base, seeds: 2 };
   const [{ id }] = (await study(definition, options)).runs;
   rename(id, `${id}.old`);
+  expect((await report({ ...options, study: "s" })).studies).toMatchObject([{ arms: [{ scored: 1 }] }]);
   await study(definition, options);
   expect((await sql("cost", options)).map((row) => [row.study, row.arm, row.runs])).toEqual([
     ["s", "base", 2],
@@ -71,7 +72,7 @@ it("keeps a run that was set aside and played again, but in no study", async () 
   expect(await sql("SELECT run_id, factors, repeat FROM runs WHERE study IS NULL", options)).toEqual([
     { run_id: `${id}.old`, factors: null, repeat: null },
   ]);
-  expect((await report({ ...options, study: "s" })).studies).toMatchObject([{ arms: [{ runs: 2 }] }]);
+  expect((await report({ ...options, study: "s" })).studies).toMatchObject([{ arms: [{ scored: 2 }] }]);
 });
 
 it("follows a parent that was renamed, and takes no namesake for one that was deleted", async () => {

@@ -15,9 +15,6 @@ export type Identity = {
   /** As ISO text in UTC. */
   readonly started_at: string;
   readonly study: string | null;
-  readonly arm: string | null;
-  readonly seed: number;
-  readonly repeat: number | null;
   readonly turns: number;
   readonly status: string;
 };
@@ -25,7 +22,7 @@ export type Identity = {
 export interface Corrections {
   /** For each folder that holds a run which counts under another id, that id. */
   readonly copies: ReadonlyMap<string, string>;
-  /** The runs whose place in a study another has taken. */
+  /** The runs that have left their studies by being renamed. */
   readonly setAside: ReadonlySet<string>;
   /** For each fork whose parent no longer has the id that it had, what to show instead. */
   readonly parents: ReadonlyMap<string, string>;
@@ -54,11 +51,11 @@ export function correctionsOf(
     ),
   );
 
-  const members = runs.filter(({ run_id: id, study }) => study !== null && !copies.has(id));
-  const places = groupBy(members, ({ study, arm, seed, repeat }) =>
-    JSON.stringify([study, arm, seed, repeat]),
+  // A study knows its runs by their ids, so it plays a renamed one again.
+  const placed = new Set(
+    runs.filter(({ run_id: id, study }) => id.replace(STUDY_ID, "") === study).map(({ uid }) => uid),
   );
-  const setAside = [...places.values()].flatMap((rivals) => rivals.toSorted(holderFirst).slice(1));
+  const setAside = runs.filter(({ study, uid }) => study !== null && !placed.has(uid));
 
   const byId = new Map(all.map((run) => [run.run_id, run]));
   const parents = runs.flatMap(({ run_id: id, parent_run_id: named, parent_uid, started_at }) => {
@@ -81,7 +78,7 @@ export function identityOf(
   { folder, header }: HeadedRun,
   progress?: { readonly turns: number | null; readonly status: string },
 ): Identity {
-  const { study, parent, config, wall } = header;
+  const { study, parent, wall } = header;
   return {
     run_id: folder.id,
     uid: uidOf(header),
@@ -89,9 +86,6 @@ export function identityOf(
     parent_uid: wall.parentUid ?? null,
     started_at: wall.at,
     study: study?.name ?? null,
-    arm: study?.arm ?? null,
-    seed: config.seed,
-    repeat: study?.repeat ?? null,
     turns: progress?.turns ?? 0,
     status: progress?.status ?? "running",
   };
@@ -105,10 +99,4 @@ function furthestFirst(a: Identity, b: Identity): number {
     a.run_id.length - b.run_id.length ||
     (a.run_id < b.run_id ? -1 : 1)
   );
-}
-
-/** The run that holds a place is the one with the study's own id for it, or else the later one. */
-function holderFirst(a: Identity, b: Identity): number {
-  const hasOwnId = ({ run_id: id, study }: Identity): number => Number(id.replace(STUDY_ID, "") === study);
-  return hasOwnId(b) - hasOwnId(a) || (a.started_at > b.started_at ? -1 : 1);
 }

@@ -6,7 +6,7 @@ import { type Corrections, correctionsOf, type Identity, identityOf } from "./id
 
 const IDENTITIES = `
   SELECT run_id, uid, parent_run_id, parent_uid, strftime(started_at::TIMESTAMP, '%Y-%m-%dT%H:%M:%S.%gZ') AS started_at,
-    study, arm, seed::DOUBLE AS seed, repeat, turns, status
+    study, turns, status
   FROM stored.runs`;
 
 /** Makes the table `stored.runs` from the runs' cached rows, corrected for what has been done to their folders. */

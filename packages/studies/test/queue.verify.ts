@@ -57,15 +57,21 @@ it("pauses on the coordinator's Ctrl-C, and hands a run back on a worker's with 
   await expectSound(home);
 });
 
-const forgetQueue = (home: Machine) => rmSync(join(home.runs, idsIn(home)[0] ?? "", "queued"));
-
-it("pays nothing again after its coordinator died, without --queue, from a copy or from a renamed folder", async () => {
+/** A study whose run a worker has finished since its coordinator died. */
+async function finishedUnseen() {
   const { url, leftovers } = await startValkey();
   const { home, first, coordinator, playing } = await held(url);
   coordinator.child.kill("SIGKILL");
   await coordinator;
   first.release();
   await eventually(() => expect(playing.said()).toContain("finished"));
+  return { url, leftovers, home, first };
+}
+
+const forgetQueue = (home: Machine) => rmSync(join(home.runs, idsIn(home)[0] ?? "", "queued"));
+
+it("pays nothing again after its coordinator died, without --queue, from a copy or from a renamed folder", async () => {
+  const { url, leftovers, home, first } = await finishedUnseen();
 
   appendFileSync(join(home.folder, "key"), "");
   const refused = { code: 2, stderr: expect.stringContaining("was left in a queue") };
@@ -86,12 +92,7 @@ it("pays nothing again after its coordinator died, without --queue, from a copy 
 });
 
 it("keeps the local journal of a run that also went on in the queue, and sets the other aside", async () => {
-  const { url, leftovers } = await startValkey();
-  const { home, first, coordinator, playing } = await held(url);
-  coordinator.child.kill("SIGKILL");
-  await coordinator;
-  first.release();
-  await eventually(() => expect(playing.said()).toContain("finished"));
+  const { url, leftovers, home, first } = await finishedUnseen();
 
   // The same study in another folder has nothing to do with it.
   expect((await new Machine().study("--queue", url)).code).toBe(0);
