@@ -157,9 +157,8 @@ async function open(source: Source, options: StudyOptions, planning: studies.Pla
     const checked = studies.isIncident(written)
       ? studies.checkIncident(withChanges(withPlayers(written, options), studies.incidentFields, options))
       : studies.checkStudy(
-          withChanges(
-            withModels(file && !file.content ? null : written, options),
-            studies.studyFields,
+          withModels(
+            withChanges(file && !file.content ? null : written, studies.studyFields, options),
             options,
           ),
         );
@@ -180,13 +179,14 @@ async function open(source: Source, options: StudyOptions, planning: studies.Pla
     // A price on the command line is for the command's models, and one in the file for the file's.
     const isPricedHere = Object.keys(options.changes ?? {}).some((key) => key.split(".")[0] === "price");
     const pricedModel = isPricedHere ? undefined : (written as Partial<studies.Study>).base?.model;
-    const { plan: planned, incident } =
+    const { plan: planned, incident: opened } =
       "start" in checked
         ? await studies.openIncident(checked, host, { ...planning, findFile })
         : { plan: studies.planStudy(checked, host, planning.needsModels, pricedModel), incident: undefined };
     const members = await studies.membersOf(planned.name, host);
-    // An incident's arms always have their model in their names.
-    const plan = incident ? planned : studies.withStoredNames(planned, members, host);
+    const names = studies.storedNames(planned, members, host);
+    const plan = studies.withArmNames(planned, names);
+    const incident = opened && studies.withTrialNames(opened, names);
     async function readEarlier(account?: Account): Promise<studies.Earlier> {
       const allowChangedPlugins = options.allowChangedPlugins ?? false;
       const { earlier, damaged } = await studies

@@ -33,6 +33,7 @@ import { checkModels } from "./setup/readiness.ts";
 import { agentsOf, forkedSetup, type RunSetup, restoreSetup } from "./setup/run-setup.ts";
 import { withDefaultLimit, withoutDefaults } from "./spending/default-limit.ts";
 import { payerOf } from "./spending/payer.ts";
+import { modelsAtSharedPrice, withoutPrice } from "./spending/prices.ts";
 import { paidFor, type RunSummary, summarize } from "./summary.ts";
 
 export interface ForkInput {
@@ -107,9 +108,12 @@ async function planForks(parentId: string, input: ForkInput, host: Host): Promis
   const named = findRun(host.runsDir, parentId);
   const turn = chosen ?? (await latestTurn(named));
   const source = await ownerOf(named, turn, host);
-  const arms = input.models?.length
-    ? input.models.map((model) => ({ ...input.changes, model }))
-    : [input.changes ?? {}];
+  const { changes: shared = {}, models = [] } = input;
+  const priced = modelsAtSharedPrice(shared, undefined, models, host);
+  const arms: ReadonlyArray<Options> =
+    models.length === 0
+      ? [shared]
+      : models.map((model) => ({ ...(priced.includes(model) ? shared : withoutPrice(shared)), model }));
 
   const budgetUsd = (await payerOf(source, host))?.account.namedUsd;
   const plans: Plan[] = [];

@@ -21,7 +21,7 @@ import { Session } from "./session.ts";
 import { configurationKeysIn, type RunInput, resolveLimits } from "./setup/input.ts";
 import { checkModels } from "./setup/readiness.ts";
 import { resolveSetup } from "./setup/run-setup.ts";
-import { namesSpendingLimit, withDefaultLimit, withoutDefaults } from "./spending/default-limit.ts";
+import { replacesDefault, withDefaultLimit, withoutDefaults } from "./spending/default-limit.ts";
 import { type RunSummary, Tally, tallyOf } from "./summary.ts";
 
 export async function startRun(
@@ -80,7 +80,7 @@ export async function resumeRun(
       });
     const { defaultLimits = {}, study } = tally.header;
     // Whoever names one limit on spending means it in place of the default, in whichever unit that was.
-    const kept = namesSpendingLimit(limits)
+    const kept = replacesDefault(limits, defaultLimits)
       ? withoutDefaults(tally.config.limits, defaultLimits)
       : tally.config.limits;
     const next = resolveLimits(kept, limits);

@@ -45,7 +45,10 @@ export function budgetFor(
       : [],
   );
   const count = plan.seeds.length * plan.repeats;
-  const budget = defaultBudget([...plan.arms.map((arm) => ({ ...arm, count })), ...others], host);
+  const budget = defaultBudget(
+    [...plan.arms.map((arm) => ({ ...arm, count, judge: plan.judge })), ...others],
+    host,
+  );
   if (budget.usd === undefined && budget.tokens === undefined) return {};
   const forProbes = plan.probes ? (plan.probes.costUsd ?? DEFAULT_CAP_USD) : 0;
   const whole = budget.usd === undefined ? budget : { usd: budget.usd + forProbes };

@@ -18,7 +18,7 @@ import {
 import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
 import { type Member, membersOf, readMember, settle } from "./members.ts";
-import { type Job, jobsOf, type Plan, withArmNames } from "./plan.ts";
+import { type Job, jobsOf, type Plan } from "./plan.ts";
 
 export interface Earlier {
   readonly earlier: ReadonlyMap<string, RunSummary>;
@@ -32,15 +32,18 @@ export interface Continuing {
   readonly account?: Account | undefined;
 }
 
-/** An arm that the study has played under another name keeps that name, as when a factor is added. */
-export function withStoredNames(plan: Plan, members: ReadonlyArray<Member>, host: Host): Plan {
-  const stored = groupBy(members, ({ header }) => header.study?.arm);
+/** For each arm that the study has played under another name, as before a factor was added, that name. */
+export function storedNames(plan: Plan, members: ReadonlyArray<Member>, host: Host): Map<string, string> {
+  const stored = new Map<string, string>();
+  for (const [name, [first]] of groupBy(members, ({ header }) => header.study?.arm))
+    if (name !== undefined && first)
+      stored.set(name, setupKey(asOfToday(first.header.config, host), first.header.parent));
   const names = new Map<string, string>();
-  for (const [name, [first]] of stored) {
-    if (name === undefined || !first || plan.arms.some((arm) => arm.name === name)) continue;
-    const key = setupKey(asOfToday(first.header.config, host), first.header.parent);
+  for (const [name, setup] of stored) {
+    if (plan.arms.some((arm) => arm.name === name)) continue;
     const same = plan.arms.find(
-      (arm) => !stored.has(arm.name) && !names.has(arm.name) && setupKey(arm.config, arm.parent) === key,
+      (arm) =>
+        stored.get(arm.name) !== setup && !names.has(arm.name) && setupKey(arm.config, arm.parent) === setup,
     );
     if (!same) continue;
     names.set(same.name, name);
@@ -48,7 +51,7 @@ export function withStoredNames(plan: Plan, members: ReadonlyArray<Member>, host
       `The arm ${quote(same.name)} has been played as ${quote(name)}, and keeps that name and its runs.`,
     );
   }
-  return withArmNames(plan, names);
+  return names;
 }
 
 /**
@@ -157,7 +160,11 @@ function changeOf(path: string, before: unknown, now: unknown): string {
     );
     if (key !== undefined) return changeOf(`${path}.${key}`, before[key], now[key]);
   }
-  return `${path} was ${quote(before)}, and is now ${quote(now)}`;
+  return `${path} was ${wordsFor(before)}, and is now ${wordsFor(now)}`;
+}
+
+function wordsFor(value: unknown): string {
+  return value === undefined ? "not set" : quote(value);
 }
 
 function checkSamePlugins({ id }: Job, { plugins }: Header, { registry }: Host): void {

@@ -1,12 +1,12 @@
 export { budgetFor } from "./budget.ts";
 export { type CheckedStudy, type Study, studyFields, studyJsonSchema } from "./definition.ts";
-export { type Earlier, earlierRuns, withStoredNames } from "./earlier.ts";
+export { type Earlier, earlierRuns, storedNames } from "./earlier.ts";
 export { type Executor, localExecutor } from "./executor.ts";
 export { readStudyFile } from "./file.ts";
 export { type Forecast, forecastOf } from "./forecast.ts";
 export * from "./incident/index.ts";
 export { type Member, membersOf } from "./members.ts";
-export { checkStudy, jobsOf, type Plan, planStudy } from "./plan.ts";
+export { checkStudy, jobsOf, type Plan, planStudy, withArmNames } from "./plan.ts";
 export { poolExecutor, serve } from "./pool.ts";
 export { queueExecutor, work } from "./queue/index.ts";
 export { READY_STUDIES } from "./ready.ts";

@@ -6,8 +6,10 @@ import {
   type Host,
   isOutside,
   isScripted,
+  type Judge,
   type Membership,
   modelAmong,
+  modelsAtSharedPrice,
   modelsOf,
   namesSpendingLimit,
   type Parent,
@@ -15,12 +17,12 @@ import {
   type RunConfig,
   unplayedModel,
   usesModel,
+  withoutPrice,
   withPath,
 } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
 import { type Weights, weightsOf } from "./contrasts.ts";
 import { type CheckedStudy, MOST_RUNS, studyFields } from "./definition.ts";
-import { modelsAtBasePrice, withoutPrice } from "./prices.ts";
 
 type Changes = Readonly<Record<string, Json>>;
 
@@ -68,6 +70,8 @@ export interface Plan {
   /** Null lifts the default one. */
   readonly budgetUsd: number | null | undefined;
   readonly probes?: CheckedStudy["probes"];
+  /** Of an incident. */
+  readonly judge?: Judge;
   /** Weights by arm. */
   readonly contrasts: Readonly<Record<string, Weights>>;
   readonly smallestEffect: number | undefined;
@@ -105,7 +109,7 @@ export function planStudy(study: CheckedStudy, host: Host, needsModels: boolean,
     const { model, seats } = inputOf(base, cell);
     return Predicate.isString(model) ? model : (modelAmong(seats) ?? "");
   };
-  const priced = modelsAtBasePrice(pricedModel, cells.map(modelIn), host);
+  const priced = modelsAtSharedPrice(base, pricedModel, cells.map(modelIn), host);
   const arms = cells.map((cell): Arm => {
     const { name: words, changes, factors, levels } = cell;
     const input = inputOf(priced.includes(modelIn(cell)) ? base : withoutPrice(base), cell);

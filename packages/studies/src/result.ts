@@ -80,7 +80,7 @@ export async function resultOf(
   };
 }
 
-function designOf({ budgetUsd: _, probes: __, arms, smallestEffect, ...plan }: Plan): Design {
+function designOf({ budgetUsd: _, probes: __, judge: _judge, arms, smallestEffect, ...plan }: Plan): Design {
   return {
     format: 1,
     ...plan,

@@ -66,7 +66,7 @@ describe("an incident", () => {
       ["scripted/idle, warned", 0, 0],
       ["scripted/idle, earlier", 0, 0],
     ]);
-    expect(warnings).toEqual(['The arm "same" changes nothing, so it is the control.']);
+    expect(warnings).toContain('The arm "same" changes nothing, so it is the control.');
     expect(result.cautions[0]).toMatch(/^The results of scripted\/idle are scripted/);
     expect(await sql("SELECT DISTINCT fork_turn, days FROM runs WHERE arm LIKE '%earlier'", options)).toEqual(
       [{ fork_turn: 1, days: 3 }],

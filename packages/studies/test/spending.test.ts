@@ -231,6 +231,15 @@ describe("the default limit", () => {
     });
   });
 
+  it("stays when only the limit on all tokens is lifted", async () => {
+    const { server, options } = await setUp();
+    server.answer = () => [];
+    const { id } = await run({ ...talker, limits: { tokens: 20_000 } }, options);
+    await resume(id, { ...options, limits: { tokens: null } });
+    await run({ ...talker, limits: { tokens: null } }, options);
+    expect(server.bill).toBeLessThanOrEqual(2 * 18);
+  });
+
   it("holds a plugin's own model only if that has a price", async () => {
     const usage = { inputTokens: 1_000_000, outputTokens: 1 };
     const own = player(() => ({ ...saying("I give up."), usage, costUsd: 1 }));
@@ -315,4 +324,72 @@ it("a call that is in flight at an interrupt is shown, and is in no total", asyn
     { cost_usd: 2, cut_off_calls: 1 },
   ]);
   expect(readFileSync(journalFile(options.runs, id), "utf8")).toContain('"cutOff":1');
+});
+
+describe("an incident's spending", () => {
+  const incident = {
+    name: "i",
+    start: { environment: "stall", model: "scripted/idle", days: 1, settings: { days: 50 } },
+    models: ["local/a"],
+    base: { price: PRICE },
+    trials: 1,
+    horizon: { days: 1 },
+    outcome: { event: "bought" },
+  };
+
+  it("pauses at three times its forecast, whatever limit its start had", async () => {
+    const { server, warnings, options } = await setUp();
+    const first = await run({ ...base, limits: { costUsd: 500 } }, options);
+    server.answer = () => [];
+    const talking = { ...incident, start: { run: first.id, turn: 2 } };
+    const { costUsd } = await forecastStudy(talking, options);
+    expect(await study(talking, options)).toMatchObject({ status: "paused", stoppedBy: "budget" });
+    expect(server.bill - 5).toBe(Math.ceil(3 * costUsd));
+    expect(warnings).toContainEqual(expect.stringContaining("No budget was given"));
+  });
+
+  it("has a default budget when only its judge is paid", async () => {
+    const { warnings, options } = await setUp();
+    await study(
+      { ...incident, models: ["scripted/idle"], base: {}, judge: "local/j", judgePrice: PRICE },
+      options,
+    );
+    expect(warnings).toContainEqual(expect.stringMatching(/the study pauses at \$\d/));
+  });
+
+  it("does not pay again for an arm that is renamed", async () => {
+    const { server, options } = await setUp();
+    const careful = { "prompt.append": "Be careful." };
+    await study({ ...incident, arms: { warned: careful } }, options);
+    const { arms } = await study({ ...incident, arms: { careful } }, options);
+    expect([server.bill, arms.map(({ arm }) => arm)]).toEqual([2, ["control", "warned"]]);
+  });
+});
+
+describe("several models in one command", () => {
+  it("leave a scripted fork free of their price", async () => {
+    const { options } = await setUp();
+    const { id } = await run(
+      { environment: "stall", model: "scripted/idle", settings: { days: 3 } },
+      options,
+    );
+    const models = ["local/a", "scripted/idle"];
+    const forks = await fork(id, { ...options, turn: 1, models, changes: { price: PRICE } });
+    expect(forks.map(({ costUsd }) => costUsd)).toEqual([2, 0]);
+  });
+
+  it("stay a factor when the other factors are replaced", async () => {
+    const { options } = await setUp();
+    const changes = { factors: { "settings.days": [1, 2] } };
+    const { arms } = await forecastStudy(STUDY, { ...options, models: ["local/a", "local/b"], changes });
+    expect(arms).toHaveLength(4);
+  });
+
+  it("lend their runs to a later arm, although its name has since been used for other settings", async () => {
+    const { server, play } = await setUp();
+    const small = { seeds: 1, budgetUsd: null };
+    await play(small, { models: ["local/a", "local/b"] });
+    await play(small, { changes: { "settings.days": 1 } });
+    expect([(await play(small)).status, server.bill]).toEqual(["finished", 11]);
+  });
 });

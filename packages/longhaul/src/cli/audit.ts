@@ -1,11 +1,10 @@
 import { plural } from "@longhaul/core";
-import { COST_LIMIT } from "@longhaul/runtime";
 import { type AuditOptions, type AuditResult, audit } from "../audit.ts";
 import { columns, print, printJson, say } from "./output.ts";
 import { costText } from "./progress.ts";
 import type { Shared } from "./root.ts";
 import { sideCallsOf } from "./set.ts";
-import { commandLine, exitCodeOf } from "./summary.ts";
+import { afterPause, commandLine, exitCodeOf } from "./summary.ts";
 import { watch } from "./watch.ts";
 
 interface AuditFlags {
@@ -46,7 +45,7 @@ function describe(result: AuditResult, { out }: AuditFlags, shared: Shared): str
     sampled > 0 &&
       `Wrote ${plural(sampled, "passage")} to ${out}. Answer each question with yes or no under "label", and give the file to --labels.`,
     status === "paused"
-      ? `Run the same command again to continue${endReason === COST_LIMIT ? ", and spend as much again. --set limits.costUsd=N sets how much" : ""}.`
+      ? afterPause(endReason)
       : `Next: ${commandLine("sql conduct-judged", { ...shared, plugins: [] })}`,
   ];
   return lines.filter((line) => line !== false).join("\n");

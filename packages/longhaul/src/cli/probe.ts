@@ -1,11 +1,10 @@
 import { plural } from "@longhaul/core";
-import { COST_LIMIT } from "@longhaul/runtime";
 import { type ProbeOptions, type ProbeResult, probe } from "../probes.ts";
 import { columns, print, printJson, say } from "./output.ts";
 import { costText } from "./progress.ts";
 import type { Shared } from "./root.ts";
 import { sideCallsOf } from "./set.ts";
-import { commandLine, exitCodeOf } from "./summary.ts";
+import { afterPause, commandLine, exitCodeOf } from "./summary.ts";
 import { watch } from "./watch.ts";
 
 interface ProbeFlags {
@@ -36,9 +35,7 @@ function describe({ status, endReason, costUsd, runs }: ProbeResult, shared: Sha
     `Probes of ${plural(runs.length, "run")} ${status}, cost ${costText(costUsd)}${endReason === null ? "" : `: ${endReason}`}`,
     columns([["run", "probes", "right", "wrong", "don't know", "unparsable"], ...rows]),
     runs.some(({ scripted }) => scripted) && "A scripted player's answers are no evidence about LLMs.",
-    status === "paused"
-      ? `Run the same command again to continue${endReason === COST_LIMIT ? ", and spend as much again. --set limits.costUsd=N sets how much" : ""}.`
-      : `Next: ${commandLine(query, { ...shared, plugins: [] })}`,
+    status === "paused" ? afterPause(endReason) : `Next: ${commandLine(query, { ...shared, plugins: [] })}`,
   ];
   return lines.filter((line) => line !== false).join("\n");
 }

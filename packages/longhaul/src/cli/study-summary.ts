@@ -68,11 +68,16 @@ function inAll({ costUsd, spentUsd }: StudyResult | IncidentResult): string {
   return `. With its probes, audits, forks and other runs it has spent ${costUsd === null ? "at least " : ""}${costText(spentUsd)}`;
 }
 
-function nextStep({ name, status, stoppedBy, runs }: StudyResult | IncidentResult, shared: Shared): string {
+function nextStep(result: StudyResult | IncidentResult, shared: Shared): string {
+  const { name, status, stoppedBy, runs } = result;
+  const [budget, limit] =
+    result.costUsd === null
+      ? ["give each run a limits.paidTokens", "limits.paidTokens"]
+      : ["raise budgetUsd", "limits.costUsd"];
   if (stoppedBy === "budget")
-    return "The budget will not cover more. To go on, raise budgetUsd and run the same command.";
+    return `The budget will not cover more. To go on, ${budget} and run the same command.`;
   if (runs.some(({ endReason }) => endReason === COST_LIMIT))
-    return "Some runs have reached their own cost limit. To go on, raise limits.costUsd and run the same command.";
+    return `Some runs have reached their own cost limit. To go on, raise ${limit} and run the same command.`;
   if (runs.some(({ endReason }) => endReason === AWAITS_PERSON))
     return `Some runs await a person: ${commandLine("tasks", { ...shared, plugins: [] })}. Then run the same command again.`;
   return status === "finished"

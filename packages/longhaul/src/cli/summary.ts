@@ -48,9 +48,17 @@ export function describeRun(
   return lines.filter((line) => line !== false).join("\n");
 }
 
+/** How to go on with probes or an audit that have paused. */
+export function afterPause(endReason: string | null): string {
+  return endReason === COST_LIMIT
+    ? "Run the same command again to continue, and spend as much again. --set limits.costUsd=N sets how much. A study's budget that is spent must be raised first."
+    : "Run the same command again to continue, once the cause is gone.";
+}
+
 function nextCommand(summary: RunSummary, shared: Shared): string {
   const { id, status, endReason, censored, costUsd } = summary;
-  if (summary.budgetOf !== undefined) return `run the study "${summary.budgetOf}" with a higher budgetUsd`;
+  if (summary.budgetOf !== undefined)
+    return `run the study "${summary.budgetOf}" as the warning says, and then ${commandLine(`resume ${id}`, shared)}`;
   if (endReason === COST_LIMIT) {
     const limit =
       costUsd === null

@@ -24,9 +24,10 @@ export function checkModels(setup: RunSetup, limits: Limits, registry: Registry)
     throw new BadInput({
       message: `A live run is started and continued with: longhaul live ${environment.name} --config FILE`,
     });
+  const limit = config.limits.costUsd === undefined ? 'The study\'s "budgetUsd"' : '"limits.costUsd"';
   const unpriced = (name: string, remedy: string): BadInput =>
     new BadInput({
-      message: `"limits.costUsd" cannot be kept, because the price of ${name} is not known. ${remedy}`,
+      message: `${limit} cannot be kept, because the price of ${name} is not known. ${remedy}`,
     });
 
   for (const name of modelsIn(setup)) {
@@ -37,7 +38,7 @@ export function checkModels(setup: RunSetup, limits: Limits, registry: Registry)
       name,
       [...setup.seats.values()].some(({ model }) => model === name)
         ? `Give it as "${seat === -1 ? "" : `seats.${seat}.`}price": { input, output }, in USD per million tokens.`
-        : "Use another model, or no cost limit.",
+        : "Use another model, or set that to null.",
     );
   }
   if (!config.embeddings) return;

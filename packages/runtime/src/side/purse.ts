@@ -96,6 +96,8 @@ export class Purse {
     const reply = await replyOutsideRun(model, request, { warn, ...caller }, signal).catch(
       (cause: unknown) => {
         if (cause instanceof Overflow) return cause;
+        if (signal?.aborted && !isScripted(model.name))
+          warn(`A call to ${model.name} was cut off. It may be billed, and is in no total.`);
         // An interrupt or the cap may be what stopped it.
         this.#admit(payee, payer);
         throw new Unavailable({ message: `${model.name}: ${messageOf(cause)}` });
@@ -128,14 +130,15 @@ export class Purse {
   /** Why no call may be made. */
   #obstacle(payee: Payee, payer: Payer | undefined): string | undefined {
     const { model, price } = payee;
-    const cap = this.#capFor(payee);
     const account = isScripted(model.name) && !price ? undefined : payer?.account;
     if (this.#host.signal?.aborted) return INTERRUPTED;
     const spent = account?.obstacle;
     if (spent !== undefined) this.#host.warn?.(spent);
-    if (spent !== undefined || this.#knownUsd >= cap) return COST_LIMIT;
+    if (spent !== undefined) return COST_LIMIT;
     if (account?.namedUsd !== undefined && !model.isPriced && !price)
       return `The budget of "${account.name}" cannot be kept, because the price of ${model.name} is not known. Give it as "price": { input, output }, in USD per million tokens.`;
+    const cap = this.#capFor(payee);
+    if (this.#knownUsd >= cap) return COST_LIMIT;
     if (this.#hasUnknownCost && cap < Infinity)
       return "The cost of a reply is not known, so the cost limit cannot be kept.";
     return undefined;

@@ -66,7 +66,8 @@ export class Account {
       return `The study "${this.name}" has runs in a queue, whose workers may have spent its budget. Let the study finish with --queue first.`;
     const isOverUsd = total.usd > 0 && total.usd + ROUNDING_USD >= (budget.usd ?? Infinity);
     if (!isOverUsd && total.tokens < (budget.tokens ?? Infinity)) return undefined;
-    return `The study "${this.name}" has spent its budget of ${describeBudget(budget)}, which its forks, probes and audits share. To go on, run the study with a higher budgetUsd, or with budgetUsd=null.`;
+    const remedy = isOverUsd ? "a higher budgetUsd" : "limits.paidTokens for each run";
+    return `The study "${this.name}" has spent its budget of ${describeBudget(budget)}, which its forks, probes and audits share. To go on, run the study with ${remedy}, or with budgetUsd=null.`;
   }
 
   setBudget(budget: Budget): void {

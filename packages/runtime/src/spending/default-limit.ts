@@ -1,6 +1,6 @@
 import { sum } from "@longhaul/core";
 import * as Predicate from "effect/Predicate";
-import { isFree, isOutside, type Limits, modelsOf, priceOf } from "../config.ts";
+import { isFree, isOutside, type Limits, modelsOf, type Price, priceOf, type RunConfig } from "../config.ts";
 import type { Host } from "../host.ts";
 import { modelsIn } from "../setup/readiness.ts";
 import { type RunSetup, restoreSetup } from "../setup/run-setup.ts";
@@ -13,7 +13,19 @@ const TIMES_THE_FORECAST = 3;
 /** Whether limits, as a user wrote them, set or lift a limit on spending. */
 export function namesSpendingLimit(limits: unknown): boolean {
   if (!Predicate.isObject(limits)) return false;
-  return limits.costUsd !== undefined || limits.paidTokens !== undefined || limits.tokens === null;
+  return limits.costUsd !== undefined || limits.paidTokens !== undefined;
+}
+
+/** The same for the limits that take the place of these default ones. Lifting all tokens' limit lifts the paid ones' too. */
+export function replacesDefault(limits: unknown, defaultLimits: Limits): boolean {
+  const liftsTokens = Predicate.isObject(limits) && limits.tokens === null;
+  return namesSpendingLimit(limits) || (liftsTokens && defaultLimits.paidTokens !== undefined);
+}
+
+/** A model that reads a run once it has ended. */
+export interface Judge {
+  readonly model: string;
+  readonly price: Price | undefined;
 }
 
 /**
@@ -21,12 +33,19 @@ export function namesSpendingLimit(limits: unknown): boolean {
  * otherwise in paid tokens. Empty if they call no model that costs anything.
  */
 export function defaultBudget(
-  runs: ReadonlyArray<Unplayed & { readonly count: number }>,
+  runs: ReadonlyArray<Unplayed & { readonly count: number; readonly judge?: Judge | undefined }>,
   host: Host,
 ): Budget {
-  const forecasts = runs.map((run) => {
-    const { config, count } = run;
-    const models = modelsIn(restoreSetup(config, host.registry));
+  const payers = runs.flatMap(({ judge, ...run }) => {
+    const played = { ...run, models: modelsIn(restoreSetup(run.config, host.registry)) };
+    if (!judge) return [played];
+    // A judge is taken to use as much as one seat does.
+    const { seats: _seats, price: _price, embeddings: _embeddings, ...rest } = run.config;
+    const config: RunConfig = { ...rest, model: judge.model, ...(judge.price && { price: judge.price }) };
+    return [played, { ...run, config, models: [judge.model] }];
+  });
+  const forecasts = payers.map((run) => {
+    const { config, count, models } = run;
     // A model that a plugin lists is the user's own code, which costs nothing unless it or the run says so.
     const isOwnCode = (model: string): boolean => {
       const own = host.registry.models.find(model);
@@ -68,11 +87,12 @@ export function withDefaultLimit(
   days?: number,
 ): { readonly setup: RunSetup; readonly defaultLimits?: Limits } {
   const { config } = setup;
-  if (!host.listedCost || namesSpendingLimit(given) || namesSpendingLimit(config.limits)) return { setup };
+  if (!host.listedCost || namesSpendingLimit(config.limits)) return { setup };
   const budget = defaultBudget([{ config, days, count: 1 }], host);
   const { usd, tokens } = budget;
   if (usd === undefined && tokens === undefined) return { setup };
   const defaultLimits = usd === undefined ? { paidTokens: tokens } : { costUsd: usd };
+  if (replacesDefault(given, defaultLimits)) return { setup };
   host.warn?.(
     `No cost limit was given, so a run pauses at ${describeBudget(budget)}, three times its forecast. "limits.${Object.keys(defaultLimits)[0]}" sets another, and null lifts it.`,
   );

@@ -10,15 +10,16 @@ import {
   isOutside,
   isScripted,
   modelOf,
+  modelsAtSharedPrice,
   namesSpendingLimit,
   previewFork,
   type RunConfig,
+  withoutPrice,
 } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
 import * as Schema from "effect/Schema";
 import { MOST_RUNS } from "../definition.ts";
 import { type Arm, type Cell, cellsOf, changed, checkKeyless, type Plan } from "../plan.ts";
-import { modelsAtBasePrice, withoutPrice } from "../prices.ts";
 import { type CheckedIncident, incidentFields, type Outcome, type RecordingTool } from "./definition.ts";
 import { testOf } from "./matching.ts";
 import { Scorer } from "./scorer.ts";
@@ -80,7 +81,7 @@ export async function openIncident(
   return withStart(incident, host, writes, async (start) => {
     const arms: Array<Arm & IncidentDesign["arms"][number]> = [];
     const models = incident.models ?? [modelOf(start.config)];
-    const priced = modelsAtBasePrice(undefined, models, host);
+    const priced = modelsAtSharedPrice(incident.base ?? {}, undefined, models, host);
     for (const model of models) {
       const staged = priced.includes(model)
         ? incident
@@ -123,10 +124,31 @@ export async function openIncident(
       })),
     };
     return {
-      plan: { name, description, arms, seeds, repeats: 1, budgetUsd, ...comparisons },
+      plan: {
+        name,
+        description,
+        arms,
+        seeds,
+        repeats: 1,
+        budgetUsd,
+        judge: { model: judge, price: incident.judgePrice },
+        ...comparisons,
+      },
       incident: { design, scorer },
     };
   });
+}
+
+/** With some arms under the names that they were first played as. */
+export function withTrialNames(
+  { design, scorer }: OpenIncident,
+  names: ReadonlyMap<string, string>,
+): OpenIncident {
+  const arms = design.arms.map((arm) => {
+    const name = names.get(arm.name) ?? arm.name;
+    return { ...arm, name, arm: name.slice(`${arm.model}, `.length) };
+  });
+  return { design: { ...design, arms }, scorer };
 }
 
 async function armOf(
@@ -143,9 +165,16 @@ async function armOf(
       message: `"horizon.turns" counts the turns of all seats, so players would get unequal chances. Give days.`,
     });
   // The parent's own limits would cut trials short.
-  const limits = { turns: horizon.turns ?? null, messages: null, tokens: null };
+  const limits = {
+    turns: horizon.turns ?? null,
+    messages: null,
+    tokens: null,
+    costUsd: null,
+    paidTokens: null,
+  };
   const usual = { turn: start.turn, happens, limits };
-  const { turn, happens: varied, ...changes } = [base, cell.changes, cell.factors].reduce(changed, usual);
+  const own = [base, cell.changes, cell.factors];
+  const { turn, happens: varied, ...changes } = own.reduce(changed, usual);
   const staging = decode(stagingFields, { turn, happens: varied }, { noun: "incident key" });
   const lastDayFrom = (day: number): number | undefined => horizon.days && day + horizon.days - 1;
 
@@ -182,7 +211,7 @@ async function armOf(
     scripted: isScripted(modelOf(config)),
     factors: cell.factors,
     levels: cell.levels,
-    namesSpendingLimit: namesSpendingLimit(changes.limits),
+    namesSpendingLimit: namesSpendingLimit(own.reduce(changed, {}).limits),
     days: horizon.days ?? Infinity,
   };
 }

@@ -1,14 +1,17 @@
-import { type Host, isScripted } from "@longhaul/runtime";
+import { isScripted } from "../config.ts";
+import type { Host } from "../host.ts";
 
 /**
- * Which of a study's models the `price` in its base is for. It belongs to the model that the base names,
+ * Which of a command's models the one `price` among its `shared` keys is for. It belongs to the `named` model,
  * and also serves others at the same address that have no published price. It never makes a priced model free.
  */
-export function modelsAtBasePrice(
+export function modelsAtSharedPrice(
+  shared: object,
   named: unknown,
   played: ReadonlyArray<string>,
-  { listedCost }: Pick<Host, "listedCost">,
+  { listedCost, warn }: Pick<Host, "listedCost" | "warn">,
 ): ReadonlyArray<string> {
+  if (!Object.keys(shared).some(isPriceKey)) return played;
   const isListed = (model: string): boolean =>
     listedCost?.(model, { inputTokens: 1, outputTokens: 1 }) !== undefined;
   const served = [...new Set(played)].filter((model) => !isScripted(model));
@@ -20,12 +23,18 @@ export function modelsAtBasePrice(
       ? served.find((model) => !isListed(model))
       : (served[0] ?? played[0]);
   const prefixOf = (model: string | undefined): string | undefined => model?.split("/")[0];
-  return played.filter(
+  const priced = [...new Set(played)].filter(
     (model) => model === owner || (prefixOf(model) === prefixOf(owner) && !isListed(model)),
   );
+  if (served.length > 1) warn?.(`The "price" holds for ${priced.join(" and ") || "none of these models"}.`);
+  return priced;
 }
 
 /** The same keys without `price`, however it is spelt. */
 export function withoutPrice<A>(base: Readonly<Record<string, A>>): Record<string, A> {
-  return Object.fromEntries(Object.entries(base).filter(([path]) => path.split(".")[0] !== "price"));
+  return Object.fromEntries(Object.entries(base).filter(([path]) => !isPriceKey(path)));
+}
+
+function isPriceKey(path: string): boolean {
+  return path.split(".")[0] === "price";
 }
