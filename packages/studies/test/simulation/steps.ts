@@ -46,7 +46,9 @@ export const STEPS: Record<string, Step> = {
   async fork(lab, chance) {
     const id = await anyRun(lab, chance, "turns > 0");
     const trials = chance.of("trials").pick([undefined, RUNS_AT_ONCE]);
-    if (id) await mayBeRefused(fork(id, { ...lab.options, trials }));
+    // A month costs more than any budget, so only the account can stop it.
+    const changes = { settings: { days: chance.of("days").pick([2, 30, 30]) }, limits: { costUsd: null } };
+    if (id) await mayBeRefused(fork(id, { ...lab.options, trials, changes }));
   },
 
   async probe(lab, chance) {
