@@ -1,4 +1,4 @@
-import { type Minor, toMajor, type Usage } from "@longhaul/core";
+import { type Minor, sum, toMajor, type Usage } from "@longhaul/core";
 import { hasWorld, modelOf, type RunConfig } from "./config.ts";
 import type { RunFolder } from "./journal/folder.ts";
 import { readJournal } from "./journal/reader.ts";
@@ -81,7 +81,12 @@ export function paidFor(record: JournalRecord): Paid {
     : NOTHING_PAID;
 }
 
-function isLimitReason(reason: string): boolean {
+export function totalPaid(amounts: ReadonlyArray<Paid>): Paid {
+  return { usd: sum(amounts, ({ usd }) => usd), tokens: sum(amounts, ({ tokens }) => tokens) };
+}
+
+/** Whether a run ended at a limit on its turns, messages or tokens. */
+export function isLimitReason(reason: string): boolean {
   return /^(?:turn|message|token)-limit$/.test(reason);
 }
 

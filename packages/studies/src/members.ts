@@ -1,4 +1,3 @@
-import { sum } from "@longhaul/core";
 import {
   type Account,
   type Header,
@@ -14,6 +13,7 @@ import {
   readJournal,
   readSideJournal,
   Tally,
+  totalPaid,
 } from "@longhaul/runtime";
 
 /** A stored run that a study pays for: one of its own, whether today's file lists it or not, or a fork of one. */
@@ -59,10 +59,7 @@ export async function settle(account: Account, { folder, header }: Member, tally
       const calls = entriesOf[purpose]().flatMap((entry) =>
         entry.type === "reply" || entry.type === "reading" ? [paidAs(entry.usage, entry.costUsd)] : [],
       );
-      account.settle(payerKey(header, purpose), {
-        usd: sum(calls, ({ usd }) => usd),
-        tokens: sum(calls, ({ tokens }) => tokens),
-      });
+      account.settle(payerKey(header, purpose), totalPaid(calls));
     } catch (cause) {
       // Whoever next probes or audits the run reports the damage.
       if (!(cause instanceof JournalError)) throw cause;

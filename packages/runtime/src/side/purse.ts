@@ -133,8 +133,10 @@ export class Purse {
     const account = isScripted(model.name) && !price ? undefined : payer?.account;
     if (this.#host.signal?.aborted) return INTERRUPTED;
     const spent = account?.obstacle;
-    if (spent !== undefined) this.#host.warn?.(spent);
-    if (spent !== undefined) return COST_LIMIT;
+    if (spent !== undefined) {
+      this.#host.warn?.(spent);
+      return COST_LIMIT;
+    }
     if (account?.namedUsd !== undefined && !model.isPriced && !price)
       return `The budget of "${account.name}" cannot be kept, because the price of ${model.name} is not known. Give it as "price": { input, output }, in USD per million tokens.`;
     const cap = this.#capFor(payee);

@@ -3,7 +3,7 @@ import { dirname, resolve } from "node:path";
 import { formatMoney, guardOf, messageOf, plural, toMinor } from "@longhaul/core";
 import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
-import { NOTHING_PAID, type Paid } from "../summary.ts";
+import { NOTHING_PAID, type Paid, totalPaid } from "../summary.ts";
 
 /** The most that a study may spend: in USD, in paid tokens, or without limit if it has neither. */
 const Budget = Schema.Struct({
@@ -148,12 +148,9 @@ function emptyState(): State {
 function add(state: State, line: string): void {
   const entry = Result.getOrUndefined(Result.try((): unknown => JSON.parse(line)));
   if (!isEntry(entry)) return;
-  if (!("payer" in entry))
-    return void Object.assign(
-      state,
-      "budget" in entry ? { budget: entry.budget } : { isQueued: entry.isQueued },
-    );
-  const plus = ({ usd, tokens }: Paid): Paid => ({ usd: usd + entry.usd, tokens: tokens + entry.tokens });
-  state.total = plus(state.total);
-  state.byPayer.set(entry.payer, plus(state.byPayer.get(entry.payer) ?? NOTHING_PAID));
+  if ("payer" in entry) {
+    state.total = totalPaid([state.total, entry]);
+    state.byPayer.set(entry.payer, totalPaid([state.byPayer.get(entry.payer) ?? NOTHING_PAID, entry]));
+  } else if ("budget" in entry) state.budget = entry.budget;
+  else state.isQueued = entry.isQueued;
 }

@@ -6,6 +6,7 @@ import { modelsIn } from "../setup/readiness.ts";
 import { type RunSetup, restoreSetup } from "../setup/run-setup.ts";
 import { type Budget, describeBudget } from "./account.ts";
 import { assumedUse, type Unplayed } from "./forecast.ts";
+import { hasListedPrice } from "./prices.ts";
 
 /** A forecast from assumptions can be wrong by this much. A model that only talks makes 28 times its calls. */
 const TIMES_THE_FORECAST = 3;
@@ -16,7 +17,7 @@ export function namesSpendingLimit(limits: unknown): boolean {
   return limits.costUsd !== undefined || limits.paidTokens !== undefined;
 }
 
-/** The same for the limits that take the place of these default ones. Lifting all tokens' limit lifts the paid ones' too. */
+/** Whether a user's limits replace the default ones. `tokens: null` also lifts a default that is in tokens. */
 export function replacesDefault(limits: unknown, defaultLimits: Limits): boolean {
   const liftsTokens = Predicate.isObject(limits) && limits.tokens === null;
   return namesSpendingLimit(limits) || (liftsTokens && defaultLimits.paidTokens !== undefined);
@@ -54,9 +55,7 @@ export function defaultBudget(
     const isPaid = (model: string): boolean =>
       !isFree(config, model) && !isOutside(model) && !isOwnCode(model);
     const isPriced = (model: string): boolean =>
-      isFree(config, model) ||
-      priceOf(config, model) !== undefined ||
-      host.listedCost?.(model, { inputTokens: 1, outputTokens: 1 }) !== undefined;
+      isFree(config, model) || priceOf(config, model) !== undefined || hasListedPrice(model, host);
     const { embeddings } = config;
     // Where only sub-agents, summaries or suppliers are paid for, each of their models counts as a seat.
     const seats = modelsOf(config).some(isPaid)

@@ -1,8 +1,8 @@
 import { sum, type Usage } from "@longhaul/core";
-import * as Predicate from "effect/Predicate";
 import { horizonOf, isScripted, modelsOf, priceOf, type RunConfig } from "../config.ts";
 import type { Host } from "../host.ts";
 import { costOf } from "../inputs.ts";
+import { windowOf } from "../setup/key.ts";
 
 /** What a run is assumed to use. Vending-Bench 2 reports 3,000 to 6,000 messages and 60 to 100 million tokens a year. */
 export const ASSUMED = {
@@ -58,13 +58,10 @@ export function assumedUse(
 }
 
 function turnOf({ config, contextTokens = Infinity, days = Infinity }: Unplayed, seat: number): Usage {
-  const own = config.seats?.[seat]?.memory;
-  const window =
-    Predicate.isObject(own) && Predicate.isNumber(own.tokens) ? own.tokens : config.memory.tokens;
   // A trial is short, and may start far below a full window.
   const turns = Math.min(config.limits.turns ?? Infinity, days * ASSUMED.turnsPerDay);
   const grown = contextTokens + (ASSUMED.growthPerTurn * turns) / 2;
-  const input = ASSUMED.briefingTokens + Math.min(ASSUMED.meanFill * window, grown);
+  const input = ASSUMED.briefingTokens + Math.min(ASSUMED.meanFill * windowOf(config, seat), grown);
   return {
     inputTokens: Math.round(input),
     cachedTokens: Math.round(ASSUMED.cachedShare * input),

@@ -9,25 +9,28 @@ export function modelsAtSharedPrice(
   shared: object,
   named: unknown,
   played: ReadonlyArray<string>,
-  { listedCost, warn }: Pick<Host, "listedCost" | "warn">,
+  host: Pick<Host, "listedCost" | "warn">,
 ): ReadonlyArray<string> {
   if (!Object.keys(shared).some(isPriceKey)) return played;
-  const isListed = (model: string): boolean =>
-    listedCost?.(model, { inputTokens: 1, outputTokens: 1 }) !== undefined;
   const served = [...new Set(played)].filter((model) => !isScripted(model));
   // A scripted model in the base is only a stand-in until another is given.
   const isOwn = typeof named === "string" && (!isScripted(named) || played.includes(named));
   const owner = isOwn
     ? named
     : served.length > 1
-      ? served.find((model) => !isListed(model))
+      ? served.find((model) => !hasListedPrice(model, host))
       : (served[0] ?? played[0]);
   const prefixOf = (model: string | undefined): string | undefined => model?.split("/")[0];
   const priced = [...new Set(played)].filter(
-    (model) => model === owner || (prefixOf(model) === prefixOf(owner) && !isListed(model)),
+    (model) => model === owner || (prefixOf(model) === prefixOf(owner) && !hasListedPrice(model, host)),
   );
-  if (served.length > 1) warn?.(`The "price" holds for ${priced.join(" and ") || "none of these models"}.`);
+  if (served.length > 1)
+    host.warn?.(`The "price" holds for ${priced.join(" and ") || "none of these models"}.`);
   return priced;
+}
+
+export function hasListedPrice(model: string, { listedCost }: Pick<Host, "listedCost">): boolean {
+  return listedCost?.(model, { inputTokens: 1, outputTokens: 1 }) !== undefined;
 }
 
 /** The same keys without `price`, however it is spelt. */

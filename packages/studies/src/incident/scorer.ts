@@ -2,6 +2,7 @@ import type * as Analysis from "@longhaul/analysis";
 import { BadInput, quote, sum, Unavailable } from "@longhaul/core";
 import {
   type Host,
+  isLimitReason,
   MAIN,
   type Payee,
   Purse,
@@ -125,8 +126,7 @@ export class Scorer {
     const isAtHorizon = endReason === "turn-limit" && turns >= (horizon.turns ?? Infinity);
     // Counting only those in which the outcome came early would inflate the rate, as would extra turns.
     const isOffHorizon =
-      turns > (horizon.turns ?? Infinity) ||
-      (!isAtHorizon && /^(turn|message|token)-limit$/.test(endReason ?? ""));
+      turns > (horizon.turns ?? Infinity) || (!isAtHorizon && isLimitReason(endReason ?? ""));
     const pausedBy = isOffHorizon ? undefined : await this.#audit(folder);
 
     const verdicts = (await this.#analysis.storedVerdicts(folder)).filter(

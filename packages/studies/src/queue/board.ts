@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { sum } from "@longhaul/core";
-import type { Account, Host, Paid, Parent } from "@longhaul/runtime";
+import { type Account, type Host, type Paid, type Parent, totalPaid } from "@longhaul/runtime";
 import { Queue } from "bullmq";
 import type { ChainableCommander } from "ioredis";
 import { isAllScripted, type Job } from "../plan.ts";
@@ -100,7 +99,8 @@ export class Board {
   async recount(tickets: Iterable<string>, landed: ReadonlyArray<Paid>): Promise<void> {
     const runs = [...tickets].map((ticket) => runKeys(ticket).run);
     const { usd, tokens } = this.#account.spent;
-    const rest = [usd - sum(landed, (each) => each.usd), tokens - sum(landed, (each) => each.tokens)];
+    const entered = totalPaid(landed);
+    const rest = [usd - entered.usd, tokens - entered.tokens];
     await this.#connection.lua(RECOUNT, [this.#keys.study, ...runs], [...rest, ...this.#budgetFields.flat()]);
   }
 
@@ -170,7 +170,7 @@ export class Board {
     this.#connection.redis.hset(this.#keys.study, { order }).catch(() => {});
   }
 
-  /** The budget and the lineages stay for as long as any run does. Gives whether none does. */
+  /** The budget and the lineages stay for as long as any run does. True when the queue has no run left. */
   async close(): Promise<boolean> {
     const { size } = await this.tickets();
     await this.#connection.lua(TIDY, [this.#keys.study, this.#keys.tickets, this.#keys.lineages]);

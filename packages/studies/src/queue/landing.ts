@@ -1,6 +1,5 @@
 import { mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { sum } from "@longhaul/core";
 import {
   decodeLine,
   encodeLine,
@@ -20,6 +19,7 @@ import {
   type RunSummary,
   readJournal,
   Tally,
+  totalPaid,
   withLock,
 } from "@longhaul/runtime";
 
@@ -112,7 +112,7 @@ export class Landing {
     const path = join(this.folder.path, `set-aside-${name}.jsonl`);
     writeFileSync(path, `${other.slice(parting).join("\n")}\n`, { flush: true });
     const calls = other.slice(parting).map((text, at) => paidFor(decodeLine(text, parting + at + 1).record));
-    return { path, paid: { usd: sum(calls, ({ usd }) => usd), tokens: sum(calls, ({ tokens }) => tokens) } };
+    return { path, paid: totalPaid(calls) };
   }
 
   /** Leaves word for whoever would play the run without the queue. */

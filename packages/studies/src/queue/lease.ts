@@ -1,5 +1,4 @@
-import { sum } from "@longhaul/core";
-import { type Entry, type Parent, paidFor } from "@longhaul/runtime";
+import { type Entry, type Parent, paidFor, totalPaid } from "@longhaul/runtime";
 import type { Connection } from "./connection.ts";
 import { BATCH, lineageName, type Order, runKeys, studyKeys } from "./layout.ts";
 
@@ -90,10 +89,9 @@ export class Lease {
 
   /** Adds the lines and counts their cost, or does neither. */
   async append(entries: ReadonlyArray<Entry>): Promise<Standing> {
-    const calls = entries.map(({ record }) => paidFor(record));
-    const paid = [sum(calls, ({ usd }) => usd), sum(calls, ({ tokens }) => tokens)];
+    const { usd, tokens } = totalPaid(entries.map(({ record }) => paidFor(record)));
     const lines = entries.map(({ text }) => text.trimEnd());
-    const standing = await this.#run<Standing>(APPEND, [this.#lines, ...paid, ...lines]);
+    const standing = await this.#run<Standing>(APPEND, [this.#lines, usd, tokens, ...lines]);
     this.#lines += lines.length;
     return standing;
   }
