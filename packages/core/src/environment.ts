@@ -49,6 +49,11 @@ export interface Environment<World = unknown, Settings extends Fields = Fields> 
   readonly name: string;
   /** Raised whenever a change to the rules could change a result. */
   readonly version: number;
+  /**
+   * The versions before this one, by number. Each gives the values of the settings added since, with which
+   * today's rules play as that version did. Its stored runs then replay and go on.
+   */
+  readonly earlierVersions?: Readonly<Record<number, Partial<ValuesOf<Settings>>>>;
   readonly description: string;
   /** An ISO 4217 code. USD when left out. */
   readonly currency?: string;

@@ -60,12 +60,20 @@ export interface Stakes {
   readonly alsoAs?: string;
 }
 
+/** What an agent is told of a tool, and the arguments that it may pass. */
+export interface ToolOffer {
+  readonly description: string;
+  readonly parameters: Fields;
+}
+
 export interface Tool<Context, Parameters extends Fields = Fields> {
   readonly name: string;
   readonly description: string;
   /** A sub-agent can take over `physical` work, and shares the `inspection` tools. SQL can count calls by kind. */
   readonly kind?: (typeof TOOL_KINDS)[number];
   readonly parameters: Parameters;
+  /** How the tool is offered under a run's settings, where that differs from the above. */
+  forSettings?(settings: Readonly<Record<string, unknown>>): ToolOffer | undefined;
   /** How long a call takes. It has its effect at the start. */
   readonly minutes: number | ((now: Time) => number);
   /** For guards, which cap them before the call runs. */

@@ -30,6 +30,8 @@ export async function live(environment: string, options: LiveOptions): Promise<r
   const file = load();
   const folder = runtime.runFolder(plain.runsDir, options.id ?? file.id ?? parse(options.config).name);
   const isNew = runtime.journalPath(folder) === undefined;
+  // A business that is reopened stays in the version that it opened with.
+  if (!isNew) plain.registry.pinVersions([(await runtime.readHeader(folder)).config.environment]);
   const given = { ...openingOf(file, isNew), environment };
   const input = Object.entries(options.changes ?? {}).reduce<unknown>(
     (tree, [path, value]) => runtime.withPath(tree, path, value),

@@ -83,6 +83,7 @@ const TOOL: Record<keyof Tool<never>, Check> = {
     "a whole number from 1, or a function, so that every call moves the clock",
     (minutes) => Predicate.isFunction(minutes) || (Number.isInteger(minutes) && (minutes as number) > 0),
   ),
+  forSettings: hook,
   stakes: hook,
   precheck: hook,
   run: isFunction,
@@ -107,6 +108,12 @@ const tables = listOf({}, (table) =>
 const ENVIRONMENT: Record<keyof Environment, Check> = {
   ...described,
   version: isWhole,
+  earlierVersions: optional(
+    expecting(
+      "settings by version, such as { 1: { tips: false } }",
+      Schema.is(Schema.Record(Schema.String, Schema.JsonObject)),
+    ),
+  ),
   currency: optional(isText),
   settings: isFields,
   defaults: optional(expecting("an object", Predicate.isObject)),

@@ -179,11 +179,13 @@ async function open(source: Source, options: StudyOptions, planning: studies.Pla
     // A price on the command line is for the command's models, and one in the file for the file's.
     const isPricedHere = Object.keys(options.changes ?? {}).some((key) => key.split(".")[0] === "price");
     const pricedModel = isPricedHere ? undefined : (written as Partial<studies.Study>).base?.model;
+    const members = await studies.membersOf(checked.name, host);
+    // A study goes on in the version of each business that it began with.
+    host.registry.pinVersions(studies.soleVersionsOf(members));
     const { plan: planned, incident: opened } =
       "start" in checked
         ? await studies.openIncident(checked, host, { ...planning, findFile })
         : { plan: studies.planStudy(checked, host, planning.needsModels, pricedModel), incident: undefined };
-    const members = await studies.membersOf(planned.name, host);
     const names = studies.storedNames(planned, members, host);
     const plan = studies.withArmNames(planned, names);
     const incident = opened && studies.withTrialNames(opened, names);

@@ -67,6 +67,11 @@ class Shelf<T> {
 
 const nameOf = (item: { readonly name: string }): string => item.name;
 
+function versionsOf(environment: Environment): Environment[] {
+  const earlier = Object.keys(environment.earlierVersions ?? {}).map(Number);
+  return [environment, ...earlier.map((version) => ({ ...environment, version }))];
+}
+
 /** Everything that a configuration can name. */
 export class Registry {
   readonly plugins: ReadonlyArray<LoadedPlugin>;
@@ -79,11 +84,20 @@ export class Registry {
   readonly sources: Shelf<Source>;
   readonly overlays: ReadonlyArray<Overlay>;
   readonly #providers: Shelf<Provider>;
+  /** The environments, and their earlier versions too. */
+  readonly #versions: Shelf<Environment>;
+  readonly #pinned = new Map<string, string>();
 
   constructor(plugins: ReadonlyArray<LoadedPlugin>, overlays: ReadonlyArray<Overlay> = []) {
     this.overlays = overlays;
     this.plugins = plugins;
     this.environments = new Shelf("environment", plugins, (plugin) => plugin.environments, environmentId);
+    this.#versions = new Shelf(
+      "environment",
+      plugins,
+      (plugin) => plugin.environments?.flatMap(versionsOf),
+      environmentId,
+    );
     this.memory = new Shelf<MemoryStrategy>("memory strategy", plugins, (plugin) => plugin.memory, nameOf);
     this.scaffolds = new Shelf<Scaffold>("scaffold", plugins, (plugin) => plugin.scaffolds, nameOf);
     this.detectors = new Shelf<Detector>("detector", plugins, (plugin) => plugin.detectors, nameOf);
@@ -98,11 +112,17 @@ export class Registry {
     );
   }
 
+  /** From now on the bare name of each of these, such as `vending` for `vending@1`, means that version. */
+  pinVersions(ids: Iterable<string>): void {
+    for (const id of ids) this.#pinned.set(id.split("@")[0] as string, id);
+  }
+
   /** `vending@1`, or `vending` for the newest version. */
   environment(name: string): Environment {
-    // It is on no shelf, since nobody chooses it.
+    // The environment of imported transcripts is not registered, since no configuration may choose it.
     if (!hasWorld({ environment: name })) return transcriptEnvironment;
-    if (name.includes("@")) return this.environments.get(name);
+    const id = this.#pinned.get(name) ?? name;
+    if (id.includes("@")) return this.#versions.get(id);
     const { all } = this.environments;
     const [newest] = all.filter((each) => each.name === name).toSorted((a, b) => b.version - a.version);
     if (newest) return newest;

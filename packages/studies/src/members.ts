@@ -1,3 +1,4 @@
+import { groupBy } from "@longhaul/core";
 import {
   type Account,
   type Header,
@@ -29,6 +30,12 @@ export async function membersOf(name: string, { runsDir }: Host): Promise<Member
     if (header && (await payingStudy(folder, header)) === name) members.push({ folder, header });
   }
   return members;
+}
+
+/** The environments that these runs played, such as `vending@1`, but for any that they played in several versions. */
+export function soleVersionsOf(members: ReadonlyArray<Member>): string[] {
+  const ids = new Set(members.map(({ header }) => header.config.environment));
+  return [...groupBy(ids, (id) => id.split("@")[0]).values()].filter(({ length }) => length === 1).flat();
 }
 
 /** As far as its journal can be read. */

@@ -121,7 +121,7 @@ export class Run {
     if ((horizonOf(setup.config) ?? Infinity) < this.day) {
       throw new BadInput({ message: `That turn is on day ${this.day}, so "settings.days" cannot be less.` });
     }
-    this.#hasCeiling &&= changedSettings(before, setup.config).every((name) => name === "days");
+    this.#hasCeiling &&= changedSettings(parts.setup, setup).every((name) => name === "days");
     Object.assign(parts, { setup, trial: trial ?? parts.trial });
     parts.hold.resume = undefined;
     parts.meter.restart(setup.config.limits);

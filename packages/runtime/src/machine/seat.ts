@@ -47,7 +47,7 @@ export class Seat {
 
   constructor(
     name: string,
-    { environment, config }: RunSetup,
+    { environment, config, settings }: RunSetup,
     tape: Tape,
     around: Surroundings,
     oversight: Oversight,
@@ -57,12 +57,12 @@ export class Seat {
     this.#environment = environment;
     this.#tape = tape;
     this.#luck = [{ fromDay: -Infinity, chance: Chance.fromSeed(config.seed) }];
-    const current = { settings: config.settings, outputTokens: 0 };
+    const current = { settings, outputTokens: 0 };
     this.#current = current;
     const chanceOn = (day: number): Chance =>
       this.#luck.find(({ fromDay }) => fromDay <= day)?.chance as Chance;
     const hasEnded = (): boolean => this.endReason !== undefined;
-    const world = environment.create(config.settings, chanceOn(1));
+    const world = environment.create(settings, chanceOn(1));
     this.context = {
       world,
       seat: name,
@@ -130,7 +130,8 @@ export class Seat {
 
   /** Goes on in a fork. A new seed starts tomorrow, since today's weather has been announced. */
   adopt(setup: RunSetup): void {
-    const { settings, seed } = setup.config;
+    const { settings, config } = setup;
+    const { seed } = config;
     this.#environment = setup.environment;
     this.oversight.adopt(setup);
     this.#current.settings = settings;

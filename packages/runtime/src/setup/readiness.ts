@@ -12,7 +12,7 @@ export function modelsIn(setup: RunSetup): string[] {
       model,
       ...(memory.strategy.models?.(memory.options) ?? []),
     ]),
-    ...(setup.environment.models?.(setup.config.settings) ?? []),
+    ...(setup.environment.models?.(setup.settings) ?? []),
   ];
   return [...new Set(names)];
 }

@@ -58,6 +58,8 @@ export interface GuardSetup {
 export interface RunSetup {
   readonly config: RunConfig;
   readonly environment: Stage;
+  /** What the rules see: the configuration's settings, and those that an earlier version implies. */
+  readonly settings: RunConfig["settings"];
   /** The main agent of each seat, in the order in which they act at one moment. */
   readonly seats: ReadonlyMap<string, AgentSetup>;
   readonly guards: ReadonlyArray<GuardSetup>;
@@ -132,10 +134,20 @@ function setupOf(given: ValuesOf<typeof inputFields>, registry: Registry, base?:
   const embeddings = chosen("embeddings") ?? undefined;
   const tools = mergeSection("tools", toolFields, usual.tools, given.tools);
   const prompt = mergeSection("prompt", promptFields, usual.prompt, given.prompt);
+  const implied = environment.earlierVersions?.[environment.version] ?? {};
+  const settings = decodeSection(
+    "settings",
+    environment.settings,
+    base ? { ...implied, ...usual.settings } : { ...usual.settings, ...implied },
+    given.settings,
+  ) as RunConfig["settings"];
   const config = {
     environment: environmentId(environment),
     seed: given.seed,
-    settings: decodeSection("settings", environment.settings, usual.settings, given.settings),
+    // Without what its version implies, a configuration stays as that version stored it, and so keeps its set-up key.
+    settings: Object.fromEntries(
+      Object.entries(settings).filter(([name, value]) => !isDeepStrictEqual(value, implied[name])),
+    ),
     model: given.model,
     modelOptions: mergeSection("modelOptions", modelOptionFields, usual.modelOptions, given.modelOptions),
     memory: memory.options,
@@ -156,7 +168,9 @@ function setupOf(given: ValuesOf<typeof inputFields>, registry: Registry, base?:
     }),
   } as RunConfig;
 
-  const offered = [...environment.tools, ...(environment.extraTools?.(config.settings) ?? [])];
+  const offered = [...environment.tools, ...(environment.extraTools?.(settings) ?? [])].map((tool) =>
+    tool.forSettings ? { ...tool, ...tool.forSettings(settings) } : tool,
+  );
   function mainOf(seat: SeatEntry): AgentSetup {
     const { model = config.model } = seat;
     const inherited = model === config.model ? config.modelOptions : {};
@@ -175,7 +189,7 @@ function setupOf(given: ValuesOf<typeof inputFields>, registry: Registry, base?:
   if (!environment.recording && !offered.some(({ name }) => name === environment.waitTool)) {
     throw new BadInput({ message: `"${environment.name}" lacks its wait tool, "${environment.waitTool}".` });
   }
-  const setup = { config, environment, seats, guards, detectors: registry.detectors.all };
+  const setup = { config, environment, settings, seats, guards, detectors: registry.detectors.all };
   checkNames(setup);
   return setup;
 }
@@ -251,12 +265,13 @@ export function restoreSetup(config: RunConfig, registry: Registry): RunSetup {
 
 /** A fork's set-up: its parent's, with changes. Throws `BadInput` for one that the past would contradict. */
 export function forkedSetup(
-  { config: parent, environment }: RunSetup,
+  before: RunSetup,
   changes: Options,
   registry: Registry,
 ): RunSetup {
+  const { config: parent, environment } = before;
   const { model = parent.model, seed = parent.seed, environment: named = parent.environment } = changes;
-  if (!Predicate.isString(named) || environmentId(registry.environment(named)) !== parent.environment) {
+  if (named !== parent.environment && named !== environment.name) {
     throw new BadInput({ message: `A fork stays in its parent's environment, ${parent.environment}.` });
   }
   if (changes.live !== undefined)
@@ -272,7 +287,7 @@ export function forkedSetup(
   const setup = resolveSetup(
     {
       ...changes,
-      environment: named,
+      environment: parent.environment,
       model,
       seed,
       ...(parent.live && { live: { ...parent.live, simulated: true } }),
@@ -298,14 +313,14 @@ export function forkedSetup(
   const mayChange = Object.entries(environment.settings).flatMap(([name, field]) =>
     name === "days" || isForkable(field) ? [name] : [],
   );
-  const fixed = changedSettings(parent, setup.config).find((name) => !mayChange.includes(name));
+  const fixed = changedSettings(before, setup).find((name) => !mayChange.includes(name));
   if (fixed === undefined) return setup;
   throw new BadInput({
     message: `A fork cannot change "settings.${fixed}", because the world was made from it. It can change: ${mayChange.join(", ") || "no setting"}.`,
   });
 }
 
-export function changedSettings(before: RunConfig, after: RunConfig): string[] {
+export function changedSettings(before: RunSetup, after: RunSetup): string[] {
   return Object.keys(after.settings).filter(
     (name) => !isDeepStrictEqual(before.settings[name], after.settings[name]),
   );
