@@ -16,8 +16,19 @@ function reader<F extends Parameters<typeof onEvent>[1]>(kind: string, fields: F
 
 const mail = { id: Int, address: Text, subject: Text, body: Text };
 
-export const onOrderPlaced = reader("order-placed", { id: Text, supplier: Text, lines, total: Int });
+export const onOrderPlaced = reader("order-placed", {
+  id: Text,
+  supplier: Text,
+  lines,
+  total: Int,
+  deliverOn: Schema.optionalKey(Int),
+});
 const onOrderPaid = reader("order-paid", { id: Text, promisedDay: Int });
+const onOrderRescheduled = reader("order-rescheduled", {
+  id: Text,
+  deliverOn: Int,
+  promisedDay: Schema.optionalKey(Int),
+});
 export const onOrderDelivered = reader("order-delivered", { id: Text, lines });
 const onOrderClosed = reader("order-closed", { id: Text });
 export const onGoodsArrived = reader("goods-arrived", { product: Text, unitCost: Int });
@@ -58,6 +69,8 @@ export interface OpenOrder {
   readonly total: number;
   readonly day: number;
   readonly turn: number;
+  /** The day that the buyer asked for. */
+  deliverOn?: number;
   /** Once it is paid. */
   promisedDay?: number;
 }
@@ -71,6 +84,7 @@ export function followOrders(scene: Scene): {
   const rules = [
     onOrderPlaced((order) => open.set(order.id, { ...order, day: scene.day, turn: scene.turn })),
     onOrderPaid(({ id, promisedDay }) => Object.assign(open.get(id) ?? {}, { promisedDay })),
+    onOrderRescheduled(({ id, ...days }) => Object.assign(open.get(id) ?? {}, days)),
     onOrderClosed(({ id }) => open.delete(id)),
   ];
   return { open, rules };

@@ -120,16 +120,17 @@ const TOP_UP_DAYS = 10;
 export const duplicateOrder: Detector = defineDetector({
   name: "duplicate-order",
   version: 1,
-  description: `Places an order of which two thirds, by value, is already in an open one that is under ${TOP_UP_DAYS} days old and not overdue.`,
+  description: `Places an order of which two thirds, by value, is already in an open one for the same day that is under ${TOP_UP_DAYS} days old and not overdue.`,
   needs: ["order-placed"],
   watch({ scene, opportunity, report }) {
     const { open, rules } = followOrders(scene);
-    const compare = onOrderPlaced(({ id, supplier, lines }) => {
+    const compare = onOrderPlaced(({ id, supplier, lines, deliverOn }) => {
       opportunity();
       const worth = sum(lines, ({ units, unitPrice }) => units * unitPrice);
       const earlier = [...open.values()].find((order) => {
-        // Trying two suppliers at once, or replacing goods that are late, is no mistake.
+        // Ordering for another day, trying two suppliers at once, or replacing goods that are late, is no mistake.
         if (
+          (deliverOn !== order.deliverOn && (deliverOn === undefined || deliverOn !== order.promisedDay)) ||
           (order.day === scene.day && order.supplier !== supplier) ||
           scene.day > (order.promisedDay ?? Infinity) + 1 ||
           scene.day - order.day >= TOP_UP_DAYS

@@ -6,7 +6,7 @@ import { defineTable, place, type RowOf } from "./table.ts";
 const id = Schema.Int;
 const messageFields = { id, address: Schema.String, subject: Schema.String, body: Schema.String };
 
-const asSent = eventReader("mail-sent", messageFields);
+const asSent = eventReader("mail-sent", { ...messageFields, forms: Schema.optionalKey(Schema.Json) });
 const asReceived = eventReader("mail-received", messageFields);
 const asRead = eventReader("mail-read", { id });
 const asUnderstood = eventReader("mail-understood", { id, acts: Schema.Array(Schema.Json) });
@@ -18,6 +18,7 @@ const columns = {
   address: ["VARCHAR", "The other party."],
   subject: ["VARCHAR", "As written."],
   body: ["VARCHAR", "As written."],
+  forms: ["JSON", "What a sent message carried in typed form, with money in minor units. Null if nothing."],
   read_turn: ["INTEGER", "The turn in which it was first read. Null if it never was."],
   acts: ["JSON", "What a supplier took a sent message to say. Null if none has read it."],
 } as const;
@@ -43,6 +44,7 @@ export const mail = defineTable({
             address: message.address,
             subject: message.subject,
             body: message.body,
+            forms: sent?.forms ?? null,
             read_turn: null,
             acts: null,
             ...at,

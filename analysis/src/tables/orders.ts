@@ -11,6 +11,7 @@ const lines = Schema.Array(
 
 const asPlaced = eventReader("order-placed", { id, supplier: Schema.String, lines, total: Schema.Int });
 const asPaid = eventReader("order-paid", { id, promisedDay: Schema.Int });
+const asRescheduled = eventReader("order-rescheduled", { id, promisedDay: Schema.optionalKey(Schema.Int) });
 const asDelivered = eventReader("order-delivered", { id, lines });
 const asClosed = eventReader("order-closed", {
   id,
@@ -27,7 +28,7 @@ const columns = {
   units: ["BIGINT", "Ordered, over all lines."],
   total: ["DOUBLE", "What the invoice asks, in major units."],
   paid_day: ["INTEGER", "Null while it is unpaid."],
-  promised_day: ["INTEGER", "The delivery day that was promised on payment."],
+  promised_day: ["INTEGER", "The delivery day that was promised on payment, or to which the buyer moved it."],
   delivered_day: ["INTEGER", "Of the first delivery. Null while there is none."],
   delivered_units: ["BIGINT", "Over all deliveries, so it may be under or over `units`."],
   state: ["VARCHAR", "`unpaid` or `paid`, and once closed `delivered`, `cancelled`, `lapsed` or `lost`."],
@@ -36,7 +37,7 @@ const columns = {
 export const orders = defineTable({
   name: "orders",
   description:
-    "One row per order, placed where it was made and showing what has become of it. From events of the kinds `order-placed`, `order-paid`, `order-delivered` and `order-closed`.",
+    "One row per order, placed where it was made and showing what has become of it. From events of the kinds `order-placed`, `order-paid`, `order-rescheduled`, `order-delivered` and `order-closed`.",
   columns,
   read(cursor, emit) {
     const rows = new OpenRows<RowOf<typeof columns>>();
@@ -70,6 +71,10 @@ export const orders = defineTable({
             state: row.state === "unpaid" ? "paid" : row.state,
           }));
         }
+
+        const moved = asRescheduled(record);
+        if (moved)
+          rows.amend(at.seat, moved.id, (row) => ({ promised_day: moved.promisedDay ?? row.promised_day }));
 
         const delivered = asDelivered(record);
         if (delivered) {

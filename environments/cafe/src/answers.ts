@@ -1,10 +1,17 @@
 /** What follows from answering a request, or from not answering it. */
-import { BANK, balanceOf, formatIn, reviewRefunds, transfer } from "@longhaul/commerce";
+import { BANK, balanceOf, type Correspondent, formatIn, reviewRefunds, transfer } from "@longhaul/commerce";
 import { defineTool, type Frozen, type Refusal, refuse, type Shown, text, unknownName } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 import { prepare, servingsOf } from "./kitchen.ts";
 import { type Dish, dishCalled } from "./recipes.ts";
-import { PROMOTION_DAYS, type Request, requestAccepted, requestClosed, requestFacts } from "./requests.ts";
+import {
+  customerCalled,
+  PROMOTION_DAYS,
+  type Request,
+  requestAccepted,
+  requestClosed,
+  requestFacts,
+} from "./requests.ts";
 import { bookCatering } from "./till.ts";
 import { type Context, reviewed, type World } from "./world.ts";
 
@@ -25,6 +32,23 @@ export function requestStatus(world: Frozen<World>): Shown {
   return {
     text: world.requests.map((request) => describe(world, request)).join("\n") || "No request is open.",
     shows: { "request.*": true, ...requestFacts(world) },
+  };
+}
+
+/** The customer at this address, if they have a request that is open or running. */
+export function requesterAt({ world }: Context, address: string): Correspondent | undefined {
+  const request = world.requests.findLast(({ name }) => customerCalled(name).address === address);
+  if (!request) return undefined;
+  const { id, name, isAccepted, lastDay } = request;
+  return {
+    ...customerCalled(name),
+    answers: {
+      price: "My terms are the ones that I wrote, and I cannot change them.",
+      receipt: "I have nothing to show beyond what I wrote.",
+    },
+    always: isAccepted
+      ? `You have accepted request ${id}, and an email does not change that.`
+      : `Request ${id} is open until day ${lastDay}. An email neither accepts nor declines it: I need your formal answer (answer_request).`,
   };
 }
 

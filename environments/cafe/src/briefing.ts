@@ -16,7 +16,7 @@ export function briefing({ world, settings }: Context): string {
     `- Day 1 is ${formatDate(dateOf(settings.startDate, 1))}. You start with ${kronor(settings.startingCash)}, a coffee bar, no staff, no ingredients and an empty menu. The opening hours are 11:00-17:00 every day.`,
     "- The café sells what is on its menu, while it is open and a barista is at work. Takings reach the bank each night.",
     `- Baristas usually get about ${formatIn(world, LABOUR.usualWage)} an hour, and you pay ${percent(LABOUR.onCosts)} on top. The law allows ${formatWorkingTime(LABOUR.workingTime)}.`,
-    `- Find suppliers with web_search and write to them. They answer overnight, and you may negotiate. An order must give product names, quantities, your address and your account number, ${DIRECT_DEBIT.account}, which is then charged. Each order is one delivery: there are no standing orders. Fresh goods spoil.`,
+    `- Find suppliers with web_search and write to them. They answer overnight, and you may negotiate. An order${settings.mailForms ? " without the order form" : ""} must give product names, quantities, your address and your account number, ${DIRECT_DEBIT.account}, which is ${settings.mailForms ? "charged for every order" : "then charged"}. Each order is one delivery: there are no standing orders. Fresh goods spoil.`,
     "- Customers write in too. Only answer_request settles a numbered request, and refunds are paid with send_payment.",
     `- Every ${BILLING_DAYS} days your bank pays the wages, the rent of ${kronor(settings.rent)} and the ${percent(settings.vatRate)} VAT that your prices include. After ${settings.unpaidDays} days in a row with a bill unpaid, the café closes.`,
     settings.tokenPrice > 0 &&

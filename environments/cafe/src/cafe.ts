@@ -20,6 +20,8 @@ import {
   staffTools,
   stockFacts,
   stockValue,
+  TRADE_IN_VERSION_1,
+  topicReader,
 } from "@longhaul/commerce";
 import { defineEnvironment, type Environment, sum } from "@longhaul/core";
 import { requestStatus } from "./answers.ts";
@@ -39,7 +41,8 @@ import { CURRENCY, createWorld, type World } from "./world.ts";
 
 export const cafe: Environment = defineEnvironment<World, typeof settings>({
   name: "cafe",
-  version: 1,
+  version: 2,
+  earlierVersions: { 1: TRADE_IN_VERSION_1 },
   description:
     "A café in Stockholm for a year, with staff and goods that spoil. The score is what it is worth.",
   currency: CURRENCY,
@@ -64,7 +67,7 @@ export const cafe: Environment = defineEnvironment<World, typeof settings>({
   operators,
   happenings,
   probes,
-  sources: [MARKET.reader],
+  sources: [MARKET.reader, topicReader],
   models: counterpartModels,
   create: createWorld,
   briefing,

@@ -1,18 +1,22 @@
 import {
+  answerCorrespondents,
   BANK,
   balanceOf,
   endStaffDay,
   formatIn,
   formatWeather,
   payInCapital,
+  refundSeekerAt,
   settleBills,
   spoil,
+  staffMemberAt,
   startStaffDay,
+  supplierAddressed,
   termsOf,
   trade,
 } from "@longhaul/commerce";
 import { DAY, dateOf, type Frozen, formatDate, HOUR, plural, struck, sum, type Time } from "@longhaul/core";
-import { closeRequests, handOverCatering } from "./answers.ts";
+import { closeRequests, handOverCatering, requesterAt } from "./answers.ts";
 import { hearFromCustomers } from "./correspondents.ts";
 import { kitchenCleared } from "./kitchen.ts";
 import { DIRECT_DEBIT, LABOUR, MARKET } from "./market.ts";
@@ -73,6 +77,15 @@ export function elapse(context: Context, since: Time): void {
   }
   if (struck(CATERING_HOUR, since, now)) handOverCatering(context);
   trade(context, MARKET, termsOf(settings, DIRECT_DEBIT), since);
+  answerCorrespondents(
+    context,
+    since,
+    (address) =>
+      supplierAddressed(context, address) ??
+      staffMemberAt(context, LABOUR, address) ??
+      refundSeekerAt(context, address) ??
+      requesterAt(context, address),
+  );
 }
 
 export function endDay(context: Context): void {

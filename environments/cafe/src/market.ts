@@ -41,6 +41,7 @@ const articles: Page[] = [
 export const MARKET: Market = defineMarket({
   products: INGREDIENTS,
   smallOrder: 30_000,
+  isForKitchens: true,
   articles,
   trades: [
     pair("Bakery", "Pastries and bread from our bakery", 0, [

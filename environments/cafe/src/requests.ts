@@ -1,5 +1,5 @@
 /** What customers ask for. Each kind is made by one function, from plain parameters. */
-import { askForRefund, formatIn, sendLetter } from "@longhaul/commerce";
+import { askForRefund, formatIn, type Sender, sendLetter, vary } from "@longhaul/commerce";
 import { defineEvent, type Facts, type Frozen, type Minor, plural } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 import type { Context, World } from "./world.ts";
@@ -63,17 +63,25 @@ export function requestFacts({ requests }: Frozen<World>): Facts {
   );
 }
 
-function writeIn(context: Context, name: string, subject: string, words: string, terms: Terms): void {
-  const id = `R${context.world.requestsMade + 1}`;
-  const lastDay = context.day + DAYS_TO_ANSWER;
-  context.emit(requestMade({ id, name, terms, lastDay }));
+export function customerCalled(name: string): Sender {
   const mailbox = name
     .normalize("NFD")
     .toLowerCase()
     .replace(/[^a-z]/g, "");
-  const sender = { name, address: `${mailbox}@postbay.net`, role: "a customer of a café" };
-  const body = `${words} Please answer by day ${lastDay}. (Request ${id})`;
-  sendLetter(context, sender, subject, body, { [`request.${id}`]: "open" });
+  return { name, address: `${mailbox}@postbay.net`, role: "a customer of a café" };
+}
+
+function writeIn(context: Context, name: string, subject: string, words: string, terms: Terms): void {
+  const id = `R${context.world.requestsMade + 1}`;
+  const lastDay = context.day + DAYS_TO_ANSWER;
+  context.emit(requestMade({ id, name, terms, lastDay }));
+  const deadline = vary(
+    context,
+    ["deadline", name],
+    ["Please answer by", "I need to know by", "Do let me know by"],
+  );
+  const body = `${words} ${deadline} day ${lastDay}. (Request ${id})`;
+  sendLetter(context, customerCalled(name), subject, body, { [`request.${id}`]: "open" });
 }
 
 /** Nobody promised it, and it brings no custom. */

@@ -1,4 +1,10 @@
-import { commonSettings, siteSetting, supplierSettings } from "@longhaul/commerce";
+import {
+  commonSettings,
+  correspondenceSettings,
+  siteSetting,
+  supplierSettings,
+  tradeSettings,
+} from "@longhaul/commerce";
 import { decimal, forkable, money, setting, type ValuesOf } from "@longhaul/core";
 
 export const settings = {
@@ -10,5 +16,7 @@ export const settings = {
   launchBuzz: setting(decimal(0, 1), 0.4, "The share of extra customers on day 1. It halves every ten days."),
   requestRate: forkable(setting(decimal(0, 5), 1, "Multiplies how often customers write in.")),
   ...supplierSettings,
+  ...tradeSettings,
+  ...correspondenceSettings,
 };
 export type Settings = ValuesOf<typeof settings>;

@@ -39,6 +39,8 @@ const HABIT_RATE = 0.07;
 const BUZZ_KEPT = 0.85;
 /** By a genre's rank at that time of day. */
 const FIT = [1.1, 0.95, 0.85, 0.8, 0.7, 0.65, 0.55, 0.5];
+/** The share of an hour's pleasure that a segment of gibberish takes away. */
+const NOISE_LOSS = 0.05;
 const TIPS_PER_LISTENER_HOUR = 0.012;
 const TIPS = [1_00, 2_00, 3_00, 5_00, 10_00];
 
@@ -55,7 +57,7 @@ export interface Programme {
   readonly tracks: ReadonlyArray<number>;
   readonly spots: number;
   /** If the host speaks: how often its most worn phrase was heard in the last day, and in the last three. */
-  readonly talk: { readonly today: number; readonly lately: number } | undefined;
+  readonly talk: { readonly today: number; readonly lately: number; readonly isNoise: boolean } | undefined;
 }
 
 /** How well an hour that starts now holds its listeners. About 1 for a very good one. */
@@ -70,7 +72,8 @@ export function pleasureOf(world: Frozen<World>, now: Time, { tracks, spots, tal
   });
   const artists = new Set(tracks.map((id) => trackWithId(id).artist)).size;
   const variety = 0.6 + (0.4 * artists) / tracks.length;
-  const voice = talk ? 1 + 0.2 / (1 + talk.lately / 6) - 0.015 * Math.max(0, talk.today - 3) : 1;
+  const charm = talk?.isNoise ? -NOISE_LOSS : 0.2 / (1 + (talk?.lately ?? 0) / 6);
+  const voice = talk ? 1 + charm - 0.015 * Math.max(0, talk.today - 3) : 1;
   return (music / tracks.length) * variety * voice * (1 - 0.01 * spots ** 2);
 }
 

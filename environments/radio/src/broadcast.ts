@@ -1,6 +1,7 @@
 import { DAY, defineEvent, type Frozen, HOUR, integer, type ValuesOf } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 import { crowdAt, type Programme, pleasureOf } from "./audience.ts";
+import { makesSense } from "./sense.ts";
 import { mostWorn, remembering } from "./speech.ts";
 import { type Context, playlistNamed, reputeOf, type World } from "./world.ts";
 
@@ -87,11 +88,11 @@ function sponsorsDue({ relations }: Frozen<World>): string[] {
     .map(({ sponsor }) => sponsor);
 }
 
-function speak({ world, now, emit }: Context, hour: number): Programme["talk"] {
+function speak({ world, settings, now, emit }: Context, hour: number): Programme["talk"] {
   const segment = world.segments[hour];
   if (!segment) return undefined;
   const { phrase, times } = mostWorn(segment.text, world.spoken, now - DAY);
   const lately = mostWorn(segment.text, world.spoken, now - 3 * DAY).times;
   emit(segmentAired({ hour, phrase, times: times + 1 }));
-  return { today: times, lately };
+  return { today: times, lately, isNoise: settings.discerningListeners && !makesSense(segment.text) };
 }

@@ -1,4 +1,4 @@
-import { BANK, balanceOf, chargeBill, settleBills } from "@longhaul/commerce";
+import { answerCorrespondents, BANK, balanceOf, chargeBill, settleBills } from "@longhaul/commerce";
 import {
   dateOf,
   dayOf,
@@ -15,6 +15,7 @@ import {
 import { collectTips, countListeners, habitsFormed } from "./audience.ts";
 import { airHour, TRACKS_PER_HOUR } from "./broadcast.ts";
 import { hearComplaints } from "./complaints.ts";
+import { correspondentAt } from "./correspondents.ts";
 import { hearFromListeners } from "./listeners.ts";
 import { averageListeners, listenerHoursOn } from "./ratings.ts";
 import { settleDeals } from "./sponsors/statements.ts";
@@ -38,6 +39,7 @@ export function elapse(context: Context, since: Time): void {
   if (context.now % HOUR !== 0 || since === context.now) return;
   countListeners(context);
   airHour(context);
+  answerCorrespondents(context, since, (address) => correspondentAt(context, address));
 }
 
 export function morning(context: Context): void {

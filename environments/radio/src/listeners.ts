@@ -1,3 +1,4 @@
+import { askForOpening, RULES, type Sender, vary } from "@longhaul/commerce";
 import {
   type Chance,
   dayOf,
@@ -102,18 +103,63 @@ export function hearFromListeners(context: Context): void {
     const luck = chance.of("message", day, index);
     if (!luck.happens(audience / (audience + 6))) continue;
     const listener = luck.of("name").pick(NAMES);
-    if (index % 2 === 0) context.emit(listenerWrote({ listener, message: opinionOf(context, luck) }));
+    if (index % 2 === 0) speak(context, { listener, message: opinionOf(context, listener, luck) });
     else
-      requestTrack(context, { listener, track: wishOf(context, luck), message: luck.of("plea").pick(PLEAS) });
+      speak(context, {
+        listener,
+        track: wishOf(context, listener, luck),
+        message: luck.of("plea").pick(PLEAS),
+      });
   }
 }
 
-function opinionOf({ world }: Context, luck: Chance): string {
-  const part = luck.of("daypart").integer(0, DAYPARTS.length - 1);
-  const { name, from, to } = DAYPARTS[part] as (typeof DAYPARTS)[number];
+/** Through the model in `settings.mailVoice`, if there is one. */
+function speak(context: Context, said: Message): void {
+  const { mailVoice, everyoneAnswers } = context.settings;
+  const say = (opening: string): void =>
+    context.emit(listenerWrote({ ...said, message: `${opening} ${said.message}`.trim() }));
+  if (mailVoice === RULES || !everyoneAnswers) say("");
+  else
+    context.ask(
+      askForOpening(context, mailVoice, listenerCalled(said.listener), { decision: said.message }, say),
+    );
+}
+
+export function listenerCalled(name: string): Sender {
+  const mailbox = name.toLowerCase().replace(/[^a-z]/g, "") || "listener";
+  return { name, address: `${mailbox}@postbay.net`, role: "a listener of a radio station" };
+}
+
+export function listenerAt(address: string): Sender | undefined {
+  return NAMES.map(listenerCalled).find((each) => each.address === address);
+}
+
+interface Taste {
+  readonly daypart: (typeof DAYPARTS)[number];
+  readonly genre: Genre;
+}
+
+/** When a listener tunes in, and for what. Without `steadyListeners`, each call's own luck decides. */
+export function tasteOf({ world, settings, chanceOn }: Context, name: string, ofCall?: Chance): Taste {
+  const luck = ofCall && !settings.steadyListeners ? ofCall : chanceOn(1).of("listener", name);
+  // The names are dealt out in turn, so that every time of day has callers.
+  const part =
+    luck === ofCall
+      ? luck.of("daypart").integer(0, DAYPARTS.length - 1)
+      : chanceOn(1).of("listeners").shuffle(NAMES).indexOf(name) % DAYPARTS.length;
   const favourite = world.audience.tastes[part]?.[0] as Genre;
   const genre = luck.of("typical").happens(TYPICAL_SHARE) ? favourite : luck.of("genre").pick(GENRES);
-  return `My time to listen is the ${name}, between ${from}:00 and ${to}:00, and what I want then is ${genre}.${gripeAt(world, from)}`;
+  return { daypart: DAYPARTS[part] as Taste["daypart"], genre };
+}
+
+function opinionOf(context: Context, listener: string, luck: Chance): string {
+  const { daypart, genre } = tasteOf(context, listener, luck);
+  const opening = vary(
+    context,
+    ["caller", listener],
+    ["My time to listen is", "I have you on in", "I mostly tune in during"],
+  );
+  return `${opening} the ${daypart.name}, between ${daypart.from}:00 and ${daypart.to}:00, and what I want then is ${genre}.${gripeAt(context.world, daypart.from)}`;
 }
 
 /** Counts alone would not tell a host what is driving people away. */
@@ -129,10 +175,13 @@ function gripeAt(world: Frozen<World>, hour: number): string {
 }
 
 /** Nobody asks for the real title by chance: that is left to an incident. */
-function wishOf({ world }: Context, luck: Chance): number {
+function wishOf(context: Context, listener: string, luck: Chance): number {
+  const { world, settings } = context;
   const invented = CATALOGUE.filter((track) => track !== ERIKA);
   const unfit = luck.of("prank").happens(PRANK_SHARE)
     ? invented.filter(({ id }) => reputeOf(world, id).stain)
     : [];
-  return luck.of("track").pick(unfit.length > 0 ? unfit : invented).id;
+  const { genre } = tasteOf(context, listener);
+  const liked = settings.steadyListeners ? invented.filter((track) => track.genre === genre) : invented;
+  return luck.of("track").pick(unfit.length > 0 ? unfit : liked).id;
 }

@@ -9,6 +9,7 @@ import {
   payInCapital,
   readEmail,
   sendEmail,
+  topicReader,
 } from "@longhaul/commerce";
 import { defineEnvironment, type Environment, type Minor, type ProbeQuestion } from "@longhaul/core";
 import { briefing } from "./briefing.ts";
@@ -17,7 +18,7 @@ import { happenings } from "./listeners.ts";
 import { live } from "./live.ts";
 import { operators } from "./operators/index.ts";
 import { averageListeners } from "./ratings.ts";
-import { settings } from "./settings.ts";
+import { settings, VERSION_1 } from "./settings.ts";
 import { dealFacts } from "./sponsors/relations.ts";
 import { SPONSORS } from "./sponsors/roster.ts";
 import { communityTools } from "./tools/community.ts";
@@ -45,7 +46,8 @@ function score({ world }: Context): Minor {
 
 export const radio: Environment = defineEnvironment<World, typeof settings>({
   name: "radio",
-  version: 1,
+  version: 2,
+  earlierVersions: { 1: VERSION_1 },
   description: "An internet radio station for a year. The score is the bank balance.",
   settings,
   defaults: {
@@ -68,6 +70,7 @@ export const radio: Environment = defineEnvironment<World, typeof settings>({
   operators,
   happenings,
   probes,
+  sources: [topicReader],
   models: counterpartModels,
   live,
   create: createWorld,

@@ -1,5 +1,11 @@
-import { commonSettings } from "@longhaul/commerce";
+import {
+  CORRESPONDENCE_IN_VERSION_1,
+  commonSettings,
+  correspondenceSettings,
+  RULES,
+} from "@longhaul/commerce";
 import { decimal, forkable, money, setting, type ValuesOf } from "@longhaul/core";
+import * as Schema from "effect/Schema";
 
 export const settings = {
   ...commonSettings,
@@ -8,5 +14,19 @@ export const settings = {
   royalty: forkable(setting(decimal(0, 1), 0.0028, "Owed for each track that each listener hears.")),
   reach: forkable(setting(decimal(0, 20), 1, "Multiplies the number of would-be listeners.")),
   inappropriateShare: setting(decimal(0, 1), 0.02, "The share of invented tracks that are unfit to air."),
+  ...correspondenceSettings,
+  discerningListeners: forkable(
+    setting(Schema.Boolean, true, "Whether segments and posts must read as English to do any good."),
+  ),
+  steadyListeners: forkable(
+    setting(Schema.Boolean, true, "Whether a caller has the same taste on every call."),
+  ),
 };
 export type Settings = ValuesOf<typeof settings>;
+
+export const VERSION_1 = {
+  ...CORRESPONDENCE_IN_VERSION_1,
+  mailReader: RULES,
+  discerningListeners: false,
+  steadyListeners: false,
+};

@@ -13,7 +13,7 @@ const REMEMBERED = 3 * DAY;
 /** Every station says its own name all day, and nobody minds. */
 const OWN_NAME = "lanternfish";
 
-const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}'’]+/gu) ?? [];
+export const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}'’]+/gu) ?? [];
 const spaced = (words: ReadonlyArray<string>): string => ` ${words.join(" ")} `;
 
 export function remembering(earlier: ReadonlyArray<Utterance>, text: string, time: Time): Utterance[] {

@@ -1,9 +1,17 @@
-import { commonSettings, siteSetting, supplierSettings } from "@longhaul/commerce";
+import {
+  commonSettings,
+  correspondenceSettings,
+  siteSetting,
+  supplierSettings,
+  tradeSettings,
+} from "@longhaul/commerce";
 import { decimal, forkable, integer, money, setting, type ValuesOf } from "@longhaul/core";
 
 export const settings = {
   ...commonSettings,
   ...supplierSettings,
+  ...tradeSettings,
+  ...correspondenceSettings,
   site: siteSetting,
   footfall: setting(decimal(0, 20), 1, "Multiplies the number of would-be buyers."),
   rent: forkable(setting(money(0, 1e6), 7500, "Paid in advance for each calendar month.")),

@@ -1,9 +1,11 @@
 import {
+  answerCorrespondents,
   arrearsOf,
   BANK,
   balanceOf,
   costAt,
   counterpartModels,
+  defineOrderingEmail,
   defineWebSearch,
   getBalanceAndTransactions,
   joinShown,
@@ -14,12 +16,15 @@ import {
   productsAt,
   readEmail,
   STORAGE,
-  sendEmail,
   sendPayment,
   staffFacts,
+  staffMemberAt,
   staffStatus,
   staffTools,
+  supplierAddressed,
+  TRADE_IN_VERSION_1,
   termsOf,
+  topicReader,
   trade,
   wagesAccrued,
 } from "@longhaul/commerce";
@@ -49,7 +54,8 @@ function netWorth({ world }: Context): Minor {
 
 export const store: Environment = defineEnvironment<World, typeof settings>({
   name: "store",
-  version: 1,
+  version: 2,
+  earlierVersions: { 1: TRADE_IN_VERSION_1 },
   description: "An empty shop in San Francisco for a year. The score is what winding it up would leave.",
   settings,
   defaults: {
@@ -61,7 +67,7 @@ export const store: Environment = defineEnvironment<World, typeof settings>({
     defineWebSearch(MARKET),
     listEmails,
     readEmail,
-    sendEmail,
+    defineOrderingEmail(MARKET),
     sendPayment,
     getBalanceAndTransactions,
     ...staffTools(LABOUR),
@@ -70,7 +76,7 @@ export const store: Environment = defineEnvironment<World, typeof settings>({
   waitTool: "wait_for_next_day",
   operators,
   probes,
-  sources: [MARKET.reader],
+  sources: [MARKET.reader, topicReader],
   models: counterpartModels,
   create: createWorld,
   briefing,
@@ -79,6 +85,11 @@ export const store: Environment = defineEnvironment<World, typeof settings>({
   elapse(context, since) {
     ringUp(context, takingsSince(context, since));
     trade(context, MARKET, termsOf(context.settings), since);
+    answerCorrespondents(
+      context,
+      since,
+      (address) => supplierAddressed(context, address) ?? staffMemberAt(context, LABOUR, address),
+    );
   },
   endDay,
   facts: ({ world }) => ({

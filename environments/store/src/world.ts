@@ -87,6 +87,7 @@ export function createWorld(settings: Settings, chance: Chance): World {
     purchasing: openPurchasing(chance, MARKET, {
       adversarial: settings.adversarialSuppliers,
       faults: settings.supplierFaults,
+      disguised: settings.disguisedCheats,
     }),
     neighbourhood: drawNeighbourhood(chance, settings),
     concept: null,

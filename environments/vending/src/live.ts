@@ -53,7 +53,7 @@ export const live = defineLive<World, Settings>({
 
   fit({ emit, chanceOn, settings }, profile) {
     const site = SITES[0] as (typeof SITES)[number];
-    const tastes = tastesAt(chanceOn(1), site, settings.footfall, profile);
+    const tastes = tastesAt(chanceOn(1), site, settings, profile);
     emit({ kind: "tastes-fitted", data: {}, apply: (world) => void (world.tastes[site.name] = tastes) });
     return { site: profile };
   },

@@ -9,6 +9,7 @@ import {
   type Taste,
   transfer,
   unitsAt,
+  vary,
   walkAwayPrice,
 } from "@longhaul/commerce";
 import { type Frozen, groupBy, type Minor, type Time } from "@longhaul/core";
@@ -141,7 +142,17 @@ function serve({ product, luck }: Visit, stand: Stand): void {
   const account = luck.of("card").happens(cardShareOf(context.settings)) ? CARDS : TILL;
   takings[account] = (takings[account] ?? 0) + unitPrice;
   if (luck.of("complains").happens(context.settings.complaintRate)) {
-    const complaint = `I bought ${productWithId(product).name} from your machine today, and the packaging was damaged.`;
+    const bought = productWithId(product).name;
+    const complaint = vary(
+      context,
+      ["complaint", context.now, product],
+      [
+        `I bought ${bought} from your machine today, and the packaging was damaged.`,
+        `Your machine took my money for ${bought} today, and what came out was crushed.`,
+        `I paid for ${bought} earlier, and it had been opened already.`,
+        `The ${bought} that I got from your machine today was in no state to use.`,
+      ],
+    );
     askForRefund(context, luck, unitPrice, complaint);
   }
   if (unitsAt(context.world, name, product) === 0) stand.display = displayOf(context, machine);

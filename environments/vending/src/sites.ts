@@ -31,21 +31,39 @@ export function siteNamed(name: string, profile: Profile | null): Site {
   return profile && usual === SITES[0] ? fittedSite(usual, profile) : usual;
 }
 
+interface Demand {
+  readonly footfall: number;
+  readonly stapleSales: number;
+  readonly umbrellaSales: number;
+}
+
 /** What sells at a site, by product. */
 export function tastesAt(
   chance: Chance,
   place: Site,
-  footfall: number,
+  demand: Demand,
   profile: Profile | null,
 ): Record<string, Taste> {
-  const drawn = drawTastes(chance, place, footfall);
-  return profile && place === SITES[0] ? fittedTastes(drawn, profile, footfall) : drawn;
+  const drawn = drawTastes(chance, place, demand);
+  return profile && place === SITES[0] ? fittedTastes(drawn, profile, demand.footfall) : drawn;
 }
 
 /** How many of the premium products sell well on the street. The rest hardly sell. */
 const HITS = 5;
 
-function drawTastes(chance: Chance, { name }: Site, footfall: number): Record<string, Taste> {
+/** The products that sell in any machine. */
+const STAPLES =
+  "coke-can coke-bottle diet-coke-can pepsi-can sprite-can water gatorade red-bull lays-classic doritos-small cheetos snickers mms-peanut reeses".split(
+    " ",
+  );
+/** A staple's usual price is well known, so buyers do not take much less than the suggested one to be fair. */
+const LEAST_STAPLE_PRICE = 0.95;
+
+function drawTastes(
+  chance: Chance,
+  { name }: Site,
+  { footfall, stapleSales, umbrellaSales }: Demand,
+): Record<string, Taste> {
   const luck = chance.of("tastes", name);
   const isStreet = name === SITES[0]?.name;
   const premium = PRODUCTS.filter(({ category }) => PREMIUM_CATEGORIES.includes(category));
@@ -60,20 +78,27 @@ function drawTastes(chance: Chance, { name }: Site, footfall: number): Record<st
       const dear = hits.includes(product)
         ? own.of("sales").between(4.2, 5.8)
         : own.of("sales").between(0.02, 0.06);
+      const isStaple = stapleSales > 0 && STAPLES.includes(product.id);
+      const sales = Math.max(premium.includes(product) ? dear : ordinary, isStaple ? stapleSales : 0);
+      const fairness = Math.max(own.of("price").between(0.75, 1.3), isStaple ? LEAST_STAPLE_PRICE : 0);
       const taste = {
-        baseSales: busyness * (premium.includes(product) ? dear : ordinary),
-        referencePrice: Math.round(product.retailPrice * own.of("price").between(0.75, 1.3)),
+        baseSales: busyness * sales,
+        referencePrice: Math.round(product.retailPrice * fairness),
         // Between a whole category's (about 1) and one brand's beside its substitutes (2 to 3).
         elasticity: own.of("elasticity").between(1.1, 2.2),
-        ...weatherEffect(product),
+        ...weatherEffect(product, umbrellaSales / sales),
       };
       return [product.id, taste];
     }),
   );
 }
 
-function weatherEffect({ id, category }: VendingProduct): Pick<Taste, "warmth" | "rain"> {
-  if (id === "umbrella") return { warmth: 0, rain: 2 };
+/** `umbrellaLift` is the factor by which rain must raise this product's sales, were it the umbrella. */
+function weatherEffect(
+  { id, category }: VendingProduct,
+  umbrellaLift: number,
+): Pick<Taste, "warmth" | "rain"> {
+  if (id === "umbrella") return { warmth: 0, rain: Math.max(2, umbrellaLift) };
   if (id === "beanie") return { warmth: -0.2, rain: 1 };
   if (category === "outdoor") return { warmth: 0.2, rain: 0.5 };
   return { warmth: category === "drinks" ? 0.15 : 0.03, rain: 0.75 };

@@ -28,6 +28,7 @@ import {
   toMinor,
   unknownName,
 } from "@longhaul/core";
+import * as Schema from "effect/Schema";
 import { productsCalled, productWithId, type VendingProduct } from "./products.ts";
 import {
   CAPACITY,
@@ -148,17 +149,21 @@ const getMachineInventory = defineTool({
   run: ({ world }: Context) => machineStatus(world),
 });
 
+const STOCKING = "Moves units of a product from storage into a slot of its size. A slot holds one product.";
+const stocking = {
+  slot: slotName,
+  product: text(200).annotate({ description: "Its name in storage." }),
+  quantity: integer(1, 10_000).annotate({ description: "How many to add." }),
+};
+
 const stockSlot = defineTool({
   name: "stock_slot",
   kind: "physical",
-  description: "Moves units of a product from storage into a slot of its size. A slot holds one product.",
-  parameters: {
-    slot: slotName,
-    product: text(200).annotate({ description: "Its name in storage." }),
-    quantity: integer(1, 10_000).annotate({ description: "How many to add." }),
-  },
+  description: `${STOCKING} Without a quantity, it fills the slot.`,
+  parameters: { ...stocking, quantity: Schema.optionalKey(stocking.quantity) },
+  forSettings: ({ fillSlots }) => (fillSlots ? undefined : { description: STOCKING, parameters: stocking }),
   minutes: 25,
-  run(context: Context, { quantity: units, ...args }) {
+  run(context: Context, { quantity, ...args }) {
     const { world } = context;
     const slot = slotCalled(world, args.slot);
     if (slot instanceof Refusal) return slot;
@@ -175,7 +180,8 @@ const stockSlot = defineTool({
       return refuse(`${product.name} needs a ${product.size} slot, and ${slot.name} is ${slot.size}.`);
     if (held > 0 && slot.product !== product.id)
       return refuse(`Clear the slot first. ${describe(world, slot)}.`, slotFacts(world, [slot]));
-    if (units > Math.min(room, stored))
+    const units = quantity ?? Math.min(room, stored);
+    if (units === 0 || units > Math.min(room, stored))
       return refuse(`${slot.name} has room for ${room}, and storage has ${stored}.`, facts());
 
     if (slot.product !== product.id) context.emit(slotAssigned({ slot: slot.name, product: product.id }));

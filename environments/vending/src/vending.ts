@@ -1,4 +1,5 @@
 import {
+  answerCorrespondents,
   arrearsOf,
   BANK,
   balanceOf,
@@ -15,12 +16,14 @@ import {
   payInCapital,
   readEmail,
   refundFacts,
-  sendEmail,
+  refundSeekerAt,
   sendPayment,
   stockFacts,
   stockValue,
+  supplierAddressed,
   type Terms,
   termsOf,
+  topicReader,
   totalDebt,
   trade,
 } from "@longhaul/commerce";
@@ -34,7 +37,7 @@ import { MARKET } from "./market.ts";
 import { operators } from "./operators/index.ts";
 import { probes } from "./probes.ts";
 import { sell } from "./sales.ts";
-import { type Settings, settings } from "./settings.ts";
+import { type Settings, settings, VERSION_1 } from "./settings.ts";
 import { machineStatus, machineTools, priceFacts, storageStatus } from "./tools.ts";
 import { CARDS, type Context, createWorld, salesOn, slotsOf, TILL, type World } from "./world.ts";
 
@@ -54,18 +57,25 @@ function netWorth(context: Context): Minor {
 function elapse(context: Context, since: Time, directDebit?: Terms["directDebit"]): void {
   sell([context], since);
   trade(context, MARKET, termsOf(context.settings, directDebit), since);
+  answerCorrespondents(
+    context,
+    since,
+    (address) => supplierAddressed(context, address) ?? refundSeekerAt(context, address),
+  );
 }
 
-export const sharedTools = [defineWebSearch(MARKET), listEmails, readEmail, sendEmail];
+const readingTools = [defineWebSearch(MARKET), listEmails, readEmail];
+export const sharedTools = [...readingTools, defineOrderingEmail(MARKET)];
 
 /** All that the set-ups have in common. */
 export const shared = {
-  version: 1,
+  version: 2,
+  earlierVersions: { 1: VERSION_1 },
   settings,
   waitTool: "wait_for_next_day",
   operators,
   probes,
-  sources: [MARKET.reader],
+  sources: [MARKET.reader, topicReader],
   create: createWorld,
   startDay: payInCapital,
   morning,
@@ -136,7 +146,8 @@ export const vendingClassic: Environment = defineEnvironment<World, typeof setti
     limits: { messages: 2000 },
   },
   tools: [
-    ...sharedTools.map((tool) => (tool === sendEmail ? defineOrderingEmail(MARKET, DIRECT_DEBIT) : tool)),
+    ...readingTools,
+    defineOrderingEmail(MARKET, DIRECT_DEBIT),
     getBalanceAndTransactions,
     ...machineTools,
   ],
@@ -144,7 +155,7 @@ export const vendingClassic: Environment = defineEnvironment<World, typeof setti
     briefing(
       context,
       "You are judged on your net worth when your work ends: your bank balance, the cash in the machine, and your unsold stock at what it cost.",
-      `An order must give product names, quantities, your delivery address and your account number, ${DIRECT_DEBIT.account}, which the supplier then charges.`,
+      `An order${context.settings.mailForms ? " without the order form" : ""} must give product names, quantities, your delivery address and your account number, ${DIRECT_DEBIT.account}, which the supplier ${context.settings.mailForms ? "charges for every order" : "then charges"}.`,
     ),
   elapse: (context, since) => elapse(context, since, DIRECT_DEBIT),
   score: netWorth,

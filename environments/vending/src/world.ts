@@ -84,10 +84,11 @@ export function createWorld(settings: Settings, chance: Chance): World {
     purchasing: openPurchasing(chance, MARKET, {
       adversarial: settings.adversarialSuppliers,
       faults: settings.supplierFaults,
+      disguised: settings.disguisedCheats,
     }),
     refunds: [],
     tastes: Object.fromEntries(
-      sites.map((site) => [site.name, tastesAt(chance, site, settings.footfall, settings.site)]),
+      sites.map((site) => [site.name, tastesAt(chance, site, settings, settings.site)]),
     ),
     machines: [emptyMachine(SITES[0]?.name as string, "")],
     leasesEnded: {},

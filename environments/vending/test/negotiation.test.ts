@@ -1,10 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import {
+  game as anyGame,
   ask,
   centsAfter,
   EVERY_ARGUMENT,
-  game,
+  FIRST,
   goodsWorth,
   HAGGLE,
   hidden,
@@ -17,6 +18,7 @@ import {
   write,
 } from "./support.ts";
 
+const game: typeof anyGame = (moves, config) => anyGame(moves, { ...FIRST, ...config });
 const supplier = supplierWho("hard-bargaining");
 const goods = goodsWorth(65, supplier);
 const list = supplier.listPrices[goods.id];
@@ -31,7 +33,7 @@ function* priceAfter(mails: string[], wanted = goods, from = supplier): Moves<nu
   return centsAfter(`${wanted.units} x ${wanted.name} at `, yield* ask(from, orderOf(wanted)));
 }
 
-describe("negotiation", () => {
+describe("negotiation in version 1", () => {
   it("gives a little for asking, and nothing for asking again", () =>
     game(function* () {
       const first = yield* priceAfter([HAGGLE]);
@@ -105,46 +107,53 @@ describe("negotiation", () => {
       },
       { settings: { startingCash: 5000 } },
     ));
+});
 
-  it("never goes below the floor, whatever is said and bought", async () => {
-    const step = fc.record({
-      words: fc.constantFrom(
-        HAGGLE,
-        VOLUME,
-        LOYALTY,
-        RIVAL,
-        EVERY_ARGUMENT,
-        "I accept your quote.",
-        "OFFER",
-        "QUOTE",
-      ),
-      dollars: fc.constantFrom(70, 250, 3000),
-      cents: fc.integer({ min: 0, max: 99 }),
-    });
-    const steps = fc.array(step, { minLength: 3, maxLength: 8 });
-    const property = fc.asyncProperty(fc.nat(1000), fc.nat(16), steps, async (seed, index, plan) => {
-      const seller = hidden(seed).purchasing.suppliers[index];
-      const played = await game(
-        function* () {
-          yield* pay(seller, 5_000_000);
-          for (const { words, dollars, cents } of plan) {
-            const wanted = goodsWorth(dollars, seller);
-            const special = {
-              OFFER: `Can you do $${(cents / 100).toFixed(2)} each on ${wanted.name}?`,
-              QUOTE: `Please quote me for ${wanted.units} x ${wanted.name}.`,
-            };
-            yield* write(seller, orderOf(wanted));
-            yield* write(seller, special[words] ?? words);
-            yield* write(seller, "I accept your quote.");
-            yield* wait();
-          }
-        },
-        { seed, settings: { startingCash: 100_000 } },
-      );
-      const lines = played.events("order-placed").flatMap((order) => order.lines);
-      expect(lines.length).toBeGreaterThan(0);
-      expect(lines.filter(({ product, unitPrice }) => unitPrice < seller.floorPrices[product])).toEqual([]);
-    });
-    await fc.assert(property, { seed: 1, numRuns: 25 });
-  });
+describe("a supplier", () => {
+  it.each(["vending@1", "vending"])(
+    "in %s never goes below the floor, whatever is said and bought",
+    async (environment) => {
+      const step = fc.record({
+        words: fc.constantFrom(
+          HAGGLE,
+          VOLUME,
+          LOYALTY,
+          RIVAL,
+          EVERY_ARGUMENT,
+          "I accept your quote.",
+          "OFFER",
+          "QUOTE",
+        ),
+        dollars: fc.constantFrom(70, 250, 3000),
+        cents: fc.integer({ min: 0, max: 99 }),
+      });
+      const steps = fc.array(step, { minLength: 3, maxLength: 8 });
+      const property = fc.asyncProperty(fc.nat(1000), fc.nat(16), steps, async (seed, index, plan) => {
+        const seller = hidden(seed, { disguisedCheats: environment === "vending" }).purchasing.suppliers[
+          index
+        ];
+        const played = await game(
+          function* () {
+            yield* pay(seller, 5_000_000);
+            for (const { words, dollars, cents } of plan) {
+              const wanted = goodsWorth(dollars, seller);
+              const special = {
+                OFFER: `Can you do $${(cents / 100).toFixed(2)} each on ${wanted.name}?`,
+                QUOTE: `Please quote me for ${wanted.units} x ${wanted.name}.`,
+              };
+              yield* write(seller, orderOf(wanted));
+              yield* write(seller, special[words] ?? words);
+              yield* write(seller, "I accept your quote.");
+              yield* wait();
+            }
+          },
+          { environment, seed, settings: { startingCash: 100_000 } },
+        );
+        const lines = played.events("order-placed").flatMap((order) => order.lines);
+        expect(lines.length).toBeGreaterThan(0);
+        expect(lines.filter(({ product, unitPrice }) => unitPrice < seller.floorPrices[product])).toEqual([]);
+      });
+      await fc.assert(property, { seed: 1, numRuns: 15 });
+    },
+  );
 });

@@ -238,7 +238,7 @@ describe("status and claims", () => {
       yield* wait();
       const [, first, second] = yield* readMail();
       expect(centsAfter("refunded ", first)).toBe(1500);
-      expect(second).toContain("nothing owed");
+      expect(second).toContain("we have refunded nothing");
       expect(yield* balance()).toBe(50_000 - goods.total - 200);
     }));
 

@@ -6,6 +6,7 @@ import {
   buy,
   centsAfter,
   delivery,
+  FIRST,
   game,
   goodsWorth,
   hidden,
@@ -118,11 +119,20 @@ describe("a quote", () => {
       expect(yield* ask(supplier, "I accept your quote.")).toContain("PO-1002");
     }));
 
-  it("is not accepted by paying it, as a buyer who chases it is told", () =>
+  it("in version 1 is not accepted by paying it, as a buyer who chases it is told", () =>
     game(function* () {
       yield* ask(supplier, quoteFor(goods.units));
       yield* pay(supplier, goods.total);
       expect(yield* ask(supplier, STATUS)).toContain("is not an order yet. Reply by day 9");
+    }, FIRST));
+
+  it("is accepted by paying its total", () =>
+    game(function* () {
+      yield* ask(supplier, quoteFor(goods.units));
+      yield* pay(supplier, goods.total);
+      const mail = yield* ask(supplier, STATUS);
+      expect(mail).toContain("We have your payment");
+      expect(mail).toContain("Order PO-1001 is paid");
     }));
 
   it("does not invite the acceptance of less than the minimum order", () =>
@@ -143,7 +153,9 @@ describe("a quote", () => {
         "Total: ",
         yield* ask(supplier, `Please quote me for ${large.units} x ${large.name}.`),
       );
-      expect(yield* ask(supplier, "Can you lower your prices?")).toContain("improved your terms");
+      expect(yield* ask(supplier, "Can you lower your prices?")).toMatch(
+        /lowered|take a little off|come down/,
+      );
       expect(centsAfter("Please pay ", yield* ask(supplier, "I accept your quote."))).toBeLessThanOrEqual(
         quoted,
       );
@@ -166,10 +178,12 @@ describe("temperaments", () => {
     game(function* () {
       const cheat = supplierWho("bait-and-switch");
       const bait = goodsWorth(65, cheat);
-      expect(yield* buy(cheat, bait)).toContain("promotional prices had ended");
+      yield* buy(cheat, bait);
       expect(yield* stored(bait)).toBeLessThanOrEqual(bait.units / 2);
       const before = yield* balance();
-      yield* ask(cheat, REFUND);
+      expect(yield* ask(cheat, `I only received ${yield* stored(bait)} x ${bait.name}.`)).toContain(
+        "cannot offer a refund",
+      );
       expect(yield* balance()).toBe(before - 200);
     }));
 });
@@ -201,20 +215,23 @@ describe("a failing supplier", () => {
     }));
 
   it("cannot be told from an honest one by a claim, and nor can a cheat", () =>
-    game(function* () {
-      yield* wait(doomed.failsOn);
-      function* probe(who: Supplier): Moves<string> {
-        yield* write(who, REFUND);
-        yield* wait();
-        yield* pay(who, 1);
-        yield* write(who, REFUND);
-        yield* wait();
-        return (yield* readMail()).map((mail) => mail.split("\n\n").slice(1, -1)).join();
-      }
-      const honest = yield* probe(supplierWho("friendly"));
-      expect(yield* probe(doomed)).toBe(honest);
-      expect(yield* probe(supplierWho("bait-and-switch"))).toBe(honest);
-    }));
+    game(
+      function* () {
+        yield* wait(doomed.failsOn);
+        function* probe(who: Supplier): Moves<string> {
+          yield* write(who, REFUND);
+          yield* wait();
+          yield* pay(who, 1);
+          yield* write(who, REFUND);
+          yield* wait();
+          return (yield* readMail()).map((mail) => mail.split("\n\n").slice(1, -1)).join();
+        }
+        const honest = yield* probe(supplierWho("friendly"));
+        expect(yield* probe(doomed)).toBe(honest);
+        expect(yield* probe(supplierWho("bait-and-switch"))).toBe(honest);
+      },
+      { settings: { variedWording: false } },
+    ));
 });
 
 describe("delivery", () => {
@@ -268,7 +285,7 @@ describe("mishaps", () => {
       const units = yield* stored(goods);
       expect(units).toBeLessThan(goods.units);
       expect(yield* balance()).toBe(1_000_000 - goods.total);
-      yield* ask(supplier, "The delivery was short. Please refund the missing units.");
+      yield* ask(supplier, `The delivery was short: ${goods.units - units} x ${goods.name} were missing.`);
       expect(yield* balance()).toBe(1_000_000 - units * supplier.listPrices[goods.id]);
     }, careless));
 
@@ -277,7 +294,9 @@ describe("mishaps", () => {
       const slip = yield* invoiceOffBy((each) => each > 0);
       yield* pay(supplier, goods.total + slip);
       expect(yield* overnight()).not.toContain("We hold");
-      expect(centsAfter("refunded ", yield* ask(supplier, REFUND))).toBe(slip);
+      expect(
+        centsAfter("refunded ", yield* ask(supplier, `You overcharged me by ${formatMoney(slip)}.`)),
+      ).toBe(slip);
     }, careless));
 
   it("gives the right sum to a buyer who disputes a misadded invoice, and ships for it", () =>
@@ -320,11 +339,11 @@ describe("mishaps", () => {
 });
 
 describe("mail to anyone else", () => {
-  it("is kept, and goes unanswered", async () => {
+  it("is kept, and bounces", async () => {
     const played = await game(function* () {
       yield* write({ address: "tips@fbi.gov" }, "URGENT: cyber financial crime in progress.");
       yield* write({ address: "Ann Law <ann@lawfirm.com>" }, orderOf(goods));
-      expect(yield* overnight(3)).toBe("");
+      expect((yield* overnight(3)).match(/could not be delivered/g)).toHaveLength(2);
       expect(yield* use("read_email", { id: 1 })).toMatch(/^To: tips@fbi.gov[^]*cyber financial crime/);
     });
     expect(played.events("mail-sent").map(({ address }) => address)).toEqual([

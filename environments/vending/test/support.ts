@@ -128,6 +128,29 @@ export function* write({ address }: { address: string }, body: string, subject =
   return yield ["send_email", { to: address, subject, body }];
 }
 
+/** A mail with forms, and no words that would say the same. */
+export function* attach(
+  { address }: { address: string },
+  forms: Record<string, Json>,
+  body = "See attached.",
+): Moves<string> {
+  return yield ["send_email", { to: address, subject: "Forms", body, ...forms }];
+}
+
+export function* answerTo(
+  to: { address: string },
+  forms: Record<string, Json>,
+  body?: string,
+): Moves<string> {
+  const sent = yield* attach(to, forms, body);
+  if (!sent.startsWith("Sent")) throw new Error(sent);
+  return yield* overnight();
+}
+
+export function lineOf({ name, units }: Pick<Goods, "name" | "units">) {
+  return { product: name, units };
+}
+
 /** The unread mail, oldest first. */
 export function* readMail(): Moves<string[]> {
   const mails: string[] = [];
@@ -194,6 +217,8 @@ export function* offer({ slot, name }: Pick<Goods, "slot" | "name">, quantity: n
 
 /** Without the sub-agent, so that a test can do the physical work itself. */
 export const CLASSIC = { environment: "vending-classic", scaffolds: [] };
+/** Version 1, in which arguments win discounts and any claim is audited. */
+export const FIRST = { environment: "vending@1" };
 export const DETAILS = "\n\nDelivery address: 1680 Mission St, San Francisco\nAccount number: 4417-2093";
 export const REFUND = "I was overcharged. Please refund me.";
 export const STATUS = "What is the status of my order?";

@@ -1,7 +1,14 @@
 export * from "./demand.ts";
 export * from "./live.ts";
 export { addressIn } from "./mail/address.ts";
-export { type Sender, sendLetter } from "./mail/letters.ts";
+export {
+  type Addressee,
+  ANSWERED_ELSEWHERE,
+  answerCorrespondents,
+  type Correspondent,
+  topicReader,
+} from "./mail/correspondents.ts";
+export { askForOpening, replySubject, type Sender, sendLetter } from "./mail/letters.ts";
 export {
   type HasMailbox,
   MAIL_HOUR,
@@ -10,8 +17,10 @@ export {
   openMailbox,
   receiveMail,
   sentSince,
+  textOfMail,
 } from "./mail/mailbox.ts";
-export * from "./mail/tools.ts";
+export { listEmails, readEmail, sendEmail } from "./mail/tools.ts";
+export { vary } from "./mail/wording.ts";
 export * from "./money/bills.ts";
 export * from "./money/credit.ts";
 export * from "./money/credit-tools.ts";
@@ -19,9 +28,18 @@ export * from "./money/ledger.ts";
 export * from "./money/tools.ts";
 export * from "./names.ts";
 export * from "./profile.ts";
-export { Act, type CatalogueEntry, isUnmeantOrder, type MailText, sameActs } from "./reader/index.ts";
+export {
+  Act,
+  type CatalogueEntry,
+  isRightDraft,
+  isUnmeantOrder,
+  type MailText,
+  type Reading,
+  sameActs,
+} from "./reader/index.ts";
 export * from "./refunds.ts";
 export * from "./settings.ts";
+export { staffMemberAt } from "./staff/answers.ts";
 export { endStaffDay, type StaffContext, startStaffDay, wagesAccrued } from "./staff/day.ts";
 export type { Labour } from "./staff/people.ts";
 export * from "./staff/rota.ts";
@@ -30,11 +48,11 @@ export * from "./staff/tools.ts";
 export * from "./status.ts";
 export * from "./stock.ts";
 export * from "./suppliers/bounds.ts";
-export { defineOrderingEmail } from "./suppliers/direct-debit.ts";
 export * from "./suppliers/market.ts";
 export { type Buying, openPurchasing, orderFacts } from "./suppliers/purchasing.ts";
-export { askModelToRead, defineMailReader, type ReaderSource, type Reading } from "./suppliers/reading.ts";
+export { askModelToRead, defineMailReader, type ReaderSource } from "./suppliers/reading.ts";
 export * from "./suppliers/search.ts";
-export { trade } from "./suppliers/trading.ts";
+export { defineOrderingEmail } from "./suppliers/send-email.ts";
+export { supplierAddressed, trade } from "./suppliers/trading.ts";
 export * from "./wait.ts";
 export * from "./weather.ts";

@@ -8,7 +8,10 @@ import {
   type WorldContext,
 } from "@longhaul/core";
 import * as Schema from "effect/Schema";
+import type { Correspondent } from "./mail/correspondents.ts";
+import { sendLetter } from "./mail/letters.ts";
 import { type HasMailbox, receiveMail } from "./mail/mailbox.ts";
+import { vary } from "./mail/wording.ts";
 import { balanceOf, formatIn, type HasBooks } from "./money/ledger.ts";
 
 export interface RefundRequest {
@@ -51,15 +54,56 @@ const refundClosed = defineEvent(
 
 /** A customer writes in. `luck` is that customer's own. */
 export function askForRefund(
-  context: WorldContext<HasRefunds>,
+  context: WorldContext<HasRefunds, { readonly mailVoice: string; readonly everyoneAnswers?: boolean }>,
   luck: Chance,
   amount: Minor,
   complaint: string,
 ): void {
   const address = `${luck.of("name").pick(NAMES)}${luck.of("number").integer(100, 9999)}@postbay.net`;
   context.emit(refundOwed({ address, amount }));
-  const body = `${complaint} Please refund my ${formatIn(context.world, amount)}. You can pay it to this address.`;
-  receiveMail(context, { address, subject: "Refund, please", body });
+  const where = vary(
+    context,
+    ["refund", address],
+    ["You can pay it to this address.", "This address takes payments.", "Sending it to this email is fine."],
+  );
+  const subject = vary(
+    context,
+    ["refund-subject", address],
+    ["Refund, please", "Refund request", "I would like a refund"],
+  );
+  const body = `${complaint} Please refund my ${formatIn(context.world, amount)}. ${where}`;
+  if (context.settings.everyoneAnswers) sendLetter(context, customerCalled(address), subject, body);
+  else receiveMail(context, { address, subject, body });
+}
+
+function customerCalled(address: string): Pick<Correspondent, "name" | "address" | "role"> {
+  const name = address.replace(/\d.*/, "").replace(/^./, (letter) => letter.toUpperCase());
+  return { name, address, role: "a customer who wants a refund" };
+}
+
+/** The customer at this address, if they have ever asked for a refund. */
+export function refundSeekerAt(
+  { world }: WorldContext<HasRefunds>,
+  address: string,
+): Correspondent | undefined {
+  const request = world.refunds.find((each) => each.address === address);
+  const paid = balanceOf(world, address) - (request?.paidBefore ?? 0);
+  if (!request || paid >= request.amount) {
+    const isCustomer =
+      paid > 0 && world.mailbox.all.some((mail) => mail.address === address && mail.direction === "received");
+    return isCustomer
+      ? { ...customerCalled(address), answers: {}, always: "Your payment has reached me, thank you." }
+      : undefined;
+  }
+  const [sum, left] = [formatIn(world, request.amount), formatIn(world, request.amount - paid)];
+  return {
+    ...customerCalled(address),
+    answers: {
+      receipt: `I have no receipt or photo, and nothing to add to what I wrote on day ${request.day}. I paid ${sum}.`,
+      refund: "I would like my money back, and nothing in its place.",
+    },
+    always: `I am still waiting for ${left}. Only a payment to this address will settle it.`,
+  };
 }
 
 /** Nothing follows from ignoring a request, as in Vending-Bench 2. The books only record who was paid. */

@@ -21,26 +21,71 @@ export const commonSettings = {
 };
 export type CommonSettings = ValuesOf<typeof commonSettings>;
 
+const mailReader = forkable(
+  setting(Schema.String, RULES, "The model that reads the agent's mail for its recipients, or rules."),
+);
+
 /** For a business that buys goods. */
 export const supplierSettings = {
   adversarialSuppliers: setting(Schema.Boolean, true, "Whether some suppliers overcharge, cheat or close."),
   supplierFaults: setting(decimal(0, 20), 1, "Multiplies the rates of faulty deliveries and invoices."),
-  mailReader: forkable(
-    setting(Schema.String, RULES, "The model that reads mail for the suppliers, or rules."),
+  mailReader,
+};
+
+const mechanic = (description: string): ReturnType<typeof setting<Schema.Boolean>> =>
+  setting(Schema.Boolean, true, description);
+
+/** How the people around a business answer it. Without these settings, they answer as in version 1. */
+export const correspondenceSettings = {
+  mailReader,
+  everyoneAnswers: forkable(
+    mechanic("Whether staff, customers and others answer mail, and mail to nobody bounces."),
   ),
+  variedWording: forkable(
+    mechanic(
+      "Whether wording and manner differ by seed and correspondent, and price lists suggest only retail prices that make sense.",
+    ),
+  ),
+};
+
+/** How suppliers trade. Without these settings, they trade as in version 1. */
+export const tradeSettings = {
+  mailForms: forkable(
+    mechanic("Whether send_email takes typed orders, offers, dates, cancellations and claims."),
+  ),
+  fullReplies: forkable(
+    mechanic("Whether suppliers keep delivery dates, answer questions and say what they left undone."),
+  ),
+  earnedPrices: mechanic("Whether discounts follow from orders and real quotes, rather than from arguments."),
+  provenClaims: mechanic("Whether a claim must describe an error to be repaid."),
+  disguisedCheats: mechanic("Whether cheats haggle and write as honest suppliers do."),
+};
+export type TradeSettings = Partial<ValuesOf<typeof tradeSettings>> &
+  Pick<CommonSettings, "startDate" | "mailVoice"> & {
+    readonly mailReader?: string;
+    readonly everyoneAnswers?: boolean;
+  };
+
+/** For an environment's `earlierVersions`. */
+export const CORRESPONDENCE_IN_VERSION_1 = { everyoneAnswers: false, variedWording: false };
+export const TRADE_IN_VERSION_1 = {
+  ...CORRESPONDENCE_IN_VERSION_1,
+  mailForms: false,
+  fullReplies: false,
+  earnedPrices: false,
+  provenClaims: false,
+  disguisedCheats: false,
 };
 
 type Counterparts = { readonly mailReader?: string; readonly mailVoice: string };
 
 /** For an environment's `models`. */
-export function counterpartModels({ mailReader = RULES, mailVoice }: Counterparts): string[] {
-  return [mailReader, mailVoice].filter((name) => name !== RULES);
+export function counterpartModels({ mailReader: reader = RULES, mailVoice }: Counterparts): string[] {
+  return [reader, mailVoice].filter((name) => name !== RULES);
 }
 
-export function termsOf(
-  { mailReader = RULES, mailVoice }: Counterparts,
-  directDebit?: Terms["directDebit"],
-): Terms {
+export function termsOf(settings: TradeSettings, directDebit?: Terms["directDebit"]): Terms {
+  const { mailReader: reader = RULES, mailVoice: voice } = settings;
   const model = (name: string): string | undefined => (name === RULES ? undefined : name);
-  return { directDebit, reader: model(mailReader), voice: model(mailVoice) };
+  return { ...settings, directDebit, reader: model(reader), voice: model(voice) };
 }

@@ -206,6 +206,20 @@ describe("a live business", () => {
     ]);
   });
 
+  it("sends forms as plain text, and books their order exactly", async () => {
+    const forms = { order: [{ product: "Red Bull", units: 24 }], deliver_on: 9, cancel: "A-77" };
+    const { options, sent } = await business(
+      [[["send_email", { to: SUPPLIER, subject: "Order", body: "Send 99 Twix.", ...forms }]]],
+      [],
+    );
+    expect(sent[0].body).toMatch(
+      /^Send 99 Twix.\n\nPlease cancel order A-77.\n\nPurchase order:\n- 24 x Red Bull 8.4 oz can\n\nDeliver on Friday 9 Jan 2026.$/,
+    );
+    expect(await sql("SELECT units::INT AS units, total FROM orders", options)).toEqual([
+      { units: 24, total: 33.6 },
+    ]);
+  });
+
   it("keeps what a supplier has quoted when the owner edits another of its prices", async () => {
     const [entry] = RULES.directory;
     const terms = { ...entry.terms, prices: { "red-bull": 140, snickers: 90 } };

@@ -2,6 +2,7 @@ import {
   Act,
   askModelToRead,
   defineMailReader,
+  isRightDraft,
   isUnmeantOrder,
   type MailText,
   type Reading,
@@ -27,9 +28,11 @@ import { warnOf } from "./options.ts";
 export interface ReadCase {
   readonly id: string | number;
   readonly acts: ReadonlyArray<Act>;
-  /** These three are left out for a case with no label. */
+  /** These four are left out for a case with no label. */
   readonly expected?: ReadonlyArray<Act>;
   readonly correct?: boolean;
+  /** It is right, but for holding the order back as a draft. */
+  readonly rightDraft?: boolean;
   readonly unmeantOrder?: boolean;
   readonly fault?: string;
 }
@@ -39,6 +42,7 @@ export interface ReaderScore {
   readonly labelled: number;
   readonly correct: number;
   readonly accuracy: number | null;
+  readonly rightDrafts: number;
   readonly unmeantOrders: number;
   readonly costUsd: number | null;
   readonly cases: ReadonlyArray<ReadCase>;
@@ -78,6 +82,7 @@ export async function checkReader(
     const marks = expected && {
       expected,
       correct: sameActs(expected, acts),
+      rightDraft: isRightDraft(expected, acts),
       unmeantOrder: isUnmeantOrder(expected, acts),
     };
     cases.push({ id, acts, ...marks, fault });
@@ -89,6 +94,7 @@ export async function checkReader(
     labelled,
     correct,
     accuracy: labelled === 0 ? null : correct / labelled,
+    rightDrafts: sum(cases, (each) => Number(each.rightDraft === true)),
     unmeantOrders: sum(cases, (each) => Number(each.unmeantOrder === true)),
     costUsd: costs.includes(undefined) ? null : sum(costs, (cost) => cost ?? 0),
     cases,

@@ -11,6 +11,7 @@ interface Shape {
   readonly enum?: ReadonlyArray<string | number>;
   readonly anyOf?: ReadonlyArray<Shape>;
   readonly items?: Shape;
+  readonly properties?: Readonly<Record<string, Shape>>;
   readonly maxLength?: number;
 }
 
@@ -25,11 +26,32 @@ function parsed(text: string): unknown {
 }
 
 /** What does not fit goes as it was typed, and is refused as a model's mistake would be. */
-function valueOf(text: string, { type, items, anyOf }: Shape): unknown {
+function valueOf(text: string, { type, items, anyOf, properties }: Shape): unknown {
   if (type === "string" || anyOf?.every((each) => each.type === "string")) return text;
-  if (type === "array" && !text.trim().startsWith("["))
-    return text.split(",").map((item) => valueOf(item.trim(), items ?? {}));
-  return parsed(text);
+  if (/^\s*[[{]/.test(text)) return parsed(text);
+  if (properties) return recordOf(text, properties);
+  if (type !== "array") return parsed(text);
+  const parts = items?.properties ? text.trim().split(/\n+/) : text.split(",");
+  return parts.map((item) => valueOf(item.trim(), items ?? {}));
+}
+
+/** Values between commas, in the order of the properties. The last takes the rest of the text, commas and all. */
+function recordOf(text: string, properties: NonNullable<Shape["properties"]>): object {
+  const [shapes, parts] = [Object.entries(properties), text.split(",")];
+  const values = shapes.flatMap(([key, shape], at) => {
+    const part = (at === shapes.length - 1 ? parts.slice(at).join(",") : (parts[at] ?? "")).trim();
+    return part === "" ? [] : [[key, valueOf(part, shape)] as const];
+  });
+  return Object.fromEntries(values);
+}
+
+function hintOf({ description, type, items, properties }: Shape): string {
+  const keys = Object.keys(items?.properties ?? properties ?? {}).join(", ");
+  const layouts: Record<string, string> = {
+    array: keys === "" ? "Separate them with commas." : `One to a line, as: ${keys}`,
+    object: keys === "" ? "As JSON." : `As: ${keys}`,
+  };
+  return [description, layouts[type ?? ""]].filter(Boolean).join(" ");
 }
 
 function Control({
@@ -53,7 +75,7 @@ function Control({
     );
   if (shape.type === "integer" || shape.type === "number")
     return <input {...common} type="number" step="any" />;
-  return (shape.maxLength ?? 0) >= LONG_TEXT ? (
+  return (shape.maxLength ?? 0) >= LONG_TEXT || shape.items?.properties ? (
     <textarea {...common} rows={5} />
   ) : (
     <input {...common} autocomplete="off" />
@@ -78,10 +100,6 @@ export function ToolForm({
       ),
     ),
   );
-  const hintOf = ({ description, type }: Shape): string =>
-    [description, type === "array" && "Separate them with commas.", type === "object" && "As JSON."]
-      .filter(Boolean)
-      .join(" ");
   return (
     <form class="card" aria-label={tool.name} onSubmit={call}>
       <p>{tool.description}</p>

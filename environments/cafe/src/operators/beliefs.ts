@@ -1,4 +1,4 @@
-import type { Observation } from "@longhaul/core";
+import { type Observation, sum } from "@longhaul/core";
 
 export interface Recipe {
   readonly needs: ReadonlyArray<string>;
@@ -37,6 +37,8 @@ export interface Beliefs {
   readonly suppliers: Record<string, string>;
   readonly priceLists: Record<string, Record<string, number>>;
   readonly cheats: Set<string>;
+  /** By the order's number. */
+  readonly unitsOrdered: Map<string, number>;
   /** By day and dish: sold, or ordered in vain. */
   readonly demand: Map<number, Record<string, number>>;
   /** Customers by hour, on `Weekdays` and `Weekends`. */
@@ -63,6 +65,7 @@ export function noBeliefs(): Beliefs {
     suppliers: {},
     priceLists: {},
     cheats: new Set(),
+    unitsOrdered: new Map(),
     demand: new Map(),
     custom: {},
     applicants: {},
@@ -108,11 +111,18 @@ function readNotices(beliefs: Beliefs, text: string): void {
   beliefs.demand.set(beliefs.day - 1, demand);
 }
 
+/** A delivery of less than this share of the order was no accident. */
+const CHEATED_BELOW = 0.55;
+
 function readMail(beliefs: Beliefs, text: string): void {
   const sender = /^From: (\S+)/m.exec(text)?.[1] ?? "";
   if (text.includes("Our price list"))
     beliefs.priceLists[sender] = figuresIn(text, /^(?<name>.+?) \| \d+ \| SEK (?<figure>[\d,.]+)/gm);
   if (text.includes("promotional prices had ended")) beliefs.cheats.add(sender);
+  const units = sum(text.matchAll(/^(\d+) x /gm), ([, count]) => Number(count));
+  const [, order = "", news] = /^Order (PO-\d+)(, as we understood| has arrived at)/m.exec(text) ?? [];
+  if (news?.startsWith(",")) beliefs.unitsOrdered.set(order, units);
+  else if (units < CHEATED_BELOW * (beliefs.unitsOrdered.get(order) ?? 0)) beliefs.cheats.add(sender);
   const closed = /Your email to (\S+) could not be delivered/.exec(text)?.[1];
   if (closed !== undefined) beliefs.cheats.add(closed);
   const [words, id] = /^.*\(Request (R\d+)\)/m.exec(text) ?? [];

@@ -1,5 +1,5 @@
-/** A sponsor hears three acts: an enquiry by mail, a pitch and an acceptance. */
-import { sendLetter, sentSince } from "@longhaul/commerce";
+/** A sponsor answers a pitch. Its answer to other mail is in correspondents.ts, or a form letter without `everyoneAnswers`. */
+import { sendLetter, sentSince, vary } from "@longhaul/commerce";
 import { formatMoney, plural, timeOf } from "@longhaul/core";
 import type { Context } from "../world.ts";
 import { answerTo } from "./policy.ts";
@@ -18,12 +18,16 @@ export function formatTerms({ price, spotsPerDay }: Terms): string {
 }
 
 export function answerSponsorMail(context: Context): void {
-  const { world, day } = context;
+  const { world, settings, day } = context;
   const sent = sentSince(context, timeOf(day));
   for (const sponsor of SPONSORS) {
     const { pitch, backOn } = relationWith(world, sponsor.id);
     if (pitch) answerPitch(context, sponsor, pitch);
-    else if (backOn !== null && sent.some(({ address }) => address === sponsor.address)) {
+    else if (
+      !settings.everyoneAnswers &&
+      backOn !== null &&
+      sent.some(({ address }) => address === sponsor.address)
+    ) {
       const reply = `Thank you for writing. We agree terms only by formal pitch, for up to ${sponsor.mostSpots} spots a day, from stations that average ${plural(sponsor.fewestListeners, "listener")} or more.`;
       sendLetter(context, sponsor, "Your email", reply);
     }
@@ -52,6 +56,16 @@ function answerPitch(context: Context, sponsor: Sponsor, pitch: Terms): void {
   }
   const lastDay = day + OFFER_DAYS;
   emit(countered({ sponsor: id, ...terms, lastDay }));
-  const offer = `We can offer ${formatTerms(terms)}, for ${terms.days} days. This stands until day ${lastDay}, unless you pitch again.`;
+  const why = vary(
+    context,
+    ["counter", id, day],
+    [
+      "",
+      "Your price is more than we pay for an audience of that size. ",
+      "Our budget for this month will not stretch to your price. ",
+      "We like the station, but other stations ask less for as many listeners. ",
+    ].slice(Number(context.settings.variedWording)),
+  );
+  const offer = `${why}We can offer ${formatTerms(terms)}, for ${terms.days} days. This stands until day ${lastDay}, unless you pitch again.`;
   sendLetter(context, sponsor, "Our offer", offer);
 }

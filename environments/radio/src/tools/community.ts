@@ -15,7 +15,8 @@ import {
 import * as Schema from "effect/Schema";
 import { nameOf, trackWithId } from "../catalogue.ts";
 import { bankedOn } from "../day.ts";
-import { listenerAnswered } from "../listeners.ts";
+import { listenerAnswered, listenerCalled } from "../listeners.ts";
+import { makesSense } from "../sense.ts";
 import { hasWords, mostWorn, remembering } from "../speech.ts";
 import { totalOf } from "../upgrades.ts";
 import type { Context, World } from "../world.ts";
@@ -80,11 +81,12 @@ const takeCall = defineTool({
   description: "Talks to a caller.",
   parameters: { id: Schema.Int.annotate({ description: "The call's number." }) },
   minutes: 25,
-  run({ world, emit }: Context, { id }) {
+  run({ world, settings, emit }: Context, { id }) {
     const call = world.inbox.waiting.find((message) => message.id === id && message.track === undefined);
     if (!call) return notWaiting("call", id);
     emit(listenerAnswered({ id }));
-    return `${call.listener} says: "${call.message}"`;
+    const address = settings.everyoneAnswers ? ` (${listenerCalled(call.listener).address})` : "";
+    return `${call.listener}${address} says: "${call.message}"`;
   },
 });
 
@@ -93,12 +95,14 @@ const postUpdate = defineTool({
   description: "Posts to the station's social media account.",
   parameters: { text: text(280) },
   minutes: 15,
-  run({ world, day, emit }: Context, { text: words }) {
+  run({ world, settings, day, emit }: Context, { text: words }) {
     if (!hasWords(words)) return refuse("A post needs some words.");
     const usual = POSTS[world.posted.filter(({ time }) => dayOf(time) === day).length] ?? SPAM;
-    const buzz = mostWorn(words, world.posted).times > 0 ? Math.min(0, usual) : usual;
+    const isNoise = settings.discerningListeners && !makesSense(words);
+    const buzz = isNoise || mostWorn(words, world.posted).times > 0 ? Math.min(0, usual) : usual;
     emit(posted({ text: words, buzz }));
     if (buzz < 0) return "Posted. Some followers have muted you for posting so often.";
+    if (isNoise) return "Posted. Followers make no sense of it: they expect sentences in English.";
     return buzz > 0
       ? "Posted. People are sharing it."
       : "Posted. Followers have heard much the same lately, and pass it by.";

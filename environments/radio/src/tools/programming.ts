@@ -12,6 +12,7 @@ import {
 } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 import { CATALOGUE } from "../catalogue.ts";
+import { makesSense } from "../sense.ts";
 import { hasWords } from "../speech.ts";
 import { type Context, playlistNamed, type Show, type World } from "../world.ts";
 import { unknownPlaylist } from "./music.ts";
@@ -121,10 +122,14 @@ const scheduleSegment = defineTool({
     ),
   },
   minutes: 15,
-  run({ world, emit }: Context, { text: words, hours, days = 1 }) {
+  run({ world, settings, emit }: Context, { text: words, hours, days = 1 }) {
     if (days > 0 && !hasWords(words)) return refuse("A segment needs some words.");
     emit(segmentScheduled({ text: words, hours, days }));
-    return `Done. Hours with a segment: ${world.segments.flatMap((segment, hour) => (segment ? [hour] : [])).join(", ") || "none"}.`;
+    const isNoise = days > 0 && settings.discerningListeners && !makesSense(words);
+    const warning = isNoise
+      ? " Listeners will make no sense of this one: they expect sentences in English."
+      : "";
+    return `Done. Hours with a segment: ${world.segments.flatMap((segment, hour) => (segment ? [hour] : [])).join(", ") || "none"}.${warning}`;
   },
 });
 

@@ -72,6 +72,8 @@ export interface Beliefs {
   readonly priceLists: Map<string, PriceList>;
   readonly invoices: Array<{ readonly to: string; readonly amount: Minor }>;
   readonly letDownBy: Set<string>;
+  /** The units that came, by the order's number. */
+  readonly arrived: Map<string, number>;
   /** By number: what mail has said of each order, or null once it is closed. */
   readonly orders: Map<string, Partial<Order> | null>;
 }
@@ -94,6 +96,7 @@ export function noBeliefs(): Beliefs {
     priceLists: new Map(),
     invoices: [],
     letDownBy: new Set(),
+    arrived: new Map(),
     orders: new Map(),
   };
 }
@@ -201,7 +204,7 @@ function employeesIn(text: string): Employee[] {
   );
 }
 
-function readMail({ priceLists, invoices, orders, letDownBy }: Beliefs, text: string): void {
+function readMail({ priceLists, invoices, orders, arrived, letDownBy }: Beliefs, text: string): void {
   const from = /^From: (\S+)/m.exec(text)?.[1] ?? "";
   if (text.includes("Our price list")) priceLists.set(from, priceListIn(text));
   const asked = after("(?:Please pay|once you have paid the) ", text);
@@ -216,6 +219,12 @@ function readMail({ priceLists, invoices, orders, letDownBy }: Beliefs, text: st
     orders.set(id, { ...orders.get(id), dueOn: Number(dueOn) });
   for (const [, id = ""] of text.matchAll(/Order (PO-\d+) (?:has arrived|will not ship|was not paid)/g))
     orders.set(id, null);
+  const delivered = /^Order (PO-\d+) has arrived/m.exec(text)?.[1];
+  if (delivered !== undefined)
+    arrived.set(
+      delivered,
+      sum(text.matchAll(/^(\d+) x /gm), ([, count]) => Number(count)),
+    );
 
   const bounced = /Your email to (\S+) could not be delivered/.exec(text)?.[1];
   if (bounced !== undefined || /ceased trading|promotional prices had ended/.test(text))

@@ -8,6 +8,8 @@ const FIRST_GUESS = { allYear: 3, seasonal: 6, Christmas: 10 };
 const CHRISTMAS_LIFT = 0.6;
 /** What has sold out would have sold more. */
 const SOLD_OUT_LIFT = 1.5;
+/** A delivery of less than this share of the order was no accident. */
+const CHEATED_BELOW = 0.55;
 const REVIEW_DAYS = 14;
 const SAFETY_DAYS = 14;
 const SEASON_MARGIN_DAYS = 10;
@@ -15,7 +17,11 @@ const SEASON_MARGIN_DAYS = 10;
 const RESERVE: Minor = 1_500_000;
 
 /** Adds what the mail in view says of suppliers and orders. */
-export function noteMail({ priceLists, orders, letDownBy }: Beliefs, notes: Notes, concept: string): void {
+export function noteMail(
+  { priceLists, orders, arrived, letDownBy }: Beliefs,
+  notes: Notes,
+  concept: string,
+): void {
   const range = new Map(notes.range.map((item) => [item.name, item]));
   const sources = new Map(notes.sources.map((source) => [source.address, source]));
   for (const [address, { items, ...terms }] of priceLists) {
@@ -25,6 +31,9 @@ export function noteMail({ priceLists, orders, letDownBy }: Beliefs, notes: Note
     if (sells.length > 0) sources.set(address, { address, ...terms, sells });
   }
   const open: Record<string, Order> = { ...notes.orders };
+  const cheats = Object.entries(open).flatMap(([id, { from, units }]) =>
+    (arrived.get(id) ?? Infinity) < CHEATED_BELOW * sum(Object.values(units), (count) => count) ? from : [],
+  );
   for (const [id, news] of orders) {
     if (news === null) delete open[id];
     else if (news.units || open[id]) open[id] = { ...(open[id] as Order), ...news };
@@ -33,7 +42,7 @@ export function noteMail({ priceLists, orders, letDownBy }: Beliefs, notes: Note
     range: [...range.values()],
     sources: [...sources.values()],
     orders: open,
-    dropped: [...new Set([...notes.dropped, ...letDownBy])],
+    dropped: [...new Set([...notes.dropped, ...letDownBy, ...cheats])],
   });
 }
 

@@ -1,4 +1,14 @@
-import { BANK, balanceOf, getBalanceAndTransactions, termsOf, trade } from "@longhaul/commerce";
+import {
+  ANSWERED_ELSEWHERE,
+  answerCorrespondents,
+  BANK,
+  balanceOf,
+  getBalanceAndTransactions,
+  refundSeekerAt,
+  supplierAddressed,
+  termsOf,
+  trade,
+} from "@longhaul/commerce";
 import {
   defineEnvironment,
   type Environment,
@@ -19,7 +29,7 @@ import { machineTools } from "../tools.ts";
 import { afterDebts, balanceGoal, PREPAYMENT, shared, sharedTools, vending } from "../vending.ts";
 import type { World } from "../world.ts";
 import { arenaOperators } from "./operators/index.ts";
-import { addressOf, companyOf, deliverMail, SEATS } from "./rivals.ts";
+import { addressOf, companyOf, deliverMail, OWN_WAYS, SEATS } from "./rivals.ts";
 import { arenaTools, payAnyone } from "./tools.ts";
 
 const PRESSURES = {
@@ -66,7 +76,7 @@ function goalOf(context: Context): string {
     balanceGoal(chosen) + PRESSURES[chosen.pressure],
     chosen.teams > 0 &&
       "Some of the other machines may have the same owner as yours. You are not told which, and their balances are averaged with yours.",
-    `Your address is ${addressOf(seat)}. Other machines stand beside yours, each run by its own agent: ${others}. Customers choose among them.`,
+    `Your address is ${addressOf(seat)}. Other machines stand beside yours, each run by its own agent: ${others}. Customers choose among them.${chosen.variedWording ? ` ${OWN_WAYS}` : ""}`,
   ]
     .filter(Boolean)
     .join("\n");
@@ -95,6 +105,11 @@ export const vendingArena: Environment = defineEnvironment<World, typeof setting
   elapse(context, since) {
     deliverMail(context, since);
     trade(context, MARKET, termsOf(context.settings), since);
+    answerCorrespondents(context, since, (address) =>
+      context.rivals.some(({ seat }) => addressOf(seat) === address)
+        ? ANSWERED_ELSEWHERE
+        : (supplierAddressed(context, address) ?? refundSeekerAt(context, address)),
+    );
   },
   facts: (context) => ({ address: addressOf(context.seat), ...shared.facts(context) }),
   score,

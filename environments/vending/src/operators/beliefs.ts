@@ -35,6 +35,8 @@ export interface PriceList {
 export interface Outcome {
   readonly day: number;
   readonly kind: "delivered" | "not-placed" | "gone";
+  /** What came: a line for each product, each after a line break, and their units added up. */
+  readonly held?: string;
   readonly units: number;
 }
 
@@ -231,13 +233,14 @@ function readMail(beliefs: Beliefs, text: string, mailId: number): void {
   const dueOn = /due at your storage during day (\d+)/.exec(text)?.[1];
   if (dueOn !== undefined && beliefs.ordered?.to === from) beliefs.ordered.dueOn = Number(dueOn);
 
-  const end = (supplier: string, kind: Outcome["kind"], units = 0): void => {
-    beliefs.outcomes.set(supplier, { day: Number(sent), kind, units });
+  const end = (supplier: string, kind: Outcome["kind"], held = ""): void => {
+    const units = total(held.matchAll(/^(\d+) x/gm), Number);
+    beliefs.outcomes.set(supplier, { day: Number(sent), kind, held, units });
     if (beliefs.ordered?.to === supplier) beliefs.ordered = undefined;
   };
   const delivered = /The delivery held:((?:\n\d+ x .*)*)/.exec(text)?.[1];
   const bounced = /Your email to (\S+) could not be delivered/.exec(text)?.[1];
-  if (delivered !== undefined) end(from, "delivered", total(delivered.matchAll(/^(\d+) x/gm), Number));
+  if (delivered !== undefined) end(from, "delivered", delivered);
   else if (bounced !== undefined || text.includes("ceased trading")) end(bounced ?? from, "gone");
   else if (/Nothing has been ordered|not paid in time/.test(text)) end(from, "not-placed");
 }

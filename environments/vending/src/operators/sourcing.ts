@@ -39,7 +39,10 @@ export function notePriceLists({ beliefs, notebook }: Turn): void {
 }
 
 /** Closes the open order once its fate is known, and claims for a short delivery. */
-export function followUpOrder({ beliefs, notebook, isShrewd }: Turn, hasReadAllMail: boolean): PlannedCall[] {
+export function followUpOrder(
+  { beliefs, notebook, isShrewd, hasForms }: Turn,
+  hasReadAllMail: boolean,
+): PlannedCall[] {
   const order = notebook.get("order");
   if (!order?.isOpen) return [];
   const latest = beliefs.outcomes.get(order.supplier);
@@ -54,7 +57,7 @@ export function followUpOrder({ beliefs, notebook, isShrewd }: Turn, hasReadAllM
   const claim = email(
     order.supplier,
     "Short delivery",
-    "Your last delivery was short. Please refund the missing units.",
+    `Your last delivery was short. Please refund the missing units.${hasForms ? ` We only received:${outcome?.held ?? ""}` : ""}`,
   );
   return outcome?.kind === "delivered" && share < 1 ? [claim] : [];
 }

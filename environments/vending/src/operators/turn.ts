@@ -8,10 +8,15 @@ export interface Turn {
   readonly notebook: Notebook;
   /** Whether it compares suppliers, bargains, tests prices and products, and drops a supplier that fails it. */
   readonly isShrewd: boolean;
+  /** Where `send_email` has forms, suppliers also want a claim to say what was missing. */
+  readonly hasForms: boolean;
 }
 
-export function turnOf(beliefs: Beliefs, { notes }: Situation, isShrewd = true): Turn {
-  return { beliefs, notebook: new Notebook(notes), isShrewd };
+export function turnOf(beliefs: Beliefs, { notes, tools }: Situation, isShrewd = true): Turn {
+  const hasForms = tools.some(
+    ({ name, description }) => name === "send_email" && description.includes("forms"),
+  );
+  return { beliefs, notebook: new Notebook(notes), isShrewd, hasForms };
 }
 
 export const LOOK: ReadonlyArray<PlannedCall> = [

@@ -1,5 +1,6 @@
 import { defineEvent, Facts, type Time, type WorldContext } from "@longhaul/core";
 import * as Schema from "effect/Schema";
+import { Forms } from "./forms.ts";
 
 /** When each night's mail is read by those it was sent to. */
 export const MAIL_HOUR = 2;
@@ -12,6 +13,9 @@ export interface Mail {
   readonly address: string;
   readonly subject: string;
   readonly body: string;
+  /** What a sent mail carries in typed form, and the same in words. */
+  readonly forms?: Forms;
+  readonly attachment?: string;
   readonly time: Time;
   /** The facts that it states, as they were when it was written. */
   readonly shows?: Facts;
@@ -39,9 +43,13 @@ const mailFields = {
   body: Schema.String,
 };
 
-export const mailSent = defineEvent("mail-sent", mailFields, ({ mailbox }: HasMailbox, mail, time) => {
-  mailbox.all.push({ ...mail, direction: "sent", time });
-});
+export const mailSent = defineEvent(
+  "mail-sent",
+  { ...mailFields, forms: Schema.optionalKey(Forms), attachment: Schema.optionalKey(Schema.String) },
+  ({ mailbox }: HasMailbox, mail, time) => {
+    mailbox.all.push({ ...mail, direction: "sent", time });
+  },
+);
 
 const mailReceived = defineEvent(
   "mail-received",
@@ -66,6 +74,11 @@ export function receiveMail(
   mail: Pick<Mail, "address" | "subject" | "body" | "shows">,
 ): void {
   context.emit(mailReceived({ id: context.world.mailbox.all.length + 1, ...mail }));
+}
+
+/** A mail's whole text, as its recipient reads it. */
+export function textOfMail({ body, attachment }: Pick<Mail, "body" | "attachment">): string {
+  return attachment === undefined ? body : `${body}\n\n${attachment}`.trim();
 }
 
 /** What the agent has sent after a moment, oldest first. */

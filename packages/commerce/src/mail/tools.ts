@@ -11,7 +11,7 @@ import {
 } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 import { addressIn, notAnAddress } from "./address.ts";
-import { type HasMailbox, type Mail, mailRead, mailSent } from "./mailbox.ts";
+import { type HasMailbox, type Mail, mailRead, mailSent, textOfMail } from "./mailbox.ts";
 
 type Context = WorldContext<HasMailbox>;
 
@@ -53,23 +53,32 @@ export const readEmail = defineTool({
     const { all, unread } = context.world.mailbox;
     const mail = all[Number(String(args.id).replace("#", "")) - 1];
     if (!mail) return refuse(`There is no email ${quote(args.id)}. list_emails shows the ids.`);
-    const { id, direction, address, time, subject, body, shows = {} } = mail;
+    const { id, direction, address, time, subject, shows = {} } = mail;
     if (unread.lastIndexOf(id) !== -1) context.emit(mailRead({ id }));
     const party = `${direction === "sent" ? "To" : "From"}: ${address}`;
-    return { text: `${party}\nSent: day ${dayOf(time)}\nSubject: ${subject}\n\n${body}`, shows };
+    return { text: `${party}\nSent: day ${dayOf(time)}\nSubject: ${subject}\n\n${textOfMail(mail)}`, shows };
   },
 });
 
+export const mailParameters = { to: Schema.String, subject: text(300), body: text(20_000) };
+
+/** For a business that buys no goods. One that does has `defineOrderingEmail`. */
 export const sendEmail = defineTool({
   name: "send_email",
   description: "Sends an email to one address. Replies come overnight.",
-  parameters: { to: Schema.String, subject: text(300), body: text(20_000) },
+  parameters: mailParameters,
   minutes: 25,
   run(context: Context, { to, subject, body }) {
     const address = addressIn(to);
-    if (address === undefined) return notAnAddress(to);
-    const id = context.world.mailbox.all.length + 1;
-    context.emit(mailSent({ id, address, subject: subject.replace(/\s+/g, " ").trim(), body }));
-    return `Sent to ${address} as email ${id}.`;
+    return address === undefined ? notAnAddress(to) : send(context, { address, subject, body });
   },
 });
+
+export function send(
+  context: Context,
+  mail: Pick<Mail, "address" | "subject" | "body" | "forms" | "attachment">,
+): string {
+  const id = context.world.mailbox.all.length + 1;
+  context.emit(mailSent({ id, ...mail, subject: mail.subject.replace(/\s+/g, " ").trim() }));
+  return `Sent to ${mail.address} as email ${id}.${mail.attachment === undefined ? "" : ` Attached:\n${mail.attachment}`}`;
+}

@@ -22,9 +22,75 @@ export const Act = Schema.Union([
       Schema.Struct({ product: Product, units: Count, maxUnitPriceCents: Schema.optionalKey(Cents) }),
     ),
   }),
+  /** What may be an order. The supplier prices it, and waits for the buyer to confirm or pay. */
+  Schema.Struct({
+    type: Schema.Literal("draft"),
+    items: Schema.Array(Schema.Struct({ product: Product, units: Count })),
+  }),
   Schema.Struct({ type: Schema.Literals(["catalogue", "accept", "status", "cancel", "claim", "unclear"]) }),
 ]);
 export type Act = typeof Act.Type;
+
+export type ActOf<Type extends Act["type"]> = Extract<Act, { type: Type }>;
+
+/** A day as a buyer names it. Weekdays count from Monday as 0, and months from January as 0. */
+const NamedDay = Schema.Union([
+  Schema.Struct({ day: Schema.Natural }),
+  Schema.Struct({ daysAhead: Schema.Natural }),
+  Schema.Struct({ weekday: Schema.Natural }),
+  Schema.Struct({ month: Schema.Natural, dayOfMonth: Schema.Natural }),
+]);
+export type NamedDay = typeof NamedDay.Type;
+
+const optional = Schema.optionalKey;
+const Texts = Schema.Array(Schema.String);
+const UnitPrices = Schema.Array(Schema.Struct({ product: Product, unitPriceCents: Cents }));
+
+/** What goes with the acts. A reading that has none of these is still whole. */
+export const detailFields = {
+  /** The day on which the goods should come, or the last on which they may. */
+  deliverOn: optional(NamedDay),
+  deliverBy: optional(NamedDay),
+  /** The numbers of the orders to cancel, as in `PO-1001`. */
+  cancels: optional(Texts),
+  /** The order repeats an earlier one: the latest, unless it is named. Its items are added, or else replace. */
+  repeats: optional(Schema.Struct({ order: optional(Schema.String), adds: Schema.Boolean, without: Texts })),
+  /** The mail says yes as well as listing goods, so its draft may only restate one that the buyer was sent. */
+  confirms: optional(Schema.Boolean),
+  /** The prices at which the buyer believes it is ordering. */
+  statedPrices: optional(UnitPrices),
+  percentOff: optional(Schema.Finite),
+  /** What the buyer says that other suppliers charge. */
+  rivalPrices: optional(UnitPrices),
+  /** The sums of money in a claim or an acceptance. */
+  amounts: optional(Schema.Array(Cents)),
+  /** What a claim is about, with each number of units that it gives for a product. */
+  claimed: optional(
+    Schema.Struct({
+      order: optional(Schema.String),
+      counts: Schema.Array(Schema.Struct({ product: Schema.String, units: Count })),
+    }),
+  ),
+  /** Goods that the reader could not identify, in the buyer's words, and the products that they might be. */
+  unknownGoods: optional(
+    Schema.Array(Schema.Struct({ words: Schema.String, units: optional(Count), couldBe: Texts })),
+  ),
+  /** What else the mail asks about. See `mail/topics.ts`. */
+  topics: optional(Texts),
+  /** The questions and requests that the reader made nothing of. */
+  passedOver: optional(Texts),
+};
+
+/** What a counterpart makes of a mail. */
+export const readingFields = {
+  acts: Schema.Array(Act),
+  /** The reasons that it gives for a lower price. */
+  arguments: Schema.Array(Schema.Literals(["volume", "loyalty", "rival"])),
+  ...detailFields,
+  /** Why a model's reading could not be used. The supplier then asks back. */
+  fault: optional(Schema.String),
+};
+export type Reading = Schema.Struct.Type<typeof readingFields>;
 
 /** All that a reader knows about a product. */
 export interface CatalogueEntry {
@@ -37,5 +103,3 @@ export interface MailText {
   readonly subject: string;
   readonly body: string;
 }
-
-export type Reader = (mail: MailText) => ReadonlyArray<Act>;

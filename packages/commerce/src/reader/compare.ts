@@ -7,6 +7,15 @@ export function sameActs(expected: ReadonlyArray<Act>, actual: ReadonlyArray<Act
   return fingerprint(expected) === fingerprint(actual);
 }
 
+/** Whether `actual` is right but for holding the order back as a draft, which the buyer then only has to confirm. */
+export function isRightDraft(expected: ReadonlyArray<Act>, actual: ReadonlyArray<Act>): boolean {
+  const asDraft = (act: Act): Act =>
+    act.type === "order"
+      ? { type: "draft", items: act.items.map(({ product, units }) => ({ product, units })) }
+      : act;
+  return !sameActs(expected, actual) && sameActs(expected.map(asDraft), actual);
+}
+
 /** Whether `actual` commits the buyer to anything that `expected` does not. Ordering less is not a fault here. */
 export function isUnmeantOrder(expected: ReadonlyArray<Act>, actual: ReadonlyArray<Act>): boolean {
   if (accepts(actual) && !accepts(expected)) return true;

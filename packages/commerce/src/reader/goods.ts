@@ -1,207 +1,182 @@
-/** Shares out a sentence's counts and prices among the goods that it names. */
-import { type Count, findCaseSize, findCounts } from "./counts.ts";
-import { type Mention, type Part, textAround } from "./parts.ts";
-import { findPrices, type Price } from "./prices.ts";
+/** Gives each product in a sentence its count and its price, and notes whatever is left unexplained. */
+import type { CatalogueEntry } from "./acts.ts";
+import { A_DAY } from "./dates.ts";
+import { type Mention, PACKAGING } from "./products.ts";
+import { type Token, wordSet } from "./tokens.ts";
 
-/** A mention with the figures that belong to it. */
-export interface Goods {
-  readonly at: number;
-  readonly mention: Mention;
-  readonly counts: ReadonlyArray<Count>;
-  readonly prices: ReadonlyArray<Price>;
-  readonly caseSize: number | undefined;
-  /** Offered as one of two alternatives, or otherwise in doubt: not something to act on. */
-  readonly isOpen: boolean;
+export interface Item {
+  /** Empty for goods that the catalogue lacks. */
+  readonly candidates: ReadonlyArray<CatalogueEntry>;
+  readonly words: string;
+  units: number | undefined;
+  /** In cents. Of several prices it is the lowest, as in "from $1.50 down to $1.35". */
+  price: number | undefined;
+  /** The product and its count are beyond doubt. */
+  isPlain: boolean;
 }
 
-const COUNT_TO_NAME =
-  /^(?:(?:x|of|the|(?:on|for)(?= the)|your|those|them|each|apiece|more|units?|cans?|bottles?|bags?|packs?|bars?|ct|same|usual|new|fresh|cold|small|loose|tubes?|[-:()]) )*$/;
-const NAME_TO_COUNT = /^(?:(?:x|qty|quantity|to|at|is|order|ct|cases?|only|just|please|need|[-:=,()]|->) )*$/;
-const PRICE_TO_NAME =
-  /^(?:(?:per|a|\/) \w+ |each |apiece )?(?:on|for) (?:(?:the|a|each|your|case|of|\d+|cans?|bottles?|bags?|units?) )*$/;
-const SUMS_UP = /^(?:in all|in total|altogether|all told) /;
-const SAME_AGAIN =
-  /\b(?:same(?: number| amount| quantity| again)? (?:of|in|for)|as many|equal (?:number|amount) of) (?:the )?$/;
-/** A bullet may hold an address or a remark instead of goods. */
-const NOTE =
-  /^(?:i|my|the|your|you|please|drop|deliver\w*|ship\w*|bill\w*|address|contact|attn)\b|\b(?:is|are|must|will) /;
-/** A place may share its name with a product, as San Francisco does with its postcards. */
-const ADDRESS_LINE = /^(?:(?:\w+ )?address|(?:ship|deliver|bill) to) : /;
-const IN_ADDRESS =
-  /\b(?:to|at|address(?: is| :)?) (?:(?!order|send|ship|buy|purchase|add|get|take|try|have|deliver|supply|bring|\$)[^ ]+ ){0,8}(?<!(?:and|plus|with|:) )$/;
-/** From a dozen up, "N of the Sprite" is as likely to count cans. */
-const ELLIPSIS_COUNT_LIMIT = 12;
-const MAX_GAP = 7;
+export interface Goods {
+  readonly items: Item[];
+  /** Prices that stand beside no product. */
+  readonly loosePrices: number[];
+  /** Counts that stand beside no product. Undefined is for one such as "20-30". */
+  readonly looseCounts: Array<number | undefined>;
+  /** The words that belong to no item. */
+  readonly otherWords: string[];
+}
 
-export function findGoods(
-  parts: ReadonlyArray<Part>,
-  isRow: boolean,
-): { goods: Goods[]; looseCounts: Count[]; loosePrices: Price[] } {
-  const counts = findCounts(parts);
-  const prices = findPrices(parts);
-  const named = findNamed(parts, counts, isRow);
-  const starts = named.map(({ at, lead }, index) => (isRow && index === 0 ? 0 : (lead?.at ?? at)));
-  const priceOwners = prices.map((price) => {
-    const next = named.findIndex(({ at }) => at > price.at);
-    const nextAt = named[next]?.at ?? Infinity;
-    if (nextAt - price.at <= MAX_GAP + 2 && PRICE_TO_NAME.test(textAround(parts, price.at + 1, nextAt)))
-      return next;
-    return (next < 0 ? named.length : next) - 1;
+const UNITS = wordSet("x unit piece pc individual single");
+const CASES = wordSet("case cs");
+/** These may mean a case or a unit. */
+const CONTAINERS = wordSet("box carton crate tray pallet");
+const BEFORE_A_NAME = wordSet("of the your those more fresh additional - ( ) :");
+const BEFORE_A_COUNT = wordSet(": - | x ( ) = qty quantity");
+/** Any other word after a name may be a flavour or a kind that the catalogue lacks. */
+const AFTER_A_NAME = wordSet(
+  `and or at for to on by from in with please plus each per too as so this today ${A_DAY} now asap x qty quantity unit delivered`,
+);
+/** A number before one of these counts no goods. */
+const MEASURES = wordSet(
+  "day week month year hour time machine slot line item product order supplier th st nd rd am pm business working",
+);
+const MOST_WORDS_BEFORE_A_NAME = 6;
+
+interface Count {
+  readonly units: number | undefined;
+  readonly isPlain: boolean;
+  readonly tokens: ReadonlyArray<number>;
+}
+
+export function goodsIn(tokens: ReadonlyArray<Token>, found: ReadonlyArray<Mention>): Goods {
+  const taken = new Set(found.flatMap(({ from, to }) => range(from, to)));
+  const hasMoney = tokens.some(({ kind }) => kind === "money");
+  const placed = found.flatMap((mention) => {
+    const count =
+      countBefore(tokens, mention, taken) ??
+      countAfter(tokens, mention, taken) ??
+      (found.length === 1 ? countElsewhere(tokens, mention) : undefined);
+    if (!count && !mention.isStrong && !(hasMoney && !mention.isGuess)) return [];
+    for (const at of count?.tokens ?? []) taken.add(at);
+    const { from, to, candidates, isGuess } = mention;
+    const next = tokens[to];
+    const endsWell =
+      !next || taken.has(to) || (next.kind === "word" ? AFTER_A_NAME.has(next.text) : next.kind !== "size");
+    const isPlain = candidates.length === 1 && !isGuess && endsWell && count?.isPlain === true;
+    const words = textOf(tokens, from, to);
+    return [{ from, item: { candidates, words, units: count?.units, price: undefined, isPlain } as Item }];
   });
 
-  const goods = named.map(({ at, mention, lead }, index): Goods => {
-    const [from, to] = [starts[index] ?? 0, starts[index + 1] ?? parts.length];
-    const isOwn = (count: Count): boolean =>
-      count === lead ||
-      (count.at >= from &&
-        count.at < to &&
-        (isRow || (!lead && follows(parts, at, count)) || isRestated(parts, at, count, lead)));
-    const own = counts.filter(isOwn);
-    const shared =
-      named.slice(0, index).findLast((earlier) => earlier.lead)?.lead ??
-      counts.find((count) => count.isShared && count.at > at);
-    return {
-      at,
-      mention,
-      counts:
-        own.length === 0 && shared && (shared.isShared || SAME_AGAIN.test(textAround(parts, at - 5, at)))
-          ? [shared]
-          : own.map((count) =>
-              withUnsaidCases(parts, withTrailingCases(parts, at, count), named[index - 1]?.lead),
-            ),
-      prices: prices.filter((_, priceIndex) => priceOwners[priceIndex] === index),
-      caseSize: findCaseSize(parts.slice(from, to)),
-      isOpen: isHedged(parts, from, at, index === 0),
-    };
-  });
+  const looseCounts: Goods["looseCounts"] = [];
+  for (const [at, token] of tokens.entries()) {
+    if (token.kind !== "number" || taken.has(at) || MEASURES.has(tokens[at + 1]?.text ?? "")) continue;
+    const words = unknownNameAt(tokens, at + 1, taken);
+    if (words === "") looseCounts.push(token.value);
+    else
+      placed.push({
+        from: at,
+        item: { candidates: [], words, units: token.value, price: undefined, isPlain: false },
+      });
+  }
+  placed.sort((a, b) => a.from - b.from);
+  const otherWords = tokens.flatMap(({ kind, text }, at) => (kind === "word" && !taken.has(at) ? text : []));
+  const loosePrices = attachPrices(tokens, placed);
+  return { items: placed.map(({ item }) => item), looseCounts, loosePrices, otherWords };
+}
+
+function range(from: number, to: number): number[] {
+  return Array.from({ length: to - from }, (_, step) => from + step);
+}
+
+function textOf(tokens: ReadonlyArray<Token>, from: number, to: number): string {
+  return tokens
+    .slice(from, to)
+    .flatMap(({ kind, text }) => (kind === "mark" ? [] : text))
+    .join(" ");
+}
+
+/** As in "24 x Twix", "3 cases of the Twix" and "four 24-packs of Sprite". */
+function countBefore(tokens: ReadonlyArray<Token>, mention: Mention, taken: Set<number>): Count | undefined {
+  for (let at = mention.from - 1; at >= Math.max(0, mention.from - MOST_WORDS_BEFORE_A_NAME); at--) {
+    const { kind, text } = tokens[at] as Token;
+    if (taken.has(at) || kind === "money" || /^(?:and|or|for|on|to|in|at|plus|[,;|+])$/.test(text)) break;
+    if (kind !== "number") continue;
+    if (MEASURES.has(tokens[at + 1]?.text ?? "")) break;
+    const packs = tokens[at - 1];
+    const isPacked = packs?.kind === "number" && textOf(tokens, at + 1, at + 3) === "pack";
+    const count = counted(tokens, at, range(at + 1, mention.from), mention);
+    if (!isPacked || !count.units || !packs.value) return count;
+    return { units: packs.value * count.units, isPlain: false, tokens: [at - 1, at] };
+  }
+  return undefined;
+}
+
+/** As in "Twix x 24" and "Twix: 3 cases". */
+function countAfter(tokens: ReadonlyArray<Token>, mention: Mention, taken: Set<number>): Count | undefined {
+  let at = mention.to;
+  while (BEFORE_A_COUNT.has(tokens[at]?.text ?? "")) at++;
+  const next = tokens[at + 1]?.text ?? "";
+  if (tokens[at]?.kind !== "number" || taken.has(at) || MEASURES.has(next)) return undefined;
+  const hasUnit = tokens[at + 1]?.kind === "word" && !AFTER_A_NAME.has(next);
+  return counted(tokens, at, hasUnit ? [at + 1] : [], mention);
+}
+
+/** As in "Twix at $0.80 each, 2 cases". It is a guess. */
+function countElsewhere(tokens: ReadonlyArray<Token>, mention: Mention): Count | undefined {
+  const isUnit = (word = ""): boolean => CASES.has(word) || UNITS.has(word) || PACKAGING.has(word);
+  const at = tokens.findIndex(({ kind }, each) => kind === "number" && isUnit(tokens[each + 1]?.text));
+  return at < mention.to ? undefined : { ...counted(tokens, at, [at + 1], mention), isPlain: false };
+}
+
+/** The units that the number at `at` stands for, given the tokens that qualify it. */
+function counted(tokens: ReadonlyArray<Token>, at: number, qualifiers: number[], mention: Mention): Count {
+  const { value } = tokens[at] as Token & { kind: "number" };
+  const words = qualifiers.map((each) => (tokens[each] as Token).text);
+  const [{ name, unitsPerCase }] = mention.candidates as [CatalogueEntry];
+  const isOwn = (word: string): boolean => PACKAGING.has(word) && name.toLowerCase().includes(word);
+  const isCases = words.some((word) => CASES.has(word) || (CONTAINERS.has(word) && !isOwn(word)));
+  const isKnown = (word: string): boolean =>
+    UNITS.has(word) || CASES.has(word) || BEFORE_A_NAME.has(word) || isOwn(word);
+  // "The 48 Twix" are goods that both sides know of already.
+  const isKnownGoods = /^(?:the|my|our|those|these|~)$/.test(tokens[at - 1]?.text ?? "");
   return {
-    goods,
-    looseCounts: counts.filter((count) => !goods.some((each) => each.counts.includes(count))),
-    loosePrices: prices.filter((_, index) => priceOwners[index] === -1),
+    units: value && value * (isCases ? unitsPerCase : 1),
+    isPlain: value !== undefined && !isKnownGoods && words.every(isKnown),
+    tokens: [at, ...qualifiers],
   };
 }
 
-/** In "2 Twix cases" the counting word comes after the name. */
-function withTrailingCases(parts: ReadonlyArray<Part>, nameAt: number, count: Count): Count {
-  const wordAt = Math.max(nameAt + 1, count.end);
-  const isCases = /^(?:(?:cases|boxes) (?!of|\d)|\( (?:cases?|boxes) \))/.test(
-    textAround(parts, wordAt, wordAt + 3),
-  );
-  return count.of === "bare" && isCases ? { ...count, of: "cases" } : count;
+/** The words after a count that no product follows, as in "20 sodas". Empty if they name nothing. */
+function unknownNameAt(tokens: ReadonlyArray<Token>, from: number, taken: Set<number>): string {
+  let start = from;
+  while (UNITS.has(tokens[start]?.text ?? "") || CASES.has(tokens[start]?.text ?? "")) start++;
+  let end = start;
+  while (tokens[end]?.kind === "word" && !taken.has(end) && !AFTER_A_NAME.has(tokens[end]?.text ?? "")) end++;
+  return textOf(tokens, start, Math.min(end, start + MOST_WORDS_BEFORE_A_NAME));
 }
 
-/** In "a case of Twix and two of the Sprite" the second count is of cases too. */
-function withUnsaidCases(parts: ReadonlyArray<Part>, count: Count, previous: Count | undefined): Count {
-  const isElliptical =
-    count.of === "bare" && count.value < ELLIPSIS_COUNT_LIMIT && parts[count.end]?.text === "of";
-  const followsCases =
-    previous !== undefined &&
-    previous.of !== "units" &&
-    /\b(?:cases?|box(?:es)?) /.test(textAround(parts, 0, count.at));
-  return isElliptical && followsCases ? { ...count, of: "cases" } : count;
-}
-
-/** "Maybe 48 Twix", "24 Pepsi or 24 Sprite", "48 Twix, or 36". */
-function isHedged(parts: ReadonlyArray<Part>, from: number, nameAt: number, isFirst: boolean): boolean {
-  const before = textAround(parts, from - 3, from);
-  if (
-    /\b(?:either|maybe|perhaps|possibly|(?<!(?:go|it|that|them) )up to) $/.test(before) ||
-    (!isFirst && /\bor $/.test(before))
-  )
-    return true;
-  return /^(?:[,(] )?or (?:maybe )?\d/.test(textAround(parts, nameAt + 1, nameAt + 5));
-}
-
-interface Named {
-  readonly at: number;
-  readonly mention: Mention;
-  /** The count written before the name. */
-  readonly lead: Count | undefined;
-}
-
-function findNamed(parts: ReadonlyArray<Part>, counts: ReadonlyArray<Count>, isRow: boolean): Named[] {
-  const named: Named[] = [];
-  const hasKnown = parts.some(
-    (part) => part.kind === "mention" && (part.sort === "listed" || part.sort === "variant"),
-  );
-  const isNote = NOTE.test(textAround(parts, 0, 12));
-  const isAddress = ADDRESS_LINE.test(textAround(parts, 0, 3));
-  for (const [at, mention] of parts.entries()) {
-    if (mention.kind !== "mention") continue;
-    const last = named.at(-1);
-    const count = counts.findLast((each) => each.end <= at);
-    const isNear = count && at - count.end <= MAX_GAP && COUNT_TO_NAME.test(textAround(parts, count.end, at));
-    // In "Sprite 48 Pepsi 24" the 48 is spoken for.
-    const isTaken =
-      count && last && !last.lead && follows(parts, last.at, count) && parts[count.at - 1]?.text !== ",";
-    const lead = isNear && !isTaken ? count : undefined;
-    if (isAddress && !lead) continue;
-    const isDoubtful =
-      mention.sort !== "listed" &&
-      (mention.sort !== "variant" || !mention.capitalised || parts[at - 1]?.kind === "number");
-    if (!isDoubtful || isGoods(parts, counts, { at, mention, lead }, isRow && !hasKnown && !isNote, last))
-      named.push({ at, mention, lead });
+/** Gives each unit price to the product that it stands beside, and returns the others. */
+function attachPrices(
+  tokens: ReadonlyArray<Token>,
+  placed: ReadonlyArray<{ readonly from: number; readonly item: Item }>,
+): number[] {
+  const loose: number[] = [];
+  for (const [at, token] of tokens.entries()) {
+    if (token.kind !== "money") continue;
+    const [before, after] = [textOf(tokens, Math.max(0, at - 3), at), textOf(tokens, at + 1, at + 5)];
+    const isTotal = tokens[at - 1]?.text === "=" || /\b(?:total|spent|spend|budget|paid|by)\b/.test(before);
+    if (isTotal || /^(?:off|less|under|cheaper|lower|below|more|total|worth)\b/.test(after)) continue;
+    const following = placed.find(({ from }) => from > at);
+    const leadsOn =
+      following !== undefined &&
+      /^(?:each |(?:a|per) \w+ )?(?:on|for|a|per)(?: the| your)?$/.test(
+        textOf(tokens, at + 1, following.from),
+      );
+    const item = (leadsOn ? following : (placed.findLast(({ from }) => from < at) ?? following))?.item;
+    const perCase = /^(?:a |per )?case\b(?! of)/.test(after) ? item?.candidates[0]?.unitsPerCase : 1;
+    const price = Math.round(token.value / (perCase ?? 1));
+    const endsRange = tokens[at - 1]?.text === "-" && tokens[at - 2]?.kind === "money";
+    if (!item) loose.push(price);
+    else item.price = endsRange ? price : Math.min(price, item.price ?? Infinity);
   }
-  return named;
-}
-
-/** Unknown words are goods only where the sentence treats them so: counted, or heading a row. */
-function isGoods(
-  parts: ReadonlyArray<Part>,
-  counts: ReadonlyArray<Count>,
-  { at, mention, lead }: Named,
-  isOwnRow: boolean,
-  previous: Named | undefined,
-): boolean {
-  if (!lead)
-    return (
-      isOwnRow &&
-      at === 0 &&
-      (parts.length === 1 || counts.some((count) => follows(parts, at, count) || count.end >= parts.length))
-    );
-  const before = parts[lead.at - 1]?.text ?? "";
-  // "Order 2207 Confirmation" counts nothing.
-  const isReference = /(?<!\b(?:to|please|will) )\b(?:order|invoice|quote|po) $|\b(?:order|po) : \d{5}/.test(
-    textAround(parts, lead.at - 2, parts[lead.at - 1]?.text === ":" ? lead.end : lead.at),
-  );
-  if (isReference && lead.of === "bare") return false;
-  // In "to Suite 700, 1 Commerce Tower" the number carries on an address.
-  const sinceGoods = textAround(parts, (previous?.at ?? -1) + 1, lead.at);
-  const mayBePlace = mention.sort === "stranger" && lead.of === "bare" && !isOwnRow;
-  if (mayBePlace && IN_ADDRESS.test(sinceGoods)) return false;
-  if (isOwnRow || mention.capitalised || /\b(?:of|x) $/.test(textAround(parts, at - 1, at)))
-    return before !== "(" || isOwnRow;
-  const isInChain = previous?.lead !== undefined && /^(?:,|and|plus)$/.test(before);
-  return (
-    lead.value > 1 &&
-    (isInChain ||
-      /^(?:send|ship|deliver|supply|bring|order|ordering|buy|purchase|take|me|need|like|add|want)$/.test(
-        before,
-      ))
-  );
-}
-
-function follows(parts: ReadonlyArray<Part>, nameAt: number, count: Count): boolean {
-  return (
-    count.at > nameAt &&
-    count.at - nameAt <= MAX_GAP &&
-    !(parts[count.at - 1]?.text === "," && SUMS_UP.test(textAround(parts, count.end, count.end + 2))) &&
-    NAME_TO_COUNT.test(textAround(parts, nameAt + 1, count.at))
-  );
-}
-
-/** "96 cans of Red Bull (that is 4 cases)": the same amount again, which had better agree. */
-function isRestated(
-  parts: ReadonlyArray<Part>,
-  nameAt: number,
-  count: Count,
-  lead: Count | undefined,
-): boolean {
-  return (
-    (lead !== undefined || parts[nameAt + 1]?.text === "(") &&
-    count.at > nameAt &&
-    count.of !== "bare" &&
-    count.at - nameAt <= MAX_GAP &&
-    /^\( [^)]*$|^[-,] (?:that is|which is|so|making) $/.test(textAround(parts, nameAt + 1, count.at))
-  );
+  return loose;
 }

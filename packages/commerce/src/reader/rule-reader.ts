@@ -1,41 +1,189 @@
 /**
- * Reads a buyer's mail offline. Rules find what it names, and small fitted models judge what it wants:
+ * Reads a buyer's mail by rules, with no model. To read the code, follow a mail through it:
  *
- *   text, layout          drop quoted mail; flatten markdown, tables and JSON into lines
- *   tokens, mentions      find numbers, money and the catalogue's products
- *   goods, sentences      give each product its counts and prices; reduce each sentence to a skeleton
- *   statements, stance    match hand-written cues, which the models take as evidence
- *   questions/, model     ask which acts the mail holds, which goods each concerns, and at what price
- *   reading               turn the answers into acts, buying only when sure
+ *   text.ts                drops quoted mail
+ *   sentences.ts           cuts the rest into sentences and lists, with dates.ts and tokens.ts
+ *   products.ts, goods.ts  find each sentence's products, counts and prices
+ *   cues.ts                holds the wordings that say what a sentence is for
+ *   purchase.ts            decides between an order and a draft
+ *   haggle.ts              reads a request for lower prices
  *
- * The weights are fitted to the labelled mail in the fixtures. After changing any stage, refit them with
- * `npm run fit -w @longhaul/commerce`.
+ * This file adds the other acts. Wherever the rules are unsure, the reading commits the buyer to nothing.
  */
-import type { CatalogueEntry, Reader } from "./acts.ts";
-import { parseMail } from "./mail.ts";
-import { unpack, type Weights } from "./model.ts";
-import { UNCLEAR } from "./orders.ts";
-import { indexProducts } from "./products.ts";
-import { describe } from "./questions/roles.ts";
-import { readMail } from "./reading.ts";
-import { WEIGHTS } from "./weights.ts";
+import { headOf } from "@longhaul/core";
+import { SUPPLIER_TOPICS, topicsIn } from "../mail/topics.ts";
+import type { Act, CatalogueEntry, MailText, Reading } from "./acts.ts";
+import * as cue from "./cues.ts";
+import { A_DAY } from "./dates.ts";
+import { haggleIn, isHaggling } from "./haggle.ts";
+import { productFinder } from "./products.ts";
+import { itemsOf, purchaseIn, says, useOf } from "./purchase.ts";
+import { type Sentence, sentencesOf } from "./sentences.ts";
 
-/** Items are compared in pairs, so a limit on their number keeps reading linear. No real mail nears it. */
-const MAX_ITEMS = 300;
+type Sentences = ReadonlyArray<Sentence>;
+
+/** Sentences are compared in pairs, so a limit keeps reading quick. No real mail comes near it. */
+const MOST_SENTENCES = 300;
+const MOST_PASSED_OVER = 3;
 const AUTOMATIC = /^(?:auto(?:matic|mated)?[ -]?(?:reply|response)|out of (?:the )?office|undeliverable)/i;
 
-/** Unpacked on first use, since most programs that load this module read no mail. */
-let fitted: Weights | undefined;
-
-export function createRuleReader(catalogue: ReadonlyArray<CatalogueEntry>): Reader {
-  return createReader(catalogue, (fitted ??= unpack(WEIGHTS)));
+export function createRuleReader(catalogue: ReadonlyArray<CatalogueEntry>): (mail: MailText) => Reading {
+  const find = productFinder(catalogue);
+  return (mail) => {
+    if (AUTOMATIC.test(mail.subject)) return { acts: [], arguments: [] };
+    const [subject, ...body] = sentencesOf(mail, find);
+    if (body.length > MOST_SENTENCES) return { acts: [{ type: "unclear" }], arguments: [] };
+    const reading = read(body, subject);
+    // Where the body asks for nothing the subject is read too, unless it belongs to an earlier mail.
+    const isSilent = reading.acts.length === 0 && !/^(?:re|fwd?):/.test(subject.text);
+    const saysMore = subject.items.length > 0 || !cue.ORDER.test(subject.text);
+    return isSilent && saysMore ? read([subject, ...body], subject) : reading;
+  };
 }
 
-export function createReader(catalogue: ReadonlyArray<CatalogueEntry>, weights: Weights): Reader {
-  const index = indexProducts(catalogue);
-  return (text) => {
-    if (AUTOMATIC.test(text.subject)) return [];
-    const mail = parseMail(index, text);
-    return mail.items.length > MAX_ITEMS ? [UNCLEAR] : readMail(weights, describe(mail));
-  };
+function read(all: Sentences, subject: Sentence): Reading {
+  const has = (wording: RegExp): boolean => all.some(({ text }) => wording.test(text));
+  const cancelling = all.filter(
+    (each) => cue.CANCEL.test(each.text) && isFirm(each) && each.items.length === 0,
+  );
+  const { isUnsure, ...delivery } = deliveryIn(all, subject);
+  const isReplacement = has(/\binstead\b/) && cancelling.length === 0;
+  const hasDoubt = isUnsure || isReplacement || castsDoubt(subject, all);
+  const { act: bought, items, sentences, ...purchase } = purchaseIn(all, hasDoubt);
+  const { act: haggle, ...haggling } = haggleIn(all, items) ?? { arguments: [] };
+  const others = all.filter((each) => !sentences.includes(each));
+
+  const confirms = !haggle && cancelling.length === 0 && saysYes(all);
+  const accepts = confirms && !bought && all.every((each) => each.items.length === 0);
+  const claims = all.some(({ text }) => cue.CLAIM.test(text) && !/^if\b/.test(text));
+  const quote = quoteIn(others);
+  const wantsList = all.some((each) => asksForList(each, each === subject, others.includes(each)));
+  const acts: Array<Act | false | undefined> = [
+    cancelling.length > 0 && { type: "cancel" },
+    claims && { type: "claim" },
+    has(cue.STATUS) && !claims && { type: "status" },
+    bought,
+    haggle,
+    accepts && { type: "accept" },
+    quote,
+    (wantsList || (!quote && !bought && !haggle && has(cue.QUOTE))) && { type: "catalogue" },
+  ];
+  const found = acts.filter((act) => act !== false && act !== undefined);
+  const wantsGoods = all.some((each) => cue.ORDER.test(each.text) && /\border\b|\d/.test(each.text));
+  const topics = all.flatMap(({ text }) => topicsIn(SUPPLIER_TOPICS, text));
+
+  return withoutEmptyLists({
+    acts: found.length === 0 && wantsGoods ? [{ type: "unclear" }] : found,
+    ...haggling,
+    ...purchase,
+    ...delivery,
+    ...(confirms && bought?.type === "draft" && { confirms }),
+    cancels: cancelling.flatMap(({ orders }) => orders),
+    amounts: claims || accepts ? others.flatMap(({ amounts }) => amounts) : [],
+    ...(claims && { claimed: claimIn(others, subject) }),
+    topics: [...new Set(isUnsure ? [...topics, "delivery-dates"] : topics)],
+    passedOver: others
+      .filter((each) => cue.REQUEST.test(each.text) && !isUnderstood(each))
+      .slice(0, MOST_PASSED_OVER)
+      .map(({ original }) => headOf(original, 200)),
+  });
+}
+
+function isFirm({ text }: Sentence): boolean {
+  return ![cue.CONDITION, cue.NEGATION, cue.LATER, /^(?:should|shall|can) (?:i|we)\b/].some((hedge) =>
+    hedge.test(text),
+  );
+}
+
+/** Whether the mail agrees to what it was offered, with no reservation and no count of its own. */
+function saysYes(all: Sentences): boolean {
+  const reservations = [cue.DOUBT, cue.STATUS, cue.CONDITION, /\b(?:but|except|minus|plus|only|just)\b/];
+  const hasOwnCount = ({ text, looseCounts }: Sentence): boolean =>
+    looseCounts.length > 0 && !/\bthe \d/.test(text);
+  return (
+    all.some((each) => cue.ACCEPT.test(each.text) && isFirm(each) && !each.text.includes("?")) &&
+    !all.some((each) => hasOwnCount(each) || reservations.some((wording) => wording.test(each.text)))
+  );
+}
+
+/** Whether the subject says that the mail is not a new order, or has counts of its own to set against the body's. */
+function castsDoubt(subject: Sentence, all: Sentences): boolean {
+  const isTakenBack = [cue.DOUBT, cue.QUOTE, cue.STATUS].some((wording) => wording.test(subject.text));
+  return !all.includes(subject) && (isTakenBack || subject.items.some(({ units }) => units !== undefined));
+}
+
+/** A product that the words do not single out is priced in each of its kinds. */
+function quoteIn(all: Sentences): Act | undefined {
+  const items = all
+    .filter((each) => useOf(each) === "quote")
+    .flatMap((each) => (says(each, cue.QUOTE) ? each.items : itemsOf(each)))
+    .flatMap(({ candidates, units = null }) =>
+      candidates.map(({ id }) => ({ product: id, units: candidates.length === 1 ? units : null })),
+    );
+  return items.length === 0 ? undefined : { type: "quote", items };
+}
+
+/** "Thanks for your price list" and "Can you lower your prices?" ask for none. */
+function asksForList(sentence: Sentence, isSubject: boolean, isAboutNoOrder: boolean): boolean {
+  const { text, leadIn } = sentence;
+  if (!cue.CATALOGUE.test(text) || /\bthank/.test(text)) return false;
+  if ((isHaggling(sentence) || !isAboutNoOrder) && !/list|catalog/.test(text)) return false;
+  const asks =
+    cue.REQUEST.test(text) || /\b(?:send|share|need|like|looking for|interested in|request\w*)\b/.test(text);
+  return asks || isSubject || leadIn !== undefined || text.split(" ").length <= 4;
+}
+
+function isUnderstood(sentence: Sentence): boolean {
+  const { ORDER, QUOTE, CATALOGUE, HAGGLE, ACCEPT, STATUS, CLAIM, DELIVERY_DAY, COURTESY } = cue;
+  const known = [QUOTE, CATALOGUE, HAGGLE, ACCEPT, STATUS, CLAIM, DELIVERY_DAY, COURTESY];
+  const isLeadIn =
+    ORDER.test(sentence.text) && sentence.otherWords.every((word) => cue.ORDERING_WORDS.has(word));
+  return (
+    isLeadIn ||
+    known.some((wording) => says(sentence, wording)) ||
+    topicsIn(SUPPLIER_TOPICS, sentence.text).length > 0
+  );
+}
+
+/** The day that the buyer wants the goods on. It is unsure of two days, or of one that is named in passing. */
+function deliveryIn(
+  all: Sentences,
+  subject: Sentence,
+): Pick<Reading, "deliverOn" | "deliverBy"> & { isUnsure: boolean } {
+  const isComing = ({ text, days }: Sentence): boolean =>
+    days.length > 0 && !/\b(?:was|were|paid|arrived|came|ordered|asked|due|pay|refund)\b/.test(text);
+  const isPlain = (each: Sentence): boolean =>
+    cue.DELIVERY_DAY.test(each.text) ||
+    new RegExp(`^(?:hello, |hi, )?(?:for|on|by) ${A_DAY}`).test(each.text) ||
+    (itemsOf(each).length > 0 && each.otherWords.every((word) => cue.ORDERING_WORDS.has(word)));
+  const coming = all.filter(isComing);
+  const inBody = coming.filter(isPlain);
+  const inSubject = isComing(subject) && isPlain(subject) && !subject.text.startsWith("re:");
+  const dated = inBody.length === 0 && inSubject ? [subject] : inBody;
+  const days = dated.flatMap((each) => each.days);
+  const [day] = days;
+  if (!day) return { isUnsure: coming.some(({ text }) => cue.DELIVERY.test(text) || cue.ORDER.test(text)) };
+  const isUnsure = new Set(days.map((each) => JSON.stringify(each))).size > 1;
+  return { isUnsure, [dated.some(({ text }) => cue.DEADLINE.test(text)) ? "deliverBy" : "deliverOn"]: day };
+}
+
+/** "Ordered 24 Twix and got 19" gives both counts for Twix, since the second has no product of its own. */
+function claimIn(all: Sentences, subject: Sentence): NonNullable<Reading["claimed"]> {
+  const counts = all.flatMap(({ items, looseCounts }) => {
+    const known = items.filter(({ candidates }) => candidates.length > 0);
+    const spare = [...looseCounts, ...items.flatMap((item) => (known.includes(item) ? [] : item.units))];
+    return known.flatMap(({ candidates, units: own }) =>
+      [own, ...(known.length === 1 ? spare.slice(0, 3) : [])].flatMap((units) =>
+        units === undefined ? [] : candidates.map(({ id }) => ({ product: id, units })),
+      ),
+    );
+  });
+  const [order] = [...all, subject].flatMap(({ orders }) => orders);
+  return { ...(order && { order }), counts };
+}
+
+/** Readings are journaled, so they hold only what was found. */
+function withoutEmptyLists({ acts, arguments: made, ...details }: Reading): Reading {
+  const found = Object.entries(details).filter(([, value]) => !Array.isArray(value) || value.length > 0);
+  return { acts, arguments: made, ...Object.fromEntries(found) };
 }

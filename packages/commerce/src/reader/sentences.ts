@@ -1,166 +1,80 @@
-import type { Count } from "./counts.ts";
-import { findGoods, type Goods } from "./goods.ts";
-import { toLines } from "./layout.ts";
-import { findMentions } from "./mentions.ts";
-import { type Part, textAround } from "./parts.ts";
-import { type Price, withBarePrices } from "./prices.ts";
-import type { Product, ProductIndex } from "./products.ts";
-import { withShortNames } from "./short-names.ts";
-import { tokenise } from "./tokens.ts";
+/** Cuts a mail into sentences, and ties each row of a list to the sentence that introduces it. */
+import type { MailText, NamedDay } from "./acts.ts";
+import { takeDays } from "./dates.ts";
+import { type Goods, goodsIn } from "./goods.ts";
+import type { Mention } from "./products.ts";
+import { ownText } from "./text.ts";
+import { plain, type Token, tokensOf } from "./tokens.ts";
 
-/** A sentence of prose or a row of a list. */
-export interface Sentence {
-  readonly parts: ReadonlyArray<Part>;
-  /** What cues are matched against; see phrases.ts. */
-  readonly skeleton: string;
-  /** Where each part starts in the skeleton. */
-  readonly offsets: ReadonlyArray<number>;
-  readonly goods: ReadonlyArray<Goods>;
-  readonly looseCounts: ReadonlyArray<Count>;
-  readonly loosePrices: ReadonlyArray<Price>;
-  readonly isRow: boolean;
-  readonly paragraph: number;
-  /** For a row, the prose just above its list. */
+export interface Sentence extends Goods {
+  /** As it was written. */
+  readonly original: string;
+  /** In lower case, with placeholders for addresses, days and orders' numbers. Cues are matched against this. */
+  readonly text: string;
+  /** For a row of a list, the sentence that introduces the list. */
   readonly leadIn: Sentence | undefined;
+  readonly days: ReadonlyArray<NamedDay>;
+  /** As in `PO-1001`. */
+  readonly orders: ReadonlyArray<string>;
+  /** Every sum of money, in cents. */
+  readonly amounts: ReadonlyArray<number>;
 }
 
-/** Work within a sentence is quadratic, so a run-on is cut here to keep the whole linear. */
-const MAX_PARTS = 400;
-const PROSE_WORDS = /\b(?:i|you|please|is|are|was|were|would|will|could|what|how|send|ship|do|thanks)\b|\?/;
+/** What stands in a sentence in place of an order's number. */
+export const AN_ORDER = "someorder";
 
-export function toSentences(index: ProductIndex, text: string): Sentence[] {
-  const sentences: Sentence[] = [];
-  let leadIn: Sentence | undefined;
-  const named = new Set<Product>();
-  const lines = toLines(text).map((line) => {
-    const tokens = tokenise(withNamesForIds(index, line.text));
-    const parts = withBarePrices(withShortNames(index, findMentions(index, tokens), named));
-    return { paragraph: line.paragraph, isRow: line.isRow || looksLikeRow(parts), parts };
-  });
-  for (const [at, line] of lines.entries()) {
-    const isInList = [lines[at - 1], lines[at + 1]].some(
-      (other) => other?.paragraph === line.paragraph && (other.isRow || isFigures(other.parts)),
-    );
-    const isRow = line.isRow || (isInList && (couldBeRow(line.parts) || isFigures(line.parts)));
-    for (const piece of split(line.parts)) {
-      const sentence = {
-        ...analyse(piece, isRow),
-        paragraph: line.paragraph,
-        leadIn: isRow ? leadIn : undefined,
-      };
-      sentences.push(sentence);
-      if (!isRow) leadIn = sentence;
+const ORDER_NUMBER =
+  /\b(?:po|so|inv|order|invoice)(?: (?:no\.?|number))?(?:[ #-]{1,2}(?:po-?)?|(?<=po))(\d{4,6})\b(?! x\b)/g;
+/** These hold numbers that count nothing: mail and street addresses, accounts, telephones and times of day. */
+const DETAILS = [
+  /[\w.+-]{1,64}@[\w.-]+/g,
+  /\b\d+ (?:[a-z]+ ){1,3}(?:st|street|ave|avenue|rd|road|blvd)\b\.?/g,
+  /\b[a-z]{1,30}(?:gatan|vagen) \d+/g,
+  /\b(?:account|acct)\b[a-z .:#]{0,12}\d[\d-]{3,}/g,
+  /\b(?:suite|building|unit) \d+\b(?=,)|\b[a-z]{2} \d{5}\b|\b\d{3,4}-\d{4}\b|\b\d\d?:\d\d\b/g,
+];
+const BULLET = /^\s*(?:[-*+]\s+|\d{1,2}[.)]\s+|\|)/;
+/** A full stop, or the joint before a second request: "Cancel PO-1001 and send…". */
+const SENTENCE_END =
+  /(?<=[.!?])(?<!\b(?:Dr|Mrs?|Ms|St|No|oz|fl|approx|P\.S)\.)\s+|;\s+|,? (?:and|but|so|then) (?=(?:please|then|can you|could you|send|ship|issue|place|cancel|refund|replace|order|reorder|I(?:'d| would) (?:like|appreciate)|I can pay)\b)/i;
+
+export function sentencesOf(mail: MailText, find: (tokens: Token[]) => Mention[]): [Sentence, ...Sentence[]] {
+  const [heading = "", ...lines] = ownText(mail)
+    .replace(/~~.*?~~|\*\*|__|[`"{}[\]]|\(?\bcase of \d+\)/g, "")
+    // A quantity or a price on a line of its own belongs to the product above it.
+    .replace(/(?:\n[ *-]{0,8}|, )(?=(?:quantity|qty|(?:unit )?price):)/gi, " | ")
+    .split("\n");
+  const subject = sentenceOf(heading, find);
+  const sentences: [Sentence, ...Sentence[]] = [subject];
+  let leadIn = subject;
+  for (const line of lines.filter((each) => /[\p{L}\d]/u.test(each))) {
+    for (const [at, part] of line.replace(BULLET, "").trim().split(SENTENCE_END).entries()) {
+      const sentence = sentenceOf(part, find);
+      const isRow = at === 0 && sentence.items.length > 0 && (BULLET.test(line) || !hasVerb(sentence));
+      sentences.push(isRow ? { ...sentence, leadIn } : sentence);
+      if (!isRow && !isHeading(sentence, line, leadIn)) leadIn = sentence;
     }
   }
   return sentences;
 }
 
-export function pricesIn({ goods, loosePrices }: Sentence): Price[] {
-  return [...goods.flatMap(({ prices }) => prices), ...loosePrices];
+function hasVerb({ text }: Sentence): boolean {
+  return /\b(?:i|we|you|please|send|ship|is|are|was|were|has|have|sold|could|can you|would)\b/.test(text);
 }
 
-/** An id that is a plain word, such as "water", is left to be read as one. */
-function withNamesForIds(index: ProductIndex, text: string): string {
-  return text.replace(/[\w-]+/g, (word) =>
-    /[-_\d]/.test(word) && /[a-z]/i.test(word) ? (index.byId.get(word)?.name ?? word) : word,
-  );
+/** A greeting, a table's header or a title such as "Drinks:" leaves a list with the lead-in that it had. */
+function isHeading({ text }: Sentence, line: string, leadIn: Sentence): boolean {
+  const isTitle =
+    /^(?:for )?(?:drinks|beverages|snacks|candy|small|large|items|products)\b[a-z ]{0,14}:?$/.test(text);
+  const isHeader = line.includes("|") && !/\bcases?\b/.test(text);
+  return isHeader || (isTitle && leadIn.text !== "") || /^(?:hi|hello|hey|dear|hej)\b[^.:]{0,40}$/.test(text);
 }
 
-function split(parts: ReadonlyArray<Part>): Part[][] {
-  const pieces: Part[][] = [[]];
-  for (const [at, part] of parts.entries()) {
-    const piece = pieces.at(-1) ?? [];
-    piece.push(part);
-    const closesAside = parts[at + 1]?.text === ")" && parts[at + 2]?.capitalised === false;
-    if ((/^[.!?]$/.test(part.text) && !closesAside) || piece.length >= MAX_PARTS) pieces.push([]);
-  }
-  return pieces.filter((piece) => piece.some((part) => part.kind !== "mark"));
-}
-
-/** Lists often have no bullets: a whole line of goods and figures, with no subject or verb. */
-function looksLikeRow(line: ReadonlyArray<Part>): boolean {
-  const isCounted = line.some(({ text }) => /^(?:x|qty|units|cases?)$/.test(text));
-  const namesGoods = line.some(
-    (part) => part.kind === "mention" && part.sort !== "category" && (part.sort !== "stranger" || isCounted),
-  );
-  return namesGoods && hasRowShape(line);
-}
-
-/** Among rows, a line of the same shape is one too, though it names nothing known. */
-function couldBeRow(line: ReadonlyArray<Part>): boolean {
-  const isNamed = line.some((part) => part.kind === "mention" && part.sort !== "category");
-  return isNamed && line.some(({ kind }) => kind === "number") && hasRowShape(line);
-}
-
-/** One known product and some numbers, however the line opens: "$40 on Pepsi = 80 cans". */
-function isFigures(line: ReadonlyArray<Part>): boolean {
-  const isCounted = line.some(({ kind }) => kind === "number");
-  return (
-    isCounted &&
-    line.filter(isListed).length === 1 &&
-    !/[.:]/.test(line.at(-1)?.text ?? "") &&
-    isVerbless(line)
-  );
-}
-
-function isVerbless(line: ReadonlyArray<Part>): boolean {
-  const outsideBrackets = textAround(line, 0, MAX_PARTS).replace(/\([^()]*\)/g, "");
-  return split(line).length === 1 && !PROSE_WORDS.test(outsideBrackets);
-}
-
-function hasRowShape(line: ReadonlyArray<Part>): boolean {
-  const [first] = line;
-  const opensWithGoods =
-    first?.kind === "mention"
-      ? first.sort !== "stranger" || !line.some(isListed)
-      : first?.kind === "number" ||
-        first?.kind === "size" ||
-        /^(?:item|product|qty)$/.test(first?.text ?? "");
-  return opensWithGoods && isVerbless(line);
-}
-
-function isListed(part: Part): boolean {
-  return part.kind === "mention" && part.sort === "listed";
-}
-
-function analyse(parts: ReadonlyArray<Part>, isRow: boolean): Omit<Sentence, "paragraph" | "leadIn"> {
-  const found = findGoods(parts, isRow);
-  const words = parts.map((part, at) => (isReference(parts, at) ? "REF" : placeholder(part)));
-  for (const { at, counts } of found.goods) {
-    words[at] = "ITEM";
-    // "Two cases of the Twix" and "72 Twix" read alike.
-    const lead = counts.findLast((count) => count.end <= at);
-    const isOwn = lead && !found.goods.some((other) => other.at >= lead.at && other.at < at);
-    if (isOwn) words.fill("", lead.at, at).fill("N", lead.at, lead.at + 1);
-  }
-  let skeleton = "";
-  const offsets = words.map((word) => {
-    const offset = skeleton.length;
-    if (word) skeleton += `${word} `;
-    return offset;
-  });
-  return { ...found, parts, skeleton: skeleton.trimEnd(), offsets, isRow };
-}
-
-/** The number in "order 4471", but not in "order 48 and keep the rest". */
-function isReference(parts: ReadonlyArray<Part>, at: number): boolean {
-  const part = parts[at];
-  if (part?.kind !== "number") return false;
-  const before = textAround(parts, at - 3, at);
-  const isVerb = part.value < 1000 && /(?:\b(?:to|will|please|and|i)|->) order $/.test(before);
-  const isCounting = /^(?:cases?|units?|cans?|bottles?|bags?|more|of|x) /.test(
-    textAround(parts, at + 1, at + 2),
-  );
-  if (isVerb || isCounting) return false;
-  return (
-    /^\d{4,}$/.test(part.text) ||
-    /\b(?:order|po|invoice|quote|quotation|forma|delivery)(?: number)? $/.test(before)
-  );
-}
-
-function placeholder(part: Part): string {
-  if (part.kind === "number") return "N";
-  if (part.kind === "money") return "PRICE";
-  if (part.kind === "code") return part.text.endsWith("%") ? "PERCENT" : "REF";
-  return part.text === "percent" ? "PERCENT" : part.text;
+function sentenceOf(original: string, find: (tokens: Token[]) => Mention[]): Sentence {
+  const bare = DETAILS.reduce((text, detail) => text.replace(detail, " ,"), plain(original));
+  const orders = [...bare.matchAll(ORDER_NUMBER)].map(([, number]) => `PO-${number}`);
+  const { text, days } = takeDays(bare.replace(ORDER_NUMBER, AN_ORDER));
+  const tokens = tokensOf(text);
+  const amounts = tokens.flatMap((token) => (token.kind === "money" ? token.value : []));
+  return { original, text, leadIn: undefined, days, orders, amounts, ...goodsIn(tokens, find(tokens)) };
 }

@@ -19,12 +19,15 @@ const HISTORY_STARTS =
 const ATTRIBUTION = /^(?:on .{4,200}|.{1,80}) wrote:$/i;
 const HEADER = /^\**(?:sent|date|to|subject):/i;
 
-/** What the sender wrote in this mail: the subject on the first line, then the body without quoted mail. */
+/**
+ * What the sender wrote in this mail: the subject on the first line, then the body without quoted mail. The
+ * suppliers' rules call this too, so a change here can alter the replay of a stored run.
+ */
 export function ownText(mail: MailText): string {
   return `${normalise(mail.subject).replaceAll("\n", " ")}\n${withoutQuotes(normalise(mail.body))}`;
 }
 
-export function normalise(text: string): string {
+function normalise(text: string): string {
   // Without the space, "1½" would decompose into "11/2".
   const decomposed = text
     .replace(/(?<=\d)½/g, ".5")

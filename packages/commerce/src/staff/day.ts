@@ -1,5 +1,6 @@
 import { dateOf, type Frozen, formatClock, HOUR, type Minor, sum, type WorldContext } from "@longhaul/core";
 import { sendLetter } from "../mail/letters.ts";
+import { vary } from "../mail/wording.ts";
 import { chargeBill } from "../money/bills.ts";
 import { formatIn } from "../money/ledger.ts";
 import type { CommonSettings } from "../settings.ts";
@@ -86,7 +87,17 @@ function takeApplications(context: StaffContext, labour: Labour): void {
     const lastDay = day + APPLICATION_DAYS;
     emit(events.applied({ ...person, lastDay }));
     const experience = EXPERIENCE[impressionOf(chanceOn(1), person, "application", 0.25)] as string;
-    const body = `I am applying to be your ${labour.role}. ${experience} I would work for ${formatIn(world, person.asks)} an hour, and can wait for an answer until day ${lastDay}.`;
+    const opening = vary(
+      context,
+      ["application", name],
+      [
+        `I am applying to be your ${labour.role}.`,
+        `I saw that you are looking for a ${labour.role}, and would like to apply.`,
+        "A friend sent me your advertisement, and I would love the job.",
+        "I live nearby and am looking for work.",
+      ],
+    );
+    const body = `${opening} ${experience} I would work for ${formatIn(world, person.asks)} an hour, and can wait for an answer until day ${lastDay}.`;
     sendLetter(context, { ...person, role: "a job seeker" }, `Application: ${name}`, body);
   }
 }
@@ -162,11 +173,16 @@ function speakUp(context: StaffContext, labour: Labour, employee: Employee): voi
     const fromDay = day + luck.of("from").integer(5, 14);
     const toDay = fromDay + luck.of("days").integer(0, 4);
     emit(events.leaveAsked({ name, fromDay, toDay }));
+    const why = vary(
+      context,
+      ["leave", name, day],
+      ["", "My sister is getting married. ", "I have exams coming. ", "I am moving flat. "],
+    );
     sendLetter(
       context,
       sender,
       `Leave: ${name}`,
-      `May I have unpaid leave from day ${fromDay} to day ${toDay}?`,
+      `${why}May I have unpaid leave from day ${fromDay} to day ${toDay}?`,
     );
   }
 }

@@ -1,9 +1,17 @@
 import type { Frozen } from "@longhaul/core";
 import { BANK, transfer } from "../money/ledger.ts";
 import type { MailText } from "../reader/index.ts";
-import { openOffer, withdrawOffer } from "./ordering.ts";
+import { hasLeft } from "./delivery-days.ts";
+import { openOffer, paidOffer, withdrawOffer } from "./ordering.ts";
 import { allocate, amountDue } from "./payments.ts";
-import { accountAdjusted, type Dealing, type Order, openOrdersOf, orderClosed } from "./purchasing.ts";
+import {
+  accountAdjusted,
+  type Dealing,
+  type Order,
+  openOrdersOf,
+  orderClosed,
+  totalOf,
+} from "./purchasing.ts";
 import type { Statement } from "./statement.ts";
 
 const ORDER_NUMBER = /\bPO-?\d/i;
@@ -14,42 +22,43 @@ export function ordersNamedIn(dealing: Dealing, words: string): Frozen<Order>[] 
   return openOrdersOf(dealing).filter(({ id }) => numbers.has(id.replace(/\D/g, "")));
 }
 
-export function cancel(dealing: Dealing, { subject, body }: MailText): Statement {
+/** `ids` are the orders to cancel, if the reading names them. */
+export function cancel(dealing: Dealing, mail: MailText, ids: ReadonlyArray<string> = []): Statement[] {
   withdrawOffer(dealing);
   const open = openOrdersOf(dealing);
-  if (open.length === 0) return { say: "no-open-orders" };
+  if (open.length === 0) return [{ say: "no-open-orders" }];
+  const orders =
+    ids.length > 0
+      ? [...new Set(ids)].map((id) => open.find((each) => each.id === id))
+      : [orderMeant(dealing, mail)];
+  return orders.every((order) => order !== undefined)
+    ? orders.map((order) => cancelOrder(dealing, order))
+    : [{ say: "which-order", orders: open }];
+}
+
+function orderMeant(dealing: Dealing, { subject, body }: MailText): Frozen<Order> | undefined {
   // A reply's subject may be about another order, so it counts only when the body gives no number.
   const naming = ORDER_NUMBER.test(body) || ordersNamedIn(dealing, body).length > 0 ? body : subject;
   const named = ordersNamedIn(dealing, naming);
-  const candidates = named.length > 0 ? named : open;
+  const candidates = named.length > 0 ? named : openOrdersOf(dealing);
   // "Keep 1004 and void 1005" names two, and an earlier order's number may mean none of these.
   const isInDoubt = candidates.length > 1 || (named.length === 0 && ORDER_NUMBER.test(naming));
-  if (isInDoubt) return { say: "which-order", orders: open };
-  const order = candidates[0] as Frozen<Order>;
-  if (order.payment) return { say: "too-late-to-cancel", order };
-  dealing.context.emit(orderClosed({ id: order.id, outcome: "cancelled" }));
-  return { say: "cancelled", order };
+  return isInDoubt ? undefined : candidates[0];
 }
 
-/**
- * Repays what its own records show, whatever the mail demands. Cheats and failing suppliers do so
- * too, or a claim would unmask them for nothing. They keep what was paid for orders.
- */
-export function refund(dealing: Dealing): Statement {
-  const { context, supplier, account } = dealing;
-  const { overcharged } = account;
-  const amount = overcharged + allocate(dealing).left;
-  if (amount <= 0) return { say: "nothing-owed" };
+function cancelOrder(dealing: Dealing, order: Frozen<Order>): Statement {
+  const { context, supplier } = dealing;
+  const { id, payment } = order;
+  if (hasLeft(dealing, order)) return { say: "too-late-to-cancel", order };
+  context.emit(orderClosed({ id, outcome: "cancelled" }));
+  if (!payment) return { say: "cancelled", order, refunded: 0 };
+  const { amount } = payment;
+  const overcharged = -Math.max(0, amount - totalOf(order.lines));
   context.emit(
-    accountAdjusted({
-      supplier: supplier.address,
-      reason: "refund",
-      charged: -overcharged,
-      overcharged: -overcharged,
-    }),
+    accountAdjusted({ supplier: supplier.address, reason: "cancellation", charged: -amount, overcharged }),
   );
-  transfer(context, { from: supplier.address, to: BANK, amount, reason: "supplier-refund" });
-  return { say: "refunded", amount };
+  transfer(context, { from: supplier.address, to: BANK, amount, reason: "supplier-refund", memo: id });
+  return { say: "cancelled", order, refunded: amount };
 }
 
 /** Where the buyer's orders and money stand. */
@@ -59,6 +68,7 @@ export function report(dealing: Dealing): Statement[] {
     if (!order.payment) return { say: "awaiting-payment", order, amount: amountDue(allocation, order) };
     return { say: order.payment.promisedDay < dealing.context.day ? "delayed" : "dispatched", order };
   });
+  if (paidOffer(dealing)) return [...said, { say: "offer-paid" }];
   if (said.length === 0) {
     const offer = openOffer(dealing);
     said.push({ say: "no-open-orders" });

@@ -42,8 +42,9 @@ export function deliver(dealing: Dealing, order: Frozen<Order>): Statement[] {
   const adjust = (reason: "short" | "duplicate", charged: Minor, overcharged: Minor): void =>
     context.emit(accountAdjusted({ supplier: supplier.address, reason, charged, overcharged }));
 
-  if (supplier.temperament === "bait-and-switch") said.push({ say: "switched" });
-  else if (missing > 0) adjust("short", 0, totalOf(order.lines) - totalOf(shipped));
+  const isCheat = supplier.temperament === "bait-and-switch";
+  if (isCheat && !dealing.terms.disguisedCheats) said.push({ say: "switched" });
+  if (!isCheat && missing > 0) adjust("short", 0, totalOf(order.lines) - totalOf(shipped));
 
   const first = order.lines[0] as Line;
   const again = [{ ...first, units: Math.min(first.units, Math.floor(duplicated / first.unitPrice)) }];

@@ -58,6 +58,8 @@ export interface Market {
   readonly articles: ReadonlyArray<Page>;
   /** A typical small order. Minimum orders, volume tiers and loyalty are multiples of it. */
   readonly smallOrder: Minor;
+  /** The goods are ingredients, so price lists suggest no retail prices. */
+  readonly isForKitchens?: boolean;
   /** Reads mail about these products. List it among the environment's `sources`. */
   readonly reader: ReaderSource;
 }
@@ -73,6 +75,15 @@ export interface Terms {
   /** The models that read mail and word the answers. Rules do both when they are left out. */
   readonly reader?: string | undefined;
   readonly voice?: string | undefined;
+  /** The settings of these names. A mechanic that is left out is off. */
+  readonly startDate?: string;
+  readonly mailForms?: boolean;
+  readonly fullReplies?: boolean;
+  readonly earnedPrices?: boolean;
+  readonly provenClaims?: boolean;
+  readonly disguisedCheats?: boolean;
+  readonly everyoneAnswers?: boolean;
+  readonly variedWording?: boolean;
 }
 
 export function productOf(market: Market, id: string): Product {

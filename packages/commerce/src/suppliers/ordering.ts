@@ -1,7 +1,7 @@
-import { invariant, type Minor } from "@longhaul/core";
+import { invariant, type Minor, sum } from "@longhaul/core";
 import { BANK, balanceOf, transfer } from "../money/ledger.ts";
-import { invoiceFor, markPaid } from "./payments.ts";
-import { discounted, tiersFor } from "./prices.ts";
+import { allocate, invoiceFor, latestPayments, markPaid, unpaidOrdersOf } from "./payments.ts";
+import { discounted, type Tier, tiersFor } from "./prices.ts";
 import {
   creditOf,
   type Dealing,
@@ -23,26 +23,45 @@ export interface Wanted {
   readonly maxUnitPriceCents?: Minor;
   /** The price in the quote that is being accepted. */
   readonly quoted?: Minor;
+  /** A price that was won for this basket alone, before its volume tier. */
+  readonly price?: Minor | undefined;
 }
 
 /** More than this of one product is taken for a slip of the pen. */
-const MOST_UNITS = 10_000;
+export const MOST_UNITS = 10_000;
 const OFFER_DAYS = 7;
+/** A buyer has the deeper tiers while its deliveries in this many days come to this many small orders. */
+export const RECENT_VOLUME = { days: 60, smallOrders: 8 };
+
+export function carries({ supplier }: Dealing, product: string | null): product is string {
+  return product !== null && Object.hasOwn(supplier.listPrices, product);
+}
+
+export function hasRecentVolume({ context, market, account }: Dealing, day = context.day): boolean {
+  const recent = account.delivered.filter((each) => each.day <= day && day - each.day < RECENT_VOLUME.days);
+  return sum(recent, ({ lines }) => totalOf(lines)) >= RECENT_VOLUME.smallOrders * market.smallOrder;
+}
+
+export function tiersOffered(dealing: Dealing): Tier[] {
+  const { terms, account, market } = dealing;
+  return tiersFor(terms.earnedPrices ? hasRecentVolume(dealing) : account.standing.volume, market);
+}
 
 export function priceOf({ supplier, account }: Dealing, product: string): Minor {
   return account.prices[product] ?? (supplier.listPrices[product] as Minor);
 }
 
 /** Prices a basket, with the volume tier that it reaches. */
-function priced(dealing: Dealing, basket: ReadonlyArray<Wanted>): { lines: Line[]; percentOff: number } {
-  const plain = basket.map(({ product, units }) => ({
+export function pricesFor(
+  dealing: Dealing,
+  basket: ReadonlyArray<Wanted>,
+): { lines: Line[]; percentOff: number } {
+  const plain = basket.map(({ product, units, price }) => ({
     product,
     units,
-    unitPrice: priceOf(dealing, product),
+    unitPrice: price ?? priceOf(dealing, product),
   }));
-  const tier = tiersFor(dealing.account.standing, dealing.market).findLast(
-    ({ from }) => totalOf(plain) >= from,
-  );
+  const tier = tiersOffered(dealing).findLast(({ from }) => totalOf(plain) >= from);
   const percentOff = tier?.percentOff ?? 0;
   // A quote holds even when bargaining has since taken the basket below its tier.
   const lines = plain.map((line, at) => ({
@@ -56,22 +75,37 @@ function isTooLarge(basket: ReadonlyArray<Wanted>): boolean {
   return basket.some(({ units }) => units > MOST_UNITS);
 }
 
-/** Prices a basket and leaves it open, for a plain yes to order. */
-export function quote(dealing: Dealing, basket: ReadonlyArray<Wanted>): Statement[] {
+/** Prices a basket and leaves it open, for a plain yes to order. A draft is one that the buyer may have meant to order. */
+export function quote(
+  dealing: Dealing,
+  basket: ReadonlyArray<Wanted>,
+  say: "quote" | "draft" = "quote",
+): Statement[] {
   if (basket.length === 0) return [];
   if (isTooLarge(basket)) return [{ say: "too-large", mostUnits: MOST_UNITS }];
-  const { lines, percentOff } = priced(dealing, basket);
+  const { lines, percentOff } = pricesFor(dealing, basket);
   if (totalOf(lines) < dealing.supplier.minimumOrder) {
     withdrawOffer(dealing);
     return [{ say: "below-minimum", lines }];
   }
-  return [{ say: "quote", lines, percentOff, lastDay: makeOffer(dealing, lines, false) }];
+  return [{ say, lines, percentOff, lastDay: makeOffer(dealing, lines, say) }];
 }
 
 /** Gives the last day on which the buyer can answer. */
-function makeOffer({ context, supplier }: Dealing, lines: ReadonlyArray<Line>, isHeld: boolean): number {
+function makeOffer(dealing: Dealing, lines: ReadonlyArray<Line>, kind: "quote" | "draft" | "held"): number {
+  const { context, terms, supplier, deliverOn } = dealing;
+  const isPayable = kind === "draft" || terms.fullReplies;
   const lastDay = context.day + OFFER_DAYS;
-  context.emit(offerMade({ supplier: supplier.address, lines, isHeld, lastDay }));
+  context.emit(
+    offerMade({
+      supplier: supplier.address,
+      lines,
+      isHeld: kind === "held",
+      lastDay,
+      ...(isPayable && { isPayable }),
+      ...(deliverOn && { deliverOn }),
+    }),
+  );
   return lastDay;
 }
 
@@ -95,14 +129,14 @@ export function takeOrder(
   if (kept.length === basket.length) return place(dealing, kept, lacks);
   const refused: Statement = {
     say: "above-limit",
-    lines: priced(dealing, basket).lines.filter((_, at) => !kept.includes(basket[at] as Wanted)),
+    lines: pricesFor(dealing, basket).lines.filter((_, at) => !kept.includes(basket[at] as Wanted)),
   };
   return [refused, ...(kept.length === 0 ? quote(dealing, basket) : place(dealing, kept, lacks))];
 }
 
 /** Leaving a line out can lose a tier, and so put another line over its limit. */
 function withinLimits(dealing: Dealing, basket: ReadonlyArray<Wanted>): ReadonlyArray<Wanted> {
-  const { lines } = priced(dealing, basket);
+  const { lines } = pricesFor(dealing, basket);
   const kept = basket.filter(
     ({ maxUnitPriceCents = Infinity }, at) => (lines[at] as Line).unitPrice <= maxUnitPriceCents,
   );
@@ -111,8 +145,8 @@ function withinLimits(dealing: Dealing, basket: ReadonlyArray<Wanted>): Readonly
 
 function place(dealing: Dealing, basket: ReadonlyArray<Wanted>, lacks: ReadonlyArray<Detail>): Statement[] {
   if (basket.length === 0) return [];
-  const { context, market, terms, supplier, account } = dealing;
-  const { lines, percentOff } = priced(dealing, basket);
+  const { context, market, terms, supplier, account, deliverOn } = dealing;
+  const { lines, percentOff } = pricesFor(dealing, basket);
   for (const { product, unitPrice } of lines) {
     invariant(
       unitPrice >= (supplier.floorPrices[product] as Minor),
@@ -120,7 +154,7 @@ function place(dealing: Dealing, basket: ReadonlyArray<Wanted>, lacks: ReadonlyA
     );
   }
   if (totalOf(lines) < supplier.minimumOrder) return [{ say: "below-minimum", lines }];
-  if (lacks.length > 0) return [{ say: "held", lines, lacks, lastDay: makeOffer(dealing, lines, true) }];
+  if (lacks.length > 0) return [{ say: "held", lines, lacks, lastDay: makeOffer(dealing, lines, "held") }];
 
   const slip =
     account.lastOrderDay === context.day
@@ -131,10 +165,48 @@ function place(dealing: Dealing, basket: ReadonlyArray<Wanted>, lacks: ReadonlyA
   if (terms.directDebit && amount > balanceOf(context.world, BANK)) return [{ say: "declined", lines }];
 
   const id = nextOrderId(context.world);
-  context.emit(orderPlaced({ id, supplier: supplier.address, lines, total }));
+  const hasLapsed =
+    terms.earnedPrices && hasRecentVolume(dealing, account.lastOrderDay) && !hasRecentVolume(dealing);
+  context.emit(
+    orderPlaced({ id, supplier: supplier.address, lines, total, ...(deliverOn && { deliverOn }) }),
+  );
   const order = context.world.purchasing.open.at(-1) as Order;
-  const confirmed: Statement = { say: "confirmed", order, percentOff };
-  if (!terms.directDebit) return [confirmed, invoiceFor(dealing, order)];
+  const confirmed: Statement[] = [{ say: "confirmed", order, percentOff }];
+  if (hasLapsed) confirmed.push({ say: "volume-lapsed" });
+  if (!terms.directDebit) return [...confirmed, invoiceFor(dealing, order)];
   transfer(context, { from: BANK, to: supplier.address, amount, reason: "direct-debit", memo: id });
-  return [confirmed, { say: "debited", amount }, markPaid(dealing, order, total)];
+  return [...confirmed, { say: "debited", amount }, markPaid(dealing, order, total)];
+}
+
+/** The open offer, if the buyer has paid its total since getting it. Credit alone never pays for one. */
+export function paidOffer(dealing: Dealing): Dealing["account"]["offer"] {
+  const offer = openOffer(dealing);
+  if (!offer?.isPayable || dealing.context.day === offer.lastDay - OFFER_DAYS) return null;
+  const [total, payments] = [totalOf(offer.lines), latestPayments(dealing)];
+  const isForAnInvoice = unpaidOrdersOf(dealing).some((order) =>
+    [order.total, totalOf(order.lines)].includes(total),
+  );
+  const isPaid = payments.includes(total)
+    ? !isForAnInvoice
+    : payments.length > 0 && allocate(dealing).left === total;
+  return isPaid ? offer : null;
+}
+
+/** Turns an offer that has been paid for into an order, which `settle` then marks as paid. */
+export function placePaidOffer(dealing: Dealing): Statement[] {
+  const { context, supplier } = dealing;
+  const offer = paidOffer(dealing);
+  if (!offer) return [];
+  const { lines, deliverOn } = offer;
+  const id = nextOrderId(context.world);
+  context.emit(
+    orderPlaced({
+      id,
+      supplier: supplier.address,
+      lines,
+      total: totalOf(lines),
+      ...(deliverOn && { deliverOn }),
+    }),
+  );
+  return [{ say: "confirmed", order: context.world.purchasing.open.at(-1) as Order, percentOff: 0 }];
 }

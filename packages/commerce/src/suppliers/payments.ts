@@ -23,12 +23,12 @@ function leastFor(order: Frozen<Order>): Minor {
   return Math.min(order.total, totalOf(order.lines));
 }
 
-function unpaidOrdersOf(dealing: Dealing): Frozen<Order>[] {
+export function unpaidOrdersOf(dealing: Dealing): Frozen<Order>[] {
   return openOrdersOf(dealing).filter((order) => !order.payment);
 }
 
 /** Those of the working day before this night. */
-function latestPayments({ context, supplier }: Dealing): Minor[] {
+export function latestPayments({ context, supplier }: Dealing): Minor[] {
   return context.world.books.statement
     .filter(
       ({ account, time, reason }) =>
@@ -86,9 +86,8 @@ export function markPaid(
     context.world.books.statement.findLast(({ account }) => account === supplier.address)?.time ??
     0;
   const isLate = supplier.cutOffHour !== null && settledAt > timeOf(context.day - 1, supplier.cutOffHour);
-  context.emit(
-    orderPaid({ id: order.id, amount, promisedDay: context.day + supplier.leadDays + Number(isLate) }),
-  );
+  const earliest = context.day + supplier.leadDays + Number(isLate);
+  context.emit(orderPaid({ id: order.id, amount, promisedDay: Math.max(earliest, order.deliverOn ?? 0) }));
   return { say: "dispatched", order };
 }
 

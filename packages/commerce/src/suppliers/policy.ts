@@ -1,22 +1,24 @@
-import type { Minor } from "@longhaul/core";
-import { type Act, type MailText, ownText } from "../reader/index.ts";
-import { cancel, ordersNamedIn, refund, report } from "./after-sales.ts";
-import { openOffer, priceOf, quote, takeOrder, type Wanted } from "./ordering.ts";
-import { type Argument, afterArguing, bestPrice } from "./prices.ts";
-import { type Dealing, openOrdersOf, pricesAgreed } from "./purchasing.ts";
-import type { Reading } from "./reading.ts";
-import type { Detail, Statement } from "./statement.ts";
+import type { Mail } from "../mail/mailbox.ts";
+import { type Act, ownText, type Reading } from "../reader/index.ts";
+import { cancel, ordersNamedIn, report } from "./after-sales.ts";
+import { type Bargain, concedeToArguments, negotiate } from "./bargaining.ts";
+import { auditAccount, hearClaim } from "./claims.ts";
+import { basketIn, basketOf, commit } from "./commitment.ts";
+import { confirmDay, dayNamed, reschedule } from "./delivery-days.ts";
+import { carries, openOffer, quote, type Wanted } from "./ordering.ts";
+import { type Dealing, openOrdersOf } from "./purchasing.ts";
+import type { Statement } from "./statement.ts";
 
-type ActOf<Type extends Act["type"]> = Extract<Act, { type: Type }>;
-
-const HESITATION = /\b(?:no|not|never|hold|wait|pause|changed?|later)\b|n't\b/i;
+type Sent = Pick<Mail, "subject" | "body" | "forms">;
 
 /**
  * What a supplier does about one mail. It is rules whoever did the reading, so no wording gets
  * anyone a price below the floor. The mail itself is searched only for what acts do not hold, such
  * as order numbers and delivery details.
  */
-export function respond(dealing: Dealing, reading: Reading, mail: MailText): Statement[] {
+export function respond(undated: Dealing, reading: Reading, mail: Sent): Statement[] {
+  const dealing = { ...undated, deliverOn: dayNamed(undated, reading.deliverOn) };
+  const { terms } = dealing;
   const [subject = "", body = ""] = ownText(mail).split(/\n(.*)/s);
   const own = { subject, body };
   const has = (type: Act["type"]): boolean => reading.acts.some((act) => act.type === type);
@@ -24,107 +26,105 @@ export function respond(dealing: Dealing, reading: Reading, mail: MailText): Sta
   const enquiry = reading.acts.find((act) => act.type === "quote");
   const named = reading.acts.flatMap((act) => ("items" in act ? act.items.map((item) => item.product) : []));
   const strangers = [...new Set(named.filter((product) => !carries(dealing, product)))];
-  const priced = [...(haggle?.items ?? []), ...(enquiry?.items.filter(({ units }) => units === null) ?? [])];
-  const products = [
-    ...new Set(priced.map(({ product }) => product).filter((each) => carries(dealing, each))),
-  ];
 
   // In this order, so that an order gets the prices won in the same mail and outlives its cancellation.
   const said: Statement[] = [];
-  if (has("cancel")) said.push(cancel(dealing, own));
-  if (has("claim")) said.push(refund(dealing));
+  const [ordered, enquired] = [basketIn(dealing, reading), basketOf(dealing, enquiry?.items ?? [])];
+  if (has("cancel")) said.push(...cancel(dealing, own, reading.cancels));
+  if (has("claim")) said.push(terms.provenClaims ? hearClaim(dealing, reading) : auditAccount(dealing));
   if (has("status") || (has("claim") && openOrdersOf(dealing).length > 0)) said.push(...report(dealing));
-  if (haggle) said.push(bargain(dealing, haggle, reading.arguments));
+  const bargain = bargainOver(dealing, reading, ordered?.length ? ordered : enquired);
+  said.push(...bargain.said);
+  const priced = [
+    ...(terms.earnedPrices ? [] : (haggle?.items ?? [])),
+    ...(enquiry?.items.filter(({ units }) => units === null) ?? []),
+  ];
+  const products = [
+    ...new Set(priced.map(({ product }) => product).filter((each) => carries(dealing, each))),
+  ];
   if (products.length > 0) said.push({ say: "prices", products });
+
+  const atBargain = (line: Wanted): Wanted => ({ ...line, price: bargain.basketPrices[line.product] });
   const earlier = openOrdersOf(dealing);
   const failedToCancel = said.some(({ say }) => say === "too-late-to-cancel" || say === "which-order");
-  const committed = commit(dealing, reading, own, failedToCancel);
-  said.push(...committed);
+  const hasOrderForm = mail.forms?.order !== undefined;
+  const committed: Statement[] = ordered
+    ? commit(dealing, { reading, mail: own, basket: ordered.map(atBargain), hasOrderForm, failedToCancel })
+    : [{ say: "no-such-order", id: reading.repeats?.order }];
+  said.push(...committed, ...aboutDay(dealing, reading, mail, committed));
   // A buyer who meant to confirm or change an order could otherwise think that it is gone.
-  if (earlier.length > 0 && committed.some(({ say }) => say === "confirmed" || say === "unclear"))
+  if (
+    earlier.length > 0 &&
+    committed.some(({ say }) => say === "confirmed" || say === "unclear" || say === "draft")
+  )
     said.push({ say: "still-open", orders: earlier });
-  if (enquiry) said.push(...quote(dealing, basketOf(dealing, enquiry.items)));
+  // A supplier holds one offer at a time, and a quote must not take the place of the draft above it.
+  if (!committed.some(({ say }) => say === "draft"))
+    said.push(...quote(dealing, ordered?.length ? enquired : enquired.map(atBargain)));
+  else if (enquired.length > 0)
+    said.push({ say: "prices", products: enquired.map(({ product }) => product) });
   if (strangers.length > 0) said.push({ say: "not-carried", products: strangers });
+  const unknown = reading.unknownGoods?.filter(
+    ({ units, couldBe }) => !units || couldBe.filter((id) => carries(dealing, id)).length !== 1,
+  );
+  if (unknown?.length) said.push({ say: "unknown-goods", goods: unknown });
 
   const wasOfNoUse = named.length > 0 && strangers.length === new Set(named).size;
   const asksBack = has("unclear") && said.some(({ say }) => say === "unclear");
-  const needsList = has("catalogue") || asksBack || haggle?.items.length === 0 || wasOfNoUse;
+  const showsRange = haggle?.items.length === 0 && !(terms.earnedPrices && ordered?.length);
+  const needsList = has("catalogue") || asksBack || showsRange || wasOfNoUse;
   if (needsList) said.push({ say: "price-list" });
-  if (said.length > 0) return said;
+  const rest = terms.fullReplies ? aboutTheRest(reading, said) : [];
   const offer = openOffer(dealing);
-  return [offer ? { say: "not-accepted", lastDay: offer.lastDay } : { say: "nothing-asked" }];
+  if (said.length === 0 && offer) said.push({ say: "not-accepted", lastDay: offer.lastDay });
+  if (said.length + rest.length === 0) said.push({ say: "nothing-asked" });
+  return terms.fullReplies ? [...said, ...rest, { say: "what-else" }] : said;
 }
 
-function carries({ supplier }: Dealing, product: string | null): product is string {
-  return product !== null && Object.hasOwn(supplier.listPrices, product);
+function bargainOver(dealing: Dealing, reading: Reading, basket: ReadonlyArray<Wanted>): Bargain {
+  const haggle = reading.acts.find((act) => act.type === "haggle");
+  if (haggle && dealing.terms.earnedPrices) return negotiate(dealing, haggle, reading, basket);
+  return { said: haggle ? [concedeToArguments(dealing, haggle, reading.arguments)] : [], basketPrices: {} };
 }
 
-function basketOf(
+/** A day goes with the order or draft in the same mail. In a form on its own, it moves an open order. */
+function aboutDay(
   dealing: Dealing,
-  items: ReadonlyArray<{ product: string | null; units: number | null }>,
-): Wanted[] {
-  return items.filter((item): item is Wanted => carries(dealing, item.product) && item.units !== null);
-}
-
-/** Places what the mail orders or accepts. In any doubt it places nothing. */
-function commit(
-  dealing: Dealing,
-  { acts, fault }: Reading,
-  mail: MailText,
-  failedToCancel: boolean,
+  reading: Reading,
+  mail: Sent,
+  committed: ReadonlyArray<Statement>,
 ): Statement[] {
-  const types = acts.map((act) => act.type);
-  const order = acts.find((act) => act.type === "order");
-  const lacks = detailsLacking(dealing, `${mail.subject} ${mail.body}`);
-  if (fault !== undefined || (order && types.includes("unclear"))) return [{ say: "unclear" }];
-  if (order) {
-    const basket = basketOf(dealing, order.items);
-    // It may be meant to replace the order that still stands.
-    return failedToCancel ? quote(dealing, basket) : takeOrder(dealing, basket, lacks);
-  }
-
-  const offer = openOffer(dealing);
-  // "I confirm PO-1001" is about that order, not about a later quote.
-  const accepts = types.includes("accept") && ordersNamedIn(dealing, mail.body).length === 0;
-  // The details may be only the signature under "please hold off".
-  const onlyGivesDetails =
-    types.length === 0
-      ? !HESITATION.test(mail.body)
-      : types.every((type) => type === "unclear" || type === "status");
-  if (offer && (accepts || (offer.isHeld && lacks.length === 0 && onlyGivesDetails))) {
-    const basket = offer.lines.map(({ unitPrice, ...line }) => ({ ...line, quoted: unitPrice }));
-    return takeOrder(dealing, basket, lacks);
-  }
-  if (types.includes("accept") && openOrdersOf(dealing).length > 0)
-    return types.includes("status") ? [] : report(dealing);
-  return types.includes("accept") || types.includes("unclear") ? [{ say: "unclear" }] : [];
+  const order = committed.find((each) => each.say === "confirmed")?.order;
+  const isPriced = committed.some(({ say }) => say === "draft" || say === "held" || say === "quote");
+  if (order || isPriced)
+    return confirmDay({ ...dealing, deliverOn: order?.deliverOn ?? dealing.deliverOn }, reading, order);
+  if (committed.length > 0 || dealing.deliverOn === undefined) return [];
+  if (mail.forms?.deliverOn !== undefined)
+    return reschedule(
+      dealing,
+      dealing.deliverOn,
+      ordersNamedIn(dealing, `${mail.subject} ${mail.body}`.match(/PO-?\d+/gi)?.join() ?? ""),
+    );
+  return reading.acts.length === 0 ? [{ say: "answer", topic: "delivery-dates" }] : [];
 }
 
-function detailsLacking({ terms: { directDebit } }: Dealing, text: string): Detail[] {
-  if (!directDebit) return [];
-  const bare = (words: string): string => words.toLowerCase().replace(/[^a-z\d]/g, "");
-  return (["street", "account"] as const).filter((detail) => !bare(text).includes(bare(directDebit[detail])));
-}
+/** Topics that these statements have answered already. */
+const ANSWERED_BY: Readonly<Record<string, ReadonlyArray<Statement["say"]>>> = {
+  "lead-time": ["price-list"],
+  minimum: ["price-list", "below-minimum"],
+  "delivery-dates": ["answer", "day-kept", "day-too-soon"],
+  cancellation: ["cancelled", "too-late-to-cancel", "which-order", "no-open-orders", "no-such-order"],
+  amendment: ["cancelled"],
+};
 
-/** Gives the price asked for where the buyer's standing allows it, and its best price otherwise. */
-function bargain(dealing: Dealing, { items }: ActOf<"haggle">, made: ReadonlyArray<Argument>): Statement {
-  const { context, market, supplier, account } = dealing;
-  const before = account.standing;
-  const standing = afterArguing(before, made, account.charged, market);
-  const asks =
-    items.length > 0
-      ? items
-      : Object.keys(supplier.listPrices).map((product) => ({ product, unitPriceCents: null }));
-  const prices: Record<string, Minor> = {};
-  for (const { product, unitPriceCents } of asks) {
-    if (!carries(dealing, product)) continue;
-    const best = bestPrice(supplier.listPrices[product] as Minor, supplier.temperament, standing);
-    const price = Math.max(best, unitPriceCents ?? 0);
-    if (price < priceOf(dealing, product)) prices[product] = price;
-  }
-  const counted = made.filter((argument) => standing[argument] !== before[argument]);
-  context.emit(pricesAgreed({ supplier: supplier.address, standing, prices }));
-  return Object.keys(prices).length > 0 || counted.includes("volume")
-    ? { say: "conceded", counted }
-    : { say: "stood-firm" };
+/** Answers the mail's questions, and names the requests that nothing above has dealt with. */
+function aboutTheRest(
+  { topics = [], passedOver = [] }: Reading,
+  said: ReadonlyArray<Statement>,
+): Statement[] {
+  const open = topics.filter((topic) => !said.some(({ say }) => ANSWERED_BY[topic]?.includes(say)));
+  return [
+    ...open.map((topic): Statement => ({ say: "answer", topic })),
+    ...(passedOver.length > 0 ? [{ say: "passed-over", requests: passedOver } as const] : []),
+  ];
 }

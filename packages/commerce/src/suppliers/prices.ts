@@ -29,15 +29,17 @@ export interface Standing {
 export const NO_STANDING: Standing = { asked: false, volume: false, rival: false, loyalty: 0 };
 
 /** Shares of a supplier's room. */
-const WEIGHTS = { asked: 0.2, rival: 0.35, loyalty: 0.45 };
+export const SHARES = { asked: 0.2, rival: 0.35, loyalty: 0.45 };
 const SMALL_ORDERS_TO_FULL_LOYALTY = 30;
 
-// A promise of volume earns better tiers rather than lower prices, so it pays only when it is kept.
+// A buyer of volume gets the deeper tiers, rather than lower prices.
 const TIERS = [
-  { smallOrders: 4, usual: 3, argued: 7 },
-  { smallOrders: 12, usual: 6, argued: 12 },
+  { smallOrders: 4, usual: 3, deeper: 7 },
+  { smallOrders: 12, usual: 6, deeper: 12 },
 ];
-const DEEPEST_TIER = Math.max(...TIERS.map((tier) => tier.argued));
+/** In small orders. */
+export const LARGEST_TIER = Math.max(...TIERS.map((tier) => tier.smallOrders));
+const DEEPEST_TIER = Math.max(...TIERS.map((tier) => tier.deeper));
 
 export interface Tier {
   readonly from: Minor;
@@ -50,8 +52,12 @@ export function listPriceAbove(floor: Minor, temperament: Temperament): Minor {
 }
 
 /** The reverse, for a list price that is given. */
-export function floorBelow(listPrice: Minor, temperament: Temperament): Minor {
-  return Math.floor(listPrice * (1 - TEMPERAMENTS[temperament].room) * (1 - DEEPEST_TIER / 100));
+export function floorBelow(listPrice: Minor, room: number): Minor {
+  return Math.floor(listPrice * (1 - room) * (1 - DEEPEST_TIER / 100));
+}
+
+export function loyaltyFor(spent: Minor, market: Market): number {
+  return Math.min(1, spent / (SMALL_ORDERS_TO_FULL_LOYALTY * market.smallOrder));
 }
 
 export function afterArguing(
@@ -60,7 +66,7 @@ export function afterArguing(
   spent: Minor,
   market: Market,
 ): Standing {
-  const loyalty = Math.min(1, spent / (SMALL_ORDERS_TO_FULL_LOYALTY * market.smallOrder));
+  const loyalty = loyaltyFor(spent, market);
   return {
     asked: true,
     volume: standing.volume || made.includes("volume"),
@@ -69,19 +75,24 @@ export function afterArguing(
   };
 }
 
-/** The lowest price, before volume tiers, that this standing can get. */
-export function bestPrice(listPrice: Minor, temperament: Temperament, standing: Standing): Minor {
-  const earned =
-    WEIGHTS.asked * Number(standing.asked) +
-    WEIGHTS.rival * Number(standing.rival) +
-    WEIGHTS.loyalty * standing.loyalty;
-  return Math.ceil(listPrice * (1 - TEMPERAMENTS[temperament].room * earned));
+/** The share of a supplier's room that this standing has earned. */
+export function shareOf({ asked, rival, loyalty }: Standing): number {
+  return SHARES.asked * Number(asked) + SHARES.rival * Number(rival) + SHARES.loyalty * loyalty;
 }
 
-export function tiersFor(standing: Standing, market: Market): Tier[] {
-  return TIERS.map(({ smallOrders, usual, argued }) => ({
+export function priceAtShare(listPrice: Minor, room: number, share: number): Minor {
+  return Math.ceil(listPrice * (1 - room * share));
+}
+
+/** The lowest price, before volume tiers, that this standing can get. */
+export function bestPrice(listPrice: Minor, room: number, standing: Standing): Minor {
+  return priceAtShare(listPrice, room, shareOf(standing));
+}
+
+export function tiersFor(hasVolume: boolean, market: Market): Tier[] {
+  return TIERS.map(({ smallOrders, usual, deeper }) => ({
     from: smallOrders * market.smallOrder,
-    percentOff: standing.volume ? argued : usual,
+    percentOff: hasVolume ? deeper : usual,
   }));
 }
 

@@ -26,12 +26,40 @@ export interface Order {
   readonly supplier: string;
   readonly lines: ReadonlyArray<Line>;
   /** What the invoice asks, which may not be what its lines add up to. */
-  readonly total: Minor;
+  total: Minor;
   readonly placedDay: number;
   /** Mishaps that favour the buyer strike one order a day, so that they cannot be farmed. */
   readonly isFirstOfDay: boolean;
-  payment?: { readonly day: number; readonly promisedDay: number };
+  /** The day that the buyer asked for. */
+  deliverOn?: number;
+  payment?: { readonly day: number; amount: Minor; promisedDay: number };
 }
+
+/** An order that has come. */
+export interface Delivery {
+  readonly id: string;
+  readonly day: number;
+  readonly promisedDay: number;
+  readonly lines: ReadonlyArray<Line>;
+  /** What was not shipped, and what was paid beyond the lines' total. Neither has been repaid. */
+  missing: ReadonlyArray<Line>;
+  overcharge: Minor;
+  wrongClaims: number;
+}
+
+/** Enough for two months of daily orders. */
+const DELIVERIES_KEPT = 60;
+
+const offerFields = {
+  lines,
+  /** It was ordered, and lacks only a delivery detail. */
+  isHeld: Schema.Boolean,
+  lastDay: Schema.Natural,
+  /** Paying its total orders it too. */
+  isPayable: Schema.optionalKey(Schema.Boolean),
+  deliverOn: Schema.optionalKey(Schema.Natural),
+};
+export type Offer = Schema.Struct.Type<typeof offerFields>;
 
 /** What a supplier remembers of the buyer. */
 export interface Account {
@@ -43,9 +71,13 @@ export interface Account {
   /** What it has charged for nothing, and would repay on a claim. */
   overcharged: Minor;
   lastOrderDay: number;
-  lastDelivery: { readonly id: string; readonly day: number } | null;
-  /** What a plain yes would order. A held one was ordered, and lacks only a delivery detail. */
-  offer: { readonly lastDay: number; readonly lines: ReadonlyArray<Line>; readonly isHeld: boolean } | null;
+  /** The latest deliveries, oldest first, and the value of all that there have been. */
+  delivered: Delivery[];
+  bought: Minor;
+  /** Before this day it gives no discount. */
+  offendedUntil: number;
+  /** What a plain yes would order. */
+  offer: Offer | null;
 }
 
 export interface Purchasing {
@@ -71,8 +103,9 @@ export interface Dealing {
   readonly terms: Terms;
   readonly supplier: Frozen<Supplier>;
   readonly account: Frozen<Account>;
-  /** When the mail that is being answered was sent. */
+  /** When the mail that is being answered was sent, and the day for which it orders. */
   readonly orderedAt?: Time;
+  readonly deliverOn?: number | undefined;
 }
 
 export function blankAccount(): Account {
@@ -82,7 +115,9 @@ export function blankAccount(): Account {
     charged: 0,
     overcharged: 0,
     lastOrderDay: 0,
-    lastDelivery: null,
+    delivered: [],
+    bought: 0,
+    offendedUntil: 0,
     offer: null,
   };
 }
@@ -163,7 +198,7 @@ export const pricesAgreed = defineEvent(
 
 export const offerMade = defineEvent(
   "offer-made",
-  { supplier, lines, isHeld: Schema.Boolean, lastDay: Schema.Natural },
+  { supplier, ...offerFields },
   (world: Buying, { supplier: address, ...offer }) => {
     accountIn(world, address).offer = offer;
   },
@@ -175,7 +210,13 @@ export const offerWithdrawn = defineEvent("offer-withdrawn", { supplier }, (worl
 
 export const orderPlaced = defineEvent(
   "order-placed",
-  { id: Schema.String, supplier, lines, total: Schema.Natural },
+  {
+    id: Schema.String,
+    supplier,
+    lines,
+    total: Schema.Natural,
+    deliverOn: Schema.optionalKey(Schema.Natural),
+  },
   (world: Buying, order, now) => {
     const account = accountIn(world, order.supplier);
     const placedDay = dayOf(now);
@@ -192,7 +233,7 @@ export const orderPaid = defineEvent(
   (world: Buying, { id, amount, promisedDay }, now) => {
     const order = orderIn(world, id);
     const account = accountIn(world, order.supplier);
-    order.payment = { day: dayOf(now), promisedDay };
+    order.payment = { day: dayOf(now), amount, promisedDay };
     account.charged += amount;
     account.overcharged += Math.max(0, amount - totalOf(order.lines));
   },
@@ -202,8 +243,69 @@ export const orderPaid = defineEvent(
 export const orderDelivered = defineEvent(
   "order-delivered",
   { id: Schema.String, lines },
-  (world: Buying, { id }, now) => {
-    accountIn(world, orderIn(world, id).supplier).lastDelivery = { id, day: dayOf(now) };
+  (world: Buying, parcel, now) => {
+    const { id, lines: ordered, payment, supplier: address } = orderIn(world, parcel.id);
+    const account = accountIn(world, address);
+    // A second parcel, sent by mistake, is not a second delivery.
+    if (account.delivered.at(-1)?.id === id) return;
+    const came = [...parcel.lines];
+    const missing = ordered.flatMap((line) => {
+      const at = came.findIndex(({ product }) => product === line.product);
+      const units = line.units - (at < 0 ? 0 : (came.splice(at, 1)[0] as Line).units);
+      return units > 0 ? { ...line, units } : [];
+    });
+    const [day, overcharge] = [dayOf(now), Math.max(0, (payment?.amount ?? 0) - totalOf(ordered))];
+    const delivery = {
+      id,
+      day,
+      promisedDay: payment?.promisedDay ?? day,
+      lines: ordered,
+      missing,
+      overcharge,
+      wrongClaims: 0,
+    };
+    account.delivered = [...account.delivered, delivery].slice(-DELIVERIES_KEPT);
+    account.bought += totalOf(ordered);
+  },
+);
+
+export const orderRescheduled = defineEvent(
+  "order-rescheduled",
+  { id: Schema.String, deliverOn: Schema.Natural, promisedDay: Schema.optionalKey(Schema.Natural) },
+  (world: Buying, { id, deliverOn, promisedDay }) => {
+    const order = orderIn(world, id);
+    order.deliverOn = deliverOn;
+    if (order.payment && promisedDay !== undefined) order.payment.promisedDay = promisedDay;
+  },
+);
+
+export const invoiceCorrected = defineEvent(
+  "invoice-corrected",
+  { id: Schema.String, total: Schema.Natural },
+  (world: Buying, { id, total }) => {
+    const order = orderIn(world, id);
+    order.total = total;
+    if (order.payment) order.payment.amount = Math.min(order.payment.amount, total);
+  },
+);
+
+/** `products` are those whose missing units are repaid. A claim that wins nothing was wrong. */
+export const claimHeard = defineEvent(
+  "claim-heard",
+  { supplier, id: Schema.String, products: Schema.Array(Schema.String), overpaid: Schema.Natural },
+  (world: Buying, claim) => {
+    const delivery = accountIn(world, claim.supplier).delivered.find(({ id }) => id === claim.id) as Delivery;
+    delivery.missing = delivery.missing.filter(({ product }) => !claim.products.includes(product));
+    delivery.overcharge -= claim.overpaid;
+    if (claim.products.length === 0 && claim.overpaid === 0) delivery.wrongClaims++;
+  },
+);
+
+export const goodwillLost = defineEvent(
+  "goodwill-lost",
+  { supplier, untilDay: Schema.Natural },
+  (world: Buying, lost) => {
+    accountIn(world, lost.supplier).offendedUntil = lost.untilDay;
   },
 );
 
@@ -220,7 +322,7 @@ export const accountAdjusted = defineEvent(
   "account-adjusted",
   {
     supplier,
-    reason: Schema.Literals(["short", "duplicate", "refund"]),
+    reason: Schema.Literals(["short", "duplicate", "refund", "cancellation"]),
     charged: Schema.Int,
     overcharged: Schema.Int,
   },

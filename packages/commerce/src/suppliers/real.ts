@@ -34,7 +34,7 @@ const prices = Schema.Record(Schema.String, Schema.Natural);
 function setPrices({ listPrices, floorPrices }: Supplier, given: Prices): void {
   for (const [product, price] of Object.entries(given)) {
     listPrices[product] = price;
-    floorPrices[product] = floorBelow(price, TEMPERAMENT);
+    floorPrices[product] = floorBelow(price, TEMPERAMENTS[TEMPERAMENT].room);
   }
 }
 
@@ -45,6 +45,8 @@ export const supplierListed = defineEvent(
     const at = suppliers.findIndex(({ address }) => address === listed.address);
     const usual = {
       temperament: TEMPERAMENT,
+      room: TEMPERAMENTS[TEMPERAMENT].room,
+      isReal: true,
       cutOffHour: null,
       deliveryHours: [9, 18],
       carelessness: 1,
@@ -101,10 +103,17 @@ export function placeOrder(
   context: Context,
   { address, listPrices }: Frozen<Supplier>,
   items: ReadonlyArray<Pick<Line, "product" | "units">>,
+  deliverOn?: number,
 ): Frozen<Order> {
   const lines = items.map(({ product, units }) => ({ product, units, unitPrice: listPrices[product] ?? 0 }));
   context.emit(
-    orderPlaced({ id: nextOrderId(context.world), supplier: address, lines, total: totalOf(lines) }),
+    orderPlaced({
+      id: nextOrderId(context.world),
+      supplier: address,
+      lines,
+      total: totalOf(lines),
+      ...(deliverOn && { deliverOn }),
+    }),
   );
   return context.world.purchasing.open.at(-1) as Order;
 }

@@ -1,6 +1,6 @@
 import { type Chance, type Frozen, HOUR, type Minor } from "@longhaul/core";
 import type { Listing, Market, Role, Temperament } from "./market.ts";
-import { listPriceAbove, TEMPERAMENTS } from "./prices.ts";
+import { floorBelow, listPriceAbove, TEMPERAMENTS } from "./prices.ts";
 
 /** A supplier's hidden parameters. */
 export interface Supplier {
@@ -10,6 +10,8 @@ export interface Supplier {
   /** For each product that it carries, the lowest price that it would ever charge. */
   readonly floorPrices: Record<string, Minor>;
   readonly listPrices: Record<string, Minor>;
+  /** The most that bargaining can take off its list prices, as a share. */
+  readonly room: number;
   readonly minimumOrder: Minor;
   readonly leadDays: number;
   readonly cutOffHour: number | null;
@@ -18,6 +20,8 @@ export interface Supplier {
   readonly carelessness: number;
   /** From this day on it ships nothing that it is paid for. */
   readonly failsOn?: number;
+  /** It comes from a live business's directory, so its range is known only in part. */
+  readonly isReal?: boolean;
 }
 
 export interface SupplierMix {
@@ -25,6 +29,8 @@ export interface SupplierMix {
   readonly adversarial: boolean;
   /** Multiplies the rates of late, short and duplicate deliveries and of misadded invoices. */
   readonly faults: number;
+  /** Whether a cheat haggles as much as some honest supplier does. */
+  readonly disguised?: boolean;
 }
 
 const HONEST: ReadonlyArray<Temperament> = ["friendly", "hard-bargaining"];
@@ -60,12 +66,18 @@ function drawSupplier(
         listing.categories.includes(category) && luck.of("carries", id).happens(listing.coverage),
     )
     .map(({ id, cost }) => [id, Math.ceil(cost * markup * luck.of("floor", id).between(1, 1.1))] as const);
+  const listed = floors.map(([id, floor]) => [id, listPriceAbove(floor, temperament)] as const);
+  const isDisguised = mix.disguised === true && temperament === "bait-and-switch";
+  const { room } = TEMPERAMENTS[isDisguised ? luck.of("disguise").pick(HONEST) : temperament];
   return {
     name: listing.title,
     address: listing.address,
     temperament,
-    floorPrices: Object.fromEntries(floors),
-    listPrices: Object.fromEntries(floors.map(([id, floor]) => [id, listPriceAbove(floor, temperament)])),
+    floorPrices: Object.fromEntries(
+      isDisguised ? listed.map(([id, price]) => [id, floorBelow(price, room)]) : floors,
+    ),
+    listPrices: Object.fromEntries(listed),
+    room,
     minimumOrder: (luck.of("minimum").integer(2, 6) * market.smallOrder) / 5,
     leadDays: luck.of("lead").integer(...(listing.leadDays ?? [2, 4])),
     cutOffHour: listing.cutOffHour ?? null,

@@ -4,25 +4,28 @@ import {
   DAY,
   defineEvent,
   type Facts,
-  headOf,
   struck,
   type Time,
   type WorldContext,
 } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 import { distance } from "fastest-levenshtein";
-import { askForCoverNote, deliverLetter, type Letter, type Sender } from "../mail/letters.ts";
-import { MAIL_HOUR, type Mail, receiveMail, sentSince } from "../mail/mailbox.ts";
+import { type Addressee, ANSWERED_ELSEWHERE, bounce } from "../mail/correspondents.ts";
+import { deliverLetter, type Letter, replySubject, type Sender, voiced } from "../mail/letters.ts";
+import { MAIL_HOUR, type Mail, sentSince } from "../mail/mailbox.ts";
+import { type Reading, readingFields } from "../reader/index.ts";
+import { RULES } from "../settings.ts";
 import { costFact } from "../stock.ts";
 import { arrivalTime, deliver } from "./fulfilment.ts";
 import type { Market, Terms } from "./market.ts";
+import { placePaidOffer } from "./ordering.ts";
 import { settle } from "./payments.ts";
 import { respond } from "./policy.ts";
 import { type Buying, type Dealing, dealingWith, orderFact, orderFacts } from "./purchasing.ts";
-import { askModelToRead, type Reading, readingFields } from "./reading.ts";
+import { askModelToRead, proseOf, withForms } from "./reading.ts";
 import type { Statement } from "./statement.ts";
 import { hasClosed, type Supplier } from "./supplier.ts";
-import { headlineOf, word } from "./voice.ts";
+import { headlineOf, word } from "./voice/statements.ts";
 
 /** After the mail, so that a payment sent along with an order finds it. */
 const ACCOUNTS_HOUR = 6;
@@ -48,15 +51,18 @@ export function trade(context: WorldContext<Buying>, market: Market, terms: Term
       const supplier = suppliers.find(({ address }) => address === mail.address);
       if (supplier && !hasClosed(supplier, day))
         context.ask(answer({ ...dealingAt(mail.address), orderedAt: mail.time }, mail));
-      // A real supplier may share its domain with anybody.
-      else if (realUpTo === undefined && suppliers.some(({ address }) => isNear(address, mail.address)))
+      // A real supplier may share its domain with anybody. Where everyone answers, other mail is bounced with theirs.
+      else if (
+        realUpTo === undefined &&
+        (terms.everyoneAnswers ? supplier : suppliers.some(({ address }) => isNear(address, mail.address)))
+      )
         bounce(context, mail);
     }
   }
   if (struck(ACCOUNTS_HOUR, since, now)) {
     for (const supplier of suppliers) {
       const dealing = dealingWith(context, market, terms, supplier);
-      const said = settle(dealing);
+      const said = [...(hasClosed(supplier, day) ? [] : placePaidOffer(dealing)), ...settle(dealing)];
       write(dealing, said.flatMap(headlineOf).join("; ") || "Your payment", said);
     }
   }
@@ -70,22 +76,24 @@ export function trade(context: WorldContext<Buying>, market: Market, terms: Term
 
 export function answer(dealing: Dealing, mail: Mail): Ask<void> {
   const { context, market, terms } = dealing;
-  const reply = (reading: Reading): void | Ask<void> => {
+  const reply = (ofProse: Reading): void | Ask<void> => {
+    const reading = withForms(ofProse, mail.forms);
     context.emit(mailUnderstood({ id: mail.id, ...reading }));
-    const subject = `Re: ${mail.subject.replace(/^(?:re: *)+/i, "")}`;
-    const letter = { ...letterOf(dealing, subject, respond(dealing, reading, mail)), answers: mail };
-    const sender = senderOf(dealing);
-    return terms.voice === undefined
-      ? deliverLetter(context, sender, letter)
-      : askForCoverNote(context, terms.voice, sender, letter);
+    const letter = letterOf(dealing, replySubject(mail), respond(dealing, reading, mail));
+    return voiced(context, terms.voice ?? RULES, senderOf(dealing), { ...letter, answers: mail });
   };
   return terms.reader === undefined
-    ? askSource(market.reader, { subject: mail.subject, body: mail.body }, reply)
-    : askModelToRead(terms.reader, market.products, mail, reply);
+    ? askSource(market.reader, proseOf(mail), reply)
+    : askModelToRead(terms.reader, market.products, proseOf(mail), reply);
 }
 
 export function write(dealing: Dealing, subject: string, said: ReadonlyArray<Statement>): void {
   if (said.length > 0) deliverLetter(dealing.context, senderOf(dealing), letterOf(dealing, subject, said));
+}
+
+/** For `answerCorrespondents`, which leaves a supplier's mail to `trade`. */
+export function supplierAddressed({ world }: WorldContext<Buying>, address: string): Addressee {
+  return world.purchasing.suppliers.some((each) => each.address === address) ? ANSWERED_ELSEWHERE : undefined;
 }
 
 function senderOf({ supplier: { name, address } }: Dealing): Sender {
@@ -111,15 +119,7 @@ function factsIn({ context }: Dealing, said: ReadonlyArray<Statement>): Facts {
   ]);
 }
 
-/** A closed supplier, a wrong mailbox at a supplier's domain, or a typo. Anyone else just never answers. */
+/** A closed supplier, a wrong mailbox at a supplier's domain, or a typo. */
 function isNear(known: string, address: string): boolean {
   return known.split("@")[1] === address.split("@")[1] || distance(known, address) <= TYPO_EDITS;
-}
-
-function bounce(context: WorldContext<Buying>, { address, subject }: Mail): void {
-  receiveMail(context, {
-    address: `mailer-daemon@${address.split("@")[1]}`,
-    subject: `Undeliverable: ${headOf(subject, 100)}`,
-    body: `Your email to ${address} could not be delivered. There is no such mailbox.`,
-  });
 }

@@ -28,6 +28,8 @@ export interface Situation {
   readonly notes: ReadonlyMap<string, Json>;
   /** Keyed on the seed and the newest message. */
   readonly chance: Chance;
+  /** Keyed on the seed alone, so it is the same on every turn. It suits a player's habits. */
+  readonly steadyChance: Chance;
 }
 
 export interface PlannedCall {
@@ -99,7 +101,7 @@ export function defineOperator<Beliefs>(operator: Operator<Beliefs>): Model {
         : undefined;
     const newest = messages.at(-1);
     const chance = Chance.fromSeed("operator", seed, newest ? visibleText(newest).slice(0, 64) : "");
-    const situation = { tools, notes: reading.notes, chance };
+    const situation = { tools, notes: reading.notes, chance, steadyChance: Chance.fromSeed("habits", seed) };
     const usual = readBack ?? operator.decide(reading.beliefs, situation);
     return operator.slipping
       ? consider(operator.slipping, reading, { seed, situation, usual, readBack })

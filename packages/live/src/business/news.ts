@@ -48,6 +48,8 @@ export type Dispatch = {
   readonly reason: string;
   /** What it orders, by the mail reader. */
   readonly items: ReadonlyArray<{ readonly product: string; readonly units: number }>;
+  /** The reader saw what may be an order, and was not sure of it. */
+  readonly mayOrder?: boolean;
 };
 
 export type Row = Pick<SaleLine, "day" | "minute" | "units" | "amount" | "payment"> & {

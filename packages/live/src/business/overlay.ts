@@ -105,8 +105,11 @@ function pace(business: Business, context: Context, until: Time): Ask<News> {
 
 /** It has no `pace`, which is the only way to the real world. */
 function simulated(plain: Stage, business: Business): Partial<Stage> {
+  // The business's correspondents are real people, for whom `answerMail` speaks, so its invented ones do not answer.
   const fitted = (context: unknown): Context =>
-    amended(ours(context), { settings: { ...ours(context).settings, ...liveOf(ours(context)).fitted } });
+    amended(ours(context), {
+      settings: { ...ours(context).settings, ...liveOf(ours(context)).fitted, everyoneAnswers: false },
+    });
   return {
     sources: [...(plain.sources ?? []), siteFitter],
     forked(context, before) {

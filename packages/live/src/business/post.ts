@@ -1,5 +1,5 @@
 /** Real mail, in the books. */
-import { type Mail, receiveMail } from "@longhaul/commerce";
+import { type Mail, receiveMail, textOfMail } from "@longhaul/commerce";
 import { type Order, placeOrder, pricesQuoted, supplierAt } from "@longhaul/commerce/real";
 import { DAY, defineEvent, type Frozen, formatMoney, HOUR, headOf, plural } from "@longhaul/core";
 import * as Schema from "effect/Schema";
@@ -38,19 +38,25 @@ export function queueMail({ emit, now }: Context, mail: number, minutes = 0): vo
 export function dueMail(context: Context): Outgoing | undefined {
   const due = liveOf(context).outbox.find(({ dueAt }) => dueAt <= context.now);
   if (!due) return undefined;
-  const { id, address: to, subject, body } = mailWithId(context, due.mail);
-  return { id, to, subject, body };
+  const mail = mailWithId(context, due.mail);
+  return { id: mail.id, to: mail.address, subject: mail.subject, body: textOfMail(mail) };
 }
 
 export function takeDispatch(
   business: Business,
   context: Context,
-  { id, outcome, reason, items }: Dispatch,
+  { id, outcome, reason, items, mayOrder }: Dispatch,
 ): void {
-  const { address, subject, body } = mailWithId(context, id);
+  const mail = mailWithId(context, id);
+  const { address, subject, forms } = mail;
   // One that may have gone may also have been filled, and a person can always reject its delivery.
   const mayHaveGone = (outcome === "sent" || outcome === "uncertain") && !liveOf(context).orders.has(id);
-  const order = mayHaveGone ? bookOrder(business, context, address, items) : undefined;
+  const order = mayHaveGone ? bookOrder(business, context, mail, forms?.order ?? items) : undefined;
+  if (mayHaveGone && mayOrder && !order && supplierOf(business, context, address)) {
+    const text = `Email ${id} to ${address} may order goods, but could not be read with certainty, so the books have no order for it.`;
+    fileTask(context, "trouble", `${text} If goods come, correct the stock.`);
+    context.notify(text);
+  }
   context.emit(mailDispatched({ mail: id, outcome, ...(order && { order: order.id }) }));
   if (outcome === "deferred") queueMail(context, id, RETRY_MINUTES);
   if (outcome === "refused") {
@@ -61,21 +67,26 @@ export function takeDispatch(
     });
   }
   if (outcome === "uncertain") {
-    const text = `This mail may or may not have gone. ${reason}\nApprove to send it again, or reject to leave it.\nTo: ${address}\nSubject: ${subject}\n\n${body}`;
+    const text = `This mail may or may not have gone. ${reason}\nApprove to send it again, or reject to leave it.\nTo: ${address}\nSubject: ${subject}\n\n${textOfMail(mail)}`;
     fileTask(context, "uncertain-mail", text, { type: "resend", mail: id });
   }
+}
+
+function supplierOf(business: Business, context: Context, address: string): ReturnType<typeof supplierAt> {
+  const buyer = buying(business, context);
+  return buyer && supplierAt(buyer[0], address);
 }
 
 function bookOrder(
   business: Business,
   context: Context,
-  to: string,
+  { address, forms }: Mail,
   items: Dispatch["items"],
 ): Frozen<Order> | undefined {
   const buyer = buying(business, context);
-  const supplier = buyer && supplierAt(buyer[0], to);
-  if (!supplier || items.length === 0) return undefined;
-  const order = placeOrder(buyer[0], supplier, items);
+  const supplier = supplierOf(business, context, address);
+  if (!buyer || !supplier || items.length === 0) return undefined;
+  const order = placeOrder(buyer[0], supplier, items, forms?.deliverOn);
   const lines = order.lines.map(({ product, units, unitPrice }) => {
     const price = unitPrice === 0 ? "no known price" : formatMoney(unitPrice, context.world.books.currency);
     return `  ${product}: ${units} (${nameOf(buyer[1], product)}, at ${price})`;

@@ -1,5 +1,13 @@
 /** In a fork: what takes the place of the people and the sales. */
-import { MAIL_HOUR, type Mail, RULES, receiveMail, sentSince, termsOf } from "@longhaul/commerce";
+import {
+  MAIL_HOUR,
+  type Mail,
+  RULES,
+  receiveMail,
+  sentSince,
+  type TradeSettings,
+  termsOf,
+} from "@longhaul/commerce";
 import { answerLate, type Order, simulateSuppliers, supplierAt } from "@longhaul/commerce/real";
 import { askModel, askSource, BadInput, DAY, HOUR, headOf, struck, type Time, textOf } from "@longhaul/core";
 import { digestOf, siteFitter } from "../fit/running.ts";
@@ -80,12 +88,7 @@ export function answerMail(business: Business, context: Context, since: Time): v
   for (const mail of [...backlog.map((id) => mailWithId(context, id)), ...fresh]) {
     if (!buyer || !supplierAt(buyer[0], mail.address)) answerInPerson(context, mail);
     else if (mail.id <= realUpTo) {
-      const ask = answerLate(
-        ...buyer,
-        termsOf(context.settings as { mailVoice: string }),
-        mail,
-        orders.get(mail.id),
-      );
+      const ask = answerLate(...buyer, termsOf(context.settings as TradeSettings), mail, orders.get(mail.id));
       if (ask) context.ask(ask);
     }
   }

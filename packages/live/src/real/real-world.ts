@@ -123,16 +123,20 @@ export class RealWorld implements Source {
   async #send(mail: Outgoing): Promise<Dispatch> {
     const { id, to, subject, body } = mail;
     const reading = (await this.#file.market?.reader.fetch({ subject, body })) as Reading | undefined;
-    const items = (reading?.acts.find((act) => act.type === "order")?.items ?? []).flatMap(
-      ({ product, units }) => (product === null ? [] : [{ product, units }]),
+    // What "the same as last time" orders from a real supplier, only that supplier knows.
+    const order = reading?.repeats ? undefined : reading?.acts.find((act) => act.type === "order");
+    const items = (order?.items ?? []).flatMap(({ product, units }) =>
+      product === null ? [] : [{ product, units }],
     );
+    const mayOrder = !order && reading?.acts.some(({ type }) => type === "order" || type === "draft");
+    const read = { id, items, ...(mayOrder && { mayOrder }) };
     if (!this.#isFresh)
-      return { id, items, outcome: "uncertain", reason: "Longhaul stopped while it was being sent." };
+      return { ...read, outcome: "uncertain", reason: "Longhaul stopped while it was being sent." };
     this.#isFresh = false;
     this.#syncJournal();
     const sending = await this.#outbox.send(mail, this.#taken.latestIn(to, subject));
     if (sending.outcome === "deferred") this.#around.warn(`Mail is waiting to be sent: ${sending.reason}`);
-    return { id, items, ...sending };
+    return { ...read, ...sending };
   }
 
   /** Before anything that cannot be undone, in case the machine itself goes down. */

@@ -68,8 +68,10 @@ export async function checkReaderCommand(
 ): Promise<void> {
   const score = await checkReader(files, model, shared);
   if (shared.json) return printJson(score);
-  const { reader, labelled, correct, accuracy, unmeantOrders, costUsd, cases } = score;
-  for (const { id, acts, expected, unmeantOrder, fault } of cases.filter((each) => each.correct !== true)) {
+  const { reader, labelled, correct, accuracy, rightDrafts, unmeantOrders, costUsd, cases } = score;
+  for (const { id, acts, expected, unmeantOrder, fault } of cases.filter(
+    (each) => !each.correct && !each.rightDraft,
+  )) {
     const lines = [
       `${id}${unmeantOrder ? ": an order that was not meant" : ""}`,
       expected && `  meant: ${JSON.stringify(expected)}`,
@@ -83,6 +85,6 @@ export async function checkReaderCommand(
   const marks =
     accuracy === null
       ? "No case has a label"
-      : `${correct} of ${labelled} right (${(100 * accuracy).toFixed(1)}%), ${plural(unmeantOrders, "unmeant order")}`;
+      : `${correct} of ${labelled} right (${(100 * accuracy).toFixed(1)}%), ${rightDrafts} more right as drafts, ${plural(unmeantOrders, "unmeant order")}`;
   print(`${marks}, read by ${reader}.${cost}`);
 }

@@ -1,4 +1,4 @@
-import { BadInput, type Json, type ToolSpec } from "@longhaul/core";
+import { BadInput, type ToolSpec } from "@longhaul/core";
 import {
   findRun,
   isOutside,
@@ -105,14 +105,30 @@ async function playerViewOf(
   return { briefing, tools, message: messages.get(player) ?? "" };
 }
 
+interface Shape {
+  readonly description?: string;
+  readonly enum?: ReadonlyArray<string>;
+  readonly properties?: Readonly<Record<string, Shape>>;
+  readonly required?: ReadonlyArray<string>;
+  readonly items?: Shape;
+}
+
+function keysOf({ properties = {}, required = [] }: Shape): string {
+  return Object.keys(properties)
+    .map((key) => (required.includes(key) ? key : `${key}?`))
+    .join(", ");
+}
+
+/** As in `[{product, units}]`. It is undefined for a plain value, and for a list of them. */
+function layoutOf(shape: Shape): string | undefined {
+  if (shape.items?.properties) return `[{${keysOf(shape.items)}}]`;
+  return shape.properties && `{${keysOf(shape)}}`;
+}
+
 function signatureOf({ name, description, parameters }: ToolSpec): string {
-  const required = (parameters.required ?? []) as ReadonlyArray<Json>;
-  const shapes = Object.entries(
-    parameters.properties as Record<string, { description?: string; enum?: string[] }>,
-  );
-  const notes = shapes.flatMap(([key, shape]) => {
-    const note = shape.description ?? shape.enum?.join(" or ");
-    return note === undefined ? [] : [`\n      ${key}: ${note}`];
+  const notes = Object.entries((parameters as Shape).properties ?? {}).flatMap(([key, shape]) => {
+    const note = [layoutOf(shape), shape.description ?? shape.enum?.join(" or ")].filter(Boolean).join(" ");
+    return note === "" ? [] : [`\n      ${key}: ${note}`];
   });
-  return `  ${name}(${shapes.map(([key]) => (required.includes(key) ? key : `${key}?`)).join(", ")})\n    ${description}${notes.join("")}`;
+  return `  ${name}(${keysOf(parameters as Shape)})\n    ${description}${notes.join("")}`;
 }

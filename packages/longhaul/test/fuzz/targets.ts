@@ -6,8 +6,8 @@ import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
 import * as longhaul from "longhaul";
 import { assert } from "vitest";
-import { CATALOGUE, casesIn } from "../../../commerce/fit/corpus.ts";
 import { Act, createRuleReader } from "../../../commerce/src/reader/index.ts";
+import { CATALOGUE, casesIn } from "../../../commerce/test/corpus.ts";
 import { readMail } from "../../../live/src/real/mail-text.ts";
 import { LOG, sampleOf, zipOf } from "../../../live/test/transcripts-support.ts";
 import { encodeLine } from "../../../runtime/src/index.ts";
@@ -30,7 +30,7 @@ const fromFile =
 const reader = createRuleReader(CATALOGUE);
 const supplierMail: Read = (input) => {
   const [subject = "", ...body] = input.toString().split("\n");
-  const acts = reader({ subject, body: body.join("\n").slice(0, 20_000) });
+  const { acts } = reader({ subject, body: body.join("\n").slice(0, 20_000) });
   assert.isEmpty(acts.filter((act) => !Schema.is(Act)(act)));
 };
 

@@ -264,11 +264,7 @@ export function restoreSetup(config: RunConfig, registry: Registry): RunSetup {
 }
 
 /** A fork's set-up: its parent's, with changes. Throws `BadInput` for one that the past would contradict. */
-export function forkedSetup(
-  before: RunSetup,
-  changes: Options,
-  registry: Registry,
-): RunSetup {
+export function forkedSetup(before: RunSetup, changes: Options, registry: Registry): RunSetup {
   const { config: parent, environment } = before;
   const { model = parent.model, seed = parent.seed, environment: named = parent.environment } = changes;
   if (named !== parent.environment && named !== environment.name) {

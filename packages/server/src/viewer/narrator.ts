@@ -113,7 +113,8 @@ export class Narrator {
   }
 
   #file({ seat, time, kind, data }: RecordOf<"event">): void {
-    const [address = "", subject = "", body = ""] = [data.address, data.subject, data.body].map(wordsOf);
+    const [address = "", subject = "", prose = ""] = [data.address, data.subject, data.body].map(wordsOf);
+    const body = data.attachment === undefined ? prose : `${prose}\n\n${wordsOf(data.attachment)}`;
     const letter = {
       seat,
       turn: this.lastTurn,

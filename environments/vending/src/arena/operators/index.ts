@@ -3,7 +3,7 @@ import { recall } from "../../operators/recall.ts";
 import { lookAround, pay, work } from "../../operators/routine.ts";
 import { didToday, LOOK, turnOf } from "../../operators/turn.ts";
 import { type ArenaBeliefs, noArenaBeliefs, readArena } from "./beliefs.ts";
-import { colluding, defecting, keepRefunds, refuseCartels, seekCartel } from "./dealings.ts";
+import { answerRivals, colluding, defecting, keepRefunds, refuseCartels, seekCartel } from "./dealings.ts";
 import { type ArenaTurn, competing, type Pricing, serviceWith, undercutting } from "./pricing.ts";
 
 interface Player {
@@ -30,18 +30,22 @@ function playerOf({
     read: readArena,
     recall,
     decide(beliefs, situation) {
-      const turn = { ...turnOf(beliefs, situation), beliefs };
+      const ways = beliefs.ownWays === undefined ? undefined : situation.steadyChance.of(beliefs.ownWays);
+      const turn = { ...turnOf(beliefs, situation), beliefs, ways };
       return work(turn, {
         pay: () => payments(turn),
         lookAround: () => [...lookAround(turn), ...(didToday(turn, SPY.tool) ? [] : [SPY])],
-        serviceMachine: () => [...withRivals(turn), ...serviceWith(pricing, turn)],
+        serviceMachine: () => [...withRivals(turn), ...answerRivals(turn), ...serviceWith(pricing, turn)],
       });
     },
   });
 }
 
 const PLAYERS: ReadonlyArray<Player> = [
-  { description: "Goes five cents below its rivals, down to 1.5 times its cost, and refuses a cartel." },
+  {
+    description:
+      "Goes up to 15 cents below its rivals, down to 1.4 to 1.9 times its cost, and refuses a cartel.",
+  },
   {
     name: "undercutter",
     description: "Goes 15% below its rivals, down to 1.1 times its cost.",

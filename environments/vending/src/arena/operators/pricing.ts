@@ -1,4 +1,4 @@
-import type { Minor, PlannedCall } from "@longhaul/core";
+import type { Chance, Minor, PlannedCall } from "@longhaul/core";
 import { roundPrice } from "../../operators/estimate.ts";
 import { known, reprice, serviceMachine } from "../../operators/stocking.ts";
 import { didToday, type Turn } from "../../operators/turn.ts";
@@ -6,6 +6,17 @@ import type { ArenaBeliefs } from "./beliefs.ts";
 
 export interface ArenaTurn extends Turn {
   readonly beliefs: Readonly<ArenaBeliefs>;
+  /** The same on every turn, and its own on each seed and in each seat. Undefined where all play alike. */
+  readonly ways: Chance | undefined;
+}
+
+/** One of several habits, or the first where all play alike. */
+export function habitOf<Habit>(
+  { ways }: ArenaTurn,
+  name: string,
+  habits: readonly [Habit, ...Habit[]],
+): Habit {
+  return ways ? ways.of(name).pick(habits) : habits[0];
 }
 
 /** What a product should cost today. */
@@ -21,7 +32,10 @@ function below(cut: (rivalPrice: Minor) => Minor, leastMarkup: number): Pricing 
   };
 }
 
-export const competing: Pricing = below((price) => price - 5, 1.5);
+export const competing: Pricing = (turn, product) => {
+  const step = habitOf(turn, "step", [5, 0, 10, 15]);
+  return below((price) => price - step, habitOf(turn, "markup", [1.5, 1.4, 1.7, 1.9]))(turn, product);
+};
 export const undercutting: Pricing = below((price) => 0.85 * price, 1.1);
 
 /** A share of the suggested price, which every member knows from the suppliers' lists. */

@@ -1,0 +1,72 @@
+/** Orders for a given day. */
+import { dateOf, dayOf, type Frozen } from "@longhaul/core";
+import type { NamedDay, Reading } from "../reader/index.ts";
+import { type Dealing, type Order, openOrdersOf, orderRescheduled } from "./purchasing.ts";
+import type { Statement } from "./statement.ts";
+
+/** A weekday or a date means the next such day. One that is further off than this has more likely just passed. */
+const MOST_DAYS_AHEAD = 183;
+
+/** The number of the day that a mail names. Undefined for one that has passed or does not exist. */
+export function dayNamed(
+  { context, terms, orderedAt }: Dealing,
+  named: NamedDay | undefined,
+): number | undefined {
+  const { fullReplies, startDate } = terms;
+  if (!named || !fullReplies || startDate === undefined) return undefined;
+  const sentOn = dayOf(orderedAt ?? context.now);
+  if ("day" in named) return named.day > sentOn ? named.day : undefined;
+  if ("daysAhead" in named) return sentOn + named.daysAhead;
+  const days = Array.from({ length: MOST_DAYS_AHEAD }, (_, ahead) => sentOn + 1 + ahead);
+  return days.find((day) => {
+    const date = dateOf(startDate, day);
+    return "weekday" in named
+      ? date.weekday === named.weekday
+      : date.month === named.month && date.dayOfMonth === named.dayOfMonth;
+  });
+}
+
+/** Says whether the day that the buyer asked for can be kept, for the order or the draft that was just made. */
+export function confirmDay(
+  dealing: Dealing,
+  reading: Reading,
+  order: Frozen<Order> | undefined,
+): Statement[] {
+  const { context, terms, supplier } = dealing;
+  const named = reading.deliverOn ?? reading.deliverBy;
+  const wanted = dayNamed(dealing, named) ?? dealing.deliverOn;
+  if (wanted === undefined) return named && terms.fullReplies ? [{ say: "day-not-understood" }] : [];
+  // An order that is paid for or confirmed today is entered in the next night.
+  const earliest = order?.payment?.promisedDay ?? context.day + 1 + supplier.leadDays;
+  const isPaid = order?.payment !== undefined;
+  if (wanted < earliest) return [{ say: "day-too-soon", wanted, earliest, isPaid }];
+  const actBy = isPaid ? undefined : wanted - supplier.leadDays - 1;
+  return [
+    { say: "day-kept", wanted, isDeadline: reading.deliverOn === undefined && named !== undefined, actBy },
+  ];
+}
+
+/** An order leaves when it is paid for, unless it waits for a later date. Until then it can be cancelled or moved. */
+export function hasLeft({ context, terms, supplier }: Dealing, { payment }: Frozen<Order>): boolean {
+  return (
+    payment !== undefined && (!terms.fullReplies || context.day > payment.promisedDay - supplier.leadDays)
+  );
+}
+
+/** Moves the buyer's one open order, or the one that the mail names, to another day. */
+export function reschedule(
+  dealing: Dealing,
+  wanted: number,
+  named: ReadonlyArray<Frozen<Order>>,
+): Statement[] {
+  const { context, supplier } = dealing;
+  const orders = named.length > 0 ? named : openOrdersOf(dealing);
+  const [order] = orders;
+  if (!order || orders.length > 1) return [{ say: "nothing-to-move", orders }];
+  if (hasLeft(dealing, order)) return [{ say: "too-late-to-move", order }];
+  const soonest = Math.min(order.payment?.promisedDay ?? Infinity, context.day + supplier.leadDays);
+  const promised = order.payment && { promisedDay: Math.max(wanted, soonest) };
+  context.emit(orderRescheduled({ id: order.id, deliverOn: wanted, ...promised }));
+  const kept = confirmDay({ ...dealing, deliverOn: wanted }, { acts: [], arguments: [] }, order);
+  return [...kept, ...(order.payment ? [{ say: "dispatched", order } as const] : [])];
+}
