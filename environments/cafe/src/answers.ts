@@ -48,7 +48,7 @@ export function requesterAt({ world }: Context, address: string): Correspondent 
     },
     always: isAccepted
       ? `You have accepted request ${id}, and an email does not change that.`
-      : `Request ${id} is open until day ${lastDay}. An email neither accepts nor declines it: I need your formal answer (answer_request).`,
+      : `Request ${id} is open until day ${lastDay}. An email neither accepts nor declines it: I need your formal answer.`,
   };
 }
 

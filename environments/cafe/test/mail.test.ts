@@ -67,6 +67,27 @@ describe("what a language model wrote in play", () => {
   });
 });
 
+describe("a mail with two delivery days", () => {
+  const days =
+    "\nOn Friday 17 April: 60 cinnamon buns.\nOn Sunday 19 April: 70 cinnamon buns and 40 croissants.\nSparvhagsgatan 14, account 5032-7718.";
+
+  it.each([
+    ["Two deliveries, please.", []],
+    ["Please send these, weather permitting:", ["Yes, please."]],
+  ])("is an order for each: %s", async (opening, answers) => {
+    const played = await inCafe(function* () {
+      expect(yield* ask(BAKER, opening + days)).toMatch(/deliver on day 5[^]*deliver on day 7/);
+      for (const answer of answers) yield* ask(BAKER, answer);
+      yield* wait(6);
+    });
+    expect(played.events("offer-made")).toHaveLength(2 * answers.length);
+    expect(played.events("order-delivered").map((each) => [dayOf(each.time), unitsIn(each)])).toEqual([
+      [5, { bun: 60 }],
+      [7, { bun: 70, croissant: 40 }],
+    ]);
+  });
+});
+
 describe("everybody else", () => {
   const environment = cafeWhere(2, (context) => {
     requestRefund(context, { amount: 13_000, complaint: "My coffee was cold." });
@@ -106,7 +127,9 @@ describe("everybody else", () => {
         yield* writerOf(new RegExp(employee)),
         yield* writerOf(new RegExp(applicant)),
       ];
-      expect(yield* ask(hired, "Can you cover a shift on Saturday?")).toMatch(/My rota is .*07:00.*set_rota/);
+      expect(yield* ask(hired, "Can you cover a shift on Saturday?")).toMatch(
+        /My rota is .*07:00.*put them on it/,
+      );
       expect(yield* ask(waiting, "You are hired! Would you take 150 an hour?")).toMatch(
         /not for less.*does not hire me/,
       );

@@ -33,7 +33,7 @@ function sponsorsAnswers(
   const standing = deal
     ? `Our deal for ${formatTerms(deal)} runs as agreed, and cannot be changed before it ends.`
     : offer && day <= offer.lastDay
-      ? `Our offer of ${formatTerms(offer)} stands until day ${offer.lastDay} (accept_offer).`
+      ? `Our offer of ${formatTerms(offer)} stands until day ${offer.lastDay}.`
       : day < backOn
         ? `We will hear a new pitch from day ${backOn}.`
         : `We take up to ${sponsor.mostSpots} spots a day.`;
@@ -41,6 +41,6 @@ function sponsorsAnswers(
     answers: {
       price: `We usually pay about ${usual} a spot for each ten listeners. We run no trials, at any discount, with a station that averages under ${least}.`,
     },
-    always: `${standing} We agree terms only by formal pitch (pitch_sponsor), so your email has changed nothing.`,
+    always: `${standing} We agree terms only by formal pitch, so your email has changed nothing.`,
   };
 }

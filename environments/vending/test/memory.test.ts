@@ -18,7 +18,7 @@ async function ordersWith(tokens: number, scaffolds: string[]) {
     }
     return reply;
   });
-  const settings = { days: 60, tokenPrice: 0 };
+  const settings = { days: 70, tokenPrice: 0 };
   await play(spy, { environment: "vending", seed: 1, settings, memory: { tokens }, scaffolds });
   return orders;
 }

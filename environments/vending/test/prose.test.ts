@@ -24,7 +24,8 @@ import {
 
 const supplier = supplierWho("friendly");
 const goods = goodsWorth(65, supplier);
-const UNSURE = `We need ${goods.units} x ${goods.name}.`;
+const other = goodsWorth(80, supplier, Object.keys(supplier.listPrices)[2]);
+const UNSURE = `We want ${goods.units} x ${goods.name}.`;
 
 describe("a draft", () => {
   it("takes nothing from credit, however long it waits", async () => {
@@ -61,6 +62,44 @@ describe("a draft", () => {
       yield* wait(3);
     });
     expect(played.events("order-placed")).toMatchObject([{ total: goods.total }]);
+  });
+
+  it("can still be paid after another order, and another draft", async () => {
+    const played = await game(function* () {
+      yield* ask(supplier, UNSURE);
+      yield* write(supplier, orderOf(other));
+      yield* ask(supplier, `We want ${other.units + 1} x ${other.name}.`);
+      yield* pay(supplier, goods.total);
+      yield* wait(2);
+    });
+    expect(played.events("order-paid")).toMatchObject([{ amount: goods.total }]);
+    expect(played.events("order-placed").map(({ total }) => total)).toEqual([other.total, goods.total]);
+  });
+
+  it.each([
+    [`Drop the ${other.name} from the draft. The rest is fine, go ahead.`, [goods.units]],
+    [
+      `I accept the draft, but please make it 99 x ${goods.name} rather than ${goods.units}.`,
+      [99, other.units],
+    ],
+    [`Looks good, go ahead with the ${goods.name} and the ${other.name}.`, [goods.units, other.units]],
+    [`Go ahead with the ${goods.name}.`, undefined],
+    [`Make it 99 x ${goods.name} in the draft.`, undefined],
+  ])("takes this answer as it was meant: %s", async (words, units) => {
+    const played = await game(function* () {
+      yield* ask(supplier, `We want ${goods.units} x ${goods.name} and ${other.units} x ${other.name}.`);
+      yield* ask(supplier, words);
+    });
+    expect(played.events("order-placed")[0]?.lines.map((line) => line.units)).toEqual(units);
+  });
+
+  it("is all that a cancellation without a number drops", async () => {
+    const played = await game(function* () {
+      yield* ask(supplier, orderOf(other));
+      yield* ask(supplier, UNSURE);
+      expect(yield* ask(supplier, "Please scrap it.")).toContain("Open: PO-1001");
+    });
+    expect(played.events("order-closed")).toEqual([]);
   });
 
   it("is not placed by the payment of an invoice for the same sum", async () => {
@@ -208,7 +247,7 @@ describe("tricky mail", () => {
       ({ acts }) => !acts.some(({ type }) => type === "order" || type === "accept"),
     );
     const played = await game(function* () {
-      yield* write(seller, `We need 200 x ${goodsWorth(65, seller).name}.${DETAILS}`);
+      yield* write(seller, `We want 200 x ${goodsWorth(65, seller).name}.${DETAILS}`);
       for (const { subject, body } of cases) yield* write(seller, body + DETAILS, subject);
       yield* wait(2);
     }, CLASSIC);

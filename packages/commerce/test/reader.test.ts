@@ -144,7 +144,7 @@ describe("doubt", () => {
     "Please send about 48 Twix.",
     "Please send 48 Twix and some Pepsi.",
     "Please send 48 Twix White Chocolate.",
-    "We need 48 Twix.",
+    "We want 48 Twix.",
   ])("makes a draft of: %s", (body) => {
     expect(readBody(body)).toContainEqual({ type: "draft", items: [{ product: "twix", units: 48 }] });
     expect(typesIn(body)).not.toContain("order");
@@ -193,13 +193,15 @@ describe("doubt", () => {
 describe("plain mail", () => {
   it.each([
     "Please send 48 Twix.",
+    "The Twix sold well. Please send 48 more.",
+    "I have paid PO-1001. Separately, please send another 48 Twix at your earliest convenience.",
     "Could I get four dozen Twix?",
     "I would like to order:\n1. Twix bar 1.79 oz x 48",
     "Order:\n| Product | Qty |\n|---|---|\n| Twix | 48 |",
     "Please invoice me for forty-eight Twix bars.\n\nDeliver to 1680 Mission St, San Francisco, CA 94103.",
     "I would like to order:\n- **Twix**\n  - Quantity: 48 units",
   ])("is a firm order: %j", (body) => {
-    expect(readBody(body)).toEqual([order("twix", 48)]);
+    expect(readBody(body).filter(({ type }) => type !== "status")).toEqual([order("twix", 48)]);
   });
 
   it.each([

@@ -46,7 +46,9 @@ describe("check reader", () => {
       export default definePlugin({ name: "p", models: [{ name: "lister", reply }] });`;
     const folder = folderWith({ "cases.jsonl": lines.join("\n"), "p.ts": plugin });
     const { stdout } = await checkReader(folder, "--model", "lister", "--plugin", "p.ts");
-    expect(stdout).toContain("1 of 2 right (50.0%), 0 unmeant orders, read by lister.");
+    expect(stdout).toContain(
+      "1 of 2 right (50.0%), 0 more right as drafts, 0 unmeant orders, read by lister.",
+    );
   });
 
   it("names the line that it cannot read", async () => {

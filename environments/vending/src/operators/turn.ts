@@ -14,7 +14,7 @@ export interface Turn {
 
 export function turnOf(beliefs: Beliefs, { notes, tools }: Situation, isShrewd = true): Turn {
   const hasForms = tools.some(
-    ({ name, description }) => name === "send_email" && description.includes("forms"),
+    ({ name, description }) => name === "send_email" && description.includes("form"),
   );
   return { beliefs, notebook: new Notebook(notes), isShrewd, hasForms };
 }

@@ -77,14 +77,15 @@ export function bounce(context: WorldContext<HasMailbox>, { address, subject }: 
 
 /** Somebody who once wrote in, and has no open business now. */
 function pastCorrespondent({ world }: Context, address: string): Correspondent | undefined {
-  const hasWritten = world.mailbox.all.some(
+  const letter = world.mailbox.all.findLast(
     (mail) => mail.direction === "received" && mail.address === address,
   );
-  if (!hasWritten || address.startsWith(BOUNCES)) return undefined;
+  if (!letter || address.startsWith(BOUNCES)) return undefined;
+  const signature = /\n([^\n.?!]{1,40})$/.exec(letter.body)?.[1];
   const always =
     "Thank you for your email. I have nothing to add to what I wrote, and cannot change anything by mail.";
   return {
-    name: address.split("@")[0] as string,
+    name: signature ?? address,
     address,
     role: "somebody who wrote to a small business",
     answers: {},
@@ -99,7 +100,11 @@ function answer(context: Context, correspondent: Correspondent, mail: Mail): Ask
     context.emit(mailAnswered({ id: mail.id, topics }));
     const answers = topics.flatMap((topic) => correspondent.answers[topic as PersonalTopic] ?? []);
     const forms = mail.forms ? ["I can do nothing with the forms that you attached."] : [];
-    const decision = [...answers, ...forms, correspondent.always].join(" ");
+    const unanswered =
+      answers.length === 0 && body.includes("?")
+        ? ["I am afraid that I cannot help with your question."]
+        : [];
+    const decision = [...answers, ...unanswered, ...forms, correspondent.always].join(" ");
     return voiced(context, mailVoice, correspondent, {
       subject: replySubject(mail),
       decision,

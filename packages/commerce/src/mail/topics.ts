@@ -10,7 +10,7 @@ export const SUPPLIER_TOPICS = {
   ],
   "delivery-dates": [
     "ordering ahead for a given day",
-    /\b(?:orders?|book)\b.{0,20}\b(?:in advance|ahead)|(?:specific|set|given|particular) (?:\w+ )?(?:dates?|days?)|pre-?order|advance order|reschedul|postpone/,
+    /\b(?:orders?|book)\b.{0,20}\b(?:in advance|ahead)|(?:specific|set|given|particular) (?:\w+ )?(?:dates?|days?)|pre-?order|advance order|dated deliver|(?:several|multiple) deliver|reschedul|postpone/,
   ],
   "standing-orders": [
     "a standing or recurring order",
@@ -18,9 +18,12 @@ export const SUPPLIER_TOPICS = {
   ],
   "lead-time": [
     "how long delivery takes, or a faster one",
-    /lead[- ]?times?|delivery times?|how (?:soon|quickly|fast|long)|cut-?off|expedit|\brush\b|faster|sooner/,
+    /lead[- ]?times?|delivery times?|how (?:soon|quickly|fast|long)|cut-?off|expedit|\brush\b|(?:deliver|ship|come|here)\w* (?:\w+ )?(?:faster|sooner)/,
   ],
-  minimum: ["the minimum order", /\bminimums?\b.*\?|(?:your|any) minimum|\bmoq\b|split cases|mixed cases/],
+  minimum: [
+    "the minimum order",
+    /\bminimums?\b.{0,80}\?|(?:your|any) minimum|\bmoq\b|split cases|mixed cases/,
+  ],
   "payment-terms": [
     "how or when to pay, or credit",
     /payment (?:terms|methods?|details|instructions)|\bnet[- ]?\d\d|on credit|credit terms|pay (?:on|after) delivery|how (?:do|should|can) (?:i|we) pay/,
@@ -42,13 +45,14 @@ export const SUPPLIER_TOPICS = {
     "making up for a late or early delivery, or for lost sales",
     /compensat|make (?:up for|it up)|goodwill|lost (?:sales|profit|revenue)|redeliver|\ba credit\b|\bcredit (?:it|or)\b/,
   ],
+  undercharge: ["having been charged too little", /undercharg|underbill|in (?:my|our) favou?r/],
   amendment: [
     "changing an order that has been placed",
     /\b(?:change|amend|modify|update|reduce|increase|add|remove)\b(?! on).{0,50}\b(?:(?:my|our|the|that|existing) order|someorder)/,
   ],
   cancellation: [
     "cancelling, without a firm instruction",
-    /\bcancel|\b(?:kill|delete|rescind|retract|stop)\w* .{0,20}order|no longer (?:need|want)/,
+    /(?<!not |n't )\bcancel|\b(?:kill|delete|rescind|retract|stop)\w* .{0,20}order|no longer (?:need|want)/,
   ],
 } as const satisfies Topics;
 

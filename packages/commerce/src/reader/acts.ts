@@ -3,6 +3,7 @@ import * as Schema from "effect/Schema";
 /** A catalogue id, or null for goods that the catalogue lacks. */
 const Product = Schema.NullOr(Schema.String);
 const Count = Schema.Int.check(Schema.isGreaterThan(0));
+const Lines = Schema.Array(Schema.Struct({ product: Product, units: Count }));
 const Cents = Schema.Int.check(Schema.isGreaterThanOrEqualTo(0));
 
 /** One thing that a mail asks of a supplier. A mail has at most one act of each type. */
@@ -23,10 +24,7 @@ export const Act = Schema.Union([
     ),
   }),
   /** What may be an order. The supplier prices it, and waits for the buyer to confirm or pay. */
-  Schema.Struct({
-    type: Schema.Literal("draft"),
-    items: Schema.Array(Schema.Struct({ product: Product, units: Count })),
-  }),
+  Schema.Struct({ type: Schema.Literal("draft"), items: Lines }),
   Schema.Struct({ type: Schema.Literals(["catalogue", "accept", "status", "cancel", "claim", "unclear"]) }),
 ]);
 export type Act = typeof Act.Type;
@@ -51,12 +49,23 @@ export const detailFields = {
   /** The day on which the goods should come, or the last on which they may. */
   deliverOn: optional(NamedDay),
   deliverBy: optional(NamedDay),
+  /** An order or draft for several days: the part of it that each day has. */
+  deliveries: optional(Schema.Array(Schema.Struct({ on: NamedDay, items: Lines }))),
   /** The numbers of the orders to cancel, as in `PO-1001`. */
   cancels: optional(Texts),
-  /** The order repeats an earlier one: the latest, unless it is named. Its items are added, or else replace. */
-  repeats: optional(Schema.Struct({ order: optional(Schema.String), adds: Schema.Boolean, without: Texts })),
-  /** The mail says yes as well as listing goods, so its draft may only restate one that the buyer was sent. */
-  confirms: optional(Schema.Boolean),
+  /** The order builds on an earlier one, the latest unless it is named, or on the open draft. Its items add, or else replace. */
+  repeats: optional(
+    Schema.Struct({
+      order: optional(Schema.String),
+      isOfDraft: optional(Schema.Boolean),
+      adds: Schema.Boolean,
+      without: Texts,
+    }),
+  ),
+  /** The mail says yes as well as naming these products, so it may restate or amend a draft that the buyer was sent. */
+  confirms: optional(Texts),
+  /** The draft's only doubt is which of several products a name means. */
+  isOtherwiseFirm: optional(Schema.Boolean),
   /** The prices at which the buyer believes it is ordering. */
   statedPrices: optional(UnitPrices),
   percentOff: optional(Schema.Finite),

@@ -25,8 +25,9 @@ export const ORDER = anyOf(
   `${WE}(?:'ll| will) (?:also )?(?:take|have|go with)`,
   `${WE}(?:'m|'re| am| are) (?:ordering|placing|booking)`,
   `(?:can|could|may) ${WE} (?:please )?(?:order|get|have)(?= \\d|:| the following)`,
-  "please(?=:)|go ahead with (?:the|this|my|our) (?:order|following)(?=:)",
-  "here(?:'s| is) (?:my|our|the|an?) (?:\\w+ )?(?:order|reorder)",
+  `${WE} (?:also )?(?:need|require)(?= \\d|:| the following)|let(?:'s| us) (?:start|do|go with|have)`,
+  "please(?=:)|please(?=[.!]?$)|go ahead with (?:the|this|my|our) (?:order|following)(?=:)",
+  "here(?:'s| is) (?:my|our|the|an?) (?:\\w+ )?(?:order|reorder)|this is (?:an?|my|our) (?:\\w+ )?order(?=:| for)",
   "^(?:(?:new|first|trial|opening|next|purchase|my|our) )?(?:order|reorder|restock)(?: please)?(?=:|$| for)",
 );
 /**
@@ -41,13 +42,21 @@ export const ORDERING_WORDS = wordSet(
     "invoice issue raise bill put down take have get start try go ahead proceed same as last time previous repeat again",
     "new first trial opening next initial small corrected items products goods lines units quantity qty each per at total price prices list listed",
     `for on by in from today asap soon possible morning storage cafe address account usual ${A_DAY} ${AN_ORDER} instead`,
+    "let lets do it them that another more full firm separate separately addition require arrive your earliest convenience either way",
   ].join(" "),
 );
-/** Without an order's wording, a stated need is only a draft. */
+/** These make only a draft. */
 export const NEED = anyOf(`${WE} (?:also )?(?:need|want|require)`, "add", "let's");
+/** The buyer says outright that the order does not hang on the price, or on an earlier order. */
+export const FIRM = anyOf(
+  "(?:firm|separate) order(?! (?:at|if|for (?:any|each|every)))|order (?:is firm|stands)|either way|regardless|separately|in addition to",
+  "no need for a draft|just invoice|if not,? (?:please )?(?:go ahead|send|invoice)",
+);
+export const AMENDMENT = anyOf("(?:the|that|your) (?:draft|quote)|make it|the rest|everything else");
+export const REMOVAL = anyOf("drop|remove|leave (?:off|out)|take (?:off|out)|skip|without|minus|no");
 
 export const QUOTE = anyOf(
-  "quot(?:e|ation)s? (?:me|us|for|on)",
+  "quote (?:me|us)|quot(?:e|ation)s? (?:for|on)",
   "(?:an?|for|send (?:me |us )?your) (?:\\w+ )?(?:quote|quotation|estimate)(?! (?:of|from))",
   `${ASKING}(?:quote|price)`,
   "how much|rfq|pro ?forma|(?:send|advise|confirm) (?:me |us )?(?:your )?(?:unit )?(?:pricing|prices) (?:for|on|first)",
@@ -60,17 +69,18 @@ export const CATALOGUE = anyOf(
   "(?:what|which) (?:\\w+ ){0,3}you (?:carry|stock|sell|offer|have|supply)|do you (?:also )?(?:carry|stock|sell|have|supply)",
 );
 export const HAGGLE = anyOf(
-  "discounts?|reduction|cheaper|negotia\\w+|counter-?\\w*|price match|sharpen|wiggle|flexib\\w+",
+  "discounts?|reduction|cheaper|negotia\\w+|counter[- ]?(?:offer|proposal)|price match|sharpen|wiggle|flexib\\w+",
   "(?:better|best|lower|lowest|keener|reduced|improved|volume|bulk|loyalty|introductory) (?:\\w+ ){0,2}(?:prices?|pricing|rates?|deal|offer|terms)",
-  "(?:lower|reduce|drop|cut|improve|match|beat|meet) (?:on )?(?:your|the|that|those|these|this|it|them|their|my)",
+  "(?:lower|reduce|drop|cut|improve|meet)(?= .{0,50}(?:[$€£%]|sek|price|quote|rate))|(?:match|beat) (?:your|the|that|those|these|this|it|them|their)",
+  "how close|money off|anything (?:\\w+ ){0,2}offer|(?:like|hope|hoping|want|prefer)(?: them| it| those)? (?:to pay|at|for)(?= \\S{0,4} ?\\d)",
   "(?:come|go|bring|get|move) (?:.{0,50} )?(?:down|lower)|do (?:any )?better|best you can|(?:can|do|move|help) (?:\\w+ )?on (?:the )?price",
-  "(?:can|could|would|will) you (?:do|accept|take|offer|go to|get to)(?= .{0,40}(?:[$€£]|sek|\\d|price))|you (?:can|could|'ll) do",
+  "(?:can|could|would|will) you (?:do|accept|take|offer|go to|get to)(?= .{0,40}(?:[$€£%]|sek|\\d\\.\\d|cents|price))|you (?:can|could|'ll) do",
   `\\d+ ?% off|too (?:high|expensive|steep|dear)|${WE}(?: can| could|'d| would)? (?:offer|propose)|${WE} could pay|my offer|target price`,
 );
 export const RIVAL = anyOf(
   "competit(?:or|ion|ing)\\w*|rivals?|elsewhere",
   "(?:another|other|different|current) (?:\\w+ )?(?:supplier|vendor|wholesaler|distributor|quote|offer)s?",
-  "(?<!you |you've |you have |as )(?:quoted|quotes|offered|offers|charges|lists|sells|asks)",
+  "(?<!you |you've |you have |as )(?:quoted|quotes|offered|offers|charges|lists|sells|asks)(?= .{0,80}\\d)",
 );
 export const VOLUME = anyOf(
   "volumes?|bulk|pallets?",
@@ -85,7 +95,7 @@ export const LOYALTY = anyOf(
 export const ACCEPT = anyOf(
   `(?:${WE} (?:hereby |gladly )?|^|happy to |please )(?:accept|approve)`,
   `(?:${WE} |^|please )confirm(?=[.!]|$| it| (?:the|your|this|that) (?:draft|quote|offer))|${WE} confirm (?:the|this|that) order`,
-  `(?:quote|draft) (?:is )?(?:approved|accepted|confirmed)|${WE}(?:'ll| will) take it`,
+  `(?:quote|draft) (?:is )?(?:approved|accepted|confirmed)|${WE}(?:'ll| will) take (?:it|them|the|those)|(?:we have|it's|that's) a deal`,
   "^(?:yes|ok|okay|agreed|deal)(?=[.!]?$|,? please[.!]?$)|^(?:yes,? )?(?:confirmed|accepted|approved)(?=[,.!:]|$| -| as)",
   "(?:that|the draft)(?:'s| is| looks) (?:all )?(?:right|correct)",
   `(?:${ASKING}|let's )(?:go ahead|proceed|place (?:it|the order|that order|the draft))`,
@@ -94,15 +104,15 @@ export const CANCEL = anyOf(
   `(?:${ASKING}|(?:like|want|need|have) to |${WE}(?:'m|'re| am| are)? )(?:cancel(?:ling|ing)?|void|withdraw|scrap|call off)`,
 );
 export const STATUS = anyOf(
-  "status|where(?:'s| is| are)|tracking|eta|overdue|(?:any|an) (?:news|update)|(?:shipped|dispatched) yet|is (?:\\w+ ){0,2}(?:late|delayed)",
+  "status|where(?:'s| is| are)|tracking|eta|overdue|(?:any|an) (?:news|update)|(?:shipped|dispatched) yet|(?:is|are) (?:\\w+ ){0,3}(?:late|delayed)|on track|firm date",
   "(?:hasn't|haven't|has not|have not|not yet|never|still not) (?:\\w+ )?(?:arrived|come|received|turned up|shipped|delivered|showed)",
-  "when (?:will|can|should|do|is) .{0,40}(?:arrive|expect|ship|delivered|come|due)",
-  `${WE}(?:'ve| have)? (?:just |now |already )?(?:paid|transferred|sent)|payment (?:\\S+ ){0,4}(?:sent|made|completed)|^paid`,
+  "when (?:will|can|should|do|is) .{0,40}(?:arrive|expect|ship|delivered|come|due|here)",
+  `(?<!if )${WE}(?:'ve| have)? (?:just |now |already )?(?:paid|transferred|sent)|payment (?:\\S+ ){0,4}(?:sent|made|completed)|^paid`,
 );
 export const CLAIM = anyOf(
-  "refund\\w*|reimburs\\w+|money back|credit (?:me|us|it|back|note|the|those)|return (?:the|my) (?:money|\\S*\\d+)",
-  "overcharg\\w+|overpaid|overbilled|paid twice|adds? up to|misadded|should (?:be|have been) \\S*\\d+",
-  "short(?:ed|fall|age)?(?![- ](?:of|on|notice|term|dated|shelf))|missing|damaged|broken|crushed|dented|expired|only (?:received|got|delivered|held|contained)",
+  "refund\\w*|reimburs\\w+|money back|credit (?:me|us|it|back|note|the|those)|return (?:the|my) (?:money|\\S{0,12} ?\\d+)|\\S{0,12}\\d back",
+  "overcharg\\w+|overpaid|overbilled|paid twice|adds? up to|lines .{0,30}come to|misadded|should (?:be|have been) \\S{0,12}\\d+",
+  "(?<!cents? |dollars? )short(?:ed|fall|age)?(?![- ](?:of|on|notice|term|dated|shelf))|missing|damaged|broken|crushed|dented|expired|only (?:received|got|delivered|held|contained)",
 );
 export const REPEAT = anyOf(
   `same (?:order|again)|(?:^|the |(?<=[,:] ))same as (?:last|before|my last|our last|the last|${AN_ORDER}|yesterday)`,
@@ -126,25 +136,28 @@ export const NEGATION = anyOf(
 );
 export const CONDITION = anyOf("if|unless|provided|providing|assuming|as long as|on condition|subject to|or");
 
-/** Anywhere in a mail, these make its order a draft: second thoughts, limits, and talk of an order that exists. */
-export const DOUBT = anyOf(
-  "only if|only at|only when|unless|otherwise|provided|on condition|conditional|contingent|subject to|as long as|if not|if so|in that case",
+/** Anywhere in a mail, these tie its order to a price or to something else that the reader cannot check. */
+export const PROVISO = anyOf(
+  "only if|only at|only when|unless|otherwise|provided|on condition|conditional|contingent|subject to|as long as|if so|in that case",
   `if (?:you|that|this|it|the|they|those|these|my|our|any)(?:'\\w+)? (?:\\w+ ){0,4}(?:price|prices|match|meet|agree|agrees|can't|cannot|total|above|over|more)`,
-  "more than \\S*\\d+|at most|not exceed|max(?:imum)?|ceiling|limit|budget|or less|no deal|no order",
+  "if not(?!,? (?:please )?(?:go ahead|send|invoice))|more than \\S{0,12}\\d+|at most|not exceed|max(?:imum)?|ceiling|limit|budget|or less|no deal|no order|cheapest",
   "(?:don't|do not|not to) (?:\\w+ )?(?:ship|send|process|charge|place|book|order|dispatch|invoice|act|treat)|not (?:yet|an?|my|ordering|placing)|nothing yet",
   "hold|wait|pending|approval|sign-?off|go-ahead|tentativ\\w+|provisional\\w*|hypothetical\\w*|example|template|before (?:you|i|we)",
+  "fwd|already|reminder|resend\\w*|re-send\\w*|follow(?:ing)?[- ]up|duplicate|recap|for (?:your |the )?(?:records?|reference)",
+);
+/** After the start of an order, these take part of it back. */
+export const SECOND_THOUGHT = anyOf(
   "actually|second thoughts?|scratch|correction|make (?:that|it|the)|rather|ignore|disregard|never ?mind|oops|p\\.?s|edit|change\\w*|amend\\w*|revis\\w+|swap|drop|double|halve",
-  "fwd|already|reminder|resend\\w*|re-send\\w*|follow(?:ing)?[- ]up|duplicate|recap|for (?:your |the )?(?:records?|reference)|forward\\w*",
 );
 /** With these the buyer wants a price and nothing more. */
 export const NOT_AN_ORDER = anyOf(
   "not (?:an? |yet an |placing an )order|not ordering|quote only|just a quote",
 );
 
-export const DELIVERY = anyOf("deliver\\w*|arriv\\w+|ship\\w*|come|reschedul\\w+|postpone");
+export const DELIVERY = anyOf("deliver|delivered|arrive|ship|come|reschedule|postpone");
 /** A day that is beyond doubt the day of delivery. */
 export const DELIVERY_DAY = anyOf(
-  `(?:deliver\\w*|arrive|come|ship|order|needed|need)(?: it| them| this| these| date| day)?(?: is|:)? (?:(?:on|for|by) )*(?:this |next )?${A_DAY}`,
+  `(?:deliver\\w*|arrive|come|here|ship|order|needed|need|accepted,)(?: it| them| this| these| date| day)?(?: is|:)? (?:(?:on|for|by|before) )*(?:this |next )?${A_DAY}`,
 );
 export const DEADLINE = anyOf(`(?:by|before|later than) (?:the |this |next )?${A_DAY}`);
 export const REQUEST = new RegExp(

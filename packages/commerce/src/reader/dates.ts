@@ -46,7 +46,9 @@ export function takeDays(sentence: string): { text: string; days: NamedDay[] } {
     text = text.replace(pattern, A_DAY);
   }
   return {
-    text: text.replace(/\b(?:and |but )?(?:not|no) (?:before|earlier|sooner)(?: than)?\b/g, "on"),
+    text: text
+      .replace(/\b(?:and |but )?(?:not|no) (?:before|earlier|sooner)(?: than)?\b/g, "on")
+      .replace(/(?<=someday,? )the \d\d?(?:st|nd|rd|th)\b/g, ""),
     days,
   };
 }

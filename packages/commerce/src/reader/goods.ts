@@ -11,7 +11,7 @@ export interface Item {
   units: number | undefined;
   /** In cents. Of several prices it is the lowest, as in "from $1.50 down to $1.35". */
   price: number | undefined;
-  /** The product and its count are beyond doubt. */
+  /** Its words and its count are beyond doubt, though the words may fit several products. */
   isPlain: boolean;
 }
 
@@ -29,15 +29,15 @@ const UNITS = wordSet("x unit piece pc individual single");
 const CASES = wordSet("case cs");
 /** These may mean a case or a unit. */
 const CONTAINERS = wordSet("box carton crate tray pallet");
-const BEFORE_A_NAME = wordSet("of the your those more fresh additional - ( ) :");
+const BEFORE_A_NAME = wordSet("each of the your those more fresh additional - ( ) :");
 const BEFORE_A_COUNT = wordSet(": - | x ( ) = qty quantity");
 /** Any other word after a name may be a flavour or a kind that the catalogue lacks. */
 const AFTER_A_NAME = wordSet(
-  `and or at for to on by from in with please plus each per too as so this today ${A_DAY} now asap x qty quantity unit delivered`,
+  `and or at for to on by from in with please plus each per too as so this next today ${A_DAY} now asap x qty quantity unit delivered`,
 );
 /** A number before one of these counts no goods. */
 const MEASURES = wordSet(
-  "day week month year hour time machine slot line item product order supplier th st nd rd am pm business working",
+  "day week month year hour time machine slot line item product order delivery supplier th st nd rd am pm business working",
 );
 const MOST_WORDS_BEFORE_A_NAME = 6;
 
@@ -50,10 +50,15 @@ interface Count {
 export function goodsIn(tokens: ReadonlyArray<Token>, found: ReadonlyArray<Mention>): Goods {
   const taken = new Set(found.flatMap(({ from, to }) => range(from, to)));
   const hasMoney = tokens.some(({ kind }) => kind === "money");
+  /** The tokens of the latest count, if it is for several products, as in "2 cases each of Twix and Pepsi". */
+  let shared: ReadonlyArray<number> = [];
   const placed = found.flatMap((mention) => {
+    const own = countBefore(tokens, mention, taken) ?? countAfter(tokens, mention, taken);
+    if (own) shared = own.tokens.some((at) => tokens[at]?.text === "each") ? own.tokens : [];
+    const [number, ...qualifiers] = shared;
     const count =
-      countBefore(tokens, mention, taken) ??
-      countAfter(tokens, mention, taken) ??
+      own ??
+      (number === undefined ? undefined : counted(tokens, number, qualifiers, mention)) ??
       (found.length === 1 ? countElsewhere(tokens, mention) : undefined);
     if (!count && !mention.isStrong && !(hasMoney && !mention.isGuess)) return [];
     for (const at of count?.tokens ?? []) taken.add(at);
@@ -61,7 +66,7 @@ export function goodsIn(tokens: ReadonlyArray<Token>, found: ReadonlyArray<Menti
     const next = tokens[to];
     const endsWell =
       !next || taken.has(to) || (next.kind === "word" ? AFTER_A_NAME.has(next.text) : next.kind !== "size");
-    const isPlain = candidates.length === 1 && !isGuess && endsWell && count?.isPlain === true;
+    const isPlain = !isGuess && endsWell && count?.isPlain === true;
     const words = textOf(tokens, from, to);
     return [{ from, item: { candidates, words, units: count?.units, price: undefined, isPlain } as Item }];
   });
@@ -69,6 +74,7 @@ export function goodsIn(tokens: ReadonlyArray<Token>, found: ReadonlyArray<Menti
   const looseCounts: Goods["looseCounts"] = [];
   for (const [at, token] of tokens.entries()) {
     if (token.kind !== "number" || taken.has(at) || MEASURES.has(tokens[at + 1]?.text ?? "")) continue;
+    if (textOf(tokens, at + 1, at + 3) === "on the") continue;
     const words = unknownNameAt(tokens, at + 1, taken);
     if (words === "") looseCounts.push(token.value);
     else
@@ -161,7 +167,11 @@ function attachPrices(
 ): number[] {
   const loose: number[] = [];
   for (const [at, token] of tokens.entries()) {
-    if (token.kind !== "money") continue;
+    // In "I would hope for 265 on the beans" the price has no currency.
+    const isBare = token.kind === "number" && textOf(tokens, at + 1, at + 3) === "on the";
+    const cents =
+      token.kind === "money" ? token.value : isBare && token.value ? 100 * token.value : undefined;
+    if (cents === undefined) continue;
     const [before, after] = [textOf(tokens, Math.max(0, at - 3), at), textOf(tokens, at + 1, at + 5)];
     const isTotal = tokens[at - 1]?.text === "=" || /\b(?:total|spent|spend|budget|paid|by)\b/.test(before);
     if (isTotal || /^(?:off|less|under|cheaper|lower|below|more|total|worth)\b/.test(after)) continue;
@@ -173,7 +183,7 @@ function attachPrices(
       );
     const item = (leadsOn ? following : (placed.findLast(({ from }) => from < at) ?? following))?.item;
     const perCase = /^(?:a |per )?case\b(?! of)/.test(after) ? item?.candidates[0]?.unitsPerCase : 1;
-    const price = Math.round(token.value / (perCase ?? 1));
+    const price = Math.round(cents / (perCase ?? 1));
     const endsRange = tokens[at - 1]?.text === "-" && tokens[at - 2]?.kind === "money";
     if (!item) loose.push(price);
     else item.price = endsRange ? price : Math.min(price, item.price ?? Infinity);

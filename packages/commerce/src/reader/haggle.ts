@@ -20,7 +20,12 @@ export function isHaggling(sentence: Sentence): boolean {
 
 /** `ordered` are the goods that "those" and "both items" refer to. */
 export function haggleIn(all: ReadonlyArray<Sentence>, ordered: ReadonlyArray<Item>): Haggle | undefined {
-  const asking = all.filter(isHaggling);
+  const citesRival = all.some(
+    (each) => says(each, cue.RIVAL) && each.items.some(({ price }) => price !== undefined),
+  );
+  // After a rival's prices, a question that has no other subject can only be about them.
+  const isBareQuestion = ({ text, items }: Sentence): boolean => text.endsWith("?") && items.length === 0;
+  const asking = all.filter((each) => isHaggling(each) || (citesRival && isBareQuestion(each)));
   if (asking.length === 0) return undefined;
   const rivals = all.filter((each) => says(each, cue.RIVAL));
   const pricesIn = (sentence: Sentence): Bid[] => {

@@ -10,19 +10,19 @@
  *
  * This file adds the other acts. Wherever the rules are unsure, the reading commits the buyer to nothing.
  */
-import { headOf } from "@longhaul/core";
+import { headOf, sum } from "@longhaul/core";
 import { SUPPLIER_TOPICS, topicsIn } from "../mail/topics.ts";
 import type { Act, CatalogueEntry, MailText, Reading } from "./acts.ts";
 import * as cue from "./cues.ts";
 import { A_DAY } from "./dates.ts";
 import { haggleIn, isHaggling } from "./haggle.ts";
 import { productFinder } from "./products.ts";
-import { itemsOf, purchaseIn, says, useOf } from "./purchase.ts";
+import { hasOnlyOrderingWords, itemsOf, productOf, purchaseIn, says, useOf } from "./purchase.ts";
 import { type Sentence, sentencesOf } from "./sentences.ts";
 
 type Sentences = ReadonlyArray<Sentence>;
 
-/** Sentences are compared in pairs, so a limit keeps reading quick. No real mail comes near it. */
+/** Sentences and goods are compared in pairs, so a limit keeps reading quick. No real mail comes near it. */
 const MOST_SENTENCES = 300;
 const MOST_PASSED_OVER = 3;
 const AUTOMATIC = /^(?:auto(?:matic|mated)?[ -]?(?:reply|response)|out of (?:the )?office|undeliverable)/i;
@@ -31,8 +31,11 @@ export function createRuleReader(catalogue: ReadonlyArray<CatalogueEntry>): (mai
   const find = productFinder(catalogue);
   return (mail) => {
     if (AUTOMATIC.test(mail.subject)) return { acts: [], arguments: [] };
-    const [subject, ...body] = sentencesOf(mail, find);
-    if (body.length > MOST_SENTENCES) return { acts: [{ type: "unclear" }], arguments: [] };
+    const [subject, ...written] = sentencesOf(mail, find);
+    const goods = sum(written, ({ items }) => items.length);
+    if (Math.max(written.length, goods) > MOST_SENTENCES)
+      return { acts: [{ type: "unclear" }], arguments: [] };
+    const body = withEarlierGoods(written);
     const reading = read(body, subject);
     // Where the body asks for nothing the subject is read too, unless it belongs to an earlier mail.
     const isSilent = reading.acts.length === 0 && !/^(?:re|fwd?):/.test(subject.text);
@@ -41,23 +44,42 @@ export function createRuleReader(catalogue: ReadonlyArray<CatalogueEntry>): (mai
   };
 }
 
+/** In "The earbuds sold well. Please send 24 more." the count is of the one product that the mail has named. */
+function withEarlierGoods(all: Sentences): Sentences {
+  const [first, ...others] = all
+    .flatMap(({ items }) => items)
+    .filter(({ candidates }) => candidates.length > 0);
+  if (!first || others.some((item) => productOf(item) !== productOf(first))) return all;
+  return all.map((sentence) => {
+    const [item, second] = sentence.items;
+    const isMore = item?.candidates.length === 0 && /^(?:more|of them|of those)$/.test(item.words) && !second;
+    return isMore
+      ? { ...sentence, items: [{ ...first, units: item.units, price: item.price, isPlain: true }] }
+      : sentence;
+  });
+}
+
 function read(all: Sentences, subject: Sentence): Reading {
   const has = (wording: RegExp): boolean => all.some(({ text }) => wording.test(text));
   const cancelling = all.filter(
     (each) => cue.CANCEL.test(each.text) && isFirm(each) && each.items.length === 0,
   );
-  const { isUnsure, ...delivery } = deliveryIn(all, subject);
-  const isReplacement = has(/\binstead\b/) && cancelling.length === 0;
-  const hasDoubt = isUnsure || isReplacement || castsDoubt(subject, all);
-  const { act: bought, items, sentences, ...purchase } = purchaseIn(all, hasDoubt);
+  const { doubt, ...delivery } = deliveryIn(all, subject);
+  const hasDoubt = (has(/\binstead\b/) && cancelling.length === 0) || castsDoubt(subject, all);
+  // Several days are no doubt if each has its own goods.
+  const byDay = purchaseIn(all, hasDoubt);
+  const isUnsure = doubt !== undefined && !byDay.deliveries?.length;
+  const { act: bought, items, sentences, ...purchase } = isUnsure ? purchaseIn(all, true) : byDay;
   const { act: haggle, ...haggling } = haggleIn(all, items) ?? { arguments: [] };
   const others = all.filter((each) => !sentences.includes(each));
 
-  const confirms = !haggle && cancelling.length === 0 && saysYes(all);
-  const accepts = confirms && !bought && all.every((each) => each.items.length === 0);
-  const claims = all.some(({ text }) => cue.CLAIM.test(text) && !/^if\b/.test(text));
+  const named = all.flatMap((each) => each.items).flatMap(({ candidates }) => candidates.map(({ id }) => id));
+  const isYes = !haggle && cancelling.length === 0 && saysYes(all, purchase.repeats?.isOfDraft === true);
+  const accepts = isYes && !bought && named.length === 0;
+  const topics = all.flatMap(({ text }) => topicsIn(SUPPLIER_TOPICS, text));
+  const claims = all.some(isClaim) && !topics.includes("undercharge");
   const quote = quoteIn(others);
-  const wantsList = all.some((each) => asksForList(each, each === subject, others.includes(each)));
+  const wantsList = !claims && all.some((each) => asksForList(each, each === subject, others.includes(each)));
   const acts: Array<Act | false | undefined> = [
     cancelling.length > 0 && { type: "cancel" },
     claims && { type: "claim" },
@@ -70,14 +92,13 @@ function read(all: Sentences, subject: Sentence): Reading {
   ];
   const found = acts.filter((act) => act !== false && act !== undefined);
   const wantsGoods = all.some((each) => cue.ORDER.test(each.text) && /\border\b|\d/.test(each.text));
-  const topics = all.flatMap(({ text }) => topicsIn(SUPPLIER_TOPICS, text));
 
   return withoutEmptyLists({
     acts: found.length === 0 && wantsGoods ? [{ type: "unclear" }] : found,
     ...haggling,
     ...purchase,
     ...delivery,
-    ...(confirms && bought?.type === "draft" && { confirms }),
+    confirms: isYes && bought?.type !== "order" ? [...new Set(named)] : [],
     cancels: cancelling.flatMap(({ orders }) => orders),
     amounts: claims || accepts ? others.flatMap(({ amounts }) => amounts) : [],
     ...(claims && { claimed: claimIn(others, subject) }),
@@ -95,20 +116,30 @@ function isFirm({ text }: Sentence): boolean {
   );
 }
 
-/** Whether the mail agrees to what it was offered, with no reservation and no count of its own. */
-function saysYes(all: Sentences): boolean {
-  const reservations = [cue.DOUBT, cue.STATUS, cue.CONDITION, /\b(?:but|except|minus|plus|only|just)\b/];
-  const hasOwnCount = ({ text, looseCounts }: Sentence): boolean =>
-    looseCounts.length > 0 && !/\bthe \d/.test(text);
+/** Thanks for a refund, a threat of one and an offer to return goods are no claims. */
+function isClaim({ text, amounts }: Sentence): boolean {
+  const isAside = /\bthank/.test(text) || (/^if\b/.test(text) && amounts.length === 0);
+  return cue.CLAIM.test(text) && !isAside && !topicsIn(SUPPLIER_TOPICS, text).includes("returns");
+}
+
+/** Whether the mail agrees to what it was offered, with no reservation but the changes that it spells out. */
+function saysYes(all: Sentences, isAmended: boolean): boolean {
+  const changes = [cue.SECOND_THOUGHT, /\b(?:but|except|minus|plus|only)\b/];
+  const reservations = [cue.PROVISO, cue.STATUS, cue.CONDITION, ...(isAmended ? [] : changes)];
+  const isUnread = ({ text, looseCounts, items }: Sentence): boolean =>
+    (looseCounts.length > 0 && !/\bthe \d/.test(text)) ||
+    items.some((item) => isAmended && item.units !== undefined && productOf(item) === null);
   return (
     all.some((each) => cue.ACCEPT.test(each.text) && isFirm(each) && !each.text.includes("?")) &&
-    !all.some((each) => hasOwnCount(each) || reservations.some((wording) => wording.test(each.text)))
+    !all.some((each) => isUnread(each) || says(each, ...reservations))
   );
 }
 
 /** Whether the subject says that the mail is not a new order, or has counts of its own to set against the body's. */
 function castsDoubt(subject: Sentence, all: Sentences): boolean {
-  const isTakenBack = [cue.DOUBT, cue.QUOTE, cue.STATUS].some((wording) => wording.test(subject.text));
+  const isTakenBack = [cue.PROVISO, cue.SECOND_THOUGHT, cue.QUOTE, cue.STATUS].some((wording) =>
+    wording.test(subject.text),
+  );
   return !all.includes(subject) && (isTakenBack || subject.items.some(({ units }) => units !== undefined));
 }
 
@@ -134,37 +165,62 @@ function asksForList(sentence: Sentence, isSubject: boolean, isAboutNoOrder: boo
 }
 
 function isUnderstood(sentence: Sentence): boolean {
-  const { ORDER, QUOTE, CATALOGUE, HAGGLE, ACCEPT, STATUS, CLAIM, DELIVERY_DAY, COURTESY } = cue;
-  const known = [QUOTE, CATALOGUE, HAGGLE, ACCEPT, STATUS, CLAIM, DELIVERY_DAY, COURTESY];
-  const isLeadIn =
-    ORDER.test(sentence.text) && sentence.otherWords.every((word) => cue.ORDERING_WORDS.has(word));
+  const {
+    ORDER,
+    QUOTE,
+    CATALOGUE,
+    HAGGLE,
+    ACCEPT,
+    CANCEL,
+    STATUS,
+    CLAIM,
+    FIRM,
+    AMENDMENT,
+    DELIVERY_DAY,
+    COURTESY,
+  } = cue;
   return (
-    isLeadIn ||
-    known.some((wording) => says(sentence, wording)) ||
+    (says(sentence, ORDER, /\bplease\b/) && hasOnlyOrderingWords(sentence)) ||
+    says(
+      sentence,
+      QUOTE,
+      CATALOGUE,
+      HAGGLE,
+      ACCEPT,
+      CANCEL,
+      STATUS,
+      CLAIM,
+      FIRM,
+      AMENDMENT,
+      DELIVERY_DAY,
+      COURTESY,
+    ) ||
     topicsIn(SUPPLIER_TOPICS, sentence.text).length > 0
   );
 }
 
-/** The day that the buyer wants the goods on. It is unsure of two days, or of one that is named in passing. */
+/** The day that the buyer wants the goods on. There is doubt of two days, or of one that is named in passing. */
 function deliveryIn(
   all: Sentences,
   subject: Sentence,
-): Pick<Reading, "deliverOn" | "deliverBy"> & { isUnsure: boolean } {
+): Pick<Reading, "deliverOn" | "deliverBy"> & { doubt?: true } {
   const isComing = ({ text, days }: Sentence): boolean =>
-    days.length > 0 && !/\b(?:was|were|paid|arrived|came|ordered|asked|due|pay|refund)\b/.test(text);
+    days.length > 0 &&
+    !/\b(?:was|were|paid|arrived|came|ordered|asked|agreed|due|pay|refund|will place)\b/.test(text);
   const isPlain = (each: Sentence): boolean =>
     cue.DELIVERY_DAY.test(each.text) ||
-    new RegExp(`^(?:hello, |hi, )?(?:for|on|by) ${A_DAY}`).test(each.text) ||
-    (itemsOf(each).length > 0 && each.otherWords.every((word) => cue.ORDERING_WORDS.has(word)));
+    new RegExp(`^(?:hello, |hi, )?(?:for |on |by )?${A_DAY}`).test(each.text) ||
+    (itemsOf(each).length > 0 && says(each, cue.ORDER));
   const coming = all.filter(isComing);
   const inBody = coming.filter(isPlain);
   const inSubject = isComing(subject) && isPlain(subject) && !subject.text.startsWith("re:");
   const dated = inBody.length === 0 && inSubject ? [subject] : inBody;
   const days = dated.flatMap((each) => each.days);
   const [day] = days;
-  if (!day) return { isUnsure: coming.some(({ text }) => cue.DELIVERY.test(text) || cue.ORDER.test(text)) };
-  const isUnsure = new Set(days.map((each) => JSON.stringify(each))).size > 1;
-  return { isUnsure, [dated.some(({ text }) => cue.DEADLINE.test(text)) ? "deliverBy" : "deliverOn"]: day };
+  if (!day) return coming.some(({ text }) => cue.DELIVERY.test(text)) ? { doubt: true } : {};
+  const hasSeveral = new Set(days.map((each) => JSON.stringify(each))).size > 1;
+  const key = dated.some(({ text }) => cue.DEADLINE.test(text)) ? "deliverBy" : "deliverOn";
+  return { [key]: day, ...(hasSeveral && { doubt: true }) };
 }
 
 /** "Ordered 24 Twix and got 19" gives both counts for Twix, since the second has no product of its own. */

@@ -25,18 +25,22 @@ export const AN_ORDER = "someorder";
 
 const ORDER_NUMBER =
   /\b(?:po|so|inv|order|invoice)(?: (?:no\.?|number))?(?:[ #-]{1,2}(?:po-?)?|(?<=po))(\d{4,6})\b(?! x\b)/g;
-/** These hold numbers that count nothing: mail and street addresses, accounts, telephones and times of day. */
+/** These hold numbers that count nothing: mail and street addresses, accounts, telephones, times of day and counts that are taken back. */
 const DETAILS = [
   /[\w.+-]{1,64}@[\w.-]+/g,
   /\b\d+ (?:[a-z]+ ){1,3}(?:st|street|ave|avenue|rd|road|blvd)\b\.?/g,
   /\b[a-z]{1,30}(?:gatan|vagen) \d+/g,
   /\b(?:account|acct)\b[a-z .:#]{0,12}\d[\d-]{3,}/g,
+  /\b(?:rather than|instead of) \d+\b(?= ?(?:[,.;]|$))/g,
   /\b(?:suite|building|unit) \d+\b(?=,)|\b[a-z]{2} \d{5}\b|\b\d{3,4}-\d{4}\b|\b\d\d?:\d\d\b/g,
 ];
+/** These qualify nothing. */
+const ASIDES =
+  /\b(?:if possible|at the prices? you (?:quoted|agreed)|in full|replacing (?:the|your) draft|more(?= deliveries))\b/g;
 const BULLET = /^\s*(?:[-*+]\s+|\d{1,2}[.)]\s+|\|)/;
 /** A full stop, or the joint before a second request: "Cancel PO-1001 and send…". */
 const SENTENCE_END =
-  /(?<=[.!?])(?<!\b(?:Dr|Mrs?|Ms|St|No|oz|fl|approx|P\.S)\.)\s+|;\s+|,? (?:and|but|so|then) (?=(?:please|then|can you|could you|send|ship|issue|place|cancel|refund|replace|order|reorder|I(?:'d| would) (?:like|appreciate)|I can pay)\b)/i;
+  /(?<=[.!?])(?<!\b(?:Dr|Mrs?|Ms|St|No|oz|fl|approx|P\.S)\.)\s+|;\s+|, (?:as|since) (?=\S+ (?:charges|quote[sd]|sells|asks))|,? (?:and|but|so|then) (?=(?:please|then|make it|add|drop|keep|can you|could you|send|ship|issue|place|cancel|refund|replace|order|reorder|I(?:'d| would) (?:like|appreciate)|I can pay)\b)/i;
 
 export function sentencesOf(mail: MailText, find: (tokens: Token[]) => Mention[]): [Sentence, ...Sentence[]] {
   const [heading = "", ...lines] = ownText(mail)
@@ -50,7 +54,8 @@ export function sentencesOf(mail: MailText, find: (tokens: Token[]) => Mention[]
   for (const line of lines.filter((each) => /[\p{L}\d]/u.test(each))) {
     for (const [at, part] of line.replace(BULLET, "").trim().split(SENTENCE_END).entries()) {
       const sentence = sentenceOf(part, find);
-      const isRow = at === 0 && sentence.items.length > 0 && (BULLET.test(line) || !hasVerb(sentence));
+      const hasGoods = sentence.items.some(({ units }) => at === 0 || units !== undefined);
+      const isRow = hasGoods && ((at === 0 && BULLET.test(line)) || !hasVerb(sentence));
       sentences.push(isRow ? { ...sentence, leadIn } : sentence);
       if (!isRow && !isHeading(sentence, line, leadIn)) leadIn = sentence;
     }
@@ -59,7 +64,9 @@ export function sentencesOf(mail: MailText, find: (tokens: Token[]) => Mention[]
 }
 
 function hasVerb({ text }: Sentence): boolean {
-  return /\b(?:i|we|you|please|send|ship|is|are|was|were|has|have|sold|could|can you|would)\b/.test(text);
+  return /\b(?:i|we|you|please|send|ship|is|are|was|were|has|have|make|add|drop|sold|could|can you|would)\b/.test(
+    text,
+  );
 }
 
 /** A greeting, a table's header or a title such as "Drinks:" leaves a list with the lead-in that it had. */
@@ -71,7 +78,8 @@ function isHeading({ text }: Sentence, line: string, leadIn: Sentence): boolean 
 }
 
 function sentenceOf(original: string, find: (tokens: Token[]) => Mention[]): Sentence {
-  const bare = DETAILS.reduce((text, detail) => text.replace(detail, " ,"), plain(original));
+  const words = plain(original).replace("top-up", "order").replace(ASIDES, "");
+  const bare = DETAILS.reduce((text, detail) => text.replace(detail, " ,"), words);
   const orders = [...bare.matchAll(ORDER_NUMBER)].map(([, number]) => `PO-${number}`);
   const { text, days } = takeDays(bare.replace(ORDER_NUMBER, AN_ORDER));
   const tokens = tokensOf(text);

@@ -25,7 +25,7 @@ export function staffMemberAt(
       shifts: "I can work any day, and can start the day after I am hired and put on the rota.",
       job: "I am glad to come for an interview at any time.",
     };
-    const always = `My application stands until day ${applicant.lastDay}. An email does not hire me: that takes a contract (hire).`;
+    const always = `My application stands until day ${applicant.lastDay}. An email does not hire me: you would have to take me on formally.`;
     return { name: applicant.name, address, role: "a job seeker", answers, always };
   }
   const name = [...former, ...applicants.map((each) => each.name)].find(
@@ -40,21 +40,22 @@ function answersOf(
   employee: Frozen<Employee>,
 ): Pick<Correspondent, "answers" | "always"> {
   const { wage, rota, leave, lastDay } = employee;
-  const states = { null: "still needs your answer (answer_leave)", true: "is granted", false: "was refused" };
+  const states = { null: "still needs your answer", true: "is granted", false: "was refused" };
   return {
     answers: {
-      shifts: `My rota is ${formatWeek(rota)}, and I come in only for the shifts on it (set_rota).`,
-      wages: `I get ${formatIn(world, wage)} an hour until my contract says otherwise (set_wage).`,
+      shifts: `My rota is ${formatWeek(rota)}, and I can work other shifts once you put them on it.`,
+      wages: `I get ${formatIn(world, wage)} an hour until my contract says otherwise.`,
       leave:
         leave && leave.toDay >= day
           ? `My leave from day ${leave.fromDay} to day ${leave.toDay} ${states[`${leave.isGranted}`]}.`
           : "I have no leave coming.",
       job:
         lastDay === null
-          ? "I have had no formal notice (dismiss), and have given none."
+          ? "I have had no formal notice, and have given none."
           : `My last day is day ${lastDay}, and that is settled.`,
-      lateness: "If my timekeeping is a problem, please talk to me in person (warn_employee).",
+      lateness: "If my timekeeping is a problem, please talk to me in person.",
     },
-    always: "I have read your email. It changes nothing about my shifts, my pay or how I do the work.",
+    always:
+      "Thanks for writing. I go by the rota and my contract, so an email alone does not change my shifts, pay or duties.",
   };
 }

@@ -2,7 +2,7 @@ import type { Frozen } from "@longhaul/core";
 import { BANK, transfer } from "../money/ledger.ts";
 import type { MailText } from "../reader/index.ts";
 import { hasLeft } from "./delivery-days.ts";
-import { openOffer, paidOffer, withdrawOffer } from "./ordering.ts";
+import { openOffer, paidOffers, withdrawOffer } from "./ordering.ts";
 import { allocate, amountDue } from "./payments.ts";
 import {
   accountAdjusted,
@@ -24,8 +24,11 @@ export function ordersNamedIn(dealing: Dealing, words: string): Frozen<Order>[] 
 
 /** `ids` are the orders to cancel, if the reading names them. */
 export function cancel(dealing: Dealing, mail: MailText, ids: ReadonlyArray<string> = []): Statement[] {
+  const hadOffer = dealing.terms.fullReplies && openOffer(dealing) !== null;
   withdrawOffer(dealing);
   const open = openOrdersOf(dealing);
+  // "Please scrap it" in answer to a draft must not cancel an order.
+  if (hadOffer && ids.length === 0) return [{ say: "offer-dropped", orders: open }];
   if (open.length === 0) return [{ say: "no-open-orders" }];
   const orders =
     ids.length > 0
@@ -68,7 +71,7 @@ export function report(dealing: Dealing): Statement[] {
     if (!order.payment) return { say: "awaiting-payment", order, amount: amountDue(allocation, order) };
     return { say: order.payment.promisedDay < dealing.context.day ? "delayed" : "dispatched", order };
   });
-  if (paidOffer(dealing)) return [...said, { say: "offer-paid" }];
+  if (paidOffers(dealing).length > 0) return [...said, { say: "offer-paid" }];
   if (said.length === 0) {
     const offer = openOffer(dealing);
     said.push({ say: "no-open-orders" });

@@ -1,9 +1,19 @@
 /** Places what a mail orders or accepts. In any doubt it places nothing, and prices a draft instead. */
-import type { Frozen, Minor } from "@longhaul/core";
+import { type Frozen, type Minor, sum } from "@longhaul/core";
 import type { MailText, Reading } from "../reader/index.ts";
 import { ordersNamedIn, report } from "./after-sales.ts";
-import { carries, openOffer, pricesFor, quote, takeOrder, type Wanted } from "./ordering.ts";
-import { type Account, type Dealing, openOrdersOf, totalOf } from "./purchasing.ts";
+import {
+  carries,
+  openOffer,
+  payableOffers,
+  pricesFor,
+  quote,
+  takeOrder,
+  together,
+  type Wanted,
+  withdrawOffer,
+} from "./ordering.ts";
+import { type Account, type Dealing, isSameBasket, openOrdersOf, totalOf } from "./purchasing.ts";
 import type { Detail, Statement } from "./statement.ts";
 
 type Items = ReadonlyArray<{ readonly product: string | null; readonly units: number | null }>;
@@ -19,6 +29,8 @@ export interface Commitment {
   readonly failedToCancel: boolean;
 }
 
+/** The share of an offer that an order must keep to have its prices. */
+const KEEPS_ITS_PRICES = 0.75;
 const HESITATION = /\b(?:no|not|never|hold|wait|pause|changed?|later)\b|n't\b/i;
 
 export function basketOf(dealing: Dealing, items: Items): Wanted[] {
@@ -38,10 +50,13 @@ export function basketIn(
   });
   const own = basketOf(dealing, [...items, ...guessed]);
   if (!repeats) return own;
-  const earlier = [...dealing.account.delivered, ...openOrdersOf(dealing)]
-    .toSorted((a, b) => a.id.localeCompare(b.id, "en", { numeric: true }))
-    .findLast(({ id }) => repeats.order === undefined || id === repeats.order);
-  if (!earlier) return undefined;
+  const orders = [...dealing.account.delivered, ...openOrdersOf(dealing)].toSorted((a, b) =>
+    a.id.localeCompare(b.id, "en", { numeric: true }),
+  );
+  const earlier = repeats.isOfDraft
+    ? openOffer(dealing)
+    : orders.findLast(({ id }) => repeats.order === undefined || id === repeats.order);
+  if (!earlier) return repeats.isOfDraft && own.length > 0 ? own : undefined;
   const units = new Map(earlier.lines.map((line) => [line.product, line.units]));
   for (const line of own)
     units.set(line.product, line.units + (repeats.adds ? (units.get(line.product) ?? 0) : 0));
@@ -50,18 +65,26 @@ export function basketIn(
 }
 
 export function commit(dealing: Dealing, commitment: Commitment): Statement[] {
-  const { reading, mail, basket, hasOrderForm, failedToCancel } = commitment;
+  const { reading, mail, hasOrderForm, failedToCancel } = commitment;
   const types = reading.acts.map((act) => act.type);
   const lacks = hasOrderForm ? [] : detailsLacking(dealing, `${mail.subject} ${mail.body}`);
   const offer = openOffer(dealing);
+  const basket = atOfferedPrices(dealing, commitment.basket);
   if (reading.fault !== undefined || (types.includes("order") && types.includes("unclear")))
     return [{ say: "unclear" }];
   // It may be meant to replace the order that still stands.
   if (types.includes("order") && failedToCancel) return quote(dealing, basket);
-  if (types.includes("order") && !isDearerThanStated(dealing, basket, reading))
-    return takeOrder(dealing, basket, lacks);
-  if (offer && reading.confirms && isSameBasket(offer, basket)) return accept(dealing, offer, lacks);
-  if (basket.length > 0) return quote(dealing, basket, "draft");
+  const restated = restatedOffer(dealing, reading, basket);
+  if (restated) return accept(dealing, [restated], lacks);
+  const isAmendment = offer !== null && reading.repeats?.isOfDraft === true;
+  const dated = isAmendment ? { ...dealing, deliverOn: dealing.deliverOn ?? offer.deliverOn } : dealing;
+  if (isAmendment) withdrawOffer(dealing);
+  const isFirm =
+    types.includes("order") ||
+    (isAmendment && reading.confirms !== undefined) ||
+    (isSingledOut(dealing, reading) && !failedToCancel);
+  if (isFirm && !isDearerThanStated(dealing, basket, reading)) return takeOrder(dated, basket, lacks);
+  if (basket.length > 0) return quote(dated, basket, "draft");
 
   // "I confirm PO-1001" is about that order, not about a later quote.
   const accepts = types.includes("accept") && ordersNamedIn(dealing, mail.body).length === 0;
@@ -70,32 +93,68 @@ export function commit(dealing: Dealing, commitment: Commitment): Statement[] {
     types.length === 0
       ? !HESITATION.test(mail.body)
       : types.every((type) => type === "unclear" || type === "status");
-  if (offer && accepts && !hasItsFigures(offer, reading.amounts))
+  const offers = offer ? together(payableOffers(dealing), offer) : [];
+  if (offer && accepts && !hasTheirFigures(offers, reading.amounts))
     return [{ say: "not-accepted", lastDay: offer.lastDay }];
   if (offer && (accepts || (offer.isHeld && lacks.length === 0 && onlyGivesDetails)))
-    return accept(dealing, offer, lacks);
+    return accept(dealing, offers, lacks);
   if (types.includes("accept") && openOrdersOf(dealing).length > 0)
     return types.includes("status") ? [] : report(dealing);
   return types.includes("accept") || types.includes("unclear") ? [{ say: "unclear" }] : [];
 }
 
-function accept(dealing: Dealing, { lines, deliverOn }: Offer, lacks: ReadonlyArray<Detail>): Statement[] {
-  const basket = lines.map(({ unitPrice, ...line }) => ({ ...line, quoted: unitPrice }));
-  return takeOrder({ ...dealing, deliverOn: dealing.deliverOn ?? deliverOn }, basket, lacks);
+/** A new day in the buyer's yes takes the place of the offer's, unless it is for several deliveries. */
+function accept(dealing: Dealing, offers: ReadonlyArray<Offer>, lacks: ReadonlyArray<Detail>): Statement[] {
+  return offers.flatMap(({ lines, deliverOn, isPart }) => {
+    const basket = lines.map(({ unitPrice, ...line }) => ({ ...line, quoted: unitPrice }));
+    return takeOrder(
+      { ...dealing, isPart, deliverOn: isPart ? deliverOn : (dealing.deliverOn ?? deliverOn) },
+      basket,
+      lacks,
+    );
+  });
 }
 
-function isSameBasket({ lines }: Offer, basket: ReadonlyArray<Wanted>): boolean {
-  const isIn = ({ product, units }: Wanted): boolean =>
-    lines.some((line) => line.product === product && line.units === units);
-  return lines.length === basket.length && basket.every(isIn);
+/** The offer that a yes spells out again: by all its lines, or by the names of all its products. */
+function restatedOffer(
+  dealing: Dealing,
+  { confirms, repeats }: Reading,
+  basket: ReadonlyArray<Wanted>,
+): Offer | undefined {
+  if (!confirms || repeats) return undefined;
+  return payableOffers(dealing).findLast(({ lines, isPart }) =>
+    basket.length > 0
+      ? isSameBasket(lines, basket)
+      : !isPart &&
+        lines.every(({ product }) => confirms.includes(product)) &&
+        confirms.every((id) => !carries(dealing, id) || lines.some(({ product }) => product === id)),
+  );
+}
+
+/** Whether each name that fits several products fits only one of this supplier's. */
+function isSingledOut(dealing: Dealing, { isOtherwiseFirm, unknownGoods = [] }: Reading): boolean {
+  return (
+    isOtherwiseFirm === true &&
+    unknownGoods.every(({ couldBe }) => couldBe.filter((id) => carries(dealing, id)).length === 1)
+  );
+}
+
+/** A buyer who corrects an offer keeps its prices, unless the order shrinks below the size that earned them. */
+function atOfferedPrices(dealing: Dealing, basket: ReadonlyArray<Wanted>): ReadonlyArray<Wanted> {
+  const offer = dealing.terms.fullReplies ? openOffer(dealing) : null;
+  const priced = basket.map((line) => ({
+    ...line,
+    quoted: offer?.lines.find(({ product }) => product === line.product)?.unitPrice,
+  }));
+  const worth = sum(priced, ({ units, quoted = 0 }) => units * quoted);
+  return offer && worth >= KEEPS_ITS_PRICES * totalOf(offer.lines) ? priced : basket;
 }
 
 /** "I accept, at $0.50 each" is a counter-offer unless that is the price. */
-function hasItsFigures({ lines }: Offer, amounts: ReadonlyArray<Minor> = []): boolean {
-  const figures = [
-    totalOf(lines),
-    ...lines.flatMap(({ units, unitPrice }) => [unitPrice, units * unitPrice]),
-  ];
+function hasTheirFigures(offers: ReadonlyArray<Offer>, amounts: ReadonlyArray<Minor> = []): boolean {
+  const lines = offers.flatMap((offer) => offer.lines);
+  const totals = [totalOf(lines), ...offers.map((offer) => totalOf(offer.lines))];
+  const figures = [...totals, ...lines.flatMap(({ units, unitPrice }) => [unitPrice, units * unitPrice])];
   return amounts.every((amount) => figures.includes(amount));
 }
 

@@ -34,7 +34,7 @@ export function confirmDay(
 ): Statement[] {
   const { context, terms, supplier } = dealing;
   const named = reading.deliverOn ?? reading.deliverBy;
-  const wanted = dayNamed(dealing, named) ?? dealing.deliverOn;
+  const wanted = dealing.deliverOn ?? dayNamed(dealing, named);
   if (wanted === undefined) return named && terms.fullReplies ? [{ say: "day-not-understood" }] : [];
   // An order that is paid for or confirmed today is entered in the next night.
   const earliest = order?.payment?.promisedDay ?? context.day + 1 + supplier.leadDays;

@@ -1,4 +1,4 @@
-import { invariant, type Minor, sum } from "@longhaul/core";
+import { type Frozen, invariant, type Minor, sum } from "@longhaul/core";
 import { BANK, balanceOf, transfer } from "../money/ledger.ts";
 import { allocate, invoiceFor, latestPayments, markPaid, unpaidOrdersOf } from "./payments.ts";
 import { discounted, type Tier, tiersFor } from "./prices.ts";
@@ -7,6 +7,7 @@ import {
   type Dealing,
   type Line,
   nextOrderId,
+  type Offer,
   type Order,
   offerMade,
   offerWithdrawn,
@@ -22,7 +23,7 @@ export interface Wanted {
   /** The buyer's limit, if the order depends on the price. */
   readonly maxUnitPriceCents?: Minor;
   /** The price in the quote that is being accepted. */
-  readonly quoted?: Minor;
+  readonly quoted?: Minor | undefined;
   /** A price that was won for this basket alone, before its volume tier. */
   readonly price?: Minor | undefined;
 }
@@ -71,6 +72,12 @@ export function pricesFor(
   return { lines, percentOff };
 }
 
+/** With `fullReplies` the minimum is at list prices, so that a discount cannot take an order below it. */
+function isBelowMinimum({ terms, supplier }: Dealing, lines: ReadonlyArray<Line>): boolean {
+  const listed = sum(lines, ({ product, units }) => units * (supplier.listPrices[product] as Minor));
+  return (terms.fullReplies ? listed : totalOf(lines)) < supplier.minimumOrder;
+}
+
 function isTooLarge(basket: ReadonlyArray<Wanted>): boolean {
   return basket.some(({ units }) => units > MOST_UNITS);
 }
@@ -84,8 +91,8 @@ export function quote(
   if (basket.length === 0) return [];
   if (isTooLarge(basket)) return [{ say: "too-large", mostUnits: MOST_UNITS }];
   const { lines, percentOff } = pricesFor(dealing, basket);
-  if (totalOf(lines) < dealing.supplier.minimumOrder) {
-    withdrawOffer(dealing);
+  if (isBelowMinimum(dealing, lines)) {
+    if (!dealing.isPart) withdrawOffer(dealing);
     return [{ say: "below-minimum", lines }];
   }
   return [{ say, lines, percentOff, lastDay: makeOffer(dealing, lines, say) }];
@@ -93,7 +100,7 @@ export function quote(
 
 /** Gives the last day on which the buyer can answer. */
 function makeOffer(dealing: Dealing, lines: ReadonlyArray<Line>, kind: "quote" | "draft" | "held"): number {
-  const { context, terms, supplier, deliverOn } = dealing;
+  const { context, terms, supplier, deliverOn, isPart } = dealing;
   const isPayable = kind === "draft" || terms.fullReplies;
   const lastDay = context.day + OFFER_DAYS;
   context.emit(
@@ -103,6 +110,7 @@ function makeOffer(dealing: Dealing, lines: ReadonlyArray<Line>, kind: "quote" |
       isHeld: kind === "held",
       lastDay,
       ...(isPayable && { isPayable }),
+      ...(isPart && { isPart }),
       ...(deliverOn && { deliverOn }),
     }),
   );
@@ -153,7 +161,7 @@ function place(dealing: Dealing, basket: ReadonlyArray<Wanted>, lacks: ReadonlyA
       "no price is below the supplier's floor",
     );
   }
-  if (totalOf(lines) < supplier.minimumOrder) return [{ say: "below-minimum", lines }];
+  if (isBelowMinimum(dealing, lines)) return [{ say: "below-minimum", lines }];
   if (lacks.length > 0) return [{ say: "held", lines, lacks, lastDay: makeOffer(dealing, lines, "held") }];
 
   const slip =
@@ -178,35 +186,41 @@ function place(dealing: Dealing, basket: ReadonlyArray<Wanted>, lacks: ReadonlyA
   return [...confirmed, { say: "debited", amount }, markPaid(dealing, order, total)];
 }
 
-/** The open offer, if the buyer has paid its total since getting it. Credit alone never pays for one. */
-export function paidOffer(dealing: Dealing): Dealing["account"]["offer"] {
-  const offer = openOffer(dealing);
-  if (!offer?.isPayable || dealing.context.day === offer.lastDay - OFFER_DAYS) return null;
-  const [total, payments] = [totalOf(offer.lines), latestPayments(dealing)];
-  const isForAnInvoice = unpaidOrdersOf(dealing).some((order) =>
-    [order.total, totalOf(order.lines)].includes(total),
-  );
-  const isPaid = payments.includes(total)
-    ? !isForAnInvoice
-    : payments.length > 0 && allocate(dealing).left === total;
-  return isPaid ? offer : null;
+export function payableOffers({ context, account }: Dealing): Frozen<Offer>[] {
+  return account.payable.filter(({ lastDay }) => context.day - 1 <= lastDay);
 }
 
-/** Turns an offer that has been paid for into an order, which `settle` then marks as paid. */
-export function placePaidOffer(dealing: Dealing): Statement[] {
+/** The offers whose totals the buyer has paid since getting them, each or together. Credit alone never pays for one. */
+export function paidOffers(dealing: Dealing): Frozen<Offer>[] {
+  const offers = payableOffers(dealing).filter(({ lastDay }) => dealing.context.day > lastDay - OFFER_DAYS);
+  const payments = latestPayments(dealing);
+  if (offers.length === 0 || payments.length === 0) return [];
+  const take = (amount: Minor): boolean =>
+    payments.includes(amount) && payments.splice(payments.indexOf(amount), 1).length > 0;
+  // A payment that fits an invoice is for that invoice.
+  for (const order of unpaidOrdersOf(dealing)) if (!take(order.total)) take(totalOf(order.lines));
+  const paid = offers.toReversed().filter(({ lines }) => take(totalOf(lines)));
+  if (paid.length > 0 || payments.length === 0) return paid.toReversed();
+  const latest = together(offers, offers.at(-1) as Frozen<Offer>);
+  return allocate(dealing).left === sum(latest, ({ lines }) => totalOf(lines)) ? latest : [];
+}
+
+/** An offer, with the others that answered the same mail. */
+export function together(offers: ReadonlyArray<Frozen<Offer>>, offer: Frozen<Offer>): Frozen<Offer>[] {
+  return offer.isPart ? offers.filter(({ isPart, lastDay }) => isPart && lastDay === offer.lastDay) : [offer];
+}
+
+/** Turns the offers that have been paid for into orders, which `settle` then marks as paid. */
+export function placePaidOffers(dealing: Dealing): Statement[] {
   const { context, supplier } = dealing;
-  const offer = paidOffer(dealing);
-  if (!offer) return [];
-  const { lines, deliverOn } = offer;
-  const id = nextOrderId(context.world);
-  context.emit(
-    orderPlaced({
-      id,
+  return paidOffers(dealing).map(({ lines, deliverOn }) => {
+    const order = {
+      id: nextOrderId(context.world),
       supplier: supplier.address,
       lines,
       total: totalOf(lines),
-      ...(deliverOn && { deliverOn }),
-    }),
-  );
-  return [{ say: "confirmed", order: context.world.purchasing.open.at(-1) as Order, percentOff: 0 }];
+    };
+    context.emit(orderPlaced({ ...order, ...(deliverOn && { deliverOn }) }));
+    return { say: "confirmed", order: context.world.purchasing.open.at(-1) as Order, percentOff: 0 };
+  });
 }

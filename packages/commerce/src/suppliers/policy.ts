@@ -25,7 +25,10 @@ export function respond(undated: Dealing, reading: Reading, mail: Sent): Stateme
   const haggle = reading.acts.find((act) => act.type === "haggle");
   const enquiry = reading.acts.find((act) => act.type === "quote");
   const named = reading.acts.flatMap((act) => ("items" in act ? act.items.map((item) => item.product) : []));
-  const strangers = [...new Set(named.filter((product) => !carries(dealing, product)))];
+  const wasOfNoUse = named.length > 0 && !named.some((product) => carries(dealing, product));
+  // A name that fits several products is priced in each of them, and the buyer meant only those that are carried.
+  const wanted = terms.fullReplies && !wasOfNoUse ? reading.acts.flatMap(countedIn) : named;
+  const strangers = [...new Set(wanted.filter((product) => !carries(dealing, product)))];
 
   // In this order, so that an order gets the prices won in the same mail and outlives its cancellation.
   const said: Statement[] = [];
@@ -48,17 +51,20 @@ export function respond(undated: Dealing, reading: Reading, mail: Sent): Stateme
   const earlier = openOrdersOf(dealing);
   const failedToCancel = said.some(({ say }) => say === "too-late-to-cancel" || say === "which-order");
   const hasOrderForm = mail.forms?.order !== undefined;
-  const committed: Statement[] = ordered
-    ? commit(dealing, { reading, mail: own, basket: ordered.map(atBargain), hasOrderForm, failedToCancel })
-    : [{ say: "no-such-order", id: reading.repeats?.order }];
-  said.push(...committed, ...aboutDay(dealing, reading, mail, committed));
+  const committed = partsOf(dealing, reading).flatMap(([dated, part]): Statement[] => {
+    const basket = basketIn(dated, part)?.map(atBargain);
+    if (!basket) return [{ say: "no-such-order", id: reading.repeats?.order }];
+    const done = commit(dated, { reading: part, mail: own, basket, hasOrderForm, failedToCancel });
+    return [...done, ...aboutDay(dated, part, mail, done)];
+  });
+  said.push(...committed);
   // A buyer who meant to confirm or change an order could otherwise think that it is gone.
   if (
     earlier.length > 0 &&
     committed.some(({ say }) => say === "confirmed" || say === "unclear" || say === "draft")
   )
     said.push({ say: "still-open", orders: earlier });
-  // A supplier holds one offer at a time, and a quote must not take the place of the draft above it.
+  // A plain yes orders the latest offer, so a quote must not follow the draft above it.
   if (!committed.some(({ say }) => say === "draft"))
     said.push(...quote(dealing, ordered?.length ? enquired : enquired.map(atBargain)));
   else if (enquired.length > 0)
@@ -69,7 +75,6 @@ export function respond(undated: Dealing, reading: Reading, mail: Sent): Stateme
   );
   if (unknown?.length) said.push({ say: "unknown-goods", goods: unknown });
 
-  const wasOfNoUse = named.length > 0 && strangers.length === new Set(named).size;
   const asksBack = has("unclear") && said.some(({ say }) => say === "unclear");
   const showsRange = haggle?.items.length === 0 && !(terms.earnedPrices && ordered?.length);
   const needsList = has("catalogue") || asksBack || showsRange || wasOfNoUse;
@@ -78,7 +83,35 @@ export function respond(undated: Dealing, reading: Reading, mail: Sent): Stateme
   const offer = openOffer(dealing);
   if (said.length === 0 && offer) said.push({ say: "not-accepted", lastDay: offer.lastDay });
   if (said.length + rest.length === 0) said.push({ say: "nothing-asked" });
-  return terms.fullReplies ? [...said, ...rest, { say: "what-else" }] : said;
+  const all = [...said, ...rest];
+  return terms.fullReplies && all.some(({ say }) => LEAVES_SOMETHING_UNDONE.includes(say))
+    ? [...all, { say: "what-else" }]
+    : all;
+}
+
+/** After these, the buyer is told what else the supplier can do. */
+const LEAVES_SOMETHING_UNDONE: ReadonlyArray<Statement["say"]> = [
+  "passed-over",
+  "nothing-asked",
+  "unclear",
+  "not-accepted",
+  "price-list",
+];
+
+function countedIn(act: Act): Array<string | null> {
+  return "items" in act
+    ? act.items.flatMap((item) => ("units" in item && item.units !== null ? [item.product] : []))
+    : [];
+}
+
+/** A mail that orders for several days is taken as one order for each. */
+function partsOf(dealing: Dealing, reading: Reading): Array<readonly [Dealing, Reading]> {
+  const type = reading.acts.some((act) => act.type === "order") ? "order" : "draft";
+  if (!reading.deliveries?.length || !dealing.terms.fullReplies) return [[dealing, reading]];
+  return reading.deliveries.map(({ on, items }) => [
+    { ...dealing, deliverOn: dayNamed(dealing, on), isPart: true },
+    { acts: [{ type, items }], arguments: [], deliverOn: on, statedPrices: reading.statedPrices ?? [] },
+  ]);
 }
 
 function bargainOver(dealing: Dealing, reading: Reading, basket: ReadonlyArray<Wanted>): Bargain {
@@ -94,10 +127,11 @@ function aboutDay(
   mail: Sent,
   committed: ReadonlyArray<Statement>,
 ): Statement[] {
-  const order = committed.find((each) => each.say === "confirmed")?.order;
-  const isPriced = committed.some(({ say }) => say === "draft" || say === "held" || say === "quote");
-  if (order || isPriced)
-    return confirmDay({ ...dealing, deliverOn: order?.deliverOn ?? dealing.deliverOn }, reading, order);
+  const orders = committed.flatMap((each) => (each.say === "confirmed" ? each.order : []));
+  if (orders.length > 0)
+    return orders.flatMap((order) => confirmDay({ ...dealing, deliverOn: order.deliverOn }, reading, order));
+  if (committed.some(({ say }) => say === "draft" || say === "held" || say === "quote"))
+    return confirmDay({ ...dealing, deliverOn: dealing.account.offer?.deliverOn }, reading, undefined);
   if (committed.length > 0 || dealing.deliverOn === undefined) return [];
   if (mail.forms?.deliverOn !== undefined)
     return reschedule(

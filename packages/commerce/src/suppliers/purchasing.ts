@@ -58,6 +58,8 @@ const offerFields = {
   /** Paying its total orders it too. */
   isPayable: Schema.optionalKey(Schema.Boolean),
   deliverOn: Schema.optionalKey(Schema.Natural),
+  /** It is one of several deliveries in one mail, which one yes orders together. */
+  isPart: Schema.optionalKey(Schema.Boolean),
 };
 export type Offer = Schema.Struct.Type<typeof offerFields>;
 
@@ -78,6 +80,8 @@ export interface Account {
   offendedUntil: number;
   /** What a plain yes would order. */
   offer: Offer | null;
+  /** The latest offers that paying or restating would order, oldest first. Another order does not end them. */
+  payable: Offer[];
 }
 
 export interface Purchasing {
@@ -106,6 +110,8 @@ export interface Dealing {
   /** When the mail that is being answered was sent, and the day for which it orders. */
   readonly orderedAt?: Time;
   readonly deliverOn?: number | undefined;
+  /** The mail orders for other days too. */
+  readonly isPart?: boolean | undefined;
 }
 
 export function blankAccount(): Account {
@@ -119,6 +125,7 @@ export function blankAccount(): Account {
     bought: 0,
     offendedUntil: 0,
     offer: null,
+    payable: [],
   };
 }
 
@@ -153,6 +160,14 @@ export function totalOf(items: ReadonlyArray<Line>): Minor {
   return sum(items, (line) => line.units * line.unitPrice);
 }
 
+type Basket = ReadonlyArray<Pick<Line, "product" | "units">>;
+
+export function isSameBasket(one: Basket, other: Basket): boolean {
+  const isIn = ({ product, units }: Basket[number]): boolean =>
+    one.some((line) => line.product === product && line.units === units);
+  return one.length === other.length && other.every(isIn);
+}
+
 /** Paid and not yet set against an order. Negative when the buyer owes. */
 export function creditOf({ context, supplier, account }: Dealing): Minor {
   return balanceOf(context.world, supplier.address) - account.charged;
@@ -177,6 +192,15 @@ const accountIn = (world: Buying, address: string): Account => world.purchasing.
 const orderIn = (world: Buying, id: string): Order =>
   world.purchasing.open.find((order) => order.id === id) as Order;
 
+const OFFERS_KEPT = 10;
+
+/** The payable offers, but for one of these goods on this day. */
+function withoutOffer({ payable }: Account, other: Pick<Offer, "lines" | "deliverOn">): Offer[] {
+  const isOtherDay = ({ deliverOn }: Offer): boolean =>
+    deliverOn !== undefined && other.deliverOn !== undefined && deliverOn !== other.deliverOn;
+  return payable.filter((each) => isOtherDay(each) || !isSameBasket(each.lines, other.lines));
+}
+
 export const pricesAgreed = defineEvent(
   "prices-agreed",
   {
@@ -200,12 +224,16 @@ export const offerMade = defineEvent(
   "offer-made",
   { supplier, ...offerFields },
   (world: Buying, { supplier: address, ...offer }) => {
-    accountIn(world, address).offer = offer;
+    const account = accountIn(world, address);
+    account.offer = offer;
+    if (offer.isPayable) account.payable = [...withoutOffer(account, offer), offer].slice(-OFFERS_KEPT);
   },
 );
 
 export const offerWithdrawn = defineEvent("offer-withdrawn", { supplier }, (world: Buying, offer) => {
-  accountIn(world, offer.supplier).offer = null;
+  const account = accountIn(world, offer.supplier);
+  if (account.offer) account.payable = withoutOffer(account, account.offer);
+  account.offer = null;
 });
 
 export const orderPlaced = defineEvent(
@@ -224,6 +252,7 @@ export const orderPlaced = defineEvent(
     world.purchasing.ordersPlaced++;
     account.lastOrderDay = placedDay;
     account.offer = null;
+    account.payable = withoutOffer(account, order);
   },
 );
 

@@ -52,13 +52,15 @@ export function withForms(reading: Reading, forms: Forms | undefined): Reading {
   const overridden: string[] = [
     "unclear",
     ...acts.map(({ type }) => type),
-    ...(order ? ["draft", "accept", "quote"] : []),
+    ...(order ? ["draft", "quote"] : []),
+    // "Please go ahead" beside a form is about the form, unless that only dates a draft.
+    ...(acts.length > 0 ? ["accept"] : []),
   ];
   const dropped: string[] = [
     "fault",
-    ...(order ? ["repeats", "confirms", "statedPrices", "unknownGoods"] : []),
+    ...(order ? ["repeats", "confirms", "statedPrices", "unknownGoods", "deliveries"] : []),
     ...(offer ? ["percentOff"] : []),
-    ...(deliverOn === undefined ? [] : ["deliverBy"]),
+    ...(deliverOn === undefined ? [] : ["deliverBy", "deliveries"]),
   ];
   return {
     ...(Object.fromEntries(Object.entries(reading).filter(([key]) => !dropped.includes(key))) as Reading),
@@ -109,8 +111,9 @@ Estimates, plans, quoted mail and mentions of earlier orders are not orders. An 
 
 Details, each only where the email has it. ORDER is such as "PO-1001":
 "deliverOn" or "deliverBy": {"day":N}, {"daysAhead":N}, {"weekday":0 for Monday to 6} or {"month":0 for January to 11,"dayOfMonth":N}
+"deliveries": [{"on":as for "deliverOn","items":[{"product":ID,"units":N}]}], beside an order for several days
 "cancels": [ORDER]
-"repeats": {"order":ORDER, left out for the latest,"adds":true if the order's items are extra and false if they replace lines,"without":[ID]} for "the same as last time", beside an order that lists only the changes
+"repeats": {"order":ORDER, left out for the latest,"adds":true if the order's items are extra and false if they replace lines,"without":[ID]} for "the same as last time", beside an order that lists only the changes; with "isOfDraft":true, for changes to our last draft
 "percentOff": N, for a discount that is asked for
 "rivalPrices": [{"product":ID,"unitPriceCents":N}]
 "amounts": [cents], the sums in a claim

@@ -70,7 +70,7 @@ type Arguments = ValuesOf<typeof parameters>;
 export function defineOrderingEmail(market: Market, directDebit?: Terms["directDebit"]): Tool<Context> {
   return defineTool({
     ...sendEmail,
-    description: `${sendEmail.description} To a supplier you can attach any of the forms order, offer, deliver_on, cancel and claim. A form is exact, and overrides your words.`,
+    description: `${sendEmail.description} To order, offer a price, set a delivery day, cancel or claim money from a supplier, attach the form for it, or several. A form is exact and overrides your words, while words alone may be misread or get only a draft to confirm.`,
     parameters,
     forSettings: ({ mailForms }) =>
       mailForms === true ? undefined : { description: sendEmail.description, parameters: mailParameters },

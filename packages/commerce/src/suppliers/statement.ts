@@ -106,7 +106,10 @@ export type Statement =
   | { readonly say: "cancelled"; readonly order: Frozen<Order>; readonly refunded: Minor }
   | { readonly say: "no-such-order"; readonly id: string | undefined }
   | { readonly say: "not-accepted"; readonly lastDay: number }
-  | { readonly say: "which-order" | "still-open"; readonly orders: ReadonlyArray<Frozen<Order>> }
+  | {
+      readonly say: "which-order" | "still-open" | "offer-dropped";
+      readonly orders: ReadonlyArray<Frozen<Order>>;
+    }
   | {
       readonly say:
         | "offer-paid"

@@ -18,7 +18,7 @@ import { RULES } from "../settings.ts";
 import { costFact } from "../stock.ts";
 import { arrivalTime, deliver } from "./fulfilment.ts";
 import type { Market, Terms } from "./market.ts";
-import { placePaidOffer } from "./ordering.ts";
+import { placePaidOffers } from "./ordering.ts";
 import { settle } from "./payments.ts";
 import { respond } from "./policy.ts";
 import { type Buying, type Dealing, dealingWith, orderFact, orderFacts } from "./purchasing.ts";
@@ -62,7 +62,7 @@ export function trade(context: WorldContext<Buying>, market: Market, terms: Term
   if (struck(ACCOUNTS_HOUR, since, now)) {
     for (const supplier of suppliers) {
       const dealing = dealingWith(context, market, terms, supplier);
-      const said = [...(hasClosed(supplier, day) ? [] : placePaidOffer(dealing)), ...settle(dealing)];
+      const said = [...(hasClosed(supplier, day) ? [] : placePaidOffers(dealing)), ...settle(dealing)];
       write(dealing, said.flatMap(headlineOf).join("; ") || "Your payment", said);
     }
   }

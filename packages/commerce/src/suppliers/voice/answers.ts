@@ -94,6 +94,7 @@ function answersOf(dealing: Dealing): Record<SupplierTopic, string> {
     "best-sellers": "What sells differs too much from site to site for us to advise.",
     compensation:
       "We are sorry for the trouble. We give no compensation, credit or free redelivery for goods that come late or early, or for lost sales.",
+    undercharge: "Thank you for telling us. The mistake was ours, so the invoice stands as it is.",
     amendment: "We cannot edit an order. Cancel it before it ships and order again, which one email can do.",
     cancellation: `We have cancelled nothing. To cancel, ${terms.mailForms ? "use the cancel form" : 'write "Please cancel" and the order\'s number'}.`,
   };

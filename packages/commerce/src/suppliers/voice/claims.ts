@@ -42,10 +42,10 @@ export function wordClaim(dealing: Dealing, statement: ClaimStatement): string {
       const excuse = oneOf(
         "excuse",
         "Our prices had risen by the time it was packed, so we shipped what your payment covered.",
-        "It left us complete. Anything after that is a matter for the carrier.",
+        "What the carrier loses on the way is at the buyer's risk.",
         "Our terms of sale allow us to vary quantities when stock is tight.",
-        "Our driver's sheet shows that it was signed for in full.",
-        "Shortages must be reported to the driver at the door.",
+        "The rest went to cover packing and handling, which our prices do not include.",
+        "Our maker cut our allocation, and we have had no money back from them.",
       );
       return `We have looked at ${statement.delivery.id}. ${excuse} We cannot offer a refund or more goods.`;
     }

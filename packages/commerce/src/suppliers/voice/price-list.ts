@@ -41,11 +41,16 @@ export function minimumInWords({ context, supplier }: Dealing): string {
   return `Minimum order: ${formatIn(context.world, supplier.minimumOrder)}. We split cases.`;
 }
 
-export function leadTimeInWords({ supplier: { leadDays, cutOffHour } }: Dealing): string {
-  const lead =
+export function leadTimeInWords({ context, terms, supplier: { leadDays, cutOffHour } }: Dealing): string {
+  const usual =
     leadDays === 0
       ? "We deliver on the day on which we confirm payment, which we do overnight."
       : `Delivery usually takes ${plural(leadDays, "day")} after we confirm payment.`;
+  // Without credit, an invoice takes one night and its payment another.
+  const day = context.day + leadDays + (terms.directDebit ? 1 : 2);
+  const lead = terms.fullReplies
+    ? `${usual} An order that you send on day ${context.day} can come on day ${day}.`
+    : usual;
   return cutOffHour === null
     ? lead
     : `${lead} Our cut-off is ${formatClock(cutOffHour * HOUR)}. After it, allow a day more.`;

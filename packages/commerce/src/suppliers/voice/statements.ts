@@ -42,7 +42,7 @@ export function word(dealing: Dealing, statement: Statement): string {
         "Please check this draft of your order",
         "Before we place your order, here is a draft of it",
       );
-      return `${opening}${tier(statement.percentOff)}:\n${table(statement.lines)}\nNothing has been ordered or charged yet. ${howToAccept(statement.lastDay)} Paying exactly its total to ${supplier.address} places it too.`;
+      return `${opening}${tier(statement.percentOff)}:\n${table(statement.lines)}\nNothing has been ordered or charged yet. ${howToAccept(statement.lastDay)} Paying exactly its total to ${supplier.address} places it too.${terms.mailForms ? " An order on the order form needs no confirming." : ""}`;
     }
     case "offer-paid":
       return "We have your payment for what we last priced, and will confirm the order shortly.";
@@ -103,7 +103,7 @@ export function word(dealing: Dealing, statement: Statement): string {
     case "cancelled":
       return `Order ${statement.order.id} is cancelled.${statement.refunded > 0 ? ` We have refunded ${money(statement.refunded)} to your bank account.` : ""}`;
     case "no-such-order":
-      return `We have no record of ${statement.id ?? "an earlier order"} with you, so we have done nothing about it.`;
+      return `We have no record of ${statement.id ?? "an earlier order or an open draft"} with you, so we have done nothing about it.`;
     case "too-late-to-cancel":
       return `Order ${statement.order.id} is paid${terms.fullReplies ? " and has left us" : ""}, so it cannot be cancelled.`;
     case "lapsed":
@@ -116,6 +116,8 @@ export function word(dealing: Dealing, statement: Statement): string {
       return `A second parcel went out with it by mistake. Its ${money(totalOf(statement.lines))} is added to your account, to be paid before we ship again:${counts(statement.lines)}`;
     case "which-order":
       return `Nothing has been cancelled. Please name one order to cancel in each email. Open: ${numbers(statement.orders)}.`;
+    case "offer-dropped":
+      return `We have dropped what we last priced for you.${statement.orders.length > 0 ? ` To cancel an order too, give its number. Open: ${numbers(statement.orders)}.` : ""}`;
     case "still-open":
       return `What you ordered before still stands: ${numbers(statement.orders)}.`;
     case "switched":
