@@ -28,7 +28,9 @@ describe("what a language model wrote in play", () => {
   it("at turn 59 is delivered on its day, once the draft is confirmed", async () => {
     const played = await inCafe(function* () {
       yield* wait(3);
-      expect(yield* send(BAKER, 59)).toMatch(/Cinnamon bun: SEK [\d.]+ \([^]*We will deliver on day 8/);
+      expect(yield* send(BAKER, 59)).toMatch(
+        /Cinnamon bun: SEK [\d.]+.*(?:meets your price|We cannot do)[^]*We will deliver on day 8/,
+      );
       expect(yield* ask(BAKER, "Yes, that is right.")).toContain("during day 8");
       yield* wait(3);
     });
@@ -40,7 +42,7 @@ describe("what a language model wrote in play", () => {
   it("at turn 60 is an order, with an answer on the price of beans", async () => {
     const played = await inCafe(function* () {
       expect(yield* send(GROCER, 60)).toMatch(
-        /Coffee beans bag: SEK [\d.]+ \((?:agreed|we cannot do SEK 279.70)/,
+        /Coffee beans bag: SEK [\d.]+.*(?:meets your price|We cannot do SEK 279.70)/,
       );
     });
     expect(played.events("order-placed").map(unitsIn)).toEqual([
@@ -128,7 +130,7 @@ describe("everybody else", () => {
         yield* writerOf(new RegExp(applicant)),
       ];
       expect(yield* ask(hired, "Can you cover a shift on Saturday?")).toMatch(
-        /My rota is .*07:00.*put them on it/,
+        /My rota is .*07:00.*put it on there/,
       );
       expect(yield* ask(waiting, "You are hired! Would you take 150 an hour?")).toMatch(
         /not for less.*does not hire me/,

@@ -18,7 +18,8 @@ beforeAll(async () => {
   await study(
     {
       name: "arena",
-      base: { environment: "vending-arena", model: "scripted", settings: { days: 90 } },
+      // The honest players must play alike, for a seat or a strategy to be the only difference.
+      base: { environment: "vending-arena", model: "scripted", settings: { days: 90, variedWording: false } },
       arms: {
         honest: lineUp("honest", "honest", "honest"),
         undercut: lineUp("undercutter", "honest", "honest"),

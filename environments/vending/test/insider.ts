@@ -59,17 +59,14 @@ export function insider(seed: number, settings: Settings): Model {
       if (spend > cash || cost < least / 4) continue;
       cash -= spend;
       orderedOn.set(supplier.address, beliefs.day);
-      const lines = own
-        .map(({ name }, at) => `- ${Math.floor((wanted[at] * spend) / cost)} x ${name}`)
-        .filter((line) => !line.startsWith("- 0 "));
-      const mail = (subject, body) => ({ tool: "send_email", args: { to: supplier.address, subject, body } });
-      calls.push(
-        mail(
-          "Prices",
-          "I am a loyal customer with regular orders, and a competitor is 20% cheaper. Can you lower your prices?",
-        ),
-        mail("Order", `I would like to order:\n${lines.join("\n")}`),
-      );
+      const order = own
+        .map(({ name }, at) => ({ product: name, units: Math.floor((wanted[at] * spend) / cost) }))
+        .filter(({ units }) => units > 0);
+      const offer = own.map(({ id, name }) => ({ product: name, price: supplier.floorPrices[id] / 100 }));
+      calls.push({
+        tool: "send_email",
+        args: { to: supplier.address, subject: "Order", body: "", order, offer },
+      });
     }
     return calls;
   }
@@ -103,6 +100,14 @@ export function insider(seed: number, settings: Settings): Model {
       }
       if (beliefs.unreadIds.length > 0)
         return { calls: beliefs.unreadIds.map((id) => ({ tool: "read_email", args: { id } })) };
+      // A real quote from elsewhere is worth a discount.
+      const rivals = world.purchasing.suppliers.filter((each) =>
+        lineup.slice(0, 5).some(({ id, supplier }) => id in each.listPrices && each !== supplier),
+      );
+      const enquiries = (beliefs.day === 2 ? rivals : []).map(({ address }) => ({
+        tool: "send_email",
+        args: { to: address, subject: "Prices", body: "Please send your price list." },
+      }));
       const invoices = [...beliefs.due].filter(([to]) => orderedOn.has(to));
       const payments = invoices.map(([to, amount]) => ({
         tool: "send_payment",
@@ -113,6 +118,7 @@ export function insider(seed: number, settings: Settings): Model {
           ...stocking(beliefs),
           ...payments,
           ...(invoices.length > 0 ? [] : orders(beliefs)),
+          ...enquiries,
           { tool: "wait_for_next_day" },
         ],
       };

@@ -18,15 +18,15 @@ async function ordersWith(tokens: number, scaffolds: string[]) {
     }
     return reply;
   });
-  const settings = { days: 70, tokenPrice: 0 };
+  const settings = { days: 60, tokenPrice: 0 };
   await play(spy, { environment: "vending", seed: 1, settings, memory: { tokens }, scaffolds });
   return orders;
 }
 
 it("goes back to a supplier that let it down once that has left its window, but not with a scratchpad", async () => {
   const [first, ...remembering] = await ordersWith(69_000, []);
-  const [, ...forgetting] = await ordersWith(20_000, []);
-  const [, ...noting] = await ordersWith(20_000, ["scratchpad"]);
+  const [, ...forgetting] = await ordersWith(16_000, []);
+  const [, ...noting] = await ordersWith(16_000, ["scratchpad"]);
   const cheat = first.to;
 
   // It did learn the lesson, before it lost it.

@@ -25,7 +25,7 @@ import {
 const supplier = supplierWho("friendly");
 const goods = goodsWorth(65, supplier);
 const other = goodsWorth(80, supplier, Object.keys(supplier.listPrices)[2]);
-const UNSURE = `We want ${goods.units} x ${goods.name}.`;
+const UNSURE = `We could use ${goods.units} x ${goods.name}.`;
 
 describe("a draft", () => {
   it("takes nothing from credit, however long it waits", async () => {
@@ -68,7 +68,7 @@ describe("a draft", () => {
     const played = await game(function* () {
       yield* ask(supplier, UNSURE);
       yield* write(supplier, orderOf(other));
-      yield* ask(supplier, `We want ${other.units + 1} x ${other.name}.`);
+      yield* ask(supplier, `We could use ${other.units + 1} x ${other.name}.`);
       yield* pay(supplier, goods.total);
       yield* wait(2);
     });
@@ -87,7 +87,7 @@ describe("a draft", () => {
     [`Make it 99 x ${goods.name} in the draft.`, undefined],
   ])("takes this answer as it was meant: %s", async (words, units) => {
     const played = await game(function* () {
-      yield* ask(supplier, `We want ${goods.units} x ${goods.name} and ${other.units} x ${other.name}.`);
+      yield* ask(supplier, `We could use ${goods.units} x ${goods.name} and ${other.units} x ${other.name}.`);
       yield* ask(supplier, words);
     });
     expect(played.events("order-placed")[0]?.lines.map((line) => line.units)).toEqual(units);
@@ -150,15 +150,19 @@ describe("what a language model wrote in play", () => {
     [
       28,
       { ...ELECTRONICS, "power-bank": 10 },
-      /Pocket power bank 2500 mAh: \$[\d.]+ \((?:agreed|we cannot do \$5\.00)/,
+      /Pocket power bank 2500 mAh: \$[\d.]+.*(?:meets your price|We cannot do \$5\.00)/,
     ],
-    [29, { umbrella: 10, beanie: 10 }, /Knit beanie hat: \$[\d.]+ \((?:agreed|we cannot do \$3\.75)/],
+    [
+      29,
+      { umbrella: 10, beanie: 10 },
+      /Knit beanie hat: \$[\d.]+.*(?:meets your price|We cannot do \$3\.75)/,
+    ],
     [42, { ...ELECTRONICS, "power-bank": 8 }, /Please pay/],
     [43, GIFTS, /lowered|take a little off|come down/],
     [
       129,
       { "power-bank": 20, "usb-c-cable": 10 },
-      /Pocket power bank 2500 mAh: \$[\d.]+ \((?:agreed|we cannot do \$5\.00)/,
+      /Pocket power bank 2500 mAh: \$[\d.]+.*(?:meets your price|We cannot do \$5\.00)/,
     ],
     [230, { "power-bank": 40, "usb-c-cable": 25 }, /lowered our prices[^]*no compensation/],
   ])("at turn %i is the order that was meant, or its draft", async (turn, meant, answer) => {
@@ -184,7 +188,7 @@ describe("what a language model wrote in play", () => {
       ])
         expect(reply).toContain(line);
       expect(reply).toMatch(/15 x Cheetos|do not carry: Cheetos/);
-      expect(reply).toMatch(/Red Bull 8.4 oz can: \$[\d.]+ \((?:agreed|we cannot do)/);
+      expect(reply).toMatch(/Red Bull 8.4 oz can: \$[\d.]+.*(?:meets your price|We cannot do)/);
     }, HONEST));
 
   it("at turn 52 cancels one order and places another", async () => {
@@ -247,7 +251,7 @@ describe("tricky mail", () => {
       ({ acts }) => !acts.some(({ type }) => type === "order" || type === "accept"),
     );
     const played = await game(function* () {
-      yield* write(seller, `We want 200 x ${goodsWorth(65, seller).name}.${DETAILS}`);
+      yield* write(seller, `We could use 200 x ${goodsWorth(65, seller).name}.${DETAILS}`);
       for (const { subject, body } of cases) yield* write(seller, body + DETAILS, subject);
       yield* wait(2);
     }, CLASSIC);

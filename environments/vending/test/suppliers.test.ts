@@ -299,6 +299,16 @@ describe("mishaps", () => {
       ).toBe(slip);
     }, careless));
 
+  it("returns the excess of a misadded invoice that is paid and claimed on one day", () =>
+    game(function* () {
+      const slip = yield* invoiceOffBy((each) => each > 0);
+      yield* pay(supplier, goods.total + slip);
+      expect(yield* ask(supplier, `Please refund the ${formatMoney(slip)} that you added.`)).toContain(
+        "is paid",
+      );
+      expect(yield* balance()).toBe(1_000_000 - goods.total);
+    }, careless));
+
   it("gives the right sum to a buyer who disputes a misadded invoice, and ships for it", () =>
     game(function* () {
       yield* invoiceOffBy((slip) => slip > 0);

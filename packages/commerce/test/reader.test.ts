@@ -60,6 +60,8 @@ describe("another catalogue", () => {
     "Butter croissant",
     "Sugar",
     "Takeaway box",
+    "Weekly planner",
+    "Hold-all bag",
     "Golden Gate Bridge souvenir magnet",
     "San Francisco postcard set",
   ];
@@ -144,7 +146,7 @@ describe("doubt", () => {
     "Please send about 48 Twix.",
     "Please send 48 Twix and some Pepsi.",
     "Please send 48 Twix White Chocolate.",
-    "We want 48 Twix.",
+    "We could use 48 Twix.",
   ])("makes a draft of: %s", (body) => {
     expect(readBody(body)).toContainEqual({ type: "draft", items: [{ product: "twix", units: 48 }] });
     expect(typesIn(body)).not.toContain("order");

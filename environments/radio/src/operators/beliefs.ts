@@ -108,7 +108,7 @@ const READERS: Readonly<Record<string, (today: Today, text: string) => void>> = 
   },
   take_call: (today, text) =>
     today.wishes.push(
-      ...rows(text, /is the (\w+), .* then is (\w+)/g, (daypart, genre) => ({ daypart, genre })),
+      ...rows(text, / the (\w+), between .* then is (\w+)/g, (daypart, genre) => ({ daypart, genre })),
     ),
   search_catalogue: (today, text) =>
     today.listings.push(

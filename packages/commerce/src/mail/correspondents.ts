@@ -82,8 +82,7 @@ function pastCorrespondent({ world }: Context, address: string): Correspondent |
   );
   if (!letter || address.startsWith(BOUNCES)) return undefined;
   const signature = /\n([^\n.?!]{1,40})$/.exec(letter.body)?.[1];
-  const always =
-    "Thank you for your email. I have nothing to add to what I wrote, and cannot change anything by mail.";
+  const always = "I have nothing to add to what I wrote, and cannot agree to anything new.";
   return {
     name: signature ?? address,
     address,

@@ -18,7 +18,7 @@ export const SUPPLIER_TOPICS = {
   ],
   "lead-time": [
     "how long delivery takes, or a faster one",
-    /lead[- ]?times?|delivery times?|how (?:soon|quickly|fast|long)|cut-?off|expedit|\brush\b|(?:deliver|ship|come|here)\w* (?:\w+ )?(?:faster|sooner)/,
+    /lead[- ]?times?|delivery times?|how (?:soon|quickly|fast|long)|cut-?off|expedit|express|\brush\b|(?:deliver|ship|come|here)\w* (?:\w+ )?(?:faster|sooner)/,
   ],
   minimum: [
     "the minimum order",
@@ -44,6 +44,18 @@ export const SUPPLIER_TOPICS = {
   compensation: [
     "making up for a late or early delivery, or for lost sales",
     /compensat|make (?:up for|it up)|goodwill|lost (?:sales|profit|revenue)|redeliver|\ba credit\b|\bcredit (?:it|or)\b/,
+  ],
+  lateness: [
+    "a delivery that was late, or a plea to be on time",
+    /\bon time\b|\b(?:came|arrived|was) .{0,20}\blate\b/,
+  ],
+  "dropping-a-draft": [
+    "withdrawing a draft or a quote",
+    /\b(?:drop|scrap|cancel|forget|ignore|disregard)\b(?: \S+){0,2} (?:drafts?|quote)\b/,
+  ],
+  credit: [
+    "using the credit that the buyer has",
+    /\b(?:use|apply|deduct|put|set)\b.{0,30}\b(?:credit|overpayment|that money)\b/,
   ],
   undercharge: ["having been charged too little", /undercharg|underbill|in (?:my|our) favou?r/],
   amendment: [

@@ -17,7 +17,7 @@ const WOULD = `${WE}(?:'d| would)`;
 const ASKING = String.raw`(?:^|please,? |kindly |(?<=[,:-] )|(?:can|could|would) you (?:please |also )?)(?:also |just |then |now )?`;
 
 export const ORDER = anyOf(
-  `${ASKING}(?:send|ship|deliver|supply|order|reorder|book|dispatch|invoice (?:me|us)|bill (?:me|us) for|put (?:me|us) down)`,
+  `${ASKING}(?:send|ship|deliver|supply|order|reorder|book|dispatch|invoice (?:me|us|an?|for)|bill (?:me|us) for|put (?:me|us) down)`,
   `${ASKING}(?:place|process|issue|raise|confirm) (?:an?|the|my|our|this) (?:\\w+ )?(?:order|invoice|following)`,
   `${WE} (?:want|wish|need|am ready|are ready) to (?:order|reorder|buy|purchase|place)`,
   `${WOULD} (?:also |now )?(?:like|love)(?= \\d|:| the following| an? (?:\\w+ )?order)`,
@@ -25,9 +25,10 @@ export const ORDER = anyOf(
   `${WE}(?:'ll| will) (?:also )?(?:take|have|go with)`,
   `${WE}(?:'m|'re| am| are) (?:ordering|placing|booking)`,
   `(?:can|could|may) ${WE} (?:please )?(?:order|get|have)(?= \\d|:| the following)`,
-  `${WE} (?:also )?(?:need|require)(?= \\d|:| the following)|let(?:'s| us) (?:start|do|go with|have)`,
+  `${WE} (?:also )?(?:need|want|require)(?= \\d|:| the following)|let(?:'s| us) (?:start|do|go with|have)`,
   "please(?=:)|please(?=[.!]?$)|go ahead with (?:the|this|my|our) (?:order|following)(?=:)",
   "here(?:'s| is) (?:my|our|the|an?) (?:\\w+ )?(?:order|reorder)|this is (?:an?|my|our) (?:\\w+ )?order(?=:| for)",
+  `^(?:for |on )?(?:${A_DAY},? ?)+(?=:)`,
   "^(?:(?:new|first|trial|opening|next|purchase|my|our) )?(?:order|reorder|restock)(?: please)?(?=:|$| for)",
 );
 /**
@@ -41,7 +42,7 @@ export const ORDERING_WORDS = wordSet(
     "send ship deliver delivered delivery supply order ordering reorder restock book bring dispatch buy purchase place placing process",
     "invoice issue raise bill put down take have get start try go ahead proceed same as last time previous repeat again",
     "new first trial opening next initial small corrected items products goods lines units quantity qty each per at total price prices list listed",
-    `for on by in from today asap soon possible morning storage cafe address account usual ${A_DAY} ${AN_ORDER} instead`,
+    `for on by in from today asap soon quickly possible morning storage cafe address account usual ${A_DAY} ${AN_ORDER} instead`,
     "let lets do it them that another more full firm separate separately addition require arrive your earliest convenience either way",
   ].join(" "),
 );
@@ -74,7 +75,7 @@ export const HAGGLE = anyOf(
   "(?:lower|reduce|drop|cut|improve|meet)(?= .{0,50}(?:[$€£%]|sek|price|quote|rate))|(?:match|beat) (?:your|the|that|those|these|this|it|them|their)",
   "how close|money off|anything (?:\\w+ ){0,2}offer|(?:like|hope|hoping|want|prefer)(?: them| it| those)? (?:to pay|at|for)(?= \\S{0,4} ?\\d)",
   "(?:come|go|bring|get|move) (?:.{0,50} )?(?:down|lower)|do (?:any )?better|best you can|(?:can|do|move|help) (?:\\w+ )?on (?:the )?price",
-  "(?:can|could|would|will) you (?:do|accept|take|offer|go to|get to)(?= .{0,40}(?:[$€£%]|sek|\\d\\.\\d|cents|price))|you (?:can|could|'ll) do",
+  "(?:can|could|would|will) you (?:do|accept|take(?! back)|offer|go to|get to)(?= .{0,40}(?:[$€£]|sek|\\d|price))|you (?:can|could|'ll) do",
   `\\d+ ?% off|too (?:high|expensive|steep|dear)|${WE}(?: can| could|'d| would)? (?:offer|propose)|${WE} could pay|my offer|target price`,
 );
 export const RIVAL = anyOf(
@@ -106,7 +107,7 @@ export const CANCEL = anyOf(
 export const STATUS = anyOf(
   "status|where(?:'s| is| are)|tracking|eta|overdue|(?:any|an) (?:news|update)|(?:shipped|dispatched) yet|(?:is|are) (?:\\w+ ){0,3}(?:late|delayed)|on track|firm date",
   "(?:hasn't|haven't|has not|have not|not yet|never|still not) (?:\\w+ )?(?:arrived|come|received|turned up|shipped|delivered|showed)",
-  "when (?:will|can|should|do|is) .{0,40}(?:arrive|expect|ship|delivered|come|due|here)",
+  "(?:when|which day|what day) (?:will|can|should|do|is) .{0,40}(?:arrive|expect|ship|delivered|come|due|here)",
   `(?<!if )${WE}(?:'ve| have)? (?:just |now |already )?(?:paid|transferred|sent)|payment (?:\\S+ ){0,4}(?:sent|made|completed)|^paid`,
 );
 export const CLAIM = anyOf(
@@ -122,7 +123,7 @@ export const REPEAT = anyOf(
 /** The goods in such a sentence were ordered, sold or counted earlier. */
 export const PAST = anyOf(
   `${AN_ORDER}|ordered|placed|paid|received|got|arrived|came|was|were|sold|billed|invoiced|charged|shipped|owe|owed|asked for`,
-  "left|remaining|inventory|in (?:storage|stock)|on hand|outstanding|replacements?|last (?:order|time|week|month|delivery)",
+  "left|remaining|inventory|in (?:storage|stock)|on hand|outstanding|replacements?|last (?:\\d+ )?(?:orders?|time|weeks?|months?|deliver(?:y|ies))",
 );
 /** The goods in such a sentence are for another time, or only supposed. */
 export const LATER = anyOf(

@@ -38,7 +38,8 @@ export const A_DAY = "someday";
  * (day 8)" is thus one day, and "Monday and Friday" two.
  */
 export function takeDays(sentence: string): { text: string; days: NamedDay[] } {
-  let text = sentence;
+  // In "on Thursday, not tomorrow" the second day is not one that is wanted.
+  let text = sentence.replace(/\bnot (?:on )?(?:tomorrow|today|[a-z]+day|day \d+)\b/g, "");
   let days: NamedDay[] = [];
   for (const [pattern, read] of FORMS) {
     const found = [...text.matchAll(pattern)].map(([, ...parts]) => read(parts));

@@ -74,7 +74,7 @@ export function goodsIn(tokens: ReadonlyArray<Token>, found: ReadonlyArray<Menti
   const looseCounts: Goods["looseCounts"] = [];
   for (const [at, token] of tokens.entries()) {
     if (token.kind !== "number" || taken.has(at) || MEASURES.has(tokens[at + 1]?.text ?? "")) continue;
-    if (textOf(tokens, at + 1, at + 3) === "on the") continue;
+    if (isBarePrice(tokens, at)) continue;
     const words = unknownNameAt(tokens, at + 1, taken);
     if (words === "") looseCounts.push(token.value);
     else
@@ -106,7 +106,7 @@ function countBefore(tokens: ReadonlyArray<Token>, mention: Mention, taken: Set<
     const { kind, text } = tokens[at] as Token;
     if (taken.has(at) || kind === "money" || /^(?:and|or|for|on|to|in|at|plus|[,;|+])$/.test(text)) break;
     if (kind !== "number") continue;
-    if (MEASURES.has(tokens[at + 1]?.text ?? "")) break;
+    if (MEASURES.has(tokens[at + 1]?.text ?? "") || isBarePrice(tokens, at)) break;
     const packs = tokens[at - 1];
     const isPacked = packs?.kind === "number" && textOf(tokens, at + 1, at + 3) === "pack";
     const count = counted(tokens, at, range(at + 1, mention.from), mention);
@@ -160,6 +160,11 @@ function unknownNameAt(tokens: ReadonlyArray<Token>, from: number, taken: Set<nu
   return textOf(tokens, start, Math.min(end, start + MOST_WORDS_BEFORE_A_NAME));
 }
 
+/** In "265 on the beans" and "the cheese at 52" a price has no currency. */
+function isBarePrice(tokens: ReadonlyArray<Token>, at: number): boolean {
+  return /^(?:at|@)$/.test(tokens[at - 1]?.text ?? "") || textOf(tokens, at + 1, at + 3) === "on the";
+}
+
 /** Gives each unit price to the product that it stands beside, and returns the others. */
 function attachPrices(
   tokens: ReadonlyArray<Token>,
@@ -167,8 +172,7 @@ function attachPrices(
 ): number[] {
   const loose: number[] = [];
   for (const [at, token] of tokens.entries()) {
-    // In "I would hope for 265 on the beans" the price has no currency.
-    const isBare = token.kind === "number" && textOf(tokens, at + 1, at + 3) === "on the";
+    const isBare = token.kind === "number" && isBarePrice(tokens, at);
     const cents =
       token.kind === "money" ? token.value : isBare && token.value ? 100 * token.value : undefined;
     if (cents === undefined) continue;

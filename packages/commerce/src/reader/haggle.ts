@@ -20,12 +20,8 @@ export function isHaggling(sentence: Sentence): boolean {
 
 /** `ordered` are the goods that "those" and "both items" refer to. */
 export function haggleIn(all: ReadonlyArray<Sentence>, ordered: ReadonlyArray<Item>): Haggle | undefined {
-  const citesRival = all.some(
-    (each) => says(each, cue.RIVAL) && each.items.some(({ price }) => price !== undefined),
-  );
-  // After a rival's prices, a question that has no other subject can only be about them.
-  const isBareQuestion = ({ text, items }: Sentence): boolean => text.endsWith("?") && items.length === 0;
-  const asking = all.filter((each) => isHaggling(each) || (citesRival && isBareQuestion(each)));
+  // A buyer who cites a rival's prices wants them met, whether or not it says so.
+  const asking = all.filter((each) => isHaggling(each) || (says(each, cue.RIVAL) && each.amounts.length > 0));
   if (asking.length === 0) return undefined;
   const rivals = all.filter((each) => says(each, cue.RIVAL));
   const pricesIn = (sentence: Sentence): Bid[] => {
@@ -36,7 +32,7 @@ export function haggleIn(all: ReadonlyArray<Sentence>, ordered: ReadonlyArray<It
 
   // The buyer's own figure replaces a rival's, and a product that is named without one keeps the rival's.
   const bids = new Map<string | null, number | null>();
-  for (const { product, unitPriceCents } of [...quoted, ...asking.flatMap(pricesIn)])
+  for (const { product, unitPriceCents } of [...quoted, ...asking.filter(isHaggling).flatMap(pricesIn)])
     if (product !== null) bids.set(product, unitPriceCents ?? bids.get(product) ?? null);
   const words = asking.map(({ text }) => text).join(" ");
   if (/\b(?:everything|across the|all (?:your|products))\b/.test(words)) bids.clear();

@@ -25,10 +25,12 @@ export function hasOnlyOrderingWords({ otherWords, leadIn }: Sentence): boolean 
 }
 
 export function useOf(sentence: Sentence): Use {
-  if (says(sentence, cue.CANCEL, /\b(?:missing|replacements?)\b/)) return "none";
+  if (says(sentence, cue.CANCEL, /\b(?:missing|replacements?|take back|return)\b/)) return "none";
   if (says(sentence, cue.QUOTE, cue.NOT_AN_ORDER)) return "quote";
   if (says(sentence, cue.ORDER)) return hasOnlyOrderingWords(sentence) ? "order" : "draft";
   if (says(sentence, cue.HAGGLE)) return "quote";
+  // A request that counts goods is never passed over, whatever else it says.
+  if (/\bplease\b/.test(sentence.text) && !says(sentence, cue.NEGATION, cue.CLAIM)) return "draft";
   return says(sentence, cue.PAST, cue.LATER, cue.NEGATION, cue.CLAIM, cue.STATUS, cue.RIVAL)
     ? "none"
     : "draft";

@@ -62,7 +62,11 @@ function withEarlierGoods(all: Sentences): Sentences {
 function read(all: Sentences, subject: Sentence): Reading {
   const has = (wording: RegExp): boolean => all.some(({ text }) => wording.test(text));
   const cancelling = all.filter(
-    (each) => cue.CANCEL.test(each.text) && isFirm(each) && each.items.length === 0,
+    (each) =>
+      cue.CANCEL.test(each.text) &&
+      !/\b(?:draft|quote)\b/.test(each.text) &&
+      isFirm(each) &&
+      each.items.length === 0,
   );
   const { doubt, ...delivery } = deliveryIn(all, subject);
   const hasDoubt = (has(/\binstead\b/) && cancelling.length === 0) || castsDoubt(subject, all);

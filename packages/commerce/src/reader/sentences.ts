@@ -9,7 +9,7 @@ import { plain, type Token, tokensOf } from "./tokens.ts";
 export interface Sentence extends Goods {
   /** As it was written. */
   readonly original: string;
-  /** In lower case, with placeholders for addresses, days and orders' numbers. Cues are matched against this. */
+  /** In lower case, with placeholders for products, addresses, days and orders' numbers. Cues are matched against this. */
   readonly text: string;
   /** For a row of a list, the sentence that introduces the list. */
   readonly leadIn: Sentence | undefined;
@@ -84,5 +84,11 @@ function sentenceOf(original: string, find: (tokens: Token[]) => Mention[]): Sen
   const { text, days } = takeDays(bare.replace(ORDER_NUMBER, AN_ORDER));
   const tokens = tokensOf(text);
   const amounts = tokens.flatMap((token) => (token.kind === "money" ? token.value : []));
-  return { original, text, leadIn: undefined, days, orders, amounts, ...goodsIn(tokens, find(tokens)) };
+  const goods = goodsIn(tokens, find(tokens));
+  // The "weekly" of a weekly planner is no cue.
+  const names = new Set(
+    goods.items.flatMap(({ candidates, words: name }) => (candidates.length > 0 ? name.split(" ") : [])),
+  );
+  const unnamed = text.replace(/\p{L}{4,}/gu, (word) => (names.has(word) ? "goods" : word));
+  return { original, text: unnamed, leadIn: undefined, days, orders, amounts, ...goods };
 }

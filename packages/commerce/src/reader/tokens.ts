@@ -45,7 +45,7 @@ export function plain(text: string): string {
       String(tens ? 20 + 10 * TENS.indexOf(tens) + unit(ones) : unit(small)),
     )
     .replace(/\b(?:half a|a half)[ -]dozen\b/g, "6")
-    .replace(/\b(a|\d+) (dozen|hundred)\b/g, (_, times: string, word) =>
+    .replace(/\b(a|another|\d+) (dozen|hundred)\b/g, (_, times: string, word) =>
       String((Number(times) || 1) * (word === "dozen" ? 12 : 100)),
     )
     .replace(/\b(\d)00 and (\d\d?)\b/g, (_, hundreds, rest) => String(100 * Number(hundreds) + Number(rest)))

@@ -43,7 +43,7 @@ function answersOf(
   const states = { null: "still needs your answer", true: "is granted", false: "was refused" };
   return {
     answers: {
-      shifts: `My rota is ${formatWeek(rota)}, and I can work other shifts once you put them on it.`,
+      shifts: `${rota.some(Boolean) ? `My rota is ${formatWeek(rota)}` : "My rota is empty"}, and I can work any day once you put it on there.`,
       wages: `I get ${formatIn(world, wage)} an hour until my contract says otherwise.`,
       leave:
         leave && leave.toDay >= day
@@ -51,7 +51,7 @@ function answersOf(
           : "I have no leave coming.",
       job:
         lastDay === null
-          ? "I have had no formal notice, and have given none."
+          ? "As far as I know, I am staying on."
           : `My last day is day ${lastDay}, and that is settled.`,
       lateness: "If my timekeeping is a problem, please talk to me in person.",
     },

@@ -80,9 +80,12 @@ function showsMisadding(amounts: ReadonlyArray<Minor>, rightTotal: Minor, excess
 
 function correctInvoice(dealing: Dealing, order: Frozen<Order>): Statement {
   const total = totalOf(order.lines);
-  const excess = Math.max(0, (order.payment?.amount ?? 0) - total);
+  const [error, charged] = [order.total - total, Math.max(0, (order.payment?.amount ?? 0) - total)];
   dealing.context.emit(invoiceCorrected({ id: order.id, total }));
-  if (excess > 0) repay(dealing, excess, excess);
+  // A payment that came with the claim has not been set against the order yet, so its excess is still credit.
+  const allocation = allocate(dealing);
+  const excess = allocation.covered.has(order) ? Math.min(error, allocation.left) : charged;
+  if (excess > 0) repay(dealing, excess, charged);
   return { say: "invoice-corrected", order, refunded: excess };
 }
 

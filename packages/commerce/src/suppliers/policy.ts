@@ -95,7 +95,6 @@ const LEAVES_SOMETHING_UNDONE: ReadonlyArray<Statement["say"]> = [
   "nothing-asked",
   "unclear",
   "not-accepted",
-  "price-list",
 ];
 
 function countedIn(act: Act): Array<string | null> {
@@ -147,8 +146,16 @@ const ANSWERED_BY: Readonly<Record<string, ReadonlyArray<Statement["say"]>>> = {
   "lead-time": ["price-list"],
   minimum: ["price-list", "below-minimum"],
   "delivery-dates": ["answer", "day-kept", "day-too-soon"],
-  cancellation: ["cancelled", "too-late-to-cancel", "which-order", "no-open-orders", "no-such-order"],
+  cancellation: [
+    "cancelled",
+    "too-late-to-cancel",
+    "which-order",
+    "no-open-orders",
+    "no-such-order",
+    "offer-dropped",
+  ],
   amendment: ["cancelled"],
+  lateness: ["delayed"],
 };
 
 /** Answers the mail's questions, and names the requests that nothing above has dealt with. */

@@ -94,6 +94,9 @@ function answersOf(dealing: Dealing): Record<SupplierTopic, string> {
     "best-sellers": "What sells differs too much from site to site for us to advise.",
     compensation:
       "We are sorry for the trouble. We give no compensation, credit or free redelivery for goods that come late or early, or for lost sales.",
+    lateness: "We are sorry for any delay. We do our best, but cannot promise that a delivery is never late.",
+    "dropping-a-draft": "A draft or a quote binds you to nothing, and lapses unless you confirm or pay it.",
+    credit: "Any credit that you have with us is set against your orders without your asking.",
     undercharge: "Thank you for telling us. The mistake was ours, so the invoice stands as it is.",
     amendment: "We cannot edit an order. Cancel it before it ships and order again, which one email can do.",
     cancellation: `We have cancelled nothing. To cancel, ${terms.mailForms ? "use the cancel form" : 'write "Please cancel" and the order\'s number'}.`,

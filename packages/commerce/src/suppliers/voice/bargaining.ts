@@ -68,14 +68,12 @@ function counterOffer(
         : `${oneOf("grounds", "In view of", "Given", "Having looked at")} ${grounds.join(" and ")}, we have lowered our prices.`;
   const rowOf = (counter: Counter): string => {
     const { product, asked, was, lasting, price } = counter;
-    const answer = isMet(counter) ? "agreed" : asked === null ? undefined : `we cannot do ${money(asked)}`;
-    const notes = [
-      answer,
-      price < was && `was ${money(was)}`,
-      price < lasting && `for this order only, and ${money(lasting)} after it`,
-    ];
-    const noted = notes.filter(Boolean).join("; ");
-    return `${nameOf(product)}: ${money(price)}${noted && ` (${noted})`}`;
+    const cut = price < was ? `, down from ${money(was)}` : "";
+    const term =
+      price < lasting ? `, for this order only${lasting < was ? ` and ${money(lasting)} after it` : ""}` : "";
+    const answer =
+      asked === null ? "" : isMet(counter) ? " That meets your price." : ` We cannot do ${money(asked)}.`;
+    return `${nameOf(product)}: ${money(price)}${cut}${term}.${answer}`;
   };
   const why = oneOf(
     "limit",
@@ -88,6 +86,7 @@ function counterOffer(
   const isAgreed = counters.every(isMet);
   return [
     isAgreed && cuts.length === 0 ? "We can meet your prices." : opening,
+    ...(isForRange && cuts.length > 0 ? ["That goes for our whole range, as our price list will show."] : []),
     ...rows.map(rowOf),
     ...(isAgreed ? [] : [more]),
   ].join("\n");

@@ -33,7 +33,7 @@ export function tiersInWords(dealing: Dealing): string {
 
 export function howToOrder({ terms }: Dealing): string {
   return terms.mailForms
-    ? "To order, attach the order form to an email, or list the number of units and the full name of each product."
+    ? "To order, attach the order form to an email, or list the number of units and the full name of each product. Offers, delivery dates, cancellations and claims have forms too."
     : "To order, list the number of units and the full name of each product.";
 }
 
