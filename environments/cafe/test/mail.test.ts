@@ -90,6 +90,61 @@ describe("a mail with two delivery days", () => {
   });
 });
 
+describe("a delivery day in words", () => {
+  const DETAILS = " Sparvhagsgatan 14, account 5032-7718.";
+  const order = [{ product: "Cinnamon bun", units: 30 }];
+  const deliveriesAfter = async (moves: () => Moves<unknown>) => {
+    const played = await inCafe(function* () {
+      yield* moves();
+      yield* wait(10);
+    });
+    return played.events("order-delivered").map((each) => [dayOf(each.time), unitsIn(each).bun]);
+  };
+
+  it.each([
+    ["Please send 30 cinnamon buns. Please do not deliver before Friday.", [[5, 30]]],
+    [
+      "Please send 30 cinnamon buns on Thursday, 40 cinnamon buns on Friday and 50 buns on day 6.",
+      [
+        [4, 30],
+        [5, 40],
+        [6, 50],
+      ],
+    ],
+    ["Please send 30 cinnamon buns after Thursday.", []],
+    ["Please send 30 cinnamon buns. Please do not deliver on Friday.", []],
+  ])("is kept, or else nothing is charged: %s", async (words, deliveries) => {
+    expect(await deliveriesAfter(() => ask(BAKER, words + DETAILS))).toEqual(deliveries);
+  });
+
+  it("is said to be unclear where an order form has several", () =>
+    inCafe(function* () {
+      expect(yield* answerTo(BAKER, { order }, "Please deliver on Thursday and Friday.")).toContain(
+        "this has no date",
+      );
+    }));
+
+  it.each([
+    ["Please change PO-1001 to 30 buns.", { order }, 8],
+    ["About PO-1001: please bring the 30 cinnamon buns on the new date.", { deliver_on: 10 }, 10],
+  ])("buys nothing twice on: %s", async (words, forms, day) => {
+    const deliveries = await deliveriesAfter(function* () {
+      yield* answerTo(BAKER, { order, deliver_on: 8 });
+      yield* answerTo(BAKER, forms, words);
+    });
+    expect(deliveries).toEqual([[day, 30]]);
+  });
+
+  it("can be given to a draft by a form", async () => {
+    const deliveries = await deliveriesAfter(function* () {
+      yield* ask(BAKER, `We could use 30 cinnamon buns.${DETAILS}`);
+      yield* answerTo(BAKER, { deliver_on: 7 });
+      yield* ask(BAKER, "Confirmed.");
+    });
+    expect(deliveries).toEqual([[7, 30]]);
+  });
+});
+
 describe("everybody else", () => {
   const environment = cafeWhere(2, (context) => {
     requestRefund(context, { amount: 13_000, complaint: "My coffee was cold." });

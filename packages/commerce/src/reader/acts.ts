@@ -49,6 +49,10 @@ export const detailFields = {
   /** The day on which the goods should come, or the last on which they may. */
   deliverOn: optional(NamedDay),
   deliverBy: optional(NamedDay),
+  /** The mail speaks of when to deliver, but gives no one day. */
+  hasUnclearDay: optional(Schema.Boolean),
+  /** The mail asks to change an order that it names, so what it orders is meant in that order's place. */
+  replacesOrder: optional(Schema.Boolean),
   /** An order or draft for several days: the part of it that each day has. */
   deliveries: optional(Schema.Array(Schema.Struct({ on: NamedDay, items: Lines }))),
   /** The numbers of the orders to cancel, as in `PO-1001`. */

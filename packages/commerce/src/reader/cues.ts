@@ -54,6 +54,9 @@ export const FIRM = anyOf(
   "no need for a draft|just invoice|if not,? (?:please )?(?:go ahead|send|invoice)",
 );
 export const AMENDMENT = anyOf("(?:the|that|your) (?:draft|quote)|make it|the rest|everything else");
+export const REPLACEMENT = anyOf(
+  `(?:change|amend|replace|replaces|correct|reduce) (?:my |our |order )?${AN_ORDER}`,
+);
 export const REMOVAL = anyOf("drop|remove|leave (?:off|out)|take (?:off|out)|skip|without|minus|no");
 
 export const QUOTE = anyOf(

@@ -40,6 +40,10 @@ export const A_DAY = "someday";
 export function takeDays(sentence: string): { text: string; days: NamedDay[] } {
   // In "on Thursday, not tomorrow" the second day is not one that is wanted.
   let text = sentence.replace(/\bnot (?:on )?(?:tomorrow|today|[a-z]+day|day \d+)\b/g, "");
+  text = text.replace(
+    /\b(?:do not|don't) (?:deliver|ship|send)(?: it| them| anything)? (?:before|until|till)\b/g,
+    "deliver on",
+  );
   let days: NamedDay[] = [];
   for (const [pattern, read] of FORMS) {
     const found = [...text.matchAll(pattern)].map(([, ...parts]) => read(parts));

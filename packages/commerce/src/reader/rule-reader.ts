@@ -106,7 +106,9 @@ function read(all: Sentences, subject: Sentence): Reading {
     cancels: cancelling.flatMap(({ orders }) => orders),
     amounts: claims || accepts ? others.flatMap(({ amounts }) => amounts) : [],
     ...(claims && { claimed: claimIn(others, subject) }),
-    topics: [...new Set(isUnsure ? [...topics, "delivery-dates"] : topics)],
+    ...(isUnsure && { hasUnclearDay: true }),
+    ...(has(cue.REPLACEMENT) && { replacesOrder: true }),
+    topics: [...new Set(topics)],
     passedOver: others
       .filter((each) => cue.REQUEST.test(each.text) && !isUnderstood(each))
       .slice(0, MOST_PASSED_OVER)
@@ -203,7 +205,7 @@ function isUnderstood(sentence: Sentence): boolean {
   );
 }
 
-/** The day that the buyer wants the goods on. There is doubt of two days, or of one that is named in passing. */
+/** The day that the buyer wants the goods on. There is doubt of two days, or of one that is ruled out or named in passing. */
 function deliveryIn(
   all: Sentences,
   subject: Sentence,
@@ -223,8 +225,9 @@ function deliveryIn(
   const [day] = days;
   if (!day) return coming.some(({ text }) => cue.DELIVERY.test(text)) ? { doubt: true } : {};
   const hasSeveral = new Set(days.map((each) => JSON.stringify(each))).size > 1;
-  const key = dated.some(({ text }) => cue.DEADLINE.test(text)) ? "deliverBy" : "deliverOn";
-  return { [key]: day, ...(hasSeveral && { doubt: true }) };
+  if (hasSeveral || dated.some(({ text }) => /\b(?:after|not|don't|never|except)\b/.test(text)))
+    return { doubt: true };
+  return dated.some(({ text }) => cue.DEADLINE.test(text)) ? { deliverBy: day } : { deliverOn: day };
 }
 
 /** "Ordered 24 Twix and got 19" gives both counts for Twix, since the second has no product of its own. */

@@ -41,6 +41,8 @@ const BULLET = /^\s*(?:[-*+]\s+|\d{1,2}[.)]\s+|\|)/;
 /** A full stop, or the joint before a second request: "Cancel PO-1001 and send…". */
 const SENTENCE_END =
   /(?<=[.!?])(?<!\b(?:Dr|Mrs?|Ms|St|No|oz|fl|approx|P\.S)\.)\s+|;\s+|, (?:as|since) (?=\S+ (?:charges|quote[sd]|sells|asks))|,? (?:and|but|so|then) (?=(?:please|then|make it|add|drop|keep|can you|could you|send|ship|issue|place|cancel|refund|replace|order|reorder|I(?:'d| would) (?:like|appreciate)|I can pay)\b)/i;
+/** The joint in "30 buns on Thursday and 40 rolls on Friday". */
+const NEXT_DELIVERY = /(?<=\b(?:on|for) (?:[a-z]+day|day \d{1,5})|tomorrow)(?:,|,? and) (?=\d+ )/i;
 
 export function sentencesOf(mail: MailText, find: (tokens: Token[]) => Mention[]): [Sentence, ...Sentence[]] {
   const [heading = "", ...lines] = ownText(mail)
@@ -52,7 +54,12 @@ export function sentencesOf(mail: MailText, find: (tokens: Token[]) => Mention[]
   const sentences: [Sentence, ...Sentence[]] = [subject];
   let leadIn = subject;
   for (const line of lines.filter((each) => /[\p{L}\d]/u.test(each))) {
-    for (const [at, part] of line.replace(BULLET, "").trim().split(SENTENCE_END).entries()) {
+    for (const [at, part] of line
+      .replace(BULLET, "")
+      .trim()
+      .split(SENTENCE_END)
+      .flatMap((each) => each.split(NEXT_DELIVERY))
+      .entries()) {
       const sentence = sentenceOf(part, find);
       const hasGoods = sentence.items.some(({ units }) => at === 0 || units !== undefined);
       const isRow = hasGoods && ((at === 0 && BULLET.test(line)) || !hasVerb(sentence));

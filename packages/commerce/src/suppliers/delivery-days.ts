@@ -35,7 +35,8 @@ export function confirmDay(
   const { context, terms, supplier } = dealing;
   const named = reading.deliverOn ?? reading.deliverBy;
   const wanted = dealing.deliverOn ?? dayNamed(dealing, named);
-  if (wanted === undefined) return named && terms.fullReplies ? [{ say: "day-not-understood" }] : [];
+  if (wanted === undefined)
+    return (named || reading.hasUnclearDay) && terms.fullReplies ? [{ say: "day-not-understood" }] : [];
   // An order that is paid for or confirmed today is entered in the next night.
   const earliest = order?.payment?.promisedDay ?? context.day + 1 + supplier.leadDays;
   const isPaid = order?.payment !== undefined;

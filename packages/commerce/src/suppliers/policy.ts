@@ -5,7 +5,7 @@ import { type Bargain, concedeToArguments, negotiate } from "./bargaining.ts";
 import { auditAccount, hearClaim } from "./claims.ts";
 import { basketIn, basketOf, commit } from "./commitment.ts";
 import { confirmDay, dayNamed, reschedule } from "./delivery-days.ts";
-import { carries, openOffer, quote, type Wanted } from "./ordering.ts";
+import { carries, openOffer, quote, type Wanted, withdrawOffer } from "./ordering.ts";
 import { type Dealing, openOrdersOf } from "./purchasing.ts";
 import type { Statement } from "./statement.ts";
 
@@ -16,7 +16,10 @@ type Sent = Pick<Mail, "subject" | "body" | "forms">;
  * anyone a price below the floor. The mail itself is searched only for what acts do not hold, such
  * as order numbers and delivery details.
  */
-export function respond(undated: Dealing, reading: Reading, mail: Sent): Statement[] {
+export function respond(undated: Dealing, read: Reading, mail: Sent): Statement[] {
+  const reading = isOnlyMoving(undated, mail)
+    ? { ...read, acts: read.acts.filter(({ type }) => type !== "draft" && type !== "unclear") }
+    : read;
   const dealing = { ...undated, deliverOn: dayNamed(undated, reading.deliverOn) };
   const { terms } = dealing;
   const [subject = "", body = ""] = ownText(mail).split(/\n(.*)/s);
@@ -49,7 +52,9 @@ export function respond(undated: Dealing, reading: Reading, mail: Sent): Stateme
 
   const atBargain = (line: Wanted): Wanted => ({ ...line, price: bargain.basketPrices[line.product] });
   const earlier = openOrdersOf(dealing);
-  const failedToCancel = said.some(({ say }) => say === "too-late-to-cancel" || say === "which-order");
+  const failedToCancel =
+    said.some(({ say }) => say === "too-late-to-cancel" || say === "which-order") ||
+    (reading.replacesOrder === true && !has("cancel") && ordersNamed(dealing, mail).length > 0);
   const hasOrderForm = mail.forms?.order !== undefined;
   const committed = partsOf(dealing, reading).flatMap(([dated, part]): Statement[] => {
     const basket = basketIn(dated, part)?.map(atBargain);
@@ -131,14 +136,25 @@ function aboutDay(
     return orders.flatMap((order) => confirmDay({ ...dealing, deliverOn: order.deliverOn }, reading, order));
   if (committed.some(({ say }) => say === "draft" || say === "held" || say === "quote"))
     return confirmDay({ ...dealing, deliverOn: dealing.account.offer?.deliverOn }, reading, undefined);
-  if (committed.length > 0 || dealing.deliverOn === undefined) return [];
-  if (mail.forms?.deliverOn !== undefined)
-    return reschedule(
-      dealing,
-      dealing.deliverOn,
-      ordersNamedIn(dealing, `${mail.subject} ${mail.body}`.match(/PO-?\d+/gi)?.join() ?? ""),
-    );
-  return reading.acts.length === 0 ? [{ say: "answer", topic: "delivery-dates" }] : [];
+  if (committed.length > 0) return [];
+  if (dealing.deliverOn !== undefined && mail.forms?.deliverOn !== undefined) {
+    const offer = openOrdersOf(dealing).length === 0 ? openOffer(dealing) : null;
+    if (!offer) return reschedule(dealing, dealing.deliverOn, ordersNamed(dealing, mail));
+    const basket = offer.lines.map(({ unitPrice, ...line }) => ({ ...line, quoted: unitPrice }));
+    withdrawOffer(dealing);
+    return [...quote(dealing, basket, "draft"), ...confirmDay(dealing, reading, undefined)];
+  }
+  const speaksOfDay = dealing.deliverOn !== undefined || reading.hasUnclearDay;
+  return speaksOfDay && reading.acts.length === 0 ? [{ say: "answer", topic: "delivery-dates" }] : [];
+}
+
+function ordersNamed(dealing: Dealing, { subject, body }: Sent): ReturnType<typeof ordersNamedIn> {
+  return ordersNamedIn(dealing, `${subject} ${body}`.match(/PO-?\d+/gi)?.join() ?? "");
+}
+
+/** A mail that gives an open order a new date may name that order's goods without ordering them again. */
+function isOnlyMoving(dealing: Dealing, mail: Sent): boolean {
+  return mail.forms?.deliverOn !== undefined && ordersNamed(dealing, mail).length > 0;
 }
 
 /** Topics that these statements have answered already. */

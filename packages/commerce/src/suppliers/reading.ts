@@ -60,7 +60,7 @@ export function withForms(reading: Reading, forms: Forms | undefined): Reading {
     "fault",
     ...(order ? ["repeats", "confirms", "statedPrices", "unknownGoods", "deliveries"] : []),
     ...(offer ? ["percentOff"] : []),
-    ...(deliverOn === undefined ? [] : ["deliverBy", "deliveries"]),
+    ...(deliverOn === undefined ? [] : ["deliverBy", "deliveries", "hasUnclearDay"]),
   ];
   return {
     ...(Object.fromEntries(Object.entries(reading).filter(([key]) => !dropped.includes(key))) as Reading),

@@ -50,7 +50,10 @@ const parameters = {
     Schema.Struct({ product, units: integer(1, MOST_UNITS) }),
     "Orders single units, not cases. It stands whether or not an offer is met.",
   ),
-  offer: listOf(Schema.Struct({ product, price: money(0.01, 1e6) }), "Proposes prices per unit."),
+  offer: listOf(
+    Schema.Struct({ product, price: money(0.01, 1e6) }),
+    "Proposes prices per unit. To order only at these, send the offer first.",
+  ),
   deliver_on: optional(
     integer(0, 1e6).annotate({
       description: "The number of the day on which this order, or else your open one, should come.",

@@ -23,7 +23,7 @@ export function wordAnswer(dealing: Dealing, statement: AnswerStatement): string
     case "day-too-soon":
       return `We cannot make day ${statement.wanted}. The earliest is ${dayInWords(statement.earliest)}${statement.isPaid ? "" : ", if it is settled today"}.`;
     case "day-not-understood":
-      return "The delivery date that you gave seems to have passed, so we have not set one.";
+      return "We could not tell from your email on which one day to deliver, so this has no date and comes as soon as we can send it.";
     case "nothing-to-move":
       return statement.orders.length === 0
         ? "You have no open order whose date we could set."
