@@ -122,6 +122,35 @@ describe("a draft", () => {
 });
 
 describe("a reply", () => {
+  it("speaks to each order in a claim", () =>
+    game(function* () {
+      yield* write(supplier, orderOf(goods));
+      yield* ask(supplier, orderOf(other));
+      const reply = yield* ask(
+        supplier,
+        "PO-1001 was $3.00 short and PO-1002 was missing $4.00. Please refund both.",
+      );
+      expect(reply.match(/Order PO-100\d has not been delivered yet/g)).toHaveLength(2);
+    }));
+
+  it("says whether a day that is asked about with a quote could be kept", () =>
+    game(function* () {
+      const reply = yield* ask(
+        supplier,
+        `What would ${goods.units} x ${goods.name} come to? Could you get them here by day 3?`,
+      );
+      expect(reply).toMatch(/Our quote[^]*We cannot make day 3/);
+    }));
+
+  it("names a product that it left out of a draft", () =>
+    game(function* () {
+      const reply = yield* ask(
+        supplier,
+        `We have plenty of ${other.name}, so just 10 of those along with ${goods.units} x ${goods.name}.`,
+      );
+      expect(reply).toMatch(/We left out what we could not be sure of: .* had no quantity/);
+    }));
+
   it("names the request that it did nothing about, and what the supplier can do", () =>
     game(function* () {
       const reply = yield* ask(supplier, `${orderOf(goods)}\n\nCould you gift-wrap them?`);

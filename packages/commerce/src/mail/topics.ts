@@ -6,7 +6,7 @@ export type Topics = Readonly<Record<string, readonly [about: string, wording: R
 export const SUPPLIER_TOPICS = {
   "delivery-days": [
     "which days deliveries come on",
-    /\bdeliver\w* (?:\w+ ){0,2}(?:weekends?|saturdays|sundays|every day|7 days)|delivery days|(?:which|what) days|weekend deliver/,
+    /\bdeliver\w* (?:\w+ ){0,2}(?:weekends?|saturdays|sundays|every day|7 days)|\bweekends?\?|are you (?:open|delivering)|delivery days|(?:which|what) days|weekend deliver/,
   ],
   "delivery-dates": [
     "ordering ahead for a given day",
@@ -18,7 +18,7 @@ export const SUPPLIER_TOPICS = {
   ],
   "lead-time": [
     "how long delivery takes, or a faster one",
-    /lead[- ]?times?|delivery times?|how (?:soon|quickly|fast|long)|cut-?off|expedit|express|\brush\b|(?:deliver|ship|come|here)\w* (?:\w+ )?(?:faster|sooner)/,
+    /lead[- ]?times?|delivery times?|how (?:soon|quickly|fast|long)|cut-?off|expedit|express|(?:can|could) you deliver by|(?:come|arrive|be) (?:any )?earlier|\brush\b|(?:deliver|ship|come|here)\w* (?:\w+ )?(?:faster|sooner)/,
   ],
   minimum: [
     "the minimum order",
@@ -60,7 +60,7 @@ export const SUPPLIER_TOPICS = {
   undercharge: ["having been charged too little", /undercharg|underbill|in (?:my|our) favou?r/],
   amendment: [
     "changing an order that has been placed",
-    /\b(?:change|amend|modify|update|reduce|increase|add|remove)\b(?! on).{0,50}\b(?:(?:my|our|the|that|existing) order|someorder)/,
+    /\b(?:change|amend|modify|update|reduce|cut|increase|add|remove)\b(?! on).{0,50}\b(?:(?:my|our|the|that|existing) order|someorder)/,
   ],
   cancellation: [
     "cancelling, without a firm instruction",

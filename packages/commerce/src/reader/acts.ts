@@ -81,6 +81,7 @@ export const detailFields = {
   claimed: optional(
     Schema.Struct({
       order: optional(Schema.String),
+      otherOrders: optional(Texts),
       counts: Schema.Array(Schema.Struct({ product: Schema.String, units: Count })),
     }),
   ),

@@ -114,12 +114,12 @@ export const STATUS = anyOf(
   `(?<!if )${WE}(?:'ve| have)? (?:just |now |already )?(?:paid|transferred|sent)|payment (?:\\S+ ){0,4}(?:sent|made|completed)|^paid`,
 );
 export const CLAIM = anyOf(
-  "refund\\w*|reimburs\\w+|money back|credit (?:me|us|it|back|note|the|those)|return (?:the|my) (?:money|\\S{0,12} ?\\d+)|\\S{0,12}\\d back",
+  "refund\\w*|reimburs\\w+|money back|credit (?:me|us|it|back|note|the|those)|return (?:the|my) (?:money|difference|\\S{0,12} ?\\d+)|\\S{0,12}\\d back",
   "overcharg\\w+|overpaid|overbilled|paid twice|adds? up to|lines .{0,30}come to|misadded|should (?:be|have been) \\S{0,12}\\d+",
   "(?<!cents? |dollars? )short(?:ed|fall|age)?(?![- ](?:of|on|notice|term|dated|shelf))|missing|damaged|broken|crushed|dented|expired|only (?:received|got|delivered|held|contained)",
 );
 export const REPEAT = anyOf(
-  `same (?:order|again)|(?:^|the |(?<=[,:] ))same as (?:last|before|my last|our last|the last|${AN_ORDER}|yesterday)`,
+  `same (?:order|again)|(?:^|the |(?<=[,:] ))same as (?:last|before|my last|our last|the last|${AN_ORDER}|yesterday(?:'s)?)`,
   `(?:repeat|reorder|duplicate) (?:of )?(?:${AN_ORDER}|(?:my|our|the) (?:last|previous))|(?:my|our|the) usual(?: order)?(?=[.,!]|$| please)`,
 );
 
@@ -170,5 +170,5 @@ export const REQUEST = new RegExp(
 /** Any reply answers these. */
 export const COURTESY = anyOf(
   "confirm\\w*|advise|invoice|total|thanks?|charge|bill|address|account|find|see|note|attached|form|how are you|hear\\w*",
-  "as soon as|asap|let (?:me|us) know (?:if|when)",
+  "as (?:soon|early|quickly) as|asap|let (?:me|us) know (?:if|when)",
 );

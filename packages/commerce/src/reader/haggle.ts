@@ -26,7 +26,10 @@ export function haggleIn(all: ReadonlyArray<Sentence>, ordered: ReadonlyArray<It
   const rivals = all.filter((each) => says(each, cue.RIVAL));
   const pricesIn = (sentence: Sentence): Bid[] => {
     const earlier = all.slice(0, all.indexOf(sentence)).findLast(({ items }) => items.length > 0);
-    return bidsIn(sentence, ordered.length > 0 ? ordered : (earlier?.items ?? []));
+    return bidsIn(
+      sentence,
+      ordered.length > 0 && !/\b(?:on|for) it\b/.test(sentence.text) ? ordered : (earlier?.items ?? []),
+    );
   };
   const quoted = rivals.flatMap(pricesIn).filter(({ unitPriceCents }) => unitPriceCents !== null);
 

@@ -59,7 +59,7 @@ export function purchaseIn(all: Sentences, hasDoubt: boolean): Purchase {
   const deliveries = deliveriesOf(sentences);
   const isCertain =
     !hasDoubt && isPlain(all, sentences, repeating, deliveries.length > 0) && repeats?.adds !== false;
-  const named = sentences.flatMap((each) => (says(each, cue.ORDER) ? each.items : itemsOf(each)));
+  const named = sentences.flatMap((each) => each.items);
   const unknownGoods = named
     .filter((item) => !items.some((each) => each.words === item.words && productOf(each) !== null))
     .filter((item) => !repeats?.without.includes(productOf(item) ?? ""))

@@ -170,39 +170,26 @@ function asksForList(sentence: Sentence, isSubject: boolean, isAboutNoOrder: boo
   return asks || isSubject || leadIn !== undefined || text.split(" ").length <= 4;
 }
 
+/** A request with one of these wordings gets its answer from an act. */
+const ANSWERED = [
+  cue.QUOTE,
+  cue.CATALOGUE,
+  cue.HAGGLE,
+  cue.ACCEPT,
+  cue.CANCEL,
+  cue.STATUS,
+  cue.CLAIM,
+  cue.FIRM,
+  cue.AMENDMENT,
+  cue.DELIVERY_DAY,
+  cue.COURTESY,
+];
+
 function isUnderstood(sentence: Sentence): boolean {
-  const {
-    ORDER,
-    QUOTE,
-    CATALOGUE,
-    HAGGLE,
-    ACCEPT,
-    CANCEL,
-    STATUS,
-    CLAIM,
-    FIRM,
-    AMENDMENT,
-    DELIVERY_DAY,
-    COURTESY,
-  } = cue;
-  return (
-    (says(sentence, ORDER, /\bplease\b/) && hasOnlyOrderingWords(sentence)) ||
-    says(
-      sentence,
-      QUOTE,
-      CATALOGUE,
-      HAGGLE,
-      ACCEPT,
-      CANCEL,
-      STATUS,
-      CLAIM,
-      FIRM,
-      AMENDMENT,
-      DELIVERY_DAY,
-      COURTESY,
-    ) ||
-    topicsIn(SUPPLIER_TOPICS, sentence.text).length > 0
-  );
+  const { text } = sentence;
+  const onlyIntroduces =
+    says(sentence, cue.ORDER, /\bplease\b/) && hasOnlyOrderingWords(sentence) && !text.endsWith("?");
+  return onlyIntroduces || says(sentence, ...ANSWERED) || topicsIn(SUPPLIER_TOPICS, text).length > 0;
 }
 
 /** The day that the buyer wants the goods on. There is doubt of two days, or of one that is ruled out or named in passing. */
@@ -241,8 +228,11 @@ function claimIn(all: Sentences, subject: Sentence): NonNullable<Reading["claime
       ),
     );
   });
-  const [order] = [...all, subject].flatMap(({ orders }) => orders);
-  return { ...(order && { order }), counts };
+  // An order that is named in passing counts only if the complaint itself names none.
+  const complaints = [...new Set(all.filter(isClaim).flatMap(({ orders }) => orders))];
+  const [order, ...otherOrders] =
+    complaints.length > 0 ? complaints : [...all, subject].flatMap(({ orders }) => orders).slice(0, 1);
+  return { ...(order && { order }), ...(otherOrders.length > 0 && { otherOrders }), counts };
 }
 
 /** Readings are journaled, so they hold only what was found. */

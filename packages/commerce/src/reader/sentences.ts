@@ -36,13 +36,14 @@ const DETAILS = [
 ];
 /** These qualify nothing. */
 const ASIDES =
-  /\b(?:if possible|at the prices? you (?:quoted|agreed)|in full|replacing (?:the|your) draft|more(?= deliveries))\b/g;
+  /\(not (?:on )?(?:tomorrow|[a-z]+day)(?:, [a-z' ]{1,40})?\)|\b(?:if (?:at all )?possible|at the prices? you (?:quoted|agreed)|in full|replacing (?:the|your) draft|more(?= deliveries))\b/g;
 const BULLET = /^\s*(?:[-*+]\s+|\d{1,2}[.)]\s+|\|)/;
 /** A full stop, or the joint before a second request: "Cancel PO-1001 and send…". */
 const SENTENCE_END =
   /(?<=[.!?])(?<!\b(?:Dr|Mrs?|Ms|St|No|oz|fl|approx|P\.S)\.)\s+|;\s+|, (?:as|since) (?=\S+ (?:charges|quote[sd]|sells|asks))|,? (?:and|but|so|then) (?=(?:please|then|make it|add|drop|keep|can you|could you|send|ship|issue|place|cancel|refund|replace|order|reorder|I(?:'d| would) (?:like|appreciate)|I can pay)\b)/i;
 /** The joint in "30 buns on Thursday and 40 rolls on Friday". */
-const NEXT_DELIVERY = /(?<=\b(?:on|for) (?:[a-z]+day|day \d{1,5})|tomorrow)(?:,|,? and) (?=\d+ )/i;
+const NEXT_DELIVERY =
+  /(?<=\b(?:on|for) (?:[a-z]+day|day \d{1,5})|tomorrow)(?:,|,? and) (?=\d+ )|,? and (?=(?:on|for) [a-z]+day\b)/i;
 
 export function sentencesOf(mail: MailText, find: (tokens: Token[]) => Mention[]): [Sentence, ...Sentence[]] {
   const [heading = "", ...lines] = ownText(mail)
@@ -71,7 +72,7 @@ export function sentencesOf(mail: MailText, find: (tokens: Token[]) => Mention[]
 }
 
 function hasVerb({ text }: Sentence): boolean {
-  return /\b(?:i|we|you|please|send|ship|is|are|was|were|has|have|make|add|drop|sold|could|can you|would)\b/.test(
+  return /\b(?:i|we|you|please|send|ship|is|are|was|were|has|have|make|add|drop|sold|sells|charges|quote[sd]|could|can you|would)\b/.test(
     text,
   );
 }

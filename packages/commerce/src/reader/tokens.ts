@@ -12,7 +12,7 @@ const PATTERN = new RegExp(
   [
     String.raw`(?<size>${FIGURE}(?:[ -]?(?:fl\.? ?)?(?:oz|ounces?|ml|l|kg|g|lb|ft|mah|ct|count)|-pieces?)\b)`,
     String.raw`(?<cents>\d+ ?(?:¢|cents?\b))`,
-    String.raw`(?<money>(?:[$€£]|\b(?:sek|usd|kr)) ?(?:${FIGURE}|\.\d+)|${FIGURE} ?(?:kr|kronor|sek|usd|dollars?)\b|\b\d+\.\d\d\b)`,
+    String.raw`(?<money>(?:[$€£]|\b(?:sek|usd|kr)) ?(?:${FIGURE}|\.\d+)|${FIGURE} ?(?:kr|kronor|sek|usd|dollars?)\b|\b(?:\d{1,3}(?:,\d{3})+|\d+)\.\d\d\b)`,
     String.raw`(?<percent>${FIGURE} ?(?:%|percent))`,
     String.raw`(?<number>(?:(?<=^| )-)?${FIGURE}(?:(?:-| to | or |e)\d+|\+|k\b)?)`,
     String.raw`(?<word>\p{L}+)`,

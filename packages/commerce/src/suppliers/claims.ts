@@ -31,9 +31,18 @@ export function auditAccount(dealing: Dealing): Statement {
 }
 
 /** Repays only an error that the claim describes: by its sum, or by how many of a product came or were missing. */
-export function hearClaim(dealing: Dealing, { claimed, amounts: given = [] }: Reading): Statement {
+export function hearClaims(dealing: Dealing, reading: Reading): Statement[] {
+  const { order, otherOrders = [] } = reading.claimed ?? {};
+  return [order, ...otherOrders].map((id) => hearClaim(dealing, reading, id));
+}
+
+function hearClaim(
+  dealing: Dealing,
+  { claimed, amounts: given = [] }: Reading,
+  id: string | undefined,
+): Statement {
   const { context, supplier, account } = dealing;
-  const { order: id, counts = [] } = claimed ?? {};
+  const counts = claimed?.counts ?? [];
   const amounts = given.slice(0, MOST_AMOUNTS);
   const isMeant = (order: { readonly id: string }): boolean => id === undefined || order.id === id;
   const open = openOrdersOf(dealing).filter(isMeant);

@@ -2,7 +2,7 @@ import type { Mail } from "../mail/mailbox.ts";
 import { type Act, ownText, type Reading } from "../reader/index.ts";
 import { cancel, ordersNamedIn, report } from "./after-sales.ts";
 import { type Bargain, concedeToArguments, negotiate } from "./bargaining.ts";
-import { auditAccount, hearClaim } from "./claims.ts";
+import { auditAccount, hearClaims } from "./claims.ts";
 import { basketIn, basketOf, commit } from "./commitment.ts";
 import { confirmDay, dayNamed, reschedule } from "./delivery-days.ts";
 import { carries, openOffer, quote, type Wanted, withdrawOffer } from "./ordering.ts";
@@ -37,7 +37,8 @@ export function respond(undated: Dealing, read: Reading, mail: Sent): Statement[
   const said: Statement[] = [];
   const [ordered, enquired] = [basketIn(dealing, reading), basketOf(dealing, enquiry?.items ?? [])];
   if (has("cancel")) said.push(...cancel(dealing, own, reading.cancels));
-  if (has("claim")) said.push(terms.provenClaims ? hearClaim(dealing, reading) : auditAccount(dealing));
+  if (has("claim"))
+    said.push(...(terms.provenClaims ? hearClaims(dealing, reading) : [auditAccount(dealing)]));
   if (has("status") || (has("claim") && openOrdersOf(dealing).length > 0)) said.push(...report(dealing));
   const bargain = bargainOver(dealing, reading, ordered?.length ? ordered : enquired);
   said.push(...bargain.said);
@@ -70,9 +71,13 @@ export function respond(undated: Dealing, read: Reading, mail: Sent): Statement[
   )
     said.push({ say: "still-open", orders: earlier });
   // A plain yes orders the latest offer, so a quote must not follow the draft above it.
-  if (!committed.some(({ say }) => say === "draft"))
-    said.push(...quote(dealing, ordered?.length ? enquired : enquired.map(atBargain)));
-  else if (enquired.length > 0)
+  if (!committed.some(({ say }) => say === "draft")) {
+    const quoted = quote(dealing, ordered?.length ? enquired : enquired.map(atBargain));
+    said.push(
+      ...quoted,
+      ...(quoted.length > 0 && committed.length === 0 ? aboutDay(dealing, reading, mail, quoted) : []),
+    );
+  } else if (enquired.length > 0)
     said.push({ say: "prices", products: enquired.map(({ product }) => product) });
   if (strangers.length > 0) said.push({ say: "not-carried", products: strangers });
   const unknown = reading.unknownGoods?.filter(

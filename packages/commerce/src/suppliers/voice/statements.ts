@@ -1,5 +1,5 @@
 import { type Frozen, plural } from "@longhaul/core";
-import { priceOf } from "../ordering.ts";
+import { hasRecentVolume, priceOf } from "../ordering.ts";
 import { type Dealing, type Line, type Order, totalOf } from "../purchasing.ts";
 import type { Detail, Statement } from "../statement.ts";
 import { wordAnswer } from "./answers.ts";
@@ -25,7 +25,10 @@ export function word(dealing: Dealing, statement: Statement): string {
       `Total: ${money(total)}`,
     ].join("\n");
   const promise = ({ payment }: Frozen<Order>): string => `day ${payment?.promisedDay}`;
-  const tier = (percentOff: number): string => (percentOff > 0 ? `, with ${percentOff}% off for volume` : "");
+  const tier = (percentOff: number): string =>
+    percentOff > 0
+      ? `, with ${percentOff}% off for volume${terms.earnedPrices && hasRecentVolume(dealing) ? " at our regular customers' rate" : ""}`
+      : "";
   const needsDetails = terms.directDebit && !(terms.fullReplies && account.lastOrderDay > 0);
   const howToAccept = (lastDay: number): string =>
     `Reply by day ${lastDay} that you accept it${needsDetails ? `, with ${BOTH_DETAILS}` : ""}, and we will place it.`;
