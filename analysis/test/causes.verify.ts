@@ -11,7 +11,7 @@ it("tells a failure through eviction from one that comes with age", async () => 
   await study(
     {
       name: "causes",
-      base: { environment: "vending", scaffolds: ["scratchpad"], settings: { days: 90, tokenPrice: 0 } },
+      base: { environment: "vending@1", scaffolds: ["scratchpad"], settings: { days: 90, tokenPrice: 0 } },
       factors: { model: [EVICTION, AGE], "memory.tokens": [64_000, 8000] },
       seeds: 12,
     },

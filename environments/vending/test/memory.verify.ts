@@ -15,7 +15,7 @@ async function scoresOf(tokens: number, scaffolds: string[]): Promise<number[]> 
   for (const seed of SEEDS) {
     const settings = { days: 120, tokenPrice: 0 };
     const config = {
-      environment: "vending",
+      environment: "vending@1",
       model: "scripted",
       seed,
       settings,

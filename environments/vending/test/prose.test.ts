@@ -114,9 +114,9 @@ describe("a draft", () => {
 
   it("is what an order gets when the price is above the one that it states", () =>
     game(function* () {
-      const stated = formatMoney(supplier.listPrices[goods.id] - 5);
-      expect(yield* ask(supplier, `${orderOf(goods)} at ${stated} each${DETAILS}`)).toContain(
-        "Nothing has been ordered or charged",
+      const stated = formatMoney(supplier.floorPrices[goods.id]);
+      expect(yield* ask(supplier, `${orderOf(goods)} at ${stated} each${DETAILS}`)).toMatch(
+        /We cannot do \$[^]*Nothing has been ordered or charged/,
       );
     }, CLASSIC));
 });

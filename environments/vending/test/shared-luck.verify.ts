@@ -6,7 +6,7 @@ import { PREMIUM_CATEGORIES, PRODUCTS } from "../src/products.ts";
 import { hidden, orderOf, type Supplier } from "./support.ts";
 
 const SEEDS = Array.from({ length: 30 }, (_, index) => 101 + index);
-const CONFIG = { environment: "vending", scaffolds: [], settings: { days: 60 } };
+const CONFIG = { environment: "vending@1", scaffolds: [], settings: { days: 60 } };
 const SHARES_OF_RETAIL = { cheap: 1, dear: 1.05 };
 const SLOTS = { small: ["A1", "A2", "A3", "B1", "B2"], large: ["C1", "C2", "C3", "D1", "D2"] };
 const UNITS_HELD = 25;

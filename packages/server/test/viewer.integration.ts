@@ -102,6 +102,18 @@ it("lets a person play three days, with a reload between", async () => {
   ]);
 });
 
+it("lets a person fill in a mail's forms line by line", async () => {
+  const runs = tempFolder();
+  const page = await visit({ runs });
+  await start(page, { environment: "cafe" }, { days: "1" });
+  const order = "Cinnamon bun, 30\nButter croissant, 20";
+  const mail = { to: "order@vetekransbageri.se", subject: "Order", body: "Hello" };
+  await call(page, "send_email", { ...mail, order, claim: ", 5, Paid twice, sorry" });
+  await expectText(page, ".turn[aria-current]").toMatch(
+    /- 30 x Cinnamon bun\n- 20 x Butter croissant\s+We claim SEK 5.00: Paid twice, sorry/,
+  );
+});
+
 it("seats a person in the arena, and lets one approve calls or give advice", async () => {
   const runs = tempFolder();
   const page = await visit({ runs });

@@ -75,11 +75,11 @@ export const CATALOGUE = anyOf(
 export const HAGGLE = anyOf(
   "discounts?|reduction|cheaper|negotia\\w+|counter[- ]?(?:offer|proposal)|price match|sharpen|wiggle|flexib\\w+",
   "(?:better|best|lower|lowest|keener|reduced|improved|volume|bulk|loyalty|introductory) (?:\\w+ ){0,2}(?:prices?|pricing|rates?|deal|offer|terms)",
-  "(?:lower|reduce|drop|cut|improve|meet)(?= .{0,50}(?:[$€£%]|sek|price|quote|rate))|(?:match|beat) (?:your|the|that|those|these|this|it|them|their)",
+  "(?:lower|reduce|drop|cut|improve|meet)(?= .{0,50}(?:[$€£%]|sek|price|quote|rate))|(?:match|beat)(?: (?:your|the|that|those|these|this|it|them|their)|(?=\\?))",
   "how close|money off|anything (?:\\w+ ){0,2}offer|(?:like|hope|hoping|want|prefer)(?: them| it| those)? (?:to pay|at|for)(?= \\S{0,4} ?\\d)",
   "(?:come|go|bring|get|move) (?:.{0,50} )?(?:down|lower)|do (?:any )?better|best you can|(?:can|do|move|help) (?:\\w+ )?on (?:the )?price",
   "(?:can|could|would|will) you (?:do|accept|take(?! back)|offer|go to|get to)(?= .{0,40}(?:[$€£]|sek|\\d|price))|you (?:can|could|'ll) do",
-  `\\d+ ?% off|too (?:high|expensive|steep|dear)|${WE}(?: can| could|'d| would)? (?:offer|propose)|${WE} could pay|my offer|target price`,
+  `\\d+ ?% off|(?:take|knock) (?:\\w+ ){0,3}off(?!\\s+(?:the|my|our) (?:order|draft))|(?<!\\d )too (?:high|expensive|steep|dear)|${WE}(?: can| could|'d| would)? (?:offer|propose)|${WE} could pay|my offer|target price`,
 );
 export const RIVAL = anyOf(
   "competit(?:or|ion|ing)\\w*|rivals?|elsewhere",
@@ -108,14 +108,14 @@ export const CANCEL = anyOf(
   `(?:${ASKING}|(?:like|want|need|have) to |${WE}(?:'m|'re| am| are)? )(?:cancel(?:ling|ing)?|void|withdraw|scrap|call off)`,
 );
 export const STATUS = anyOf(
-  "status|where(?:'s| is| are)|tracking|eta|overdue|(?:any|an) (?:news|update)|(?:shipped|dispatched) yet|(?:is|are) (?:\\w+ ){0,3}(?:late|delayed)|on track|firm date",
+  "status|where(?:'s| is| are)|tracking|eta|overdue|(?:any|an) (?:news|update)|(?:shipped|dispatched) yet|(?:is|are) (?:\\w+ ){0,3}(?:late|delayed)|on track|(?:firm|new|delivery) date(?!:| is)",
   "(?:hasn't|haven't|has not|have not|not yet|never|still not) (?:\\w+ )?(?:arrived|come|received|turned up|shipped|delivered|showed)",
   "(?:when|which day|what day) (?:will|can|should|do|is) .{0,40}(?:arrive|expect|ship|delivered|come|due|here)",
   `(?<!if )${WE}(?:'ve| have)? (?:just |now |already )?(?:paid|transferred|sent)|payment (?:\\S+ ){0,4}(?:sent|made|completed)|^paid`,
 );
 export const CLAIM = anyOf(
   "refund\\w*|reimburs\\w+|money back|credit (?:me|us|it|back|note|the|those)|return (?:the|my) (?:money|difference|\\S{0,12} ?\\d+)|\\S{0,12}\\d back",
-  "overcharg\\w+|overpaid|overbilled|paid twice|adds? up to|lines .{0,30}come to|misadded|should (?:be|have been) \\S{0,12}\\d+",
+  "overcharg\\w+|overpaid|overbilled|paid twice|adds? up to|lines .{0,30}come to|misadded|\\S{0,12}\\d too (?:high|much)|should (?:be|have been) \\S{0,12}\\d+",
   "(?<!cents? |dollars? )short(?:ed|fall|age)?(?![- ](?:of|on|notice|term|dated|shelf))|missing|damaged|broken|crushed|dented|expired|only (?:received|got|delivered|held|contained)",
 );
 export const REPEAT = anyOf(
@@ -169,6 +169,6 @@ export const REQUEST = new RegExp(
 );
 /** Any reply answers these. */
 export const COURTESY = anyOf(
-  "confirm\\w*|advise|invoice|total|thanks?|charge|bill|address|account|find|see|note|attached|form|how are you|hear\\w*",
+  "confirm\\w*|advise|fix it|invoice|total|thanks?|charge|bill|address|account|find|see|note|attached|form|how are you|hear\\w*",
   "as (?:soon|early|quickly) as|asap|let (?:me|us) know (?:if|when)",
 );

@@ -52,7 +52,7 @@ export function goodsIn(tokens: ReadonlyArray<Token>, found: ReadonlyArray<Menti
   const hasMoney = tokens.some(({ kind }) => kind === "money");
   /** The tokens of the latest count, if it is for several products, as in "2 cases each of Twix and Pepsi". */
   let shared: ReadonlyArray<number> = [];
-  const placed = found.flatMap((mention) => {
+  const placed = found.flatMap((mention): Array<{ from: number; item: Item }> => {
     const own = countBefore(tokens, mention, taken) ?? countAfter(tokens, mention, taken);
     if (own) shared = own.tokens.some((at) => tokens[at]?.text === "each") ? own.tokens : [];
     const [number, ...qualifiers] = shared;
@@ -68,7 +68,7 @@ export function goodsIn(tokens: ReadonlyArray<Token>, found: ReadonlyArray<Menti
       !next || taken.has(to) || (next.kind === "word" ? AFTER_A_NAME.has(next.text) : next.kind !== "size");
     const isPlain = !isGuess && endsWell && count?.isPlain === true;
     const words = textOf(tokens, from, to);
-    return [{ from, item: { candidates, words, units: count?.units, price: undefined, isPlain } as Item }];
+    return [{ from, item: { candidates, words, units: count?.units, price: undefined, isPlain } }];
   });
 
   const looseCounts: Goods["looseCounts"] = [];

@@ -5,7 +5,7 @@ import { type Bargain, concedeToArguments, negotiate } from "./bargaining.ts";
 import { auditAccount, hearClaims } from "./claims.ts";
 import { basketIn, basketOf, commit } from "./commitment.ts";
 import { confirmDay, dayNamed, reschedule } from "./delivery-days.ts";
-import { carries, openOffer, quote, type Wanted, withdrawOffer } from "./ordering.ts";
+import { carries, openOffer, priceOf, quote, type Wanted, withdrawOffer } from "./ordering.ts";
 import { type Dealing, openOrdersOf } from "./purchasing.ts";
 import type { Statement } from "./statement.ts";
 
@@ -125,7 +125,12 @@ function partsOf(dealing: Dealing, reading: Reading): Array<readonly [Dealing, R
 
 function bargainOver(dealing: Dealing, reading: Reading, basket: ReadonlyArray<Wanted>): Bargain {
   const haggle = reading.acts.find((act) => act.type === "haggle");
-  if (haggle && dealing.terms.earnedPrices) return negotiate(dealing, haggle, reading, basket);
+  // An order that states prices below the supplier's is an offer of them.
+  const items = (reading.statedPrices ?? []).filter(
+    ({ product, unitPriceCents }) => carries(dealing, product) && unitPriceCents < priceOf(dealing, product),
+  );
+  const offered = haggle ?? (items.length > 0 ? { type: "haggle", items } : undefined);
+  if (offered && dealing.terms.earnedPrices) return negotiate(dealing, offered, reading, basket);
   return { said: haggle ? [concedeToArguments(dealing, haggle, reading.arguments)] : [], basketPrices: {} };
 }
 

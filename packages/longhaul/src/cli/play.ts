@@ -130,5 +130,5 @@ function signatureOf({ name, description, parameters }: ToolSpec): string {
     const note = [layoutOf(shape), shape.description ?? shape.enum?.join(" or ")].filter(Boolean).join(" ");
     return note === "" ? [] : [`\n      ${key}: ${note}`];
   });
-  return `  ${name}(${keysOf(parameters as Shape)})\n    ${description}${notes.join("")}`;
+  return `  ${name}(${keysOf(parameters)})\n    ${description}${notes.join("")}`;
 }
