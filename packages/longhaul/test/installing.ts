@@ -45,7 +45,7 @@ export async function expectToWork(project: string, command: string, ...first: s
 
   expect(await longhaul("sql", "SELECT environment, end_reason, days FROM runs ORDER BY days")).toEqual([
     { environment: "lemonade@1", end_reason: "horizon", days: 30 },
-    { environment: "vending@1", end_reason: "horizon", days: 31 },
+    { environment: "vending@2", end_reason: "horizon", days: 31 },
   ]);
   expect(await longhaul("sql", "SELECT DISTINCT run_id FROM sales")).toEqual([{ run_id: "lemonade-1" }]);
 }
