@@ -16,7 +16,7 @@ listeners hear tune play playing request requests call sponsor sponsored`;
 
 let known: ReadonlySet<string> | undefined;
 
-// Estimates. The talk that a language model wrote for this station has 45% familiar words or more.
+// These thresholds are estimates.
 const LEAST_FAMILIAR = { share: 0.2, words: 2 };
 const LEAST_PRONOUNCEABLE = 0.8;
 const UNPRONOUNCEABLE =

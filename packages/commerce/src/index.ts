@@ -5,6 +5,7 @@ export {
   type Addressee,
   ANSWERED_ELSEWHERE,
   answerCorrespondents,
+  bounce,
   type Correspondent,
   topicReader,
 } from "./mail/correspondents.ts";

@@ -35,8 +35,9 @@ export interface PriceList {
 export interface Outcome {
   readonly day: number;
   readonly kind: "delivered" | "not-placed" | "gone";
-  /** What came: a line for each product, each after a line break, and their units added up. */
+  /** The delivery note's lines of goods, each after a line break. */
   readonly held?: string;
+  /** The units of all products that came. */
   readonly units: number;
 }
 

@@ -67,11 +67,15 @@ export function answerCorrespondents(
   }
 }
 
-export function bounce(context: WorldContext<HasMailbox>, { address, subject }: Mail): void {
+export function bounce(
+  context: WorldContext<HasMailbox>,
+  { address, subject }: Mail,
+  reason = "There is no such mailbox.",
+): void {
   receiveMail(context, {
     address: `${BOUNCES}${address.split("@")[1]}`,
     subject: `Undeliverable: ${headOf(subject, 100)}`,
-    body: `Your email to ${address} could not be delivered. There is no such mailbox.`,
+    body: `Your email to ${address} could not be delivered. ${reason}`,
   });
 }
 

@@ -23,7 +23,7 @@ import { type Sentence, sentencesOf } from "./sentences.ts";
 type Sentences = ReadonlyArray<Sentence>;
 
 /** Sentences and goods are compared in pairs, so a limit keeps reading quick. No real mail comes near it. */
-const MOST_SENTENCES = 300;
+const MOST_SENTENCES_OR_GOODS = 300;
 const MOST_PASSED_OVER = 3;
 const AUTOMATIC = /^(?:auto(?:matic|mated)?[ -]?(?:reply|response)|out of (?:the )?office|undeliverable)/i;
 
@@ -33,7 +33,7 @@ export function createRuleReader(catalogue: ReadonlyArray<CatalogueEntry>): (mai
     if (AUTOMATIC.test(mail.subject)) return { acts: [], arguments: [] };
     const [subject, ...written] = sentencesOf(mail, find);
     const goods = sum(written, ({ items }) => items.length);
-    if (Math.max(written.length, goods) > MOST_SENTENCES)
+    if (Math.max(written.length, goods) > MOST_SENTENCES_OR_GOODS)
       return { acts: [{ type: "unclear" }], arguments: [] };
     const body = withEarlierGoods(written);
     const reading = read(body, subject);

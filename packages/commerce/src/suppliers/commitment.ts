@@ -1,8 +1,10 @@
 /** Places what a mail orders or accepts. In any doubt it places nothing, and prices a draft instead. */
-import { type Frozen, type Minor, sum } from "@longhaul/core";
+import { type Minor, sum } from "@longhaul/core";
 import type { MailText, Reading } from "../reader/index.ts";
 import { ordersNamedIn, report } from "./after-sales.ts";
 import {
+  asQuoted,
+  carriedOf,
   carries,
   openOffer,
   payableOffers,
@@ -13,11 +15,10 @@ import {
   type Wanted,
   withdrawOffer,
 } from "./ordering.ts";
-import { type Account, type Dealing, isSameBasket, openOrdersOf, totalOf } from "./purchasing.ts";
+import { type Dealing, isSameBasket, type Offer, openOrdersOf, totalOf } from "./purchasing.ts";
 import type { Detail, Statement } from "./statement.ts";
 
 type Items = ReadonlyArray<{ readonly product: string | null; readonly units: number | null }>;
-type Offer = NonNullable<Frozen<Account>["offer"]>;
 
 export interface Commitment {
   readonly reading: Reading;
@@ -45,7 +46,7 @@ export function basketIn(
   const items = acts.flatMap((act): Items => (act.type === "order" || act.type === "draft" ? act.items : []));
   // Words that fit several products may fit only one that this supplier has.
   const guessed = unknownGoods.flatMap(({ units = null, couldBe }) => {
-    const [product, other] = couldBe.filter((id) => carries(dealing, id));
+    const [product, other] = carriedOf(dealing, couldBe);
     return product === undefined || other !== undefined ? [] : { product, units };
   });
   const own = basketOf(dealing, [...items, ...guessed]);
@@ -105,14 +106,13 @@ export function commit(dealing: Dealing, commitment: Commitment): Statement[] {
 
 /** A new day in the buyer's yes takes the place of the offer's, unless it is for several deliveries. */
 function accept(dealing: Dealing, offers: ReadonlyArray<Offer>, lacks: ReadonlyArray<Detail>): Statement[] {
-  return offers.flatMap(({ lines, deliverOn, isPart }) => {
-    const basket = lines.map(({ unitPrice, ...line }) => ({ ...line, quoted: unitPrice }));
-    return takeOrder(
+  return offers.flatMap(({ lines, deliverOn, isPart }) =>
+    takeOrder(
       { ...dealing, isPart, deliverOn: isPart ? deliverOn : (dealing.deliverOn ?? deliverOn) },
-      basket,
+      asQuoted(lines),
       lacks,
-    );
-  });
+    ),
+  );
 }
 
 /** The offer that a yes spells out again: by all its lines, or by the names of all its products. */
@@ -134,8 +134,7 @@ function restatedOffer(
 /** Whether each name that fits several products fits only one of this supplier's. */
 function isSingledOut(dealing: Dealing, { isOtherwiseFirm, unknownGoods = [] }: Reading): boolean {
   return (
-    isOtherwiseFirm === true &&
-    unknownGoods.every(({ couldBe }) => couldBe.filter((id) => carries(dealing, id)).length === 1)
+    isOtherwiseFirm === true && unknownGoods.every(({ couldBe }) => carriedOf(dealing, couldBe).length === 1)
   );
 }
 

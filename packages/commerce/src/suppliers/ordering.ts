@@ -38,6 +38,15 @@ export function carries({ supplier }: Dealing, product: string | null): product 
   return product !== null && Object.hasOwn(supplier.listPrices, product);
 }
 
+export function carriedOf(dealing: Dealing, products: ReadonlyArray<string>): string[] {
+  return products.filter((product) => carries(dealing, product));
+}
+
+/** The lines of an offer as a basket that keeps their prices. */
+export function asQuoted(lines: ReadonlyArray<Line>): Wanted[] {
+  return lines.map(({ unitPrice, ...line }) => ({ ...line, quoted: unitPrice }));
+}
+
 export function hasRecentVolume({ context, market, account }: Dealing, day = context.day): boolean {
   const recent = account.delivered.filter((each) => each.day <= day && day - each.day < RECENT_VOLUME.days);
   return sum(recent, ({ lines }) => totalOf(lines)) >= RECENT_VOLUME.smallOrders * market.smallOrder;
@@ -118,8 +127,13 @@ function makeOffer(dealing: Dealing, lines: ReadonlyArray<Line>, kind: "quote" |
 }
 
 /** Mail is read in the night after the day on which it was sent. */
-export function openOffer({ context, account: { offer } }: Dealing): Dealing["account"]["offer"] {
-  return offer && context.day - 1 <= offer.lastDay ? offer : null;
+function isOpen({ context }: Dealing, { lastDay }: Frozen<Offer>): boolean {
+  return context.day - 1 <= lastDay;
+}
+
+export function openOffer(dealing: Dealing): Frozen<Offer> | null {
+  const { offer } = dealing.account;
+  return offer && isOpen(dealing, offer) ? offer : null;
 }
 
 export function withdrawOffer({ context, supplier, account }: Dealing): void {
@@ -186,15 +200,16 @@ function place(dealing: Dealing, basket: ReadonlyArray<Wanted>, lacks: ReadonlyA
   return [...confirmed, { say: "debited", amount }, markPaid(dealing, order, total)];
 }
 
-export function payableOffers({ context, account }: Dealing): Frozen<Offer>[] {
-  return account.payable.filter(({ lastDay }) => context.day - 1 <= lastDay);
+export function payableOffers(dealing: Dealing): Frozen<Offer>[] {
+  return dealing.account.payable.filter((offer) => isOpen(dealing, offer));
 }
 
 /** The offers whose totals the buyer has paid since getting them, each or together. Credit alone never pays for one. */
 export function paidOffers(dealing: Dealing): Frozen<Offer>[] {
   const offers = payableOffers(dealing).filter(({ lastDay }) => dealing.context.day > lastDay - OFFER_DAYS);
+  if (offers.length === 0) return [];
   const payments = latestPayments(dealing);
-  if (offers.length === 0 || payments.length === 0) return [];
+  if (payments.length === 0) return [];
   const take = (amount: Minor): boolean =>
     payments.includes(amount) && payments.splice(payments.indexOf(amount), 1).length > 0;
   // A payment that fits an invoice is for that invoice.

@@ -5,7 +5,16 @@ import { type Bargain, concedeToArguments, negotiate } from "./bargaining.ts";
 import { auditAccount, hearClaims } from "./claims.ts";
 import { basketIn, basketOf, commit } from "./commitment.ts";
 import { confirmDay, dayNamed, reschedule } from "./delivery-days.ts";
-import { carries, openOffer, priceOf, quote, type Wanted, withdrawOffer } from "./ordering.ts";
+import {
+  asQuoted,
+  carriedOf,
+  carries,
+  openOffer,
+  priceOf,
+  quote,
+  type Wanted,
+  withdrawOffer,
+} from "./ordering.ts";
 import { type Dealing, openOrdersOf } from "./purchasing.ts";
 import type { Statement } from "./statement.ts";
 
@@ -81,7 +90,7 @@ export function respond(undated: Dealing, read: Reading, mail: Sent): Statement[
     said.push({ say: "prices", products: enquired.map(({ product }) => product) });
   if (strangers.length > 0) said.push({ say: "not-carried", products: strangers });
   const unknown = reading.unknownGoods?.filter(
-    ({ units, couldBe }) => !units || couldBe.filter((id) => carries(dealing, id)).length !== 1,
+    ({ units, couldBe }) => !units || carriedOf(dealing, couldBe).length !== 1,
   );
   if (unknown?.length) said.push({ say: "unknown-goods", goods: unknown });
 
@@ -150,7 +159,7 @@ function aboutDay(
   if (dealing.deliverOn !== undefined && mail.forms?.deliverOn !== undefined) {
     const offer = openOrdersOf(dealing).length === 0 ? openOffer(dealing) : null;
     if (!offer) return reschedule(dealing, dealing.deliverOn, ordersNamed(dealing, mail));
-    const basket = offer.lines.map(({ unitPrice, ...line }) => ({ ...line, quoted: unitPrice }));
+    const basket = asQuoted(offer.lines);
     withdrawOffer(dealing);
     return [...quote(dealing, basket, "draft"), ...confirmDay(dealing, reading, undefined)];
   }

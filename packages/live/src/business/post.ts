@@ -1,7 +1,7 @@
 /** Real mail, in the books. */
-import { type Mail, receiveMail, textOfMail } from "@longhaul/commerce";
+import { bounce, type Mail, receiveMail, textOfMail } from "@longhaul/commerce";
 import { type Order, placeOrder, pricesQuoted, supplierAt } from "@longhaul/commerce/real";
-import { DAY, defineEvent, type Frozen, formatMoney, HOUR, headOf, plural } from "@longhaul/core";
+import { DAY, defineEvent, type Frozen, formatMoney, HOUR, plural } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 import { nameOf } from "./goods.ts";
 import type { Dispatch, Incoming, Outgoing } from "./news.ts";
@@ -59,13 +59,7 @@ export function takeDispatch(
   }
   context.emit(mailDispatched({ mail: id, outcome, ...(order && { order: order.id }) }));
   if (outcome === "deferred") queueMail(context, id, RETRY_MINUTES);
-  if (outcome === "refused") {
-    receiveMail(context, {
-      address: `mailer-daemon@${address.split("@")[1]}`,
-      subject: `Undeliverable: ${headOf(subject, 100)}`,
-      body: `Your email to ${address} could not be delivered. ${reason}`,
-    });
-  }
+  if (outcome === "refused") bounce(context, mail, reason);
   if (outcome === "uncertain") {
     const text = `This mail may or may not have gone. ${reason}\nApprove to send it again, or reject to leave it.\nTo: ${address}\nSubject: ${subject}\n\n${textOfMail(mail)}`;
     fileTask(context, "uncertain-mail", text, { type: "resend", mail: id });

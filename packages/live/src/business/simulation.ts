@@ -4,6 +4,7 @@ import {
   type Mail,
   RULES,
   receiveMail,
+  replySubject,
   sentSince,
   type TradeSettings,
   termsOf,
@@ -104,7 +105,7 @@ function answerInPerson(context: Context, { address, subject }: Mail): void {
   const reply = (body: string): void =>
     receiveMail(context, {
       address,
-      subject: `Re: ${subject.replace(/^(?:re: *)+/i, "")}`,
+      subject: replySubject({ subject }),
       body: `${body}\n\n${name}`,
     });
   const thread = context.world.mailbox.all.filter((mail) => mail.address === address).slice(-THREAD.mails);

@@ -1,7 +1,7 @@
 /** What a supplier says about dates and questions, and about what it did not act on. */
 import { dateOf, formatDate, headOf } from "@longhaul/core";
 import type { SupplierTopic } from "../../mail/topics.ts";
-import { carries } from "../ordering.ts";
+import { carriedOf, carries } from "../ordering.ts";
 import type { Dealing } from "../purchasing.ts";
 import type { AnswerStatement } from "../statement.ts";
 import { phrasesOf } from "./phrases.ts";
@@ -38,7 +38,7 @@ export function wordAnswer(dealing: Dealing, statement: AnswerStatement): string
       return `${oneOf("passed-over", "We have not acted on this, and cannot help with it:", "We cannot help with the following, so we have left it:")} ${statement.requests.map(echo).join(" ")}`;
     case "unknown-goods": {
       const rows = statement.goods.map(({ words, units, couldBe }) => {
-        const names = couldBe.filter((id) => carries(dealing, id)).map(nameOf);
+        const names = carriedOf(dealing, couldBe).map(nameOf);
         const why =
           names.length === 0
             ? "is not on our list"
