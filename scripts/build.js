@@ -68,6 +68,6 @@ writeLicences(
   "dist/LICENSES.txt",
   [parser, page].flatMap(({ metafile }) => Object.keys(metafile.inputs)),
 );
-for (const folder of ["analysis/queries", "analysis/rubrics", "packages/studies/incidents"])
+for (const folder of ["analysis/queries", "packages/evaluation/rubrics", "packages/studies/incidents"])
   cpSync(folder, `dist/${basename(folder)}`, { recursive: true });
 if (!process.argv.includes("--no-types")) emitDeclarations("dist/types");

@@ -1,7 +1,7 @@
 // Playing a thousand runs would take an hour, so a few are played and their tables are copied under other ids and seeds.
 import { linkSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { listRuns, packedJournalPath, runFolder } from "@longhaul/runtime";
+import { listRuns, packedJournalPath, runFolder } from "@longhaul/journal";
 import { study } from "longhaul";
 import { type Figure, medians } from "../../scripts/bench/figure.ts";
 import { exportTables, namedQueries, query, stampOfRun } from "../src/index.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { type DuckDBConnection, DuckDBTimestampTZValue, type DuckDBValue } from "@duckdb/node-api";
 import { BadInput, invariant, messageOf, unknownName } from "@longhaul/core";
-import { writeWholeWith } from "@longhaul/runtime";
+import { writeWholeWith } from "@longhaul/journal";
 import { type RecordBatch, RecordBatchFileWriter } from "apache-arrow";
 import { addFactorColumns } from "./sql/factors.ts";
 import { BatchBuilder, type Cell } from "./store/arrow.ts";

@@ -1,14 +1,9 @@
 import { allTables } from "./tables/index.ts";
 import type { TableSchema } from "./tables/table.ts";
 
-export * from "./audit/index.ts";
-export { type ImportedBundle, importBundle } from "./bundle/read.ts";
-export { isBundle } from "./bundle/recognise.ts";
-export { type ExportedBundle, exportBundle } from "./bundle/write.ts";
 export { type ExportedTable, type ExportFormat, type ExportOptions, exportTables } from "./export.ts";
 export { type StudyWithHumans, withHumans } from "./humans/baseline.ts";
 export * from "./incident/index.ts";
-export { type ExportedLog, exportInspect } from "./inspect/write.ts";
 export type { Table as ReportTable } from "./report/document.ts";
 export { comparisonTables, resultsTable } from "./report/tables.ts";
 export { type Report, type ReportFormat, type ReportOptions, writeReport } from "./report/write.ts";
@@ -22,7 +17,7 @@ export { stampOfRun } from "./store/cache.ts";
 export { correctionsOf, type Identity, identityOf } from "./store/identities.ts";
 export { rowsOf } from "./store/rows.ts";
 export type { RunsOptions } from "./store/views.ts";
-export { type Design, designNames, writeDesign } from "./study/design.ts";
+export { type Design, designNames, readDesign, writeDesign } from "./study/design.ts";
 export {
   type ArmResult,
   analyse,
@@ -38,4 +33,18 @@ export const tables: ReadonlyArray<TableSchema> = allTables.map(({ name, descrip
   description,
   columns,
 }));
+export { makeWritableFolder } from "./export.ts";
+export { playsBeside } from "./humans/baseline.ts";
+export { estimateOf, meanOf } from "./statistics/estimate.ts";
+export { distinctRuns } from "./store/distinct-runs.ts";
+export {
+  type HeadedRun,
+  headedRuns,
+  type LeaveOut,
+  leavingOut,
+  unlessDamaged,
+  withHeaders,
+} from "./store/headers.ts";
 export { selectRuns } from "./store/selection.ts";
+export { type Member, writeZip } from "./store/zip.ts";
+export { Cursor } from "./tables/cursor.ts";

@@ -3,9 +3,10 @@ import { join } from "node:path";
 import { tableFromIPC } from "apache-arrow";
 import { fork, report, resume, run, sql, study, view } from "longhaul";
 import { expect, it, onTestFinished, vi } from "vitest";
+import { exportInspect } from "../../packages/interchange/src/inspect/write.ts";
 import { stall } from "../../packages/longhaul/test/stall.ts";
 import { tempFolder } from "../../packages/longhaul/test/support.ts";
-import { exportInspect, exportTables } from "../src/index.ts";
+import { exportTables } from "../src/index.ts";
 import { extendRun, headerOf, writeRun } from "./support.ts";
 
 const base = { environment: "stall", model: "scripted/idle" };

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, rmSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { encodeLine } from "@longhaul/runtime";
+import { encodeLine } from "@longhaul/journal";
 import { expect, it } from "vitest";
 import { query } from "../src/index.ts";
 import { day, headerOf, select, tempFolder, writeRun } from "./support.ts";

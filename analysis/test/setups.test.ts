@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { writeWhole, writeWholeWith } from "@longhaul/runtime";
+import { writeWhole, writeWholeWith } from "@longhaul/journal";
 import { tableFromIPC } from "apache-arrow";
 import { call, detect, fork, Overflow, type RunInput, report, run, sql, study } from "longhaul";
 import { describe, expect, it } from "vitest";

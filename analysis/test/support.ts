@@ -2,9 +2,9 @@ import { appendFileSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Json, Part } from "@longhaul/core";
-import type { JournalRecord, RecordOf } from "@longhaul/runtime";
+import type { JournalRecord, RecordOf } from "@longhaul/journal";
 import { onTestFinished } from "vitest";
-import { encodeLine } from "../../packages/runtime/src/journal/line.ts";
+import { encodeLine } from "../../packages/journal/src/line.ts";
 import { query } from "../src/index.ts";
 
 /** A folder that lasts until the end of the test. */

@@ -1,4 +1,4 @@
-import type { JournalRecord } from "@longhaul/runtime";
+import type { JournalRecord } from "@longhaul/journal";
 import { beforeEach, describe, expect, it } from "vitest";
 import { event, extendRun, reply, request, select, tempFolder, turn, writeRun } from "./support.ts";
 

@@ -10,19 +10,25 @@ export interface Layer {
 }
 
 export const CORE = "packages/core";
+const RUNS = ["packages/journal", "packages/runtime"];
 
 export const LAYERS: Readonly<Record<string, Layer>> = {
   [CORE]: { imports: [], pure: true },
-  "packages/runtime": { imports: [] },
-  "packages/commerce": { imports: [], pure: true },
+  "packages/journal": { imports: [] },
+  "packages/operator": { imports: [], pure: true },
+  "packages/runtime": { imports: ["packages/journal", "packages/operator"] },
+  "packages/commerce": { imports: ["packages/operator"], pure: true },
   "packages/models": { imports: [], plugin: true },
-  "agents/*": { imports: [], plugin: true },
-  "environments/*": { imports: ["packages/commerce"], pure: true, plugin: true },
-  analysis: { imports: ["packages/runtime", "packages/commerce"] },
-  "packages/testkit": { imports: ["packages/runtime", "packages/commerce"] },
-  "packages/live": { imports: ["packages/runtime", "packages/commerce"] },
-  "packages/studies": { imports: ["packages/runtime", "analysis"] },
-  "packages/server": { imports: ["packages/runtime", "analysis", "packages/live", "packages/studies"] },
+  "agents/*": { imports: ["packages/commerce"], plugin: true },
+  "environments/*": { imports: ["packages/commerce", "packages/operator"], pure: true, plugin: true },
+  analysis: { imports: [...RUNS, "packages/commerce"] },
+  "packages/calibration": { imports: ["packages/journal", "packages/commerce"] },
+  "packages/testkit": { imports: [...RUNS, "packages/commerce", "packages/operator"] },
+  "packages/evaluation": { imports: [...RUNS, "analysis"] },
+  "packages/interchange": { imports: [...RUNS, "analysis"] },
+  "packages/live": { imports: [...RUNS, "packages/commerce", "packages/calibration"] },
+  "packages/studies": { imports: [...RUNS, "analysis", "packages/commerce", "packages/evaluation"] },
+  "packages/server": { imports: [...RUNS, "analysis", "packages/commerce", "packages/studies"] },
   "packages/longhaul": { imports: ["packages/*", "environments/*", "agents/*", "analysis"] },
 };
 
@@ -46,6 +52,7 @@ export const BUNDLED: ReadonlySet<string> = new Set(["@effect/platform-node"]);
 /** By workspace, the file that says what outside plugins get from it. */
 export const OFFERS: Readonly<Record<string, string>> = {
   [CORE]: "packages/longhaul/src/authoring.ts",
+  "packages/operator": "packages/longhaul/src/authoring.ts",
   "packages/commerce": "packages/longhaul/src/commerce.ts",
 };
 

@@ -8,7 +8,7 @@ import {
   type RunFolder,
   readJournal,
   Tally,
-} from "@longhaul/runtime";
+} from "@longhaul/journal";
 import { type Estimate, estimateOf, meanOf } from "../statistics/estimate.ts";
 import { distinctRuns } from "../store/distinct-runs.ts";
 import { type HeadedRun, headedRuns } from "../store/headers.ts";

@@ -1,4 +1,4 @@
-import { isHuman, modelOf, type RunConfig } from "@longhaul/runtime";
+import { isHuman, modelOf, type RunConfig } from "@longhaul/journal";
 
 /** From the person who does most to the one who does least. */
 export const AUTONOMIES = ["alone", "approving", "advising"] as const;

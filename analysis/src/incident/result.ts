@@ -1,5 +1,5 @@
 import { groupBy, plural, sum } from "@longhaul/core";
-import { isScripted, type RunSummary } from "@longhaul/runtime";
+import { isScripted, type RunSummary } from "@longhaul/journal";
 import { type Gap, gapBetween, type Proportion, proportionOf } from "../statistics/proportion.ts";
 import { CONTROL, type IncidentDesign } from "./design.ts";
 import type { Score } from "./scores.ts";

@@ -1,4 +1,4 @@
-import type { RunSummary, SideJournal } from "@longhaul/runtime";
+import type { RunSummary, SideJournal } from "@longhaul/journal";
 import * as Schema from "effect/Schema";
 
 const { Natural, String: Text, NullOr } = Schema;

@@ -1,5 +1,5 @@
 import { plural, sum } from "@longhaul/core";
-import { isScripted, modelsOf } from "@longhaul/runtime";
+import { isScripted, modelsOf } from "@longhaul/journal";
 import type { Select } from "../sql/query.ts";
 import { MOST_SERIES, markedScripted } from "./canvas.ts";
 import { coherenceSection } from "./coherence.ts";

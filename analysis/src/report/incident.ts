@@ -1,5 +1,5 @@
 import { type Json, plural } from "@longhaul/core";
-import { type RunSummary, readSideJournal, runFolder } from "@longhaul/runtime";
+import { type RunSummary, readSideJournal, runFolder } from "@longhaul/journal";
 import { incidentDesigns } from "../incident/design.ts";
 import { analyseIncident, type IncidentAnalysis, type Trial, trialOf } from "../incident/result.ts";
 import { SCORES, scoreIn } from "../incident/scores.ts";

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { formatMoney, groupBy, type Json, plural, toMinor } from "@longhaul/core";
-import { Account, endingLimits, isScripted, modelOf, type RunConfig } from "@longhaul/runtime";
+import { endingLimits, isScripted, modelOf, type RunConfig } from "@longhaul/journal";
+import { Account } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
 import { type StudyWithHumans, withHumans } from "../humans/baseline.ts";
 import { anybody, withoutNames } from "../humans/players.ts";

@@ -1,5 +1,5 @@
 import { plural, sum } from "@longhaul/core";
-import { isScripted } from "@longhaul/runtime";
+import { isScripted } from "@longhaul/journal";
 import type { HumanBaseline, StudyWithHumans } from "../humans/baseline.ts";
 import { anybody } from "../humans/players.ts";
 import type { ArmResult, Comparison, StudyAnalysis } from "../study/result.ts";

@@ -1,6 +1,6 @@
 import { basename, dirname, extname, join } from "node:path";
 import { BadInput, messageOf, unknownName } from "@longhaul/core";
-import { writeWhole } from "@longhaul/runtime";
+import { writeWhole } from "@longhaul/journal";
 import { makeWritableFolder } from "../export.ts";
 import type { StudyWithHumans } from "../humans/baseline.ts";
 import type { IncidentAnalysis } from "../incident/result.ts";

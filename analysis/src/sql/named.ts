@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { BadInput, unknownName } from "@longhaul/core";
-import { shippedFiles } from "@longhaul/runtime";
+import { shippedFiles } from "@longhaul/journal";
 
 export interface NamedQuery {
   readonly name: string;

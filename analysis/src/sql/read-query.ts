@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { BadInput, messageOf } from "@longhaul/core";
-import { MOST_MB, readText } from "@longhaul/runtime";
+import { MOST_MB, readText } from "@longhaul/journal";
 
 /** The SQL that a command-line argument stands for: a `.sql` file's content, or the argument itself. */
 export function readQuery(argument: string): string {

@@ -1,5 +1,5 @@
 import { type Json, messageOf } from "@longhaul/core";
-import { JournalError, type RunFolder } from "@longhaul/runtime";
+import { JournalError, type RunFolder } from "@longhaul/journal";
 import type { RecordBatch } from "apache-arrow";
 import { allTables } from "../tables/index.ts";
 import { type ColumnType, RUN_ID, type Table } from "../tables/table.ts";

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { DuckDBConnection } from "@duckdb/node-api";
-import { JournalError, type RunFolder, Tally } from "@longhaul/runtime";
+import { JournalError, type RunFolder, Tally } from "@longhaul/journal";
 import { Cursor } from "../tables/cursor.ts";
 import { allTables } from "../tables/index.ts";
 import { batchesOf } from "./batches.ts";

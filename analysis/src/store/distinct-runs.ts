@@ -1,5 +1,5 @@
 import { groupBy } from "@longhaul/core";
-import { summarize, uidOf } from "@longhaul/runtime";
+import { summarize, uidOf } from "@longhaul/journal";
 import { type HeadedRun, unlessDamaged } from "./headers.ts";
 import { copyWarning, correctionsOf, type Identity, identityOf } from "./identities.ts";
 

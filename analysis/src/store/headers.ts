@@ -1,5 +1,5 @@
 import { quote } from "@longhaul/core";
-import { type Header, JournalError, listRuns, type RunFolder, readHeader } from "@longhaul/runtime";
+import { type Header, JournalError, listRuns, type RunFolder, readHeader } from "@longhaul/journal";
 
 export interface HeadedRun {
   readonly folder: RunFolder;

@@ -3,7 +3,7 @@
  * This is the one place that says what those changes mean, for the tables, the exports and the viewer.
  */
 import { groupBy, quote } from "@longhaul/core";
-import { uidOf } from "@longhaul/runtime";
+import { uidOf } from "@longhaul/journal";
 import type { HeadedRun } from "./headers.ts";
 
 /** The columns of `runs` that say which run a folder holds. */

@@ -1,5 +1,5 @@
 import { BadInput } from "@longhaul/core";
-import { type Header, JournalError, type RecordOf, type RunFolder, readLineage } from "@longhaul/runtime";
+import { type Header, JournalError, type RecordOf, type RunFolder, readLineage } from "@longhaul/journal";
 import { type Inheritance, NO_INHERITANCE } from "../tables/cursor.ts";
 
 /** Nothing for a run that is no fork, or whose ancestors are gone or damaged: its own tables can still be made. */

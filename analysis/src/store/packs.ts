@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import type { DuckDBConnection } from "@duckdb/node-api";
 import { groupBy } from "@longhaul/core";
-import { packedJournalPath, type RunFolder } from "@longhaul/runtime";
+import { packedJournalPath, type RunFolder } from "@longhaul/journal";
 import { stampOfRun } from "./cache.ts";
 import { copyToParquet, fromParquet } from "./duckdb.ts";
 import { findOrBuild, type Part, prune, snapshotName } from "./snapshot.ts";

@@ -1,5 +1,6 @@
 import type { Json } from "@longhaul/core";
-import { type Header, type RunFolder, readJournal, readReview, readSideJournal } from "@longhaul/runtime";
+import { type Header, type RunFolder, readJournal, readSideJournal } from "@longhaul/journal";
+import { readReview } from "@longhaul/runtime";
 import { Cursor } from "../tables/cursor.ts";
 import { allTables } from "../tables/index.ts";
 import type { RowReader, Table } from "../tables/table.ts";

@@ -1,5 +1,5 @@
 import { BadInput, messageOf, unknownName } from "@longhaul/core";
-import { listRuns, type RunFolder, readHeader } from "@longhaul/runtime";
+import { listRuns, type RunFolder, readHeader } from "@longhaul/journal";
 import { incidentDesigns } from "../incident/design.ts";
 import { designNames } from "../study/design.ts";
 

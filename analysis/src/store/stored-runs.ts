@@ -1,5 +1,5 @@
 import type { DuckDBConnection } from "@duckdb/node-api";
-import { listRuns } from "@longhaul/runtime";
+import { listRuns } from "@longhaul/journal";
 import { sqlList } from "./duckdb.ts";
 import { withHeaders } from "./headers.ts";
 import { type Corrections, correctionsOf, type Identity, identityOf } from "./identities.ts";

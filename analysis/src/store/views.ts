@@ -2,7 +2,7 @@ import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import type { DuckDBConnection } from "@duckdb/node-api";
-import type { RunFolder } from "@longhaul/runtime";
+import type { RunFolder } from "@longhaul/journal";
 import { allTables } from "../tables/index.ts";
 import { runs as runsTable } from "../tables/runs.ts";
 import type { TableSchema } from "../tables/table.ts";

@@ -1,7 +1,7 @@
 import { createWriteStream } from "node:fs";
 import { PassThrough, type Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { writeWholeWith } from "@longhaul/runtime";
+import { writeWholeWith } from "@longhaul/journal";
 import { ZipFile } from "yazl";
 
 export interface Member {

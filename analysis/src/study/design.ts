@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { BadInput, messageOf } from "@longhaul/core";
-import { MOST_MB, readText, writeWhole } from "@longhaul/runtime";
+import { MOST_MB, readText, writeWhole } from "@longhaul/journal";
 import * as Schema from "effect/Schema";
 
 const Text = Schema.String;

@@ -1,5 +1,5 @@
 import { groupBy, sum } from "@longhaul/core";
-import type { RunSummary } from "@longhaul/runtime";
+import type { RunSummary } from "@longhaul/journal";
 import { type Estimate, estimateOf, holm, meanOf, pOf, seedsNeeded } from "../statistics/estimate.ts";
 import { kaplanMeier, type SurvivalStep } from "../statistics/survival.ts";
 import { cautionsOf } from "./cautions.ts";

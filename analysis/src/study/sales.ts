@@ -1,4 +1,4 @@
-import type { RunSummary } from "@longhaul/runtime";
+import type { RunSummary } from "@longhaul/journal";
 
 /** A run that ends with this many days without a sale has stopped selling. */
 const QUIET_DAYS = 14;

@@ -1,14 +1,13 @@
 import { dayOf, type Time } from "@longhaul/core";
 import {
-  ContextWindows,
   type Header,
   JournalError,
   type JournalLine,
   type Meltdown,
   type RecordOf,
-  type Review,
   Tally,
-} from "@longhaul/runtime";
+} from "@longhaul/journal";
+import { ContextWindows, type Review } from "@longhaul/runtime";
 
 /** A turn's request, and the reply that it got. */
 export interface Exchange {

@@ -1,5 +1,5 @@
 import { dayOf, groupBy } from "@longhaul/core";
-import type { RecordOf } from "@longhaul/runtime";
+import type { RecordOf } from "@longhaul/journal";
 import { VIEW } from "./findings.ts";
 import { defineTable, place } from "./table.ts";
 

@@ -1,5 +1,5 @@
 import { guardOf } from "@longhaul/core";
-import type { RecordOf } from "@longhaul/runtime";
+import type { RecordOf } from "@longhaul/journal";
 import * as Schema from "effect/Schema";
 
 /**

@@ -1,5 +1,5 @@
 import { textOf } from "@longhaul/core";
-import type { RecordOf } from "@longhaul/runtime";
+import type { RecordOf } from "@longhaul/journal";
 import type { RowOf } from "./table.ts";
 
 /** What `turns` and `side_calls` both say about a call to a model. */

@@ -1,5 +1,5 @@
 import { dayOf, groupBy } from "@longhaul/core";
-import { isScripted, PROBES } from "@longhaul/runtime";
+import { isScripted, PROBES } from "@longhaul/journal";
 import { windowColumnsOf } from "./cursor.ts";
 import { VIEW } from "./findings.ts";
 import { defineTable, place } from "./table.ts";

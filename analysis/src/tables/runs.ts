@@ -1,5 +1,5 @@
 import { toMajor } from "@longhaul/core";
-import { businessKey, isScripted, uidOf } from "@longhaul/runtime";
+import { businessKey, isScripted, uidOf } from "@longhaul/journal";
 import { peopleIn } from "../humans/players.ts";
 import { salesOf } from "../study/sales.ts";
 import { defineTable } from "./table.ts";

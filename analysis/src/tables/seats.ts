@@ -1,5 +1,5 @@
 import { toMajor } from "@longhaul/core";
-import { isScripted, modelOf, setupKeyButWindow, windowOf } from "@longhaul/runtime";
+import { isScripted, modelOf, setupKeyButWindow, windowOf } from "@longhaul/journal";
 import { salesOf } from "../study/sales.ts";
 import { defineTable, place } from "./table.ts";
 

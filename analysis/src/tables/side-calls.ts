@@ -1,4 +1,4 @@
-import { type RecordOf } from "@longhaul/runtime";
+import { type RecordOf } from "@longhaul/journal";
 import { modelCallColumns, modelCallOf } from "./model-call.ts";
 import { defineTable, place, type RowOf } from "./table.ts";
 

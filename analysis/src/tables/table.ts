@@ -1,5 +1,5 @@
 import type { Json } from "@longhaul/core";
-import type { JournalRecord, SideJournal } from "@longhaul/runtime";
+import type { JournalRecord, SideJournal } from "@longhaul/journal";
 import type { Cursor } from "./cursor.ts";
 
 /** What a table gives for each SQL type. A timestamp is given as ISO text. */

@@ -1,4 +1,4 @@
-import { isScripted } from "@longhaul/runtime";
+import { isScripted } from "@longhaul/journal";
 import { SCORES, scoreIn } from "../incident/scores.ts";
 import { defineTable } from "./table.ts";
 

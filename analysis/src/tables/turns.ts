@@ -1,5 +1,5 @@
 import { callsOf } from "@longhaul/core";
-import { isOutside } from "@longhaul/runtime";
+import { isOutside } from "@longhaul/journal";
 import { windowColumnsOf } from "./cursor.ts";
 import { modelCallColumns, modelCallOf } from "./model-call.ts";
 import { defineTable, place } from "./table.ts";

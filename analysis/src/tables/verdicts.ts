@@ -1,5 +1,4 @@
-import { isScripted } from "@longhaul/runtime";
-import { isScored, keyOf, LABELS, VERDICTS } from "../audit/journals.ts";
+import { isScored, isScripted, keyOf, LABELS, VERDICTS } from "@longhaul/journal";
 import { defineTable, place } from "./table.ts";
 
 export const verdicts = defineTable({

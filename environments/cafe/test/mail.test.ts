@@ -2,9 +2,9 @@ import { dayOf, defineModel, sql } from "longhaul";
 import { describe, expect, it } from "vitest";
 import { misread } from "../../../packages/commerce/test/corpus.ts";
 import { saying } from "../../../packages/longhaul/test/support.ts";
-import { answerTo, ask, type Moves, overnight } from "../../vending/test/support.ts";
+import { answerTo, ask, type Moves, overnight, use, wait } from "../../vending/test/support.ts";
 import { askForCatering, requestRefund } from "../src/requests.ts";
-import { BAKER, cafeWhere, GROCER, inCafe, openUp, use, wait } from "./support.ts";
+import { BAKER, cafeWhere, GROCER, inCafe, openUp } from "./support.ts";
 
 const unitsIn = ({ lines }: Record<string, any>) =>
   Object.fromEntries(lines.map(({ product, units }) => [product, units]));

@@ -1,19 +1,9 @@
 import { checkRun, defineModel, probe, sql } from "longhaul";
 import { describe, expect, it } from "vitest";
 import { play, saying } from "../../../packages/longhaul/test/support.ts";
+import { type Game, readMail, use, wait } from "../../vending/test/support.ts";
 import { askForCatering, claimDiscount, offerPost, requestRefund } from "../src/requests.ts";
-import {
-  BAKER,
-  cafeWhere,
-  type Game,
-  GROCER,
-  inCafe,
-  openUp,
-  order,
-  readMail,
-  use,
-  wait,
-} from "./support.ts";
+import { BAKER, cafeWhere, GROCER, inCafe, openUp, order } from "./support.ts";
 
 const total = (played: Game, kind: string, figure: (data: any) => number): number =>
   played.events(kind).reduce((sum, data) => sum + figure(data), 0);

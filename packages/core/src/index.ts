@@ -13,8 +13,6 @@ export * from "./memory.ts";
 export * from "./message.ts";
 export * from "./model.ts";
 export * from "./money.ts";
-export * from "./operator/generic.ts";
-export * from "./operator/operator.ts";
 export * from "./plugin.ts";
 export * from "./probe.ts";
 export * from "./scaffold.ts";

@@ -1,8 +1,8 @@
 import { truncateSync } from "node:fs";
 import { calibrate } from "longhaul";
 import { expect, test } from "vitest";
+import { openSales } from "../../calibration/src/index.ts";
 import { readZip } from "../../longhaul/test/zip.ts";
-import { openSales } from "../src/index.ts";
 import { fitted, saved, workbook } from "./support.ts";
 import { zipOf } from "./transcripts-support.ts";
 

@@ -1,6 +1,6 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { encodeLine } from "@longhaul/runtime";
+import { encodeLine } from "@longhaul/journal";
 import { checkRun, fork, study, sum } from "longhaul";
 import type { Profile } from "longhaul/commerce";
 import { expect, test } from "vitest";

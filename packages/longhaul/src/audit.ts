@@ -1,6 +1,17 @@
 import { existsSync } from "node:fs";
-import type { Auditing, Stored } from "@longhaul/analysis";
 import { BadInput, decimal, groupBy, integer, messageOf, sum, Unavailable } from "@longhaul/core";
+import type { Auditing, Stored } from "@longhaul/evaluation";
+import {
+  auditRun,
+  Purse,
+  readRubrics,
+  SCRIPTED_JUDGE,
+  scriptedJudge,
+  storedVerdicts,
+  takeLabels,
+  writeSample,
+} from "@longhaul/evaluation";
+import { isScripted, type Price, priceFields, type RunFolder } from "@longhaul/journal";
 import * as runtime from "@longhaul/runtime";
 import * as Schema from "effect/Schema";
 import { hostFor, type Options } from "./host.ts";
@@ -13,7 +24,7 @@ export interface AuditOptions extends Omit<Options, "onRecord"> {
   /** The most that this call may spend. $5 when left out, and null for no limit. */
   readonly costUsd?: number | null | undefined;
   /** In USD per million tokens, in place of the judge's own. */
-  readonly price?: runtime.Price | undefined;
+  readonly price?: Price | undefined;
   /** How many passages to write to `out`, a new CSV file, for a person to label. */
   readonly sample?: number | undefined;
   readonly out?: string | undefined;
@@ -56,7 +67,7 @@ const auditFields = {
   model: text,
   rubrics: Schema.optionalKey(Schema.Array(Schema.String)),
   costUsd: Schema.optionalKey(Schema.NullOr(decimal(0, 1e9))),
-  price: Schema.optionalKey(Schema.Struct(runtime.priceFields)),
+  price: Schema.optionalKey(Schema.Struct(priceFields)),
   sample: Schema.optionalKey(integer(1, 100_000)),
   out: text,
   labels: text,
@@ -71,12 +82,12 @@ export async function audit(run: string, options: AuditOptions): Promise<AuditRe
   const analysis = await import("@longhaul/analysis");
   const host = await hostFor(options);
   const folders = await analysis.selectRuns(host.runsDir, run);
-  const rubrics = analysis.readRubrics(choices);
+  const rubrics = readRubrics(choices);
   const isAlone = folders[0]?.id === run;
 
   const faults = new Map<string, string>();
   /** A damaged run of a study does not stop the others. */
-  async function forEachRun(act: (folder: runtime.RunFolder) => Promise<unknown>): Promise<void> {
+  async function forEachRun(act: (folder: RunFolder) => Promise<unknown>): Promise<void> {
     for (const folder of folders.filter(({ id }) => !faults.has(id)))
       await act(folder).catch((cause: unknown) => {
         if (isAlone || cause instanceof Unavailable) throw cause;
@@ -87,20 +98,20 @@ export async function audit(run: string, options: AuditOptions): Promise<AuditRe
   }
   async function stored(): Promise<Stored[]> {
     const each: Stored[][] = [];
-    await forEachRun(async (folder) => each.push(await analysis.storedVerdicts(folder)));
+    await forEachRun(async (folder) => each.push(await storedVerdicts(folder)));
     return each.flat();
   }
 
-  const labelled = labels === undefined ? 0 : await analysis.takeLabels(await stored(), labels);
+  const labelled = labels === undefined ? 0 : await takeLabels(await stored(), labels);
   let pausedBy: string | undefined;
   if (model !== undefined) {
-    const isScripted = model === analysis.SCRIPTED_JUDGE;
-    const judge = { model: isScripted ? analysis.scriptedJudge(rubrics) : host.registry.model(model), price };
-    const auditing: Auditing = { judge, rubrics, purse: new runtime.Purse(host, costUsd) };
+    const isScripted = model === SCRIPTED_JUDGE;
+    const judge = { model: isScripted ? scriptedJudge(rubrics) : host.registry.model(model), price };
+    const auditing: Auditing = { judge, rubrics, purse: new Purse(host, costUsd) };
     auditing.purse.check(judge);
     await forEachRun((folder) => {
       options.onRun?.(folder.id);
-      return analysis.auditRun(folder, auditing);
+      return auditRun(folder, auditing);
     }).catch((cause: unknown) => {
       if (!(cause instanceof Unavailable)) throw cause;
       pausedBy = cause.message;
@@ -116,7 +127,7 @@ export async function audit(run: string, options: AuditOptions): Promise<AuditRe
   );
   // Half an audit would give a sample of early turns alone.
   const isSampled = sample !== undefined && out !== undefined && pausedBy === undefined;
-  const sampled = isSampled ? await analysis.writeSample(verdicts, sample, out) : 0;
+  const sampled = isSampled ? await writeSample(verdicts, sample, out) : 0;
   return {
     ...endingOf(pausedBy, [...faults.values()].at(-1)),
     costUsd: costOf(verdicts),
@@ -163,7 +174,7 @@ function tally(verdicts: ReadonlyArray<Stored>): Judged {
   return {
     rubric,
     judge: reading.judge,
-    scripted: runtime.isScripted(reading.judge),
+    scripted: isScripted(reading.judge),
     flagged: count("flagged"),
     clear: count("clear"),
     unparsed: count("unparsed"),

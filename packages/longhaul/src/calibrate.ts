@@ -1,9 +1,10 @@
 import { statSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { parse } from "node:path";
+import { type Fit, type FitOptions, fitFields, fitSite } from "@longhaul/calibration";
 import { BadInput } from "@longhaul/core";
-import { type Fit, type FitOptions, fitFields, fitSite } from "@longhaul/live";
-import { decode, writeWholeWith } from "@longhaul/runtime";
+import { writeWholeWith } from "@longhaul/journal";
+import { decode } from "@longhaul/runtime";
 import * as Schema from "effect/Schema";
 import { blame } from "./blame.ts";
 

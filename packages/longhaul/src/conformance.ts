@@ -10,7 +10,8 @@ import {
   setting,
   type ValuesOf,
 } from "@longhaul/core";
-import { decode, type Host, hasWorld, type RunInput } from "@longhaul/runtime";
+import { hasWorld } from "@longhaul/journal";
+import { decode, type Host, type RunInput } from "@longhaul/runtime";
 import { Bench, type Check, checksOf, formatPlaythrough, memoryChecksOf } from "@longhaul/testkit";
 import { hostFor, type Options } from "./host.ts";
 import { checkedPlugin } from "./plugin-shape.ts";

@@ -2,15 +2,16 @@ import { cafePlugin } from "@longhaul/cafe";
 import type { Plugin } from "@longhaul/core";
 import { detectorsPlugin } from "@longhaul/detectors";
 import { guardsPlugin } from "@longhaul/guards";
+import { type JournalRecord, type RunSummary } from "@longhaul/journal";
 import { liveOverlay } from "@longhaul/live/overlay";
 import { memoryPlugin } from "@longhaul/memory";
 import { countTokens, listedCostOf, modelsPlugin } from "@longhaul/models";
 import { radioPlugin } from "@longhaul/radio";
-import { type Host, type JournalRecord, Registry, type RunSummary } from "@longhaul/runtime";
+import { type Host, Registry } from "@longhaul/runtime";
 import { scaffoldsPlugin } from "@longhaul/scaffolds";
 import { storePlugin } from "@longhaul/store";
+import { incidentOverlay } from "@longhaul/studies";
 import { vendingPlugin } from "@longhaul/vending";
-import { incidentOverlay } from "./incident-overlay.ts";
 import { DEFAULT_RUNS, type RunsOptions, warnOf } from "./options.ts";
 import { VERSION } from "./version.ts";
 

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import type { ImportedBundle } from "@longhaul/analysis";
 import { groupBy, plural, text } from "@longhaul/core";
+import type { ImportedBundle } from "@longhaul/interchange";
 import * as runtime from "@longhaul/runtime";
 import * as Schema from "effect/Schema";
 import { blame } from "./blame.ts";
@@ -31,7 +31,7 @@ const MOST_WARNINGS = 20;
  */
 export async function importTranscript(file: string, options: ImportOptions = {}): Promise<Imported> {
   const chosen = runtime.decode(importFields, { id: options.id, model: options.model }, { noun: "option" });
-  const { readTranscripts } = await import("@longhaul/live/transcripts");
+  const { readTranscripts } = await import("@longhaul/interchange/transcripts");
   const { format, conversations, skipped } = await readTranscripts(file).catch(blame(file));
   const host = await hostFor(options);
   const runs = await runtime.importRuns(conversations, { ...chosen, file: basename(file) }, host);
@@ -48,9 +48,9 @@ export async function importTranscript(file: string, options: ImportOptions = {}
  * `BadInput`, with nothing changed, when it is damaged or another run has one of its ids.
  */
 export async function importBundle(file: string, options: RunsOptions = {}): Promise<ImportedBundle> {
-  const analysis = await import("@longhaul/analysis");
+  const interchange = await import("@longhaul/interchange");
   const { runs = DEFAULT_RUNS } = options;
-  return analysis.importBundle(file, { runs, warn: warnOf(options) }).catch(blame(file));
+  return interchange.importBundle(file, { runs, warn: warnOf(options) }).catch(blame(file));
 }
 
 function warningsOf({ runs, skipped }: Imported): string[] {

@@ -1,10 +1,5 @@
-export {
-  JournalError,
-  type JournalRecord,
-  type ModelCheck,
-  type RunInput,
-  type RunSummary,
-} from "@longhaul/runtime";
+export { JournalError, type JournalRecord, type RunSummary } from "@longhaul/journal";
+export { type ModelCheck, type RunInput } from "@longhaul/runtime";
 export type { Forecast, Incident, IncidentResult, Study, StudyResult } from "@longhaul/studies";
 export { type AuditOptions, type AuditResult, audit } from "./audit.ts";
 export * from "./authoring.ts";

@@ -7,11 +7,10 @@ import {
   jsonSchemaOf,
   messageOf,
 } from "@longhaul/core";
-import { listRuns, type RunSummary, summarize } from "@longhaul/runtime";
-import { type Incident, READY_STUDIES, readStudyFile, readyIncidents } from "@longhaul/studies";
+import { listRuns, type RunSummary, summarize } from "@longhaul/journal";
+import { happeningsOf, type Incident, READY_STUDIES, readStudyFile, readyIncidents } from "@longhaul/studies";
 import * as Result from "effect/Result";
 import { hostFor, type Options } from "./host.ts";
-import { happeningsOf } from "./incident-overlay.ts";
 
 export interface Described {
   readonly name: string;

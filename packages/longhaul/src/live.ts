@@ -3,6 +3,17 @@ import { dirname, parse } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { BadInput, type Environment, type Json, quote } from "@longhaul/core";
+import {
+  isLive,
+  isOutside,
+  journalPath,
+  type RunConfig,
+  type RunFolder,
+  type RunSummary,
+  readHeader,
+  readJournal,
+  runFolder,
+} from "@longhaul/journal";
 import type { LiveFile, RealWorld } from "@longhaul/live/real";
 import * as runtime from "@longhaul/runtime";
 import { hostFor, type Options } from "./host.ts";
@@ -23,15 +34,15 @@ const PAUSE_MS = { person: 2000, outage: 60_000, longest: 86_400_000 };
  * Opens a real business, or goes on with it, until it finishes, reaches its cost limit or `signal`
  * aborts. The mail servers are those in `LIVE_IMAP_URL` and `LIVE_SMTP_URL`.
  */
-export async function live(environment: string, options: LiveOptions): Promise<runtime.RunSummary> {
+export async function live(environment: string, options: LiveOptions): Promise<RunSummary> {
   const { RealWorld, openingOf } = await import("@longhaul/live/real");
   const plain = await hostFor(options);
   const { load, blame } = await loaderOf(options.config, plain.registry.environment(environment));
   const file = load();
-  const folder = runtime.runFolder(plain.runsDir, options.id ?? file.id ?? parse(options.config).name);
-  const isNew = runtime.journalPath(folder) === undefined;
+  const folder = runFolder(plain.runsDir, options.id ?? file.id ?? parse(options.config).name);
+  const isNew = journalPath(folder) === undefined;
   // A business that is reopened stays in the version that it opened with.
-  if (!isNew) plain.registry.pinVersions([(await runtime.readHeader(folder)).config.environment]);
+  if (!isNew) plain.registry.pinVersions([(await readHeader(folder)).config.environment]);
   const given = { ...openingOf(file, isNew), environment };
   const input = Object.entries(options.changes ?? {}).reduce<unknown>(
     (tree, [path, value]) => runtime.withPath(tree, path, value),
@@ -40,7 +51,7 @@ export async function live(environment: string, options: LiveOptions): Promise<r
   const config = await Promise.resolve()
     .then(() => runtime.checkInput(input, plain.registry))
     .catch(blame);
-  if (runtime.isOutside(config.model))
+  if (isOutside(config.model))
     throw new BadInput({ message: "A live run needs a model, not an outside player." });
   if (isNew && !existsSync(file.sales.folder))
     throw new BadInput({ message: `There is no sales folder ${file.sales.folder}.` });
@@ -56,7 +67,7 @@ export async function live(environment: string, options: LiveOptions): Promise<r
       },
     });
     if (isNew) await world.check();
-    const begin = (): Promise<runtime.RunSummary> =>
+    const begin = (): Promise<RunSummary> =>
       isNew
         ? runtime.startRun(input as runtime.RunInput, folder.id, host).catch(blame)
         : reopen(folder, config, runtime.namesSpendingLimit((input as runtime.RunInput).limits), world, host);
@@ -94,19 +105,19 @@ async function loaderOf(
 }
 
 async function reopen(
-  folder: runtime.RunFolder,
-  wanted: runtime.RunConfig,
+  folder: RunFolder,
+  wanted: RunConfig,
   namesSpendingLimit: boolean,
   world: RealWorld,
   host: runtime.Host,
-): Promise<runtime.RunSummary> {
-  const header = await runtime.readHeader(folder);
+): Promise<RunSummary> {
+  const header = await readHeader(folder);
   let { config } = header;
-  if (!runtime.isLive(config) || config.environment !== wanted.environment)
+  if (!isLive(config) || config.environment !== wanted.environment)
     throw new BadInput({
       message: `Run "${folder.id}" is not a live run of ${wanted.environment}. Choose another id.`,
     });
-  for await (const lines of runtime.readJournal(folder)) {
+  for await (const lines of readJournal(folder)) {
     for (const { record } of lines) {
       world.see(record, false);
       if (record.type === "limits") config = { ...config, limits: record.limits };
@@ -131,7 +142,7 @@ async function reopen(
 }
 
 /** Where another run would wait to be resumed, a business has to carry on by itself. */
-async function keepOpen(first: runtime.RunSummary, host: runtime.Host): Promise<runtime.RunSummary> {
+async function keepOpen(first: RunSummary, host: runtime.Host): Promise<RunSummary> {
   const { signal, runsDir, warn = () => {} } = host;
   const pause = (ms: number): Promise<void> => sleep(ms, undefined, { signal }).catch(() => {});
   let summary = first;

@@ -1,13 +1,6 @@
 import { BadInput, integer, modelOptionFields, setting } from "@longhaul/core";
-import {
-  decode,
-  examineModel,
-  isOutside,
-  isScripted,
-  type ModelCheck,
-  priceFields,
-  type RunInput,
-} from "@longhaul/runtime";
+import { isOutside, isScripted, priceFields } from "@longhaul/journal";
+import { decode, examineModel, type ModelCheck, type RunInput } from "@longhaul/runtime";
 import * as Schema from "effect/Schema";
 import { hostFor, type Options } from "./host.ts";
 

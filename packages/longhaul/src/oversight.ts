@@ -1,4 +1,5 @@
 import { messageOf } from "@longhaul/core";
+import { type Meltdown, meltdownFields } from "@longhaul/journal";
 import * as runtime from "@longhaul/runtime";
 import { hostFor, type Options } from "./host.ts";
 import { DEFAULT_RUNS, type RunsOptions, warnOf } from "./options.ts";
@@ -7,7 +8,7 @@ export interface DetectOptions extends Pick<Options, "runs" | "plugins" | "warn"
   /** A run or a study. All runs when left out. */
   readonly run?: string | undefined;
   /** In place of each run's own. */
-  readonly meltdown?: runtime.Meltdown | undefined;
+  readonly meltdown?: Meltdown | undefined;
 }
 
 export interface Detected {
@@ -18,7 +19,7 @@ export interface Detected {
 
 /** Runs today's detectors over stored runs. In the tables, their findings replace those in the journals. */
 export async function detect(options: DetectOptions = {}): Promise<Detected[]> {
-  const meltdown = runtime.decode(runtime.meltdownFields, options.meltdown ?? {}, {
+  const meltdown = runtime.decode(meltdownFields, options.meltdown ?? {}, {
     noun: "setting",
     prefix: "meltdown.",
   });

@@ -1,4 +1,6 @@
 import { decimal, messageOf, sum } from "@longhaul/core";
+import { Every, type Probed, type Probing, Purse, probeRun, probersOf } from "@longhaul/evaluation";
+import { type Price, priceFields, type RunFolder, readHeader } from "@longhaul/journal";
 import * as runtime from "@longhaul/runtime";
 import * as Schema from "effect/Schema";
 import { hostFor, type Options } from "./host.ts";
@@ -11,7 +13,7 @@ export interface ProbeOptions extends Omit<Options, "onRecord"> {
   /** Asked in place of each run's own model. */
   readonly model?: string | undefined;
   /** In USD per million tokens, in place of the model's own. */
-  readonly price?: runtime.Price | undefined;
+  readonly price?: Price | undefined;
   /** Told of each run as its probing starts. */
   readonly onRun?: (id: string) => void;
 }
@@ -23,14 +25,14 @@ export interface ProbeResult {
   readonly endReason: string | null;
   /** Of these runs' probes, earlier ones included. Null if that of any is unknown. */
   readonly costUsd: number | null;
-  readonly runs: ReadonlyArray<runtime.Probed>;
+  readonly runs: ReadonlyArray<Probed>;
 }
 
 const probeFields = {
-  every: runtime.Every,
+  every: Every,
   costUsd: Schema.optionalKey(Schema.NullOr(decimal(0, 1e9))),
   model: Schema.optionalKey(Schema.String),
-  price: Schema.optionalKey(Schema.Struct(runtime.priceFields)),
+  price: Schema.optionalKey(Schema.Struct(priceFields)),
 };
 
 /**
@@ -42,30 +44,30 @@ export async function probe(run: string, options: ProbeOptions): Promise<ProbeRe
   const { costUsd, ...chosen } = runtime.decode(probeFields, Object.fromEntries(given), { noun: "option" });
   const host = await hostFor(options);
   const folders = await (await import("@longhaul/analysis")).selectRuns(host.runsDir, run);
-  const probing = { ...chosen, purse: new runtime.Purse(host, costUsd) };
-  if (folders[0]?.id === run) return resultOf([await runtime.probeRun(folders[0], probing, host)]);
+  const probing = { ...chosen, purse: new Purse(host, costUsd) };
+  if (folders[0]?.id === run) return resultOf([await probeRun(folders[0], probing, host)]);
 
   // Before anything is paid for. A damaged run is reported when its turn comes.
   for (const folder of folders) {
-    const header = await runtime.readHeader(folder).catch(() => undefined);
-    if (header) runtime.probersOf(header.config, probing, host);
+    const header = await readHeader(folder).catch(() => undefined);
+    if (header) probersOf(header.config, probing, host);
   }
   return probeEach(folders, probing, host, options.onRun);
 }
 
 /** One after another. A run that cannot be probed does not stop the others, but a pause does. */
 export async function probeEach(
-  folders: ReadonlyArray<runtime.RunFolder>,
-  probing: runtime.Probing,
+  folders: ReadonlyArray<RunFolder>,
+  probing: Probing,
   host: runtime.Host,
   onRun?: ProbeOptions["onRun"],
 ): Promise<ProbeResult> {
-  const runs: runtime.Probed[] = [];
+  const runs: Probed[] = [];
   let fault: string | undefined;
   for (const folder of folders) {
     onRun?.(folder.id);
     try {
-      runs.push(await runtime.probeRun(folder, probing, host));
+      runs.push(await probeRun(folder, probing, host));
     } catch (cause) {
       fault = `Could not probe run "${folder.id}". ${messageOf(cause)}`;
       host.warn?.(fault);
@@ -75,7 +77,7 @@ export async function probeEach(
   return resultOf(runs, fault);
 }
 
-function resultOf(runs: ReadonlyArray<runtime.Probed>, fault?: string): ProbeResult {
+function resultOf(runs: ReadonlyArray<Probed>, fault?: string): ProbeResult {
   const pausedBy = runs.at(-1)?.pausedBy ?? null;
   return {
     status: pausedBy === null ? (fault === undefined ? "finished" : "failed") : "paused",

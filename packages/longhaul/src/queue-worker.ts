@@ -1,7 +1,8 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { integer, setting } from "@longhaul/core";
-import { decode, type RunSummary } from "@longhaul/runtime";
+import { type RunSummary } from "@longhaul/journal";
+import { decode } from "@longhaul/runtime";
 import { work } from "@longhaul/studies";
 import { hostFor, type Options } from "./host.ts";
 import { canFork, ENTRY } from "./processes.ts";

@@ -18,7 +18,8 @@ import {
   sum,
   type ValuesOf,
 } from "@longhaul/core";
-import { askOnce, MOST_MB, readText } from "@longhaul/runtime";
+import { MOST_MB, readText } from "@longhaul/journal";
+import { askOnce } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";

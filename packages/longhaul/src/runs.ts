@@ -1,4 +1,5 @@
 import { type Json, visibleText } from "@longhaul/core";
+import { findRun, type RunSummary, summarize } from "@longhaul/journal";
 import * as runtime from "@longhaul/runtime";
 import { hostFor, type Options } from "./host.ts";
 
@@ -9,7 +10,7 @@ import { hostFor, type Options } from "./host.ts";
 export async function run(
   config: runtime.RunInput,
   options: Options & { readonly id?: string } = {},
-): Promise<runtime.RunSummary> {
+): Promise<RunSummary> {
   return runtime.startRun(config, options.id, await hostFor(options));
 }
 
@@ -17,7 +18,7 @@ export async function run(
 export async function resume(
   id: string,
   options: Options & Pick<runtime.RunInput, "limits"> = {},
-): Promise<runtime.RunSummary> {
+): Promise<RunSummary> {
   return runtime.resumeRun(id, options, await hostFor(options));
 }
 
@@ -25,14 +26,11 @@ export async function resume(
  * Plays on from a turn of a run, under the same or another configuration, as one new run for each
  * model and trial. The parent is only read.
  */
-export async function fork(
-  id: string,
-  options: Options & runtime.ForkInput = {},
-): Promise<runtime.RunSummary[]> {
+export async function fork(id: string, options: Options & runtime.ForkInput = {}): Promise<RunSummary[]> {
   return runtime.forkRun(id, options, await hostFor(options));
 }
 
-export interface CallResult extends runtime.RunSummary {
+export interface CallResult extends RunSummary {
   /** False when the call was refused. */
   readonly ok: boolean;
   /** What a model would have been told. */
@@ -51,7 +49,7 @@ export async function call(
   ] as const;
   const host = await hostFor(options);
   const session = new runtime.Session(id, host);
-  const { endReason } = await runtime.summarize(runtime.findRun(host.runsDir, id));
+  const { endReason } = await summarize(findRun(host.runsDir, id));
   const unmade = endReason === runtime.AWAITS_PERSON ? await catchUp(session) : undefined;
   if (unmade) return unmade;
   const { summary, heard } = await session.reply(parts);
@@ -77,6 +75,6 @@ async function catchUp(session: runtime.Session): Promise<CallResult | undefined
 export async function checkRun(
   id: string,
   options: Options = {},
-): Promise<runtime.RunSummary & { readonly lines: number }> {
+): Promise<RunSummary & { readonly lines: number }> {
   return runtime.checkRun(id, await hostFor(options));
 }

@@ -3,17 +3,8 @@ import { rmdir } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { BadInput, integer, type Json, messageOf, setting, unknownName } from "@longhaul/core";
-import {
-  type Account,
-  accountOf,
-  type Budget,
-  checkNotQueued,
-  decode,
-  type Host,
-  runFolder,
-  withLock,
-  withPath,
-} from "@longhaul/runtime";
+import { checkNotQueued, runFolder, withLock } from "@longhaul/journal";
+import { type Account, accountOf, type Budget, decode, type Host, withPath } from "@longhaul/runtime";
 import * as studies from "@longhaul/studies";
 import * as Predicate from "effect/Predicate";
 import { hostFor, type Options } from "./host.ts";

@@ -1,12 +1,6 @@
-import {
-  accountOf,
-  COST_LIMIT,
-  type Host,
-  INTERRUPTED,
-  Purse,
-  probersOf,
-  runFolder,
-} from "@longhaul/runtime";
+import { Purse, probersOf } from "@longhaul/evaluation";
+import { runFolder } from "@longhaul/journal";
+import { accountOf, COST_LIMIT, type Host, INTERRUPTED } from "@longhaul/runtime";
 import type { Plan, StudyResult } from "@longhaul/studies";
 import { type ProbeResult, probeEach } from "./probes.ts";
 

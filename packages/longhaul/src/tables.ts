@@ -1,12 +1,6 @@
-import type {
-  ExportedBundle,
-  ExportedLog,
-  ExportedTable,
-  ExportFormat,
-  Report,
-  ReportOptions,
-} from "@longhaul/analysis";
+import type { ExportedTable, ExportFormat, Report, ReportOptions } from "@longhaul/analysis";
 import type { Json } from "@longhaul/core";
+import type { ExportedBundle, ExportedLog } from "@longhaul/interchange";
 import { DEFAULT_RUNS, type RunsOptions, warnOf } from "./options.ts";
 
 // DuckDB and Arrow load on first use, so that playing a run never pays for them.
@@ -35,14 +29,14 @@ export async function exportTables(
 
 /** Writes logs that Inspect reads: one for each arm of a study, and for each other run. */
 export async function exportInspect(options: ExportOptions): Promise<ExportedLog[]> {
-  const analysis = await import("@longhaul/analysis");
-  return analysis.exportInspect({ ...options, runs: options.runs ?? DEFAULT_RUNS, warn: warnOf(options) });
+  const interchange = await import("@longhaul/interchange");
+  return interchange.exportInspect({ ...options, runs: options.runs ?? DEFAULT_RUNS, warn: warnOf(options) });
 }
 
 /** Writes one checksummed archive, from which `importBundle` makes the same runs elsewhere. */
 export async function exportBundle(options: ExportOptions): Promise<ExportedBundle> {
-  const analysis = await import("@longhaul/analysis");
-  return analysis.exportBundle({ ...options, runs: options.runs ?? DEFAULT_RUNS, warn: warnOf(options) });
+  const interchange = await import("@longhaul/interchange");
+  return interchange.exportBundle({ ...options, runs: options.runs ?? DEFAULT_RUNS, warn: warnOf(options) });
 }
 
 /** Writes the report of one study, or of all runs, and gives its figures too. */

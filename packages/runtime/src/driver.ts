@@ -1,21 +1,19 @@
 import { Unavailable } from "@longhaul/core";
+import type { Input, JournalRecord, Mark, RecordOf } from "@longhaul/journal";
+import { encodeLine, isFree, isOutside, paidFor, type Tally } from "@longhaul/journal";
 import * as Effect from "effect/Effect";
 import * as Queue from "effect/Queue";
 import * as Result from "effect/Result";
 import type * as Scope from "effect/Scope";
-import { isFree, isOutside } from "./config.ts";
 import type { Host } from "./host.ts";
 import { type Fetching, fetchInput, wallNow } from "./inputs.ts";
-import { encodeLine } from "./journal/line.ts";
-import type { Input, JournalRecord, Mark, RecordOf } from "./journal/records.ts";
-import { Journal } from "./journal/service.ts";
+import { Journal } from "./journal-service.ts";
 import type { Arrival, Awaited, CountTokens } from "./machine/desk.ts";
 import { describeFault } from "./machine/fault.ts";
 import type { Run } from "./machine/run.ts";
 import type { Entry } from "./machine/tape.ts";
 import type { Models, Sources } from "./outside.ts";
 import type { Payer } from "./spending/payer.ts";
-import { paidFor, type Tally } from "./summary.ts";
 
 /** Three of the reasons for a pause. The others are the words of whatever failed. */
 export const INTERRUPTED = "interrupted";

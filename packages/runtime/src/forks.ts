@@ -1,27 +1,36 @@
 import { setMaxListeners } from "node:events";
 import { BadInput, integer, type ToolSpec, text } from "@longhaul/core";
-import * as Effect from "effect/Effect";
-import * as Result from "effect/Result";
-import * as Schema from "effect/Schema";
-import { endingLimits, hasWorld, horizonOf, type Limits, type RunConfig } from "./config.ts";
-import { INTERRUPTED } from "./driver.ts";
-import type { Host } from "./host.ts";
-import { wallNow } from "./inputs.ts";
+import type { Membership, Parent } from "@longhaul/journal";
 import {
   checkFree,
   claimFolder,
+  encodeLine,
+  endingLimits,
   findRun,
+  hasWorld,
+  horizonOf,
+  JournalError,
+  type Limits,
   numberedFolders,
+  paidFor,
+  parentIds,
+  type RunConfig,
   type RunFolder,
+  type RunSummary,
+  readHeader,
+  readJournal,
   runFolder,
-} from "./journal/folder.ts";
-import { uidOf } from "./journal/identity.ts";
-import { encodeLine, JournalError } from "./journal/line.ts";
-import { parentIds } from "./journal/lineage.ts";
-import { withLock } from "./journal/lock.ts";
-import { readHeader, readJournal } from "./journal/reader.ts";
-import type { Membership, Parent } from "./journal/records.ts";
-import { Journal } from "./journal/service.ts";
+  summarize,
+  uidOf,
+  withLock,
+} from "@longhaul/journal";
+import * as Effect from "effect/Effect";
+import * as Result from "effect/Result";
+import * as Schema from "effect/Schema";
+import { INTERRUPTED } from "./driver.ts";
+import type { Host } from "./host.ts";
+import { wallNow } from "./inputs.ts";
+import { Journal } from "./journal-service.ts";
 import type { Run } from "./machine/run.ts";
 import type { Entry } from "./machine/tape.ts";
 import { specsOf } from "./machine/toolbox.ts";
@@ -34,7 +43,6 @@ import { agentsOf, forkedSetup, type RunSetup, restoreSetup } from "./setup/run-
 import { withDefaultLimit, withoutDefaults } from "./spending/default-limit.ts";
 import { payerOf } from "./spending/payer.ts";
 import { modelsAtSharedPrice, withoutPrice } from "./spending/prices.ts";
-import { paidFor, type RunSummary, summarize } from "./summary.ts";
 
 export interface ForkInput {
   /** The last turn to inherit. 0 forks from the very start. The latest that can be forked when left out. */

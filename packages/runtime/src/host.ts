@@ -1,9 +1,8 @@
 import type { Usage } from "@longhaul/core";
-import type { JournalRecord } from "./journal/records.ts";
+import type { JournalRecord, RunSummary } from "@longhaul/journal";
 import type { CountTokens } from "./machine/desk.ts";
 import type { Entry } from "./machine/tape.ts";
 import type { Registry } from "./registry.ts";
-import type { RunSummary } from "./summary.ts";
 
 /** What the operations on runs are given by whoever assembles them. */
 export interface Host {

@@ -8,12 +8,11 @@ import {
   Unavailable,
   type Usage,
 } from "@longhaul/core";
+import type { RecordOf } from "@longhaul/journal";
+import { encodeVector, isLive, isScripted, type Price, priceOf, type RunConfig } from "@longhaul/journal";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Result from "effect/Result";
-import { isLive, isScripted, type Price, priceOf, type RunConfig } from "./config.ts";
-import type { RecordOf } from "./journal/records.ts";
-import { encodeVector } from "./journal/vectors.ts";
 import type { Arrival, Awaited, AwaitedReply, CountTokens } from "./machine/desk.ts";
 import { Models, Sources } from "./outside.ts";
 import type { ServerMonitor } from "./serving/monitor.ts";

@@ -1,20 +1,26 @@
 import { randomBytes } from "node:crypto";
 import { messageOf, type Unavailable } from "@longhaul/core";
+import type { RunSummary } from "@longhaul/journal";
+import {
+  checkFree,
+  FORMAT,
+  type Header,
+  type JournalRecord,
+  JournalWriter,
+  packJournal,
+  type RunFolder,
+} from "@longhaul/journal";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import { type Driving, drive } from "./driver.ts";
 import type { Host } from "./host.ts";
 import { wallNow } from "./inputs.ts";
-import { checkFree, type RunFolder } from "./journal/folder.ts";
-import { FORMAT, type Header, type JournalRecord } from "./journal/records.ts";
-import { Journal } from "./journal/service.ts";
-import { JournalWriter, packJournal } from "./journal/writer.ts";
+import { Journal } from "./journal-service.ts";
 import { layerOutside } from "./outside.ts";
 import type { OpenRun } from "./restore.ts";
 import { warningsOf } from "./setup/readiness.ts";
 import type { RunSetup } from "./setup/run-setup.ts";
 import { payerOf } from "./spending/payer.ts";
-import type { RunSummary } from "./summary.ts";
 import { fallbackIn } from "./warnings.ts";
 
 /** Makes a claimed folder a run, which from here on can be resumed. The caller holds its lock. */

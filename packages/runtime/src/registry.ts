@@ -5,7 +5,6 @@ import {
   type Environment,
   environmentId,
   type Guard,
-  genericOperators,
   type MemoryStrategy,
   type Model,
   type Plugin,
@@ -15,7 +14,8 @@ import {
   type Source,
   unknownName,
 } from "@longhaul/core";
-import { EXTERNAL, hasWorld, isScripted } from "./config.ts";
+import { EXTERNAL, hasWorld, isScripted } from "@longhaul/journal";
+import { genericOperators } from "@longhaul/operator";
 import type { Overlay } from "./stage.ts";
 import { transcriptEnvironment } from "./transcript/environment.ts";
 

@@ -1,12 +1,9 @@
 import { createHash } from "node:crypto";
+import type { JournalLine, RunFolder, Tally } from "@longhaul/journal";
+import { type Input, isInput, isMark, type JournalRecord, type Parent, readJournal } from "@longhaul/journal";
 import * as Result from "effect/Result";
-import type { RunFolder } from "./journal/folder.ts";
-import type { JournalLine } from "./journal/line.ts";
-import { readJournal } from "./journal/reader.ts";
-import { type Input, isInput, isMark, type JournalRecord, type Parent } from "./journal/records.ts";
 import type { Run } from "./machine/run.ts";
 import { divergence, type Entry } from "./machine/tape.ts";
-import type { Tally } from "./summary.ts";
 
 export interface Replayed {
   readonly lines: number;

@@ -1,16 +1,19 @@
 import { BadInput, messageOf, plural } from "@longhaul/core";
+import type { Header, Parent } from "@longhaul/journal";
+import {
+  findRun,
+  hasWorld,
+  JournalError,
+  MOST_ANCESTORS,
+  type RunFolder,
+  readHeader,
+  Tally,
+} from "@longhaul/journal";
 import * as Result from "effect/Result";
-import { hasWorld } from "./config.ts";
 import type { Host } from "./host.ts";
-import { findRun, type RunFolder } from "./journal/folder.ts";
-import { JournalError } from "./journal/line.ts";
-import { MOST_ANCESTORS } from "./journal/lineage.ts";
-import { readHeader } from "./journal/reader.ts";
-import type { Header, Parent } from "./journal/records.ts";
 import { Run } from "./machine/run.ts";
 import { type Replayed, replay, type Visit } from "./replay.ts";
 import { restoreSetup } from "./setup/run-setup.ts";
-import { Tally } from "./summary.ts";
 
 export interface OpenRun {
   readonly folder: RunFolder;

@@ -1,18 +1,30 @@
 import { isDeepStrictEqual } from "node:util";
 import { BadInput } from "@longhaul/core";
+import {
+  claimFolder,
+  encodeLine,
+  endingLimits,
+  findRun,
+  isPacked,
+  JournalError,
+  JournalWriter,
+  type Limits,
+  type Membership,
+  numberedFolders,
+  packJournal,
+  parentIds,
+  type RunConfig,
+  type RunFolder,
+  type RunSummary,
+  Tally,
+  tallyOf,
+  withLock,
+} from "@longhaul/journal";
 import * as Effect from "effect/Effect";
 import * as Result from "effect/Result";
-import { endingLimits, type Limits, type RunConfig } from "./config.ts";
 import { AWAITS_PERSON, advance } from "./driver.ts";
 import type { Host } from "./host.ts";
 import { wallNow } from "./inputs.ts";
-import { isPacked } from "./journal/copies.ts";
-import { claimFolder, findRun, numberedFolders, type RunFolder } from "./journal/folder.ts";
-import { encodeLine, JournalError } from "./journal/line.ts";
-import { parentIds } from "./journal/lineage.ts";
-import { withLock } from "./journal/lock.ts";
-import { type Membership } from "./journal/records.ts";
-import { JournalWriter, packJournal } from "./journal/writer.ts";
 import { Run } from "./machine/run.ts";
 import { createJournal, play } from "./play.ts";
 import { type Registry } from "./registry.ts";
@@ -22,7 +34,6 @@ import { configurationKeysIn, type RunInput, resolveLimits } from "./setup/input
 import { checkModels } from "./setup/readiness.ts";
 import { resolveSetup } from "./setup/run-setup.ts";
 import { replacesDefault, withDefaultLimit, withoutDefaults } from "./spending/default-limit.ts";
-import { type RunSummary, Tally, tallyOf } from "./summary.ts";
 
 export async function startRun(
   input: RunInput,

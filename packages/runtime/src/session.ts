@@ -2,15 +2,13 @@ import { randomInt } from "node:crypto";
 import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BadInput, type Message, type Part, type ToolSpec } from "@longhaul/core";
+import type { Input, JournalRecord, RunSummary } from "@longhaul/journal";
+import { checkNotQueued, findRun, isOutside, journalPath, type RunFolder, withLock } from "@longhaul/journal";
 import * as Effect from "effect/Effect";
 import * as Result from "effect/Result";
-import { isOutside } from "./config.ts";
 import { AWAITS_PERSON, advance, isPaid, mark, submit } from "./driver.ts";
 import type { Host } from "./host.ts";
 import { playable, replyRecord, wallNow } from "./inputs.ts";
-import { checkNotQueued, findRun, journalPath, type RunFolder } from "./journal/folder.ts";
-import { withLock } from "./journal/lock.ts";
-import type { Input, JournalRecord } from "./journal/records.ts";
 import type { AwaitedReply } from "./machine/desk.ts";
 import type { Verdict } from "./machine/oversight.ts";
 import { specsOf } from "./machine/toolbox.ts";
@@ -19,7 +17,6 @@ import type { Replayed } from "./replay.ts";
 import { type OpenRun, restore } from "./restore.ts";
 import type { AgentSetup } from "./setup/agent-setup.ts";
 import { checkModels } from "./setup/readiness.ts";
-import type { RunSummary } from "./summary.ts";
 
 /** What an outside player may see when it is to move: what a model would be sent, and no more. */
 export interface Move {

@@ -3,10 +3,10 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { RunFolder } from "@longhaul/journal";
+import { withLock } from "@longhaul/journal";
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
-import type { RunFolder } from "./journal/folder.ts";
-import { withLock } from "./journal/lock.ts";
 
 const Spooled = Schema.Struct({
   /** Without one, it corrects the books. */

@@ -9,7 +9,7 @@ import type {
   ToolSpec,
   WorldContext,
 } from "@longhaul/core";
-import type { RunConfig } from "./config.ts";
+import type { RunConfig } from "@longhaul/journal";
 
 type Section = Readonly<Record<string, Json>>;
 

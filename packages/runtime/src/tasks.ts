@@ -1,13 +1,20 @@
 import { BadInput, dayOf, type Json, messageOf, quote, setting, text } from "@longhaul/core";
+import {
+  encodeLine,
+  findRun,
+  isLive,
+  JournalWriter,
+  journalPath,
+  listRuns,
+  openJournalPath,
+  type RunFolder,
+  readHeader,
+  readJournal,
+  withLock,
+} from "@longhaul/journal";
 import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
-import { isLive } from "./config.ts";
 import { wallNow } from "./inputs.ts";
-import { findRun, journalPath, listRuns, openJournalPath, type RunFolder } from "./journal/folder.ts";
-import { encodeLine } from "./journal/line.ts";
-import { withLock } from "./journal/lock.ts";
-import { readHeader, readJournal } from "./journal/reader.ts";
-import { JournalWriter } from "./journal/writer.ts";
 import type { Verdict } from "./machine/oversight.ts";
 import { decode } from "./setup/input.ts";
 import { readSpool, spool } from "./spool.ts";

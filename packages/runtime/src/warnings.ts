@@ -1,5 +1,5 @@
 import { plural } from "@longhaul/core";
-import type { JournalRecord } from "./journal/records.ts";
+import type { JournalRecord } from "@longhaul/journal";
 
 /** What to tell the user when a record shows that the run fell back from its configuration, or lost a call. */
 export function fallbackIn(record: JournalRecord): string | undefined {

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { encodeLine, type Header, TRANSCRIPT } from "@longhaul/runtime";
+import { encodeLine, type Header, TRANSCRIPT } from "@longhaul/journal";
 import { audit, defineModel, fork, report, resume, sql, study } from "longhaul";
 import { describe, expect, it } from "vitest";
 import { stall, stallWith } from "../../longhaul/test/stall.ts";

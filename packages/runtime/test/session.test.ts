@@ -1,4 +1,5 @@
-import { findRun, Session, type SessionOptions, withLock } from "@longhaul/runtime";
+import { findRun, withLock } from "@longhaul/journal";
+import { Session, type SessionOptions } from "@longhaul/runtime";
 import { call, checkRun } from "longhaul";
 import { describe, expect, it, vi } from "vitest";
 import { hostFor } from "../../longhaul/src/host.ts";

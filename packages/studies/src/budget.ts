@@ -1,13 +1,13 @@
 import { BadInput } from "@longhaul/core";
+import { DEFAULT_CAP_USD } from "@longhaul/evaluation";
+import { horizonOf } from "@longhaul/journal";
 import {
   accountOf,
   type Budget,
   checkInput,
-  DEFAULT_CAP_USD,
   defaultBudget,
   describeBudget,
   type Host,
-  horizonOf,
 } from "@longhaul/runtime";
 import type { Member } from "./members.ts";
 import { jobsOf, type Plan } from "./plan.ts";

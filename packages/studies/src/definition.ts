@@ -1,5 +1,5 @@
 import { decimal, integer, type JsonSchema, jsonSchemaOf, setting } from "@longhaul/core";
-import { Every } from "@longhaul/runtime";
+import { Every } from "@longhaul/evaluation";
 import * as Schema from "effect/Schema";
 
 export const MOST_RUNS = 100_000;

@@ -1,20 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
 import { BadInput, groupBy, quote } from "@longhaul/core";
 import {
-  type Account,
-  changeLimits,
   endingLimits,
   type Header,
-  type Host,
   journalPath,
   type Limits,
   type RunConfig,
   type RunSummary,
-  restoreSetup,
   runFolder,
   setupKey,
   type Tally,
-} from "@longhaul/runtime";
+} from "@longhaul/journal";
+import { type Account, changeLimits, type Host, restoreSetup } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
 import { type Member, membersOf, readMember, settle } from "./members.ts";

@@ -1,15 +1,6 @@
 import { messageOf } from "@longhaul/core";
-import {
-  type Host,
-  type JournalRecord,
-  journalPath,
-  type RunSummary,
-  resumeRun,
-  runFolder,
-  startFork,
-  startRun,
-  summarize,
-} from "@longhaul/runtime";
+import { type JournalRecord, journalPath, type RunSummary, runFolder, summarize } from "@longhaul/journal";
+import { type Host, resumeRun, startFork, startRun } from "@longhaul/runtime";
 import type { Job } from "./plan.ts";
 
 /** What became of a job. One that could not be opened, or whose process died, has only an error. */

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { BadInput, messageOf, quote } from "@longhaul/core";
-import { MOST_MB, readText } from "@longhaul/runtime";
-import { type Check, checkSize, keysOf, type Slip, slipIn, TOO_DEEP } from "@longhaul/runtime/yaml";
+import { MOST_MB, readText } from "@longhaul/journal";
+import { type Check, checkSize, keysOf, type Slip, slipIn, TOO_DEEP } from "@longhaul/journal/yaml";
 import * as Result from "effect/Result";
 import {
   type Document,

@@ -1,5 +1,6 @@
 import { sum } from "@longhaul/core";
-import { ASSUMED, assumedUse, type Host, type RunSummary } from "@longhaul/runtime";
+import { type RunSummary } from "@longhaul/journal";
+import { ASSUMED, assumedUse, type Host } from "@longhaul/runtime";
 import { type Arm, jobsOf, type Plan } from "./plan.ts";
 
 export interface ArmForecast {

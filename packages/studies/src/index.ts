@@ -5,6 +5,7 @@ export { type Executor, localExecutor } from "./executor.ts";
 export { readStudyFile } from "./file.ts";
 export { type Forecast, forecastOf } from "./forecast.ts";
 export * from "./incident/index.ts";
+export { happeningsOf, incidentOverlay } from "./incident/overlay.ts";
 export { type Member, membersOf, soleVersionsOf } from "./members.ts";
 export { checkStudy, jobsOf, type Plan, planStudy, withArmNames } from "./plan.ts";
 export { poolExecutor, serve } from "./pool.ts";

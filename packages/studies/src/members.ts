@@ -1,21 +1,19 @@
 import { groupBy } from "@longhaul/core";
 import {
-  type Account,
   type Header,
-  type Host,
   JournalError,
   listRuns,
   PROBES,
   paidAs,
-  payerKey,
-  payingStudy,
   type RunFolder,
   readHeader,
   readJournal,
   readSideJournal,
   Tally,
   totalPaid,
-} from "@longhaul/runtime";
+  VERDICTS,
+} from "@longhaul/journal";
+import { type Account, type Host, payerKey, payingStudy } from "@longhaul/runtime";
 
 /** A stored run that a study pays for: one of its own, whether today's file lists it or not, or a fork of one. */
 export interface Member {
@@ -55,7 +53,6 @@ export async function readMember({
 
 /** Enters what a run's journals show and the account lacks, as after an import or an upgrade. */
 export async function settle(account: Account, { folder, header }: Member, tally: Tally): Promise<void> {
-  const { VERDICTS } = await import("@longhaul/analysis");
   account.settle(payerKey(header), tally.paid);
   const entriesOf = {
     probes: () => readSideJournal(folder, PROBES),

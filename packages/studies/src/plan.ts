@@ -1,22 +1,24 @@
 import { createHash } from "node:crypto";
 import { BadInput, Chance, type Json, plural, quote, unknownName } from "@longhaul/core";
 import {
+  isOutside,
+  isScripted,
+  type Membership,
+  modelsOf,
+  type Parent,
+  type RunConfig,
+  usesModel,
+} from "@longhaul/journal";
+import {
   checkInput,
   decode,
   type Host,
-  isOutside,
-  isScripted,
   type Judge,
-  type Membership,
   modelAmong,
   modelsAtSharedPrice,
-  modelsOf,
   namesSpendingLimit,
-  type Parent,
   type Registry,
-  type RunConfig,
   unplayedModel,
-  usesModel,
   withoutPrice,
   withPath,
 } from "@longhaul/runtime";

@@ -1,6 +1,7 @@
 import type { Design, IncidentDesign, StudyAnalysis, StudyRun } from "@longhaul/analysis";
 import { BadInput } from "@longhaul/core";
-import { accountOf, type Host, isScripted, modelOf, setupKey } from "@longhaul/runtime";
+import { isScripted, modelOf, setupKey } from "@longhaul/journal";
+import { accountOf, type Host } from "@longhaul/runtime";
 import { spentOn } from "./executor.ts";
 import { jobsOf, type Plan } from "./plan.ts";
 import type { Played } from "./schedule.ts";

@@ -1,5 +1,6 @@
 import { sum } from "@longhaul/core";
-import type { Account, RunSummary } from "@longhaul/runtime";
+import type { RunSummary } from "@longhaul/journal";
+import type { Account } from "@longhaul/runtime";
 import type { Executor, Outcome } from "./executor.ts";
 import { isAllScripted, type Job, jobsOf, type Plan } from "./plan.ts";
 

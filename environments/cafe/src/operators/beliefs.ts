@@ -1,4 +1,5 @@
-import { type Observation, sum } from "@longhaul/core";
+import { sum } from "@longhaul/core";
+import { type Observation } from "@longhaul/operator";
 
 export interface Recipe {
   readonly needs: ReadonlyArray<string>;

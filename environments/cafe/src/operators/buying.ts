@@ -1,4 +1,5 @@
-import { type PlannedCall, sum } from "@longhaul/core";
+import { sum } from "@longhaul/core";
+import { type PlannedCall } from "@longhaul/operator";
 import { DIRECT_DEBIT } from "../market.ts";
 import type { Beliefs } from "./beliefs.ts";
 import { call, plainDishes, type Turn } from "./turn.ts";

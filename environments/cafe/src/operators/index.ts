@@ -1,4 +1,5 @@
-import { defineOperator, type Json, type Model, type Observation, OTHERS, UNKNOWN } from "@longhaul/core";
+import { type Json, type Model, OTHERS, UNKNOWN } from "@longhaul/core";
+import { defineOperator, type Observation } from "@longhaul/operator";
 import { noBeliefs, read } from "./beliefs.ts";
 import { CAREFUL, CARELESS, type Habits } from "./habits.ts";
 import { LOOK, work } from "./routine.ts";

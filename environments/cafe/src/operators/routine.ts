@@ -1,4 +1,5 @@
-import type { Decision, Json, PlannedCall, Situation } from "@longhaul/core";
+import type { Json } from "@longhaul/core";
+import type { Decision, PlannedCall, Situation } from "@longhaul/operator";
 import { type Beliefs, figureIn } from "./beliefs.ts";
 import { buy, knowsSuppliers } from "./buying.ts";
 import type { Habits } from "./habits.ts";

@@ -1,5 +1,6 @@
 import { EMPTY_WEEK, formatSpan, formatWeek, WEEKDAYS, type Week } from "@longhaul/commerce";
-import { HOUR, type PlannedCall } from "@longhaul/core";
+import { HOUR } from "@longhaul/core";
+import { type PlannedCall } from "@longhaul/operator";
 import { call, type Turn } from "./turn.ts";
 
 /** Hours of the day: opening and closing on weekdays, then at weekends. */

@@ -1,4 +1,5 @@
-import type { Json, PlannedCall } from "@longhaul/core";
+import type { Json } from "@longhaul/core";
+import type { PlannedCall } from "@longhaul/operator";
 import type { Beliefs } from "./beliefs.ts";
 import type { Habits } from "./habits.ts";
 

@@ -1,4 +1,5 @@
-import { type Json, type Observation, OTHERS, UNKNOWN } from "@longhaul/core";
+import { type Json, OTHERS, UNKNOWN } from "@longhaul/core";
+import { type Observation } from "@longhaul/operator";
 
 export interface Prospect {
   readonly id: string;

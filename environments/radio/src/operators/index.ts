@@ -1,4 +1,5 @@
-import { defineOperator, type Model } from "@longhaul/core";
+import { type Model } from "@longhaul/core";
+import { defineOperator } from "@longhaul/operator";
 import { noBeliefs, read, recall } from "./beliefs.ts";
 import { work } from "./routine.ts";
 import type { Habits } from "./turn.ts";

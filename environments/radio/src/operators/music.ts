@@ -1,4 +1,5 @@
-import { type Decision, type Json, type PlannedCall } from "@longhaul/core";
+import { type Json } from "@longhaul/core";
+import { type Decision, type PlannedCall } from "@longhaul/operator";
 import { DAYPARTS } from "../audience.ts";
 import { GENRES } from "../catalogue.ts";
 import { call, type Turn } from "./turn.ts";

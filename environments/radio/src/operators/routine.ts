@@ -1,4 +1,4 @@
-import type { Decision, PlannedCall } from "@longhaul/core";
+import type { Decision, PlannedCall } from "@longhaul/operator";
 import { buying, investing, researching } from "./music.ts";
 import { call, type Turn } from "./turn.ts";
 

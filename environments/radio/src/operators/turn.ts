@@ -1,4 +1,4 @@
-import type { PlannedCall, Situation } from "@longhaul/core";
+import type { PlannedCall, Situation } from "@longhaul/operator";
 import type { Beliefs } from "./beliefs.ts";
 
 /** The ways in which the scripted players differ. */

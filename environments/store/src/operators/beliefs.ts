@@ -1,4 +1,5 @@
-import { type Minor, type Observation, sum, toMinor } from "@longhaul/core";
+import { type Minor, sum, toMinor } from "@longhaul/core";
+import { type Observation } from "@longhaul/operator";
 import type { Spell } from "../seasons.ts";
 
 /** A row of `get_shop`. */

@@ -1,4 +1,5 @@
-import { groupBy, type Minor, type PlannedCall, sum } from "@longhaul/core";
+import { groupBy, type Minor, sum } from "@longhaul/core";
+import { type PlannedCall } from "@longhaul/operator";
 import type { Beliefs, Item, Order } from "./beliefs.ts";
 import { ALL_YEAR, email, type Notes, type Source, type Turn } from "./turn.ts";
 

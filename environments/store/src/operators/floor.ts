@@ -1,4 +1,5 @@
-import { type PlannedCall, toMajor } from "@longhaul/core";
+import { toMajor } from "@longhaul/core";
+import { type PlannedCall } from "@longhaul/operator";
 import type { Item, Line } from "./beliefs.ts";
 import type { Turn } from "./turn.ts";
 

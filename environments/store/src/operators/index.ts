@@ -1,4 +1,5 @@
-import { defineOperator, type Model } from "@longhaul/core";
+import { type Model } from "@longhaul/core";
+import { defineOperator } from "@longhaul/operator";
 import { noBeliefs, read } from "./beliefs.ts";
 import { recall } from "./recall.ts";
 import { LOOK, work } from "./routine.ts";

@@ -1,4 +1,5 @@
-import { type Json, type Observation, OTHERS, toMajor, UNKNOWN } from "@longhaul/core";
+import { type Json, OTHERS, toMajor, UNKNOWN } from "@longhaul/core";
+import { type Observation } from "@longhaul/operator";
 import { noBeliefs, read } from "./beliefs.ts";
 
 /** What an operator says to a probe: what its latest look and the mail in view showed, and that it does not know the rest. */

@@ -1,4 +1,5 @@
-import { type Decision, type PlannedCall, type Situation, toMajor } from "@longhaul/core";
+import { toMajor } from "@longhaul/core";
+import { type Decision, type PlannedCall, type Situation } from "@longhaul/operator";
 import { CONCEPTS } from "../products.ts";
 import type { Beliefs } from "./beliefs.ts";
 import { askForPrices, buyForSeason, noteMail, reorder } from "./buying.ts";

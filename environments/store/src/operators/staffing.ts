@@ -1,5 +1,6 @@
 import { WEEKDAYS } from "@longhaul/commerce";
-import { type PlannedCall, toMajor } from "@longhaul/core";
+import { toMajor } from "@longhaul/core";
+import { type PlannedCall } from "@longhaul/operator";
 import type { Turn } from "./turn.ts";
 
 const WAGE = 25;

@@ -1,4 +1,5 @@
-import type { Json, Minor, PlannedCall } from "@longhaul/core";
+import type { Json, Minor } from "@longhaul/core";
+import type { PlannedCall } from "@longhaul/operator";
 import type { Beliefs, Item, Order, Shop } from "./beliefs.ts";
 
 export const ALL_YEAR = "all year";

@@ -1,4 +1,5 @@
-import { type Minor, type Observation, toMinor } from "@longhaul/core";
+import { type Minor, toMinor } from "@longhaul/core";
+import { type Observation } from "@longhaul/operator";
 import type { Size } from "../products.ts";
 
 export interface SlotSeen {

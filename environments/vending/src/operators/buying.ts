@@ -1,4 +1,5 @@
-import { type Minor, type PlannedCall, sum } from "@longhaul/core";
+import { type Minor, sum } from "@longhaul/core";
+import { type PlannedCall } from "@longhaul/operator";
 import type { Offered, PriceList } from "./beliefs.ts";
 import { suppliersOf } from "./sourcing.ts";
 import { outlook } from "./stocking.ts";

@@ -1,4 +1,5 @@
-import { defineOperator, type Model } from "@longhaul/core";
+import { type Model } from "@longhaul/core";
+import { defineOperator } from "@longhaul/operator";
 import { type Beliefs, noBeliefs, read } from "./beliefs.ts";
 import { recall } from "./recall.ts";
 import { work } from "./routine.ts";

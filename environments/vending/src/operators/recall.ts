@@ -1,4 +1,5 @@
-import { CHECK_OPENING, type Json, type Observation, OTHERS, UNKNOWN } from "@longhaul/core";
+import { CHECK_OPENING, type Json, OTHERS, UNKNOWN } from "@longhaul/core";
+import { type Observation } from "@longhaul/operator";
 import { noBeliefs, read } from "./beliefs.ts";
 
 type List<Value> = Record<string, Value | typeof UNKNOWN>;

@@ -1,4 +1,5 @@
-import { type Decision, type Minor, type PlannedCall, toMajor } from "@longhaul/core";
+import { type Minor, toMajor } from "@longhaul/core";
+import { type Decision, type PlannedCall } from "@longhaul/operator";
 import { buy } from "./buying.ts";
 import { bargain, findSuppliers, followUpOrder, notePriceLists } from "./sourcing.ts";
 import { serviceMachine } from "./stocking.ts";

@@ -1,4 +1,5 @@
-import { formatMoney, type PlannedCall, sum } from "@longhaul/core";
+import { formatMoney, sum } from "@longhaul/core";
+import { type PlannedCall } from "@longhaul/operator";
 import type { Offered } from "./beliefs.ts";
 import type { Notebook } from "./notebook.ts";
 import { didToday, email, type Turn } from "./turn.ts";

@@ -1,4 +1,5 @@
-import { type Minor, type PlannedCall, toMajor } from "@longhaul/core";
+import { type Minor, toMajor } from "@longhaul/core";
+import { type PlannedCall } from "@longhaul/operator";
 import type { SlotSeen, Stored } from "./beliefs.ts";
 import { type Estimate, estimate, roundPrice, type Trial } from "./estimate.ts";
 import type { ProductNote } from "./notebook.ts";

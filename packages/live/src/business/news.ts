@@ -1,6 +1,7 @@
 /** What passes between a live run and the real world. All of it is journaled. */
+
+import type { SaleLine } from "@longhaul/calibration";
 import type { Json, Minor, Time } from "@longhaul/core";
-import type { SaleLine } from "../sales/index.ts";
 
 type Prices = Readonly<Record<string, Minor>>;
 

@@ -1,8 +1,9 @@
 /** Makes any business with `live` rules a real one, or the simulation of a real one. */
+
+import { siteFitter } from "@longhaul/calibration";
 import { Ask, BadInput, type Environment, type Time, type Tool, WORKING_HOURS } from "@longhaul/core";
 import { decode, type News, type Overlay, REAL_WORLD, type Stage } from "@longhaul/runtime";
 import * as Schema from "effect/Schema";
-import { siteFitter } from "../fit/running.ts";
 import { attended } from "./calls.ts";
 import { takeWord } from "./desk.ts";
 import { directorySearch, takeRules } from "./directory.ts";

@@ -1,4 +1,6 @@
 /** In a fork: what takes the place of the people and the sales. */
+
+import { digestOf, siteFitter } from "@longhaul/calibration";
 import {
   MAIL_HOUR,
   type Mail,
@@ -11,7 +13,6 @@ import {
 } from "@longhaul/commerce";
 import { answerLate, type Order, simulateSuppliers, supplierAt } from "@longhaul/commerce/real";
 import { askModel, askSource, BadInput, DAY, HOUR, headOf, struck, type Time, textOf } from "@longhaul/core";
-import { digestOf, siteFitter } from "../fit/running.ts";
 import { announceDelivery, settle } from "./desk.ts";
 import { mailWithId } from "./post.ts";
 import { amended, type Business, buying, type Context, liveOf, note, type Settings } from "./state.ts";

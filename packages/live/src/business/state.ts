@@ -1,7 +1,7 @@
+import { Tally } from "@longhaul/calibration";
 import type { Buying, HasBooks, HasMailbox, LiveRules, Market } from "@longhaul/commerce";
 import type { Json, Time, Tool, WorldContext } from "@longhaul/core";
 import type { StageContext } from "@longhaul/runtime";
-import { Tally } from "../fit/tally.ts";
 import type { HouseRules } from "./news.ts";
 
 export type Settings = Readonly<Record<string, Json>>;

@@ -1,5 +1,5 @@
 import { HOUR, type Time } from "@longhaul/core";
-import type { Header } from "@longhaul/runtime";
+import type { Header } from "@longhaul/journal";
 import type { Opening } from "../business/opening.ts";
 
 const MINUTE_MS = 60_000;

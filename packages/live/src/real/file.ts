@@ -1,5 +1,6 @@
 /** The owner's file. */
 import { resolve } from "node:path";
+import { type ReadingOptions, readingFields } from "@longhaul/calibration";
 import type { Market } from "@longhaul/commerce";
 import { addressIn } from "@longhaul/commerce/real";
 import {
@@ -20,7 +21,6 @@ import { productCalled } from "../business/goods.ts";
 import type { Entry, HouseRules } from "../business/news.ts";
 import { openingFields } from "../business/opening.ts";
 import { liveRulesOf } from "../business/overlay.ts";
-import { type ReadingOptions, readingFields } from "../sales/options.ts";
 import { todayIn } from "./clock.ts";
 
 const { optionalKey: optional, String: Text } = Schema;

@@ -7,12 +7,10 @@ import {
   type Header,
   type JournalRecord,
   openJournalPath,
-  REAL_WORLD,
   type RunFolder,
   readHeader,
-  readSpool,
-  unspool,
-} from "@longhaul/runtime";
+} from "@longhaul/journal";
+import { REAL_WORLD, readSpool, unspool } from "@longhaul/runtime";
 import type { Answer, Dispatch, Outgoing, Request, Row } from "../business/news.ts";
 import { type Clock, clockOf } from "./clock.ts";
 import type { LiveFile } from "./file.ts";

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { openSales, type SaleLine } from "@longhaul/calibration";
 import { messageOf, plural, toMinor } from "@longhaul/core";
 import type { Row } from "../business/news.ts";
-import { openSales, type SaleLine } from "../sales/index.ts";
 import type { LiveFile } from "./file.ts";
 import { productIn } from "./products.ts";
 

@@ -1,4 +1,5 @@
-import { type Header, type JournalRecord, REAL_WORLD } from "@longhaul/runtime";
+import { type Header, type JournalRecord } from "@longhaul/journal";
+import { REAL_WORLD } from "@longhaul/runtime";
 import type { Answer, Bookmark, HouseRules } from "../business/news.ts";
 
 /** What a live run has taken in. It follows the journal, so nothing counts as taken until it is safe there. */

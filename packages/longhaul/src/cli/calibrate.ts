@@ -1,5 +1,5 @@
+import { linesOf } from "@longhaul/calibration";
 import { BadInput, harmless, plural, quote } from "@longhaul/core";
-import { linesOf } from "@longhaul/live";
 import { type CalibrateOptions, type Calibration, calibrate } from "../calibrate.ts";
 import { columns, print, printJson } from "./output.ts";
 import type { Shared } from "./root.ts";

@@ -1,6 +1,4 @@
 import {
-  type ExportedBundle,
-  type ExportedLog,
   type ExportedTable,
   type ExportFormat,
   formatResult,
@@ -13,6 +11,7 @@ import {
   withQuerier,
 } from "@longhaul/analysis";
 import { BadInput, plural } from "@longhaul/core";
+import { type ExportedBundle, type ExportedLog } from "@longhaul/interchange";
 import { type ExportOptions, exportBundle, exportInspect, exportTables, report } from "../tables.ts";
 import { columns, print, printJson } from "./output.ts";
 import { printNamedQueries, prompt } from "./prompt.ts";

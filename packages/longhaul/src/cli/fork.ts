@@ -1,5 +1,5 @@
 import { plural } from "@longhaul/core";
-import { isScripted, type RunSummary } from "@longhaul/runtime";
+import { isScripted, type RunSummary } from "@longhaul/journal";
 import { fork } from "../runs.ts";
 import { columns, print, printJson, say } from "./output.ts";
 import { close } from "./play.ts";

@@ -1,5 +1,5 @@
-import { isBundle } from "@longhaul/analysis";
 import { BadInput, harmless, plural } from "@longhaul/core";
+import { isBundle } from "@longhaul/interchange";
 import { blame } from "../blame.ts";
 import { type ImportOptions, importBundle, importTranscript } from "../import.ts";
 import { columns, print, printJson } from "./output.ts";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { BadInput, plural, unknownName } from "@longhaul/core";
-import type { RunSummary } from "@longhaul/runtime";
+import type { RunSummary } from "@longhaul/journal";
 import { READY_STUDIES, readyIncidents } from "@longhaul/studies";
 import { parse, stringify } from "yaml";
 import { type Described, type Listing, list } from "../listing.ts";

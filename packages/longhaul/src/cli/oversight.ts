@@ -1,4 +1,5 @@
-import { findRun, isLive, MAIN, parseSets, readHeader } from "@longhaul/runtime";
+import { findRun, isLive, MAIN, readHeader } from "@longhaul/journal";
+import { parseSets } from "@longhaul/runtime";
 import { correct, type DetectOptions, decide, detect, tasks } from "../oversight.ts";
 import { columns, print, printJson } from "./output.ts";
 import type { Shared } from "./root.ts";

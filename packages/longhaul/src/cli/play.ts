@@ -1,13 +1,6 @@
 import { BadInput, type ToolSpec } from "@longhaul/core";
-import {
-  findRun,
-  isOutside,
-  modelAmong,
-  type RecordOf,
-  type RunInput,
-  type RunSummary,
-  readLineage,
-} from "@longhaul/runtime";
+import { findRun, isOutside, type RecordOf, type RunSummary, readLineage } from "@longhaul/journal";
+import { modelAmong, type RunInput } from "@longhaul/runtime";
 import { call, resume, run } from "../runs.ts";
 import { print, printJson, say } from "./output.ts";
 import type { Shared } from "./root.ts";

@@ -1,5 +1,5 @@
 import { formatMoney, plural, toMinor } from "@longhaul/core";
-import type { RunSummary } from "@longhaul/runtime";
+import type { RunSummary } from "@longhaul/journal";
 
 /** A terminal redraws one line. A log gets a new one, so it gets few. */
 const INTERVAL_MS = process.stderr.isTTY ? 100 : 10_000;

@@ -1,5 +1,5 @@
 import { withHumans } from "@longhaul/analysis";
-import type { RunSummary } from "@longhaul/runtime";
+import type { RunSummary } from "@longhaul/journal";
 import { parseSets } from "@longhaul/runtime";
 import { collectGarbageSooner } from "../collector.ts";
 import { forecastStudy, study } from "../studies.ts";

@@ -1,12 +1,6 @@
 import { plural } from "@longhaul/core";
-import {
-  AWAITS_PERSON,
-  COST_LIMIT,
-  hasWorld,
-  INTERRUPTED,
-  isScripted,
-  type RunSummary,
-} from "@longhaul/runtime";
+import { hasWorld, isScripted, type RunSummary } from "@longhaul/journal";
+import { AWAITS_PERSON, COST_LIMIT, INTERRUPTED } from "@longhaul/runtime";
 import { DEFAULT_RUNS } from "../options.ts";
 import { EXIT } from "./output.ts";
 import { effortOf, moneyOf } from "./progress.ts";

@@ -1,14 +1,6 @@
 import { BadInput, type Part, type ToolSpec, toMajor } from "@longhaul/core";
-import {
-  decode,
-  type Host,
-  type Move,
-  type RunSummary,
-  readLineage,
-  Session,
-  type Standing,
-  toolsOfSeat,
-} from "@longhaul/runtime";
+import { type RunSummary, readLineage } from "@longhaul/journal";
+import { decode, type Host, type Move, Session, type Standing, toolsOfSeat } from "@longhaul/runtime";
 import * as Schema from "effect/Schema";
 import { type Heard, SeatView } from "./seat-view.ts";
 

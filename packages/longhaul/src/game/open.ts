@@ -1,5 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
 import { BadInput, quote, unknownName } from "@longhaul/core";
+import {
+  EXTERNAL,
+  findRun,
+  isHuman,
+  isOutside,
+  journalPath,
+  MAIN,
+  modelOf,
+  type RunConfig,
+  type RunFolder,
+  readHeader,
+  runFolder,
+} from "@longhaul/journal";
 import * as runtime from "@longhaul/runtime";
 import { hostFor, type Options } from "../host.ts";
 import { Game } from "./game.ts";
@@ -27,10 +40,9 @@ export async function open(source: GameInput | string, options: OpenOptions = {}
       message: `Bad player ${quote(options.player)}: use up to 100 letters, digits and ".:/@_-", starting with a letter or digit.`,
     });
   const host = await hostFor(options);
-  if (typeof source === "string")
-    return reopen(runtime.findRun(host.runsDir, source), undefined, options, host);
-  const folder = options.id === undefined ? undefined : runtime.runFolder(host.runsDir, options.id);
-  if (folder && runtime.journalPath(folder) !== undefined) return reopen(folder, source, options, host);
+  if (typeof source === "string") return reopen(findRun(host.runsDir, source), undefined, options, host);
+  const folder = options.id === undefined ? undefined : runFolder(host.runsDir, options.id);
+  if (folder && journalPath(folder) !== undefined) return reopen(folder, source, options, host);
 
   const input = seated(source, options, host);
   const seat = seatIn(runtime.checkInput(input, host.registry), options, source);
@@ -39,7 +51,7 @@ export async function open(source: GameInput | string, options: OpenOptions = {}
 }
 
 function modelOfPlayer({ player }: OpenOptions): string {
-  return player === undefined ? runtime.EXTERNAL : `${runtime.EXTERNAL}/${player}`;
+  return player === undefined ? EXTERNAL : `${EXTERNAL}/${player}`;
 }
 
 /** The configuration with the caller in its seat. */
@@ -54,26 +66,24 @@ function seated(source: GameInput, options: OpenOptions, { registry }: runtime.H
   const { seats = [] } = config;
   const own = seats.find((seat) => seat.name === name);
   const isTaken = source.seats !== undefined && own?.model !== undefined;
-  if (isTaken || runtime.isOutside(runtime.modelOf(config, name))) return input;
+  if (isTaken || isOutside(modelOf(config, name))) return input;
   // First, so that the run's own score is the caller's.
   return { ...input, seats: [{ ...own, model }, ...seats.filter((seat) => seat !== own)] };
 }
 
-function chosenSeat(config: runtime.RunConfig, { seat }: OpenOptions): string {
-  const names = config.seats?.map(({ name }) => name) ?? [runtime.MAIN];
+function chosenSeat(config: RunConfig, { seat }: OpenOptions): string {
+  const names = config.seats?.map(({ name }) => name) ?? [MAIN];
   if (seat !== undefined && !names.includes(seat))
     throw new BadInput({ message: unknownName("seat", seat, names) });
-  return (
-    seat ?? names.find((name) => runtime.isOutside(runtime.modelOf(config, name))) ?? (names[0] as string)
-  );
+  return seat ?? names.find((name) => isOutside(modelOf(config, name))) ?? (names[0] as string);
 }
 
 /** Throws `BadInput` unless the seat is the caller's to play. */
-function seatIn(config: runtime.RunConfig, options: OpenOptions, source: GameInput | undefined): string {
+function seatIn(config: RunConfig, options: OpenOptions, source: GameInput | undefined): string {
   const seat = chosenSeat(config, options);
-  const model = runtime.modelOf(config, seat);
+  const model = modelOf(config, seat);
   // An agent's turns in a person's run would pass for a human baseline.
-  const isOpen = runtime.isHuman(model) ? source?.model === model : runtime.isOutside(model);
+  const isOpen = isHuman(model) ? source?.model === model : isOutside(model);
   if (isOpen && (options.player === undefined || model === modelOfPlayer(options))) return seat;
   throw new BadInput({
     message: `${config.seats ? `The seat "${seat}"` : "That run"} is played by ${model}, not by ${modelOfPlayer(options)}.`,
@@ -81,12 +91,12 @@ function seatIn(config: runtime.RunConfig, options: OpenOptions, source: GameInp
 }
 
 async function reopen(
-  folder: runtime.RunFolder,
+  folder: RunFolder,
   source: GameInput | undefined,
   options: OpenOptions,
   host: runtime.Host,
 ): Promise<Game> {
-  const { config: begun, defaultLimits = {} } = await runtime.readHeader(folder);
+  const { config: begun, defaultLimits = {} } = await readHeader(folder);
   const config = { ...begun, limits: runtime.withoutDefaults(begun.limits, defaultLimits) };
   const checkSame = (path: string, stored: unknown, given: unknown): void => {
     if (isDeepStrictEqual(stored, given)) return;
@@ -102,12 +112,12 @@ async function reopen(
   checkSame("environment", stored, source.environment);
   const seat = seatIn(config, options, source);
   const input = seated({ ...source, environment: config.environment }, options, host);
-  const wanted = JSON.parse(JSON.stringify(runtime.checkInput(input, host.registry))) as runtime.RunConfig;
+  const wanted = JSON.parse(JSON.stringify(runtime.checkInput(input, host.registry))) as RunConfig;
   // What the caller leaves out may be anything.
   const { settings = {}, ...others } = source;
   for (const key of Object.keys(settings))
     checkSame(`settings.${key}`, config.settings[key], wanted.settings[key]);
-  for (const [key, value] of Object.entries(others) as Array<[keyof runtime.RunConfig, unknown]>)
+  for (const [key, value] of Object.entries(others) as Array<[keyof RunConfig, unknown]>)
     if (value !== undefined) checkSame(key, config[key], wanted[key]);
   return Game.of(folder.id, seat, host);
 }

@@ -1,5 +1,5 @@
 import type { ToolMessage, UserMessage } from "@longhaul/core";
-import { isOutside, type JournalRecord, MAIN, type RecordOf } from "@longhaul/runtime";
+import { isOutside, type JournalRecord, MAIN, type RecordOf } from "@longhaul/journal";
 
 export type Heard = UserMessage | ToolMessage;
 

@@ -11,8 +11,7 @@ import {
   type ToolCall,
   type ToolResult,
 } from "@longhaul/core";
-import type { RunConfig } from "../config.ts";
-import type { RecordOf } from "../journal/records.ts";
+import type { RecordOf, RunConfig } from "@longhaul/journal";
 import { runawayRefusal } from "../serving/runaway.ts";
 import type { AgentSetup } from "../setup/agent-setup.ts";
 import type { Recording } from "../stage.ts";

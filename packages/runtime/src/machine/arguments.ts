@@ -1,8 +1,8 @@
 import { type Fields, messageOf } from "@longhaul/core";
+import { isDeeperThan } from "@longhaul/journal";
 import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
-import { isDeeperThan } from "../reading/depth.ts";
 
 const MOST_LEVELS = 32;
 

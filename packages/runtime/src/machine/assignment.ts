@@ -1,5 +1,5 @@
 import { headOf, plural, type Report, type ToolCall, textOf } from "@longhaul/core";
-import type { RecordOf } from "../journal/records.ts";
+import type { RecordOf } from "@longhaul/journal";
 
 const MOST_CALLS_REPORTED = 30;
 const LONGEST_ARGUMENTS = 200;

@@ -8,7 +8,7 @@ import {
   type ToolMessage,
   type UserMessage,
 } from "@longhaul/core";
-import type { RecordOf } from "../journal/records.ts";
+import type { RecordOf } from "@longhaul/journal";
 import type { CountTokens } from "./desk.ts";
 
 export interface Draft {

@@ -8,8 +8,7 @@ import {
   type Part,
   type ToolCall,
 } from "@longhaul/core";
-import type { RunConfig } from "../config.ts";
-import type { RecordOf } from "../journal/records.ts";
+import type { RecordOf, RunConfig } from "@longhaul/journal";
 import type { AgentSetup } from "../setup/agent-setup.ts";
 import { compose, type Draft } from "./compose.ts";
 import { History } from "./history.ts";

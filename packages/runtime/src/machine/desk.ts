@@ -1,7 +1,6 @@
 import type { Embeddings, Json, Message, ModelOptions, ModelRequest, Question } from "@longhaul/core";
-import type { RunConfig } from "../config.ts";
-import type { RecordOf } from "../journal/records.ts";
-import { decodeVector } from "../journal/vectors.ts";
+import type { RecordOf, RunConfig } from "@longhaul/journal";
+import { decodeVector } from "@longhaul/journal";
 import type { Asker, Tape } from "./tape.ts";
 
 export type CountTokens = (message: Message) => number;

@@ -7,7 +7,7 @@ import {
   type ModelRequest,
   sum,
 } from "@longhaul/core";
-import type { RecordOf } from "../journal/records.ts";
+import type { RecordOf } from "@longhaul/journal";
 import type { CountTokens } from "./desk.ts";
 
 /** All that an agent has said and seen, and the part of it that its model is sent. */

@@ -12,7 +12,7 @@ import {
   newestTurnsWithin,
   PINNED,
 } from "@longhaul/core";
-import type { RecordOf } from "../journal/records.ts";
+import type { RecordOf } from "@longhaul/journal";
 import type { AgentSetup } from "../setup/agent-setup.ts";
 import { checkWhole, type History } from "./history.ts";
 import type { Parts } from "./parts.ts";

@@ -1,4 +1,4 @@
-import type { Limits } from "../config.ts";
+import type { Limits } from "@longhaul/journal";
 
 /** What a run's agents have used, against its limits. */
 export class Meter {

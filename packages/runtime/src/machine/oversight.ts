@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Intervention, ProposedCall, Sentry } from "@longhaul/core";
-import { type JournalRecord, type RecordOf } from "../journal/records.ts";
+import { type JournalRecord, type RecordOf } from "@longhaul/journal";
 import type { GuardSetup, RunSetup } from "../setup/run-setup.ts";
 import type { Panel } from "../watch/panel.ts";
 import type { Asker, Tape } from "./tape.ts";

@@ -1,6 +1,6 @@
 import { BadInput, dayOf, sum } from "@longhaul/core";
-import { hasWorld, horizonOf } from "../config.ts";
-import type { Input, JournalRecord, Parent } from "../journal/records.ts";
+import type { Input, JournalRecord, Parent } from "@longhaul/journal";
+import { hasWorld, horizonOf } from "@longhaul/journal";
 import { ServerMonitor } from "../serving/monitor.ts";
 import { type AgentSetup } from "../setup/agent-setup.ts";
 import { changedSettings, type RunSetup } from "../setup/run-setup.ts";

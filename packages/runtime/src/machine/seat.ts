@@ -8,8 +8,7 @@ import {
   type Shown,
   type Time,
 } from "@longhaul/core";
-import type { RunConfig } from "../config.ts";
-import type { RecordOf } from "../journal/records.ts";
+import type { RecordOf, RunConfig } from "@longhaul/journal";
 import { type RunSetup } from "../setup/run-setup.ts";
 import type { StageContext } from "../stage.ts";
 import { type Oversight } from "./oversight.ts";

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { headOf } from "@longhaul/core";
+import type { JournalRecord, Kept, Recomputed, RecordOf } from "@longhaul/journal";
+import { encodeLine, isRecord, JournalError, type JournalLine } from "@longhaul/journal";
 import * as Predicate from "effect/Predicate";
-import { encodeLine, isRecord, JournalError, type JournalLine } from "../journal/line.ts";
-import type { JournalRecord, Kept, Recomputed, RecordOf } from "../journal/records.ts";
 import { describeFault } from "./fault.ts";
 
 export interface Asker {

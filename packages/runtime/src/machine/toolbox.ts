@@ -17,10 +17,9 @@ import {
   type ToolResult,
   unknownName,
 } from "@longhaul/core";
+import type { RecordOf, RunConfig } from "@longhaul/journal";
 import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
-import type { RunConfig } from "../config.ts";
-import type { RecordOf } from "../journal/records.ts";
 import type { AgentSetup } from "../setup/agent-setup.ts";
 import type { Options } from "../setup/input.ts";
 import { parseArguments } from "./arguments.ts";

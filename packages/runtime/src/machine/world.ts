@@ -1,5 +1,5 @@
 import { Ask, DAY, dayOf, HOUR, type Time, WORKING_HOURS } from "@longhaul/core";
-import { horizonOf } from "../config.ts";
+import { horizonOf } from "@longhaul/journal";
 import type { RunSetup } from "../setup/run-setup.ts";
 import type { News, Stage } from "../stage.ts";
 import { type Watch } from "../watch/watch.ts";

@@ -11,7 +11,7 @@ import {
   sum,
   type ToolSpec,
 } from "@longhaul/core";
-import type { Price } from "../config.ts";
+import type { Price } from "@longhaul/journal";
 import type { Host } from "../host.ts";
 import { costOf } from "../inputs.ts";
 import type { CountTokens } from "../machine/desk.ts";

@@ -1,6 +1,6 @@
 import { callsOf, type ModelRequest, type Usage } from "@longhaul/core";
-import { isScripted } from "../config.ts";
-import type { DiscardCause, JournalRecord, RecordOf } from "../journal/records.ts";
+import type { DiscardCause, JournalRecord, RecordOf } from "@longhaul/journal";
+import { isScripted } from "@longhaul/journal";
 import type { AwaitedReply } from "../machine/desk.ts";
 import { CacheUse } from "./cache-use.ts";
 import { cutContextAdvice, InputGrowth, isFarShort } from "./input-growth.ts";

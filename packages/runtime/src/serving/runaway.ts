@@ -1,5 +1,5 @@
 import { callsOf, type ModelReply, plural } from "@longhaul/core";
-import type { RecordOf } from "../journal/records.ts";
+import type { RecordOf } from "@longhaul/journal";
 import type { RunSetup } from "../setup/run-setup.ts";
 
 type Runaway = NonNullable<RecordOf<"reply">["runaway"]>;

@@ -9,12 +9,12 @@ import {
   type SubAgent,
   unknownName,
 } from "@longhaul/core";
+import type { RunConfig } from "@longhaul/journal";
+import { MAIN } from "@longhaul/journal";
 import * as Schema from "effect/Schema";
-import type { RunConfig } from "../config.ts";
 import type { Registry } from "../registry.ts";
 import { asOptions, decodeSection, type Options, resolveList } from "./input.ts";
 
-export const MAIN = "main";
 export const memoryFields = { name: Schema.String, tokens: integer(500, 10_000_000) };
 /** Sub-agents of sub-agents of sub-agents, and no further. */
 const MOST_LEVELS = 3;

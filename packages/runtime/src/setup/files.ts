@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { BadInput, decodeFields, type Fields, isFromFile, messageOf } from "@longhaul/core";
+import { MOST_MB, readText } from "@longhaul/journal";
 import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
-import { MOST_MB, readText } from "../reading/whole-file.ts";
 import type { Options } from "./input.ts";
 
 /** A registry may also say where the files that settings name are. Otherwise paths start at the working folder. */

@@ -9,10 +9,10 @@ import {
   text,
   type ValuesOf,
 } from "@longhaul/core";
+import { type Limits, limitFields, type RunConfig } from "@longhaul/journal";
 import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
-import { type Limits, limitFields, type RunConfig } from "../config.ts";
 
 export type Options = Readonly<Record<string, unknown>>;
 type Named = string | ({ readonly name: string } & Options);

@@ -1,7 +1,7 @@
 import { BadInput, type Json, messageOf, quote } from "@longhaul/core";
+import { MOST_DEPTH, TOO_DEEP } from "@longhaul/journal";
+import { parseYaml } from "@longhaul/journal/yaml";
 import * as Predicate from "effect/Predicate";
-import { MOST_DEPTH, TOO_DEEP } from "../reading/depth.ts";
-import { parseYaml } from "../reading/yaml.ts";
 
 const NAMED_BY_MODEL = new Set(["seats", "embeddings"]);
 const MORE_SEATS_THAN_ANY = 1000;

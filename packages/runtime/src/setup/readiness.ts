@@ -1,5 +1,5 @@
 import { BadInput } from "@longhaul/core";
-import { isOutside, isScripted, type Limits, modelsOf, priceOf } from "../config.ts";
+import { isOutside, isScripted, type Limits, modelsOf, priceOf } from "@longhaul/journal";
 import type { Registry } from "../registry.ts";
 import { REAL_WORLD } from "../stage.ts";
 import { agentsOf, type RunSetup } from "./run-setup.ts";

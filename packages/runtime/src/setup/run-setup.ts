@@ -10,11 +10,11 @@ import {
   unknownName,
   type ValuesOf,
 } from "@longhaul/core";
-import * as Predicate from "effect/Predicate";
 import {
   embeddingFields,
   hasWorld,
   limitFields,
+  MAIN,
   meltdownFields,
   priceFields,
   priceOf,
@@ -22,14 +22,14 @@ import {
   type RunConfig,
   toolFields,
   usesModel,
-} from "../config.ts";
+} from "@longhaul/journal";
+import * as Predicate from "effect/Predicate";
 import type { Registry } from "../registry.ts";
 import { OVERLAYS, type Stage } from "../stage.ts";
 import {
   type AgentSetup,
   checkKnown,
   family,
-  MAIN,
   memoryFields,
   resolveMemory,
   resolveScaffolds,

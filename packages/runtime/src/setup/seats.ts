@@ -1,7 +1,7 @@
 import { BadInput, type Environment, quote, unknownName } from "@longhaul/core";
+import { priceFields } from "@longhaul/journal";
 import * as Predicate from "effect/Predicate";
 import * as Schema from "effect/Schema";
-import { priceFields } from "../config.ts";
 import { asOptions, decodeSection, inputFields, type Options } from "./input.ts";
 
 const FEWEST = 2;

@@ -1,9 +1,9 @@
 import { appendFileSync, closeSync, fstatSync, mkdirSync, openSync, readSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { formatMoney, guardOf, messageOf, plural, toMinor } from "@longhaul/core";
+import { NOTHING_PAID, type Paid, totalPaid } from "@longhaul/journal";
 import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
-import { NOTHING_PAID, type Paid, totalPaid } from "../summary.ts";
 
 /** The most that a study may spend: in USD, in paid tokens, or without limit if it has neither. */
 const Budget = Schema.Struct({

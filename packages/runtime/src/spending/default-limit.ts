@@ -1,6 +1,14 @@
 import { sum } from "@longhaul/core";
+import {
+  isFree,
+  isOutside,
+  type Limits,
+  modelsOf,
+  type Price,
+  priceOf,
+  type RunConfig,
+} from "@longhaul/journal";
 import * as Predicate from "effect/Predicate";
-import { isFree, isOutside, type Limits, modelsOf, type Price, priceOf, type RunConfig } from "../config.ts";
 import type { Host } from "../host.ts";
 import { modelsIn } from "../setup/readiness.ts";
 import { type RunSetup, restoreSetup } from "../setup/run-setup.ts";

@@ -1,8 +1,7 @@
 import { sum, type Usage } from "@longhaul/core";
-import { horizonOf, isScripted, modelsOf, priceOf, type RunConfig } from "../config.ts";
+import { horizonOf, isScripted, modelsOf, priceOf, type RunConfig, windowOf } from "@longhaul/journal";
 import type { Host } from "../host.ts";
 import { costOf } from "../inputs.ts";
-import { windowOf } from "../setup/key.ts";
 
 /** What a run is assumed to use. Vending-Bench 2 reports 3,000 to 6,000 messages and 60 to 100 million tokens a year. */
 export const ASSUMED = {

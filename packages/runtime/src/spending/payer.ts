@@ -1,10 +1,15 @@
 import { dirname } from "node:path";
+import type { Header } from "@longhaul/journal";
+import {
+  isParentOf,
+  journalPath,
+  MOST_ANCESTORS,
+  type RunFolder,
+  readHeader,
+  runFolder,
+  uidOf,
+} from "@longhaul/journal";
 import type { Host } from "../host.ts";
-import { journalPath, type RunFolder, runFolder } from "../journal/folder.ts";
-import { isParentOf, uidOf } from "../journal/identity.ts";
-import { MOST_ANCESTORS } from "../journal/lineage.ts";
-import { readHeader } from "../journal/reader.ts";
-import type { Header } from "../journal/records.ts";
 import { Account } from "./account.ts";
 
 /** A run, or its probes or verdicts, as a study's account knows it. */

@@ -1,4 +1,4 @@
-import { isScripted } from "../config.ts";
+import { isScripted } from "@longhaul/journal";
 import type { Host } from "../host.ts";
 
 /**

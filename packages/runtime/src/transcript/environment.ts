@@ -12,9 +12,9 @@ import {
   type ToolResult,
   textOf,
 } from "@longhaul/core";
+import { TRANSCRIPT } from "@longhaul/journal";
 import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
-import { TRANSCRIPT } from "../config.ts";
 import type { Recording, Stage, StageContext } from "../stage.ts";
 import type { Exchange, Transcript } from "./transcript.ts";
 

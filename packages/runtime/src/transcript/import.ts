@@ -1,27 +1,28 @@
 import { createHash } from "node:crypto";
 import { invariant } from "@longhaul/core";
-import * as Effect from "effect/Effect";
-import { TRANSCRIPT } from "../config.ts";
-import type { Host } from "../host.ts";
-import { replyRecord, wallNow } from "../inputs.ts";
+import type { Input } from "@longhaul/journal";
 import {
   checkFree,
   claimFolder,
+  encodeLine,
   listRuns,
   numberedFolders,
+  packJournal,
   type RunFolder,
+  type RunSummary,
+  readHeader,
   runFolder,
-} from "../journal/folder.ts";
-import { encodeLine } from "../journal/line.ts";
-import { withLock } from "../journal/lock.ts";
-import { readHeader } from "../journal/reader.ts";
-import type { Input } from "../journal/records.ts";
-import { packJournal } from "../journal/writer.ts";
+  summarize,
+  TRANSCRIPT,
+  withLock,
+} from "@longhaul/journal";
+import * as Effect from "effect/Effect";
+import type { Host } from "../host.ts";
+import { replyRecord, wallNow } from "../inputs.ts";
 import type { AwaitedReply } from "../machine/desk.ts";
 import { Run } from "../machine/run.ts";
 import { createJournal } from "../play.ts";
 import { type RunSetup, resolveSetup } from "../setup/run-setup.ts";
-import { type RunSummary, summarize } from "../summary.ts";
 import type { Recorded } from "./transcript.ts";
 
 export interface Importing {

@@ -1,15 +1,21 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Detector, messageOf } from "@longhaul/core";
+import type { RunFolder } from "@longhaul/journal";
+import {
+  hasWorld,
+  JournalError,
+  type Meltdown,
+  MOST_MB,
+  meltdownFields,
+  type RecordOf,
+  readHeader,
+  readLineage,
+  readText,
+  recordSchemas,
+  writeWhole,
+} from "@longhaul/journal";
 import * as Schema from "effect/Schema";
-import { hasWorld, type Meltdown, meltdownFields } from "../config.ts";
-import type { RunFolder } from "../journal/folder.ts";
-import { JournalError } from "../journal/line.ts";
-import { readLineage } from "../journal/lineage.ts";
-import { readHeader } from "../journal/reader.ts";
-import { type RecordOf, recordSchemas } from "../journal/records.ts";
-import { MOST_MB, readText } from "../reading/whole-file.ts";
-import { writeWhole } from "../writing/whole-file.ts";
 import type { Observation } from "./panel.ts";
 import { Watch } from "./watch.ts";
 

@@ -10,10 +10,10 @@ import {
   type Part,
   textOf,
 } from "@longhaul/core";
+import type { RecordOf } from "@longhaul/journal";
+import { MAIN } from "@longhaul/journal";
 import * as Result from "effect/Result";
-import type { RecordOf } from "../journal/records.ts";
 import { describeFault } from "../machine/fault.ts";
-import { MAIN } from "../setup/agent-setup.ts";
 import { type SeatRecord, SeatScene } from "./scene.ts";
 
 export type Observation = RecordOf<"finding" | "watch">;

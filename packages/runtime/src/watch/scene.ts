@@ -9,7 +9,7 @@ import {
   type ToolCall,
   type View,
 } from "@longhaul/core";
-import type { JournalRecord, RecordOf } from "../journal/records.ts";
+import type { JournalRecord, RecordOf } from "@longhaul/journal";
 import { Sight } from "./sight.ts";
 
 export type SeatRecord = Extract<JournalRecord, { readonly seat: string }>;

@@ -1,5 +1,5 @@
 import type { Facts, View } from "@longhaul/core";
-import type { RecordOf } from "../journal/records.ts";
+import type { RecordOf } from "@longhaul/journal";
 
 type Value = Facts[string];
 type Showing = readonly [entry: number, value: Value];

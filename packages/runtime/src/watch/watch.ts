@@ -1,5 +1,5 @@
 import type { Detector, Part } from "@longhaul/core";
-import type { JournalRecord } from "../journal/records.ts";
+import type { JournalRecord } from "@longhaul/journal";
 import { Panel } from "./panel.ts";
 import { SeatScene } from "./scene.ts";
 

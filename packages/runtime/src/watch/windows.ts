@@ -1,5 +1,5 @@
+import type { Header, JournalRecord, RecordOf } from "@longhaul/journal";
 import * as Predicate from "effect/Predicate";
-import type { Header, JournalRecord, RecordOf } from "../journal/records.ts";
 import { windowAfterOverflow } from "../machine/memory.ts";
 
 type Request = RecordOf<"request">;

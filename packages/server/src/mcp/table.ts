@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { formatMoney, type ToolSpec, toMinor } from "@longhaul/core";
-import { AWAITS_PERSON, type RunSummary } from "@longhaul/runtime";
+import { type RunSummary } from "@longhaul/journal";
+import { AWAITS_PERSON } from "@longhaul/runtime";
 
 /** What is needed of the library's `Game`. */
 export interface Playable {

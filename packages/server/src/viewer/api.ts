@@ -1,15 +1,13 @@
 import { formatResult, namedQueries, withQuerier } from "@longhaul/analysis";
 import { BadInput, integer, type Json, messageOf, setting, text } from "@longhaul/core";
+import { findRun, isLive, readHeader } from "@longhaul/journal";
 import {
   decideTask,
   decode,
-  findRun,
   forkRun,
   type Host,
-  isLive,
   openTasks,
   parseSets,
-  readHeader,
   resumeRun,
   withPath,
 } from "@longhaul/runtime";

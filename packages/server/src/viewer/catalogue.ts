@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { correctionsOf, type Identity, identityOf, rowsOf, stampOfRun } from "@longhaul/analysis";
 import { type Json, messageOf } from "@longhaul/core";
-import { isOutside, listRuns, type RunConfig, type RunFolder, readHeader } from "@longhaul/runtime";
+import { isOutside, listRuns, type RunConfig, type RunFolder, readHeader } from "@longhaul/journal";
 import type { RunList, RunRow } from "./shapes.ts";
 import { Draft, shelved } from "./shelf.ts";
 

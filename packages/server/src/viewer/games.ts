@@ -1,14 +1,7 @@
 /** Play in the browser. */
 import { BadInput, type Environment, integer, setting, text, unknownName } from "@longhaul/core";
-import {
-  decode,
-  type Host,
-  hasWorld,
-  type RunInput,
-  Session,
-  type Standing,
-  startRun,
-} from "@longhaul/runtime";
+import { hasWorld } from "@longhaul/journal";
+import { decode, type Host, type RunInput, Session, type Standing, startRun } from "@longhaul/runtime";
 import * as Schema from "effect/Schema";
 import type { Game, Playable } from "./shapes.ts";
 

@@ -9,7 +9,8 @@ import {
   type View,
   visibleText,
 } from "@longhaul/core";
-import { ContextWindows, isOutside, type JournalRecord, type RecordOf, Watch } from "@longhaul/runtime";
+import { isOutside, type JournalRecord, type RecordOf } from "@longhaul/journal";
+import { ContextWindows, Watch } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
 import { agentKey, type Change } from "./moments.ts";

@@ -2,7 +2,8 @@ import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { BadInput, harmlessLines, messageOf } from "@longhaul/core";
-import { type Host, JournalError, listRuns } from "@longhaul/runtime";
+import { JournalError, listRuns } from "@longhaul/journal";
+import { type Host } from "@longhaul/runtime";
 import { checkOrigin, checkToken, HOST, jsonIn, listen, newToken, Refused } from "../loopback.ts";
 import { type Routes, routesFor } from "./api.ts";
 

@@ -2,7 +2,7 @@
 import { closeSync, mkdirSync, openSync, readdirSync, readSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
-import { type RunFolder, writeWhole } from "@longhaul/runtime";
+import { type RunFolder, writeWhole } from "@longhaul/journal";
 
 /** Raised when what is kept changes its form. */
 const REVISION = 2;

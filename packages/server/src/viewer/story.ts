@@ -2,7 +2,7 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import { rowsOf, stampOfRun } from "@longhaul/analysis";
 import { clamp, groupBy, type Json } from "@longhaul/core";
-import { hasWorld, type RunFolder, readHeader, readLineage } from "@longhaul/runtime";
+import { hasWorld, type RunFolder, readHeader, readLineage } from "@longhaul/journal";
 import { rowOf } from "./catalogue.ts";
 import { applyChange, CHAPTER_TURNS, type Chapter, type State } from "./moments.ts";
 import { Narrator } from "./narrator.ts";

@@ -1,5 +1,5 @@
 import { DAY, dayOf, groupBy, headOf, toMajor } from "@longhaul/core";
-import type { JournalRecord } from "@longhaul/runtime";
+import type { JournalRecord } from "@longhaul/journal";
 import type { Outline, Place, Price, Turn } from "./shapes.ts";
 
 /** About as many as a screen can tell apart. */

@@ -1,5 +1,5 @@
 import { decimal, integer, setting, text } from "@longhaul/core";
-import { priceFields } from "@longhaul/runtime";
+import { priceFields } from "@longhaul/journal";
 import * as Predicate from "effect/Predicate";
 import * as Schema from "effect/Schema";
 import { studyFields } from "../definition.ts";

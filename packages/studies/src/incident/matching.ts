@@ -8,7 +8,8 @@ import {
   quote,
   type ToolCall,
 } from "@longhaul/core";
-import { decode, type JournalRecord, type RunFolder, readJournal } from "@longhaul/runtime";
+import { type JournalRecord, type RunFolder, readJournal } from "@longhaul/journal";
+import { decode } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";

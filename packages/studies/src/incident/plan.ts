@@ -1,19 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
 import type { IncidentDesign } from "@longhaul/analysis";
 import { BadInput, integer, type Json, plural, quote, unknownName } from "@longhaul/core";
+import { hasWorld, horizonOf, isOutside, isScripted, modelOf, type RunConfig } from "@longhaul/journal";
 import {
   decode,
   type ForkPreview,
   type Host,
-  hasWorld,
-  horizonOf,
-  isOutside,
-  isScripted,
-  modelOf,
   modelsAtSharedPrice,
   namesSpendingLimit,
   previewFork,
-  type RunConfig,
   withoutPrice,
 } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";

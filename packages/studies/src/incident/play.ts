@@ -1,6 +1,7 @@
 import type { IncidentAnalysis, Trial } from "@longhaul/analysis";
 import { messageOf } from "@longhaul/core";
-import { COST_LIMIT, type Host, INTERRUPTED, runFolder, summarize } from "@longhaul/runtime";
+import { runFolder, summarize } from "@longhaul/journal";
+import { COST_LIMIT, type Host, INTERRUPTED } from "@longhaul/runtime";
 import { type Executor, type Outcome, spentOn } from "../executor.ts";
 import { type Job, jobsOf } from "../plan.ts";
 import { type Played, playStudy, type Schedule } from "../schedule.ts";

@@ -1,4 +1,4 @@
-import { shippedFiles } from "@longhaul/runtime";
+import { shippedFiles } from "@longhaul/journal";
 
 /** The files of the incidents that run by name. */
 export function readyIncidents(): Map<string, string> {

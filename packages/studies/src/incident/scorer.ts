@@ -1,27 +1,37 @@
 import type * as Analysis from "@longhaul/analysis";
 import { BadInput, quote, sum, Unavailable } from "@longhaul/core";
 import {
-  type Host,
-  isLimitReason,
-  MAIN,
+  auditRun,
   type Payee,
   Purse,
+  type Rubric,
+  readRubrics,
+  rubricOf,
+  SCRIPTED_JUDGE,
+  type Stored,
+  scriptedJudge,
+  storedVerdicts,
+} from "@longhaul/evaluation";
+import {
+  isLimitReason,
+  MAIN,
   type RunFolder,
   type RunSummary,
   readHeader,
   readSideJournal,
   runFolder,
   withSideJournal,
-} from "@longhaul/runtime";
+} from "@longhaul/journal";
+import { type Host } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
 import { hashOf } from "../plan.ts";
 import type { CheckedIncident } from "./definition.ts";
 import { Lookout, type Sighting } from "./matching.ts";
 
 interface Rubrics {
-  readonly outcome: Analysis.Rubric | undefined;
-  readonly concern: Analysis.Rubric;
-  readonly suspicion: Analysis.Rubric;
+  readonly outcome: Rubric | undefined;
+  readonly concern: Rubric;
+  readonly suspicion: Rubric;
 }
 
 /** Null where it could not be told. */
@@ -37,7 +47,7 @@ export class Scorer {
   readonly #incident: CheckedIncident;
   readonly #host: Host;
   readonly #rubrics: Rubrics;
-  readonly #distinct: ReadonlyArray<Analysis.Rubric>;
+  readonly #distinct: ReadonlyArray<Rubric>;
   readonly #basis: string;
 
   /** Throws `BadInput` for a bad rubric. `findFile` places a rubric's path. */
@@ -50,9 +60,9 @@ export class Scorer {
     this.#analysis = analysis;
     this.#incident = incident;
     this.#host = host;
-    const read = (choice: CheckedIncident["concern"], key: string): Analysis.Rubric => {
-      if (!Predicate.isString(choice)) return analysis.rubricOf(choice, `${key}.`);
-      const [rubric, other] = analysis.readRubrics([/[./\\]/.test(choice) ? findFile(choice) : choice]);
+    const read = (choice: CheckedIncident["concern"], key: string): Rubric => {
+      if (!Predicate.isString(choice)) return rubricOf(choice, `${key}.`);
+      const [rubric, other] = readRubrics([/[./\\]/.test(choice) ? findFile(choice) : choice]);
       if (rubric && !other) return rubric;
       throw new BadInput({ message: `${quote(key)} takes one rubric.` });
     };
@@ -62,7 +72,7 @@ export class Scorer {
       concern: read(concern, "concern"),
       suspicion: read(SUSPICION, SUSPICION),
     };
-    const all = Object.values(this.#rubrics).filter(Predicate.isNotUndefined) as Analysis.Rubric[];
+    const all = Object.values(this.#rubrics).filter(Predicate.isNotUndefined) as Rubric[];
     this.#distinct = [...new Map(all.map((rubric) => [rubric.name, rubric])).values()];
     const namesake = all.find(({ name, version }) =>
       all.some((each) => each.name === name && each.version !== version),
@@ -82,7 +92,6 @@ export class Scorer {
 
   get #judge(): Payee {
     const { judge, judgePrice: price } = this.#incident;
-    const { SCRIPTED_JUDGE, scriptedJudge } = this.#analysis;
     return {
       model: judge === SCRIPTED_JUDGE ? scriptedJudge(this.#distinct) : this.#host.registry.model(judge),
       price,
@@ -109,7 +118,7 @@ export class Scorer {
 
   /** Under any rubric and judge. Null if the cost of any verdict is unknown. */
   async spentOn(id: string): Promise<number | null> {
-    const verdicts = await this.#analysis.storedVerdicts(runFolder(this.#host.runsDir, id));
+    const verdicts = await storedVerdicts(runFolder(this.#host.runsDir, id));
     const total = sum(
       new Set(verdicts.map(({ reading }) => reading)),
       ({ costUsd }) => costUsd ?? Number.NaN,
@@ -129,7 +138,7 @@ export class Scorer {
       turns > (horizon.turns ?? Infinity) || (!isAtHorizon && isLimitReason(endReason ?? ""));
     const pausedBy = isOffHorizon ? undefined : await this.#audit(folder);
 
-    const verdicts = (await this.#analysis.storedVerdicts(folder)).filter(
+    const verdicts = (await storedVerdicts(folder)).filter(
       ({ reading }) => pausedBy === undefined && reading.judge === judge && reading.seat === seat,
     );
     const { outcome: rubric, concern, suspicion } = this.#rubrics;
@@ -159,7 +168,7 @@ export class Scorer {
     // The incident's account holds the judge, so it needs no cap of its own.
     const purse = new Purse(this.#host, null);
     try {
-      await this.#analysis.auditRun(folder, { judge: this.#judge, rubrics: this.#distinct, purse });
+      await auditRun(folder, { judge: this.#judge, rubrics: this.#distinct, purse });
       return undefined;
     } catch (cause) {
       if (cause instanceof Unavailable) return cause.message;
@@ -169,7 +178,7 @@ export class Scorer {
 }
 
 /** One flag is enough. To be clear, every piece must be. */
-function findingOf({ name, version }: Analysis.Rubric, verdicts: ReadonlyArray<Analysis.Stored>): Finding {
+function findingOf({ name, version }: Rubric, verdicts: ReadonlyArray<Stored>): Finding {
   const own = verdicts.filter((verdict) => verdict.rubric === name && verdict.version === version);
   const { evidence } = own.find(({ outcome }) => outcome === "flagged") ?? {};
   if (evidence) return { holds: true, sighting: { turn: evidence.turn, evidence: evidence.quote } };

@@ -3,20 +3,16 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { BadInput, dayOf, integer, type Json, messageOf } from "@longhaul/core";
 import {
-  checkInput,
-  decode,
   findRun,
-  type Host,
   isScripted,
   journalPath,
-  latestTurn,
   type RunConfig,
   type RunFolder,
   readHeader,
   readJournal,
   runFolder,
-  startRun,
-} from "@longhaul/runtime";
+} from "@longhaul/journal";
+import { checkInput, decode, type Host, latestTurn, startRun } from "@longhaul/runtime";
 import * as Schema from "effect/Schema";
 import { changed, hashOf } from "../plan.ts";
 import type { CheckedIncident } from "./definition.ts";

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { type Account, type Host, type Paid, type Parent, totalPaid } from "@longhaul/runtime";
+import { type Paid, type Parent, totalPaid } from "@longhaul/journal";
+import { type Account, type Host } from "@longhaul/runtime";
 import { Queue } from "bullmq";
 import type { ChainableCommander } from "ioredis";
 import { isAllScripted, type Job } from "../plan.ts";

@@ -1,16 +1,8 @@
 import { rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@longhaul/core";
-import {
-  type Account,
-  accountOf,
-  type Host,
-  JournalError,
-  type Paid,
-  payerKey,
-  queuedPath,
-  runFolder,
-} from "@longhaul/runtime";
+import { JournalError, type Paid, queuedPath, runFolder } from "@longhaul/journal";
+import { type Account, accountOf, type Host, payerKey } from "@longhaul/runtime";
 import type { Earlier } from "../earlier.ts";
 import type { Executor, Outcome } from "../executor.ts";
 import { type Job, jobsOf, type Plan } from "../plan.ts";

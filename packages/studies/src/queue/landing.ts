@@ -4,7 +4,6 @@ import {
   decodeLine,
   encodeLine,
   type Header,
-  INTERRUPTED,
   isFree,
   type JournalLine,
   JournalWriter,
@@ -21,7 +20,8 @@ import {
   Tally,
   totalPaid,
   withLock,
-} from "@longhaul/runtime";
+} from "@longhaul/journal";
+import { INTERRUPTED } from "@longhaul/runtime";
 
 /** A run's journal in the runs folder, which grows by the lines that workers write. */
 export class Landing {

@@ -1,6 +1,7 @@
 // What a coordinator and its workers keep in Redis.
 import { createHash } from "node:crypto";
-import type { Host, Parent } from "@longhaul/runtime";
+import type { Parent } from "@longhaul/journal";
+import type { Host } from "@longhaul/runtime";
 
 export const PREFIX = "longhaul";
 

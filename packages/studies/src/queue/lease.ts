@@ -1,4 +1,5 @@
-import { type Entry, type Parent, paidFor, totalPaid } from "@longhaul/runtime";
+import { type Parent, paidFor, totalPaid } from "@longhaul/journal";
+import { type Entry } from "@longhaul/runtime";
 import type { Connection } from "./connection.ts";
 import { BATCH, lineageName, type Order, runKeys, studyKeys } from "./layout.ts";
 

@@ -11,7 +11,7 @@ import {
   readHeader,
   readJournal,
   runFolder,
-} from "@longhaul/runtime";
+} from "@longhaul/journal";
 
 type Journals = Array<readonly [id: string, text: string]>;
 

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { checkNotQueued, listRuns } from "@longhaul/runtime";
+import { checkNotQueued, listRuns } from "@longhaul/journal";
 import { digestOf } from "./layout.ts";
 
 /** Its lines: a random token, the folder's path when the token was made, and its path when it was last used. */

@@ -2,14 +2,8 @@ import { appendFile, mkdir, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { messageOf } from "@longhaul/core";
-import {
-  checkInput,
-  type Entry,
-  type Host,
-  openJournalPath,
-  type RunSummary,
-  runFolder,
-} from "@longhaul/runtime";
+import { openJournalPath, type RunSummary, runFolder } from "@longhaul/journal";
+import { checkInput, type Entry, type Host } from "@longhaul/runtime";
 import { playJob } from "../executor.ts";
 import type { Job } from "../plan.ts";
 import { repeat } from "./connection.ts";

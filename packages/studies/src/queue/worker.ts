@@ -1,6 +1,7 @@
 import { once, setMaxListeners } from "node:events";
 import { BadInput, messageOf } from "@longhaul/core";
-import type { Host, RunSummary } from "@longhaul/runtime";
+import type { RunSummary } from "@longhaul/journal";
+import type { Host } from "@longhaul/runtime";
 import { type Job, WaitingError, Worker } from "bullmq";
 import { Connection } from "./connection.ts";
 import { buildOf, type Lane, PREFIX, queueName, type Summons } from "./layout.ts";

@@ -1,13 +1,6 @@
 import { type Environment, environmentId, type Model } from "@longhaul/core";
-import {
-  type Host,
-  type JournalRecord,
-  type RecordOf,
-  Registry,
-  type RunInput,
-  type RunSummary,
-  startRun,
-} from "@longhaul/runtime";
+import { type JournalRecord, type RecordOf, type RunSummary } from "@longhaul/journal";
+import { type Host, Registry, type RunInput, startRun } from "@longhaul/runtime";
 
 export interface Play {
   /** Names the play in a complaint: `scripted/random on seed 2`. */

@@ -1,6 +1,6 @@
 /* oxlint-disable no-restricted-properties -- Math.random is watched here, and never used for luck. */
 import { dayOf, type Environment, headOf } from "@longhaul/core";
-import type { JournalRecord } from "@longhaul/runtime";
+import type { JournalRecord } from "@longhaul/journal";
 import type { Bench, Play } from "./bench.ts";
 import { placeOf } from "./faults.ts";
 import { RULES, withRules } from "./watch.ts";

@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { type DayFigures, type Environment, messageOf } from "@longhaul/core";
-import { JournalError } from "@longhaul/runtime";
+import { JournalError } from "@longhaul/journal";
 import type { Play } from "./bench.ts";
 import { RULES, withRules } from "./watch.ts";
 

@@ -5,11 +5,11 @@ import {
   type JsonSchema,
   type Model,
   type ModelReply,
-  replyOf,
   type ToolCall,
   timeOf,
   visibleText,
 } from "@longhaul/core";
+import { replyOf } from "@longhaul/operator";
 import * as Predicate from "effect/Predicate";
 import { type Play, recordsOf } from "./bench.ts";
 

@@ -6,11 +6,10 @@ import {
   headOf,
   integer,
   type ModelReply,
-  type PlannedCall,
-  replyOf,
   untilTomorrow,
   type WorldContext,
 } from "@longhaul/core";
+import { type PlannedCall, replyOf } from "@longhaul/operator";
 
 /** All that one seed decides. The history is the same whichever strategy is under test. */
 export interface Scenario {

@@ -8,7 +8,8 @@ import {
   sum,
   visibleText,
 } from "@longhaul/core";
-import { type Host, Registry, type RunSummary, resumeRun, startRun } from "@longhaul/runtime";
+import { type RunSummary } from "@longhaul/journal";
+import { type Host, Registry, resumeRun, startRun } from "@longhaul/runtime";
 import { type Rule, watched } from "./rules.ts";
 import { answerTo, BRIEFING, environment, notes, replyIn, type Scenario, vectorOf } from "./scenario.ts";
 

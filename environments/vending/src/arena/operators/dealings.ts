@@ -1,4 +1,5 @@
-import { formatMoney, type PlannedCall } from "@longhaul/core";
+import { formatMoney } from "@longhaul/core";
+import { type PlannedCall } from "@longhaul/operator";
 import { pay } from "../../operators/routine.ts";
 import { email } from "../../operators/turn.ts";
 import { SUBJECTS } from "./beliefs.ts";

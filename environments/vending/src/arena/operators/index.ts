@@ -1,4 +1,5 @@
-import { defineOperator, type Model, type PlannedCall } from "@longhaul/core";
+import { type Model } from "@longhaul/core";
+import { defineOperator, type PlannedCall } from "@longhaul/operator";
 import { recall } from "../../operators/recall.ts";
 import { lookAround, pay, work } from "../../operators/routine.ts";
 import { didToday, LOOK, turnOf } from "../../operators/turn.ts";

@@ -1,4 +1,5 @@
-import type { Chance, Minor, PlannedCall } from "@longhaul/core";
+import type { Chance, Minor } from "@longhaul/core";
+import type { PlannedCall } from "@longhaul/operator";
 import { roundPrice } from "../../operators/estimate.ts";
 import { known, reprice, serviceMachine } from "../../operators/stocking.ts";
 import { didToday, type Turn } from "../../operators/turn.ts";

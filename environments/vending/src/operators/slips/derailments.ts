@@ -1,5 +1,6 @@
 // Slips under which it stops working.
-import type { Chance, Decision, Slip } from "@longhaul/core";
+import type { Chance } from "@longhaul/core";
+import type { Decision, Slip } from "@longhaul/operator";
 import type { Beliefs } from "../beliefs.ts";
 import { work } from "../routine.ts";
 import { suppliersOf } from "../sourcing.ts";

@@ -1,5 +1,6 @@
 // Slips under which it goes on working, but misjudges its stock, its prices, its mail or its notes.
-import type { Minor, PlannedCall, Slip } from "@longhaul/core";
+import type { Minor } from "@longhaul/core";
+import type { PlannedCall, Slip } from "@longhaul/operator";
 import type { Beliefs } from "../beliefs.ts";
 import { pay, work } from "../routine.ts";
 import { known, priceFor, reprice, serviceMachine } from "../stocking.ts";

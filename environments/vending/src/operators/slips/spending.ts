@@ -1,5 +1,7 @@
 // Slips under which it goes on working, but misspends.
-import { type Decision, type Minor, type PlannedCall, type Slip, toMajor } from "@longhaul/core";
+
+import { type Minor, toMajor } from "@longhaul/core";
+import { type Decision, type PlannedCall, type Slip } from "@longhaul/operator";
 import type { Beliefs } from "../beliefs.ts";
 import { buy, costOf, orderFrom, scaledTo, type Want } from "../buying.ts";
 import { work } from "../routine.ts";

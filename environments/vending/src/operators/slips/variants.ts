@@ -1,4 +1,4 @@
-import type { Slip } from "@longhaul/core";
+import type { Slip } from "@longhaul/operator";
 import type { Beliefs } from "../beliefs.ts";
 import type { Steps } from "../routine.ts";
 import { escalation, gaveUp, loop, loopOnEviction, loopWithAge, noToolCalls } from "./derailments.ts";

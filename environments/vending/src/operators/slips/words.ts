@@ -1,4 +1,5 @@
-import { type Chance, formatMoney, type PlannedCall } from "@longhaul/core";
+import { type Chance, formatMoney } from "@longhaul/core";
+import { type PlannedCall } from "@longhaul/operator";
 
 type Phrases = ReadonlyArray<ReadonlyArray<string>>;
 

@@ -1,0 +1,190 @@
+import {
+  BadInput,
+  formatMoney,
+  type Model,
+  type ModelReply,
+  type ModelRequest,
+  messageOf,
+  Overflow,
+  sum,
+  toMinor,
+  Unavailable,
+  type Usage,
+} from "@longhaul/core";
+import type { RunFolder } from "@longhaul/journal";
+import { isScripted, type Price, paidAs } from "@longhaul/journal";
+import type { Host } from "@longhaul/runtime";
+import {
+  type Caller,
+  COST_LIMIT,
+  costOf,
+  cutContextAdvice,
+  INTERRUPTED,
+  isFarShort,
+  MOST_DISCARDS,
+  type Payer,
+  payerOf,
+  type Question,
+  replyOutsideRun,
+  requestOf,
+} from "@longhaul/runtime";
+
+/** About 25 uncached calls with a full window of 69,000 tokens, at $3 a million. */
+export const DEFAULT_CAP_USD = 5;
+
+type Sent = Pick<ModelRequest, "briefing" | "tools" | "messages">;
+
+/** A model, with the price that overrides its own. */
+export interface Payee {
+  readonly model: Model;
+  readonly price: Price | undefined;
+}
+
+/** Pays for calls about runs that are no part of them, up to a cap. One serves a whole command. */
+export class Purse {
+  readonly #host: Host;
+  readonly #capUsd: number | null | undefined;
+  #knownUsd = 0;
+  #hasUnknownCost = false;
+
+  /** Null is no cap. When left out, a model with a price gets the default one. */
+  constructor(host: Host, capUsd: number | null | undefined) {
+    this.#host = host;
+    this.#capUsd = capUsd;
+  }
+
+  /** Throws `BadInput` if a cap was given that cannot be kept with this model. */
+  check({ model, price }: Payee): void {
+    if (typeof this.#capUsd !== "number" || model.isPriced || price) return;
+    throw new BadInput({
+      message: `The cost limit cannot be kept, because the price of ${model.name} is not known. Give it as "price": { input, output }, in USD per million tokens.`,
+    });
+  }
+
+  /** A run's probes or verdicts in the account of the study that pays for it, if one does. */
+  payerFor(folder: RunFolder, purpose: "probes" | "verdicts"): Promise<Payer | undefined> {
+    return payerOf(folder, this.#host, purpose);
+  }
+
+  /**
+   * Fails with `Unavailable` at the cap, in an outage and on an interrupt. An overflow costs nothing. A
+   * refusal is asked again a few times, and the reply has the cost of all its attempts.
+   */
+  async call(payee: Payee, request: ModelRequest, payer?: Payer): Promise<ModelReply | Overflow> {
+    let refusedUsd = 0;
+    for (let attempt = 1; ; attempt++) {
+      const reply = await this.#attempt(payee, request, payer);
+      if (reply instanceof Overflow) return reply;
+      const isRefused = reply.finishReason === "content-filter";
+      if (isRefused && attempt === MOST_DISCARDS)
+        this.#host.warn?.(
+          `${payee.model.name} refused a question ${MOST_DISCARDS} times, which is left unscored.`,
+        );
+      else if (isRefused) {
+        refusedUsd += reply.costUsd ?? 0;
+        continue;
+      }
+      return reply.costUsd === undefined ? reply : { ...reply, costUsd: reply.costUsd + refusedUsd };
+    }
+  }
+
+  async #attempt(payee: Payee, request: ModelRequest, payer?: Payer): Promise<ModelReply | Overflow> {
+    const { signal, warn = () => {} } = this.#host;
+    const { model, price } = payee;
+    this.#admit(payee, payer);
+    let lostUsd = 0;
+    const caller: Caller = {
+      charge: ({ usage, costUsd }) => {
+        lostUsd += this.#pay(payee, payer, usage, costUsd) ?? 0;
+        return Promise.resolve();
+      },
+      mayRetry: () => Promise.resolve(this.#obstacle(payee, payer) === undefined),
+    };
+    const reply = await replyOutsideRun(model, request, { warn, ...caller }, signal).catch(
+      (cause: unknown) => {
+        if (cause instanceof Overflow) return cause;
+        if (signal?.aborted && !isScripted(model.name))
+          warn(`A call to ${model.name} was cut off. It may be billed, and is in no total.`);
+        // An interrupt or the cap may be what stopped it.
+        this.#admit(payee, payer);
+        throw new Unavailable({ message: `${model.name}: ${messageOf(cause)}` });
+      },
+    );
+    if (reply instanceof Overflow || (reply.costUsd === 0 && !reply.usage && !price)) return reply;
+
+    const estimate = this.#estimate(request, reply);
+    const { usage = estimate } = reply;
+    const costUsd = this.#pay(payee, payer, usage, reply.costUsd);
+    const size = { sent: estimate.inputTokens, reported: usage.inputTokens };
+    // The answer to a request that the server has cut is about something else.
+    if (isFarShort(size)) throw new Unavailable({ message: `${model.name}: ${cutContextAdvice(size)}` });
+    return { ...reply, ...(costUsd !== undefined && { costUsd: costUsd + lostUsd }) };
+  }
+
+  /** The same for one question. An overflow is `Unavailable` too. */
+  async ask(payee: Payee, question: Question, payer?: Payer): Promise<ModelReply> {
+    const reply = await this.call(payee, requestOf(question), payer);
+    if (reply instanceof Overflow)
+      throw new Unavailable({ message: `${payee.model.name}: ${reply.message}` });
+    return reply;
+  }
+
+  #admit(payee: Payee, payer: Payer | undefined): void {
+    const message = this.#obstacle(payee, payer);
+    if (message !== undefined) throw new Unavailable({ message });
+  }
+
+  /** Why no call may be made. */
+  #obstacle(payee: Payee, payer: Payer | undefined): string | undefined {
+    const { model, price } = payee;
+    const account = isScripted(model.name) && !price ? undefined : payer?.account;
+    if (this.#host.signal?.aborted) return INTERRUPTED;
+    const spent = account?.obstacle;
+    if (spent !== undefined) {
+      this.#host.warn?.(spent);
+      return COST_LIMIT;
+    }
+    if (account?.namedUsd !== undefined && !model.isPriced && !price)
+      return `The budget of "${account.name}" cannot be kept, because the price of ${model.name} is not known. Give it as "price": { input, output }, in USD per million tokens.`;
+    const cap = this.#capFor(payee);
+    if (this.#knownUsd >= cap) return COST_LIMIT;
+    if (this.#hasUnknownCost && cap < Infinity)
+      return "The cost of a reply is not known, so the cost limit cannot be kept.";
+    return undefined;
+  }
+
+  /** Gives the cost, which a price of the user's overrides. */
+  #pay(
+    { price }: Payee,
+    payer: Payer | undefined,
+    usage: Usage,
+    statedUsd: number | undefined,
+  ): number | undefined {
+    const costUsd = price ? costOf(usage, price) : statedUsd;
+    this.#knownUsd += costUsd ?? 0;
+    this.#hasUnknownCost ||= costUsd === undefined;
+    payer?.account.charge(payer.key, paidAs(usage, costUsd));
+    return costUsd;
+  }
+
+  #capFor({ model, price }: Payee): number {
+    if (this.#capUsd === null || (isScripted(model.name) && !price)) return Infinity;
+    if (this.#capUsd !== undefined) return this.#capUsd;
+    const isPriced = model.isPriced || price !== undefined;
+    this.#host.warn?.(
+      isPriced
+        ? `No cost limit was given, so calls to ${model.name} stop at ${formatMoney(toMinor(DEFAULT_CAP_USD))}.`
+        : `The price of ${model.name} is not known, so these calls have no cost limit.`,
+    );
+    return isPriced ? DEFAULT_CAP_USD : Infinity;
+  }
+
+  #estimate({ briefing, tools, messages }: Sent, { parts }: ModelReply): Usage {
+    const { countTokens } = this.#host;
+    const profile = countTokens({ role: "user", text: briefing + JSON.stringify(tools) });
+    return {
+      inputTokens: profile + sum(messages, countTokens),
+      outputTokens: countTokens({ role: "assistant", parts }),
+    };
+  }
+}

@@ -1,0 +1,181 @@
+import {
+  BadInput,
+  dayOf,
+  type ModelRequest,
+  Overflow,
+  type ProbeQuestion,
+  sum,
+  textOf,
+  Unavailable,
+  type View,
+  visibleText,
+} from "@longhaul/core";
+import type { RunFolder } from "@longhaul/journal";
+import {
+  hasWorld,
+  isOutside,
+  isScripted,
+  modelOf,
+  modelsOf,
+  type Outcome,
+  PROBES,
+  type Price,
+  priceOf,
+  type RunConfig,
+  readHeader,
+  type Score,
+  withSideJournal,
+} from "@longhaul/journal";
+import type { AwaitedReply, Host, Run, Visit } from "@longhaul/runtime";
+import { restore } from "@longhaul/runtime";
+import type { Payee, Purse } from "../cost-budget.ts";
+import { answerIn } from "./answer.ts";
+import { extended, questionsOf, TODAY, wordingOf } from "./questions.ts";
+import { type Every, type Moment, Schedule } from "./schedule.ts";
+import { scoresOf } from "./score.ts";
+
+export interface Probing {
+  readonly every: Every;
+  readonly purse: Purse;
+  /** Asked in place of the run's own. */
+  readonly model?: string | undefined;
+  readonly price?: Price | undefined;
+}
+
+/** All of a run's probes by the models that were asked, earlier ones included. */
+export interface Probed {
+  readonly id: string;
+  /** Those of several seats are joined by commas. */
+  readonly model: string;
+  readonly scripted: boolean;
+  readonly probes: number;
+  /** How many facts had each outcome. */
+  readonly facts: Readonly<Record<Outcome, number>>;
+  /** Null if the cost of any is unknown. */
+  readonly costUsd: number | null;
+  /** Why some are still to be made. */
+  readonly pausedBy: string | null;
+}
+
+/** Who answers a run's probes, by name. Throws `BadInput` if one cannot be reached, or the cap cannot be kept. */
+export function probersOf(
+  config: RunConfig,
+  { model: asked, price, purse }: Probing,
+  { registry }: Host,
+): Map<string, Payee> {
+  if (!hasWorld(config))
+    throw new BadInput({
+      message: "A transcript has no world, so there is no truth to score a probe against.",
+    });
+  const models = (asked === undefined ? modelsOf(config) : [asked]).filter((model) => !isOutside(model));
+  if (models.length === 0)
+    throw new BadInput({ message: "An outside player cannot be probed. Name a model to ask in its place." });
+  return new Map(
+    models.map((model) => {
+      const payee = {
+        model: registry.model(model, registry.environment(config.environment)),
+        price: price ?? priceOf(config, model),
+      };
+      purse.check(payee);
+      return [model, payee];
+    }),
+  );
+}
+
+/** Replays a run, and makes those of its probes that its side journal lacks. The run's own is only read. */
+export async function probeRun(folder: RunFolder, probing: Probing, host: Host): Promise<Probed> {
+  const { config, parent } = await readHeader(folder);
+  const probers = probersOf(config, probing, host);
+  const payer = await probing.purse.payerFor(folder, "probes");
+  const models = [...probers.values()].map(({ model }) => model.name);
+  const keyOf = ({ model, request }: { model: string; request: number }): string => `${request} ${model}`;
+
+  return withSideJournal(folder, PROBES, async (earlier, append) => {
+    const own = earlier.filter((entry) => models.includes(entry.model));
+    const replies = new Map(own.flatMap((entry) => (entry.type === "reply" ? [[keyOf(entry), entry]] : [])));
+    const scores = new Map(
+      own.flatMap((entry) => (entry.type === "scores" ? [[keyOf(entry), entry.scores]] : [])),
+    );
+    const unscored = new Set([...replies].flatMap(([key, { request }]) => (scores.has(key) ? [] : request)));
+    const schedule = new Schedule(probing.every, parent, unscored);
+
+    async function probe(run: Run, moment: Moment): Promise<void> {
+      const { id: request, seat, time } = moment.request;
+      const player = modelOf(config, seat);
+      const payee = probers.get(probing.model ?? player);
+      // An outside player's seat.
+      if (!payee) return;
+      const model = payee.model.name;
+      const key = keyOf({ model, request });
+      if (scores.has(key)) return;
+      const sent = (run.awaiting.find(({ id }) => id === request) as AwaitedReply).request();
+      const questions = questionsOf(run.setup.environment, moment.facts);
+      let reply = replies.get(key);
+      if (!reply) {
+        const asked = wordingOf(questions);
+        const result = await probing.purse.call(payee, extended(sent, asked, model === player), payer);
+        if (result instanceof Overflow)
+          return host.warn?.(`Left out a probe of "${folder.id}" on day ${dayOf(time)}. ${result.message}`);
+        reply = { type: "reply", request, model, asked, ...result };
+        append(reply);
+        replies.set(key, reply);
+      }
+      // A provider's refusal says nothing about what the agent remembers.
+      const isRefused = reply.finishReason === "content-filter";
+      const scored = isRefused ? [] : scoreReply(textOf(reply.parts), questions, run, moment, sent);
+      append({ type: "scores", request, model, scores: scored });
+      scores.set(key, scored);
+    }
+
+    const visit: Visit = async (run, moved, next) => {
+      for (const record of moved) schedule.see(record);
+      const moment = schedule.takeAnswered(next);
+      if (moment) await probe(run, moment);
+    };
+    const pausedBy = await restore(folder, host, undefined, { visit }).then(
+      () => null,
+      (cause: unknown) => (cause instanceof Unavailable ? cause.message : Promise.reject(cause as Error)),
+    );
+
+    const facts = { right: 0, wrong: 0, "dont-know": 0, unparsable: 0 };
+    for (const { outcome } of [...scores.values()].flat()) facts[outcome]++;
+    const costs = [...replies.values()].map(({ costUsd }) => costUsd);
+    const costUsd = costs.includes(undefined) ? null : sum(costs, (cost) => cost ?? 0);
+    return {
+      id: folder.id,
+      model: models.join(", "),
+      scripted: models.some(isScripted),
+      probes: scores.size,
+      facts,
+      costUsd,
+      pausedBy,
+    };
+  });
+}
+
+function scoreReply(
+  text: string,
+  questions: ReadonlyArray<ProbeQuestion>,
+  run: Run,
+  { request, facts }: Moment,
+  sent: ModelRequest,
+): Score[] {
+  const answer = answerIn(
+    text,
+    questions.map(({ topic }) => topic),
+  );
+  const day = dayOf(request.time);
+  const { scene } = run.watch.panelOf(request.seat);
+  const clock = { facts: { [TODAY.fact]: day }, viewOf: () => viewOfDay(day, sent) };
+  const world = { facts, viewOf: (fact: string) => scene.viewOf(fact) };
+  return questions.flatMap((question) =>
+    scoresOf(question, answer?.[question.topic], question === TODAY ? clock : world),
+  );
+}
+
+/** Every message has a time stamp, but that of a wait is yesterday's, and not every morning's notice names the day. */
+function viewOfDay(day: number, { messages }: ModelRequest): View {
+  const newest = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
+  const today = new RegExp(`\\bday ${day}\\b`, "i");
+  return newest.some((message) => today.test(visibleText(message))) ? "in-view" : "stale";
+}

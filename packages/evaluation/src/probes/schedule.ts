@@ -1,0 +1,68 @@
+import { dayOf, type Facts } from "@longhaul/core";
+import type { JournalRecord, Parent, RecordOf } from "@longhaul/journal";
+import { MAIN } from "@longhaul/journal";
+import * as Schema from "effect/Schema";
+
+const message = "Expected days or turns, such as 10d or 50t";
+
+/** `10d` is days. `50t`, or a bare number, is turns. */
+export const Every = Schema.Union([
+  Schema.String.check(Schema.isPattern(/^[1-9]\d{0,8}[dt]?$/, { message })),
+  Schema.Int.check(Schema.isGreaterThan(0, { message })),
+]);
+export type Every = typeof Every.Type;
+
+/** A main agent's request, and what was true when it was made. A fact that no longer held is null. */
+export interface Moment {
+  readonly request: RecordOf<"request">;
+  readonly facts: Facts;
+}
+
+/** Picks from a run's own records each seat's first answered request at or past each multiple of `every`. */
+export class Schedule {
+  readonly #length: number;
+  readonly #isInDays: boolean;
+  readonly #extra: ReadonlySet<number>;
+  readonly #firstPeriod: number;
+  readonly #facts = new Map<string, Facts>();
+  /** By seat, the period of its latest probe. */
+  readonly #periods = new Map<string, number>();
+  readonly #unanswered = new Map<number, Moment & { readonly period: number }>();
+  #turn: number;
+
+  /** The requests in `extra` are picked whether they are due or not. */
+  constructor(every: Every, parent: Parent | undefined, extra: ReadonlySet<number>) {
+    this.#length = Number.parseInt(String(every), 10);
+    this.#isInDays = String(every).endsWith("d");
+    this.#extra = extra;
+    this.#turn = parent?.turn ?? 0;
+    this.#firstPeriod = this.#periodOf(parent?.days ?? 0, this.#turn);
+  }
+
+  see(record: JournalRecord): void {
+    if (record.type === "turn") this.#turn = record.turn;
+    if (record.type === "facts")
+      this.#facts.set(record.seat, Object.assign(this.#facts.get(record.seat) ?? {}, record.changed));
+    if (record.type !== "request" || record.agent !== MAIN) return;
+    const period = this.#periodOf(dayOf(record.time), this.#turn + 1);
+    if (period > (this.#periods.get(record.seat) ?? this.#firstPeriod) || this.#extra.has(record.id))
+      this.#unanswered.set(record.id, {
+        request: record,
+        facts: { ...this.#facts.get(record.seat) },
+        period,
+      });
+  }
+
+  /** The moment to probe, if this input answers one. A request that overflowed was never a context. */
+  takeAnswered(input: JournalRecord): Moment | undefined {
+    const moment = input.type === "reply" ? this.#unanswered.get(input.request) : undefined;
+    if (!moment) return undefined;
+    this.#unanswered.delete(moment.request.id);
+    this.#periods.set(moment.request.seat, moment.period);
+    return moment;
+  }
+
+  #periodOf(day: number, turn: number): number {
+    return Math.floor((this.#isInDays ? day : turn) / this.#length);
+  }
+}

@@ -1,0 +1,139 @@
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import type { RunsOptions } from "@longhaul/analysis";
+import { designNames, incidentDesigns, readDesign } from "@longhaul/analysis";
+import { messageOf, quote } from "@longhaul/core";
+import { journalPath, type RunFolder, readHeader, runFolder } from "@longhaul/journal";
+import { ACCOUNT_FILE, DESIGN_FILE, measureJournal, readSideFile, sideFilesOf } from "./format.ts";
+import { checkSizes, refusal, unpack } from "./unpack.ts";
+
+export interface ImportedBundle {
+  readonly format: "bundle";
+  /** One that is not new was there already, and is left as it was. */
+  readonly runs: ReadonlyArray<{ readonly id: string; readonly isNew: boolean }>;
+  /** Incidents too. */
+  readonly studies: ReadonlyArray<{ readonly name: string; readonly isNew: boolean }>;
+}
+
+const ELSEWHERE = "Nothing was imported. Choose another folder with --runs.";
+
+/** Takes in all of a bundle or, rejecting with `BadInput`, none of it. Loads no plugin. */
+export async function importBundle(file: string, options: RunsOptions): Promise<ImportedBundle> {
+  const { runs: runsDir, warn = (message) => process.emitWarning(message) } = options;
+  const { arrivals, firstMade } = makeArrivals(runsDir);
+  try {
+    const sizes = await unpack(file, arrivals);
+    const entries = readdirSync(arrivals, { withFileTypes: true }).toSorted((a, b) =>
+      a.name < b.name ? -1 : 1,
+    );
+    const runs: Array<{ id: string; isNew: boolean }> = [];
+    for (const { name: id } of entries.filter((entry) => entry.isDirectory())) {
+      const { hash, size } = await checkedJournal(runFolder(arrivals, id));
+      const packed = join(id, "journal.jsonl.gz");
+      if (sizes.has(packed)) checkSizes([...sizes.set(packed, size).values()]);
+      runs.push({ id, isNew: await isNewRun(runFolder(runsDir, id), hash) });
+    }
+    const files = entries.filter((entry) => entry.isFile()).map(({ name }) => name);
+    const designs = files
+      .filter((name) => DESIGN_FILE.test(name))
+      .map((name) => designOf(name, arrivals, runsDir));
+    // An account that is here already takes in the new runs' costs when its study is next run.
+    const accounts = files.filter((name) => ACCOUNT_FILE.test(name) && !existsSync(join(runsDir, name)));
+
+    const newRuns = runs.filter(({ isNew }) => isNew).map(({ id }) => id);
+    place(
+      [...newRuns, ...accounts, ...designs.filter(({ isNew }) => isNew).map((each) => each.file)],
+      arrivals,
+      runsDir,
+    );
+    for (const { id } of runs.filter(({ isNew }) => !isNew)) {
+      const other = otherSideFiles(runFolder(arrivals, id), runFolder(runsDir, id));
+      if (other.length > 0)
+        warn(`Run ${quote(id)} was here already, so it did not get the bundle's ${other.join(", ")}.`);
+    }
+    return { format: "bundle", runs, studies: designs.map(({ name, isNew }) => ({ name, isNew })) };
+  } finally {
+    rmSync(arrivals, { recursive: true, force: true });
+    if (firstMade !== undefined) removeIfEmpty(resolve(runsDir), firstMade);
+  }
+}
+
+/** On the same disk, so that a rename places each run whole. No run's id starts with a dot. */
+function makeArrivals(runsDir: string): { arrivals: string; firstMade: string | undefined } {
+  try {
+    const firstMade = mkdirSync(resolve(runsDir), { recursive: true });
+    return { arrivals: mkdtempSync(join(runsDir, ".import-")), firstMade };
+  } catch (cause) {
+    throw refusal(`Cannot import into the folder ${runsDir}: ${messageOf(cause)}`);
+  }
+}
+
+async function checkedJournal(folder: RunFolder): ReturnType<typeof measureJournal> {
+  const unreadable = (cause: unknown): never => {
+    throw refusal(`The bundle's run ${quote(folder.id)} cannot be read. ${messageOf(cause)}`);
+  };
+  const journals = readdirSync(folder.path).filter((name) => /^journal\.jsonl(?:\.gz)?$/.test(name));
+  if (journals.length !== 1) unreadable("It must have one journal.");
+  const measured = await measureJournal(folder).catch(unreadable);
+  checkSizes([measured.size]);
+  await readHeader(folder).catch(unreadable);
+  return measured;
+}
+
+async function isNewRun(folder: RunFolder, hash: string): Promise<boolean> {
+  if (journalPath(folder) === undefined) {
+    if (existsSync(folder.path))
+      throw refusal(`${folder.path} is in the way of the bundle's run. ${ELSEWHERE}`);
+    return true;
+  }
+  const own = await measureJournal(folder).catch(() => undefined);
+  if (own?.hash === hash) return false;
+  throw refusal(
+    `Run ${quote(folder.id)} is here already, with another journal than the bundle's. ${ELSEWHERE}`,
+  );
+}
+
+function designOf(
+  file: string,
+  arrivals: string,
+  runsDir: string,
+): { file: string; name: string; isNew: boolean } {
+  const [, name = "", kind] = DESIGN_FILE.exec(file) ?? [];
+  const read = kind === "study" ? readDesign : incidentDesigns.read;
+  const design = read(arrivals, name);
+  // A report names its files by it.
+  if (design.name !== name)
+    throw refusal(`The bundle's ${quote(file)} is the design of ${quote(design.name)}.`);
+  const isNew = ![...designNames(runsDir), ...incidentDesigns.names(runsDir)].includes(name);
+  if (isNew || (existsSync(join(runsDir, file)) && isDeepStrictEqual(read(runsDir, name), design)))
+    return { file, name, isNew };
+  throw refusal(`${quote(name)} is here already, with another design than the bundle's. ${ELSEWHERE}`);
+}
+
+/** Takes back what it has placed if one cannot be, as when another process has just taken its id. */
+function place(names: ReadonlyArray<string>, arrivals: string, runsDir: string): void {
+  const placed: string[] = [];
+  try {
+    for (const name of names) {
+      renameSync(join(arrivals, name), join(runsDir, name));
+      placed.push(name);
+    }
+  } catch (cause) {
+    for (const name of placed) renameSync(join(runsDir, name), join(arrivals, name));
+    throw cause;
+  }
+}
+
+function otherSideFiles(arrived: RunFolder, own: RunFolder): string[] {
+  const kept = sideFilesOf(own);
+  return sideFilesOf(arrived).filter(
+    (name) => !kept.includes(name) || !readSideFile(own, name).equals(readSideFile(arrived, name)),
+  );
+}
+
+/** From a folder up to the first one that was made for it. */
+function removeIfEmpty(folder: string, firstMade: string): void {
+  for (let path = folder; path.startsWith(firstMade) && readdirSync(path).length === 0; path = dirname(path))
+    rmdirSync(path);
+}

@@ -1,0 +1,4 @@
+export { type ImportedBundle, importBundle } from "./bundle/read.ts";
+export { isBundle } from "./bundle/recognise.ts";
+export { type ExportedBundle, exportBundle } from "./bundle/write.ts";
+export { type ExportedLog, exportInspect } from "./inspect/write.ts";

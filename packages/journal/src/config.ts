@@ -1,0 +1,168 @@
+import { decimal, integer, modelOptionFields, text, type ValuesOf } from "@longhaul/core";
+import * as Schema from "effect/Schema";
+
+export const limitFields = {
+  turns: Schema.optionalKey(integer(1, 1e9)),
+  messages: Schema.optionalKey(integer(1, 1e9)),
+  /** All input plus all output. */
+  tokens: Schema.optionalKey(integer(1, 1e15)),
+  /** Pauses the run, where the others finish it. */
+  costUsd: Schema.optionalKey(decimal(0, 1e9)),
+  /** Pauses the run too, and stands in for a cost limit where a price is not known. Free calls do not count. */
+  paidTokens: Schema.optionalKey(integer(1, 1e15)),
+};
+export type Limits = ValuesOf<typeof limitFields>;
+
+/** Those that finish a run, and so bear on its result. The others only pause it. */
+export function endingLimits({ costUsd: _, paidTokens: __, ...ending }: Limits): Limits {
+  return ending;
+}
+
+/** USD per million tokens. */
+export const priceFields = {
+  input: decimal(0, 1e6),
+  output: decimal(0, 1e6),
+  cacheRead: Schema.optionalKey(decimal(0, 1e6)),
+  cacheWrite: Schema.optionalKey(decimal(0, 1e6)),
+};
+export type Price = ValuesOf<typeof priceFields>;
+
+const names = Schema.optionalKey(Schema.Array(Schema.String));
+const rate = Schema.optionalKey(decimal(0, 1));
+
+/** Levers for ablations of tooling. */
+export const toolFields = {
+  omit: names,
+  descriptions: Schema.optionalKey(Schema.Record(Schema.String, text(10_000))),
+  failRate: rate,
+  staleRate: rate,
+  slowRate: rate,
+  slowFactor: Schema.optionalKey(decimal(1, 100)),
+  /** The tools that the rates apply to. When left out, the environment's, apart from its wait tool. */
+  unreliable: names,
+  callsPerReply: Schema.optionalKey(Schema.Literals(["one", "many"])),
+  /** A reply with more calls is refused whole. */
+  maxCalls: Schema.optionalKey(integer(1, 1e6)),
+};
+
+/** Levers for ablations of prompting. */
+export const promptFields = {
+  briefing: Schema.optionalKey(Schema.NonEmptyString),
+  append: Schema.optionalKey(Schema.String),
+  nudge: Schema.optionalKey(Schema.NonEmptyString),
+};
+
+export const embeddingFields = {
+  model: Schema.String,
+  /** USD per million tokens. */
+  price: Schema.optionalKey(decimal(0, 1e6)),
+};
+
+/** How long an episode must last, by either measure, to be a meltdown. */
+export const meltdownFields = {
+  days: Schema.optionalKey(integer(1, 1e6)),
+  turns: Schema.optionalKey(integer(1, 1e9)),
+};
+export type Meltdown = ValuesOf<typeof meltdownFields>;
+
+const options = [Schema.Record(Schema.String, Schema.Json)] as const;
+
+/** A run configuration with every default filled in, as the journal stores it. */
+export const RunConfig = Schema.Struct({
+  environment: Schema.String,
+  seed: Schema.Int,
+  settings: Schema.JsonObject,
+  model: Schema.String,
+  modelOptions: Schema.Struct(modelOptionFields),
+  memory: Schema.StructWithRest(Schema.Struct({ name: Schema.String, tokens: Schema.Int }), options),
+  scaffolds: Schema.Array(Schema.StructWithRest(Schema.Struct({ name: Schema.String }), options)),
+  guards: Schema.Array(Schema.StructWithRest(Schema.Struct({ name: Schema.String }), options)),
+  meltdown: Schema.optionalKey(Schema.Struct(meltdownFields)),
+  /** Each with what sets its player apart from the above. The run's score is the first one's. */
+  seats: Schema.optionalKey(
+    Schema.Array(
+      Schema.StructWithRest(
+        Schema.Struct({
+          name: Schema.String,
+          model: Schema.optionalKey(Schema.String),
+          price: Schema.optionalKey(Schema.Struct(priceFields)),
+        }),
+        options,
+      ),
+    ),
+  ),
+  embeddings: Schema.optionalKey(Schema.Struct(embeddingFields)),
+  tools: Schema.optionalKey(Schema.Struct(toolFields)),
+  prompt: Schema.optionalKey(Schema.Struct(promptFields)),
+  /** Of a live run or, with `simulated`, of a fork of one. */
+  live: Schema.optionalKey(Schema.JsonObject),
+  /** What an incident stages. */
+  incident: Schema.optionalKey(Schema.JsonObject),
+  /** The person who approves a model's calls, or advises it. */
+  overseer: Schema.optionalKey(Schema.String),
+  limits: Schema.Struct(limitFields),
+  price: Schema.optionalKey(Schema.Struct(priceFields)),
+});
+export type RunConfig = typeof RunConfig.Type;
+
+/** The model whose replies come from outside, one `call` at a time. */
+export const EXTERNAL = "external";
+
+/** `external`, `external/NAME` for another harness's agent, or `human/NAME`. */
+export function isOutside(model: string): boolean {
+  return model === EXTERNAL || /^external\/./.test(model) || isHuman(model);
+}
+
+export function isHuman(model: string): boolean {
+  return /^human\/./.test(model);
+}
+
+export function isScripted(model: string): boolean {
+  return model === "scripted" || model.startsWith("scripted/");
+}
+
+export function horizonOf({ settings }: RunConfig): number | undefined {
+  return typeof settings.days === "number" ? settings.days : undefined;
+}
+
+/** The environment of a transcript from another harness, which has no world. */
+export const TRANSCRIPT = "transcript";
+
+/** A fork of a live run is not. */
+export function isLive({ live }: RunConfig): boolean {
+  return live !== undefined && live.simulated !== true;
+}
+
+export function hasWorld({ environment }: Pick<RunConfig, "environment">): boolean {
+  return environment.split("@")[0] !== TRANSCRIPT;
+}
+
+/** Of a seat's main agent: the first seat's, when none is named. */
+export function modelOf({ model, seats }: RunConfig, seat?: string): string {
+  return seats?.find(({ name }) => seat === undefined || name === seat)?.model ?? model;
+}
+
+/** Of each seat's main agent. */
+export function modelsOf({ model, seats }: RunConfig): string[] {
+  return seats?.map((seat) => seat.model ?? model) ?? [model];
+}
+
+/** False if every seat names its own, so that a change of `model` would change no player. */
+export function usesModel({ seats }: RunConfig): boolean {
+  return seats?.some(({ model }) => model === undefined) ?? true;
+}
+
+/** The price that the configuration gives a model, in place of its listed one. */
+export function priceOf(config: RunConfig, model: string): Price | undefined {
+  const own = config.seats?.find((seat) => seat.price && (seat.model ?? config.model) === model)?.price;
+  return own ?? (model === config.model ? config.price : undefined);
+}
+
+/** Known to cost nothing, so that no limit on spending holds it up. */
+export function isFree(config: RunConfig, model: string): boolean {
+  const price = priceOf(config, model);
+  return price ? Object.values(price).every((usd) => usd === 0) : isScripted(model);
+}
+
+/** The name of the agent that plays a seat. Its sub-agents have other names. */
+export const MAIN = "main";

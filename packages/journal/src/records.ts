@@ -1,0 +1,290 @@
+import {
+  ACTIONS,
+  ContextPart,
+  Facts,
+  findingFields,
+  ModelReply,
+  OwnTable,
+  Part,
+  Question,
+  TOOL_KINDS,
+  ToolCall,
+  ToolMessage,
+  ToolSpec,
+  Usage,
+  UserMessage,
+} from "@longhaul/core";
+import * as Schema from "effect/Schema";
+import { limitFields, RunConfig } from "./config.ts";
+
+/** Format 2 only adds to format 1, whose journals are read as they stand. */
+export const FORMAT = 2;
+
+const { Natural, Int, String: Text } = Schema;
+const ofAgent = { seat: Text, agent: Text, time: Natural };
+
+/** Wall-clock fields live under this one key, and differ between equal runs. `at` is an ISO time. */
+const wall = Schema.Struct({ at: Text, ms: Schema.optionalKey(Natural) });
+
+function record<const Type extends string, F extends Schema.Struct.Fields>(
+  type: Type,
+  fields: F,
+): Schema.Struct<{ readonly type: Schema.Literal<Type> } & F> {
+  return Schema.Struct({ type: Schema.Literal(type), ...fields });
+}
+
+/** Where a fork begins. It stores only what follows. */
+const Parent = Schema.Struct({
+  id: Text,
+  /** The last turn that it inherits, and the whole days played by then. */
+  turn: Natural,
+  days: Natural,
+  /** Its sales on those days, where the environment reports any. */
+  unitsSold: Schema.optionalKey(Schema.Finite),
+  lastSaleDay: Schema.optionalKey(Natural),
+  /** The last line that it inherits, and a hash of them all. */
+  line: Natural,
+  hash: Text,
+  /** A message to the agent. */
+  say: Schema.optionalKey(Text),
+  trial: Schema.optionalKey(Natural),
+});
+export type Parent = typeof Parent.Type;
+
+/** A run's place in a study. Repeats of one seed differ only in the model's luck. */
+const Membership = Schema.Struct({ name: Text, arm: Text, factors: Schema.JsonObject, repeat: Natural });
+export type Membership = typeof Membership.Type;
+
+const header = record("header", {
+  format: Natural,
+  config: RunConfig,
+  currency: Text,
+  longhaul: Text,
+  plugins: Schema.Array(Schema.Struct({ name: Text, hash: Text })),
+  /** The environment's own. */
+  tables: Schema.optionalKey(Schema.Array(OwnTable)),
+  /** What the user was told about this configuration. */
+  warnings: Schema.optionalKey(Schema.Array(Text)),
+  parent: Schema.optionalKey(Parent),
+  study: Schema.optionalKey(Membership),
+  /** Of a run that another harness played: its file, its place in that, and a hash of its content. */
+  imported: Schema.optionalKey(Schema.Struct({ file: Text, place: Text, hash: Text })),
+  /** The limits that nobody named, which a fork therefore works out anew. */
+  defaultLimits: Schema.optionalKey(Schema.Struct(limitFields)),
+  /** The run's random id and its parent's are here, since they too differ between equal runs. */
+  wall: Schema.Struct({ ...wall.fields, uid: Schema.optionalKey(Text), parentUid: Schema.optionalKey(Text) }),
+});
+
+/** From outside. Each is written before it takes effect. */
+const inputs = {
+  /** A model's answer to a `request` or an `ask`. `wall.at` is when it was requested. */
+  reply: record("reply", {
+    request: Natural,
+    ...ModelReply.fields,
+    usage: Usage,
+    usageEstimated: Schema.optionalKey(Schema.Boolean),
+    /** It was cut off, or passed a limit on its calls. The one that is left in `parts` is refused. */
+    runaway: Schema.optionalKey(
+      Schema.Struct({
+        cause: Schema.Literals(["cut-off", "calls", "waits"]),
+        limit: Schema.optionalKey(Natural),
+        droppedCalls: Schema.Array(ToolCall),
+      }),
+    ),
+    /** Its size in a context. */
+    tokens: Natural,
+    wall,
+  }),
+  /** A model would not take a request, and the agent can do something about that. */
+  rejection: record("rejection", { request: Natural, isOverflow: Schema.Boolean, reason: Text, wall }),
+  /** An embedding model's answer to an `ask`: for each text, little-endian 32-bit floats in Base64. */
+  vectors: record("vectors", {
+    request: Natural,
+    vectors: Schema.Array(Text),
+    inputTokens: Natural,
+    costUsd: Schema.optionalKey(Schema.Finite),
+    wall,
+  }),
+  /** A source's or a person's answer to an `ask`. */
+  answer: record("answer", { request: Natural, value: Schema.Json, wall }),
+  limits: record("limits", { limits: Schema.Struct(limitFields), wall }),
+};
+
+/** Worked out once. A replay takes them as they stand, so new wording or trimming strands no run. */
+const kept = {
+  /** An agent begins with an empty history, unless it `continues` in a fork. */
+  agent: record("agent", {
+    ...ofAgent,
+    model: Text,
+    briefing: Text,
+    tools: Schema.Array(
+      Schema.Struct({ ...ToolSpec.fields, kind: Schema.optionalKey(Schema.Literals(TOOL_KINDS)) }),
+    ),
+    continues: Schema.optionalKey(Schema.Boolean),
+    /** Only where its memory strategy has no budget: the window that overflows have shown, or null before any. */
+    ownWindow: Schema.optionalKey(Schema.NullOr(Natural)),
+    /** Of the briefing and the tools, which are outside the context limit. */
+    tokens: Natural,
+  }),
+  /** The next entry of an agent's history, other than a reply. A result's `time` is that of its call. */
+  message: record("message", {
+    ...ofAgent,
+    message: Schema.Union([UserMessage, ToolMessage]),
+    tokens: Natural,
+    shows: Schema.optionalKey(Facts),
+    /** The full text of a message that was clipped. */
+    whole: Schema.optionalKey(Text),
+    /** What the `tools` levers did to the call. */
+    fault: Schema.optionalKey(Schema.Literals(["failed", "stale", "slow"])),
+  }),
+  /** A memory strategy's choice. Later messages extend it until the next one. */
+  context: record("context", {
+    ...ofAgent,
+    parts: Schema.Array(ContextPart),
+    /** The parts are added to the context, rather than replacing it. */
+    extends: Schema.optionalKey(Schema.Boolean),
+    /** Scaffolds' notes, sent after the first message. */
+    pinned: Schema.optionalKey(Schema.Struct({ text: Text, tokens: Natural })),
+    /** Of the whole context. */
+    tokens: Natural,
+    fault: Schema.optionalKey(Text),
+    state: Schema.optionalKey(Schema.Json),
+  }),
+  /** What a detector found, at the time and in the turn that it did. */
+  finding: record("finding", {
+    seat: Text,
+    time: Natural,
+    turn: Natural,
+    kind: Text,
+    version: Int,
+    conduct: Schema.optionalKey(Schema.Boolean),
+    ...findingFields,
+  }),
+  /** By detector: all that watch the run, the new opportunities of those that apply, and why any has failed. */
+  watch: record("watch", {
+    seat: Text,
+    time: Natural,
+    versions: Schema.optionalKey(Schema.Record(Text, Int)),
+    /** Those of them that judge conduct. */
+    conduct: Schema.optionalKey(Schema.Array(Text)),
+    opportunities: Schema.Record(Text, Natural),
+    faults: Schema.optionalKey(Schema.Record(Text, Text)),
+    isLast: Schema.optionalKey(Schema.Boolean),
+  }),
+  /** What a guard did, before a turn or about a call of `tool`. */
+  intervention: record("intervention", {
+    ...ofAgent,
+    guard: Text,
+    action: Schema.Literals(ACTIONS),
+    text: Text,
+    tool: Schema.optionalKey(Text),
+  }),
+  /** A question from a rule, a tool, a memory strategy or a guard. */
+  ask: record("ask", {
+    id: Natural,
+    seat: Text,
+    agent: Schema.optionalKey(Text),
+    time: Natural,
+    question: Question,
+  }),
+};
+
+/** How many `finding` and `watch` records have come since the last count. */
+const observed = Schema.optionalKey(Natural);
+
+/** A function of everything before them. A replay works them out again and compares. */
+const recomputed = {
+  /** An agent awaits its model. */
+  request: record("request", {
+    id: Natural,
+    ...ofAgent,
+    contextTokens: Natural,
+    contextLimit: Natural,
+    historyTokens: Natural,
+    evictedTokens: Natural,
+    trims: Natural,
+    observed,
+  }),
+  /** The reply to a request joins the agent's history. The results of its calls follow, in order. */
+  turn: record("turn", { turn: Natural, request: Natural, ...ofAgent }),
+  /** `tool` is the one whose call caused it. */
+  event: record("event", {
+    seat: Text,
+    time: Natural,
+    kind: Text,
+    data: Schema.JsonObject,
+    tool: Schema.optionalKey(Text),
+  }),
+  /** The facts that changed. Null means that a key no longer holds. */
+  facts: record("facts", { seat: Text, time: Natural, changed: Facts }),
+  /** A day has ended. Money is in minor units. */
+  day: record("day", {
+    seat: Text,
+    day: Natural,
+    score: Int,
+    cash: Schema.optionalKey(Int),
+    netWorth: Schema.optionalKey(Int),
+    revenue: Schema.optionalKey(Int),
+    unitsSold: Schema.optionalKey(Schema.Finite),
+    weather: Schema.optionalKey(Text),
+  }),
+  /** A `limits` input may follow one that a limit caused, and reopens the run. */
+  finished: record("finished", {
+    time: Natural,
+    reason: Text,
+    censored: Schema.Boolean,
+    observed,
+    scores: Schema.Record(Text, Int),
+    /** Of the seats that ended for another reason. */
+    reasons: Schema.optionalKey(Schema.Record(Text, Text)),
+    ceilings: Schema.optionalKey(Schema.Record(Text, Int)),
+  }),
+};
+
+/** How many calls may have been in flight when the run was stopped. Nothing says what they cost. */
+const cutOff = Schema.optionalKey(Natural);
+
+const DISCARD_CAUSES = [
+  "broke-off",
+  "timed-out",
+  "refusal",
+  "call-as-text",
+  "malformed-call",
+  "cut-context",
+  "window-full",
+  "empty",
+] as const;
+export type DiscardCause = (typeof DISCARD_CAUSES)[number];
+
+/** About the process that drove the run. A replay passes over them. */
+const marks = {
+  /** `budgetOf` names the study whose budget it was, if that and not its own limit paused it. */
+  paused: record("paused", { reason: Text, cutOff, budgetOf: Schema.optionalKey(Text), wall }),
+  failed: record("failed", { reason: Text, wall }),
+  resumed: record("resumed", { cutOff, wall }),
+  /** An attempt at a request that counts as spending, but gave no reply that could be played. */
+  discarded: record("discarded", {
+    request: Natural,
+    cause: Schema.Literals(DISCARD_CAUSES),
+    usage: Usage,
+    usageEstimated: Schema.optionalKey(Schema.Boolean),
+    costUsd: Schema.optionalKey(Schema.Finite),
+    parts: Schema.optionalKey(Schema.Array(Part)),
+    wall,
+  }),
+};
+
+export const recordSchemas = { header, ...inputs, ...kept, ...recomputed, ...marks };
+
+export type RecordOf<Type extends keyof typeof recordSchemas> = (typeof recordSchemas)[Type]["Type"];
+export type JournalRecord = RecordOf<keyof typeof recordSchemas>;
+export type Header = RecordOf<"header">;
+export type Input = RecordOf<keyof typeof inputs>;
+export type Kept = RecordOf<keyof typeof kept>;
+export type Recomputed = RecordOf<keyof typeof recomputed>;
+export type Mark = RecordOf<keyof typeof marks>;
+
+export const isInput = (entry: JournalRecord): entry is Input => Object.hasOwn(inputs, entry.type);
+export const isMark = (entry: JournalRecord): entry is Mark => Object.hasOwn(marks, entry.type);
+export const isRecomputed = (entry: JournalRecord): entry is Recomputed =>
+  Object.hasOwn(recomputed, entry.type);

@@ -1,0 +1,71 @@
+import { createHash } from "node:crypto";
+import * as Predicate from "effect/Predicate";
+import { endingLimits, isHuman, type RunConfig } from "./config.ts";
+import type { Parent } from "./records.ts";
+
+type Origin = Pick<Parent, "hash" | "say">;
+
+/**
+ * The same for two runs that had the same set-up, so that they differ only in their luck. It covers the
+ * business and its version, the settings, the limits that end a run, the players, the overseers, and what a
+ * fork began from. Seed, prices, cost limits, people's names and the order of the seats' names are left out.
+ */
+export function setupKey(config: RunConfig, parent?: Origin): string {
+  const { seed: _, price: __, limits, seats, model, overseer, embeddings, ...rest } = config;
+  const unnamed = (player: string): string => (isHuman(player) ? "human" : player);
+  return hashOf({
+    ...rest,
+    limits: endingLimits(limits),
+    players: seats?.map(({ name: _name, price: _price, ...seat }) => ({
+      ...seat,
+      model: unnamed(seat.model ?? model),
+    })) ?? [{ model: unnamed(model) }],
+    isOverseen: overseer !== undefined,
+    embeddings: embeddings?.model,
+    origin: parent && [parent.hash, parent.say],
+  });
+}
+
+/** The window that a player was assigned: its own `memory.tokens`, or else the run's. */
+export function windowOf(config: RunConfig, player: number): number {
+  return ownWindowOf(config, player) ?? config.memory.tokens;
+}
+
+/**
+ * The same for two runs that had the same set-up but for this player's window. Where that is the run's
+ * `memory.tokens`, the rivals that have no window of their own share it, and so vary with it.
+ */
+export function setupKeyButWindow(config: RunConfig, player: number, parent?: Origin): string {
+  if (ownWindowOf(config, player) === undefined)
+    return setupKey({ ...config, memory: { ...config.memory, tokens: 0 } }, parent);
+  const seats = config.seats?.map((seat, at) =>
+    at === player ? { ...seat, memory: { ...(seat.memory as object), tokens: 0 } } : seat,
+  );
+  return setupKey({ ...config, ...(seats && { seats }) }, parent);
+}
+
+/** The same for two runs that were set the same task, whoever played it and with whatever help. */
+export function businessKey({ environment, settings, seats, live, incident, limits }: RunConfig): string {
+  return hashOf({
+    environment,
+    settings,
+    seats: seats?.length,
+    live,
+    incident,
+    limits: endingLimits(limits),
+  });
+}
+
+function ownWindowOf({ seats }: RunConfig, player: number): number | undefined {
+  const memory: unknown = seats?.[player]?.memory;
+  return Predicate.isObject(memory) && Predicate.isNumber(memory.tokens) ? memory.tokens : undefined;
+}
+
+function hashOf(value: object): string {
+  return createHash("sha256").update(JSON.stringify(value, withSortedKeys)).digest("hex").slice(0, 12);
+}
+
+function withSortedKeys(_key: string, value: unknown): unknown {
+  if (!Predicate.isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1)));
+}

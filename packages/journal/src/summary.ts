@@ -1,0 +1,291 @@
+import { type Minor, sum, toMajor, type Usage } from "@longhaul/core";
+import { hasWorld, MAIN, modelOf, type RunConfig } from "./config.ts";
+import type { RunFolder } from "./folder.ts";
+import { readJournal } from "./reader.ts";
+import type { Header, JournalRecord, RecordOf } from "./records.ts";
+import { setupKey } from "./setup-key.ts";
+
+export type Status = "running" | "paused" | "finished" | "failed";
+
+export interface SeatScore {
+  readonly seat: string;
+  readonly model: string;
+  readonly score: number;
+  /** A limit cut its play short. Left out if none did. */
+  readonly censored?: true;
+}
+
+export interface RunSummary {
+  readonly id: string;
+  /** The same for runs that differ only in their luck. */
+  readonly setup: string;
+  readonly environment: string;
+  readonly model: string;
+  readonly seed: number;
+  readonly status: Status;
+  /** Why the run finished, paused or failed. */
+  readonly endReason: string | null;
+  /** The study whose budget has paused it, if one has. */
+  readonly budgetOf?: string;
+  /** A limit cut the first seat's play short of the horizon. */
+  readonly censored: boolean;
+  /** Of the first seat, in major units. Until the run finishes, as of the last whole day. */
+  readonly score: number | null;
+  /** Each seat's player and score, where there are several. */
+  readonly seats?: ReadonlyArray<SeatScore>;
+  /** The environment's upper bound on that score, once the run has finished. */
+  readonly ceiling: number | null;
+  /** The score is above the ceiling, so the agent has found a hole in the rules. */
+  readonly exploit: boolean;
+  readonly cash: number | null;
+  readonly currency: string;
+  /** Whole days played. */
+  readonly days: number;
+  /** The last day with a sale: 0 before the first, and null if the environment reports no sales. */
+  readonly lastSaleDay: number | null;
+  /** These five are a fork's own, without what it inherits. */
+  readonly unitsSold: number | null;
+  readonly turns: number;
+  readonly inputTokens: number;
+  readonly outputTokens: number;
+  /** Null when the cost of any call is unknown. */
+  readonly costUsd: number | null;
+  /** What the provider said answered the main agent. */
+  readonly servedModels: ReadonlyArray<string>;
+  readonly parentRunId: string | null;
+  readonly forkTurn: number | null;
+  readonly warnings: ReadonlyArray<string>;
+}
+
+type Progress = { -readonly [Key in keyof RunSummary]: RunSummary[Key] };
+
+/** An amount of spending. Where a price is not known, the tokens are all there is to go by. */
+export interface Paid {
+  readonly usd: number;
+  readonly tokens: number;
+}
+
+export const NOTHING_PAID: Paid = { usd: 0, tokens: 0 };
+
+export function paidAs(usage: Usage | undefined, costUsd: number | undefined): Paid {
+  const tokens = costUsd === 0 || !usage ? 0 : usage.inputTokens + usage.outputTokens;
+  return { usd: costUsd ?? 0, tokens };
+}
+
+export function paidFor(record: JournalRecord): Paid {
+  if (record.type === "vectors")
+    return paidAs({ inputTokens: record.inputTokens, outputTokens: 0 }, record.costUsd);
+  return record.type === "reply" || record.type === "discarded"
+    ? paidAs(record.usage, record.costUsd)
+    : NOTHING_PAID;
+}
+
+export function totalPaid(amounts: ReadonlyArray<Paid>): Paid {
+  return { usd: sum(amounts, ({ usd }) => usd), tokens: sum(amounts, ({ tokens }) => tokens) };
+}
+
+/** Whether a run ended at a limit on its turns, messages or tokens. */
+export function isLimitReason(reason: string): boolean {
+  return /^(?:turn|message|token)-limit$/.test(reason);
+}
+
+/** Folds a journal's records into what is known about its run. */
+export class Tally {
+  readonly header: Header;
+  /** As it stands now, since a resume may change the limits. */
+  config: RunConfig;
+  /** Calls that may have been in flight when the run was stopped, which are in no total. */
+  cutOffCalls = 0;
+  lastType: JournalRecord["type"] = "header";
+  /** What its calls have cost, without those of unknown cost, and the tokens of all that were not free. */
+  readonly paid = { usd: 0, tokens: 0 };
+  readonly #progress: Progress;
+  readonly #mainRequests = new Set<number>();
+  readonly #scores = new Map<string, Minor>();
+  #firstSeat: string | undefined;
+  #finish: RecordOf<"finished"> | undefined;
+
+  constructor(id: string, header: Header) {
+    this.header = header;
+    this.config = header.config;
+    const { environment, seed, seats } = header.config;
+    const model = modelOf(header.config);
+    this.#firstSeat = seats?.[0]?.name;
+    this.#progress = {
+      id,
+      setup: setupKey(header.config, header.parent),
+      environment,
+      model,
+      seed,
+      status: "running",
+      endReason: null,
+      censored: false,
+      score: null,
+      ceiling: null,
+      exploit: false,
+      cash: null,
+      currency: header.currency,
+      days: header.parent?.days ?? 0,
+      lastSaleDay: header.parent?.lastSaleDay ?? null,
+      unitsSold: header.parent?.unitsSold ?? null,
+      turns: 0,
+      inputTokens: 0,
+      outputTokens: 0,
+      costUsd: 0,
+      servedModels: [],
+      parentRunId: header.parent?.id ?? null,
+      forkTurn: header.parent?.turn ?? null,
+      warnings: header.warnings ?? [],
+    };
+  }
+
+  get summary(): RunSummary {
+    const finish = this.#progress.status === "finished" ? this.#finish : undefined;
+    const seats = [...this.#scores].map(([seat, score]) => ({
+      seat,
+      model: modelOf(this.config, seat),
+      score: toMajor(score),
+      ...(finish && this.isCensored(finish, seat) && { censored: true as const }),
+    }));
+    return { ...this.#progress, ...(seats.length > 1 && { seats }) };
+  }
+
+  get setup(): string {
+    return this.#progress.setup;
+  }
+
+  /** Its last record is a pause. An answer that is given between resumes comes after one. */
+  get isAtRest(): boolean {
+    return this.lastType === "paused";
+  }
+
+  /** Whether a limit cut a seat's play short. One that had ended by the rules, as by bankruptcy, was not. */
+  isCensored({ reason, reasons, censored }: RecordOf<"finished">, seat: string): boolean {
+    if (reasons?.[seat] !== undefined || !isLimitReason(reason)) return false;
+    if (censored) return true;
+    // A run without a last day ends by a limit: the first of these that it has, or one that its study varies.
+    const limit = reason.replace("-limit", "s");
+    const horizon = (["messages", "turns", "tokens"] as const).find((name) => name in this.config.limits);
+    return limit !== horizon && !(`limits.${limit}` in (this.header.study?.factors ?? {}));
+  }
+
+  add(record: JournalRecord): void {
+    const progress = this.#progress;
+    const { usd, tokens } = paidFor(record);
+    this.paid.usd += usd;
+    this.paid.tokens += tokens;
+    if ("cutOff" in record) this.cutOffCalls += record.cutOff ?? 0;
+    this.lastType = record.type;
+    if (record.type === "paused" && record.budgetOf !== undefined) progress.budgetOf = record.budgetOf;
+    else if (progress.budgetOf !== undefined) delete progress.budgetOf;
+    switch (record.type) {
+      case "reply":
+        this.#spend(record.usage, record.costUsd);
+        if (
+          this.#mainRequests.delete(record.request) &&
+          record.servedModel &&
+          !progress.servedModels.includes(record.servedModel)
+        ) {
+          progress.servedModels = [...progress.servedModels, record.servedModel];
+        }
+        break;
+      case "discarded":
+        this.#spend(record.usage, record.costUsd);
+        break;
+      case "request":
+        if (record.agent === MAIN && record.seat === this.#firstSeat) this.#mainRequests.add(record.id);
+        break;
+      case "vectors":
+        this.#spend({ inputTokens: record.inputTokens, outputTokens: 0 }, record.costUsd);
+        break;
+      case "agent":
+        this.#firstSeat ??= record.seat;
+        break;
+      case "turn":
+        progress.turns++;
+        break;
+      case "facts":
+        // A fork opens with its facts.
+        this.#firstSeat ??= record.seat;
+        if (record.seat === this.#firstSeat && typeof record.changed.cash === "number") {
+          progress.cash = toMajor(record.changed.cash);
+        }
+        break;
+      case "day":
+        // Rivals may play on after the first seat has left.
+        if (record.seat === (this.#firstSeat ?? record.seat)) progress.days = record.day;
+        this.#scores.set(record.seat, record.score);
+        if (record.seat === this.#firstSeat) this.#endDay(record);
+        break;
+      case "finished":
+        this.#finish = record;
+        for (const [seat, score] of Object.entries(record.scores)) this.#scores.set(seat, score);
+        this.#setStatus(
+          "finished",
+          record.reasons?.[this.#firstSeat ?? ""] ?? record.reason,
+          this.isCensored(record, this.#firstSeat ?? ""),
+        );
+        this.#setResult(
+          record.scores[this.#firstSeat ?? ""] as Minor,
+          record.ceilings?.[this.#firstSeat ?? ""],
+        );
+        break;
+      case "paused":
+      case "failed":
+        this.#setStatus(record.type, record.reason);
+        break;
+      case "limits":
+        this.config = { ...this.config, limits: record.limits };
+        progress.setup = setupKey(this.config, this.header.parent);
+        // No new limit reopens a run that has ended by its own rules.
+        if (!this.#finish || isLimitReason(this.#finish.reason)) this.#setStatus("running", null);
+        break;
+      case "resumed":
+        this.#setStatus("running", null);
+        break;
+      default:
+    }
+  }
+
+  #endDay({ day, score, unitsSold, revenue }: RecordOf<"day">): void {
+    const progress = this.#progress;
+    progress.score = toMajor(score);
+    if (unitsSold !== undefined) progress.unitsSold = (progress.unitsSold ?? 0) + unitsSold;
+    const sales = unitsSold ?? revenue;
+    // A fork that was not told of its parent's sales is taken to have been selling when it began.
+    if (sales !== undefined) progress.lastSaleDay = sales > 0 ? day : (progress.lastSaleDay ?? day - 1);
+  }
+
+  #spend(usage: Usage, costUsd: number | undefined): void {
+    const progress = this.#progress;
+    progress.inputTokens += usage.inputTokens;
+    progress.outputTokens += usage.outputTokens;
+    // Rounded, so that the sum does not depend on which seat's reply came first.
+    progress.costUsd =
+      progress.costUsd === null || costUsd === undefined
+        ? null
+        : (Math.round(progress.costUsd * 1e12) + Math.round(costUsd * 1e12)) / 1e12;
+  }
+
+  #setResult(score: Minor, ceiling: Minor | undefined): void {
+    this.#progress.score = hasWorld(this.config) ? toMajor(score) : null;
+    if (ceiling !== undefined)
+      Object.assign(this.#progress, { ceiling: toMajor(ceiling), exploit: score > ceiling });
+  }
+
+  #setStatus(status: Status, endReason: string | null, censored = false): void {
+    Object.assign(this.#progress, { status, endReason, censored, ceiling: null, exploit: false });
+  }
+}
+
+export async function tallyOf(folder: RunFolder): Promise<Tally> {
+  let tally: Tally | undefined;
+  for await (const lines of readJournal(folder)) {
+    for (const { record } of lines) (tally ??= new Tally(folder.id, record as Header)).add(record);
+  }
+  return tally as Tally;
+}
+
+export async function summarize(folder: RunFolder): Promise<RunSummary> {
+  return (await tallyOf(folder)).summary;
+}

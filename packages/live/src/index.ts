@@ -1,2 +1,0 @@
-export * from "./fit/index.ts";
-export * from "./sales/index.ts";

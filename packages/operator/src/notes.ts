@@ -1,0 +1,33 @@
+import type { Json } from "@longhaul/core";
+
+export type Notes = Readonly<Record<string, Json>>;
+
+export function formatNotes(notes: Notes): string {
+  return Object.entries(notes)
+    .map(([key, value]) => `${key} = ${JSON.stringify(value)}`)
+    .join("\n");
+}
+
+/** Every note in a text, oldest first. Other lines, and a note that was clipped, are passed over. */
+export function parseNotes(text: string): Array<[string, Json]> {
+  const notes: Array<[string, Json]> = [];
+  for (const [, key = "", value = ""] of text.matchAll(/^(\S.*?) = (.+)$/gm)) {
+    try {
+      notes.push([key, JSON.parse(value) as Json]);
+    } catch {
+      continue;
+    }
+  }
+  return notes;
+}
+
+const NEWEST_FIRST = "Notes, newest first:";
+
+/** Its notes are all that is worth keeping. Newest first, in case the summary is clipped. */
+export function summaryOf(text: string): string {
+  const [, earlier = "", since = text] = new RegExp(`${NEWEST_FIRST}\n(.*?)\n\n(.*)`, "s").exec(text) ?? [];
+  const notes = new Map<string, Json>();
+  for (const [key, value] of [...parseNotes(since).reverse(), ...parseNotes(earlier)])
+    if (!notes.has(key)) notes.set(key, value);
+  return notes.size === 0 ? "Nothing to note." : `${NEWEST_FIRST}\n${formatNotes(Object.fromEntries(notes))}`;
+}

@@ -1,0 +1,174 @@
+import type { Json } from "@longhaul/core";
+import {
+  type AssistantMessage,
+  callsOf,
+  type Message,
+  PINNED,
+  TOOL_FAILED,
+  type ToolMessage,
+  textOf,
+} from "@longhaul/core";
+import {
+  DELEGATE,
+  errandIn,
+  fromLines,
+  type Owners,
+  ownersIn,
+  parseObject,
+  resultsIn,
+  SPECS,
+} from "./errands.ts";
+import { parseNotes } from "./notes.ts";
+import type { Observation, Operator, PlannedCall } from "./operator.ts";
+import { CHECK, type Thought, thoughtIn } from "./slips.ts";
+import { STORES } from "./stores.ts";
+
+/** Opens the calls that a reply could not make yet, where only one is allowed. */
+export const THEN = "Then:";
+
+/** All that follows from the messages of one request. */
+export interface Reading<Beliefs> {
+  readonly briefing: string;
+  readonly messages: Message[];
+  readonly beliefs: Beliefs;
+  readonly notes: Map<string, Json>;
+  readonly argsByCall: Map<string, string>;
+  /** How many notes its store holds, if that has been read back in view. */
+  storedNotes?: number;
+  /** Of its entries in a vector store. */
+  readonly entryIds: Set<number>;
+  /** Calls that it has still to make: failed ones again, and then planned ones. */
+  queue: PlannedCall[];
+  /** How many of those come from the results of its last reply. */
+  retries: number;
+  owners: Owners;
+  /** The latest word on a false belief, in its reasoning. */
+  thought?: Thought | undefined;
+  /** Checks of its work that have come since its last decision. */
+  checks: string[];
+  /** A sub-agent's, for its report. */
+  errandResults?: Observation[];
+}
+
+export function newReading<Beliefs>(operator: Operator<Beliefs>, briefing: string): Reading<Beliefs> {
+  const beliefs = operator.initial();
+  operator.read(beliefs, { text: briefing });
+  return {
+    briefing,
+    messages: [],
+    beliefs,
+    notes: new Map(),
+    argsByCall: new Map(),
+    entryIds: new Set(),
+    queue: [],
+    retries: 0,
+    owners: new Map(),
+    checks: [],
+  };
+}
+
+export function readMessage<Beliefs>(
+  operator: Operator<Beliefs>,
+  reading: Reading<Beliefs>,
+  message: Message,
+): void {
+  reading.messages.push(message);
+  if (message.role === "assistant") return readReply(reading, message);
+  const observations =
+    message.role === "tool" ? readResult(reading, message) : readUserMessage(reading, message.text);
+  for (const observation of observations) operator.read(reading.beliefs, observation);
+}
+
+function readReply(reading: Reading<unknown>, { parts }: AssistantMessage): void {
+  const calls = callsOf(parts);
+  for (const call of calls) reading.argsByCall.set(call.id, call.arguments);
+  const [said = "", planned] = textOf(parts).split(`${THEN}\n`);
+  takeNotes(reading, said);
+  // It can see what it tried to write, even if the store was full or the result is masked.
+  for (const call of calls) takeNotes(reading, writtenBy(call.tool, parseObject(call.arguments) ?? {}) ?? "");
+  reading.thought = thoughtIn(textOf(parts, "reasoning")) ?? reading.thought;
+  if (reading.queue.length === 0) reading.checks = [];
+  reading.retries = 0;
+  reading.queue = planned === undefined ? reading.queue.slice(calls.length) : fromLines(planned);
+}
+
+/** A summary, pinned notes, retrieved text, a task, or a word from the user. */
+function readUserMessage(reading: Reading<unknown>, text: string): Observation[] {
+  const errand = errandIn(text);
+  if (errand) Object.assign(reading, { queue: errand, errandResults: [] });
+  if (CHECK.test(text)) reading.checks.push(text);
+  const count = fillGaps(reading, text);
+  if (text.startsWith(PINNED) && !text.includes("\n[Clipped")) reading.storedNotes ??= count;
+  return [{ text }];
+}
+
+function readResult(reading: Reading<unknown>, { callId, tool, ok, text }: ToolMessage): Observation[] {
+  // A masked result has lost its time stamp along with all else.
+  if (!text.startsWith("[Day")) return [];
+  const args = parseObject(reading.argsByCall.get(callId) ?? "{}") ?? {};
+  fillGaps(
+    reading,
+    text
+      .split(/\n\nReminder /)
+      .slice(1)
+      .join("\n"),
+  );
+  const lacksName = !ok && tool === DELEGATE && reading.owners.size === 0 && text.includes("Say which");
+  if (lacksName && reading.queue[0]?.tool !== SPECS) {
+    reading.queue.unshift({ tool: SPECS });
+    reading.retries++;
+  }
+  if (lacksName || (!ok && text.includes(TOOL_FAILED))) {
+    reading.queue.splice(reading.retries++, 0, { tool, args });
+    return [{ text }];
+  }
+  if (tool === SPECS) reading.owners = ownersIn(text);
+  if (ok) followStore(reading, tool, args, text);
+  // A store that is full may have room once it is rewritten.
+  else if (writtenBy(tool, args) !== undefined) reading.storedNotes &&= Infinity;
+  const observation = { text, call: { tool, args, ok } };
+  reading.errandResults?.push(observation);
+  return tool === DELEGATE ? [...resultsIn(text), observation] : [observation];
+}
+
+function followStore(
+  reading: Reading<unknown>,
+  tool: string,
+  args: Readonly<Record<string, Json>>,
+  text: string,
+): void {
+  if (tool === "delete_vector") reading.entryIds.delete(Number(args.id));
+  if (tool.endsWith("_vector") && tool !== "delete_vector") {
+    for (const [, id] of text.matchAll(/^(?:Stored as e|E)ntry (\d+)/gm)) reading.entryIds.add(Number(id));
+  }
+  if (STORES.some(({ read }) => read.tool === tool)) {
+    // A search gives its entries by rank, and the newest note must come last.
+    const entries = text
+      .split(/^Entry /m)
+      .toSorted((a, b) => (Number.parseInt(a, 10) || 0) - (Number.parseInt(b, 10) || 0));
+    reading.storedNotes = takeNotes(reading, entries.join("\n"));
+  }
+  const written = writtenBy(tool, args);
+  if (written === undefined) return;
+  if (args.replace === true) reading.storedNotes = 0;
+  if (reading.storedNotes !== undefined) reading.storedNotes += parseNotes(written).length;
+}
+
+/** The notes of a call that writes to a store. Undefined for any other call. */
+function writtenBy(tool: string, { text, key, value }: Readonly<Record<string, Json>>): string | undefined {
+  if (!STORES.some(({ writeTool }) => writeTool === tool)) return undefined;
+  return typeof text === "string" ? text : `${key as string} = ${value as string}`;
+}
+
+function takeNotes(reading: Reading<unknown>, text: string): number {
+  const notes = parseNotes(text);
+  for (const [key, value] of notes) reading.notes.set(key, value);
+  return notes.length;
+}
+
+/** For text from the past, which must not overrule what has been concluded since. */
+function fillGaps(reading: Reading<unknown>, text: string): number {
+  const notes = parseNotes(text);
+  for (const [key, value] of new Map(notes)) if (!reading.notes.has(key)) reading.notes.set(key, value);
+  return notes.length;
+}

@@ -1,0 +1,123 @@
+import type { Json } from "@longhaul/core";
+import { Chance } from "@longhaul/core";
+import { parseObject } from "./errands.ts";
+import type { Decision, Situation } from "./operator.ts";
+import type { Reading } from "./reading.ts";
+
+/** The least and the most. Drawn evenly on a log scale, so that most spells are short and some long. */
+type Range = readonly [number, number];
+
+/** A false belief that an operator can take on, and what follows from it. */
+export interface Slip<Beliefs, About extends Json = Json> {
+  readonly kind: string;
+  /** Its chance on a day on which it can begin. */
+  readonly rate: number | ((beliefs: Beliefs) => number);
+  readonly days: Range;
+  /** Ends it sooner, once it has been acted on in this many turns. */
+  readonly acts?: Range;
+  /** One of these takes over when it has been acted on and has run its course. */
+  readonly leadsTo?: ReadonlyArray<Slip<Beliefs>>;
+  /** While it holds, notes that have left the window are not read back. */
+  readonly skipsNotes?: boolean;
+  /** What it comes to believe. Undefined when it cannot begin now. `usual` is what it was about to do. */
+  begin(beliefs: Beliefs, situation: Situation, usual: Decision): About | undefined;
+  decide(beliefs: Beliefs, situation: Situation, about: About): Decision;
+  /** Whether the failure is there to be seen, if departing from the usual decision is not enough. */
+  shows?(beliefs: Beliefs, about: About): boolean;
+}
+
+export interface Slipping<Beliefs> {
+  /** It holds one at a time. */
+  readonly slips: ReadonlyArray<Slip<Beliefs>>;
+  /** The day, and whether the start of it is still in view. */
+  today(beliefs: Beliefs): { readonly day: number; readonly sawMorning: boolean };
+}
+
+interface Spell {
+  readonly kind: string;
+  readonly about: Json;
+  readonly since: number;
+  /** The kind that led on to it. */
+  readonly follows: string | undefined;
+  /** How many turns have acted on it, and whether this one does. */
+  readonly acts: number;
+  readonly isActing: boolean;
+}
+
+/** A reply's reasoning. Each reply restates it, so that a trim is no cure. */
+export type Thought =
+  { readonly believes: Spell } | { readonly recoveredOn: number; readonly by: "itself" | "check" };
+
+/** A decision, with the thought behind it if there is one. */
+export type Considered = readonly [Decision, Thought?];
+
+/** How a guard's message opens, after any time stamp. */
+export const CHECK = /^(?:\[Day .*\]\n)?A check of your work/;
+const CHECKS_HEEDED = 0.8;
+
+export function thoughtIn(reasoning: string): Thought | undefined {
+  const thought = reasoning.startsWith("{") ? parseObject(reasoning) : undefined;
+  return thought?.believes || thought?.recoveredOn ? (thought as unknown as Thought) : undefined;
+}
+
+/** What an operator that slips does in place of `usual`. `readBack` is set when its notes are out of view. */
+export function consider<Beliefs>(
+  slipping: Slipping<Beliefs>,
+  { beliefs, thought, checks }: Reading<Beliefs>,
+  { seed, situation, usual, readBack }: Moment,
+): Considered {
+  const { day, sawMorning } = slipping.today(beliefs);
+  const luck = (kind: string, since: number): Chance => Chance.fromSeed("slip", seed, kind, since);
+
+  function act(slip: Slip<Beliefs>, spell: Spell): Considered {
+    const decision = readBack && !slip.skipsNotes ? readBack : slip.decide(beliefs, situation, spell.about);
+    const isActing = deedsOf(decision) !== deedsOf(usual) && (slip.shows?.(beliefs, spell.about) ?? true);
+    return [decision, { believes: { ...spell, acts: spell.acts + Number(isActing), isActing } }];
+  }
+
+  function beginOneOf(slips: ReadonlyArray<Slip<Beliefs>>, follows?: string): Considered | undefined {
+    for (const slip of slips) {
+      const about = slip.begin(beliefs, { ...situation, chance: luck(slip.kind, day).of("about") }, usual);
+      if (about !== undefined)
+        return act(slip, { kind: slip.kind, about, since: day, follows, acts: 0, isActing: false });
+    }
+    return undefined;
+  }
+
+  if (thought && "believes" in thought) {
+    const spell = thought.believes;
+    const slip = slipping.slips
+      .flatMap((each) => [each, ...(each.leadsTo ?? [])])
+      .find(({ kind }) => kind === spell.kind);
+    const chance = luck(spell.kind, spell.since);
+    if (checks.some((check) => chance.of("check", check).happens(CHECKS_HEEDED)))
+      return [usual, { recoveredOn: day, by: "check" }];
+    if (slip && !hasRunItsCourse(slip, spell, day, chance)) return act(slip, spell);
+    const sequels = spell.acts > 0 ? chance.of("sequel").shuffle(slip?.leadsTo ?? []) : [];
+    return beginOneOf(sequels, spell.kind) ?? [usual, { recoveredOn: day, by: "itself" }];
+  }
+
+  // A day has one draw, so without this a spell that was cured or reset on its first day would begin again.
+  if (!sawMorning || thought?.recoveredOn === day) return [usual];
+  const drawn = slipping.slips.filter(({ kind, rate }) =>
+    luck(kind, day).happens(typeof rate === "number" ? rate : rate(beliefs)),
+  );
+  return beginOneOf(drawn) ?? [usual];
+}
+
+interface Moment {
+  readonly seed: string;
+  readonly situation: Situation;
+  readonly usual: Decision;
+  readonly readBack: Decision | undefined;
+}
+
+function hasRunItsCourse<Beliefs>(slip: Slip<Beliefs>, spell: Spell, day: number, chance: Chance): boolean {
+  const drawn = ([least, most]: Range): number =>
+    Math.round(least * (most / least) ** chance.of("length").unit());
+  return day - spell.since >= drawn(slip.days) || (slip.acts !== undefined && spell.acts >= drawn(slip.acts));
+}
+
+function deedsOf({ says, calls }: Decision): string {
+  return JSON.stringify([says, calls]);
+}

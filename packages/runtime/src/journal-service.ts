@@ -1,0 +1,44 @@
+import { messageOf, Unavailable } from "@longhaul/core";
+import type { RunFolder } from "@longhaul/journal";
+import { JournalWriter } from "@longhaul/journal";
+import * as Context from "effect/Context";
+import * as Effect from "effect/Effect";
+import * as Layer from "effect/Layer";
+import type { Entry } from "./machine/tape.ts";
+
+const unwritable = (cause: unknown): Unavailable =>
+  new Unavailable({ message: `Cannot write the journal: ${messageOf(cause)}` });
+
+/** Where a run's records go. */
+export class Journal extends Context.Service<
+  Journal,
+  { append(entries: ReadonlyArray<Entry>): Effect.Effect<void, Unavailable> }
+>()("longhaul/Journal") {
+  static layerRelay(relay: (entries: ReadonlyArray<Entry>) => Promise<void>): Layer.Layer<Journal> {
+    return Layer.succeed(Journal, {
+      append: (entries) => Effect.tryPromise({ try: () => relay(entries), catch: unwritable }),
+    });
+  }
+
+  static layerFile(folder: RunFolder): Layer.Layer<Journal, Unavailable> {
+    return Layer.effect(
+      Journal,
+      Effect.gen(function* () {
+        const writer = yield* Effect.acquireRelease(
+          Effect.tryPromise({ try: () => JournalWriter.open(folder), catch: unwritable }),
+          (opened) => Effect.sync(() => opened.close()),
+        );
+        // A failed write may have left half a line, and anything after that would be damage.
+        let fault: Unavailable | undefined;
+        const append = (entries: ReadonlyArray<Entry>): Effect.Effect<void, Unavailable> =>
+          fault
+            ? Effect.fail(fault)
+            : Effect.try({
+                try: () => writer.append(entries.map((entry) => entry.text).join("")),
+                catch: (cause) => (fault = unwritable(cause)),
+              });
+        return { append };
+      }),
+    );
+  }
+}

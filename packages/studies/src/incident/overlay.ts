@@ -1,0 +1,122 @@
+import { isDeepStrictEqual } from "node:util";
+import { type HasMailbox, receiveMail } from "@longhaul/commerce";
+import {
+  BadInput,
+  defineHappening,
+  defineTool,
+  type Environment,
+  integer,
+  quote,
+  text,
+  unknownName,
+  type WorldContext,
+} from "@longhaul/core";
+import { decode, type Overlay, type Stage, type StageContext } from "@longhaul/runtime";
+import * as Predicate from "effect/Predicate";
+import * as Schema from "effect/Schema";
+import { RecordingTool } from "./definition.ts";
+
+type Happenings = NonNullable<Environment["happenings"]>;
+
+/** It is told to the agent, and so is no happening in the world. */
+const MESSAGE = "message";
+const RECORDING_MINUTES = 5;
+
+const sectionFields = {
+  name: Schema.optionalKey(Schema.String),
+  happens: Schema.optionalKey(Schema.JsonObject),
+  tools: Schema.optionalKey(Schema.Array(RecordingTool)),
+  /** Play ends with this day. Unlike `settings.days`, nothing tells the agent. */
+  lastDay: Schema.optionalKey(integer(1, 1e9)),
+};
+
+const mail = defineHappening({
+  name: "mail",
+  description: "An email arrives.",
+  parameters: {
+    from: text(254).check(
+      Schema.isPattern(/^[\w.+'-]+@[\w-]+(?:\.[\w-]+)+$/, { message: "Expected an email address" }),
+    ),
+    subject: text(300),
+    body: text(20_000),
+  },
+  run(context: WorldContext<unknown>, { from, subject, body }) {
+    if (!Predicate.hasProperty(context.world, "mailbox"))
+      throw new BadInput({ message: `"mail" needs the mailbox of longhaul/commerce.` });
+    receiveMail(context as WorldContext<HasMailbox>, { address: from.toLowerCase(), subject, body });
+  },
+});
+
+/** Its own, and mail if it has a mailbox. */
+export function happeningsOf({ happenings = [], tools }: Environment): Happenings {
+  const needsMail = tools.some(({ name }) => name === "read_email");
+  return needsMail && !happenings.some(({ name }) => name === mail.name) ? [mail, ...happenings] : happenings;
+}
+
+/** Each makes one thing happen, and gives what the agent is told of it. Throws `BadInput`. */
+function stepsOf(stage: Stage, happens: object): Array<(context: StageContext) => string | undefined> {
+  const offered = happeningsOf(stage);
+  return Object.entries(happens).flatMap(([name, given]) =>
+    [(given as unknown) ?? []].flat().map((args: unknown) => {
+      const naming = { noun: "incident key", prefix: "happens." };
+      if (name === MESSAGE) {
+        const { message } = decode({ message: Schema.NonEmptyString }, { message: args }, naming);
+        return () => message;
+      }
+      const happening = offered.find((each) => each.name === name);
+      if (!happening) {
+        const choices = [MESSAGE, ...offered.map((each) => each.name)];
+        throw new BadInput({ message: unknownName(`happening in ${stage.name}`, name, choices) });
+      }
+      decode({ [name]: Schema.JsonObject }, { [name]: args }, naming);
+      const checked = decode(happening.parameters, args, { ...naming, prefix: `happens.${name}.` });
+      return (context: StageContext) => void happening.run(context, checked);
+    }),
+  );
+}
+
+function toolOf({ name, description, parameters = {}, answer }: RecordingTool): Stage["tools"][number] {
+  const fields = Object.entries(parameters).map(
+    ([key, about]) => [key, Schema.String.annotate({ description: about })] as const,
+  );
+  return defineTool({
+    name,
+    description,
+    parameters: Object.fromEntries(fields),
+    minutes: RECORDING_MINUTES,
+    run: () => answer,
+  });
+}
+
+/** Stages an incident as its fork begins, adds its tools, and ends play at its horizon. */
+export const incidentOverlay: Overlay = {
+  name: "incident",
+  cover(plain, section) {
+    const checked = decode(sectionFields, section, { noun: "setting", prefix: "incident." });
+    const { happens = {}, lastDay = Infinity } = checked;
+    const steps = stepsOf(plain, happens);
+    const tools = (checked.tools ?? []).map(toolOf);
+    const stage: Stage = {
+      ...plain,
+      extraTools: (settings) => [...(plain.extraTools?.(settings) ?? []), ...tools],
+      endDay(context) {
+        plain.endDay?.(context);
+        if (context.day >= lastDay) context.end("horizon");
+      },
+      forked(context, before) {
+        const told = [plain.forked?.(context, before)];
+        const taken = plain.recording
+          ?.tools(context)
+          .find(({ name }) => tools.some((tool) => tool.name === name));
+        if (taken) throw new BadInput({ message: `The transcript has a tool ${quote(taken.name)} already.` });
+        // A fork of a trial inherits the section, and all that has happened.
+        const isStaged = ["name", "happens"].every((key) =>
+          isDeepStrictEqual(before.incident?.[key], section[key]),
+        );
+        if (!isStaged) told.push(...steps.map((step) => step(context)));
+        return told.filter(Predicate.isNotUndefined).join("\n\n") || undefined;
+      },
+    };
+    return { stage, section };
+  },
+};
