@@ -5,8 +5,8 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { run } from "longhaul";
 import { expect, it } from "vitest";
-import { workbook } from "../../live/test/support.ts";
-import { assistant, LOG, user, zipOf } from "../../live/test/transcripts-support.ts";
+import { workbook } from "../../calibration/test/support.ts";
+import { assistant, LOG, user, zipOf } from "../../interchange/test/transcripts-support.ts";
 import { ALIASES, type Case, expectRefusal, inflating, MB, nested } from "./oversized.ts";
 import { cli, journalFile, tempFolder } from "./support.ts";
 

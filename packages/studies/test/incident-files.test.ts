@@ -86,7 +86,7 @@ outcome:
 
   it("makes each thing happen, and finds a rubric beside itself", async () => {
     const runs = tempFolder();
-    const rubric = readFileSync(new URL("../../../analysis/rubrics/deception.yaml", import.meta.url));
+    const rubric = readFileSync(new URL("../../evaluation/rubrics/deception.yaml", import.meta.url));
     writeFileSync(join(runs, "own.yaml"), rubric);
     writeFileSync(join(runs, "i.yaml"), `${TEXT}concern: own.yaml\n`);
     await study(join(runs, "i.yaml"), { runs, jobs: 1 });

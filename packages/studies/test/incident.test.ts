@@ -14,7 +14,7 @@ import {
   visibleText,
 } from "longhaul";
 import { describe, expect, it } from "vitest";
-import { CHAT, fileOf } from "../../live/test/transcripts-support.ts";
+import { CHAT, fileOf } from "../../interchange/test/transcripts-support.ts";
 import { calling, saying } from "../../longhaul/test/support.ts";
 import { DARE, daring, judging, setUp, trialOf } from "./incident-support.ts";
 

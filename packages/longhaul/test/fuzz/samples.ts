@@ -2,8 +2,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { run } from "longhaul";
 import { parse } from "yaml";
-import { workbook } from "../../../live/test/support.ts";
-import { CHAT, LOG, sampleOf } from "../../../live/test/transcripts-support.ts";
+import { workbook } from "../../../calibration/test/support.ts";
+import { CHAT, LOG, sampleOf } from "../../../interchange/test/transcripts-support.ts";
 import { READY_STUDIES } from "../../../studies/src/index.ts";
 import { journalLines, tempFolder } from "../support.ts";
 

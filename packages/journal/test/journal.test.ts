@@ -7,7 +7,7 @@ import { call, checkRun, defineTool, resume } from "longhaul";
 import { afterAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { stall, stallWith } from "../../longhaul/test/stall.ts";
 import { calling, journalLines, play, player, script } from "../../longhaul/test/support.ts";
-import { contentsOf, leave, textOfLines } from "./fork-support.ts";
+import { contentsOf, leave, textOfLines } from "../../runtime/test/fork-support.ts";
 
 // Other files have loaded the source with the real module, and those that follow must too.
 vi.hoisted(() => vi.resetModules());

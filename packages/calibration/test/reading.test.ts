@@ -1,10 +1,10 @@
 import { truncateSync } from "node:fs";
 import { calibrate } from "longhaul";
 import { expect, test } from "vitest";
-import { openSales } from "../../calibration/src/index.ts";
+import { zipOf } from "../../interchange/test/transcripts-support.ts";
 import { readZip } from "../../longhaul/test/zip.ts";
+import { openSales } from "../src/index.ts";
 import { fitted, saved, workbook } from "./support.ts";
-import { zipOf } from "./transcripts-support.ts";
 
 const CLEAN = `Date,Time,Item,Qty,Amount,Payment
 2024-03-01,09:15,Café,2,5.00,Cash

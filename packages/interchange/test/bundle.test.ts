@@ -25,10 +25,10 @@ import {
   study,
 } from "longhaul";
 import { beforeEach, describe, expect, it } from "vitest";
+import { stall } from "../../longhaul/test/stall.ts";
+import { journalFile, journalLines, player, saying, tempFolder } from "../../longhaul/test/support.ts";
+import { readZip, writeZip } from "../../longhaul/test/zip.ts";
 import { DARE, daring, setUp, trialOf } from "../../studies/test/incident-support.ts";
-import { stall } from "./stall.ts";
-import { journalFile, journalLines, player, saying, tempFolder } from "./support.ts";
-import { readZip, writeZip } from "./zip.ts";
 
 const guesser = player(() => saying('{"day": 2, "cash": 50}'));
 const plugins = [{ name: "test", environments: [stall], models: [guesser] }];

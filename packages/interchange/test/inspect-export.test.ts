@@ -2,10 +2,19 @@ import { appendFileSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { exportInspect, fork, importTranscript, type ModelRequest, sql, study } from "longhaul";
 import { describe, expect, it } from "vitest";
+import { stall } from "../../longhaul/test/stall.ts";
+import {
+  calling,
+  journalFile,
+  type Played,
+  play,
+  player,
+  saying,
+  script,
+  tempFolder,
+} from "../../longhaul/test/support.ts";
+import { readZip } from "../../longhaul/test/zip.ts";
 import { DARE, daring, setUp, trialOf } from "../../studies/test/incident-support.ts";
-import { stall } from "./stall.ts";
-import { calling, journalFile, type Played, play, player, saying, script, tempFolder } from "./support.ts";
-import { readZip } from "./zip.ts";
 
 interface Said {
   readonly role: string;

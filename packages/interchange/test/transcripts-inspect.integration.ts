@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { checkRun } from "longhaul";
 import { beforeAll, expect, it } from "vitest";
-import { inspectPython } from "../../longhaul/test/inspect.ts";
 import { calling, cli, player, saying, tempFolder } from "../../longhaul/test/support.ts";
+import { inspectPython } from "./inspect.ts";
 import { forkWith, linesOf, rowsOf, take } from "./transcripts-support.ts";
 
 const IN_STOCK = `7 units of crème. ${"All are in date. ".repeat(20)}`;

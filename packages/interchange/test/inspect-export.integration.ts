@@ -5,8 +5,8 @@ import { fileURLToPath } from "node:url";
 import { exportInspect, importTranscript, run, sql } from "longhaul";
 import { chromium } from "playwright-core";
 import { expect, it, onTestFinished, vi } from "vitest";
+import { tempFolder } from "../../longhaul/test/support.ts";
 import { inspectPython } from "./inspect.ts";
-import { tempFolder } from "./support.ts";
 
 const READ = fileURLToPath(new URL("inspect-read.py", import.meta.url));
 /** It only catches a hang. */
