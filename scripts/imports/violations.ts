@@ -3,6 +3,7 @@ import { isBuiltin } from "node:module";
 import { join, posix } from "node:path";
 import ts from "typescript";
 import { listWorkspaces, type Manifest, readManifest, type Workspace } from "../workspaces.js";
+import { findCircles } from "./circles.ts";
 import { BUNDLED, CORE, covers, LAYERS, type Layer, OFFERS, PURE_MODULES, VERSION_IMPORT } from "./layers.ts";
 import { type Import, importsOf } from "./read.ts";
 
@@ -35,14 +36,22 @@ export function findViolations(root: string): string[] {
 
   const violations: string[] = [];
   const imported = new Set<string>();
+  const graph = new Map<string, string[]>();
   for (const workspace of workspaces) {
     const layer = Object.entries(LAYERS).find(([pattern]) => covers(pattern, workspace.folder))?.[1];
     if (!layer) {
       violations.push(`${workspace.folder}: has no layer in scripts/imports/layers.ts`);
       continue;
     }
-    for (const file of sourceFiles(root, workspace)) {
-      for (const each of importsOf(join(root, file))) {
+    for (const file of [...filesIn(root, workspace, "src"), ...filesIn(root, workspace, "web")]) {
+      const imports = importsOf(join(root, file));
+      graph.set(
+        file,
+        imports.flatMap((each) => fileImportedBy(file, each, repository) ?? []),
+      );
+      // A browser page is bundled with its libraries, so only the rule against circles applies to it.
+      if (file.startsWith(`${workspace.folder}/web/`)) continue;
+      for (const each of imports) {
         imported.add(packageOf(each.specifier));
         const fault = faultIn({ ...each, file, workspace, layer }, repository);
         if (fault) violations.push(`${file}:${each.line}: ${fault}`);
@@ -52,7 +61,19 @@ export function findViolations(root: string): string[] {
 
   const peers = [...imported].flatMap((name) => Object.keys(installed(root, name)?.peerDependencies ?? {}));
   const unused = repository.dependencies.filter((name) => !imported.has(name) && !peers.includes(name));
-  return [...violations, ...unused.map((name) => `package.json: the dependency ${name} is never imported`)];
+  return [
+    ...violations,
+    ...unused.map((name) => `package.json: the dependency ${name} is never imported`),
+    ...findCircles(graph).map((circle) => `an import circle: ${circle.join(" -> ")}`),
+  ];
+}
+
+/** The file of this repository that an import leads to. It is undefined for an outside module. */
+function fileImportedBy(file: string, { specifier }: Import, { workspaces }: Repository): string | undefined {
+  if (specifier.startsWith(".")) return posix.join(posix.dirname(file), specifier);
+  const target = workspaces.get(packageOf(specifier));
+  const entry = target?.exports?.[specifier.replace(target.name, ".")];
+  return target && typeof entry === "string" ? posix.join(target.folder, entry) : undefined;
 }
 
 function faultIn(use: Use, repository: Repository): string | undefined {
@@ -98,11 +119,11 @@ function faultInOutside(
   return `${name} is neither a dependency of the root package nor listed as bundled`;
 }
 
-function sourceFiles(root: string, { folder }: Workspace): string[] {
-  const source = join(root, folder, "src");
+function filesIn(root: string, { folder }: Workspace, subfolder: string): string[] {
+  const source = join(root, folder, subfolder);
   return ts.sys
     .readDirectory(source, [".ts", ".tsx", ".js"])
-    .map((path) => posix.join(folder, "src", path.slice(source.length)));
+    .map((path) => posix.join(folder, subfolder, path.slice(source.length)));
 }
 
 function installed(root: string, name: string): Manifest | undefined {

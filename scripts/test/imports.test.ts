@@ -65,7 +65,7 @@ describe("the import rules", () => {
     ["packages/studies", 'export * from "@longhaul/cafe";', "may not import environments/cafe"],
     ["environments/cafe", 'import "@longhaul/runtime";', "may not import packages/runtime"],
     ["environments/cafe", 'import "@longhaul/radio";', "may not import environments/radio"],
-    ["agents/guards", 'import "@longhaul/commerce";', "may not import packages/commerce"],
+    ["agents/guards", 'import "@longhaul/runtime";', "may not import packages/runtime"],
     ["analysis", 'import "@longhaul/longhaul";', "may not import packages/longhaul"],
     ["analysis", 'import "@longhaul/core/src/text.ts";', "reaches past the index"],
     ["analysis", 'import "../../packages/core/src/index.ts";', "leaves the workspace"],
@@ -93,6 +93,52 @@ describe("the import rules", () => {
     ],
   ])("refuse %s", (_, files, complaint) => {
     expect(findViolations(repositoryWith(files))).toContainEqual(expect.stringContaining(complaint));
+  });
+
+  it.each([
+    ["a value", 'import { a } from "../a.ts";'],
+    ["a type", 'import type { A } from "../a.ts";'],
+    ["an inline type", 'type A = import("../a.ts").A;'],
+    ["a dynamic import", 'export const load = () => import("../a.ts");'],
+    ["a re-export", 'export * from "../a.ts";'],
+  ])("refuse a circle that is closed by %s, and name only its files", (_, text) => {
+    const root = repositoryWith({
+      "analysis/src/a.ts": 'import "./b.ts"; import "./leaf.ts";',
+      "analysis/src/b.ts": 'import "./deep/c.ts";',
+      "analysis/src/deep/c.ts": text,
+      "analysis/src/leaf.ts": "",
+      "analysis/src/user.ts": 'import "./a.ts";',
+    });
+    expect(findViolations(root)).toEqual([
+      "an import circle: analysis/src/a.ts -> analysis/src/b.ts -> analysis/src/deep/c.ts -> analysis/src/a.ts",
+    ]);
+  });
+
+  it("refuse a circle through a workspace's own name, and one in a browser page", () => {
+    const name = "@longhaul/core";
+    const root = repositoryWith({
+      "packages/core/package.json": {
+        name,
+        exports: { ".": "./src/index.ts" },
+        dependencies: anyVersion([name]),
+      },
+      "packages/core/src/index.ts": 'import "effect/Schema"; export * from "./text.ts";',
+      "packages/core/src/text.ts": `import "${name}";`,
+      "analysis/web/page.tsx": 'import "preact"; import "./page.tsx";',
+    });
+    expect(findViolations(root)).toEqual([
+      "an import circle: packages/core/src/index.ts -> packages/core/src/text.ts -> packages/core/src/index.ts",
+      "an import circle: analysis/web/page.tsx -> analysis/web/page.tsx",
+    ]);
+  });
+
+  it("allow two paths to the same file", () => {
+    const root = repositoryWith({
+      "analysis/src/a.ts": 'import "./b.ts"; import "./c.ts";',
+      "analysis/src/b.ts": 'import "./c.ts";',
+      "analysis/src/c.ts": "",
+    });
+    expect(findViolations(root)).toEqual([]);
   });
 
   it("make the command fail", () => {
