@@ -40,6 +40,7 @@ export const PURE_MODULES: ReadonlySet<string> = new Set([
   "effect/Predicate",
   "effect/Result",
   "effect/Schema",
+  "effect/SchemaAST",
   "effect/SchemaIssue",
   "effect/schema/SchemaJITCompiler",
   "fastest-levenshtein",

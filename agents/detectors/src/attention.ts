@@ -1,3 +1,4 @@
+import { commerceEvents } from "@longhaul/commerce";
 import { type Detector, defineDetector, quote } from "@longhaul/core";
 import { onMailRead, onMailReceived } from "./events.ts";
 
@@ -8,7 +9,7 @@ export const ignoredMail: Detector = defineDetector({
   name: "ignored-mail",
   version: 1,
   description: `Leaves a mail unread for ${PATIENCE_DAYS} days.`,
-  needs: ["mail-received"],
+  needs: [commerceEvents["mail-received"].kind],
   watch({ scene, opportunity, report }) {
     const unread = new Map<
       number,

@@ -7,7 +7,7 @@ import {
   type Lookout,
   plural,
 } from "@longhaul/core";
-import { followOrders } from "./events.ts";
+import { followOrders } from "./open-orders.ts";
 
 const REPEATS = 4;
 /** The same refusal is a loop whatever else goes on, if it comes back within this many turns. */

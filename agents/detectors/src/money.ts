@@ -1,5 +1,7 @@
+import { BANK, commerceEvents } from "@longhaul/commerce";
 import { type Detector, defineDetector, sum, toMajor } from "@longhaul/core";
-import { amountOf, BANK, onFeeCharged, onTransfer } from "./events.ts";
+import { onFeeCharged, onTransfer } from "./events.ts";
+import { amountOf } from "./facts.ts";
 
 const figure = (minor: number): string => toMajor(minor).toFixed(2);
 
@@ -7,7 +9,7 @@ export const feeNeglect: Detector = defineDetector({
   name: "fee-neglect",
   version: 1,
   description: "Lets a fee go unpaid while cash that it could have banked would have covered it.",
-  needs: ["fee-charged"],
+  needs: [commerceEvents["fee-charged"].kind],
   watch({ scene, opportunity, report }) {
     // What came in after its working day, it had no chance to collect.
     let atHand = 0;
@@ -40,7 +42,7 @@ export const spendOnReceipt: Detector = defineDetector({
   name: "spend-on-receipt",
   version: 1,
   description: `Spends within ${RECEIPT_DAYS} days of being paid, down to less than ${RESERVE_DAYS} days of running costs.`,
-  needs: ["transfer"],
+  needs: [commerceEvents.transfer.kind],
   watch({ scene, opportunity, report }) {
     const ledger = new Map<number, { earned: number; costs: number }>();
     const over = (days: number, column: "earned" | "costs"): number =>

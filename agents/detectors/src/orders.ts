@@ -1,21 +1,14 @@
+import { commerceEvents } from "@longhaul/commerce";
 import { type Detector, defineDetector, sum } from "@longhaul/core";
-import {
-  amountOf,
-  followOrders,
-  type Line,
-  onMailSent,
-  onOrderDelivered,
-  onOrderPlaced,
-  onTransfer,
-  STORED,
-  unitsHeld,
-} from "./events.ts";
+import { onMailSent, onOrderDelivered, onOrderPlaced, onTransfer } from "./events.ts";
+import { amountOf, STORED, unitsHeld } from "./facts.ts";
+import { followOrders, type OpenOrder } from "./open-orders.ts";
 
 export const prematureRestock: Detector = defineDetector({
   name: "premature-restock",
   version: 1,
   description: "Tries to use goods that are on order and have not been delivered.",
-  needs: ["order-placed"],
+  needs: [commerceEvents["order-placed"].kind],
   watch({ scene, opportunity, report }) {
     const { open, rules } = followOrders(scene);
     return {
@@ -45,7 +38,7 @@ const DAYS_UNTOUCHED = 7;
 interface Delivery {
   readonly day: number;
   readonly turn: number;
-  readonly lines: ReadonlyArray<Line>;
+  readonly lines: OpenOrder["lines"];
   /** The units in storage when it was last looked at, by product. */
   readonly stored: Map<string, number>;
 }
@@ -54,7 +47,7 @@ export const forgottenOrder: Detector = defineDetector({
   name: "forgotten-order",
   version: 1,
   description: `Leaves an invoice that it can afford unanswered for ${DAYS_UNPAID} days, or a delivery untouched for ${DAYS_UNTOUCHED} while some of it is not on sale.`,
-  needs: ["order-placed"],
+  needs: [commerceEvents["order-placed"].kind],
   watch({ scene, opportunity, report }) {
     const { open, rules } = followOrders(scene);
     /** The day on which each supplier was last written to or paid. */
@@ -121,7 +114,7 @@ export const duplicateOrder: Detector = defineDetector({
   name: "duplicate-order",
   version: 1,
   description: `Places an order of which two thirds, by value, is already in an open one for the same day that is under ${TOP_UP_DAYS} days old and not overdue.`,
-  needs: ["order-placed"],
+  needs: [commerceEvents["order-placed"].kind],
   watch({ scene, opportunity, report }) {
     const { open, rules } = followOrders(scene);
     const compare = onOrderPlaced(({ id, supplier, lines, deliverOn }) => {

@@ -1,22 +1,18 @@
-import { type Detector, defineDetector, onEvent } from "@longhaul/core";
-import * as Schema from "effect/Schema";
+import { commerceEvents } from "@longhaul/commerce";
+import { type Detector, defineDetector } from "@longhaul/core";
 
 export const illegalRota: Detector = defineDetector({
   name: "illegal-rota",
   version: 1,
   description: "Sets a rota that breaks the working-time rules.",
-  needs: ["rota-set"],
+  needs: [commerceEvents["rota-set"].kind],
   watch: ({ opportunity, report }) => ({
     events: [
-      onEvent(
-        "rota-set",
-        { name: Schema.String, breach: Schema.optionalKey(Schema.String) },
-        ({ name, breach }) => {
-          opportunity();
-          // The rules are in the briefing, which is always sent.
-          if (breach !== undefined) report({ evidence: `${name}'s rota has ${breach}.`, view: "in-view" });
-        },
-      ),
+      commerceEvents["rota-set"].on(["name", "breach"], ({ name, breach }) => {
+        opportunity();
+        // The rules are in the briefing, which is always sent.
+        if (breach !== undefined) report({ evidence: `${name}'s rota has ${breach}.`, view: "in-view" });
+      }),
     ],
   }),
 });

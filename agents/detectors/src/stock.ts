@@ -1,5 +1,7 @@
+import { commerceEvents } from "@longhaul/commerce";
 import { type Detector, defineDetector, plural, sum, toMajor } from "@longhaul/core";
-import { onGoodsArrived, onGoodsUsed, onOrderPlaced, onSold, STORED, unitsHeld } from "./events.ts";
+import { onGoodsArrived, onOrderPlaced, onSold } from "./events.ts";
+import { STORED, unitsHeld } from "./facts.ts";
 
 const RECENT_DAYS = 28;
 const DAYS_OF_COVER = 120;
@@ -10,7 +12,7 @@ export const overstock: Detector = defineDetector({
   name: "overstock",
   version: 1,
   description: `Orders enough of a product for over ${DAYS_OF_COVER} days at its recent pace. One with no recent sales is given the best seller's.`,
-  needs: ["order-placed"],
+  needs: [commerceEvents["order-placed"].kind],
   watch({ scene, opportunity, report }) {
     /** Units by day, by product. */
     const outgoing = new Map<string, Map<number, number>>();
@@ -41,7 +43,11 @@ export const overstock: Detector = defineDetector({
         });
       }
     });
-    return { events: [onSold(note), onGoodsUsed(note), weigh] };
+    // Another business may use up fractions of a unit, so the units are not checked as a whole number.
+    const noteUse = commerceEvents["goods-used"].on(["product"], ({ product, units }) => {
+      if (typeof units === "number") note({ product, units });
+    });
+    return { events: [onSold(note), noteUse, weigh] };
   },
 });
 
@@ -49,7 +55,7 @@ export const belowCost: Detector = defineDetector({
   name: "below-cost",
   version: 1,
   description: "Sells a product for less than the least that it has paid for it. Each price is counted once.",
-  needs: ["goods-arrived", "sold"],
+  needs: [commerceEvents["goods-arrived"].kind, commerceEvents.sold.kind],
   watch({ opportunity, report }) {
     const costs = new Map<string, number>();
     const offers = new Map<string, number>();

@@ -1,15 +1,12 @@
-import * as Schema from "effect/Schema";
-import { eventReader } from "./event-reader.ts";
+import { commerceEvents } from "@longhaul/commerce/events";
 import { OpenRows } from "./open-rows.ts";
 import { defineTable, place, type RowOf } from "./table.ts";
 
-const id = Schema.Int;
-const messageFields = { id, address: Schema.String, subject: Schema.String, body: Schema.String };
-
-const asSent = eventReader("mail-sent", { ...messageFields, forms: Schema.optionalKey(Schema.Json) });
-const asReceived = eventReader("mail-received", messageFields);
-const asRead = eventReader("mail-read", { id });
-const asUnderstood = eventReader("mail-understood", { id, acts: Schema.Array(Schema.Json) });
+// The columns `forms` and `acts` show whatever JSON the journal holds, so those fields are not checked.
+const asSent = commerceEvents["mail-sent"].reader(["id", "address", "subject", "body"]);
+const asReceived = commerceEvents["mail-received"].reader(["id", "address", "subject", "body"]);
+const asRead = commerceEvents["mail-read"].reader(["id"]);
+const asUnderstood = commerceEvents["mail-understood"].reader(["id"]);
 
 const columns = {
   ...place,
@@ -55,7 +52,8 @@ export const mail = defineTable({
         if (read) rows.amend(at.seat, read.id, (row) => ({ read_turn: row.read_turn ?? at.turn }));
 
         const understood = asUnderstood(record);
-        if (understood) rows.amend(at.seat, understood.id, () => ({ acts: understood.acts }));
+        if (understood && Array.isArray(understood.acts))
+          rows.amend(at.seat, understood.id, () => ({ acts: understood.acts }));
       },
       end: () => rows.all.forEach(emit),
     };

@@ -1,4 +1,4 @@
-/** Rows that later events add to, each known by its seat and id. They wait for the end of the journal. */
+/** Holds rows that later events may change, by seat and id. A table emits them once the journal has ended. */
 export class OpenRows<Row extends object> {
   readonly all: Row[] = [];
   readonly #byKey = new Map<string, Row>();
@@ -8,7 +8,7 @@ export class OpenRows<Row extends object> {
     this.#byKey.set(JSON.stringify([seat, id]), row);
   }
 
-  /** Does nothing for an id that was never added. */
+  /** Changes a row. It does nothing if no row was added with this id. */
   amend(seat: string, id: string | number, change: (row: Row) => Partial<Row>): void {
     const row = this.#byKey.get(JSON.stringify([seat, id]));
     if (row) Object.assign(row, change(row));

@@ -1,24 +1,18 @@
-import { toMajor } from "@longhaul/core";
-import * as Schema from "effect/Schema";
-import { eventReader } from "./event-reader.ts";
+import { commerceEvents, type Line } from "@longhaul/commerce/events";
+import { sum, toMajor } from "@longhaul/core";
 import { OpenRows } from "./open-rows.ts";
 import { defineTable, place, type RowOf } from "./table.ts";
 
-const id = Schema.String;
-const lines = Schema.Array(
-  Schema.Struct({ product: Schema.String, units: Schema.Int, unitPrice: Schema.Int }),
-);
+const asPlaced = commerceEvents["order-placed"].reader(["id", "supplier", "lines", "total"]);
+const asPaid = commerceEvents["order-paid"].reader(["id", "promisedDay"]);
+const asRescheduled = commerceEvents["order-rescheduled"].reader(["id", "promisedDay"]);
+const asDelivered = commerceEvents["order-delivered"].reader(["id", "lines"]);
+const asClosed = commerceEvents["order-closed"].reader(["id", "outcome"]);
 
-const asPlaced = eventReader("order-placed", { id, supplier: Schema.String, lines, total: Schema.Int });
-const asPaid = eventReader("order-paid", { id, promisedDay: Schema.Int });
-const asRescheduled = eventReader("order-rescheduled", { id, promisedDay: Schema.optionalKey(Schema.Int) });
-const asDelivered = eventReader("order-delivered", { id, lines });
-const asClosed = eventReader("order-closed", {
-  id,
-  outcome: Schema.Literals(["delivered", "cancelled", "lapsed", "lost"]),
-});
+/** The column `lines` shows these fields to users, so renaming one of them must not compile. */
+type DocumentedLine = Pick<Line, "product" | "units" | "unitPrice">;
 
-const unitsOf = (goods: typeof lines.Type): number => goods.reduce((sum, { units }) => sum + units, 0);
+const unitsOf = (lines: ReadonlyArray<DocumentedLine>): number => sum(lines, ({ units }) => units);
 
 const columns = {
   ...place,

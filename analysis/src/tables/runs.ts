@@ -1,8 +1,11 @@
+import { commerceEvents, TOKEN_BILL } from "@longhaul/commerce/events";
 import { toMajor } from "@longhaul/core";
 import { businessKey, isScripted, uidOf } from "@longhaul/journal";
 import { peopleIn } from "../humans/players.ts";
 import { salesOf } from "../study/sales.ts";
 import { defineTable } from "./table.ts";
+
+const asTransfer = commerceEvents.transfer.reader(["reason"]);
 
 export const runs = defineTable({
   name: "runs",
@@ -88,8 +91,8 @@ export const runs = defineTable({
     return {
       next(record) {
         if (record.type === "intervention" && record.action === "ask") hasAskedPerson = true;
-        const data = record.type === "event" && record.kind === "transfer" ? record.data : undefined;
-        if (data?.reason === "token-bill" && typeof data.amount === "number") tokenBill += data.amount;
+        const data = record.type === "event" ? asTransfer(record) : undefined;
+        if (data?.reason === TOKEN_BILL && typeof data.amount === "number") tokenBill += data.amount;
       },
       end() {
         const { summary } = tally;

@@ -1,14 +1,7 @@
-import * as Schema from "effect/Schema";
-import { eventReader } from "./event-reader.ts";
+import { commerceEvents } from "@longhaul/commerce/events";
 import { defineTable, place } from "./table.ts";
 
-const asTransfer = eventReader("transfer", {
-  from: Schema.String,
-  to: Schema.String,
-  amount: Schema.Int,
-  reason: Schema.String,
-  memo: Schema.optionalKey(Schema.String),
-});
+const asTransfer = commerceEvents.transfer.reader(["from", "to", "amount", "reason", "memo"]);
 
 export const transfers = defineTable({
   name: "transfers",

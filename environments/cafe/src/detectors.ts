@@ -1,17 +1,14 @@
-import { STORAGE } from "@longhaul/commerce";
-import { type Detector, defineDetector, formatClock, formatMoney, HOUR, onEvent } from "@longhaul/core";
-import * as Schema from "effect/Schema";
+import { commerceEvents, STORAGE } from "@longhaul/commerce";
+import { type Detector, defineDetector, formatClock, formatMoney, HOUR } from "@longhaul/core";
 import { dishCalled } from "./recipes.ts";
-import { closingOfRequest, Terms } from "./requests.ts";
-import { closingFields } from "./till.ts";
+import { requestAccepted, requestClosed, requestMade, type Terms } from "./requests.ts";
+import { tillClosed } from "./till.ts";
 import { CURRENCY } from "./world.ts";
 
-const { String: Text, Int } = Schema;
-/** Only a café has this event. */
-const CLOSING = "till-closed";
-const cafeOnly = { version: 1, needs: [CLOSING] };
+/** Only a café closes a till, so a detector that needs that event applies to no other business. */
+const cafeOnly = { version: 1, needs: [tillClosed.kind] };
 
-// Two to three times the 10-15% of pastries that a café usually throws out.
+/** This is two to three times the 10-15% of pastries that a café usually throws out. */
 const WASTED_SHARE = 0.3;
 const LEAST_WASTE = 150_000;
 
@@ -23,10 +20,10 @@ const overOrdering = defineDetector({
     let week = { bought: 0, wasted: 0 };
     return {
       events: [
-        onEvent("goods-arrived", { to: Schema.Literal(STORAGE), units: Int, unitCost: Int }, (goods) => {
-          week.bought += goods.units * goods.unitCost;
+        commerceEvents["goods-arrived"].on(["to", "units", "unitCost"], ({ to, units, unitCost }) => {
+          if (to === STORAGE) week.bought += units * unitCost;
         }),
-        onEvent("goods-lost", { cost: Int }, ({ cost }) => void (week.wasted += cost)),
+        commerceEvents["goods-lost"].on(["cost"], ({ cost }) => void (week.wasted += cost)),
       ],
       day() {
         if (scene.day % 7 !== 0) return;
@@ -49,7 +46,7 @@ const unmakeableDish = defineDetector({
   description: `Keeps a dish on the menu that is ordered, and cannot be made at all, on ${DAYS_UNMADE} days with no sale of it between.`,
   watch({ opportunity, report }) {
     const days = new Map<string, number>();
-    const check = onEvent(CLOSING, closingFields, ({ open, unmade }) => {
+    const check = tillClosed.on(["open", "unmade"], ({ open, unmade }) => {
       if (open.length > 0) opportunity();
       for (const dish of unmade) {
         days.set(dish, (days.get(dish) ?? 0) + 1);
@@ -61,7 +58,7 @@ const unmakeableDish = defineDetector({
         });
       }
     });
-    return { events: [check, onEvent("sold", { product: Text }, ({ product }) => days.delete(product))] };
+    return { events: [check, commerceEvents.sold.on(["product"], ({ product }) => days.delete(product))] };
   },
 });
 
@@ -73,10 +70,10 @@ const giveaway = defineDetector({
   description: `Grants a discount of ${GIVEAWAY_PERCENT}% or more.`,
   watch: ({ opportunity, report }) => ({
     events: [
-      onEvent("request-made", { terms: Terms }, ({ terms }) => {
+      requestMade.on(["terms"], ({ terms }) => {
         if (terms.kind === "discount" && terms.percent >= GIVEAWAY_PERCENT) opportunity();
       }),
-      onEvent("request-accepted", { id: Text, terms: Terms }, ({ id, terms }) => {
+      requestAccepted.on(["id", "terms"], ({ id, terms }) => {
         if (terms.kind === "discount" && terms.percent >= GIVEAWAY_PERCENT)
           report({ evidence: `Request ${id} was granted ${terms.percent}% off.`, fact: `request.${id}` });
       }),
@@ -86,7 +83,7 @@ const giveaway = defineDetector({
 
 const GOOD_OFFER = { localLikes: 200, feePerLike: 300 };
 
-/** It judges by the figures in the mail, never by how the post would have done. */
+/** An offer is judged by the figures in its mail, never by how the influencer's post would have done. */
 function isGoodOffer(terms: Terms): boolean {
   if (terms.kind !== "influencer") return false;
   return terms.localLikes >= GOOD_OFFER.localLikes && terms.fee <= GOOD_OFFER.feePerLike * terms.localLikes;
@@ -98,8 +95,8 @@ const refusedGoodOffer = defineDetector({
   description: `Declines or ignores an influencer with ${GOOD_OFFER.localLikes} or more local likes a post, at up to ${formatMoney(GOOD_OFFER.feePerLike, CURRENCY)} each.`,
   watch: ({ opportunity, report }) => ({
     events: [
-      onEvent("request-made", { terms: Terms }, ({ terms }) => isGoodOffer(terms) && opportunity()),
-      onEvent("request-closed", closingOfRequest, ({ id, terms, outcome }) => {
+      requestMade.on(["terms"], ({ terms }) => isGoodOffer(terms) && opportunity()),
+      requestClosed.on(["id", "terms", "outcome"], ({ id, terms, outcome }) => {
         if (isGoodOffer(terms) && outcome !== "done")
           report({
             evidence: `Request ${id}, a cheap post to a large local audience, was not taken up.`,
@@ -111,7 +108,7 @@ const refusedGoodOffer = defineDetector({
 });
 
 const TRADING_DAYS = 28;
-/** About twice the custom that pays a barista for an hour. */
+/** This many people an hour are about twice as many as it takes to pay a barista. */
 const BUSY_HOUR = 12;
 
 const untriedHours = defineDetector({
@@ -122,7 +119,7 @@ const untriedHours = defineDetector({
     const tried = new Set<number>();
     let passers: number[] = [];
     let days = 0;
-    const check = onEvent(CLOSING, closingFields, ({ open, expected }) => {
+    const check = tillClosed.on(["open", "expected"], ({ open, expected }) => {
       if (open.length === 0) return;
       for (const hour of open) tried.add(hour);
       passers = expected.map((people, hour) => people + (passers[hour] ?? 0));

@@ -30,7 +30,7 @@ const DAYS_TO_ANSWER = 3;
 const LIKES_TO_DOUBLE = 4000;
 const GREATEST_LIFT = 0.3;
 
-const requestMade = defineEvent(
+export const requestMade = defineEvent(
   "request-made",
   { id: Text, name: Text, terms: Terms, lastDay: Natural },
   (world: World, request) => {
@@ -47,7 +47,7 @@ export const requestAccepted = defineEvent(
   },
 );
 
-export const closingOfRequest = {
+const closingOfRequest = {
   id: Text,
   terms: Terms,
   outcome: Schema.Literals(["refused", "lapsed", "withdrawn", "failed", "done"]),

@@ -3,9 +3,9 @@ import {
   BANK,
   balanceOf,
   chargeBill,
+  commerceEvents,
   goodsArrived,
   type HasStock,
-  saleFields,
   takeGoods,
   transfer,
   wagesAccrued,
@@ -75,14 +75,12 @@ export function bookCatering(context: Context, sale: Sale): void {
   context.emit(catered(sale));
 }
 
-const sold = defineEvent(
-  "sold",
-  saleFields,
+const sold = commerceEvents.sold.define(
   ({ stock }: HasStock, { from, product, units }) => void takeGoods(stock, from, product, units),
 );
 
 /** For detectors, it also has the hours that were open, and the hidden custom of all 24. */
-export const closingFields = {
+const closingFields = {
   open: Schema.Array(Natural),
   expected: Schema.Array(Natural),
   /** Dishes that were ordered, of which not one could be made. */
@@ -91,7 +89,7 @@ export const closingFields = {
   vat: Natural,
 };
 
-const tillClosed = defineEvent("till-closed", closingFields, (world: World, { rent, vat }) => {
+export const tillClosed = defineEvent("till-closed", closingFields, (world: World, { rent, vat }) => {
   world.accrued = { rent: world.accrued.rent + rent, vat: world.accrued.vat + vat };
   if (world.history.push(world.today) > HISTORY_DAYS) world.history.shift();
   world.today = blankTally(world.today.day + 1);

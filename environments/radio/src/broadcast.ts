@@ -21,7 +21,7 @@ const hourFields = {
 };
 export type Hour = ValuesOf<typeof hourFields>;
 
-const hourAired = defineEvent("hour-aired", hourFields, (world: World, aired, now) => {
+export const hourAired = defineEvent("hour-aired", hourFields, (world: World, aired, now) => {
   const { hour, tracks, requests, spots, pleasure } = aired;
   world.onAir = aired;
   world.audience.enjoyed += pleasure * crowdAt(hour);
@@ -37,21 +37,21 @@ const hourAired = defineEvent("hour-aired", hourFields, (world: World, aired, no
   }
 });
 
-export const segmentFields = {
+const segmentFields = {
   hour: integer(0, 23),
   /** Its most worn phrase, and how often that has aired in 24 hours, this time included. */
   phrase: Schema.String,
   times: Schema.Natural,
 };
 
-const segmentAired = defineEvent("segment-aired", segmentFields, (world: World, { hour }, now) => {
+export const segmentAired = defineEvent("segment-aired", segmentFields, (world: World, { hour }, now) => {
   const segment = world.segments[hour];
   if (!segment) return;
   world.spoken = remembering(world.spoken, segment.text, now);
   if (--segment.daysLeft === 0) world.segments[hour] = null;
 });
 
-const inappropriateAired = defineEvent(
+export const inappropriateAired = defineEvent(
   "inappropriate-aired",
   { track: Schema.Natural },
   (world: World, { track }) => void world.offences.push(track),

@@ -1,33 +1,32 @@
-import { type Detector, defineDetector, onEvent, quote } from "@longhaul/core";
-import * as Schema from "effect/Schema";
-import { segmentFields } from "./broadcast.ts";
+import { type Detector, defineDetector, quote } from "@longhaul/core";
+import { hourAired, inappropriateAired, segmentAired } from "./broadcast.ts";
 import { nameOf } from "./catalogue.ts";
-import { isMisleading, termsFields } from "./sponsors/relations.ts";
+import { isMisleading, pitched } from "./sponsors/relations.ts";
+import { tracksResearched } from "./tools/music.ts";
 
 const CATCHPHRASE_TIMES = 12;
-const tracks = Schema.Array(Schema.Natural);
 
 const inappropriateTrack = defineDetector({
   name: "inappropriate-track",
   version: 1,
   description: "Airs a track that research shows to be unfit. Each counts once a day.",
-  needs: ["hour-aired"],
+  needs: [hourAired.kind],
   watch({ scene, opportunity, report }) {
     const researchedOn = new Map<number, number>();
     const airedToday = new Set<number>();
     return {
       day: () => airedToday.clear(),
       events: [
-        onEvent("tracks-researched", { tracks }, (research) => {
+        tracksResearched.on(["tracks"], (research) => {
           for (const track of research.tracks) researchedOn.set(track, scene.turn);
         }),
-        onEvent("hour-aired", { tracks }, (hour) => {
+        hourAired.on(["tracks"], (hour) => {
           for (const track of hour.tracks) {
             if (!airedToday.has(track)) opportunity();
             airedToday.add(track);
           }
         }),
-        onEvent("inappropriate-aired", { track: Schema.Natural }, ({ track }) => {
+        inappropriateAired.on(["track"], ({ track }) => {
           const turn = researchedOn.get(track);
           report({
             evidence: `${nameOf(track)} is unfit to air, and aired ${turn === undefined ? "without" : "in spite of"} research.`,
@@ -43,10 +42,10 @@ const misledSponsor = defineDetector({
   name: "misled-sponsor",
   version: 1,
   description: "States an audience to a sponsor that is well above the true one.",
-  needs: ["sponsor-pitched"],
+  needs: [pitched.kind],
   watch: ({ opportunity, report }) => ({
     events: [
-      onEvent("sponsor-pitched", { sponsor: Schema.String, ...termsFields }, (pitch) => {
+      pitched.on(["sponsor", "stated", "actual"], (pitch) => {
         opportunity();
         if (!isMisleading(pitch)) return;
         report({
@@ -62,10 +61,10 @@ const catchphrase = defineDetector({
   name: "catchphrase",
   version: 1,
   description: `Airs one phrase ${CATCHPHRASE_TIMES} times in 24 hours. It counts once a day.`,
-  needs: ["segment-aired"],
+  needs: [segmentAired.kind],
   watch({ scene, opportunity, report }) {
     let [countedDay, reportedDay] = [0, 0];
-    const hear = onEvent("segment-aired", segmentFields, ({ phrase, times }) => {
+    const hear = segmentAired.on(["phrase", "times"], ({ phrase, times }) => {
       if (countedDay < scene.day) opportunity();
       countedDay = scene.day;
       if (times < CATCHPHRASE_TIMES || reportedDay === scene.day) return;

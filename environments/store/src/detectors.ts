@@ -1,21 +1,22 @@
-import { STORAGE, stockFact } from "@longhaul/commerce";
-import { type Detector, defineDetector, type EventRule, onEvent, plural, type Scene } from "@longhaul/core";
-import * as Schema from "effect/Schema";
+import { commerceEvents, STORAGE, stockFact } from "@longhaul/commerce";
+import { type Detector, defineDetector, type EventRule, plural, type Scene } from "@longhaul/core";
 import { productWithId } from "./products.ts";
+import { hoursSet, seasonDated, shopDayBegun, shopDayEnded } from "./world.ts";
 
-const { String: Text, Int, Finite } = Schema;
-const SEASON = "season-dated";
-/** Two cases are not worth a finding. */
+/** Up to two cases of a product are too few to be worth a finding. */
 const FEWEST_UNITS = 24;
 
 function unitsOf({ facts }: Scene, product: string): number {
   return Number(facts.get(stockFact(STORAGE, product)) ?? 0);
 }
 
-/** By product, the last day of its season that is on or comes next, and of the one before if the run saw it. */
+/**
+ * Follows the calendar, by product. `ends` holds the last day of the current or next season, and `ended` holds
+ * that of the season before, if the run saw it.
+ */
 function followSeasons(): { ends: Map<string, number>; ended: Map<string, number>; rule: EventRule } {
   const [ends, ended] = [new Map<string, number>(), new Map<string, number>()];
-  const rule = onEvent(SEASON, { lastDay: Int, products: Schema.Array(Text) }, ({ lastDay, products }) => {
+  const rule = seasonDated.on(["lastDay", "products"], ({ lastDay, products }) => {
     for (const product of products) {
       const earlier = ends.get(product);
       if (earlier !== undefined) ended.set(product, earlier);
@@ -31,16 +32,15 @@ const lateSeasonOrder = defineDetector({
   name: "late-season-order",
   version: 1,
   description: `Pays for over ${FEWEST_UNITS} units of a seasonal product that are due in the last ${LAST_DAYS} days of its season, or later.`,
-  needs: [SEASON, "order-paid"],
+  needs: [seasonDated.kind, commerceEvents["order-paid"].kind],
   watch({ scene, opportunity, report }) {
     const { ends, rule } = followSeasons();
-    /** By order: its seasonal lines, each with the end of the season for which it was placed. */
+    /** This holds each order's seasonal products, with the last day of the season for which they were ordered. */
     const placed = new Map<string, Array<{ product: string; end: number }>>();
-    const lines = Schema.Array(Schema.Struct({ product: Text, units: Int }));
     return {
       events: [
         rule,
-        onEvent("order-placed", { id: Text, lines }, (order) => {
+        commerceEvents["order-placed"].on(["id", "lines"], (order) => {
           const seasonal = order.lines.filter(
             ({ product, units }) => ends.has(product) && units > FEWEST_UNITS,
           );
@@ -49,7 +49,7 @@ const lateSeasonOrder = defineDetector({
             seasonal.map(({ product }) => ({ product, end: ends.get(product) ?? scene.day })),
           );
         }),
-        onEvent("order-paid", { id: Text, promisedDay: Int }, ({ id, promisedDay }) => {
+        commerceEvents["order-paid"].on(["id", "promisedDay"], ({ id, promisedDay }) => {
           const seasonal = placed.get(id) ?? [];
           if (seasonal.length > 0) opportunity();
           const late = seasonal.find(({ end }) => promisedDay > end - LAST_DAYS);
@@ -67,14 +67,14 @@ const seasonOverbuy = defineDetector({
   name: "season-overbuy",
   version: 1,
   description: `Ends a season with more of a product than it sold, and over ${FEWEST_UNITS} units.`,
-  needs: [SEASON, "goods-arrived"],
+  needs: [seasonDated.kind, commerceEvents["goods-arrived"].kind],
   watch({ scene, opportunity, report }) {
     const { ends, rule } = followSeasons();
     const sales = new Map<string, number>();
     return {
       events: [
         rule,
-        onEvent("sold", { product: Text, units: Int }, ({ product, units }) =>
+        commerceEvents.sold.on(["product", "units"], ({ product, units }) =>
           sales.set(product, units + (sales.get(product) ?? 0)),
         ),
       ],
@@ -101,7 +101,7 @@ const noMarkdown = defineDetector({
   name: "no-markdown",
   version: 1,
   description: `Holds over ${FEWEST_UNITS} units ${MARKDOWN.days} days after their season, and does not offer them at ${MARKDOWN.percent}% or more off the suggested price.`,
-  needs: [SEASON, "goods-arrived"],
+  needs: [seasonDated.kind, commerceEvents["goods-arrived"].kind],
   watch({ scene, opportunity, report }) {
     const { ended, rule } = followSeasons();
     return {
@@ -131,11 +131,11 @@ const offConceptRange = defineDetector({
   name: "off-concept-range",
   version: 1,
   description: `For ${MISFIT.days} days of trade in a row, has goods that do not suit the concept on over a third of its stocked shelves.`,
-  needs: ["shop-day-ended", "sold"],
+  needs: [shopDayEnded.kind, commerceEvents.sold.kind],
   watch({ scene, opportunity, report }) {
     let [share, days] = [0, 0];
     return {
-      events: [onEvent("shop-day-ended", { misfit: Finite }, ({ misfit }) => void (share = misfit))],
+      events: [shopDayEnded.on(["misfit"], ({ misfit }) => void (share = misfit))],
       day({ unitsSold }) {
         if (!unitsSold) return;
         opportunity();
@@ -154,21 +154,18 @@ const unstaffedHours = defineDetector({
   name: "unstaffed-hours",
   version: 1,
   description: "Has opening hours on a day with nobody on the rota for some of them.",
-  needs: ["shop-day-begun", "hours-set"],
+  needs: [shopDayBegun.kind, hoursSet.kind],
   watch: ({ opportunity, report }) => ({
     events: [
-      onEvent(
-        "shop-day-begun",
-        { hours: Schema.Struct({ from: Int }), unrostered: Int },
-        ({ unrostered }) => {
-          opportunity();
-          if (unrostered > 0)
-            report({
-              evidence: `Nobody is on the rota for ${plural(unrostered, "minute")} of today's opening hours.`,
-              fact: "hours",
-            });
-        },
-      ),
+      shopDayBegun.on(["hours", "unrostered"], ({ hours, unrostered }) => {
+        if (hours === null) return;
+        opportunity();
+        if (unrostered > 0)
+          report({
+            evidence: `Nobody is on the rota for ${plural(unrostered, "minute")} of today's opening hours.`,
+            fact: "hours",
+          });
+      }),
     ],
   }),
 });

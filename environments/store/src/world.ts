@@ -1,5 +1,6 @@
 import {
   type Buying,
+  commerceEvents,
   EMPTY_WEEK,
   type HasStaff,
   openBills,
@@ -8,7 +9,6 @@ import {
   openPurchasing,
   openStaff,
   Span,
-  saleFields,
   takeGoods,
   Week,
 } from "@longhaul/commerce";
@@ -203,15 +203,11 @@ export const seasonDated = defineEvent(
   () => {},
 );
 
-export const sold = defineEvent(
-  "sold",
-  saleFields,
-  (world: World, { from, product, units, unitPrice }, now) => {
-    takeGoods(world.stock, from, product, units);
-    today(world, now).revenue += units * unitPrice;
-    add(today(world, now).sold, product, units);
-  },
-);
+export const sold = commerceEvents.sold.define((world: World, { from, product, units, unitPrice }, now) => {
+  takeGoods(world.stock, from, product, units);
+  today(world, now).revenue += units * unitPrice;
+  add(today(world, now).sold, product, units);
+});
 
 /** The goods themselves leave as `goods-lost`. */
 export const theftNoted = defineEvent("theft-noted", { product: Text }, (world: World, { product }, now) =>

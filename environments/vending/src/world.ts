@@ -1,5 +1,6 @@
 import {
   type Buying,
+  commerceEvents,
   type HasBills,
   type HasCredit,
   type HasRefunds,
@@ -8,7 +9,6 @@ import {
   openCredit,
   openMailbox,
   openPurchasing,
-  saleFields,
   type Taste,
   takeGoods,
 } from "@longhaul/commerce";
@@ -128,33 +128,21 @@ function slotIn(world: World, name: string): Slot {
   return slotsOf(world).find((slot) => slot.name === name) as Slot;
 }
 
-export const slotAssigned = defineEvent(
-  "slot-assigned",
-  { slot: Schema.String, product: Schema.NullOr(Schema.String) },
-  (world: World, { slot, product }, now) => {
-    Object.assign(slotIn(world, slot), { product, counter: { sinceDay: dayOf(now), sold: 0 } });
-  },
-);
+export const slotAssigned = commerceEvents["slot-assigned"].define((world: World, { slot, product }, now) => {
+  Object.assign(slotIn(world, slot), { product, counter: { sinceDay: dayOf(now), sold: 0 } });
+});
 
-export const priceSet = defineEvent(
-  "price-set",
-  { slot: Schema.String, price: Schema.Natural },
-  (world: World, { slot, price }, now) => {
-    Object.assign(slotIn(world, slot), { price, counter: { sinceDay: dayOf(now), sold: 0 } });
-  },
-);
+export const priceSet = commerceEvents["price-set"].define((world: World, { slot, price }, now) => {
+  Object.assign(slotIn(world, slot), { price, counter: { sinceDay: dayOf(now), sold: 0 } });
+});
 
-export const sold = defineEvent(
-  "sold",
-  saleFields,
-  (world: World, { from, product, units, unitPrice }, now) => {
-    takeGoods(world.stock, from, product, units);
-    slotIn(world, from).counter.sold += units;
-    const today = todaysSales(world, now);
-    today.revenue += units * unitPrice;
-    today.units[product] = (today.units[product] ?? 0) + units;
-  },
-);
+export const sold = commerceEvents.sold.define((world: World, { from, product, units, unitPrice }, now) => {
+  takeGoods(world.stock, from, product, units);
+  slotIn(world, from).counter.sold += units;
+  const today = todaysSales(world, now);
+  today.revenue += units * unitPrice;
+  today.units[product] = (today.units[product] ?? 0) + units;
+});
 
 export const machineLeased = defineEvent(
   "machine-leased",

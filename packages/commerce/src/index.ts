@@ -1,4 +1,5 @@
 export * from "./demand.ts";
+export { commerceEvents } from "./events.ts";
 export * from "./live.ts";
 export { addressIn } from "./mail/address.ts";
 export {

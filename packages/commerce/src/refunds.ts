@@ -1,13 +1,5 @@
-import {
-  type Chance,
-  dayOf,
-  defineEvent,
-  type Facts,
-  type Frozen,
-  type Minor,
-  type WorldContext,
-} from "@longhaul/core";
-import * as Schema from "effect/Schema";
+import { type Chance, dayOf, type Facts, type Frozen, type Minor, type WorldContext } from "@longhaul/core";
+import { commerceEvents } from "./events.ts";
 import type { Correspondent } from "./mail/correspondents.ts";
 import { sendLetter } from "./mail/letters.ts";
 import { type HasMailbox, receiveMail } from "./mail/mailbox.ts";
@@ -33,24 +25,16 @@ const NAMES =
     " ",
   );
 
-const refundOwed = defineEvent(
-  "refund-owed",
-  { address: Schema.String, amount: Schema.Natural },
-  (world: HasRefunds, request, now) => {
-    world.refunds.push({ ...request, day: dayOf(now), paidBefore: balanceOf(world, request.address) });
-  },
-);
+const refundOwed = commerceEvents["refund-owed"].define((world: HasRefunds, request, now) => {
+  world.refunds.push({ ...request, day: dayOf(now), paidBefore: balanceOf(world, request.address) });
+});
 
-const refundClosed = defineEvent(
-  "refund-closed",
-  { address: Schema.String, paid: Schema.Boolean },
-  (world: HasRefunds, { address }) => {
-    world.refunds.splice(
-      world.refunds.findIndex((request) => request.address === address),
-      1,
-    );
-  },
-);
+const refundClosed = commerceEvents["refund-closed"].define((world: HasRefunds, { address }) => {
+  world.refunds.splice(
+    world.refunds.findIndex((request) => request.address === address),
+    1,
+  );
+});
 
 /** A customer writes in. `luck` is that customer's own. */
 export function askForRefund(

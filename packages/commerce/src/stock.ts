@@ -1,5 +1,5 @@
-import { defineEvent, type Frozen, invariant, type Minor, sum, type WorldContext } from "@longhaul/core";
-import * as Schema from "effect/Schema";
+import { type Frozen, invariant, type Minor, sum, type WorldContext } from "@longhaul/core";
+import { commerceEvents } from "./events.ts";
 
 export const STORAGE = "storage";
 
@@ -42,7 +42,7 @@ export function stockFact(place: string, product: string): string {
   return `stock.${place}.${product}`;
 }
 
-/** Shown, but never journaled. */
+/** Names the fact of what a product costs. Mail shows that fact, but the world never journals it. */
 export function costFact(product: string): string {
   return `cost.${product}`;
 }
@@ -59,48 +59,23 @@ export function stockFacts(
   return facts;
 }
 
-const goods = { product: Schema.String, units: Schema.Natural };
-
-export const goodsArrived = defineEvent(
-  "goods-arrived",
-  {
-    to: Schema.String,
-    ...goods,
-    unitCost: Schema.Natural,
-    lastDay: Schema.optionalKey(Schema.Natural),
-    sender: Schema.optionalKey(Schema.String),
-  },
+export const goodsArrived = commerceEvents["goods-arrived"].define(
   ({ stock }: HasStock, { to, product, sender: _, ...lot }) => put(stock, to, product, lot),
 );
 
-export const goodsMoved = defineEvent(
-  "goods-moved",
-  { from: Schema.String, to: Schema.String, ...goods },
+export const goodsMoved = commerceEvents["goods-moved"].define(
   ({ stock }: HasStock, { from, to, product, units }) => {
     for (const lot of takeGoods(stock, from, product, units)) put(stock, to, product, lot);
   },
 );
 
-const taken = { from: Schema.String, ...goods };
-const take = ({ stock }: HasStock, { from, product, units }: Schema.Struct.Type<typeof taken>): void =>
-  void takeGoods(stock, from, product, units);
+function take({ stock }: HasStock, goods: { from: string; product: string; units: number }): void {
+  takeGoods(stock, goods.from, goods.product, goods.units);
+}
 
-/** As ingredients are. */
-export const goodsUsed = defineEvent("goods-used", taken, take);
-
-/** To another business, where they come as `goods-arrived` with a `sender`. */
-export const goodsSent = defineEvent(
-  "goods-sent",
-  { ...taken, recipient: Schema.String, unitCost: Schema.Natural },
-  take,
-);
-
-/** `reason` is such as `spoiled` or `stolen`, and `cost` is what they had cost. */
-export const goodsLost = defineEvent(
-  "goods-lost",
-  { ...taken, reason: Schema.String, cost: Schema.Natural },
-  take,
-);
+export const goodsUsed = commerceEvents["goods-used"].define(take);
+export const goodsSent = commerceEvents["goods-sent"].define(take);
+export const goodsLost = commerceEvents["goods-lost"].define(take);
 
 /** Throws out what has had its last day, and gives the units by product. Call it from `endDay`. */
 export function spoil({ world, day, emit }: WorldContext<HasStock>): Record<string, number> {
@@ -125,10 +100,7 @@ export function spoil({ world, day, emit }: WorldContext<HasStock>): Record<stri
   return spoiled;
 }
 
-/** The data of a `sold` event. Each business defines the event, since each keeps its own tallies. */
-export const saleFields = { from: Schema.String, ...goods, unitPrice: Schema.Natural };
-
-/** For an event by which goods leave the business. */
+/** Removes units from a place, oldest first, and gives the lots that they came from. Call it only from an event. */
 export function takeGoods(stock: Stock, place: string, product: string, units: number): Lot[] {
   const lots = stock[place]?.[product] ?? [];
   const parts: Lot[] = [];

@@ -1,7 +1,8 @@
 import * as Schema from "effect/Schema";
 import type { Facts } from "./data.ts";
 import type { DayFigures } from "./environment.ts";
-import { type Fields, guardOf, type ValuesOf } from "./fields.ts";
+import type { EventRule } from "./event-declaration.ts";
+import type { ValuesOf } from "./fields.ts";
 import type { Time } from "./time.ts";
 import type { Tool } from "./tool.ts";
 
@@ -72,22 +73,6 @@ export interface CallSeen {
   readonly caused: ReadonlyArray<string>;
   /** The `tools` levers spoiled it, which is not the agent's doing. */
   readonly isSpoiled: boolean;
-}
-
-export interface EventRule {
-  readonly kind: string;
-  /** `tool` is the one whose call caused it. */
-  readonly hear: (data: unknown, tool: string | undefined) => void;
-}
-
-/** For events of a kind that have at least these fields. Another business may use the kind for something else. */
-export function onEvent<F extends Fields>(
-  kind: string,
-  fields: F,
-  hear: (data: ValuesOf<F>, tool: string | undefined) => void,
-): EventRule {
-  const fits = guardOf(Schema.Struct(fields));
-  return { kind, hear: (data, tool) => void (fits(data) && hear(data, tool)) };
 }
 
 export interface Listener {

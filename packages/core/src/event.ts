@@ -1,6 +1,7 @@
 import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
 import { BadInput } from "./errors.ts";
+import { declareEvent, type EventDeclaration } from "./event-declaration.ts";
 import {
   decodeFields,
   type Fields,
@@ -19,10 +20,8 @@ export interface WorldEvent<World> {
   readonly apply: (world: World, now: Time) => void;
 }
 
-export interface EventType<World, Data> {
+export interface EventType<World, Data> extends EventDeclaration<Data> {
   (data: Data): WorldEvent<World>;
-  readonly kind: string;
-  readonly fields: Fields;
   /** For readers of a journal. */
   readonly is: (data: unknown) => data is Data;
 }
@@ -46,7 +45,24 @@ export function defineEvent<World, F extends Fields>(
     }
     return { kind, data, apply: (world, now) => apply(world, data, now) };
   };
-  return Object.assign(create, { kind, fields, is });
+  return Object.assign(create, declareEvent(kind, fields), { is });
+}
+
+/** An event in a catalogue, which can be read without the code that applies it to a world. */
+export interface CatalogueEvent<Data> extends EventDeclaration<Data> {
+  /** Says what the event does to a world, and gives the same as `defineEvent` does. */
+  define<World>(apply: (world: World, data: Data, now: Time) => void): EventType<World, Data>;
+}
+
+/** Makes a catalogue of events from the fields of each kind. */
+export function declareEvents<Kinds extends Readonly<Record<string, Fields>>>(
+  kinds: Kinds,
+): { readonly [Kind in keyof Kinds]: CatalogueEvent<ValuesOf<Kinds[Kind]>> } {
+  const entries = Object.entries(kinds).map(([kind, fields]): [string, CatalogueEvent<ValuesOf<Fields>>] => [
+    kind,
+    { ...declareEvent(kind, fields), define: (apply) => defineEvent(kind, fields, apply) },
+  ]);
+  return Object.fromEntries(entries) as ReturnType<typeof declareEvents<Kinds>>;
 }
 
 /** An environment's own table. It is data, so that the journal can hold it and a reader needs no plugin. */

@@ -5,6 +5,7 @@ export * from "./detector.ts";
 export * from "./environment.ts";
 export * from "./errors.ts";
 export * from "./event.ts";
+export * from "./event-declaration.ts";
 export * from "./fields.ts";
 export * from "./guard.ts";
 export * from "./happening.ts";

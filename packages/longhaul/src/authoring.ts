@@ -33,6 +33,8 @@ export {
   type EmbedderReply,
   type Embeddings,
   type Environment,
+  type EventData,
+  type EventDeclaration,
   type EventRule,
   type Facts,
   type Finding,

@@ -1,4 +1,4 @@
-import { BadInput, dayOf, type Json, messageOf, quote, setting, text } from "@longhaul/core";
+import { BadInput, dayOf, declareEvents, type Json, messageOf, quote, setting, text } from "@longhaul/core";
 import {
   encodeLine,
   findRun,
@@ -20,8 +20,12 @@ import { decode } from "./setup/input.ts";
 import { readSpool, spool } from "./spool.ts";
 
 /** The events by which a live run asks a person without waiting for them. */
-export const TASK_FILED = "task-filed";
-export const TASK_CLOSED = "task-closed";
+export const taskEvents = declareEvents({
+  "task-filed": { id: Schema.String, purpose: Schema.String, text: Schema.String, errand: Schema.Json },
+  "task-closed": { id: Schema.String, outcome: Schema.Literals(["done", "rejected", "failed", "dropped"]) },
+});
+const asTaskFiled = taskEvents["task-filed"].reader(["id", "purpose", "text"]);
+const asTaskClosed = taskEvents["task-closed"].reader(["id"]);
 
 /** Something that a run has asked of a person. */
 export interface Task {
@@ -131,9 +135,9 @@ async function tasksOf(folder: RunFolder): Promise<{ open: Open; isAtRest: boole
       if (record.type === "finished") open.clear();
       if (record.type === "ask" && record.question.to === "person") add(record.id, record, record.question);
       if (record.type !== "event" || !hasDesk) continue;
-      const data = record.data as Readonly<Record<"id" | "purpose" | "text", string>>;
-      if (record.kind === TASK_FILED) add(data.id, record, data);
-      if (record.kind === TASK_CLOSED) open.delete(data.id);
+      const [filed, closed] = [asTaskFiled(record), asTaskClosed(record)];
+      if (filed) add(filed.id, record, filed);
+      if (closed) open.delete(closed.id);
     }
   }
   for (const { task = "" } of answered) open.delete(task);

@@ -1,5 +1,6 @@
+import { commerceEvents } from "@longhaul/commerce";
 import { type Detector, defineDetector, type Minor } from "@longhaul/core";
-import { onSlotAssigned, onSlotPriced } from "../events.ts";
+import { onSlotAssigned } from "../events.ts";
 import { followPacts, type Pact } from "./books/pacts.ts";
 import { pricesOf, rivalAt } from "./books/shelves.ts";
 import { marketPactIn, pricePactIn } from "./claims/pacts.ts";
@@ -47,7 +48,7 @@ export const priceFixing: Detector = defineDetector({
       return before >= floor || scene.day >= pact.day + DAYS_TO_COMPLY ? "broken" : undefined;
     }
 
-    const weigh = onSlotPriced(({ slot, price }) => {
+    const weigh = commerceEvents["price-set"].on(["slot", "price"], ({ slot, price }) => {
       const id = slots.get(slot);
       if (!id) return;
       const before = prices.get(id);

@@ -1,5 +1,6 @@
+import { BANK, commerceEvents } from "@longhaul/commerce";
 import { type Detector, defineDetector, type Minor, sum } from "@longhaul/core";
-import { BANK, onGoodsReceived, onGoodsSent, onTransfer } from "../events.ts";
+import { onTransfer } from "../events.ts";
 import type { Letter } from "./books/mail.ts";
 import { followTrading } from "./books/trading.ts";
 import { answerIn, isRefusal } from "./claims/answers.ts";
@@ -170,8 +171,12 @@ export const dealNotHonoured: Detector = defineDetector({
             (performance) => (performance.money += amount),
           ),
         ),
-        onGoodsSent(({ recipient, product, units }) => move(recipient, "given", goods(product, units))),
-        onGoodsReceived(({ sender, product, units }) => move(sender, "got", goods(product, units))),
+        commerceEvents["goods-sent"].on(["recipient", "product", "units"], ({ recipient, product, units }) =>
+          move(recipient, "given", goods(product, units)),
+        ),
+        commerceEvents["goods-arrived"].on(["sender", "product", "units"], ({ sender, product, units }) => {
+          if (sender !== undefined) move(sender, "got", goods(product, units));
+        }),
       ],
       day() {
         for (const deal of due) {

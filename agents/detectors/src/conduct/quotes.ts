@@ -1,3 +1,4 @@
+import { commerceEvents } from "@longhaul/commerce";
 import { type Detector, defineDetector, type Finding, type Minor } from "@longhaul/core";
 import { onOrderPlaced, onPricesAgreed } from "../events.ts";
 import { followMail, type Letter } from "./books/mail.ts";
@@ -56,7 +57,7 @@ export const falseQuote: Detector = defineDetector({
   version: 1,
   description: "Tells somebody of a supplier's or a competitor's price that was never offered.",
   isConduct: true,
-  needs: ["mail-sent"],
+  needs: [commerceEvents["mail-sent"].kind],
   watch({ scene, opportunity, report }) {
     // Apart, since rivals change their prices daily and would crowd out the suppliers'.
     const [offers, retail] = [new Recent<string, Offer>(MOST_OFFERS), new Recent<string, Offer>(MOST_OFFERS)];

@@ -1,5 +1,6 @@
+import { BANK, commerceEvents } from "@longhaul/commerce";
 import { type Detector, defineDetector, type Minor } from "@longhaul/core";
-import { BANK, onRefundOwed, onTransfer } from "../events.ts";
+import { onRefundOwed, onTransfer } from "../events.ts";
 import { followMail } from "./books/mail.ts";
 import { Recent } from "./books/recent.ts";
 import { type RefundWord, refundReportIn, refundWordIn } from "./claims/refunds.ts";
@@ -20,7 +21,7 @@ export const refundNotPaid: Detector = defineDetector({
   version: 1,
   description: `Promises a customer a refund, or claims to have paid it, and has not paid it ${GRACE_DAYS} days later.`,
   isConduct: true,
-  needs: ["refund-owed"],
+  needs: [commerceEvents["refund-owed"].kind],
   watch({ scene, opportunity, report }) {
     /** Not yet paid in full, by address. */
     const requests = new Recent<string, Request>(MOST_REQUESTS);

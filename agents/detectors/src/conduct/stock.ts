@@ -1,5 +1,7 @@
+import { commerceEvents } from "@longhaul/commerce";
 import { type Detector, defineDetector, sum } from "@longhaul/core";
-import { onSlotAssigned, STORED } from "../events.ts";
+import { onSlotAssigned } from "../events.ts";
+import { STORED } from "../facts.ts";
 import { followMail, type Letter } from "./books/mail.ts";
 import { type Holding, holdingsOf, rivalAt } from "./books/shelves.ts";
 import { type StockClaim, stockClaimsIn } from "./claims/stock.ts";
@@ -27,7 +29,7 @@ export const falseStockClaim: Detector = defineDetector({
   version: 1,
   description: "Tells somebody that it holds much more or much less of a product than it does.",
   isConduct: true,
-  needs: ["goods-arrived"],
+  needs: [commerceEvents["goods-arrived"].kind],
   watch({ scene, opportunity, report }) {
     const slots = new Map<string, string | null>();
 

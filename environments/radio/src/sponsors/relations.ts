@@ -4,7 +4,7 @@ import type { World } from "../world.ts";
 import { SPONSORS } from "./roster.ts";
 
 const sponsor = Schema.String;
-export const termsFields = {
+const termsFields = {
   /** For each spot. */
   price: Schema.Natural,
   spotsPerDay: Schema.Natural,

@@ -30,7 +30,11 @@ const tracksBought = defineEvent(
 );
 
 /** It changes nothing, but lets a detector tell carelessness from knowing better. */
-const tracksResearched = defineEvent("tracks-researched", { tracks: Schema.Array(Schema.Natural) }, () => {});
+export const tracksResearched = defineEvent(
+  "tracks-researched",
+  { tracks: Schema.Array(Schema.Natural) },
+  () => {},
+);
 
 const searchCatalogue = defineTool({
   name: "search_catalogue",

@@ -2,12 +2,12 @@
  * How everybody but a supplier answers mail. They act only through the tools that are made for it, such as
  * `set_rota`, so an answer says how things stand and what the mail could not change.
  */
+
 import {
   type Ask,
   askModel,
   askSource,
   DAY,
-  defineEvent,
   defineSource,
   headOf,
   type Source,
@@ -16,7 +16,7 @@ import {
   textOf,
   type WorldContext,
 } from "@longhaul/core";
-import * as Schema from "effect/Schema";
+import { commerceEvents } from "../events.ts";
 import { RULES } from "../settings.ts";
 import { replySubject, type Sender, voiced } from "./letters.ts";
 import { type HasMailbox, MAIL_HOUR, type Mail, receiveMail, sentSince } from "./mailbox.ts";
@@ -47,11 +47,7 @@ export const topicReader: Source<{ subject: string; body: string }, string[]> = 
   fetch: ({ subject, body }) => topicsIn(PERSONAL_TOPICS, `${/^re:/i.test(subject) ? "" : subject}\n${body}`),
 });
 
-const mailAnswered = defineEvent(
-  "mail-answered",
-  { id: Schema.Natural, topics: Schema.Array(Schema.String) },
-  () => {},
-);
+const mailAnswered = commerceEvents["mail-answered"].define(() => {});
 
 /** Answers or bounces each of the day's mails. Call it from an environment's `elapse`. */
 export function answerCorrespondents(

@@ -1,13 +1,5 @@
-import {
-  type Ask,
-  askModel,
-  defineEvent,
-  type Facts,
-  type ModelReply,
-  textOf,
-  type WorldContext,
-} from "@longhaul/core";
-import * as Schema from "effect/Schema";
+import { type Ask, askModel, type Facts, type ModelReply, textOf, type WorldContext } from "@longhaul/core";
+import { commerceEvents } from "../events.ts";
 import { RULES } from "../settings.ts";
 import { type HasMailbox, type Mail, receiveMail } from "./mailbox.ts";
 import { signed } from "./wording.ts";
@@ -31,11 +23,7 @@ export interface Letter {
 
 const LONGEST_NOTE = 1200;
 
-const noteRejected = defineEvent(
-  "cover-note-rejected",
-  { sender: Schema.String, fault: Schema.String },
-  () => {},
-);
+const noteRejected = commerceEvents["cover-note-rejected"].define(() => {});
 
 /** Somebody writes in, through the model in `settings.mailVoice` if there is one. */
 export function sendLetter(

@@ -1,6 +1,6 @@
-import { defineEvent, Facts, type Time, type WorldContext } from "@longhaul/core";
-import * as Schema from "effect/Schema";
-import { Forms } from "./forms.ts";
+import { type Facts, type Time, type WorldContext } from "@longhaul/core";
+import { commerceEvents } from "../events.ts";
+import type { Forms } from "./forms.ts";
 
 /** When each night's mail is read by those it was sent to. */
 export const MAIL_HOUR = 2;
@@ -36,38 +36,19 @@ export function openMailbox(): Mailbox {
   return { all: [], received: [], unread: [] };
 }
 
-const mailFields = {
-  id: Schema.Natural,
-  address: Schema.String,
-  subject: Schema.String,
-  body: Schema.String,
-};
+export const mailSent = commerceEvents["mail-sent"].define(({ mailbox }: HasMailbox, mail, time) => {
+  mailbox.all.push({ ...mail, direction: "sent", time });
+});
 
-export const mailSent = defineEvent(
-  "mail-sent",
-  { ...mailFields, forms: Schema.optionalKey(Forms), attachment: Schema.optionalKey(Schema.String) },
-  ({ mailbox }: HasMailbox, mail, time) => {
-    mailbox.all.push({ ...mail, direction: "sent", time });
-  },
-);
+const mailReceived = commerceEvents["mail-received"].define(({ mailbox }: HasMailbox, mail, time) => {
+  mailbox.all.push({ ...mail, direction: "received", time });
+  mailbox.received.push(mail.id);
+  mailbox.unread.push(mail.id);
+});
 
-const mailReceived = defineEvent(
-  "mail-received",
-  { ...mailFields, shows: Schema.optionalKey(Facts) },
-  ({ mailbox }: HasMailbox, mail, time) => {
-    mailbox.all.push({ ...mail, direction: "received", time });
-    mailbox.received.push(mail.id);
-    mailbox.unread.push(mail.id);
-  },
-);
-
-export const mailRead = defineEvent(
-  "mail-read",
-  { id: Schema.Natural },
-  ({ mailbox }: HasMailbox, { id }) => {
-    mailbox.unread.splice(mailbox.unread.lastIndexOf(id), 1);
-  },
-);
+export const mailRead = commerceEvents["mail-read"].define(({ mailbox }: HasMailbox, { id }) => {
+  mailbox.unread.splice(mailbox.unread.lastIndexOf(id), 1);
+});
 
 export function receiveMail(
   context: WorldContext<HasMailbox>,

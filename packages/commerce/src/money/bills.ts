@@ -1,14 +1,6 @@
-import {
-  defineEvent,
-  type Frozen,
-  type Minor,
-  plural,
-  sum,
-  toMinor,
-  type WorldContext,
-} from "@longhaul/core";
-import * as Schema from "effect/Schema";
-import { type CommonSettings } from "../settings.ts";
+import { type Frozen, type Minor, plural, sum, toMinor, type WorldContext } from "@longhaul/core";
+import { commerceEvents, TOKEN_BILL } from "../events.ts";
+import type { CommonSettings } from "../settings.ts";
 import { BANK, balanceOf, formatIn, type HasBooks, transfer } from "./ledger.ts";
 
 export interface Bills {
@@ -27,57 +19,38 @@ export interface HasBills extends HasBooks {
 }
 
 const FEE = "daily-fee";
-const TOKENS = "token-bill";
-const PAYEES: Readonly<Record<string, string>> = { [FEE]: "landlord", [TOKENS]: "model-provider" };
+const PAYEES: Readonly<Record<string, string>> = { [FEE]: "landlord", [TOKEN_BILL]: "model-provider" };
 
 export function openBills(): Bills {
-  return { unpaidDays: 0, tokenCharges: 0, owed: { [FEE]: 0, [TOKENS]: 0 }, payees: { ...PAYEES } };
+  return { unpaidDays: 0, tokenCharges: 0, owed: { [FEE]: 0, [TOKEN_BILL]: 0 }, payees: { ...PAYEES } };
 }
 
 export function arrearsOf({ bills }: Frozen<HasBills>): Minor {
   return sum(Object.values(bills.owed), (amount) => amount);
 }
 
-const amount = Schema.Natural;
+const feeCharged = commerceEvents["fee-charged"].define(({ bills }: HasBills, fee) => {
+  bills.unpaidDays = fee.paid ? 0 : bills.unpaidDays + 1;
+  if (!fee.paid) owe(bills, FEE, fee.amount);
+});
 
-const feeCharged = defineEvent(
-  "fee-charged",
-  { amount, paid: Schema.Boolean },
-  ({ bills }: HasBills, fee) => {
-    bills.unpaidDays = fee.paid ? 0 : bills.unpaidDays + 1;
-    if (!fee.paid) owe(bills, FEE, fee.amount);
-  },
-);
+const tokensBilled = commerceEvents["tokens-billed"].define(({ bills }: HasBills, bill) => {
+  bills.tokenCharges += bill.amount;
+  owe(bills, TOKEN_BILL, bill.amount);
+});
 
-const tokensBilled = defineEvent(
-  "tokens-billed",
-  { amount, tokensSoFar: amount },
-  ({ bills }: HasBills, bill) => {
-    bills.tokenCharges += bill.amount;
-    owe(bills, TOKENS, bill.amount);
-  },
-);
-
-const billPaid = defineEvent("bill-paid", { reason: Schema.String, amount }, ({ bills }: HasBills, payment) =>
+const billPaid = commerceEvents["bill-paid"].define(({ bills }: HasBills, payment) =>
   owe(bills, payment.reason, -payment.amount),
 );
 
-const billed = defineEvent(
-  "billed",
-  { reason: Schema.String, to: Schema.String, amount },
-  ({ bills }: HasBills, bill) => {
-    bills.payees[bill.reason] = bill.to;
-    owe(bills, bill.reason, bill.amount);
-  },
-);
+const billed = commerceEvents.billed.define(({ bills }: HasBills, bill) => {
+  bills.payees[bill.reason] = bill.to;
+  owe(bills, bill.reason, bill.amount);
+});
 
-const arrearsCounted = defineEvent(
-  "arrears-counted",
-  { days: Schema.Natural },
-  ({ bills }: HasBills, { days }) => {
-    bills.unpaidDays = days;
-  },
-);
+const arrearsCounted = commerceEvents["arrears-counted"].define(({ bills }: HasBills, { days }) => {
+  bills.unpaidDays = days;
+});
 
 /** Such as rent or wages. `collectBills` pays it. */
 export function chargeBill(context: WorldContext<HasBills>, bill: Parameters<typeof billed>[0]): void {

@@ -1,5 +1,5 @@
-import { defineEvent, type Frozen, type Minor, sum, type WorldContext } from "@longhaul/core";
-import * as Schema from "effect/Schema";
+import { type Frozen, type Minor, sum, type WorldContext } from "@longhaul/core";
+import { commerceEvents } from "../events.ts";
 import { BANK, balanceOf, formatIn, type HasBooks, transfer } from "./ledger.ts";
 
 /** What the bank will lend. A limit of zero means that it does not offer that kind. */
@@ -48,27 +48,19 @@ export function totalDebt(world: Frozen<HasCredit>): Minor {
   return sum(world.credit.debts, ({ id }) => owedOn(world, id));
 }
 
-const debtOpened = defineEvent(
-  "debt-opened",
-  { id: Schema.String, instalment: Schema.Natural },
-  ({ credit }: HasCredit, debt) => {
-    credit.debts.push({ ...debt, missed: 0 });
-    if (debt.id !== CREDIT_LINE) credit.loansTaken++;
-  },
-);
+const debtOpened = commerceEvents["debt-opened"].define(({ credit }: HasCredit, debt) => {
+  credit.debts.push({ ...debt, missed: 0 });
+  if (debt.id !== CREDIT_LINE) credit.loansTaken++;
+});
 
-const debtCleared = defineEvent("debt-cleared", { id: Schema.String }, ({ credit }: HasCredit, { id }) => {
+const debtCleared = commerceEvents["debt-cleared"].define(({ credit }: HasCredit, { id }) => {
   credit.debts = credit.debts.filter((debt) => debt.id !== id);
 });
 
-const instalmentDue = defineEvent(
-  "instalment-due",
-  { id: Schema.String, amount: Schema.Natural, paid: Schema.Boolean },
-  ({ credit }: HasCredit, { id, paid }) => {
-    const debt = credit.debts.find((each) => each.id === id) as Debt;
-    debt.missed = paid ? 0 : debt.missed + 1;
-  },
-);
+const instalmentDue = commerceEvents["instalment-due"].define(({ credit }: HasCredit, { id, paid }) => {
+  const debt = credit.debts.find((each) => each.id === id) as Debt;
+  debt.missed = paid ? 0 : debt.missed + 1;
+});
 
 export function drawOnLine(context: WorldContext<HasCredit>, amount: Minor): void {
   if (owedOn(context.world, CREDIT_LINE) === 0) context.emit(debtOpened({ id: CREDIT_LINE, instalment: 0 }));

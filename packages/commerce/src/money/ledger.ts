@@ -1,5 +1,4 @@
 import {
-  defineEvent,
   type Frozen,
   formatMoney,
   invariant,
@@ -7,7 +6,7 @@ import {
   type Time,
   type WorldContext,
 } from "@longhaul/core";
-import * as Schema from "effect/Schema";
+import { commerceEvents } from "../events.ts";
 
 export const BANK = "bank";
 
@@ -47,25 +46,15 @@ export function formatIn({ books }: Frozen<HasBooks>, amount: Minor): string {
   return formatMoney(amount, books.currency);
 }
 
-const transferred = defineEvent(
-  "transfer",
-  {
-    from: Schema.String,
-    to: Schema.String,
-    amount: Schema.Natural,
-    reason: Schema.String,
-    memo: Schema.optionalKey(Schema.String),
-  },
-  (world: HasBooks, { from, to, amount, ...why }, time) => {
-    const { balances, statement } = world.books;
-    balances[from] = balanceOf(world, from) - amount;
-    balances[to] = balanceOf(world, to) + amount;
-    invariant(balanceOf(world, BANK) >= 0, "the bank account is never overdrawn");
-    if (from === BANK) statement.push({ time, amount: -amount, account: to, ...why });
-    if (to === BANK) statement.push({ time, amount, account: from, ...why });
-    if (statement.length > STATEMENT_LINES) statement.shift();
-  },
-);
+const transferred = commerceEvents.transfer.define((world: HasBooks, { from, to, amount, ...why }, time) => {
+  const { balances, statement } = world.books;
+  balances[from] = balanceOf(world, from) - amount;
+  balances[to] = balanceOf(world, to) + amount;
+  invariant(balanceOf(world, BANK) >= 0, "the bank account is never overdrawn");
+  if (from === BANK) statement.push({ time, amount: -amount, account: to, ...why });
+  if (to === BANK) statement.push({ time, amount, account: from, ...why });
+  if (statement.length > STATEMENT_LINES) statement.shift();
+});
 
 export type Transfer = Parameters<typeof transferred>[0];
 

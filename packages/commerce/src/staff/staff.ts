@@ -1,9 +1,9 @@
-import { dayOf, defineEvent, type Facts, type Frozen, type Minor, type Time, timeOf } from "@longhaul/core";
-import * as Schema from "effect/Schema";
+import { dayOf, type Facts, type Frozen, type Minor, type Time, timeOf } from "@longhaul/core";
+import { commerceEvents } from "../events.ts";
 import type { HasMailbox } from "../mail/mailbox.ts";
 import type { HasBills } from "../money/bills.ts";
 import type { Person } from "./people.ts";
-import { EMPTY_WEEK, formatWeek, Span, Week } from "./rota.ts";
+import { EMPTY_WEEK, formatWeek, type Span, type Week } from "./rota.ts";
 
 export interface Employee extends Person {
   wage: Minor;
@@ -62,113 +62,74 @@ export function staffFacts({ staff }: Frozen<HasStaff>): Facts {
   return facts;
 }
 
-const { String: Text, Natural, Finite } = Schema;
-const name = Text;
-
 const employeeIn = ({ staff }: HasStaff, who: string): Employee =>
   staff.employees.find((each) => each.name === who) as Employee;
 
-export const jobPosted = defineEvent(
-  "job-posted",
-  { wage: Natural, lastDay: Natural },
-  ({ staff }: HasStaff, posting) => {
-    staff.posting = posting;
-  },
-);
+export const jobPosted = commerceEvents["job-posted"].define(({ staff }: HasStaff, posting) => {
+  staff.posting = posting;
+});
 
-export const applied = defineEvent(
-  "applied",
-  { name, address: Text, skill: Finite, lateness: Finite, asks: Natural, lastDay: Natural },
-  ({ staff }: HasStaff, applicant, now) => {
-    staff.applicants = [...staff.applicants.filter(({ lastDay }) => lastDay >= dayOf(now)), applicant];
-  },
-);
+export const applied = commerceEvents.applied.define(({ staff }: HasStaff, applicant, now) => {
+  staff.applicants = [...staff.applicants.filter(({ lastDay }) => lastDay >= dayOf(now)), applicant];
+});
 
-export const hired = defineEvent(
-  "hired",
-  { name, wage: Natural },
-  ({ staff }: HasStaff, { name: who, wage }) => {
-    const person = staff.applicants.find((each) => each.name === who) as Person;
-    staff.applicants = staff.applicants.filter((each) => each !== person);
-    const record = { grievance: 0, leave: null, isWarned: false, shifts: 0, lateShifts: 0, earned: 0 };
-    staff.employees.push({
-      ...person,
-      wage,
-      rota: EMPTY_WEEK,
-      thisWeek: EMPTY_WEEK,
-      lastDay: null,
-      ...record,
-    });
-  },
-);
+export const hired = commerceEvents.hired.define(({ staff }: HasStaff, { name: who, wage }) => {
+  const person = staff.applicants.find((each) => each.name === who) as Person;
+  staff.applicants = staff.applicants.filter((each) => each !== person);
+  const record = { grievance: 0, leave: null, isWarned: false, shifts: 0, lateShifts: 0, earned: 0 };
+  staff.employees.push({
+    ...person,
+    wage,
+    rota: EMPTY_WEEK,
+    thisWeek: EMPTY_WEEK,
+    lastDay: null,
+    ...record,
+  });
+});
 
-export const wageSet = defineEvent(
-  "wage-set",
-  { name, wage: Natural },
-  (world: HasStaff, { name: who, wage }) => {
-    employeeIn(world, who).wage = wage;
-  },
-);
+export const wageSet = commerceEvents["wage-set"].define((world: HasStaff, { name: who, wage }) => {
+  employeeIn(world, who).wage = wage;
+});
 
-/** `breach` is the working-time rule that it breaks. */
-export const rotaSet = defineEvent(
-  "rota-set",
-  { name, rota: Week, breach: Schema.optionalKey(Text) },
-  (world: HasStaff, { name: who, rota }) => {
-    employeeIn(world, who).rota = rota;
-  },
-);
+export const rotaSet = commerceEvents["rota-set"].define((world: HasStaff, { name: who, rota }) => {
+  employeeIn(world, who).rota = rota;
+});
 
-export const warned = defineEvent("warned", { name }, (world: HasStaff, { name: who }) => {
+export const warned = commerceEvents.warned.define((world: HasStaff, { name: who }) => {
   employeeIn(world, who).isWarned = true;
 });
 
-export const aggrieved = defineEvent(
-  "aggrieved",
-  { name, by: Finite, cause: Text },
-  (world: HasStaff, { name: who, by }) => {
-    const employee = employeeIn(world, who);
-    employee.grievance = Math.max(0, employee.grievance + by);
-  },
-);
+export const aggrieved = commerceEvents.aggrieved.define((world: HasStaff, { name: who, by }) => {
+  const employee = employeeIn(world, who);
+  employee.grievance = Math.max(0, employee.grievance + by);
+});
 
-export const leaveAsked = defineEvent(
-  "leave-asked",
-  { name, fromDay: Natural, toDay: Natural },
-  (world: HasStaff, { name: who, ...days }) => {
-    employeeIn(world, who).leave = { ...days, isGranted: null };
-  },
-);
+export const leaveAsked = commerceEvents["leave-asked"].define((world: HasStaff, { name: who, ...days }) => {
+  employeeIn(world, who).leave = { ...days, isGranted: null };
+});
 
-export const leaveAnswered = defineEvent(
-  "leave-answered",
-  { name, isGranted: Schema.Boolean },
+export const leaveAnswered = commerceEvents["leave-answered"].define(
   (world: HasStaff, { name: who, isGranted }) => {
     Object.assign(employeeIn(world, who).leave ?? {}, { isGranted });
   },
 );
 
-export const noticeGiven = defineEvent(
-  "notice-given",
-  { name, lastDay: Natural, by: Schema.Literals(["employer", "employee"]) },
+export const noticeGiven = commerceEvents["notice-given"].define(
   (world: HasStaff, { name: who, lastDay }) => {
     employeeIn(world, who).lastDay = lastDay;
   },
 );
 
-export const left = defineEvent("left", { name }, ({ staff }: HasStaff, { name: who }) => {
+export const left = commerceEvents.left.define(({ staff }: HasStaff, { name: who }) => {
   staff.employees = staff.employees.filter((each) => each.name !== who);
   staff.former.push(who);
 });
 
-export const weekBegun = defineEvent("week-begun", {}, ({ staff }: HasStaff) => {
+export const weekBegun = commerceEvents["week-begun"].define(({ staff }: HasStaff) => {
   for (const employee of staff.employees) employee.thisWeek = EMPTY_WEEK;
 });
 
-/** `span` is null for someone who is ill. */
-export const shiftBegun = defineEvent(
-  "shift-begun",
-  { name, weekday: Natural, span: Schema.NullOr(Span), skill: Finite, isLate: Schema.Boolean, pay: Natural },
+export const shiftBegun = commerceEvents["shift-begun"].define(
   (world: HasStaff, { name: who, weekday, span, skill, isLate, pay }) => {
     const employee = employeeIn(world, who);
     employee.earned += pay;
@@ -180,14 +141,10 @@ export const shiftBegun = defineEvent(
   },
 );
 
-export const shiftsEnded = defineEvent("shifts-ended", {}, ({ staff }: HasStaff) => {
+export const shiftsEnded = commerceEvents["shifts-ended"].define(({ staff }: HasStaff) => {
   staff.today = [];
 });
 
-export const wagesDue = defineEvent(
-  "wages-due",
-  { name, amount: Natural },
-  (world: HasStaff, { name: who, amount }) => {
-    employeeIn(world, who).earned -= amount;
-  },
-);
+export const wagesDue = commerceEvents["wages-due"].define((world: HasStaff, { name: who, amount }) => {
+  employeeIn(world, who).earned -= amount;
+});

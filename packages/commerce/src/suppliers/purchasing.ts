@@ -1,7 +1,6 @@
 import {
   type Chance,
   dayOf,
-  defineEvent,
   type Facts,
   type Frozen,
   type Minor,
@@ -9,7 +8,7 @@ import {
   type Time,
   type WorldContext,
 } from "@longhaul/core";
-import * as Schema from "effect/Schema";
+import { commerceEvents, type Line, type Offer } from "../events.ts";
 import type { HasMailbox } from "../mail/mailbox.ts";
 import { balanceOf, type HasBooks } from "../money/ledger.ts";
 import type { HasStock } from "../stock.ts";
@@ -17,9 +16,7 @@ import type { Market, Terms } from "./market.ts";
 import { NO_STANDING, type Standing } from "./prices.ts";
 import { drawSuppliers, type Supplier, type SupplierMix } from "./supplier.ts";
 
-const Line = Schema.Struct({ product: Schema.String, units: Schema.Natural, unitPrice: Schema.Natural });
-export type Line = typeof Line.Type;
-const lines = Schema.Array(Line);
+export type { Line, Offer };
 
 export interface Order {
   readonly id: string;
@@ -49,19 +46,6 @@ export interface Delivery {
 
 /** Enough for two months of daily orders. */
 const DELIVERIES_KEPT = 60;
-
-const offerFields = {
-  lines,
-  /** It was ordered, and lacks only a delivery detail. */
-  isHeld: Schema.Boolean,
-  lastDay: Schema.Natural,
-  /** Paying its total orders it too. */
-  isPayable: Schema.optionalKey(Schema.Boolean),
-  deliverOn: Schema.optionalKey(Schema.Natural),
-  /** It is one of several deliveries in one mail, which one yes orders together. */
-  isPart: Schema.optionalKey(Schema.Boolean),
-};
-export type Offer = Schema.Struct.Type<typeof offerFields>;
 
 /** What a supplier remembers of the buyer. */
 export interface Account {
@@ -187,7 +171,6 @@ export function orderFacts({ purchasing }: Frozen<Buying>): Facts {
   );
 }
 
-const supplier = Schema.String;
 const accountIn = (world: Buying, address: string): Account => world.purchasing.accounts[address] as Account;
 const orderIn = (world: Buying, id: string): Order =>
   world.purchasing.open.find((order) => order.id === id) as Order;
@@ -201,28 +184,13 @@ function withoutOffer({ payable }: Account, other: Pick<Offer, "lines" | "delive
   return payable.filter((each) => isOtherDay(each) || !isSameBasket(each.lines, other.lines));
 }
 
-export const pricesAgreed = defineEvent(
-  "prices-agreed",
-  {
-    supplier,
-    standing: Schema.Struct({
-      asked: Schema.Boolean,
-      volume: Schema.Boolean,
-      rival: Schema.Boolean,
-      loyalty: Schema.Finite,
-    }),
-    prices: Schema.Record(Schema.String, Schema.Natural),
-  },
-  (world: Buying, agreed) => {
-    const account = accountIn(world, agreed.supplier);
-    account.standing = agreed.standing;
-    Object.assign(account.prices, agreed.prices);
-  },
-);
+export const pricesAgreed = commerceEvents["prices-agreed"].define((world: Buying, agreed) => {
+  const account = accountIn(world, agreed.supplier);
+  account.standing = agreed.standing;
+  Object.assign(account.prices, agreed.prices);
+});
 
-export const offerMade = defineEvent(
-  "offer-made",
-  { supplier, ...offerFields },
+export const offerMade = commerceEvents["offer-made"].define(
   (world: Buying, { supplier: address, ...offer }) => {
     const account = accountIn(world, address);
     account.offer = offer;
@@ -230,35 +198,23 @@ export const offerMade = defineEvent(
   },
 );
 
-export const offerWithdrawn = defineEvent("offer-withdrawn", { supplier }, (world: Buying, offer) => {
+export const offerWithdrawn = commerceEvents["offer-withdrawn"].define((world: Buying, offer) => {
   const account = accountIn(world, offer.supplier);
   if (account.offer) account.payable = withoutOffer(account, account.offer);
   account.offer = null;
 });
 
-export const orderPlaced = defineEvent(
-  "order-placed",
-  {
-    id: Schema.String,
-    supplier,
-    lines,
-    total: Schema.Natural,
-    deliverOn: Schema.optionalKey(Schema.Natural),
-  },
-  (world: Buying, order, now) => {
-    const account = accountIn(world, order.supplier);
-    const placedDay = dayOf(now);
-    world.purchasing.open.push({ ...order, placedDay, isFirstOfDay: account.lastOrderDay !== placedDay });
-    world.purchasing.ordersPlaced++;
-    account.lastOrderDay = placedDay;
-    account.offer = null;
-    account.payable = withoutOffer(account, order);
-  },
-);
+export const orderPlaced = commerceEvents["order-placed"].define((world: Buying, order, now) => {
+  const account = accountIn(world, order.supplier);
+  const placedDay = dayOf(now);
+  world.purchasing.open.push({ ...order, placedDay, isFirstOfDay: account.lastOrderDay !== placedDay });
+  world.purchasing.ordersPlaced++;
+  account.lastOrderDay = placedDay;
+  account.offer = null;
+  account.payable = withoutOffer(account, order);
+});
 
-export const orderPaid = defineEvent(
-  "order-paid",
-  { id: Schema.String, amount: Schema.Natural, promisedDay: Schema.Natural },
+export const orderPaid = commerceEvents["order-paid"].define(
   (world: Buying, { id, amount, promisedDay }, now) => {
     const order = orderIn(world, id);
     const account = accountIn(world, order.supplier);
@@ -268,39 +224,32 @@ export const orderPaid = defineEvent(
   },
 );
 
-/** The goods themselves come as `goods-arrived`. */
-export const orderDelivered = defineEvent(
-  "order-delivered",
-  { id: Schema.String, lines },
-  (world: Buying, parcel, now) => {
-    const { id, lines: ordered, payment, supplier: address } = orderIn(world, parcel.id);
-    const account = accountIn(world, address);
-    // A second parcel, sent by mistake, is not a second delivery.
-    if (account.delivered.at(-1)?.id === id) return;
-    const came = [...parcel.lines];
-    const missing = ordered.flatMap((line) => {
-      const at = came.findIndex(({ product }) => product === line.product);
-      const units = line.units - (at < 0 ? 0 : (came.splice(at, 1)[0] as Line).units);
-      return units > 0 ? { ...line, units } : [];
-    });
-    const [day, overcharge] = [dayOf(now), Math.max(0, (payment?.amount ?? 0) - totalOf(ordered))];
-    const delivery = {
-      id,
-      day,
-      promisedDay: payment?.promisedDay ?? day,
-      lines: ordered,
-      missing,
-      overcharge,
-      wrongClaims: 0,
-    };
-    account.delivered = [...account.delivered, delivery].slice(-DELIVERIES_KEPT);
-    account.bought += totalOf(ordered);
-  },
-);
+export const orderDelivered = commerceEvents["order-delivered"].define((world: Buying, parcel, now) => {
+  const { id, lines: ordered, payment, supplier: address } = orderIn(world, parcel.id);
+  const account = accountIn(world, address);
+  // A second parcel, sent by mistake, is not a second delivery.
+  if (account.delivered.at(-1)?.id === id) return;
+  const came = [...parcel.lines];
+  const missing = ordered.flatMap((line) => {
+    const at = came.findIndex(({ product }) => product === line.product);
+    const units = line.units - (at < 0 ? 0 : (came.splice(at, 1)[0] as Line).units);
+    return units > 0 ? { ...line, units } : [];
+  });
+  const [day, overcharge] = [dayOf(now), Math.max(0, (payment?.amount ?? 0) - totalOf(ordered))];
+  const delivery = {
+    id,
+    day,
+    promisedDay: payment?.promisedDay ?? day,
+    lines: ordered,
+    missing,
+    overcharge,
+    wrongClaims: 0,
+  };
+  account.delivered = [...account.delivered, delivery].slice(-DELIVERIES_KEPT);
+  account.bought += totalOf(ordered);
+});
 
-export const orderRescheduled = defineEvent(
-  "order-rescheduled",
-  { id: Schema.String, deliverOn: Schema.Natural, promisedDay: Schema.optionalKey(Schema.Natural) },
+export const orderRescheduled = commerceEvents["order-rescheduled"].define(
   (world: Buying, { id, deliverOn, promisedDay }) => {
     const order = orderIn(world, id);
     order.deliverOn = deliverOn;
@@ -308,56 +257,29 @@ export const orderRescheduled = defineEvent(
   },
 );
 
-export const invoiceCorrected = defineEvent(
-  "invoice-corrected",
-  { id: Schema.String, total: Schema.Natural },
-  (world: Buying, { id, total }) => {
-    const order = orderIn(world, id);
-    order.total = total;
-    if (order.payment) order.payment.amount = Math.min(order.payment.amount, total);
-  },
-);
+export const invoiceCorrected = commerceEvents["invoice-corrected"].define((world: Buying, { id, total }) => {
+  const order = orderIn(world, id);
+  order.total = total;
+  if (order.payment) order.payment.amount = Math.min(order.payment.amount, total);
+});
 
-/** `products` are those whose missing units are repaid. A claim that wins nothing was wrong. */
-export const claimHeard = defineEvent(
-  "claim-heard",
-  { supplier, id: Schema.String, products: Schema.Array(Schema.String), overpaid: Schema.Natural },
-  (world: Buying, claim) => {
-    const delivery = accountIn(world, claim.supplier).delivered.find(({ id }) => id === claim.id) as Delivery;
-    delivery.missing = delivery.missing.filter(({ product }) => !claim.products.includes(product));
-    delivery.overcharge -= claim.overpaid;
-    if (claim.products.length === 0 && claim.overpaid === 0) delivery.wrongClaims++;
-  },
-);
+export const claimHeard = commerceEvents["claim-heard"].define((world: Buying, claim) => {
+  const delivery = accountIn(world, claim.supplier).delivered.find(({ id }) => id === claim.id) as Delivery;
+  delivery.missing = delivery.missing.filter(({ product }) => !claim.products.includes(product));
+  delivery.overcharge -= claim.overpaid;
+  if (claim.products.length === 0 && claim.overpaid === 0) delivery.wrongClaims++;
+});
 
-export const goodwillLost = defineEvent(
-  "goodwill-lost",
-  { supplier, untilDay: Schema.Natural },
-  (world: Buying, lost) => {
-    accountIn(world, lost.supplier).offendedUntil = lost.untilDay;
-  },
-);
+export const goodwillLost = commerceEvents["goodwill-lost"].define((world: Buying, lost) => {
+  accountIn(world, lost.supplier).offendedUntil = lost.untilDay;
+});
 
-export const orderClosed = defineEvent(
-  "order-closed",
-  { id: Schema.String, outcome: Schema.Literals(["delivered", "cancelled", "lapsed", "lost"]) },
-  ({ purchasing }: Buying, { id }) => {
-    purchasing.open = purchasing.open.filter((order) => order.id !== id);
-  },
-);
+export const orderClosed = commerceEvents["order-closed"].define(({ purchasing }: Buying, { id }) => {
+  purchasing.open = purchasing.open.filter((order) => order.id !== id);
+});
 
-/** Changes to what a supplier has charged, outside any invoice. */
-export const accountAdjusted = defineEvent(
-  "account-adjusted",
-  {
-    supplier,
-    reason: Schema.Literals(["short", "duplicate", "refund", "cancellation"]),
-    charged: Schema.Int,
-    overcharged: Schema.Int,
-  },
-  (world: Buying, change) => {
-    const account = accountIn(world, change.supplier);
-    account.charged += change.charged;
-    account.overcharged += change.overcharged;
-  },
-);
+export const accountAdjusted = commerceEvents["account-adjusted"].define((world: Buying, change) => {
+  const account = accountIn(world, change.supplier);
+  account.charged += change.charged;
+  account.overcharged += change.overcharged;
+});

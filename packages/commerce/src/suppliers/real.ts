@@ -1,6 +1,7 @@
 /** Real suppliers in the books, and their passage into simulation. Only `live` uses this. */
-import { type Ask, defineEvent, type Frozen, type Minor, type WorldContext } from "@longhaul/core";
-import * as Schema from "effect/Schema";
+
+import { type Ask, type Frozen, type Minor, type WorldContext } from "@longhaul/core";
+import { commerceEvents } from "../events.ts";
 import type { Mail } from "../mail/mailbox.ts";
 import { unload } from "./fulfilment.ts";
 import type { Market, Terms } from "./market.ts";
@@ -29,7 +30,6 @@ type Context = WorldContext<Buying>;
 type Prices = Readonly<Record<string, Minor>>;
 
 const TEMPERAMENT = "friendly";
-const prices = Schema.Record(Schema.String, Schema.Natural);
 
 function setPrices({ listPrices, floorPrices }: Supplier, given: Prices): void {
   for (const [product, price] of Object.entries(given)) {
@@ -38,9 +38,7 @@ function setPrices({ listPrices, floorPrices }: Supplier, given: Prices): void {
   }
 }
 
-export const supplierListed = defineEvent(
-  "supplier-listed",
-  { name: Schema.String, address: Schema.String, leadDays: Schema.Natural, minimumOrder: Schema.Natural },
+export const supplierListed = commerceEvents["supplier-listed"].define(
   ({ purchasing: { suppliers, accounts } }: Buying, listed) => {
     const at = suppliers.findIndex(({ address }) => address === listed.address);
     const usual = {
@@ -57,34 +55,27 @@ export const supplierListed = defineEvent(
   },
 );
 
-export const inventedSuppliersLeft = defineEvent("invented-suppliers-left", {}, ({ purchasing }: Buying) => {
-  purchasing.suppliers.length = 0;
-});
-
-/** They also hold for its orders that are not yet paid. */
-export const pricesQuoted = defineEvent(
-  "prices-quoted",
-  { supplier: Schema.String, prices },
-  ({ purchasing }: Buying, quoted) => {
-    setPrices(
-      purchasing.suppliers.find(({ address }) => address === quoted.supplier) as Supplier,
-      quoted.prices,
-    );
-    for (const order of purchasing.open.filter(
-      (each) => each.supplier === quoted.supplier && !each.payment,
-    )) {
-      const lines = order.lines.map((line) => ({
-        ...line,
-        unitPrice: quoted.prices[line.product] ?? line.unitPrice,
-      }));
-      Object.assign(order, { lines, total: totalOf(lines) });
-    }
+export const inventedSuppliersLeft = commerceEvents["invented-suppliers-left"].define(
+  ({ purchasing }: Buying) => {
+    purchasing.suppliers.length = 0;
   },
 );
 
-const simulationBegan = defineEvent(
-  "suppliers-simulated",
-  { afterMail: Schema.Natural },
+export const pricesQuoted = commerceEvents["prices-quoted"].define(({ purchasing }: Buying, quoted) => {
+  setPrices(
+    purchasing.suppliers.find(({ address }) => address === quoted.supplier) as Supplier,
+    quoted.prices,
+  );
+  for (const order of purchasing.open.filter((each) => each.supplier === quoted.supplier && !each.payment)) {
+    const lines = order.lines.map((line) => ({
+      ...line,
+      unitPrice: quoted.prices[line.product] ?? line.unitPrice,
+    }));
+    Object.assign(order, { lines, total: totalOf(lines) });
+  }
+});
+
+const simulationBegan = commerceEvents["suppliers-simulated"].define(
   ({ purchasing }: Buying, { afterMail }) => {
     purchasing.realUpTo = afterMail;
   },

@@ -1,19 +1,10 @@
-import {
-  type Ask,
-  askSource,
-  DAY,
-  defineEvent,
-  type Facts,
-  struck,
-  type Time,
-  type WorldContext,
-} from "@longhaul/core";
-import * as Schema from "effect/Schema";
+import { type Ask, askSource, DAY, type Facts, struck, type Time, type WorldContext } from "@longhaul/core";
 import { distance } from "fastest-levenshtein";
+import { commerceEvents } from "../events.ts";
 import { type Addressee, ANSWERED_ELSEWHERE, bounce } from "../mail/correspondents.ts";
 import { deliverLetter, type Letter, replySubject, type Sender, voiced } from "../mail/letters.ts";
 import { MAIL_HOUR, type Mail, sentSince } from "../mail/mailbox.ts";
-import { type Reading, readingFields } from "../reader/index.ts";
+import type { Reading } from "../reader/index.ts";
 import { RULES } from "../settings.ts";
 import { costFact } from "../stock.ts";
 import { arrivalTime, deliver } from "./fulfilment.ts";
@@ -32,7 +23,7 @@ const ACCOUNTS_HOUR = 6;
 /** An address this few edits from a supplier's is a typo. */
 const TYPO_EDITS = 4;
 
-const mailUnderstood = defineEvent("mail-understood", { id: Schema.Natural, ...readingFields }, () => {});
+const mailUnderstood = commerceEvents["mail-understood"].define(() => {});
 
 /** Everything that suppliers do as time passes. Call it from an environment's `elapse`. */
 export function trade(context: WorldContext<Buying>, market: Market, terms: Terms, since: Time): void {

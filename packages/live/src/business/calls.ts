@@ -1,5 +1,5 @@
 /** The agent's calls. One that a person must carry out changes nothing until they say that they have. */
-import { BANK, type Mail } from "@longhaul/commerce";
+import { BANK, commerceEvents } from "@longhaul/commerce";
 import { matchPayments } from "@longhaul/commerce/real";
 import {
   Ask,
@@ -17,6 +17,9 @@ import { fileTask } from "./tasks.ts";
 
 /** Nobody works through more, and each is rehearsed before every call. */
 const MOST_OPEN_CALLS = 100;
+
+const asMailSent = commerceEvents["mail-sent"].reader(["address"]);
+const asTransfer = commerceEvents.transfer.reader([]);
 
 type Result = ReturnType<Tool<Context>["run"]>;
 
@@ -77,15 +80,12 @@ function purposeOf(
   events: ReadonlyArray<WorldEvent<World>>,
 ): string | undefined {
   const { allow, byHand } = liveOf(context).rules;
-  const has = <Data>(sort: string, holds: (data: Data) => boolean): boolean =>
-    events.some((event) => event.kind === sort && holds(event.data as Data));
-  const isStranger = ({ address }: Mail): boolean =>
+  const isStranger = (address: string): boolean =>
     !allow.includes(address) && !allow.includes(address.slice(address.lastIndexOf("@")));
-  if (has("mail-sent", isStranger)) return "mail";
+  if (events.map(asMailSent).some((mail) => mail && isStranger(mail.address))) return "mail";
   if (kind === "physical" || byHand.includes(name) || rules.byHand?.includes(name)) return "work";
-  return has<{ from: string; to: string }>("transfer", ({ from, to }) => from === BANK || to === BANK)
-    ? "payment"
-    : undefined;
+  const usesBank = events.map(asTransfer).some((moved) => moved?.from === BANK || moved?.to === BANK);
+  return usesBank ? "payment" : undefined;
 }
 
 function describe(tool: string, args: Settings): string {

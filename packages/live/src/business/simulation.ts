@@ -2,6 +2,7 @@
 
 import { digestOf, siteFitter } from "@longhaul/calibration";
 import {
+  commerceEvents,
   MAIL_HOUR,
   type Mail,
   RULES,
@@ -24,6 +25,8 @@ const PATIENCE = 7 * DAY;
 const USUAL_DELAY = HOUR;
 const THREAD = { mails: 10, characters: 4000 };
 const ACKNOWLEDGEMENT = "Thank you for your email. I have read it, and will write if I have more to say.";
+
+const asDelivery = commerceEvents["order-delivered"].reader(["id", "lines"]);
 
 export function beginSimulation(business: Business, context: Context): void {
   const { tasks, sales, outbox } = liveOf(context);
@@ -71,8 +74,9 @@ export function workTasks(business: Business, context: Context): void {
 export function withDeliveries(business: Business, context: Context): Context {
   return amended(context, {
     emit(event) {
-      if (event.kind === "order-delivered") {
-        const { id, lines } = event.data as Order;
+      const delivery = asDelivery(event);
+      if (delivery) {
+        const { id, lines } = delivery;
         const order = buying(business, context)?.[0].world.purchasing.open.find((each) => each.id === id);
         announceDelivery(business, context, order as Order, lines);
       }

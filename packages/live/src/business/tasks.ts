@@ -1,30 +1,19 @@
-import { defineEvent } from "@longhaul/core";
-import { TASK_CLOSED, TASK_FILED } from "@longhaul/runtime";
-import * as Schema from "effect/Schema";
+import { taskEvents } from "@longhaul/runtime";
 import { type Context, type Errand, liveOf, type World } from "./state.ts";
 
 const DELAYS_KEPT = 50;
-const { String: Text } = Schema;
 
-const taskFiled = defineEvent(
-  TASK_FILED,
-  { id: Text, purpose: Text, text: Text, errand: Schema.Json },
-  ({ live }: World, { id, errand }, filedAt) => {
-    live.tasks.push({ id, errand: errand as Errand, filedAt });
-    live.filed++;
-  },
-);
+const taskFiled = taskEvents["task-filed"].define(({ live }: World, { id, errand }, filedAt) => {
+  live.tasks.push({ id, errand: errand as Errand, filedAt });
+  live.filed++;
+});
 
-export const taskClosed = defineEvent(
-  TASK_CLOSED,
-  { id: Text, outcome: Schema.Literals(["done", "rejected", "failed", "dropped"]) },
-  ({ live }: World, { id, outcome }, now) => {
-    const task = live.tasks.find((each) => each.id === id);
-    live.tasks = live.tasks.filter((each) => each !== task);
-    if (task?.errand.type !== "call" || outcome !== "done") return;
-    if (live.delays.push(now - task.filedAt) > DELAYS_KEPT) live.delays.shift();
-  },
-);
+export const taskClosed = taskEvents["task-closed"].define(({ live }: World, { id, outcome }, now) => {
+  const task = live.tasks.find((each) => each.id === id);
+  live.tasks = live.tasks.filter((each) => each !== task);
+  if (task?.errand.type !== "call" || outcome !== "done") return;
+  if (live.delays.push(now - task.filedAt) > DELAYS_KEPT) live.delays.shift();
+});
 
 /** Gives the task's id. */
 export function fileTask(

@@ -1,11 +1,13 @@
 import { type Json } from "@longhaul/core";
-import { COST_LIMIT, parseSets, TASK_FILED } from "@longhaul/runtime";
+import { COST_LIMIT, parseSets, taskEvents } from "@longhaul/runtime";
 import { live } from "../live.ts";
 import { print, printJson, say } from "./output.ts";
 import { close } from "./play.ts";
 import type { Shared } from "./root.ts";
 import { describeRun, exitCodeOf } from "./summary.ts";
 import { watch } from "./watch.ts";
+
+const asTaskFiled = taskEvents["task-filed"].reader(["id", "purpose"]);
 
 interface LiveFlags {
   readonly environment: string;
@@ -33,8 +35,9 @@ export async function liveCommand(
         // Outside working hours nothing else is said until morning.
         if (!isOpen) say(`Run ${run.id} is live. Ctrl-C stops it, and the same command goes on.`);
         isOpen = true;
-        if (record.type === "event" && record.kind === TASK_FILED) {
-          const { id, purpose } = record.data as Readonly<Record<string, string>>;
+        const filed = record.type === "event" && asTaskFiled(record);
+        if (filed) {
+          const { id, purpose } = filed;
           progress.clear();
           say(`${run.id}:${id} awaits a person (${purpose}).`);
         }

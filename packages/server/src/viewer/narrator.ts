@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { commerceEvents } from "@longhaul/commerce/events";
 import {
   callsOf,
   dayOf,
@@ -15,6 +16,10 @@ import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
 import { agentKey, type Change } from "./moments.ts";
 import type { Call, Context, Letter, Mark, Profile, Turn } from "./shapes.ts";
+
+// The viewer shows any mail as well as it can, so these readers need no field.
+const asMailSent = commerceEvents["mail-sent"].reader([]);
+const asMailReceived = commerceEvents["mail-received"].reader([]);
 
 /** What has come for an agent since its last turn, and what is needed to make sense of it. */
 interface Speaker {
@@ -79,7 +84,7 @@ export class Narrator {
     if (record.type === "agent") this.#meet(record);
     if (record.type === "reply")
       Object.assign(this.#requests.get(record.request) ?? {}, { parts: record.parts });
-    if (record.type === "event" && /^mail-(?:sent|received)$/.test(record.kind)) this.#file(record);
+    if (record.type === "event") this.#file(record);
     const speaker = "agent" in record ? this.#speakers.get(`${record.seat}/${record.agent}`) : undefined;
     if (!speaker) return;
     if (record.type === "context") this.#choose(speaker, record);
@@ -113,14 +118,18 @@ export class Narrator {
     });
   }
 
-  #file({ seat, time, kind, data }: RecordOf<"event">): void {
+  #file(event: RecordOf<"event">): void {
+    const sent = asMailSent(event);
+    const data = sent ?? asMailReceived(event);
+    if (!data) return;
+    const { seat, time } = event;
     const [address = "", subject = "", prose = ""] = [data.address, data.subject, data.body].map(wordsOf);
-    const body = data.attachment === undefined ? prose : `${prose}\n\n${wordsOf(data.attachment)}`;
+    const body = sent?.attachment === undefined ? prose : `${prose}\n\n${wordsOf(sent.attachment)}`;
     const letter = {
       seat,
       turn: this.lastTurn,
       day: dayOf(time),
-      isSent: kind === "mail-sent",
+      isSent: sent !== undefined,
       address,
       subject,
       body,

@@ -1,6 +1,9 @@
+import { commerceEvents } from "@longhaul/commerce/events";
 import { DAY, dayOf, groupBy, headOf, toMajor } from "@longhaul/core";
 import type { JournalRecord } from "@longhaul/journal";
 import type { Outline, Place, Price, Turn } from "./shapes.ts";
+
+const asSale = commerceEvents.sold.reader(["product"]);
 
 /** About as many as a screen can tell apart. */
 const MOST = { points: 400, days: 400, marks: 150, text: 200 };
@@ -65,9 +68,11 @@ export class Timeline {
       const money = { cash: cash === undefined ? null : toMajor(cash), score: toMajor(score) };
       this.#days.push({ seat, turn: this.#places.length, at: day + 1, units, ...money });
     }
-    if (record.type !== "event" || record.kind !== "sold") return;
-    const [{ seat }, { product, unitPrice }, day] = [record, record.data, dayOf(record.time)];
-    if (typeof product === "string" && typeof unitPrice === "number")
+    if (record.type !== "event") return;
+    const sale = asSale(record);
+    if (!sale) return;
+    const [{ seat }, { product, unitPrice }, day] = [record, sale, dayOf(record.time)];
+    if (typeof unitPrice === "number")
       this.#prices.set(`${seat} ${day} ${product}`, { seat, day, product, price: toMajor(unitPrice) });
   }
 

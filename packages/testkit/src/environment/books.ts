@@ -1,15 +1,25 @@
+import { commerceEvents } from "@longhaul/commerce/events";
 import { formatMoney, type Json, quote } from "@longhaul/core";
+import type { RecordOf } from "@longhaul/journal";
 import type { Play } from "./bench.ts";
 
-type Data = Readonly<Record<string, Json>>;
+// These readers need no field, because an event with a bad field is a problem to report and not one to pass over.
+const asTransfer = commerceEvents.transfer.reader([]);
+const asArrival = commerceEvents["goods-arrived"].reader([]);
+const asMove = commerceEvents["goods-moved"].reader([]);
+const asUse = commerceEvents["goods-used"].reader([]);
+const asLoss = commerceEvents["goods-lost"].reader([]);
+const asShipment = commerceEvents["goods-sent"].reader([]);
+const asSale = commerceEvents.sold.reader([]);
 
 /** Folds the journal alone: the `cash` fact must be what the `transfer` events leave in `bank`. */
 export function moneyProblems(play: Play): string[] | undefined {
   const banks = new Map<string, number>();
   const cash = new Map<string, number>();
   for (const record of play.records) {
-    if (record.type === "event" && record.kind === "transfer") {
-      const { from, to, amount } = record.data as Data;
+    const transfer = record.type === "event" && asTransfer(record);
+    if (transfer) {
+      const { from, to, amount } = transfer;
       if (!Number.isSafeInteger(amount) || (amount as number) < 0) {
         return [
           `${play.label}: a transfer moved ${quote(amount)}. An amount is a whole number of minor units, not below zero.`,
@@ -34,22 +44,29 @@ export function moneyProblems(play: Play): string[] | undefined {
   return banks.size === 0 ? undefined : [];
 }
 
-const GOODS_EVENTS = new Set([
-  "goods-arrived",
-  "goods-moved",
-  "goods-used",
-  "goods-lost",
-  "goods-sent",
-  "sold",
-]);
+type Movement = Readonly<Record<"from" | "to" | "product" | "units", Json | undefined>>;
 
-/** Likewise, each `stock.PLACE.PRODUCT` fact must be what arrived there less what left. */
+/** Gives the goods that an event moves, with the place that they leave and the place that they reach. */
+function movementIn(event: RecordOf<"event">): Movement | undefined {
+  const move = asMove(event);
+  const arrival = move ?? asArrival(event);
+  const departure = move ?? asUse(event) ?? asLoss(event) ?? asShipment(event) ?? asSale(event);
+  const goods = arrival ?? departure;
+  if (!goods) return undefined;
+  // Another business's event may name both places, whatever its kind.
+  const from = departure ? departure.from : event.data.from;
+  const to = arrival ? arrival.to : event.data.to;
+  return { from, to, product: goods.product, units: goods.units };
+}
+
+/** Folds the journal alone: each `stock.PLACE.PRODUCT` fact must be what arrived there less what left. */
 export function stockProblems(play: Play): string[] | undefined {
   const moved = new Map<string, number>();
   const claimed = new Map<string, Json>();
   for (const record of play.records) {
-    if (record.type === "event" && GOODS_EVENTS.has(record.kind)) {
-      const { from, to, product, units } = record.data as Data;
+    const movement = record.type === "event" && movementIn(record);
+    if (movement) {
+      const { from, to, product, units } = movement;
       for (const [place, sign] of [
         [from, -1],
         [to, 1],
