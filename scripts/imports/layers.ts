@@ -7,6 +7,8 @@ export interface Layer {
   readonly pure?: true;
   /** Takes from other workspaces only what an outside plugin can. */
   readonly plugin?: true;
+  /** A plugin layer may take any name from the index of these workspaces, public or not. */
+  readonly privateNamesOf?: ReadonlyArray<string>;
 }
 
 export const CORE = "packages/core";
@@ -20,7 +22,12 @@ export const LAYERS: Readonly<Record<string, Layer>> = {
   "packages/commerce": { imports: ["packages/operator"], pure: true },
   "packages/models": { imports: [], plugin: true },
   "agents/*": { imports: ["packages/commerce"], plugin: true },
-  "environments/*": { imports: ["packages/commerce", "packages/operator"], pure: true, plugin: true },
+  "environments/*": {
+    imports: ["packages/commerce", "packages/operator"],
+    pure: true,
+    plugin: true,
+    privateNamesOf: ["packages/commerce", "packages/operator"],
+  },
   analysis: { imports: [...RUNS, "packages/commerce"] },
   "packages/calibration": { imports: ["packages/journal", "packages/commerce"] },
   "packages/testkit": { imports: [...RUNS, "packages/commerce", "packages/operator"] },

@@ -101,7 +101,8 @@ function faultInWorkspace(use: Use, target: Workspace, { offered }: Repository):
   if (!workspace.dependencies?.[target.name]) {
     return `${target.name} is missing from ${workspace.folder}/package.json`;
   }
-  const hidden = layer.plugin ? names.filter((name) => !offered.get(target.folder)?.includes(name)) : [];
+  const isHeldToPublic = layer.plugin && !layer.privateNamesOf?.includes(target.folder);
+  const hidden = isHeldToPublic ? names.filter((name) => !offered.get(target.folder)?.includes(name)) : [];
   return hidden.length > 0
     ? `outside plugins cannot import ${hidden.join(", ")} (see ${OFFERS[target.folder]})`
     : undefined;
