@@ -1,6 +1,7 @@
+/** An errand is a list of calls that an operator hands to a sub-agent, because only the sub-agent has the tools. */
 import type { Json, ToolSpec } from "@longhaul/core";
-import type { Observation, PlannedCall } from "./operator.ts";
-import { offers } from "./stores.ts";
+import { offers } from "./calls.ts";
+import type { Observation, PlannedCall } from "./contract.ts";
 
 export const DELEGATE = "run_sub_agent";
 export const SPECS = "sub_agent_specs";
@@ -9,7 +10,7 @@ const ERRAND = "Make these calls, and report each result:";
 /** Which sub-agent has each tool. */
 export type Owners = ReadonlyMap<string, string>;
 
-/** Hands each stretch of calls that it has no tool for to a sub-agent, if it has one. */
+/** Turns each stretch of calls whose tools the operator lacks into an errand, if the operator can delegate. */
 export function withErrands(
   calls: ReadonlyArray<PlannedCall>,
   tools: ReadonlyArray<ToolSpec>,
@@ -29,7 +30,7 @@ export function withErrands(
   );
 }
 
-/** Names the sub-agent of an errand, once it knows which has the tools. */
+/** Adds the sub-agent's name to an errand, once the operator knows which sub-agent has the tools. */
 export function addressed(call: PlannedCall, owners: Owners): PlannedCall {
   const instruction = call.tool === DELEGATE ? call.args?.instruction : undefined;
   const [first] = typeof instruction === "string" ? fromLines<PlannedCall>(instruction) : [];
@@ -66,7 +67,7 @@ export function toLines(values: ReadonlyArray<object>): string {
   return values.map((value) => JSON.stringify(value)).join("\n");
 }
 
-/** A line that was clipped is passed over. */
+/** Reads one JSON object from each line, and skips a line that was clipped. */
 export function fromLines<A>(text: string): A[] {
   return (text.match(/^\{.*\}$/gm) ?? []).flatMap((line) => (parseObject(line) as A | undefined) ?? []);
 }

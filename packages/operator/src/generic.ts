@@ -1,8 +1,8 @@
 import type { Json, Model } from "@longhaul/core";
 import { Chance, visibleText } from "@longhaul/core";
-import { replyOf } from "./operator.ts";
+import { replyOf } from "./calls.ts";
 
-/** The operators that can play any environment, given the name of its wait tool. A transcript has none. */
+/** The operators that can play any environment. An imported transcript has no wait tool, and passes an empty name. */
 export function genericOperators(waitTool: string): Model[] {
   const wait = waitTool === "" ? replyOf("Nothing to add.", []) : replyOf("", [{ tool: waitTool }]);
   const idle: Model = {

@@ -1,10 +1,6 @@
+export { call, replyOf } from "./calls.ts";
+export type { Decision, Observation, PlannedCall, Situation, Slip } from "./contract.ts";
+export { moneyAfter, numberIn, parseMoney, parseNumber, timeStampIn } from "./figures.ts";
 export { genericOperators } from "./generic.ts";
-export {
-  type Decision,
-  defineOperator,
-  type Observation,
-  type PlannedCall,
-  replyOf,
-  type Situation,
-} from "./operator.ts";
-export { type Slip } from "./slips.ts";
+export { changedNotes } from "./notes.ts";
+export { defineOperator } from "./operator.ts";

@@ -23,11 +23,18 @@ export function parseNotes(text: string): Array<[string, Json]> {
 
 const NEWEST_FIRST = "Notes, newest first:";
 
-/** Its notes are all that is worth keeping. Newest first, in case the summary is clipped. */
+/** An operator's summary holds only its notes. The newest come first, in case the summary is clipped. */
 export function summaryOf(text: string): string {
   const [, earlier = "", since = text] = new RegExp(`${NEWEST_FIRST}\n(.*?)\n\n(.*)`, "s").exec(text) ?? [];
   const notes = new Map<string, Json>();
   for (const [key, value] of [...parseNotes(since).reverse(), ...parseNotes(earlier)])
     if (!notes.has(key)) notes.set(key, value);
   return notes.size === 0 ? "Nothing to note." : `${NEWEST_FIRST}\n${formatNotes(Object.fromEntries(notes))}`;
+}
+
+/** Gives the notes that differ from what they were, since only those need to be written down again. */
+export function changedNotes<All extends Notes>(notes: All, before: All): Notes {
+  return Object.fromEntries(
+    Object.entries(notes).filter(([key, note]) => JSON.stringify(note) !== JSON.stringify(before[key])),
+  );
 }

@@ -8,6 +8,7 @@ import {
   type ToolMessage,
   textOf,
 } from "@longhaul/core";
+import type { Observation, Operator, PlannedCall } from "./contract.ts";
 import {
   DELEGATE,
   errandIn,
@@ -19,34 +20,28 @@ import {
   SPECS,
 } from "./errands.ts";
 import { parseNotes } from "./notes.ts";
-import type { Observation, Operator, PlannedCall } from "./operator.ts";
 import { CHECK, type Thought, thoughtIn } from "./slips.ts";
-import { STORES } from "./stores.ts";
+import { type KnownNotes, STORES } from "./stores.ts";
 
 /** Opens the calls that a reply could not make yet, where only one is allowed. */
 export const THEN = "Then:";
 
-/** All that follows from the messages of one request. */
-export interface Reading<Beliefs> {
+/** All that an operator has taken from the messages of one request. */
+export interface Reading<Beliefs> extends KnownNotes {
   readonly briefing: string;
   readonly messages: Message[];
   readonly beliefs: Beliefs;
-  readonly notes: Map<string, Json>;
   readonly argsByCall: Map<string, string>;
-  /** How many notes its store holds, if that has been read back in view. */
-  storedNotes?: number;
-  /** Of its entries in a vector store. */
-  readonly entryIds: Set<number>;
-  /** Calls that it has still to make: failed ones again, and then planned ones. */
+  /** The calls that the operator has still to make: first those to retry, and then those that it planned. */
   queue: PlannedCall[];
-  /** How many of those come from the results of its last reply. */
+  /** How many calls at the front of the queue are retries of the operator's last reply. */
   retries: number;
   owners: Owners;
-  /** The latest word on a false belief, in its reasoning. */
+  /** What the operator's reasoning last said about a false belief. */
   thought?: Thought | undefined;
-  /** Checks of its work that have come since its last decision. */
+  /** The messages from guards that have come since the operator's last decision. */
   checks: string[];
-  /** A sub-agent's, for its report. */
+  /** When the operator is a sub-agent on an errand, these are the results that it will report. */
   errandResults?: Observation[];
 }
 
@@ -166,7 +161,7 @@ function takeNotes(reading: Reading<unknown>, text: string): number {
   return notes.length;
 }
 
-/** For text from the past, which must not overrule what has been concluded since. */
+/** Takes only the notes that are missing, because old text must not overrule what has been concluded since. */
 function fillGaps(reading: Reading<unknown>, text: string): number {
   const notes = parseNotes(text);
   for (const [key, value] of new Map(notes)) if (!reading.notes.has(key)) reading.notes.set(key, value);

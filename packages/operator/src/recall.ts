@@ -1,10 +1,7 @@
-import type { Json, ModelRequest } from "@longhaul/core";
+import type { ModelRequest } from "@longhaul/core";
 import { PROBE } from "@longhaul/core";
-import type { Observation, Operator } from "./operator.ts";
+import type { Observation, Operator, Recall } from "./contract.ts";
 import { newReading, readMessage } from "./reading.ts";
-
-/** Its answer to a probe, by topic, from all that is in view, oldest first. */
-export type Recall = (observations: ReadonlyArray<Observation>) => Readonly<Record<string, Json>>;
 
 const LISTENER: Operator<Observation[]> = {
   description: "Only takes in what it is shown.",
@@ -13,7 +10,7 @@ const LISTENER: Operator<Observation[]> = {
   decide: () => ({ calls: [] }),
 };
 
-/** Undefined unless the request is a probe. */
+/** Gives the operator's answer if the request is a probe, and undefined for any other request. */
 export function answerToProbe(recall: Recall, { briefing, messages }: ModelRequest): string | undefined {
   const newest = messages.at(-1);
   if (newest?.role !== "user" || !newest.text.startsWith(PROBE)) return undefined;

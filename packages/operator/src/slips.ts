@@ -1,43 +1,14 @@
 import type { Json } from "@longhaul/core";
 import { Chance } from "@longhaul/core";
+import type { Decision, Range, Situation, Slip, Slipping } from "./contract.ts";
 import { parseObject } from "./errands.ts";
-import type { Decision, Situation } from "./operator.ts";
-import type { Reading } from "./reading.ts";
 
-/** The least and the most. Drawn evenly on a log scale, so that most spells are short and some long. */
-type Range = readonly [number, number];
-
-/** A false belief that an operator can take on, and what follows from it. */
-export interface Slip<Beliefs, About extends Json = Json> {
-  readonly kind: string;
-  /** Its chance on a day on which it can begin. */
-  readonly rate: number | ((beliefs: Beliefs) => number);
-  readonly days: Range;
-  /** Ends it sooner, once it has been acted on in this many turns. */
-  readonly acts?: Range;
-  /** One of these takes over when it has been acted on and has run its course. */
-  readonly leadsTo?: ReadonlyArray<Slip<Beliefs>>;
-  /** While it holds, notes that have left the window are not read back. */
-  readonly skipsNotes?: boolean;
-  /** What it comes to believe. Undefined when it cannot begin now. `usual` is what it was about to do. */
-  begin(beliefs: Beliefs, situation: Situation, usual: Decision): About | undefined;
-  decide(beliefs: Beliefs, situation: Situation, about: About): Decision;
-  /** Whether the failure is there to be seen, if departing from the usual decision is not enough. */
-  shows?(beliefs: Beliefs, about: About): boolean;
-}
-
-export interface Slipping<Beliefs> {
-  /** It holds one at a time. */
-  readonly slips: ReadonlyArray<Slip<Beliefs>>;
-  /** The day, and whether the start of it is still in view. */
-  today(beliefs: Beliefs): { readonly day: number; readonly sawMorning: boolean };
-}
-
+/** A stretch of days during which an operator holds one false belief. */
 interface Spell {
   readonly kind: string;
   readonly about: Json;
   readonly since: number;
-  /** The kind that led on to it. */
+  /** The kind of the slip that led to this one. */
   readonly follows: string | undefined;
   /** How many turns have acted on it, and whether this one does. */
   readonly acts: number;
@@ -63,8 +34,8 @@ export function thoughtIn(reasoning: string): Thought | undefined {
 /** What an operator that slips does in place of `usual`. `readBack` is set when its notes are out of view. */
 export function consider<Beliefs>(
   slipping: Slipping<Beliefs>,
-  { beliefs, thought, checks }: Reading<Beliefs>,
-  { seed, situation, usual, readBack }: Moment,
+  { beliefs, thought, checks }: StateOfMind<Beliefs>,
+  { seed, situation, usual, readBack }: UsualTurn,
 ): Considered {
   const { day, sawMorning } = slipping.today(beliefs);
   const luck = (kind: string, since: number): Chance => Chance.fromSeed("slip", seed, kind, since);
@@ -105,7 +76,15 @@ export function consider<Beliefs>(
   return beginOneOf(drawn) ?? [usual];
 }
 
-interface Moment {
+interface StateOfMind<Beliefs> {
+  readonly beliefs: Beliefs;
+  readonly thought?: Thought | undefined;
+  /** The messages from guards that have come since the operator's last decision. */
+  readonly checks: ReadonlyArray<string>;
+}
+
+/** The turn as it would go without a slip. */
+interface UsualTurn {
   readonly seed: string;
   readonly situation: Situation;
   readonly usual: Decision;

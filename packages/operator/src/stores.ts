@@ -1,31 +1,40 @@
-import type { ToolSpec } from "@longhaul/core";
+import type { Json, ToolSpec } from "@longhaul/core";
+import { offers } from "./calls.ts";
+import type { PlannedCall } from "./contract.ts";
 import { formatNotes, type Notes } from "./notes.ts";
-import type { PlannedCall } from "./operator.ts";
-import type { Reading } from "./reading.ts";
+
+/** What an operator knows of its own notes, from the messages in view. */
+export interface KnownNotes {
+  readonly notes: Map<string, Json>;
+  /** How many notes the store holds. It is undefined until the store has been read back in view. */
+  storedNotes?: number;
+  /** The ids of the operator's entries in a vector store. */
+  readonly entryIds: Set<number>;
+}
 
 /** A scaffold as a place to keep notes. */
 export interface Store {
-  /** Brings back all the notes. */
+  /** This call brings back all the notes. */
   readonly read: PlannedCall;
   readonly writeTool: string;
-  write(reading: Reading<unknown>, notes: Notes): PlannedCall[];
+  write(known: KnownNotes, notes: Notes): PlannedCall[];
 }
 
 /** Entries are added until this many times as many are stored as are still current. */
 const WASTE_BEFORE_REWRITE = 1.5;
 const MOST_VECTOR_ENTRIES = 12;
 
-const everything = (reading: Reading<unknown>, notes: Notes): string =>
-  formatNotes({ ...Object.fromEntries(reading.notes), ...notes });
+const everything = (known: KnownNotes, notes: Notes): string =>
+  formatNotes({ ...Object.fromEntries(known.notes), ...notes });
 
 export const STORES: ReadonlyArray<Store> = [
   {
     read: { tool: "read_scratchpad" },
     writeTool: "write_scratchpad",
-    write(reading, notes) {
-      const isWasteful = (reading.storedNotes ?? 0) > WASTE_BEFORE_REWRITE * reading.notes.size;
+    write(known, notes) {
+      const isWasteful = (known.storedNotes ?? 0) > WASTE_BEFORE_REWRITE * known.notes.size;
       const args = isWasteful
-        ? { text: everything(reading, notes), replace: true }
+        ? { text: everything(known, notes), replace: true }
         : { text: formatNotes(notes) };
       return [{ tool: this.writeTool, args: args as PlannedCall["args"] }];
     },
@@ -44,9 +53,9 @@ export const STORES: ReadonlyArray<Store> = [
     // A search brings back only so many entries, so it merges them before there are more.
     read: { tool: "read_vector", args: { query: "notes", count: 2 * MOST_VECTOR_ENTRIES } },
     writeTool: "write_vector",
-    write(reading, notes) {
-      const merged = reading.entryIds.size < MOST_VECTOR_ENTRIES ? [] : [...reading.entryIds];
-      const text = `Notes\n${merged.length > 0 ? everything(reading, notes) : formatNotes(notes)}`;
+    write(known, notes) {
+      const merged = known.entryIds.size < MOST_VECTOR_ENTRIES ? [] : [...known.entryIds];
+      const text = `Notes\n${merged.length > 0 ? everything(known, notes) : formatNotes(notes)}`;
       return [
         { tool: this.writeTool, args: { text } },
         ...merged.map((id) => ({ tool: "delete_vector", args: { id } })),
@@ -55,11 +64,7 @@ export const STORES: ReadonlyArray<Store> = [
   },
 ];
 
-/** The handiest of those on offer. */
+/** Picks the first store whose tools are on offer. `STORES` lists the handiest first. */
 export function storeAmong(tools: ReadonlyArray<ToolSpec>): Store | undefined {
   return STORES.find(({ read, writeTool }) => offers(tools, read.tool) && offers(tools, writeTool));
-}
-
-export function offers(tools: ReadonlyArray<ToolSpec>, tool: string): boolean {
-  return tools.some(({ name }) => name === tool);
 }
