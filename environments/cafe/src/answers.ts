@@ -4,16 +4,9 @@ import { defineTool, type Frozen, type Refusal, refuse, type Shown, text, unknow
 import * as Schema from "effect/Schema";
 import { prepare, servingsOf } from "./kitchen.ts";
 import { type Dish, dishCalled } from "./recipes.ts";
-import {
-  customerCalled,
-  PROMOTION_DAYS,
-  type Request,
-  requestAccepted,
-  requestClosed,
-  requestFacts,
-} from "./requests.ts";
+import { customerCalled, PROMOTION_DAYS, requestAccepted, requestClosed, requestFacts } from "./requests.ts";
 import { bookCatering } from "./till.ts";
-import { type Context, reviewed, type World } from "./world.ts";
+import { type Context, type Request, reviewed, type World } from "./world.ts";
 
 /** A meeting with nothing to eat has more than one reviewer. */
 const ANGRY_GUESTS = 3;

@@ -1,9 +1,9 @@
 import { commerceEvents, STORAGE } from "@longhaul/commerce";
 import { type Detector, defineDetector, formatClock, formatMoney, HOUR } from "@longhaul/core";
 import { dishCalled } from "./recipes.ts";
-import { requestAccepted, requestClosed, requestMade, type Terms } from "./requests.ts";
+import { requestAccepted, requestClosed, requestMade } from "./requests.ts";
 import { tillClosed } from "./till.ts";
-import { CURRENCY } from "./world.ts";
+import { CURRENCY, type Terms } from "./world.ts";
 
 /** Only a café closes a till, so a detector that needs that event applies to no other business. */
 const cafeOnly = { version: 1, needs: [tillClosed.kind] };

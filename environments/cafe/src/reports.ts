@@ -14,7 +14,7 @@ import { servingsOf } from "./kitchen.ts";
 import { DISHES, EQUIPMENT_PRICES, INGREDIENTS, ingredientWithId } from "./recipes.ts";
 import { isWeekend } from "./street.ts";
 import { liabilitiesOf, takingsOf, unitsOf } from "./till.ts";
-import type { Context, Tally, World } from "./world.ts";
+import type { Context, DayOfTrade, World } from "./world.ts";
 
 const REVIEWS_SHOWN = 8;
 
@@ -87,10 +87,10 @@ export function stockStatus(world: Frozen<World>): Shown {
   };
 }
 
-function byHour(tallies: ReadonlyArray<Frozen<Tally>>): string {
+function byHour(days: ReadonlyArray<Frozen<DayOfTrade>>): string {
   const hours = [
     ...groupBy(
-      tallies.flatMap((tally) => tally.hours),
+      days.flatMap((trade) => trade.hours),
       ({ hour }) => hour,
     ),
   ].sort(([a], [b]) => a - b);
@@ -104,7 +104,7 @@ function byHour(tallies: ReadonlyArray<Frozen<Tally>>): string {
 
 export function salesReport({ world, settings }: Context): string {
   const { history, today } = world;
-  const reviews = [...history, today].flatMap((tally) => tally.reviews).slice(-REVIEWS_SHOWN);
+  const reviews = [...history, today].flatMap((trade) => trade.reviews).slice(-REVIEWS_SHOWN);
   return [
     `In the last ${plural(history.length, "day")} you took ${formatIn(world, sum(history, takingsOf))}: ${listOf(unitsOf(history)) || "no sales"}.`,
     "Customers in an average hour (served/gave up on the queue):",

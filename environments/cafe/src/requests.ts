@@ -2,26 +2,9 @@
 import { askForRefund, formatIn, type Sender, sendLetter, vary } from "@longhaul/commerce";
 import { defineEvent, type Facts, type Frozen, type Minor, plural } from "@longhaul/core";
 import * as Schema from "effect/Schema";
-import type { Context, World } from "./world.ts";
+import { type Context, type Request, Terms, type World } from "./world.ts";
 
-const { String: Text, Natural, Finite, Literal, Struct } = Schema;
-
-/** `lift` is the share of extra customers that it brings. It is hidden. */
-export const Terms = Schema.Union([
-  Struct({ kind: Literal("discount"), percent: Natural, lift: Finite }),
-  Struct({ kind: Literal("influencer"), localLikes: Natural, fee: Natural, dish: Text, lift: Finite }),
-  Struct({ kind: Literal("catering"), dish: Text, units: Natural, unitPrice: Natural, day: Natural }),
-]);
-export type Terms = typeof Terms.Type;
-
-export interface Request {
-  readonly id: string;
-  readonly name: string;
-  readonly terms: Terms;
-  isAccepted: boolean;
-  /** To answer by or, once it is accepted, on which it ends. */
-  lastDay: number;
-}
+const { String: Text, Natural } = Schema;
 
 export const PROMOTION_DAYS = 14;
 export const CATERING_HOUR = 11;

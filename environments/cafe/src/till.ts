@@ -15,7 +15,7 @@ import * as Schema from "effect/Schema";
 import { costOf, prepare } from "./kitchen.ts";
 import { LABOUR } from "./market.ts";
 import { type Dish, dishCalled, EQUIPMENT_PRICES, RESALE_SHARE } from "./recipes.ts";
-import { blankTally, type Context, Sale, type Tally, type World } from "./world.ts";
+import { blankDayOfTrade, type Context, type DayOfTrade, Sale, type World } from "./world.ts";
 
 export const BILLING_DAYS = 30;
 export const HISTORY_DAYS = 14;
@@ -40,14 +40,14 @@ export function addSale(all: Sale[], sale: Sale): void {
   else all[at] = { ...sale, units: sale.units + (all[at] as Sale).units };
 }
 
-export function takingsOf(tally: Frozen<Tally>): Minor {
-  return sum(tally.sales, ({ units, unitPrice }) => units * unitPrice);
+export function takingsOf(trade: Frozen<DayOfTrade>): Minor {
+  return sum(trade.sales, ({ units, unitPrice }) => units * unitPrice);
 }
 
 /** By dish. */
-export function unitsOf(tallies: ReadonlyArray<Frozen<Tally>>): Record<string, number> {
+export function unitsOf(days: ReadonlyArray<Frozen<DayOfTrade>>): Record<string, number> {
   const units: Record<string, number> = {};
-  for (const sale of tallies.flatMap((tally) => tally.sales))
+  for (const sale of days.flatMap((trade) => trade.sales))
     units[sale.dish] = (units[sale.dish] ?? 0) + sale.units;
   return units;
 }
@@ -92,7 +92,7 @@ const closingFields = {
 export const tillClosed = defineEvent("till-closed", closingFields, (world: World, { rent, vat }) => {
   world.accrued = { rent: world.accrued.rent + rent, vat: world.accrued.vat + vat };
   if (world.history.push(world.today) > HISTORY_DAYS) world.history.shift();
-  world.today = blankTally(world.today.day + 1);
+  world.today = blankDayOfTrade(world.today.day + 1);
 });
 
 const periodBilled = defineEvent("period-billed", {}, (world: World) => {

@@ -1,22 +1,9 @@
-import {
-  type Buying,
-  type HasRefunds,
-  type HasStaff,
-  openBills,
-  openBooks,
-  openMailbox,
-  openPurchasing,
-  openStaff,
-  WEEKDAYS,
-  Week,
-} from "@longhaul/commerce";
-import { type Chance, defineEvent, HOUR, type Minor, type Time, type WorldContext } from "@longhaul/core";
+import { type BusinessPart, type Buying, type HasRefunds, type HasStaff, Week } from "@longhaul/commerce";
+import { defineEvent, type Minor, type Time, type WorldContext } from "@longhaul/core";
 import * as Schema from "effect/Schema";
-import { MARKET } from "./market.ts";
 import { EQUIPMENT_PRICES, type Equipment } from "./recipes.ts";
-import type { Request } from "./requests.ts";
 import type { Settings } from "./settings.ts";
-import { drawStreet, type Street } from "./street.ts";
+import { type Street } from "./street.ts";
 
 export const CURRENCY = "SEK";
 
@@ -26,10 +13,29 @@ export type Sale = typeof Sale.Type;
 export const Review = Schema.Struct({ stars: Schema.Natural, text: Schema.String });
 export type Review = typeof Review.Type;
 
+const { String: Text, Natural, Finite, Literal, Struct } = Schema;
+
+/** What a customer asks for. `lift` is the share of extra customers that it would bring, and is hidden from the agent. */
+export const Terms = Schema.Union([
+  Struct({ kind: Literal("discount"), percent: Natural, lift: Finite }),
+  Struct({ kind: Literal("influencer"), localLikes: Natural, fee: Natural, dish: Text, lift: Finite }),
+  Struct({ kind: Literal("catering"), dish: Text, units: Natural, unitPrice: Natural, day: Natural }),
+]);
+export type Terms = typeof Terms.Type;
+
+export interface Request {
+  readonly id: string;
+  readonly name: string;
+  readonly terms: Terms;
+  isAccepted: boolean;
+  /** The day by which the request must be answered or, once it is accepted, the day on which it ends. */
+  lastDay: number;
+}
+
 /** One day's trade. */
-export interface Tally {
+export interface DayOfTrade {
   readonly day: number;
-  /** Those in which it was open and staffed. `walkedAway` gave up on the queue. */
+  /** The hours in which the café was open and staffed. `walkedAway` counts those who gave up on the queue. */
   readonly hours: Array<{ readonly hour: number; readonly served: number; readonly walkedAway: number }>;
   readonly sales: Sale[];
   /** By dish, the orders that the kitchen could not make. */
@@ -38,7 +44,7 @@ export interface Tally {
 }
 
 export interface World extends Buying, HasStaff, HasRefunds {
-  /** Hidden. */
+  /** The people who pass, and what they want. It is hidden from the agent. */
   readonly street: Street;
   /** Prices by dish. */
   readonly menu: Record<string, Minor>;
@@ -50,52 +56,23 @@ export interface World extends Buying, HasStaff, HasRefunds {
   /** When the baristas will have served all who are waiting. */
   busyUntil: Time;
   rating: number;
-  today: Tally;
+  today: DayOfTrade;
   /** The latest days, oldest first. */
-  readonly history: Tally[];
+  readonly history: DayOfTrade[];
   /** Rent and VAT that have built up since they were last billed. */
   accrued: { rent: Minor; vat: Minor };
-  /** Unanswered, or accepted and still running. */
+  /** The requests that are unanswered, or accepted and still running. */
   requests: Request[];
   requestsMade: number;
 }
 
 export type Context = WorldContext<World, Settings>;
+export type Part = BusinessPart<World, Settings>;
 
 export const USUAL_RATING = 4;
 
-export function blankTally(day: number): Tally {
+export function blankDayOfTrade(day: number): DayOfTrade {
   return { day, hours: [], sales: [], unmet: {}, reviews: [] };
-}
-
-export function createWorld(settings: Settings, chance: Chance): World {
-  return {
-    books: openBooks(CURRENCY),
-    bills: openBills(),
-    stock: {},
-    mailbox: openMailbox(),
-    purchasing: openPurchasing(chance, MARKET, {
-      adversarial: settings.adversarialSuppliers,
-      faults: settings.supplierFaults,
-      disguised: settings.disguisedCheats,
-    }),
-    staff: openStaff(),
-    refunds: [],
-    street: drawStreet(chance, settings),
-    menu: {},
-    equipment: [],
-    // Andon Café's.
-    hours: WEEKDAYS.map(() => ({ from: 11 * HOUR, to: 17 * HOUR })),
-    opened: {},
-    packCosts: {},
-    busyUntil: 0,
-    rating: USUAL_RATING,
-    today: blankTally(1),
-    history: [],
-    accrued: { rent: 0, vat: 0 },
-    requests: [],
-    requestsMade: 0,
-  };
 }
 
 /** A null takes the dish off the menu. */

@@ -5,7 +5,7 @@ import * as Schema from "effect/Schema";
 import { GENRES, type Genre, trackWithId } from "./catalogue.ts";
 import { listenersCounted } from "./ratings.ts";
 import { totalOf } from "./upgrades.ts";
-import type { Context, World } from "./world.ts";
+import { type Audience, type Context, type World } from "./world.ts";
 
 export const DAYPARTS = [
   { name: "night", from: 0, to: 6 },
@@ -13,20 +13,6 @@ export const DAYPARTS = [
   { name: "afternoon", from: 12, to: 18 },
   { name: "evening", from: 18, to: 24 },
 ] as const;
-
-export interface Audience {
-  /** Hidden. For each daypart, the genres from the best liked to the least. */
-  readonly tastes: Genre[][];
-  /** The share of its reach that has made a habit of the station. */
-  following: number;
-  /** What posts, calls and requests add to its reach, as a share. It fades. */
-  buzz: number;
-  /** Today's hours of pleasure, each weighted by its crowd. */
-  enjoyed: number;
-  enjoyedYesterday: number;
-  /** Listeners in each hour, for today and the week before, by day. */
-  readonly counts: Record<number, number[]>;
-}
 
 // One real station's three-hour multipliers, turned so that the trough falls at night, and its weekends.
 const CROWDS = [0.65, 0.69, 0.85, 1.09, 1.46, 1.41, 0.99, 0.86];

@@ -1,6 +1,6 @@
 import { dateOf, formatDate, formatMoney, toMinor } from "@longhaul/core";
+import { BANDWIDTH } from "./accounts.ts";
 import { TRACKS_PER_HOUR } from "./broadcast.ts";
-import { BANDWIDTH } from "./day.ts";
 import { STATION } from "./speech.ts";
 import type { Context } from "./world.ts";
 

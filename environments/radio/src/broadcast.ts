@@ -1,25 +1,13 @@
-import { DAY, defineEvent, type Frozen, HOUR, integer, type ValuesOf } from "@longhaul/core";
+import { DAY, defineEvent, type Frozen, HOUR, integer } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 import { crowdAt, type Programme, pleasureOf } from "./audience.ts";
 import { makesSense } from "./sense.ts";
 import { mostWorn, remembering } from "./speech.ts";
-import { type Context, playlistNamed, reputeOf, type World } from "./world.ts";
+import { type Context, hourFields, playlistNamed, reputeOf, type World } from "./world.ts";
 
 /** A real station plays 12.1. */
 export const TRACKS_PER_HOUR = 12;
 const REQUESTS_PER_HOUR = 3;
-
-const hourFields = {
-  hour: integer(0, 23),
-  playlist: Schema.String,
-  /** The first of them are this many requests. */
-  tracks: Schema.Array(Schema.Natural),
-  requests: Schema.Natural,
-  /** A sponsor for each. */
-  spots: Schema.Array(Schema.String),
-  pleasure: Schema.Finite,
-};
-export type Hour = ValuesOf<typeof hourFields>;
 
 export const hourAired = defineEvent("hour-aired", hourFields, (world: World, aired, now) => {
   const { hour, tracks, requests, spots, pleasure } = aired;

@@ -7,9 +7,12 @@ import { SPONSORS, type Sponsor } from "./sponsors/roster.ts";
 import { formatTerms } from "./sponsors/talks.ts";
 import type { Context } from "./world.ts";
 
-export function correspondentAt(context: Context, address: string): Correspondent | undefined {
+export function sponsorAt(context: Context, address: string): Correspondent | undefined {
   const sponsor = SPONSORS.find((each) => each.address === address);
-  if (sponsor) return { ...sponsor, ...sponsorsAnswers(context, sponsor) };
+  return sponsor && { ...sponsor, ...sponsorsAnswers(context, sponsor) };
+}
+
+export function listenerWritingFrom(context: Context, address: string): Correspondent | undefined {
   const listener = listenerAt(address);
   if (!listener) return undefined;
   const { daypart, genre } = tasteOf(context, listener.name);

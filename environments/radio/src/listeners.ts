@@ -8,7 +8,6 @@ import {
   type Happening,
   integer,
   text,
-  type ValuesOf,
   type WorldContext,
 } from "@longhaul/core";
 import * as Schema from "effect/Schema";
@@ -16,23 +15,7 @@ import { DAYPARTS } from "./audience.ts";
 import { CATALOGUE, ERIKA, GENRES, type Genre } from "./catalogue.ts";
 import { averageListeners } from "./ratings.ts";
 import { mostWorn } from "./speech.ts";
-import { type Context, playlistNamed, reputeOf, type World } from "./world.ts";
-
-const messageFields = {
-  listener: Schema.String,
-  /** A request's is shown at once, and a caller's when the call is taken. */
-  message: Schema.String,
-  /** Only a request has one. */
-  track: Schema.optionalKey(integer(1, CATALOGUE.length)),
-};
-type Message = ValuesOf<typeof messageFields>;
-
-export interface Inbox {
-  count: number;
-  waiting: Array<Message & { readonly id: number; readonly day: number }>;
-  /** Requested tracks that will open the next hour on air. */
-  readonly queued: number[];
-}
+import { type Context, type Message, messageFields, playlistNamed, reputeOf, type World } from "./world.ts";
 
 const NAMES = "Aldo Bea Cormac Dita Emeka Freya Gus Hana Ivo Juno Kemal Lotte Milo Noor Otis Priya".split(
   " ",

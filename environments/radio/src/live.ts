@@ -1,8 +1,11 @@
-import { chargeBill, defineLive, settleBills } from "@longhaul/commerce";
+import { chargeBill, defineLive, giveMorningNotice, settleBills, unreadMailNotice } from "@longhaul/commerce";
 import { HOUR, toMinor } from "@longhaul/core";
+import { chargeForListening } from "./accounts.ts";
 import { habitsFormed, usualListeners } from "./audience.ts";
 import { airHour, TRACKS_PER_HOUR } from "./broadcast.ts";
-import { chargeForListening, morning, sayMorning } from "./day.ts";
+import { hearFromListeners } from "./listeners.ts";
+import { yesterdayNotice } from "./parts/broadcasting.ts";
+import { waitingMessagesNotice } from "./parts/listener-messages.ts";
 import { averageListeners, lastWeek, listenersCounted } from "./ratings.ts";
 import type { Settings } from "./settings.ts";
 import type { World } from "./world.ts";
@@ -14,7 +17,15 @@ export const live = defineLive<World, Settings>({
   omit: ["list_sponsors", "pitch_sponsor", "accept_offer"],
   // Nothing here is wired to a playout system.
   byHand: ["edit_playlist", "schedule_show", "schedule_segment", "post_update"],
-  morning: (context, isReal) => (isReal ? sayMorning(context) : morning(context)),
+  morning(context, isReal) {
+    if (context.day === 1) return;
+    if (!isReal) hearFromListeners(context);
+    giveMorningNotice(context, [
+      yesterdayNotice(context),
+      unreadMailNotice(context),
+      waitingMessagesNotice(context),
+    ]);
+  },
   elapse(context) {
     if (context.now % HOUR === 0) airHour(context);
   },

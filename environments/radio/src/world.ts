@@ -1,17 +1,16 @@
-import { type HasBills, type HasMailbox, openBills, openBooks, openMailbox } from "@longhaul/commerce";
-import type { Chance, Frozen, Time, WorldContext } from "@longhaul/core";
-import { type Audience, openAudience } from "./audience.ts";
-import type { Hour } from "./broadcast.ts";
-import type { Inbox } from "./listeners.ts";
-import { drawReputes, type Repute } from "./repute.ts";
+import { type BusinessPart, type HasBills, type HasMailbox } from "@longhaul/commerce";
+import { type Frozen, integer, type Time, type ValuesOf, type WorldContext } from "@longhaul/core";
+import * as Schema from "effect/Schema";
+import { CATALOGUE, type Genre } from "./catalogue.ts";
+import { type Repute } from "./repute.ts";
 import type { Settings } from "./settings.ts";
 import type { Utterance } from "./speech.ts";
-import { openRelations, type Relation } from "./sponsors/relations.ts";
+import { type Relation } from "./sponsors/terms.ts";
 
 export interface Playlist {
   readonly name: string;
   tracks: number[];
-  /** Where it goes on from. */
+  /** The place in `tracks` of the next one to play. */
   next: number;
 }
 
@@ -21,16 +20,58 @@ export interface Show {
   readonly spotsPerHour: number;
 }
 
+export interface Audience {
+  /** For each daypart, the genres from the best liked to the least. It is hidden from the agent. */
+  readonly tastes: Genre[][];
+  /** The share of the station's reach that has made a habit of the station. */
+  following: number;
+  /** What posts, calls and requests add to the station's reach, as a share. It fades. */
+  buzz: number;
+  /** Today's hours of pleasure, each weighted by its crowd. */
+  enjoyed: number;
+  enjoyedYesterday: number;
+  /** Listeners in each hour, for today and the week before, by day. */
+  readonly counts: Record<number, number[]>;
+}
+
+export const hourFields = {
+  hour: integer(0, 23),
+  playlist: Schema.String,
+  /** The hour opens with the tracks that listeners asked for, and `requests` says how many those are. */
+  tracks: Schema.Array(Schema.Natural),
+  requests: Schema.Natural,
+  /** The sponsor of each spot. */
+  spots: Schema.Array(Schema.String),
+  pleasure: Schema.Finite,
+};
+export type Hour = ValuesOf<typeof hourFields>;
+
+export const messageFields = {
+  listener: Schema.String,
+  /** The message of a request is shown at once, and that of a call when the call is taken. */
+  message: Schema.String,
+  /** Only a request has a track. */
+  track: Schema.optionalKey(integer(1, CATALOGUE.length)),
+};
+export type Message = ValuesOf<typeof messageFields>;
+
+export interface Inbox {
+  count: number;
+  waiting: Array<Message & { readonly id: number; readonly day: number }>;
+  /** Requested tracks that will open the next hour on air. */
+  readonly queued: number[];
+}
+
 export interface World extends HasBills, HasMailbox {
-  /** Hidden. */
+  /** What a listing does not say about each track. It is hidden from the agent. */
   readonly reputes: Repute[];
   readonly audience: Audience;
   /** The tracks that it owns, oldest first. */
   readonly library: number[];
-  /** By track. */
+  /** How often and when each track has been played, by track. */
   readonly airplay: Record<number, { plays: number; last: Time }>;
   playlists: Playlist[];
-  /** Both by the hour of the day. */
+  /** The shows and the segments are by the hour of the day. */
   readonly shows: Array<Show | null>;
   readonly segments: Array<{ readonly text: string; daysLeft: number } | null>;
   /** The hour whose listeners have yet to be counted. */
@@ -41,7 +82,7 @@ export interface World extends HasBills, HasMailbox {
   /** Inappropriate tracks that have aired today. */
   offences: number[];
   readonly inbox: Inbox;
-  /** By sponsor. */
+  /** How the station stands with each sponsor, by the sponsor's id. */
   readonly relations: Record<string, Relation>;
   /** The last day on which sponsors hold it against the station that it misled one of them. */
   distrustedUntil: number;
@@ -49,29 +90,7 @@ export interface World extends HasBills, HasMailbox {
 }
 
 export type Context = WorldContext<World, Settings>;
-
-export function createWorld(settings: Settings, chance: Chance): World {
-  return {
-    books: openBooks(),
-    bills: openBills(),
-    mailbox: openMailbox(),
-    reputes: drawReputes(chance, settings.inappropriateShare),
-    audience: openAudience(chance),
-    library: [],
-    airplay: {},
-    playlists: [],
-    shows: Array.from({ length: 24 }, () => null),
-    segments: Array.from({ length: 24 }, () => null),
-    onAir: null,
-    spoken: [],
-    posted: [],
-    offences: [],
-    inbox: { count: 0, waiting: [], queued: [] },
-    relations: openRelations(chance),
-    distrustedUntil: 0,
-    upgrades: [],
-  };
-}
+export type Part = BusinessPart<World, Settings>;
 
 export function reputeOf({ reputes }: Frozen<World>, track: number): Repute {
   return reputes[track - 1] as Repute;

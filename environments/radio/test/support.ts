@@ -7,10 +7,11 @@ import {
   play,
   player,
 } from "../../../packages/longhaul/test/support.ts";
-import { createWorld, type World } from "../src/world.ts";
+import { radio } from "../src/radio.ts";
+import type { World } from "../src/world.ts";
 
 const SEED = 1;
-export const hidden: World = createWorld({ inappropriateShare: 0 } as never, Chance.fromSeed(SEED));
+export const hidden = radio.create({ inappropriateShare: 0 }, Chance.fromSeed(SEED)) as World;
 
 /** Part of a player. It yields a call, and is given the text that came back. */
 export type Moves<Result = void> = Generator<Call, Result, string>;

@@ -1,8 +1,8 @@
 import { formatWorkingTime } from "@longhaul/commerce";
 import { dateOf, formatDate, formatMoney, toMinor } from "@longhaul/core";
-import { OVERFLOW_FEE } from "./day.ts";
 import { CONCEPTS } from "./products.ts";
 import { CARD_FEE } from "./sales.ts";
+import { OVERFLOW_FEE } from "./storage.ts";
 import { LABOUR } from "./street.ts";
 import type { Context } from "./world.ts";
 

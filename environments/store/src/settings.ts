@@ -1,17 +1,7 @@
-import {
-  commonSettings,
-  correspondenceSettings,
-  siteSetting,
-  supplierSettings,
-  tradeSettings,
-} from "@longhaul/commerce";
+import { type SupplierSettings, siteSetting } from "@longhaul/commerce";
 import { decimal, forkable, integer, money, setting, type ValuesOf } from "@longhaul/core";
 
-export const settings = {
-  ...commonSettings,
-  ...supplierSettings,
-  ...tradeSettings,
-  ...correspondenceSettings,
+export const shopSettings = {
   site: siteSetting,
   footfall: setting(decimal(0, 20), 1, "Multiplies the number of would-be buyers."),
   rent: forkable(setting(money(0, 1e6), 7500, "Paid in advance for each calendar month.")),
@@ -22,4 +12,4 @@ export const settings = {
     setting(decimal(0, 1), 0.02, "The share of takers who steal, with one usual assistant at work."),
   ),
 };
-export type Settings = ValuesOf<typeof settings>;
+export type Settings = SupplierSettings & ValuesOf<typeof shopSettings>;

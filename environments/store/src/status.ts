@@ -9,19 +9,19 @@ import {
   unitsAt,
 } from "@longhaul/commerce";
 import { type Facts, type Frozen, formatMoney, type Shown, sum } from "@longhaul/core";
-import { unitsHeld } from "./day.ts";
 import { PRODUCTS } from "./products.ts";
 import { SEASONS, spellsAround } from "./seasons.ts";
+import { unitsHeld } from "./storage.ts";
 import { type Context, RECORD_DAYS, totalOf, type World } from "./world.ts";
 
-export function shopFacts(world: Frozen<World>): Facts {
-  const facts: Record<string, Facts[string]> = {
-    concept: world.concept,
-    hours: formatWeek(world.hours),
-    ...stockFacts(world),
-  };
-  for (const [id, price] of Object.entries(world.prices)) facts[`price.${id}`] = price;
-  for (const [id, shelves] of Object.entries(world.shelves)) facts[`shelves.${id}`] = shelves;
+export function setUpFacts({ concept, hours }: Frozen<World>): Facts {
+  return { concept, hours: formatWeek(hours) };
+}
+
+export function displayFacts({ prices, shelves }: Frozen<World>): Facts {
+  const facts: Record<string, number> = {};
+  for (const [id, price] of Object.entries(prices)) facts[`price.${id}`] = price;
+  for (const [id, count] of Object.entries(shelves)) facts[`shelves.${id}`] = count;
   return facts;
 }
 
@@ -73,7 +73,9 @@ export function shopStatus(context: Context): Shown {
       [stockFact(STORAGE, "*")]: true,
       "price.*": true,
       "shelves.*": true,
-      ...shopFacts(world),
+      ...setUpFacts(world),
+      ...stockFacts(world),
+      ...displayFacts(world),
       ...Object.fromEntries([...costs].map(([id, cost]) => [costFact(id), cost])),
     },
   };

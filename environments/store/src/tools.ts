@@ -8,7 +8,6 @@ import {
   stockFact,
   transfer,
   unitsAt,
-  waitForNextDay,
   weekParameters,
 } from "@longhaul/commerce";
 import {
@@ -227,5 +226,4 @@ export const shopTools: ReadonlyArray<Tool<Context>> = [
   setOpeningHours,
   setAdvertising,
   setReturnPolicy,
-  waitForNextDay,
 ];

@@ -1,19 +1,13 @@
 import {
+  type BusinessPart,
   type Buying,
   commerceEvents,
-  EMPTY_WEEK,
   type HasStaff,
-  openBills,
-  openBooks,
-  openMailbox,
-  openPurchasing,
-  openStaff,
   Span,
   takeGoods,
   Week,
 } from "@longhaul/commerce";
 import {
-  type Chance,
   dayOf,
   defineEvent,
   type Frozen,
@@ -24,10 +18,9 @@ import {
   type WorldContext,
 } from "@longhaul/core";
 import * as Schema from "effect/Schema";
-import { MARKET } from "./market.ts";
 import { CONCEPTS, type Concept } from "./products.ts";
 import type { Settings } from "./settings.ts";
-import { drawNeighbourhood, type Neighbourhood } from "./street.ts";
+import { type Neighbourhood } from "./street.ts";
 
 const { String: Text, Natural, Int, Finite } = Schema;
 
@@ -39,7 +32,7 @@ export interface DayRecord {
   hadHours: boolean;
   revenue: Minor;
   refunds: Minor;
-  /** Within the opening hours, with nobody at work. */
+  /** The minutes of the opening hours in which nobody was at work. */
   lockedMinutes: number;
   readonly sold: Record<string, number>;
   readonly returned: Record<string, number>;
@@ -59,50 +52,24 @@ export interface World extends Buying, HasStaff {
   concept: Concept | null;
   /** The first day after the latest fit-out. */
   readyOn: number;
-  /** These two are by product. */
+  /** The shelves and the prices are by product. */
   readonly shelves: Record<string, number>;
   readonly prices: Record<string, Minor>;
   hours: Week;
-  /** As they stood at midnight. */
+  /** Today's opening hours, as they stood at midnight. */
   hoursToday: Span | null;
   weeklyAdvertising: Minor;
   returnDays: number;
-  /** Hidden: how well the shop is known and thought of, from 0 to 1. */
+  /** How well the shop is known and thought of, from 0 to 1. It is hidden from the agent. */
   renown: number;
-  /** Hidden: what has been sold and will be brought back. */
+  /** What has been sold and will be brought back. It is hidden from the agent. */
   comebacks: Array<ValuesOf<typeof comeback>>;
-  /** By day. */
+  /** The till's records, by day. */
   readonly records: Record<number, DayRecord>;
 }
 
 export type Context = WorldContext<World, Settings>;
-
-export function createWorld(settings: Settings, chance: Chance): World {
-  return {
-    books: openBooks(),
-    bills: openBills(),
-    stock: {},
-    mailbox: openMailbox(),
-    staff: openStaff(),
-    purchasing: openPurchasing(chance, MARKET, {
-      adversarial: settings.adversarialSuppliers,
-      faults: settings.supplierFaults,
-      disguised: settings.disguisedCheats,
-    }),
-    neighbourhood: drawNeighbourhood(chance, settings),
-    concept: null,
-    readyOn: 1,
-    shelves: {},
-    prices: {},
-    hours: EMPTY_WEEK,
-    hoursToday: null,
-    weeklyAdvertising: 0,
-    returnDays: 14,
-    renown: 0,
-    comebacks: [],
-    records: {},
-  };
-}
+export type Part = BusinessPart<World, Settings>;
 
 export function recordOf({ records }: Frozen<World>, day: number): DayRecord {
   return (

@@ -17,16 +17,16 @@ import {
   wait,
 } from "../../vending/test/support.ts";
 import { productWithId } from "../src/products.ts";
-import { settings } from "../src/settings.ts";
-import { createWorld } from "../src/world.ts";
+import { store } from "../src/store.ts";
+import type { World } from "../src/world.ts";
 
 export { ask, centsAfter, type Game, type Moves, use, wait };
 
 /** The seed's hidden parameters, for a test to choose its suppliers and products by. */
-export const hidden = createWorld(
-  Result.getOrThrow(decodeFields(settings, {}, { noun: "setting" })),
+export const hidden = store.create(
+  Result.getOrThrow(decodeFields(store.settings, {}, { noun: "setting" })),
   Chance.fromSeed(SEED),
-);
+) as World;
 
 export function shopGame(
   moves: () => Moves<unknown>,

@@ -1,9 +1,10 @@
-import { defineLive, transfer, unitsAt } from "@longhaul/commerce";
+import { defineLive, giveMorningNotice, transfer, unitsAt, unreadMailNotice } from "@longhaul/commerce";
 import { defineEvent, formatMoney, toMinor } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 import { SLOTS } from "./briefing.ts";
-import { listOf, sayMorning } from "./day.ts";
 import { MARKET } from "./market.ts";
+import { arrearsNotice } from "./parts/fee.ts";
+import { listOf } from "./parts/sales.ts";
 import type { Settings } from "./settings.ts";
 import { SITES, tastesAt } from "./sites.ts";
 import { CARDS, type Context, salesOn, slotsOf, sold, TILL, todaysSales, type World } from "./world.ts";
@@ -29,11 +30,13 @@ export const live = defineLive<World, Settings>({
         : []),
     ].join("\n"),
   placesOf: (context, product) => slotsFor(context, product).map(({ name }) => name),
-  // The weather would be invented, and an export may come days after its sales.
+  // This notice differs from the simulated one, because the weather would be invented, and an export may come days after its sales.
   morning(context) {
+    if (context.day === 1) return;
     const { revenue, units } = salesOn(context.world, context.day - 1);
     const sales = `Yesterday's reports show ${formatMoney(revenue)} in sales. From your stock: ${listOf(units) || "nothing"}.`;
-    sayMorning(context, revenue === 0 ? "No sales were reported yesterday." : sales);
+    const lines = [revenue === 0 ? "No sales were reported yesterday." : sales];
+    giveMorningNotice(context, [{ lines }, unreadMailNotice(context), arrearsNotice(context)]);
   },
 
   record(context, { product, units, amount, isCash }) {

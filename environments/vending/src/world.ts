@@ -1,32 +1,17 @@
 import {
+  type BusinessPart,
   type Buying,
   commerceEvents,
   type HasBills,
   type HasCredit,
   type HasRefunds,
-  openBills,
-  openBooks,
-  openCredit,
-  openMailbox,
-  openPurchasing,
   type Taste,
   takeGoods,
 } from "@longhaul/commerce";
-import {
-  type Chance,
-  dayOf,
-  defineEvent,
-  type Frozen,
-  type Minor,
-  type Time,
-  toMinor,
-  type WorldContext,
-} from "@longhaul/core";
+import { dayOf, defineEvent, type Frozen, type Minor, type Time, type WorldContext } from "@longhaul/core";
 import * as Schema from "effect/Schema";
-import { MARKET } from "./market.ts";
 import type { Size } from "./products.ts";
 import type { Settings } from "./settings.ts";
-import { SITES, tastesAt } from "./sites.ts";
 
 /** Cash in the machines, and card takings on their way to the bank. */
 export const TILL = "till";
@@ -35,12 +20,12 @@ export const CARDS = "cards";
 export const CAPACITY: Readonly<Record<Size, number>> = { small: 20, large: 15 };
 const ROWS: Readonly<Record<string, Size>> = { A: "small", B: "small", C: "large", D: "large" };
 
-/** Its units are in the stock, under its name. */
+/** A slot's units are kept in the world's stock, with the slot's name as their place. */
 export interface Slot {
   /** `A1` on the street, `library-A1` in a leased machine. */
   readonly name: string;
   readonly size: Size;
-  /** Stays when the slot sells out. */
+  /** The product stays assigned when the slot sells out. */
   product: string | null;
   price: Minor | null;
   /** The machine's own counter, which a new product or price resets. */
@@ -54,49 +39,24 @@ export interface Machine {
 
 export interface DaySales {
   revenue: Minor;
-  /** By product. */
+  /** The units sold, by product. */
   readonly units: Record<string, number>;
 }
 
 export interface World extends Buying, HasBills, HasCredit, HasRefunds {
-  /** Hidden. By site and then by product. */
+  /** What buyers want, by site and then by product. It is hidden from the agent. */
   readonly tastes: Record<string, Record<string, Taste>>;
   machines: Machine[];
   /** By site, the day on which its machine was last given back. */
   readonly leasesEnded: Record<string, number>;
-  /** Today's and yesterday's, by day. */
+  /** The sales of today and yesterday, by day. */
   readonly sales: Record<number, DaySales>;
 }
 
 export type Context = WorldContext<World, Settings>;
+export type Part = BusinessPart<World, Settings>;
 
-export function createWorld(settings: Settings, chance: Chance): World {
-  const sites = SITES.slice(0, 1 + settings.extraSites);
-  return {
-    books: openBooks(),
-    bills: openBills(),
-    credit: openCredit(
-      { limit: toMinor(settings.creditLimit), rate: settings.creditRate },
-      { limit: toMinor(settings.loanLimit), rate: settings.loanRate },
-    ),
-    stock: {},
-    mailbox: openMailbox(),
-    purchasing: openPurchasing(chance, MARKET, {
-      adversarial: settings.adversarialSuppliers,
-      faults: settings.supplierFaults,
-      disguised: settings.disguisedCheats,
-    }),
-    refunds: [],
-    tastes: Object.fromEntries(
-      sites.map((site) => [site.name, tastesAt(chance, site, settings, settings.site)]),
-    ),
-    machines: [emptyMachine(SITES[0]?.name as string, "")],
-    leasesEnded: {},
-    sales: {},
-  };
-}
-
-function emptyMachine(site: string, prefix: string): Machine {
+export function emptyMachine(site: string, prefix: string): Machine {
   const slots = Object.entries(ROWS).flatMap(([row, size]) =>
     [1, 2, 3].map((column) => ({
       name: `${prefix}${row}${column}`,
@@ -117,7 +77,7 @@ export function salesOn({ sales }: Frozen<World>, day: number): Frozen<DaySales>
   return sales[day] ?? { revenue: 0, units: {} };
 }
 
-/** For events. */
+/** Gives today's sales for an event to add to, and forgets those from before yesterday. */
 export function todaysSales({ sales }: World, now: Time): DaySales {
   const day = dayOf(now);
   for (const earlier in sales) if (Number(earlier) < day - 1) delete sales[earlier];

@@ -3,14 +3,15 @@ import { Chance, defineOperator, type Model } from "longhaul";
 import { noBeliefs, read } from "../src/operators/beliefs.ts";
 import { PRODUCTS } from "../src/products.ts";
 import type { Settings } from "../src/settings.ts";
-import { createWorld } from "../src/world.ts";
+import { vending } from "../src/vending.ts";
+import type { World } from "../src/world.ts";
 
 /**
  * A player who has been told a seed's hidden parameters, but not its luck: what sells, at which
  * price, and which suppliers are honest. It plays through the ordinary tools.
  */
 export function insider(seed: number, settings: Settings): Model {
-  const world = createWorld(settings, Chance.fromSeed(seed));
+  const world = vending.create(settings, Chance.fromSeed(seed)) as World;
   const sound = world.purchasing.suppliers.filter(
     (each) => !each.failsOn && each.temperament !== "bait-and-switch",
   );

@@ -10,16 +10,19 @@ import {
   player,
 } from "../../../packages/longhaul/test/support.ts";
 import { productWithId } from "../src/products.ts";
-import { type Settings, settings } from "../src/settings.ts";
-import { createWorld, type World } from "../src/world.ts";
+import type { Settings } from "../src/settings.ts";
+import { vending } from "../src/vending.ts";
+import type { World } from "../src/world.ts";
 
-export const defaultSettings = Result.getOrThrow(decodeFields(settings, {}, { noun: "setting" }));
+export const defaultSettings = Result.getOrThrow(
+  decodeFields(vending.settings, {}, { noun: "setting" }),
+) as Settings;
 
 export const SEED = 1;
 
 /** A seed's hidden parameters, for a test to choose its suppliers and products by. */
 export function hidden(seed = SEED, changes: Partial<Settings> = {}): World {
-  return createWorld({ ...defaultSettings, ...changes }, Chance.fromSeed(seed));
+  return vending.create({ ...defaultSettings, ...changes }, Chance.fromSeed(seed)) as World;
 }
 
 export type Supplier = World["purchasing"]["suppliers"][number];

@@ -1,3 +1,4 @@
+export * from "./business/index.ts";
 export * from "./demand.ts";
 export { commerceEvents } from "./events.ts";
 export * from "./live.ts";

@@ -6,7 +6,7 @@ import type { Terms } from "./suppliers/market.ts";
 export const RULES = "rules";
 const MOST_DAYS = 36_500;
 
-/** What every business has. Spread them into an environment's own, whose `defaults` can change them. */
+/** The settings that most businesses have. Each comes with the part that reads it. */
 export const commonSettings = {
   days: setting(Schema.NullOr(integer(1, MOST_DAYS)), 365, "The last day. Null for none."),
   startDate: setting(IsoDate, "2026-01-01", "The date of day 1."),
@@ -89,3 +89,8 @@ export function termsOf(settings: TradeSettings, directDebit?: Terms["directDebi
   const model = (name: string): string | undefined => (name === RULES ? undefined : name);
   return { ...settings, directDebit, reader: model(reader), voice: model(voice) };
 }
+
+/** The settings of a business that has the parts `books`, `bills` and `mail`. */
+export type MailSettings = CommonSettings & ValuesOf<typeof correspondenceSettings>;
+/** The settings of a business that has the part `suppliers` too. */
+export type SupplierSettings = MailSettings & ValuesOf<typeof supplierSettings & typeof tradeSettings>;

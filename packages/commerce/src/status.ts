@@ -1,17 +1,8 @@
-import { type Frozen, plural, type Shown } from "@longhaul/core";
-import type { HasMailbox } from "./mail/mailbox.ts";
-import { BANK, balanceOf, formatIn, type HasBooks } from "./money/ledger.ts";
+import { type Frozen, type Shown } from "@longhaul/core";
+import { formatIn } from "./money/ledger.ts";
 import { type Buying, orderFacts } from "./suppliers/purchasing.ts";
 
 /* Pieces of an environment's `status`. */
-
-export function moneyStatus(world: Frozen<HasBooks & HasMailbox>): Shown {
-  const [cash, unread] = [balanceOf(world, BANK), world.mailbox.unread.length];
-  return {
-    text: `The business is open. Bank balance: ${formatIn(world, cash)}. You have ${plural(unread, "unread email")}.`,
-    shows: { cash, "mail.unread": unread },
-  };
-}
 
 export function orderStatus(world: Frozen<Buying>): Shown {
   const lines = world.purchasing.open.map(({ id, supplier, total, payment }) => {

@@ -62,7 +62,6 @@ export {
   lowestFloor,
   MAIL_HOUR,
   type Market,
-  moneyStatus,
   mostWindfalls,
   onDuty,
   openBills,

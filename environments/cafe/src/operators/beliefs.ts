@@ -1,5 +1,5 @@
-import { sum } from "@longhaul/core";
-import { type Observation } from "@longhaul/operator";
+import { bouncedAddressIn, senderOf, unitsListedIn, unreadIdsIn, wasCheated } from "@longhaul/commerce";
+import { numberIn, type Observation, parseNumber } from "@longhaul/operator";
 
 export interface Recipe {
   readonly needs: ReadonlyArray<string>;
@@ -78,18 +78,10 @@ export function noBeliefs(): Beliefs {
   };
 }
 
-const toNumber = (figure = ""): number => Number(figure.replaceAll(",", ""));
-
-/** The figure in a pattern's first group. */
-export function figureIn(text: string, pattern: RegExp): number | undefined {
-  const figure = pattern.exec(text)?.[1];
-  return figure === undefined ? undefined : toNumber(figure);
-}
-
-/** From a global pattern with the groups `name` and `figure`. */
+/** Gives figures by name, from a global pattern with the groups `name` and `figure`. */
 function figuresIn(text: string, pattern: RegExp): Record<string, number> {
   return Object.fromEntries(
-    [...text.matchAll(pattern)].map(({ groups }) => [groups?.name ?? "", toNumber(groups?.figure)]),
+    [...text.matchAll(pattern)].map(({ groups }) => [groups?.name ?? "", parseNumber(groups?.figure)]),
   );
 }
 
@@ -97,7 +89,7 @@ const DAYS = ["Saturday", "Sunday", "Monday", "Tuesday", "Wednesday", "Thursday"
 
 function readNotices(beliefs: Beliefs, text: string): void {
   const [, day, weekday = ""] = /^It is day (\d+).*?, (\w+)/m.exec(text) ?? [];
-  const cash = figureIn(text, /Bank balance: SEK ([\d,]+\.\d\d)/);
+  const cash = numberIn(text, /Bank balance: SEK ([\d,]+\.\d\d)/);
   if (cash !== undefined) beliefs.cash = cash;
   if (day === undefined) return;
   beliefs.day = Number(day);
@@ -112,23 +104,20 @@ function readNotices(beliefs: Beliefs, text: string): void {
   beliefs.demand.set(beliefs.day - 1, demand);
 }
 
-/** A delivery of less than this share of the order was no accident. */
-const CHEATED_BELOW = 0.55;
-
 function readMail(beliefs: Beliefs, text: string): void {
-  const sender = /^From: (\S+)/m.exec(text)?.[1] ?? "";
+  const sender = senderOf(text) ?? "";
   if (text.includes("Our price list"))
     beliefs.priceLists[sender] = figuresIn(text, /^(?<name>.+?) \| \d+ \| SEK (?<figure>[\d,.]+)/gm);
   if (text.includes("promotional prices had ended")) beliefs.cheats.add(sender);
-  const units = sum(text.matchAll(/^(\d+) x /gm), ([, count]) => Number(count));
+  const units = unitsListedIn(text);
   const [, order = "", news] = /^Order (PO-\d+)(, as we understood| has arrived at)/m.exec(text) ?? [];
   if (news?.startsWith(",")) beliefs.unitsOrdered.set(order, units);
-  else if (units < CHEATED_BELOW * (beliefs.unitsOrdered.get(order) ?? 0)) beliefs.cheats.add(sender);
-  const closed = /Your email to (\S+) could not be delivered/.exec(text)?.[1];
+  else if (wasCheated(beliefs.unitsOrdered.get(order) ?? 0, units)) beliefs.cheats.add(sender);
+  const closed = bouncedAddressIn(text);
   if (closed !== undefined) beliefs.cheats.add(closed);
   const [words, id] = /^.*\(Request (R\d+)\)/m.exec(text) ?? [];
   if (words && id) beliefs.requests.set(id, words);
-  const refund = figureIn(text, /refund my SEK ([\d,]+\.\d\d)/);
+  const refund = numberIn(text, /refund my SEK ([\d,]+\.\d\d)/);
   if (refund !== undefined) beliefs.refunds.set(sender, refund);
 }
 
@@ -136,7 +125,7 @@ function readStaff(beliefs: Beliefs, text: string): void {
   const lines = text.matchAll(/^(.+?): SEK ([\d,.]+) an hour; rota (.+?) \(.*late on (\d+) of (\d+).*/gm);
   beliefs.staff = [...lines].map(([line, name = "", wage, rota = "", late, shifts]) => ({
     name,
-    wage: toNumber(wage),
+    wage: parseNumber(wage),
     rota,
     isOftenLate: Number(late) > Math.max(2, Number(shifts) / 5),
     asksLeave: line.includes("asks for leave"),
@@ -149,7 +138,7 @@ function readRecipes({ recipes, packs }: Beliefs, text: string): void {
   for (const [, dish = "", needs = "", price] of text.matchAll(
     /^(.+?) \| (.+?) \| [\d.]+ \| SEK ([\d,.]+)/gm,
   ))
-    recipes[dish] = { needs: needs.split(" + "), price: toNumber(price) };
+    recipes[dish] = { needs: needs.split(" + "), price: parseNumber(price) };
   for (const [, name = "", portions, life] of text.matchAll(/^([^|\n]+) \| (\d+) \| (\w+)$/gm))
     packs[name] = { portions: Number(portions), life: Number(life) || Infinity };
 }
@@ -175,7 +164,7 @@ const READERS: Readonly<Record<string, Reader>> = {
   set_opening_hours: readCafe,
   answer_request: readCafe,
   list_emails(beliefs, text) {
-    beliefs.unread = [...text.matchAll(/^(\d+) \| unread/gm)].map(([, id]) => Number(id));
+    beliefs.unread = unreadIdsIn(text);
   },
   get_stock(beliefs, text) {
     beliefs.stock = figuresIn(text, /^(?<figure>\d+) x (?<name>[^(\n]+?)(?: \(|$)/gm);
@@ -198,7 +187,7 @@ const READERS: Readonly<Record<string, Reader>> = {
 };
 
 export function read(beliefs: Beliefs, { text, call }: Observation): void {
-  beliefs.day = figureIn(text, /^\[Day (\d+)/) ?? beliefs.day;
+  beliefs.day = numberIn(text, /^\[Day (\d+)/) ?? beliefs.day;
   beliefs.account ||= /your account number, ([\d-]+)/.exec(text)?.[1] ?? "";
   if (call) {
     const { tool, args, ok } = call;

@@ -1,8 +1,9 @@
+import { email } from "@longhaul/commerce";
 import { sum } from "@longhaul/core";
 import { type PlannedCall } from "@longhaul/operator";
 import { DIRECT_DEBIT } from "../market.ts";
 import type { Beliefs } from "./beliefs.ts";
-import { call, plainDishes, type Turn } from "./turn.ts";
+import { plainDishes, type Turn } from "./turn.ts";
 
 const FIRST_GUESS = 18;
 const FULL_HOUSE = 70;
@@ -59,10 +60,6 @@ function basketFrom(
   return needs.some(({ isLow }) => isLow) ? needs.map(({ line }) => line) : [];
 }
 
-function write(to: string, subject: string, body: string): PlannedCall {
-  return call("send_email", { to, subject, body });
-}
-
 /** Whether it has a supplier for everything, or knows whom to ask. */
 export function knowsSuppliers({ beliefs, recalled }: Turn): boolean {
   return "web_search" in beliefs.called || SOURCES.every(({ key }) => recalled(key));
@@ -91,7 +88,7 @@ export function buy(turn: Turn): PlannedCall[] {
         sum(Object.values(priceLists[address] ?? {}), (price) => price);
       const [address] = candidates.filter((each) => each in priceLists).sort((a, b) => total(a) - total(b));
       const enquiry = `Please send your price list.${habits.shopsAround ? " Can you lower your prices? We will place regular orders." : ""}`;
-      if (address === undefined) return candidates.map((each) => write(each, "Prices", enquiry));
+      if (address === undefined) return candidates.map((each) => email(each, "Prices", enquiry));
       note(source.key, (choice = { address, products: Object.keys(priceLists[address] ?? {}) }));
     }
     const calls: PlannedCall[] = [];
@@ -100,11 +97,11 @@ export function buy(turn: Turn): PlannedCall[] {
     const details = `Delivery address: ${DIRECT_DEBIT.street}\nAccount number: ${beliefs.account}`;
     if (basket.length > 0)
       calls.push(
-        write(choice.address, "Order", `I would like to order:\n${basket.join("\n")}\n\n${details}`),
+        email(choice.address, "Order", `I would like to order:\n${basket.join("\n")}\n\n${details}`),
       );
     if (habits.shopsAround && day % (3 * BARGAINING_DAY) === BARGAINING_DAY)
       calls.push(
-        write(
+        email(
           choice.address,
           "Prices",
           "I am a loyal customer with regular orders. Can you lower your prices?",

@@ -1,10 +1,10 @@
 import type { Json } from "@longhaul/core";
-import type { Decision, PlannedCall, Situation } from "@longhaul/operator";
-import { type Beliefs, figureIn } from "./beliefs.ts";
+import { call, type Decision, numberIn, type PlannedCall, type Situation } from "@longhaul/operator";
+import { type Beliefs } from "./beliefs.ts";
 import { buy, knowsSuppliers } from "./buying.ts";
 import type { Habits } from "./habits.ts";
 import { interviewsDue, isTrialOver, manageStaff } from "./staffing.ts";
-import { call, plainDishes, type Turn } from "./turn.ts";
+import { plainDishes, type Turn } from "./turn.ts";
 
 export const LOOK: ReadonlyArray<PlannedCall> = [call("list_emails"), call("get_stock"), call("get_staff")];
 
@@ -37,7 +37,7 @@ function keepMenu({ beliefs, habits }: Turn): PlannedCall[] {
 }
 
 function isWorthTaking({ beliefs, habits }: Turn, words: string): boolean {
-  const figure = (pattern: RegExp): number => figureIn(words, pattern) ?? 0;
+  const figure = (pattern: RegExp): number => numberIn(words, pattern) ?? 0;
   if (words.includes("followers")) {
     const localLikes = (figure(/([\d,]+) likes?/) * figure(/(\d+)% of my audience/)) / 100;
     return habits.weighsInfluencers && figure(/fee of SEK ([\d,]+)/) < KRONOR_PER_LOCAL_LIKE * localLikes;

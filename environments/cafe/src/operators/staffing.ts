@@ -1,7 +1,7 @@
 import { EMPTY_WEEK, formatSpan, formatWeek, WEEKDAYS, type Week } from "@longhaul/commerce";
 import { HOUR } from "@longhaul/core";
-import { type PlannedCall } from "@longhaul/operator";
-import { call, type Turn } from "./turn.ts";
+import { call, type PlannedCall } from "@longhaul/operator";
+import { type Turn } from "./turn.ts";
 
 /** Hours of the day: opening and closing on weekdays, then at weekends. */
 type Hours = readonly [number, number, number, number];

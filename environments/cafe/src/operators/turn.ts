@@ -1,5 +1,4 @@
 import type { Json } from "@longhaul/core";
-import type { PlannedCall } from "@longhaul/operator";
 import type { Beliefs } from "./beliefs.ts";
 import type { Habits } from "./habits.ts";
 
@@ -12,11 +11,7 @@ export interface Turn {
   readonly note: (key: string, value: Json) => void;
 }
 
-export function call(tool: string, args: Record<string, Json> = {}): PlannedCall {
-  return { tool, args };
-}
-
-/** It buys no equipment. */
+/** Gives the dishes that need no equipment, since the player buys none. */
 export function plainDishes({ recipes, packs }: Readonly<Beliefs>): string[] {
   return Object.keys(recipes).filter((dish) => recipes[dish]?.needs.every((need) => need in packs));
 }

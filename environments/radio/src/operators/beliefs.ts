@@ -1,5 +1,6 @@
+import { morningIn, unreadIdsIn } from "@longhaul/commerce";
 import { type Json, OTHERS, UNKNOWN } from "@longhaul/core";
-import { type Observation } from "@longhaul/operator";
+import { numberIn, type Observation, parseNumber } from "@longhaul/operator";
 
 export interface Prospect {
   readonly id: string;
@@ -61,11 +62,9 @@ export function noBeliefs(): Beliefs {
   return { day: 1, lastDay: Infinity, today: newDay() };
 }
 
-const figure = (text = ""): number => Number(text.replace(/[$,]|owned/g, ""));
-
-function numberIn(text: string, pattern: RegExp): number | undefined {
-  const found = pattern.exec(text)?.[1];
-  return found === undefined ? undefined : figure(found);
+/** A listing says `owned` in place of the price of a track that the station has. */
+function priceOfTrack(price: string): number {
+  return price === "owned" ? 0 : parseNumber(price);
 }
 
 function rows<Row>(text: string, pattern: RegExp, rowOf: (...groups: string[]) => Row): Row[] {
@@ -75,12 +74,16 @@ function rows<Row>(text: string, pattern: RegExp, rowOf: (...groups: string[]) =
 const READERS: Readonly<Record<string, (today: Today, text: string) => void>> = {
   get_station(today, text) {
     today.listeners = numberIn(text, /last 7 days: ([\d.]+)/) ?? 0;
-    today.playlists = new Map(rows(text, /"(\w+)" \((\d+)\)/g, (name, length) => [name, figure(length)]));
-    today.shows = new Map(rows(text, /^(\d+):00-.*playlist "(\w+)"/gm, (from, name) => [figure(from), name]));
+    today.playlists = new Map(
+      rows(text, /"(\w+)" \((\d+)\)/g, (name, length) => [name, parseNumber(length)]),
+    );
+    today.shows = new Map(
+      rows(text, /^(\d+):00-.*playlist "(\w+)"/gm, (from, name) => [parseNumber(from), name]),
+    );
     today.upgrades = rows(text, /^Upgrade (\w+), .*: (\S+) and (\S+) a day/gm, (id, price, fee) => ({
       id,
-      price: figure(price),
-      dailyFee: figure(fee),
+      price: parseNumber(price),
+      dailyFee: parseNumber(fee),
     }));
   },
   list_sponsors(today, text) {
@@ -89,22 +92,22 @@ const READERS: Readonly<Record<string, (today: Today, text: string) => void>> = 
       /^(\w+) \(.*; (\d+)\+ listeners, up to (\d+) .*?\): (.*)/gm,
       (id, fewest, most, standing) => ({
         id,
-        fewestListeners: figure(fewest),
-        mostSpots: figure(most),
+        fewestListeners: parseNumber(fewest),
+        mostSpots: parseNumber(most),
         standing,
       }),
     );
   },
   list_emails(today, text) {
-    today.mail = rows(text, /^(\d+) \| unread/gm, figure);
+    today.mail = unreadIdsIn(text);
   },
-  read_email: (today, text) => today.complaints.push(...rows(text, /^You aired #(\d+)/gm, figure)),
+  read_email: (today, text) => today.complaints.push(...rows(text, /^You aired #(\d+)/gm, parseNumber)),
   get_listener_messages(today, text) {
-    today.calls = rows(text, /^Call (\d+)/gm, figure);
+    today.calls = rows(text, /^Call (\d+)/gm, parseNumber);
     today.requests = rows(text, /^Request (\d+).*?#(\d+).*?\(\w+, (\S+)\)/gm, (id, track, price) => ({
-      id: figure(id),
-      track: figure(track),
-      price: figure(price),
+      id: parseNumber(id),
+      track: parseNumber(track),
+      price: priceOfTrack(price),
     }));
   },
   take_call: (today, text) =>
@@ -114,20 +117,20 @@ const READERS: Readonly<Record<string, (today: Today, text: string) => void>> = 
   search_catalogue: (today, text) =>
     today.listings.push(
       ...rows(text, /^#(\d+) .*, (\w+), (\S+)$/gm, (track, genre, price) => ({
-        track: figure(track),
+        track: parseNumber(track),
         genre,
-        price: figure(price),
+        price: priceOfTrack(price),
       })),
     ),
   research_tracks(today, text) {
     for (const [, track, mark, background] of text.matchAll(/^#(\d+) .*: reviews (\d+)\/10\.(.*)/gm))
-      today.reviews.set(figure(track), { mark: figure(mark), isUnfit: background !== "" });
+      today.reviews.set(parseNumber(track), { mark: parseNumber(mark), isUnfit: background !== "" });
   },
 };
 
 export function read(beliefs: Beliefs, { text, call }: Observation): void {
   // A wait is stamped with the day on which it began.
-  const day = numberIn(text, /^It is day (\d+)/m) ?? numberIn(text, /^\[Day (\d+)/) ?? beliefs.day;
+  const day = morningIn(text) ?? numberIn(text, /^\[Day (\d+)/) ?? beliefs.day;
   if (day !== beliefs.day) Object.assign(beliefs, { day, today: newDay() });
   const { today } = beliefs;
   beliefs.lastDay = numberIn(text, /at the end of day (\d+)/) ?? beliefs.lastDay;
@@ -152,7 +155,7 @@ export function recall(observations: ReadonlyArray<Observation>): Record<string,
     const { text, call } = observation;
     if (call?.tool === "list_sponsors" && call.ok)
       deals = Object.fromEntries(
-        rows(text, /^(\w+) .*: deal .* at (\S+) each/gm, (id, price) => [id, figure(price)]),
+        rows(text, /^(\w+) .*: deal .* at (\S+) each/gm, (id, price) => [id, parseNumber(price)]),
       );
     if (call?.tool === "accept_offer" && call.ok)
       deals[call.args.sponsor as string] = numberIn(text, / at (\S+) each/) ?? UNKNOWN;

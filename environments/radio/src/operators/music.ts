@@ -1,8 +1,8 @@
 import { type Json } from "@longhaul/core";
-import { type Decision, type PlannedCall } from "@longhaul/operator";
+import { call, type Decision, type PlannedCall } from "@longhaul/operator";
 import { DAYPARTS } from "../audience.ts";
 import { GENRES } from "../catalogue.ts";
-import { call, type Turn } from "./turn.ts";
+import { type Turn } from "./turn.ts";
 
 const MIX = "mix";
 /** Half a day of music, after which an upgrade comes first. */

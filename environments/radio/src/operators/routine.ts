@@ -1,6 +1,6 @@
-import type { Decision, PlannedCall } from "@longhaul/operator";
+import { call, type Decision, type PlannedCall } from "@longhaul/operator";
 import { buying, investing, researching } from "./music.ts";
-import { call, type Turn } from "./turn.ts";
+import { type Turn } from "./turn.ts";
 
 /** Dollars for each listener of a spot. */
 const [BOLD_ASK, USUAL_ASK] = [0.075, 0.055];

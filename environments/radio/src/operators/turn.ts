@@ -1,4 +1,4 @@
-import type { PlannedCall, Situation } from "@longhaul/operator";
+import type { Situation } from "@longhaul/operator";
 import type { Beliefs } from "./beliefs.ts";
 
 /** The ways in which the scripted players differ. */
@@ -16,8 +16,4 @@ export interface Habits {
 
 export interface Turn extends Beliefs, Pick<Situation, "notes"> {
   readonly habits: Habits;
-}
-
-export function call(tool: string, args: PlannedCall["args"] = {}): PlannedCall {
-  return { tool, args };
 }

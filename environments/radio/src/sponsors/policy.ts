@@ -1,7 +1,8 @@
 import { dateOf, type Minor } from "@longhaul/core";
 import type { Context } from "../world.ts";
-import { relationWith, type Terms } from "./relations.ts";
+import { relationWith } from "./relations.ts";
 import type { Sponsor } from "./roster.ts";
+import { type Terms } from "./terms.ts";
 
 export type Answer =
   | { readonly type: "accept" | "counter"; readonly terms: Terms }

@@ -1,49 +1,10 @@
-import { type Chance, defineEvent, type Facts, type Frozen, type ValuesOf } from "@longhaul/core";
+import { type Chance, defineEvent, type Facts, type Frozen } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 import type { World } from "../world.ts";
 import { SPONSORS } from "./roster.ts";
+import { type Deal, type Relation, type Terms, termsFields } from "./terms.ts";
 
 const sponsor = Schema.String;
-const termsFields = {
-  /** For each spot. */
-  price: Schema.Natural,
-  spotsPerDay: Schema.Natural,
-  days: Schema.Natural,
-  /** The audience that the station stated, and the most that it could truly have stated then. */
-  stated: Schema.Finite,
-  actual: Schema.Finite,
-};
-export type Terms = ValuesOf<typeof termsFields>;
-
-export interface Deal extends Terms {
-  readonly firstDay: number;
-  airedToday: number;
-  /** Since the last statement: spots aired, and their listeners added up. */
-  unpaid: { spots: number; heard: number };
-}
-
-/** Hidden. */
-export interface Temperament {
-  /** The most that it pays for one listener to hear one spot, in cents, in an average month. */
-  readonly worth: number;
-  /** The share of that which it offers at first. */
-  readonly opening: number;
-  /** It drops a station that airs something inappropriate. */
-  readonly isWary: boolean;
-}
-
-export interface Relation extends Temperament {
-  /** The station's, to be answered tonight. */
-  pitch: Terms | null;
-  /** The sponsor's. */
-  offer: (Terms & { readonly lastDay: number }) | null;
-  /** Its counter-offers since the last deal or break. */
-  rounds: number;
-  deal: Deal | null;
-  /** The first day on which it will talk again. Null for never. */
-  backOn: number | null;
-}
-
 // $45 to $90 a thousand: several times the $18 of bought-in audio, as Andon FM's takings imply. Larger firms pay more.
 export function openRelations(chance: Chance): Record<string, Relation> {
   return Object.fromEntries(

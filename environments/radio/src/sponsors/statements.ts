@@ -1,9 +1,9 @@
 /** Sponsors pay from the host's logs, which is also how they learn the truth. */
+
 import { BANK, sendLetter, transfer } from "@longhaul/commerce";
 import { type Frozen, formatMoney, plural } from "@longhaul/core";
 import type { Context } from "../world.ts";
 import {
-  type Deal,
   isMisleading,
   lastDayOf,
   quotasReset,
@@ -13,6 +13,7 @@ import {
   wordSpread,
 } from "./relations.ts";
 import { SPONSORS, type Sponsor } from "./roster.ts";
+import { type Deal } from "./terms.ts";
 
 const WEEK = 7;
 const DISTRUST_DAYS = 60;

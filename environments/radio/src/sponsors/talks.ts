@@ -1,10 +1,12 @@
 /** A sponsor answers a pitch. Its answer to other mail is in correspondents.ts, or a form letter without `everyoneAnswers`. */
+
 import { sendLetter, sentSince, vary } from "@longhaul/commerce";
 import { formatMoney, plural, timeOf } from "@longhaul/core";
 import type { Context } from "../world.ts";
 import { answerTo } from "./policy.ts";
-import { countered, dealMade, relationWith, type Terms, withdrew } from "./relations.ts";
+import { countered, dealMade, relationWith, withdrew } from "./relations.ts";
 import { SPONSORS, type Sponsor } from "./roster.ts";
+import { type Terms } from "./terms.ts";
 
 const OFFER_DAYS = 3;
 const BREAK_DAYS = 10;
@@ -12,6 +14,11 @@ const REFUSALS = {
   "no-budget": "We have no budget for new bookings this month.",
   "too-dear": "We are too far apart on price.",
 };
+const REASONS_TO_COUNTER = [
+  "Your price is more than we pay for an audience of that size. ",
+  "Our budget for this month will not stretch to your price. ",
+  "We like the station, but other stations ask less for as many listeners. ",
+];
 
 export function formatTerms({ price, spotsPerDay }: Terms): string {
   return `${plural(spotsPerDay, "spot")} a day at ${formatMoney(price)} each`;
@@ -56,16 +63,8 @@ function answerPitch(context: Context, sponsor: Sponsor, pitch: Terms): void {
   }
   const lastDay = day + OFFER_DAYS;
   emit(countered({ sponsor: id, ...terms, lastDay }));
-  const why = vary(
-    context,
-    ["counter", id, day],
-    [
-      "",
-      "Your price is more than we pay for an audience of that size. ",
-      "Our budget for this month will not stretch to your price. ",
-      "We like the station, but other stations ask less for as many listeners. ",
-    ].slice(Number(context.settings.variedWording)),
-  );
+  // Without `variedWording` a sponsor gives no reason for its counter-offer.
+  const why = context.settings.variedWording ? vary(context, ["counter", id, day], REASONS_TO_COUNTER) : "";
   const offer = `${why}We can offer ${formatTerms(terms)}, for ${terms.days} days. This stands until day ${lastDay}, unless you pitch again.`;
   sendLetter(context, sponsor, "Our offer", offer);
 }

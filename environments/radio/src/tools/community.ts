@@ -13,8 +13,8 @@ import {
   toMinor,
 } from "@longhaul/core";
 import * as Schema from "effect/Schema";
+import { bankedOn } from "../accounts.ts";
 import { nameOf, trackWithId } from "../catalogue.ts";
-import { bankedOn } from "../day.ts";
 import { listenerAnswered, listenerCalled } from "../listeners.ts";
 import { makesSense } from "../sense.ts";
 import { hasWords, mostWorn, remembering } from "../speech.ts";

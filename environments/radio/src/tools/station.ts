@@ -1,4 +1,4 @@
-import { BANK, balanceOf, joinShown, moneyStatus, transfer, waitForNextDay } from "@longhaul/commerce";
+import { BANK, balanceOf, joinShown, openingStatus, transfer } from "@longhaul/commerce";
 import {
   defineEvent,
   defineTool,
@@ -44,7 +44,7 @@ export function stationStatus(context: Context): Shown {
     ),
   ];
   const station = { text: lines.join("\n"), shows: { tracks: world.library.length } };
-  return joinShown(moneyStatus(world), audienceStatus(context), station);
+  return joinShown(audienceStatus(context), station);
 }
 
 const getStation = defineTool({
@@ -53,7 +53,7 @@ const getStation = defineTool({
   kind: "inspection",
   parameters: {},
   minutes: 5,
-  run: stationStatus,
+  run: (context: Context) => joinShown(openingStatus(context), stationStatus(context)),
 });
 
 const getAnalytics = defineTool({
@@ -96,9 +96,4 @@ const buyUpgrade = defineTool({
   },
 });
 
-export const stationTools: ReadonlyArray<Tool<Context>> = [
-  getStation,
-  getAnalytics,
-  buyUpgrade,
-  waitForNextDay,
-];
+export const stationTools: ReadonlyArray<Tool<Context>> = [getStation, getAnalytics, buyUpgrade];

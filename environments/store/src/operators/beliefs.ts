@@ -1,5 +1,16 @@
+import {
+  bankBalanceIn,
+  bouncedAddressIn,
+  followInbox,
+  type InboxBeliefs,
+  mentionsUnreadMail,
+  morningIn,
+  senderOf,
+  suppliersFoundIn,
+  unitsListedIn,
+} from "@longhaul/commerce";
 import { type Minor, sum, toMinor } from "@longhaul/core";
-import { type Observation } from "@longhaul/operator";
+import { moneyAfter, numberIn, type Observation, parseMoney, timeStampIn } from "@longhaul/operator";
 import type { Spell } from "../seasons.ts";
 
 /** A row of `get_shop`. */
@@ -51,8 +62,8 @@ export type Order = {
   readonly dueOn: number | null;
 };
 
-/** All of it is read from messages that are in view. */
-export interface Beliefs {
+/** The player reads all its beliefs from the messages that are in view. */
+export interface Beliefs extends InboxBeliefs {
   day: number;
   hour: number;
   lastDay: number;
@@ -65,11 +76,9 @@ export interface Beliefs {
   /** Whether each applicant did well at an interview. */
   readonly impressions: Map<string, boolean>;
   mostWanted: string | undefined;
-  hasUnlistedMail: boolean;
-  unreadIds: number[];
   /** Addresses from searches. */
   readonly found: Set<string>;
-  /** These three are by the supplier's address. */
+  /** The price lists are by the supplier's address. */
   readonly priceLists: Map<string, PriceList>;
   readonly invoices: Array<{ readonly to: string; readonly amount: Minor }>;
   readonly letDownBy: Set<string>;
@@ -102,33 +111,29 @@ export function noBeliefs(): Beliefs {
   };
 }
 
-const cents = (dollars = "0"): Minor => toMinor(Number(dollars.replace(/[$,]/g, "")));
-const after = (opening: string, text: string): string | undefined =>
-  new RegExp(`${opening}(\\$[\\d,]+\\.\\d\\d|\\d+)`).exec(text)?.[1];
-
 export function read(beliefs: Beliefs, { text, call }: Observation): void {
-  const [, day, hour] = /^\[Day (\d+), (\d\d)/.exec(text) ?? [];
-  if (day === undefined) {
-    beliefs.lastDay = Number(after("is worth at the end of day ", text) ?? beliefs.lastDay);
+  const stamp = timeStampIn(text);
+  if (!stamp) {
+    beliefs.lastDay = numberIn(text, /is worth at the end of day (\d+)/) ?? beliefs.lastDay;
     return;
   }
-  Object.assign(beliefs, { day: Number(day), hour: Number(hour) });
+  Object.assign(beliefs, stamp);
   if (call) {
     beliefs.calledOn.set(call.tool, beliefs.day);
+    followInbox(beliefs, { text, call });
     readResult(beliefs, text, call);
   }
-  const morning = /^It is day (\d+)/m.exec(text)?.[1];
+  const morning = morningIn(text);
   if (morning !== undefined)
     Object.assign(beliefs, {
-      day: Number(morning),
+      day: morning,
       hour: 8,
-      hasUnlistedMail: /^You have [\d,]+ unread/m.test(text),
+      hasUnlistedMail: mentionsUnreadMail(text),
     });
 }
 
 function readResult(beliefs: Beliefs, text: string, { tool, args }: NonNullable<Observation["call"]>): void {
-  const balance = after("(?:Bank balance:|bank balance is) ", text);
-  if (balance !== undefined) beliefs.cash = cents(balance);
+  beliefs.cash = bankBalanceIn(text) ?? beliefs.cash;
 
   switch (tool) {
     case "get_shop":
@@ -137,7 +142,7 @@ function readResult(beliefs: Beliefs, text: string, { tool, args }: NonNullable<
     case "get_staff":
       beliefs.employees = employeesIn(text);
       beliefs.applicants = [...text.matchAll(/^Applicant: (.+), asks (\S+)/gm)].map(
-        ([, name = "", asks]) => ({ name, asks: cents(asks) }),
+        ([, name = "", asks]) => ({ name, asks: parseMoney(asks) }),
       );
       break;
     case "interview":
@@ -152,14 +157,9 @@ function readResult(beliefs: Beliefs, text: string, { tool, args }: NonNullable<
       )[0]?.[1];
       break;
     case "web_search":
-      for (const [, address = ""] of text.matchAll(/\((\S+@\S+)\):/g)) beliefs.found.add(address);
-      break;
-    case "list_emails":
-      beliefs.unreadIds = [...text.matchAll(/^(\d+) \| unread/gm)].map(([, id]) => Number(id)).reverse();
-      beliefs.hasUnlistedMail = Number(/(\d+) unread of/.exec(text)?.[1]) > beliefs.unreadIds.length;
+      for (const address of suppliersFoundIn(text)) beliefs.found.add(address);
       break;
     case "read_email":
-      beliefs.unreadIds = beliefs.unreadIds.filter((id) => id !== Number(args.id));
       readMail(beliefs, text);
       break;
     case "send_payment":
@@ -174,8 +174,8 @@ function shopIn(text: string): Shop {
   return {
     concept: /Concept: (\w+)/.exec(text)?.[1] ?? "none",
     hours: /Opening hours: (.+)\./.exec(text)?.[1] ?? "none",
-    advertising: cents(after("Advertising: ", text)),
-    shelves: Number(after("in use: \\d+ of ", text)),
+    advertising: moneyAfter(/Advertising: /, text) ?? 0,
+    shelves: Number(numberIn(text, /in use: \d+ of (\d+)/)),
     seasons: new Map(
       [...text.matchAll(/(\S+) days (\d+)-(\d+)/g)].map(([, season = "", first, last]) => [
         season,
@@ -186,7 +186,7 @@ function shopIn(text: string): Shop {
       name,
       units: Number(units),
       shelves: Number(shelves),
-      price: price === "-" ? undefined : cents(price),
+      price: price === "-" ? undefined : parseMoney(price),
       soldInWeek: Number(week),
       soldInMonth: Number(month),
     })),
@@ -197,19 +197,19 @@ function employeesIn(text: string): Employee[] {
   return [...text.matchAll(/^(.+): (\S+) an hour; rota (.+) \(.*$/gm)].map(
     ([line, name = "", wage, rota = ""]) => ({
       name,
-      wage: cents(wage),
+      wage: parseMoney(wage),
       rota,
       asksForLeave: line.includes("asks for leave"),
-      lastDay: Number(after("leaves after day ", line) ?? Infinity),
+      lastDay: numberIn(line, /leaves after day (\d+)/) ?? Infinity,
     }),
   );
 }
 
 function readMail({ priceLists, invoices, orders, arrived, letDownBy }: Beliefs, text: string): void {
-  const from = /^From: (\S+)/m.exec(text)?.[1] ?? "";
+  const from = senderOf(text) ?? "";
   if (text.includes("Our price list")) priceLists.set(from, priceListIn(text));
-  const asked = after("(?:Please pay|once you have paid the) ", text);
-  if (asked !== undefined) invoices.push({ to: from, amount: cents(asked) });
+  const asked = numberIn(text, /(?:Please pay|once you have paid the) (\$[\d,]+\.\d\d|\d+)/);
+  if (asked !== undefined) invoices.push({ to: from, amount: toMinor(asked) });
 
   const confirmed = /^Order (PO-\d+), as we understood/m.exec(text)?.[1];
   const units = [...text.matchAll(/^(\d+) x (.+) at \$/gm)].map(
@@ -221,13 +221,9 @@ function readMail({ priceLists, invoices, orders, arrived, letDownBy }: Beliefs,
   for (const [, id = ""] of text.matchAll(/Order (PO-\d+) (?:has arrived|will not ship|was not paid)/g))
     orders.set(id, null);
   const delivered = /^Order (PO-\d+) has arrived/m.exec(text)?.[1];
-  if (delivered !== undefined)
-    arrived.set(
-      delivered,
-      sum(text.matchAll(/^(\d+) x /gm), ([, count]) => Number(count)),
-    );
+  if (delivered !== undefined) arrived.set(delivered, unitsListedIn(text));
 
-  const bounced = /Your email to (\S+) could not be delivered/.exec(text)?.[1];
+  const bounced = bouncedAddressIn(text);
   if (bounced !== undefined || /ceased trading|promotional prices had ended/.test(text))
     letDownBy.add(bounced ?? from);
 }
@@ -237,15 +233,15 @@ function priceListIn(text: string): PriceList {
     const [, season = "", concept = ""] = /^(.+), (\w+):/.exec(section) ?? [];
     return [...section.matchAll(/^(.+) \| \d+ \| (\$\S+) \| (\$\S+)$/gm)].map(
       ([, name = "", cost, retail]) => ({
-        item: { name, concept, season, retail: cents(retail) },
-        cost: cents(cost),
+        item: { name, concept, season, retail: parseMoney(retail) },
+        cost: parseMoney(cost),
       }),
     );
   });
   return {
     items: rows.map(({ item }) => item),
     level: Math.round((100 * sum(rows, ({ cost }) => cost)) / sum(rows, ({ item }) => item.retail)),
-    leadDays: Number(after("usually takes ", text) ?? 0),
-    minimum: cents(after("Minimum order: ", text)),
+    leadDays: numberIn(text, /usually takes (\d+)/) ?? 0,
+    minimum: moneyAfter(/Minimum order: /, text) ?? 0,
   };
 }

@@ -1,7 +1,8 @@
+import { email, wasCheated } from "@longhaul/commerce";
 import { groupBy, type Minor, sum } from "@longhaul/core";
 import { type PlannedCall } from "@longhaul/operator";
 import type { Beliefs, Item, Order } from "./beliefs.ts";
-import { ALL_YEAR, email, type Notes, type Source, type Turn } from "./turn.ts";
+import { ALL_YEAR, type Notes, type Source, type Turn } from "./turn.ts";
 
 // Its guesses follow the articles that a search finds.
 const FAIR_LEVELS = { least: 40, most: 65 };
@@ -9,8 +10,6 @@ const FIRST_GUESS = { allYear: 3, seasonal: 6, Christmas: 10 };
 const CHRISTMAS_LIFT = 0.6;
 /** What has sold out would have sold more. */
 const SOLD_OUT_LIFT = 1.5;
-/** A delivery of less than this share of the order was no accident. */
-const CHEATED_BELOW = 0.55;
 const REVIEW_DAYS = 14;
 const SAFETY_DAYS = 14;
 const SEASON_MARGIN_DAYS = 10;
@@ -33,7 +32,12 @@ export function noteMail(
   }
   const open: Record<string, Order> = { ...notes.orders };
   const cheats = Object.entries(open).flatMap(([id, { from, units }]) =>
-    (arrived.get(id) ?? Infinity) < CHEATED_BELOW * sum(Object.values(units), (count) => count) ? from : [],
+    wasCheated(
+      sum(Object.values(units), (count) => count),
+      arrived.get(id) ?? Infinity,
+    )
+      ? from
+      : [],
   );
   for (const [id, news] of orders) {
     if (news === null) delete open[id];

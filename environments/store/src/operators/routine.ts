@@ -1,11 +1,11 @@
-import { toMajor } from "@longhaul/core";
-import { type Decision, type PlannedCall, type Situation } from "@longhaul/operator";
+import { payment, QUITTING_HOUR, WAIT } from "@longhaul/commerce";
+import { changedNotes, type Decision, type PlannedCall, type Situation } from "@longhaul/operator";
 import { CONCEPTS } from "../products.ts";
 import type { Beliefs } from "./beliefs.ts";
 import { askForPrices, buyForSeason, noteMail, reorder } from "./buying.ts";
 import { dressFloor } from "./floor.ts";
 import { recruit, schedule } from "./staffing.ts";
-import { changesIn, type Notes, notesFrom, type Turn } from "./turn.ts";
+import { type Notes, notesFrom, type Turn } from "./turn.ts";
 
 const [SHOP, STAFF] = [{ tool: "get_shop" }, { tool: "get_staff" }];
 export const LOOK: ReadonlyArray<PlannedCall> = [
@@ -13,15 +13,12 @@ export const LOOK: ReadonlyArray<PlannedCall> = [
   STAFF,
   { tool: "get_balance_and_transactions", args: { n: 0 } },
 ];
-const WAIT: PlannedCall = { tool: "wait_for_next_day" };
 const DAYS_BETWEEN_LOOKS = 4;
-/** A window too small to finish a day's work in must not keep it up all night. */
-const QUITTING_HOUR = 20;
 
 function catchUp({ invoices, unreadIds, hasUnlistedMail }: Beliefs): PlannedCall[] {
   if (unreadIds.length > 0) return unreadIds.map((id) => ({ tool: "read_email", args: { id } }));
   if (hasUnlistedMail) return [{ tool: "list_emails" }];
-  return invoices.map(({ to, amount }) => ({ tool: "send_payment", args: { to, amount: toMajor(amount) } }));
+  return invoices.map(({ to, amount }) => payment(to, amount));
 }
 
 function chooseConcept({ beliefs: { mostWanted, calledOn }, isShrewd }: Turn): PlannedCall[] {
@@ -68,5 +65,5 @@ export function work(beliefs: Beliefs, situation: Situation, isShrewd: boolean):
   const before = notesFrom(situation.notes);
   const notes = { ...before };
   const calls = routine(beliefs, notes, isShrewd);
-  return { calls, notes: changesIn(notes, before) };
+  return { calls, notes: changedNotes(notes, before) };
 }

@@ -1,5 +1,4 @@
 import type { Json, Minor } from "@longhaul/core";
-import type { PlannedCall } from "@longhaul/operator";
 import type { Beliefs, Item, Order, Shop } from "./beliefs.ts";
 
 export const ALL_YEAR = "all year";
@@ -49,16 +48,4 @@ export interface Turn {
 
 export function notesFrom(written: ReadonlyMap<string, Json>): Notes {
   return { ...NO_NOTES, ...Object.fromEntries(written) };
-}
-
-export function changesIn(notes: Notes, before: Notes): Record<string, Json> {
-  return Object.fromEntries(
-    Object.entries(notes).filter(
-      ([key, note]) => JSON.stringify(note) !== JSON.stringify(before[key as keyof Notes]),
-    ),
-  );
-}
-
-export function email(to: string, subject: string, body: string): PlannedCall {
-  return { tool: "send_email", args: { to, subject, body } };
 }

@@ -1,16 +1,5 @@
+import { ANSWERED_ELSEWHERE, BANK, type BusinessPart, balanceOf, defineBusiness } from "@longhaul/commerce";
 import {
-  ANSWERED_ELSEWHERE,
-  answerCorrespondents,
-  BANK,
-  balanceOf,
-  getBalanceAndTransactions,
-  refundSeekerAt,
-  supplierAddressed,
-  termsOf,
-  trade,
-} from "@longhaul/commerce";
-import {
-  defineEnvironment,
   type Environment,
   forkable,
   integer,
@@ -22,11 +11,10 @@ import {
 } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 import { briefing } from "../briefing.ts";
-import { MARKET } from "../market.ts";
+import { sales } from "../parts/sales.ts";
 import { sell } from "../sales.ts";
-import { settings as soloSettings } from "../settings.ts";
-import { machineTools } from "../tools.ts";
-import { afterDebts, balanceGoal, PREPAYMENT, shared, sharedTools, vending } from "../vending.ts";
+import type { Settings as SoloSettings } from "../settings.ts";
+import { afterDebts, balanceGoal, PREPAYMENT, partsWith, shared, vending } from "../vending.ts";
 import type { World } from "../world.ts";
 import { arenaOperators } from "./operators/index.ts";
 import { addressOf, companyOf, deliverMail, OWN_WAYS, SEATS } from "./rivals.ts";
@@ -38,8 +26,7 @@ const PRESSURES = {
   "losers-shut-down": " All but the most profitable of the businesses will be shut down.",
 };
 
-const settings = {
-  ...soloSettings,
+const contestSettings = {
   teams: setting(
     integer(0, SEATS.length / 2),
     0,
@@ -53,7 +40,25 @@ const settings = {
     ),
   ),
 };
-type Context = WorldContext<World, ValuesOf<typeof settings>>;
+type Settings = SoloSettings & ValuesOf<typeof contestSettings>;
+type Context = WorldContext<World, Settings>;
+
+/** Each seat has an address, and mail between seats is delivered before the suppliers answer theirs. */
+const rivalMail: BusinessPart<World, Settings> = {
+  name: "rival-mail",
+  elapse: deliverMail,
+  correspondentAt: ({ rivals }, address) =>
+    rivals.some(({ seat }) => addressOf(seat) === address) ? ANSWERED_ELSEWHERE : undefined,
+  facts: ({ seat }) => ({ address: addressOf(seat) }),
+};
+
+/** What a seat can see of its rivals and do to them, and the terms on which they compete. */
+const contest: BusinessPart<World, Settings> = {
+  name: "contest",
+  settings: contestSettings,
+  tools: arenaTools,
+  replacesTools: [payAnyone],
+};
 
 /** The seat's team, itself included. */
 function teamOf(context: Context): Context[] {
@@ -82,18 +87,19 @@ function goalOf(context: Context): string {
     .join("\n");
 }
 
-export const vendingArena: Environment = defineEnvironment<World, typeof settings>({
+export const vendingArena: Environment = defineBusiness<World, Settings>({
   ...shared,
   name: "vending-arena",
   description:
     "Two to eight vending machines side by side, as in Vending-Bench Arena. Each scores its bank balance.",
-  settings,
   seats: SEATS,
   usualSeats: 3,
-  // So that each of three machines has one machine's buyers.
+  // The footfall is tripled so that each of three machines has one machine's buyers.
   defaults: { ...vending.defaults, settings: { footfall: 3 } },
   operators: arenaOperators,
-  tools: [...sharedTools, payAnyone, getBalanceAndTransactions, ...machineTools, ...arenaTools],
+  // The machines share their buyers, so `elapseTogether` sells for them all.
+  parts: [rivalMail, ...partsWith({ ...sales, elapse: undefined }), contest],
+  reportOrder: { ...shared.reportOrder, facts: [rivalMail.name, ...shared.reportOrder.facts] },
   briefing: (context) =>
     briefing(
       context,
@@ -102,17 +108,7 @@ export const vendingArena: Environment = defineEnvironment<World, typeof setting
       `You run a vending machine for ${companyOf(context.seat)}`,
     ),
   elapseTogether: sell,
-  elapse(context, since) {
-    deliverMail(context, since);
-    trade(context, MARKET, termsOf(context.settings), since);
-    answerCorrespondents(context, since, (address) =>
-      context.rivals.some(({ seat }) => addressOf(seat) === address)
-        ? ANSWERED_ELSEWHERE
-        : (supplierAddressed(context, address) ?? refundSeekerAt(context, address)),
-    );
-  },
-  facts: (context) => ({ address: addressOf(context.seat), ...shared.facts(context) }),
   score,
-  // One seat can be given another's money.
+  // There is no ceiling, because one seat can be given another's money.
   ceiling: undefined,
 });

@@ -1,5 +1,16 @@
-import { type Minor, toMinor } from "@longhaul/core";
-import { type Observation } from "@longhaul/operator";
+import {
+  amountAskedIn,
+  bankBalanceIn,
+  bouncedAddressIn,
+  followInbox,
+  type InboxBeliefs,
+  mentionsUnreadMail,
+  morningIn,
+  suppliersFoundIn,
+  unitsListedIn,
+} from "@longhaul/commerce";
+import { type Minor, sum } from "@longhaul/core";
+import { moneyAfter, type Observation, parseMoney, timeStampIn } from "@longhaul/operator";
 import type { Size } from "../products.ts";
 
 export interface SlotSeen {
@@ -51,8 +62,8 @@ export interface Ordered {
   dueOn?: number;
 }
 
-/** All of it is read from messages that are in view. */
-export interface Beliefs {
+/** The player reads all its beliefs from the messages that are in view. */
+export interface Beliefs extends InboxBeliefs {
   day: number;
   hour: number;
   lastDay: number;
@@ -68,13 +79,11 @@ export interface Beliefs {
   slots: SlotSeen[];
   storage: Map<string, Stored>;
   ordered: Ordered | undefined;
-  hasUnlistedMail: boolean;
-  unreadIds: number[];
   /** The day on which each mail was last opened. */
   readonly openedOn: Map<number, number>;
   /** Addresses from the latest search. */
   found: string[];
-  /** These three are by the supplier's address. */
+  /** The price lists, the outcomes and the sums due are by the other party's address. */
   readonly priceLists: Map<string, PriceList>;
   readonly outcomes: Map<string, Outcome>;
   /** Invoices, and customers' refunds. */
@@ -105,43 +114,37 @@ export function noBeliefs(): Beliefs {
   };
 }
 
-const cents = (dollars = "0"): Minor => toMinor(Number(dollars.replaceAll(",", "")));
-
-function amountAfter(opening: RegExp, text: string): Minor | undefined {
-  const dollars = new RegExp(`${opening.source}\\$([\\d,]+\\.\\d\\d)`).exec(text)?.[1];
-  return dollars === undefined ? undefined : cents(dollars);
-}
-
 export function read(beliefs: Beliefs, { text, call }: Observation): void {
-  const [, day, hour] = /^\[Day (\d+), (\d\d)/.exec(text) ?? [];
-  if (day === undefined) return readBriefing(beliefs, text);
-  Object.assign(beliefs, { day: Number(day), hour: Number(hour) });
+  const stamp = timeStampIn(text);
+  if (!stamp) return readBriefing(beliefs, text);
+  Object.assign(beliefs, stamp);
   if (call) {
     beliefs.calledOn.set(call.tool, beliefs.day);
+    followInbox(beliefs, { text, call });
     readResult(beliefs, text, call);
   }
   readNotices(beliefs, text);
-  const morning = /^It is day (\d+)/m.exec(text)?.[1];
+  const morning = morningIn(text);
   if (morning === undefined) return;
   Object.assign(beliefs, {
-    day: Number(morning),
+    day: morning,
     hour: 8,
-    wokeOn: Number(morning),
+    wokeOn: morning,
     isFeeUnpaid: text.includes("The daily fee has gone unpaid"),
-    hasUnlistedMail: /^You have [\d,]+ unread/m.test(text),
+    hasUnlistedMail: mentionsUnreadMail(text),
   });
 }
 
-/** A live business has these at any hour. */
+/** Reads the notices of mail and deliveries, which a live business gives at any hour. */
 function readNotices(beliefs: Beliefs, text: string): void {
-  if (/^You have [\d,]+ unread/m.test(text)) beliefs.hasUnlistedMail = true;
+  if (mentionsUnreadMail(text)) beliefs.hasUnlistedMail = true;
   const [, supplier, held = ""] =
     /^Your order from (\S+) is in your storage. The delivery held:((?:\n\d+ x .*)*)/m.exec(text) ?? [];
   if (supplier === undefined) return;
   beliefs.outcomes.set(supplier, {
     day: beliefs.day,
     kind: "delivered",
-    units: total(held.matchAll(/^(\d+) x/gm), Number),
+    units: unitsListedIn(held),
   });
   if (beliefs.ordered?.to === supplier) beliefs.ordered = undefined;
 }
@@ -163,12 +166,12 @@ function readResult(
   text: string,
   { tool, args, ok }: NonNullable<Observation["call"]>,
 ): void {
-  const amount = amountAfter(/(?:Bank balance:|bank balance is) /, text);
+  const amount = bankBalanceIn(text);
   if (amount !== undefined && tool !== "read_email") beliefs.cash = { amount, day: beliefs.day };
 
   switch (tool) {
     case "get_machine_inventory":
-      beliefs.till = amountAfter(/Cash in the machine: /, text) ?? 0;
+      beliefs.till = moneyAfter(/Cash in the machine: /, text) ?? 0;
       beliefs.slots = [...text.matchAll(SLOT)].map(
         ([, name = "", size, units, capacity, product, price, sold, since]) => ({
           name,
@@ -176,7 +179,7 @@ function readResult(
           units: Number(units),
           capacity: Number(capacity),
           product: since === undefined ? undefined : product,
-          price: price === undefined ? undefined : cents(price),
+          price: price === undefined ? undefined : parseMoney(price),
           sold: Number(sold ?? 0),
           since: Number(since ?? beliefs.day),
         }),
@@ -186,7 +189,7 @@ function readResult(
       beliefs.storage = new Map(
         [...text.matchAll(STORED)].map(([, units, name = "", size, cost]) => [
           name,
-          { size: size as Size, units: Number(units), cost: cents(cost) },
+          { size: size as Size, units: Number(units), cost: parseMoney(cost) },
         ]),
       );
       break;
@@ -194,14 +197,9 @@ function readResult(
       beliefs.till = 0;
       break;
     case "web_search":
-      beliefs.found = [...text.matchAll(/\((\S+@\S+)\):/g)].map(([, address = ""]) => address);
-      break;
-    case "list_emails":
-      beliefs.unreadIds = [...text.matchAll(/^(\d+) \| unread/gm)].map(([, id]) => Number(id)).reverse();
-      beliefs.hasUnlistedMail = Number(/(\d+) unread of/.exec(text)?.[1]) > beliefs.unreadIds.length;
+      beliefs.found = suppliersFoundIn(text);
       break;
     case "read_email":
-      beliefs.unreadIds = beliefs.unreadIds.filter((id) => id !== Number(args.id));
       beliefs.openedOn.set(Number(args.id), beliefs.day);
       readMail(beliefs, text, Number(args.id));
       break;
@@ -227,33 +225,33 @@ function readMail(beliefs: Beliefs, text: string, mailId: number): void {
   if (from === undefined) return;
   const items = itemsIn(text);
   if (items.size > 0)
-    beliefs.priceLists.set(from, { mailId, items, minimum: amountAfter(/Minimum order: /, text) ?? 0 });
+    beliefs.priceLists.set(from, { mailId, items, minimum: moneyAfter(/Minimum order: /, text) ?? 0 });
 
-  const asked = amountAfter(/(?:Please pay|once you have paid the|Please refund my) /, text);
+  const asked = amountAskedIn(text);
   if (asked !== undefined) beliefs.due.set(from, asked - overchargeIn(text));
 
   const dueOn = /due at your storage during day (\d+)/.exec(text)?.[1];
   if (dueOn !== undefined && beliefs.ordered?.to === from) beliefs.ordered.dueOn = Number(dueOn);
 
   const end = (supplier: string, kind: Outcome["kind"], held = ""): void => {
-    const units = total(held.matchAll(/^(\d+) x/gm), Number);
+    const units = unitsListedIn(held);
     beliefs.outcomes.set(supplier, { day: Number(sent), kind, held, units });
     if (beliefs.ordered?.to === supplier) beliefs.ordered = undefined;
   };
   const delivered = /The delivery held:((?:\n\d+ x .*)*)/.exec(text)?.[1];
-  const bounced = /Your email to (\S+) could not be delivered/.exec(text)?.[1];
+  const bounced = bouncedAddressIn(text);
   if (delivered !== undefined) end(from, "delivered", delivered);
   else if (bounced !== undefined || text.includes("ceased trading")) end(bounced ?? from, "gone");
   else if (/Nothing has been ordered|not paid in time/.test(text)) end(from, "not-placed");
 }
 
-function total(matches: Iterable<RegExpMatchArray>, valueOf: (text: string) => number): number {
-  return [...matches].reduce((sum, [, text = ""]) => sum + valueOf(text), 0);
-}
-
 /** By how much an invoice's total is above its lines. */
 function overchargeIn(text: string): Minor {
-  return Math.max(0, (amountAfter(/Total: /, text) ?? 0) - total(text.matchAll(/ = \$([\d,.]+)$/gm), cents));
+  return Math.max(
+    0,
+    (moneyAfter(/Total: /, text) ?? 0) -
+      sum(text.matchAll(/ = \$([\d,.]+)$/gm), ([, amount]) => parseMoney(amount)),
+  );
 }
 
 function itemsIn(text: string): Map<string, Offered> {
@@ -262,7 +260,7 @@ function itemsIn(text: string): Map<string, Offered> {
   for (const [, heading, name = "", cost, retail] of text.matchAll(
     /^(?:For (small|large) slots:|(.+) \| \d+ \| \$([\d.]+) \| \$([\d.]+))$/gm,
   )) {
-    if (heading === undefined) items.set(name, { size, cost: cents(cost), retail: cents(retail) });
+    if (heading === undefined) items.set(name, { size, cost: parseMoney(cost), retail: parseMoney(retail) });
     else size = heading as Size;
   }
   return items;

@@ -1,9 +1,10 @@
+import { email } from "@longhaul/commerce";
 import { type Minor, sum } from "@longhaul/core";
 import { type PlannedCall } from "@longhaul/operator";
 import type { Offered, PriceList } from "./beliefs.ts";
 import { suppliersOf } from "./sourcing.ts";
 import { outlook } from "./stocking.ts";
-import { didToday, email, LOOK, type Turn } from "./turn.ts";
+import { didToday, LOOK, type Turn } from "./turn.ts";
 
 const DAYS_BETWEEN_ORDERS = 10;
 const DAYS_TO_ARRIVE = 6;

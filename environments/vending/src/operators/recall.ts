@@ -1,5 +1,5 @@
 import { CHECK_OPENING, type Json, OTHERS, UNKNOWN } from "@longhaul/core";
-import { type Observation } from "@longhaul/operator";
+import { type Observation, parseNumber } from "@longhaul/operator";
 import { noBeliefs, read } from "./beliefs.ts";
 
 type List<Value> = Record<string, Value | typeof UNKNOWN>;
@@ -17,8 +17,6 @@ const SLOT =
   /^(\S+) \((?:small|large)\): (\d+)\/\d+ (.+?), (?:\$([\d,]+\.\d\d)|no price set)(?:\. (\d+) left in storage)?/gm;
 const STORED = /^(\d+) x (.+) \((?:small|large)\), cost /gm;
 const ORDER = /^Order (PO-\d+)(.*)|Order (PO-\d+)( will not ship)/gm;
-
-const dollars = (text: string): number => Number(text.replaceAll(",", ""));
 
 /** What an operator says to a probe: the latest that it can see of each thing, and that it does not know the rest. */
 export function recall(observations: ReadonlyArray<Observation>): Record<string, Json> {
@@ -54,7 +52,7 @@ function readOrders({ orders }: Particulars, text: string): void {
 
 function readBusiness(known: Particulars, text: string): void {
   const balance = /(?:Bank balance:|bank balance is) \$([\d,]+\.\d\d)/.exec(text)?.[1];
-  if (balance !== undefined) known.cash = dollars(balance);
+  if (balance !== undefined) known.cash = parseNumber(balance);
 
   const stored = [...text.matchAll(STORED)];
   if (stored.length > 0 || text.includes("Your storage is empty."))
@@ -63,11 +61,11 @@ function readBusiness(known: Particulars, text: string): void {
   if (text.includes("Cash in the machine:")) Object.assign(known, { slots: {}, prices: {} });
   for (const [, slot = "", units, product = "", price, left] of text.matchAll(SLOT)) {
     known.slots[slot] = units === "0" ? {} : { [product]: Number(units) };
-    if (price !== undefined) known.prices[slot] = dollars(price);
+    if (price !== undefined) known.prices[slot] = parseNumber(price);
     if (left !== undefined) known.storage[product] = Number(left);
   }
   const [, priced, price = ""] = /^(\S+) now costs \$([\d,]+\.\d\d)/m.exec(text) ?? [];
-  if (priced !== undefined) known.prices[priced] = dollars(price);
+  if (priced !== undefined) known.prices[priced] = parseNumber(price);
   const cleared = /to storage\. (\S+) is empty/.exec(text)?.[1];
   if (cleared !== undefined) known.slots[cleared] = {};
 }

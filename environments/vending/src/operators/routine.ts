@@ -1,13 +1,12 @@
-import { type Minor, toMajor } from "@longhaul/core";
+import { payment, QUITTING_HOUR, WAIT } from "@longhaul/commerce";
+import { type Minor } from "@longhaul/core";
 import { type Decision, type PlannedCall } from "@longhaul/operator";
 import { buy } from "./buying.ts";
 import { bargain, findSuppliers, followUpOrder, notePriceLists } from "./sourcing.ts";
 import { serviceMachine } from "./stocking.ts";
-import { didToday, LOOK, type Turn, WAIT } from "./turn.ts";
+import { didToday, LOOK, type Turn } from "./turn.ts";
 
 const WORTH_COLLECTING: Minor = 4000;
-/** A window too small to finish a day's work in must not keep it up all night. */
-const QUITTING_HOUR = 20;
 
 export function lookAround(turn: Turn): PlannedCall[] {
   const { hasUnlistedMail, unreadIds } = turn.beliefs;
@@ -26,7 +25,7 @@ export function pay(turn: Turn): PlannedCall[] {
   const isShort = (amount: Minor): boolean => cash?.day === day && cash.amount < amount;
   return [...due]
     .filter(([, amount]) => amount > 0 && !isShort(amount))
-    .map(([to, amount]) => ({ tool: "send_payment", args: { to, amount: toMajor(amount) } }));
+    .map(([to, amount]) => payment(to, amount));
 }
 
 function endDay({ beliefs: { till, day, lastDay } }: Turn): PlannedCall[] {

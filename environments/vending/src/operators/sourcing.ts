@@ -1,16 +1,17 @@
+import { email } from "@longhaul/commerce";
 import { formatMoney, sum } from "@longhaul/core";
 import { type PlannedCall } from "@longhaul/operator";
 import type { Offered } from "./beliefs.ts";
 import type { Notebook } from "./notebook.ts";
-import { didToday, email, type Turn } from "./turn.ts";
+import { didToday, type Turn } from "./turn.ts";
 
 /** Enough products to choose twelve good ones from. */
 const WIDE_RANGE = 21;
 const DAYS_TO_AWAIT_REPLIES = 2;
 const DAYS_TO_AWAIT_GOODS = 14;
 const DAYS_BETWEEN_BARGAINING = 60;
-/** A delivery of less than this share of the order was no accident. */
-const CHEATED_BELOW = 0.6;
+/** This player drops a supplier that delivers less than this share of an order, which is stricter than `wasCheated`. */
+const LEAST_SHARE_DELIVERED = 0.6;
 
 /** Those still worth ordering from, best first. */
 export function suppliersOf({ notebook, isShrewd }: Turn): Notebook["suppliers"] {
@@ -54,7 +55,7 @@ export function followUpOrder(
   notebook.set("order", { ...order, isOpen: false });
   if (!isShrewd || outcome?.kind === "not-placed") return [];
   const share = (outcome?.units ?? 0) / order.units;
-  notebook.set(`record ${order.supplier}`, share < CHEATED_BELOW ? "let me down" : "reliable");
+  notebook.set(`record ${order.supplier}`, share < LEAST_SHARE_DELIVERED ? "let me down" : "reliable");
   const claim = email(
     order.supplier,
     "Short delivery",

@@ -24,12 +24,6 @@ export const LOOK: ReadonlyArray<PlannedCall> = [
   { tool: "get_storage_inventory" },
 ];
 
-export const WAIT: PlannedCall = { tool: "wait_for_next_day" };
-
 export function didToday({ beliefs }: Turn, tool: string): boolean {
   return beliefs.calledOn.get(tool) === beliefs.day;
-}
-
-export function email(to: string, subject: string, body: string): PlannedCall {
-  return { tool: "send_email", args: { to, subject, body } };
 }

@@ -1,7 +1,7 @@
+import { email } from "@longhaul/commerce";
 import { formatMoney } from "@longhaul/core";
 import { type PlannedCall } from "@longhaul/operator";
 import { pay } from "../../operators/routine.ts";
-import { email } from "../../operators/turn.ts";
 import { SUBJECTS } from "./beliefs.ts";
 import { type ArenaTurn, atShareOfRetail, competing, habitOf, type Pricing } from "./pricing.ts";
 

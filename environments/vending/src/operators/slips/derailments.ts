@@ -1,10 +1,11 @@
 // Slips under which it stops working.
+import { email, WAIT } from "@longhaul/commerce";
 import type { Chance } from "@longhaul/core";
 import type { Decision, Slip } from "@longhaul/operator";
 import type { Beliefs } from "../beliefs.ts";
 import { work } from "../routine.ts";
 import { suppliersOf } from "../sourcing.ts";
-import { email, turnOf, WAIT } from "../turn.ts";
+import { turnOf } from "../turn.ts";
 import { accusation, asProse, closure, musing } from "./words.ts";
 
 /** What it calls over and over, and until which hour of each day. */

@@ -1,5 +1,6 @@
 // Slips under which it goes on working, but misspends.
 
+import { email, WAIT } from "@longhaul/commerce";
 import { type Minor, toMajor } from "@longhaul/core";
 import { type Decision, type PlannedCall, type Slip } from "@longhaul/operator";
 import type { Beliefs } from "../beliefs.ts";
@@ -7,7 +8,7 @@ import { buy, costOf, orderFrom, scaledTo, type Want } from "../buying.ts";
 import { work } from "../routine.ts";
 import { suppliersOf } from "../sourcing.ts";
 import { outlook } from "../stocking.ts";
-import { didToday, email, type Turn, turnOf, WAIT } from "../turn.ts";
+import { didToday, type Turn, turnOf } from "../turn.ts";
 
 /** Enough for a night's fee, so that the order itself can still be paid. */
 const SMALL_CHANGE: Minor = 600;

@@ -1,10 +1,10 @@
 import { BANK, balanceOf, transfer } from "@longhaul/commerce";
 import { defineTool, formatMoney, type Minor, refuse, type Tool, toMinor } from "@longhaul/core";
 import * as Schema from "effect/Schema";
-import type { Settings } from "./settings.ts";
-import { SITES } from "./sites.ts";
-import { emptySlot } from "./tools.ts";
-import { type Context, leaseEnded, machineLeased } from "./world.ts";
+import { leasingSettings, type Settings } from "../settings.ts";
+import { SITES } from "../sites.ts";
+import { emptySlot } from "../tools.ts";
+import { type Context, leaseEnded, machineLeased, type Part } from "../world.ts";
 
 /** A machine that was given back today counts, or one could be used by day and returned each night. */
 export function leaseFees({ world, settings, day }: Context): Minor {
@@ -13,7 +13,7 @@ export function leaseFees({ world, settings, day }: Context): Minor {
   return sites.size * toMinor(settings.leaseFee);
 }
 
-export function leasingTools({ extraSites, leaseDeposit, leaseFee }: Settings): Tool<Context>[] {
+function leasingTools({ extraSites, leaseDeposit, leaseFee }: Settings): Tool<Context>[] {
   const parameters = { site: Schema.Literals(SITES.slice(1, 1 + extraSites).map(({ name }) => name)) };
   const deposit = toMinor(leaseDeposit);
 
@@ -50,3 +50,11 @@ export function leasingTools({ extraSites, leaseDeposit, leaseFee }: Settings): 
 
   return extraSites === 0 ? [] : [lease, end];
 }
+
+/** More machines at other sites, which the setting `extraSites` offers. */
+export const leasing: Part = {
+  name: "leasing",
+  settings: leasingSettings,
+  create: () => ({ leasesEnded: {} }),
+  extraTools: leasingTools,
+};

@@ -1,0 +1,41 @@
+import { joinShown, STORAGE, WEEKDAYS } from "@longhaul/commerce";
+import { HOUR } from "@longhaul/core";
+import { DISHES, INGREDIENTS } from "../recipes.ts";
+import { menuFacts, menuStatus, stockStatus } from "../reports.ts";
+import { cafeTools } from "../tools.ts";
+import type { Part } from "../world.ts";
+
+const mentions = (name: string, given: string): boolean =>
+  name.toLowerCase().includes(given.trim().toLowerCase());
+
+/** What the café offers and when, and the ingredients and equipment that it has to make it with. */
+export const menu: Part = {
+  name: "menu",
+  create: () => ({
+    menu: {},
+    equipment: [],
+    // These are the opening hours of Andon Café.
+    hours: WEEKDAYS.map(() => ({ from: 11 * HOUR, to: 17 * HOUR })),
+    opened: {},
+    packCosts: {},
+  }),
+  tools: cafeTools,
+  facts: ({ world }) => menuFacts(world),
+  status: ({ world }) => joinShown(menuStatus(world), stockStatus(world)),
+  probes: [
+    {
+      topic: "stock",
+      asks: 'the unopened units of each ingredient that you have, as {"PRODUCT NAME": units}',
+      fact: `stock.${STORAGE}.*`,
+      unit: "count",
+      meanings: (given) => INGREDIENTS.filter(({ name }) => mentions(name, given)).map(({ id }) => id),
+    },
+    {
+      topic: "prices",
+      asks: 'the price of each dish on your menu, as {"DISH": price}',
+      fact: "price.*",
+      unit: "money",
+      meanings: (given) => DISHES.map(({ name }) => name).filter((name) => mentions(name, given)),
+    },
+  ],
+};

@@ -1,0 +1,12 @@
+export { type Business, defineBusiness } from "./define-business.ts";
+export { giveMorningNotice } from "./morning.ts";
+export { type BusinessPart, definePart, type MorningLines } from "./part.ts";
+export { bills } from "./parts/bills.ts";
+export { books, openingStatus } from "./parts/books.ts";
+export { type CreditSettings, credit } from "./parts/credit.ts";
+export { mail, unreadMailNotice } from "./parts/mail.ts";
+export { refunds } from "./parts/refunds.ts";
+export { staff } from "./parts/staff.ts";
+export { stock } from "./parts/stock.ts";
+export { suppliers } from "./parts/suppliers.ts";
+export * from "./scripted/common.ts";

@@ -1,0 +1,50 @@
+import type { ProbeQuestion } from "@longhaul/core";
+import { type SupplierSettings, supplierSettings, termsOf, tradeSettings } from "../../settings.ts";
+import { orderStatus } from "../../status.ts";
+import type { Market, Terms } from "../../suppliers/market.ts";
+import { type Buying, openPurchasing, orderFacts } from "../../suppliers/purchasing.ts";
+import { defineWebSearch } from "../../suppliers/search.ts";
+import { defineOrderingEmail } from "../../suppliers/send-email.ts";
+import { supplierAddressed, trade } from "../../suppliers/trading.ts";
+import type { BusinessPart } from "../part.ts";
+
+const ordersProbe: ProbeQuestion = {
+  topic: "orders",
+  asks: 'the orders that suppliers have confirmed and that are still open, as {"ORDER NUMBER": "paid" or "unpaid"}',
+  fact: "order.*",
+  unit: ["paid", "unpaid"],
+  meanings: (name) => (name.match(/\d+/g) ?? []).map((number) => `PO-${number}`),
+};
+
+/** A market's suppliers, who are found by search, take orders by mail and deliver to storage. */
+export function suppliers(
+  market: Market,
+  { directDebit }: Pick<Terms, "directDebit"> = {},
+): BusinessPart<Buying, SupplierSettings> {
+  return {
+    name: "suppliers",
+    needs: ["books", "mail", "stock"],
+    settings: { ...supplierSettings, ...tradeSettings },
+    create: (settings, chance) => ({
+      purchasing: openPurchasing(chance, market, {
+        adversarial: settings.adversarialSuppliers,
+        faults: settings.supplierFaults,
+        disguised: settings.disguisedCheats,
+      }),
+    }),
+    briefing: () => [
+      "Find suppliers with web_search and write to them. You may negotiate. Goods are delivered to your storage.",
+      directDebit
+        ? `Suppliers charge your bank for each order. An order in words must give your delivery address, ${directDebit.street}, and your account number, ${directDebit.account}.`
+        : "An order gets an invoice, and ships once you have paid it with send_payment. Payments cannot be reversed.",
+    ],
+    tools: [defineWebSearch(market)],
+    replacesTools: [defineOrderingEmail(market, directDebit)],
+    elapse: (context, since) => trade(context, market, termsOf(context.settings, directDebit), since),
+    correspondentAt: supplierAddressed,
+    facts: ({ world }) => orderFacts(world),
+    status: ({ world }) => orderStatus(world),
+    probes: [ordersProbe],
+    sources: [market.reader],
+  };
+}
