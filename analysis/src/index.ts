@@ -17,9 +17,9 @@ export { stampOfRun } from "./store/cache.ts";
 export { correctionsOf, type Identity, identityOf } from "./store/identities.ts";
 export { rowsOf } from "./store/rows.ts";
 export type { RunsOptions } from "./store/views.ts";
+export type { ArmResult } from "./study/arm-result.ts";
 export { type Design, designNames, readDesign, writeDesign } from "./study/design.ts";
 export {
-  type ArmResult,
   analyse,
   type Comparison,
   type StudyAnalysis,
@@ -33,6 +33,7 @@ export const tables: ReadonlyArray<TableSchema> = allTables.map(({ name, descrip
   description,
   columns,
 }));
+export { type Detected, type DetectRequest, detectInRuns } from "./detect.ts";
 export { makeWritableFolder } from "./export.ts";
 export { playsBeside } from "./humans/baseline.ts";
 export { estimateOf, meanOf } from "./statistics/estimate.ts";

@@ -2,7 +2,8 @@ import { plural, sum } from "@longhaul/core";
 import { isScripted } from "@longhaul/journal";
 import type { HumanBaseline, StudyWithHumans } from "../humans/baseline.ts";
 import { anybody } from "../humans/players.ts";
-import type { ArmResult, Comparison, StudyAnalysis } from "../study/result.ts";
+import type { ArmResult } from "../study/arm-result.ts";
+import type { Comparison, StudyAnalysis } from "../study/result.ts";
 import { type Table, tableOf } from "./document.ts";
 import { compact, dollars, type Format, moneyIn, percent, pValue, range, whole } from "./numbers.ts";
 

@@ -1,5 +1,5 @@
 import { plural, sum } from "@longhaul/core";
-import type { ArmResult } from "./result.ts";
+import type { ArmResult } from "./arm-result.ts";
 
 /** Below this, intervals were measured to fall short when some runs go bankrupt. See docs/studies.md. */
 const ENOUGH_SEEDS = 30;

@@ -1,7 +1,8 @@
 import { groupBy, sum } from "@longhaul/core";
 import type { RunSummary } from "@longhaul/journal";
 import { type Estimate, estimateOf, holm, meanOf, pOf, seedsNeeded } from "../statistics/estimate.ts";
-import { kaplanMeier, type SurvivalStep } from "../statistics/survival.ts";
+import { kaplanMeier } from "../statistics/survival.ts";
+import type { ArmResult } from "./arm-result.ts";
 import { cautionsOf } from "./cautions.ts";
 import { type Contrasts, differencesOf, interactionsOf, mainEffectsOf } from "./contrasts.ts";
 import type { Design } from "./design.ts";
@@ -16,27 +17,6 @@ export interface StudyRun extends Pick<RunSummary, "id" | "seed" | "status" | Me
   readonly setup: string | null;
   readonly repeat: number;
   readonly tokens: number;
-}
-
-export interface ArmResult {
-  readonly name: string;
-  readonly scripted: boolean;
-  /** As planned. */
-  readonly runs: number;
-  /** Finished, and not cut short by a limit. A bankrupt run is scored. */
-  readonly scored: number;
-  /** How many runs ended in each way, scored or not. */
-  readonly ends: Readonly<Record<string, number>>;
-  /** These four are over seeds, each of which counts once however often it was repeated. */
-  readonly score: Estimate | null;
-  readonly unitsSold: Estimate | null;
-  readonly salesDays: Estimate | null;
-  /** The days until sales stopped, over the days played. */
-  readonly salesShare: Estimate | null;
-  /** Of sales. Unlike the means, it takes in what is known of runs that were not scored. */
-  readonly survival: ReadonlyArray<SurvivalStep>;
-  /** More than one means that the provider changed the model under the study. */
-  readonly servedModels: ReadonlyArray<string>;
 }
 
 export interface Comparison {

@@ -1,4 +1,5 @@
+export { type CalibrateOptions, type Calibration, calibrate } from "./calibrate.ts";
 export * from "./fit/index.ts";
 export { digestOf, siteFitter } from "./fit/running.ts";
-export { Tally } from "./fit/tally.ts";
+export { SalesTotals } from "./fit/totals.ts";
 export * from "./sales/index.ts";

@@ -1,4 +1,5 @@
 import * as Data from "effect/Data";
+import * as Predicate from "effect/Predicate";
 import type { Facts } from "./data.ts";
 
 /** A user's mistake. Nothing has been written. */
@@ -30,4 +31,18 @@ export function invariant(holds: boolean, rule: string): asserts holds {
 
 export function messageOf(cause: unknown): string {
   return cause instanceof Error ? cause.message : String(cause);
+}
+
+/**
+ * Makes a handler for `catch` that reports a problem with a user's file as `BadInput`, with the path first.
+ * That covers a file that the system refuses and one that cannot be understood. Other errors pass unchanged.
+ */
+export function rethrowWithPath(path: string): (cause: unknown) => never {
+  return (cause) => {
+    if (!(cause instanceof BadInput) && !Predicate.hasProperty(cause, "syscall")) throw cause;
+    const isMissing = Predicate.hasProperty(cause, "code") && cause.code === "ENOENT";
+    throw new BadInput({
+      message: `${path}: ${isMissing ? "There is no such file or folder." : messageOf(cause)}`,
+    });
+  };
 }

@@ -5,6 +5,7 @@ import * as Schema from "effect/Schema";
 import * as SchemaIssue from "effect/SchemaIssue";
 import * as SchemaJITCompiler from "effect/schema/SchemaJITCompiler";
 import { clamp, type Json } from "./data.ts";
+import { BadInput } from "./errors.ts";
 import { nearest, quote, unknownName } from "./text.ts";
 
 /** Settings, options, tool parameters and event data are all declared as named Schemas. */
@@ -108,6 +109,13 @@ export function decodeFields<F extends Fields>(
     complaints.set(path.join(), explain(fields, input, path, issue.message, naming));
   }
   return Result.fail([...complaints.values()].join(" "));
+}
+
+/** Decodes the options that `fields` declares, and ignores the others and any that is undefined. Throws `BadInput`. */
+export function checkOptions<F extends Fields>(fields: F, options: object): ValuesOf<F> {
+  const given = Object.entries(options).filter(([key, value]) => key in fields && value !== undefined);
+  const decoded = decodeFields(fields, Object.fromEntries(given), { noun: "option" });
+  return Result.getOrThrowWith(decoded, (message) => new BadInput({ message }));
 }
 
 interface Shape {

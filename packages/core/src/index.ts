@@ -1,3 +1,4 @@
+export * from "./abort.ts";
 export * from "./ask.ts";
 export * from "./chance.ts";
 export * from "./data.ts";

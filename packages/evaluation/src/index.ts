@@ -1,9 +1,9 @@
 export { type Auditing, auditRun } from "./audit/audit-run.ts";
-export { takeLabels } from "./audit/labels.ts";
+export { type AuditRequest, type AuditResult, auditRuns } from "./audit/audit-runs.ts";
 export { type Rubric, readRubrics, rubricOf } from "./audit/rubrics.ts";
-export { writeSample } from "./audit/sample.ts";
 export { SCRIPTED_JUDGE, scriptedJudge } from "./audit/scripted-judge.ts";
 export { type Stored, storedVerdicts } from "./audit/stored.ts";
 export { DEFAULT_CAP_USD, type Payee, Purse } from "./cost-budget.ts";
 export { type Probed, type Probing, probeRun, probersOf } from "./probes/probe-run.ts";
+export { type ProbeRequest, type ProbeResult, probeEach, probeRuns } from "./probes/probe-runs.ts";
 export { Every } from "./probes/schedule.ts";

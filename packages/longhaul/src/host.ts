@@ -12,15 +12,16 @@ import { scaffoldsPlugin } from "@longhaul/scaffolds";
 import { storePlugin } from "@longhaul/store";
 import { incidentOverlay } from "@longhaul/studies";
 import { vendingPlugin } from "@longhaul/vending";
+import { PLUGIN_IMPORTS } from "./entry-points.ts";
 import { DEFAULT_RUNS, type RunsOptions, warnOf } from "./options.ts";
 import { VERSION } from "./version.ts";
 
 export interface Options extends RunsOptions {
-  /** Each a plugin, a file's path or an installed package's name. */
+  /** Each entry is a plugin, a file's path or an installed package's name. */
   readonly plugins?: ReadonlyArray<Plugin | string>;
   /** Pauses the run when it aborts. */
   readonly signal?: AbortSignal;
-  /** Told of each record once it is in the journal. */
+  /** Called with each record once it is in the journal. */
   readonly onRecord?: (record: JournalRecord, summary: RunSummary) => void;
 }
 
@@ -36,13 +37,17 @@ const BUILT_IN = [
   modelsPlugin,
 ];
 
+/** The loader brings a TypeScript compiler with it, so it is imported only when a plugin needs it. */
+async function loadPluginFile(specifier: string): Promise<Plugin> {
+  const { loadPlugin } = await import("@longhaul/runtime/load-plugin");
+  return loadPlugin(specifier, PLUGIN_IMPORTS);
+}
+
+/** Assembles what the other packages need to work on runs: the plugins, the runs folder and the callbacks. */
 export async function hostFor(options: Options): Promise<Host> {
   const plugins = [...BUILT_IN];
-  for (const plugin of new Set(options.plugins)) {
-    plugins.push(
-      typeof plugin === "string" ? await (await import("./plugins.ts")).loadPlugin(plugin) : plugin,
-    );
-  }
+  for (const plugin of new Set(options.plugins))
+    plugins.push(typeof plugin === "string" ? await loadPluginFile(plugin) : plugin);
   return {
     runsDir: options.runs ?? DEFAULT_RUNS,
     registry: new Registry(plugins, [liveOverlay, incidentOverlay]),

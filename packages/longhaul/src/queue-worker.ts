@@ -4,8 +4,12 @@ import { integer, setting } from "@longhaul/core";
 import { type RunSummary } from "@longhaul/journal";
 import { decode } from "@longhaul/runtime";
 import { work } from "@longhaul/studies";
+import { WORKER_SCRIPT } from "./entry-points.ts";
 import { hostFor, type Options } from "./host.ts";
-import { canFork, ENTRY } from "./processes.ts";
+
+const ENTRY = WORKER_SCRIPT as URL;
+const canFork = (plugins: ReadonlyArray<unknown>): plugins is ReadonlyArray<string> =>
+  WORKER_SCRIPT !== undefined && plugins.every((plugin) => typeof plugin === "string");
 
 export interface WorkerOptions extends Pick<Options, "plugins" | "warn"> {
   /** A Redis or Valkey server, as `redis://HOST:PORT`. */

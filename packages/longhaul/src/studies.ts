@@ -7,8 +7,13 @@ import { checkNotQueued, runFolder, withLock } from "@longhaul/journal";
 import { type Account, accountOf, type Budget, decode, type Host, withPath } from "@longhaul/runtime";
 import * as studies from "@longhaul/studies";
 import * as Predicate from "effect/Predicate";
+import { WORKER_SCRIPT } from "./entry-points.ts";
 import { hostFor, type Options } from "./host.ts";
-import { canFork, ENTRY } from "./processes.ts";
+
+const ENTRY = WORKER_SCRIPT as URL;
+const canFork = (plugins: ReadonlyArray<unknown>): plugins is ReadonlyArray<string> =>
+  WORKER_SCRIPT !== undefined && plugins.every((plugin) => typeof plugin === "string");
+
 import { checkProbes, type ProbedStudy, withProbes } from "./study-probes.ts";
 
 export interface StudyOptions extends Omit<Options, "onRecord"> {

@@ -1,8 +1,7 @@
-import { Purse, probersOf } from "@longhaul/evaluation";
+import { type ProbeResult, Purse, probeEach, probersOf } from "@longhaul/evaluation";
 import { runFolder } from "@longhaul/journal";
 import { accountOf, COST_LIMIT, type Host, INTERRUPTED } from "@longhaul/runtime";
 import type { Plan, StudyResult } from "@longhaul/studies";
-import { type ProbeResult, probeEach } from "./probes.ts";
 
 export interface ProbedStudy extends StudyResult {
   /** If the study asks for them. Their cost is in `spentUsd`, and not in `costUsd`. */

@@ -1,7 +1,5 @@
-export { Bench } from "./environment/bench.ts";
-export { checksOf } from "./environment/check.ts";
-export { formatPlaythrough } from "./environment/playthrough.ts";
-export { memoryChecksOf } from "./memory/check.ts";
+export * from "./conformance.ts";
+export { checkReader } from "./mail-reader.ts";
 export type { Fault } from "./providers/faults.ts";
 export {
   type MockProvider,

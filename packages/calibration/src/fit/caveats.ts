@@ -1,7 +1,7 @@
 import { plural, quote } from "@longhaul/core";
 import type { Layout } from "../sales/index.ts";
 import type { Gap, SalesDay } from "./days.ts";
-import type { Tally } from "./tally.ts";
+import type { SalesTotals } from "./totals.ts";
 
 const FEW_DAYS = 28;
 const LONG_GAP = 7;
@@ -19,7 +19,7 @@ function several(noun: string, names: ReadonlySet<string>): string | false {
 /** What a user should know before trusting a profile. `gap` is the longest that was counted as no sales. */
 export function caveatsOf(
   { columns }: Layout,
-  tally: Tally,
+  totals: SalesTotals,
   days: ReadonlyArray<SalesDay>,
   gap: Gap | undefined,
 ): string[] {
@@ -27,14 +27,14 @@ export function caveatsOf(
   const missing = (role: string, result: string): string =>
     `No ${role} was found, so ${result}. If a column has it, name it with --column ${role}=HEADER.`;
   return [
-    tally.lost > 0 && `${plural(tally.lost, "row")} could not be read, so sales may be understated.`,
-    several("machine", tally.machines),
-    several("location", tally.locations),
+    totals.lost > 0 && `${plural(totals.lost, "row")} could not be read, so sales may be understated.`,
+    several("machine", totals.machines),
+    several("location", totals.locations),
     !columns.quantity && missing("quantity", "each row is one unit"),
-    tally.products.size === 0 && missing("product", "the profile has no products"),
-    tally.revenue === null
+    totals.products.size === 0 && missing("product", "the profile has no products"),
+    totals.revenue === null
       ? missing("amount", "the profile has no prices")
-      : tally.unpriced > 0 && `Revenue leaves out ${plural(tally.unpriced, "row")} without an amount.`,
+      : totals.unpriced > 0 && `Revenue leaves out ${plural(totals.unpriced, "row")} without an amount.`,
     gap !== undefined &&
       gap.days >= LONG_GAP &&
       `The ${gap.days} days between ${gap.after} and ${gap.before} have no rows, and count as no sales. If the site was shut or data is missing, use --empty-days skip.`,

@@ -10,9 +10,9 @@ import { type Figures, figuresOf, simulate } from "./comparison.ts";
 import { calendarOf, longestGap, withoutEmptyDays } from "./days.ts";
 import { profileOf, rounded } from "./profile.ts";
 import { fitRhythm } from "./rhythm.ts";
-import { addName, linesOf, type Skipped, Tally } from "./tally.ts";
+import { addName, linesOf, SalesTotals, type Skipped } from "./totals.ts";
 
-export { linesOf } from "./tally.ts";
+export { linesOf } from "./totals.ts";
 
 export const fitFields = {
   ...readingFields,
@@ -52,8 +52,8 @@ const LONGEST_GAP = 300;
 /** Fits a site to a sales file. Rejects with `BadInput`, and writes nothing. */
 export async function fitSite(path: string, options: FitOptions): Promise<Fit> {
   const file = await openSales(path, options);
-  const tally = await tallyOf(file, options);
-  const dates = [...tally.byDay.keys()].sort();
+  const totals = await totalsOf(file, options);
+  const dates = [...totals.byDay.keys()].sort();
   const [firstDay, lastDay] = [dates[0], dates.at(-1)] as [string, string];
   const gap = options.emptyDays ? undefined : longestGap(dates);
   if (gap && gap.days > LONGEST_GAP) {
@@ -62,44 +62,44 @@ export async function fitSite(path: string, options: FitOptions): Promise<Fit> {
     );
   }
 
-  const calendar = calendarOf(tally.byDay, firstDay, lastDay);
+  const calendar = calendarOf(totals.byDay, firstDay, lastDay);
   const days = options.emptyDays === "skip" ? withoutEmptyDays(calendar) : calendar;
   const name = headOf(options.site ?? parse(path).name, 200);
   const { profile } = Result.getOrThrowWith(
     decodeFields(
       { profile: Profile },
-      { profile: profileOf({ name, firstDay, lastDay }, fitRhythm(days), tally) },
+      { profile: profileOf({ name, firstDay, lastDay }, fitRhythm(days), totals) },
       { noun: "figure" },
     ),
     (complaint) =>
       bad(`${complaint} If a column was mistaken, name the right one with --column ROLE=HEADER.`),
   );
   return {
-    rows: tally.rows,
-    units: rounded(tally.units),
-    revenue: tally.revenue === null ? null : toMajor(tally.revenue),
+    rows: totals.rows,
+    units: rounded(totals.units),
+    revenue: totals.revenue === null ? null : toMajor(totals.revenue),
     firstDay,
     lastDay,
     days: days.length,
     emptyDays: calendar.length - dates.length,
-    refunds: tally.refunds,
-    skipped: [...tally.skipped.values()],
+    refunds: totals.refunds,
+    skipped: [...totals.skipped.values()],
     layout: file.layout,
-    warnings: caveatsOf(file.layout, tally, days, gap),
+    warnings: caveatsOf(file.layout, totals, days, gap),
     real: figuresOf(days),
     simulated: figuresOf(simulate(profile, days)),
     profile,
   };
 }
 
-async function tallyOf(file: SalesFile, { site, from, until }: FitOptions): Promise<Tally> {
-  const tally = new Tally();
+async function totalsOf(file: SalesFile, { site, from, until }: FitOptions): Promise<SalesTotals> {
+  const totals = new SalesTotals();
   const sites = new Set<string>();
   const isChosen = (name: string | null): boolean => name?.toLowerCase() === site?.trim().toLowerCase();
   let understood = 0;
   for await (const each of file.lines()) {
     if (each.kind === "skipped") {
-      tally.skip(each);
+      totals.skip(each);
       continue;
     }
     const { line, day, machine, location } = each;
@@ -107,22 +107,22 @@ async function tallyOf(file: SalesFile, { site, from, until }: FitOptions): Prom
     addName(sites, machine);
     addName(sites, location);
     if (site !== undefined && !isChosen(machine) && !isChosen(location))
-      tally.skip({ line, reason: "another site", isLoss: false });
+      totals.skip({ line, reason: "another site", isLoss: false });
     else if (day < (from ?? day) || day > (until ?? day))
-      tally.skip({ line, reason: "outside --from and --until", isLoss: false });
-    else tally.add(each);
+      totals.skip({ line, reason: "outside --from and --until", isLoss: false });
+    else totals.add(each);
   }
 
-  const reasons = [...tally.skipped.values()]
+  const reasons = [...totals.skipped.values()]
     .map((each) => ` Skipped: ${each.reason}, ${linesOf(each)}.`)
     .join("");
-  if (tally.lost > Math.max(1, MOST_LOST * (tally.lost + understood))) {
+  if (totals.lost > Math.max(1, MOST_LOST * (totals.lost + understood))) {
     throw bad(
-      `${plural(tally.lost, "row")} of ${tally.lost + understood} could not be read.${reasons} If a column was mistaken, name the right one with --column ROLE=HEADER.`,
+      `${plural(totals.lost, "row")} of ${totals.lost + understood} could not be read.${reasons} If a column was mistaken, name the right one with --column ROLE=HEADER.`,
     );
   }
   if (site !== undefined && ![...sites].some(isChosen)) throw bad(unknownName("site", site, sites));
-  if (tally.units <= 0)
-    throw bad(`There are no sales to fit${tally.refunds > 0 ? " after refunds" : ""}.${reasons}`);
-  return tally;
+  if (totals.units <= 0)
+    throw bad(`There are no sales to fit${totals.refunds > 0 ? " after refunds" : ""}.${reasons}`);
+  return totals;
 }

@@ -1,7 +1,7 @@
 import type { Profile } from "@longhaul/commerce";
 import { sum, toMajor } from "@longhaul/core";
 import type { Rhythm } from "./rhythm.ts";
-import type { Tally } from "./tally.ts";
+import type { SalesTotals } from "./totals.ts";
 
 const MOST_PRODUCTS = 500;
 
@@ -16,13 +16,13 @@ function sharesOf(counts: ReadonlyArray<number>): number[] | null {
 export function profileOf(
   title: Pick<Profile, "name" | "firstDay" | "lastDay">,
   rhythm: Rhythm,
-  tally: Tally,
+  totals: SalesTotals,
 ): Profile {
-  const products = [...tally.products.values()]
+  const products = [...totals.products.values()]
     .filter(({ units }) => units > 0)
     .sort((a, b) => b.units - a.units || (a.name < b.name ? -1 : 1));
   const allUnits = Math.max(
-    tally.units,
+    totals.units,
     sum(products, ({ units }) => units),
   );
   return {
@@ -31,9 +31,9 @@ export function profileOf(
     unitsPerDay: rounded(rhythm.unitsPerDay),
     weekdays: rhythm.weekdays.map(rounded),
     months: rhythm.months.map(rounded),
-    hours: sharesOf(tally.byHour),
+    hours: sharesOf(totals.byHour),
     varianceOverMean: rounded(rhythm.varianceOverMean),
-    cashShare: sharesOf([tally.byPayment.cash, tally.byPayment.cashless])?.[0] ?? null,
+    cashShare: sharesOf([totals.byPayment.cash, totals.byPayment.cashless])?.[0] ?? null,
     products: products.slice(0, MOST_PRODUCTS).map(({ name, units, pricedUnits, revenue }) => ({
       name,
       share: rounded(units / allUnits),

@@ -4,9 +4,9 @@ import { defineSource, type Source } from "@longhaul/core";
 import { calendarOf } from "./days.ts";
 import { profileOf } from "./profile.ts";
 import { fitRhythm } from "./rhythm.ts";
-import { type ProductSales, Tally } from "./tally.ts";
+import { type ProductSales, SalesTotals } from "./totals.ts";
 
-type Digest = Pick<Tally, "units" | "byHour" | "byPayment"> & {
+type Digest = Pick<SalesTotals, "units" | "byHour" | "byPayment"> & {
   readonly byDay: ReadonlyArray<readonly [string, number]>;
   readonly products: ReadonlyArray<Readonly<{ [Key in keyof ProductSales]: ProductSales[Key] }>>;
 };
@@ -14,7 +14,7 @@ type Digest = Pick<Tally, "units" | "byHour" | "byPayment"> & {
 const MOST_DAYS = 365;
 const MOST_PRODUCTS = 500;
 
-export function digestOf({ units, byHour, byPayment, byDay, products }: Tally): Digest {
+export function digestOf({ units, byHour, byPayment, byDay, products }: SalesTotals): Digest {
   return {
     units,
     byHour,
@@ -27,13 +27,13 @@ export function digestOf({ units, byHour, byPayment, byDay, products }: Tally): 
 /** A source, so that its profile is journaled and a better fit strands no fork. Null when nothing has sold. */
 export const siteFitter: Source<Digest, Profile | null> = defineSource({
   name: "site-fitter",
-  fetch({ byDay, products, ...totals }: Digest): Profile | null {
+  fetch({ byDay, products, ...sums }: Digest): Profile | null {
     const [firstDay, lastDay] = [byDay[0]?.[0], byDay.at(-1)?.[0]];
-    if (firstDay === undefined || lastDay === undefined || totals.units <= 0) return null;
+    if (firstDay === undefined || lastDay === undefined || sums.units <= 0) return null;
     const days = calendarOf(new Map(byDay), firstDay, lastDay).slice(-MOST_DAYS);
-    const tally = Object.assign(new Tally(), totals, {
+    const totals = Object.assign(new SalesTotals(), sums, {
       products: new Map(products.map((each) => [each.name, each])),
     });
-    return profileOf({ name: "live", firstDay, lastDay }, fitRhythm(days), tally);
+    return profileOf({ name: "live", firstDay, lastDay }, fitRhythm(days), totals);
   },
 });

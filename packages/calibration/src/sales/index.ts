@@ -1,9 +1,9 @@
 import type { Role } from "./column-names.ts";
 import { checkHeader } from "./columns.ts";
 import { lineOf, type SaleLine, type SkippedRow } from "./line.ts";
+import { openTable } from "./open-table.ts";
 import type { ReadingOptions } from "./options.ts";
 import { type Spelling, spellingOf } from "./spelling.ts";
-import { openTable } from "./table.ts";
 
 export type { SaleLine, SkippedRow } from "./line.ts";
 export { type ReadingOptions, readingFields } from "./options.ts";

@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { messageOf, quote, unknownName } from "@longhaul/core";
+import { fromBufferPromise } from "yauzl";
 import { type Cell, HEAD_ROWS, likeliestHeader, likelihood } from "./columns.ts";
 import { cellsSpanned } from "./grid.ts";
 import { bad, type ReadingOptions } from "./options.ts";
@@ -12,7 +13,7 @@ const NO_WORKBOOK = "This is not an XLSX workbook, or it is damaged.";
 
 export async function openWorkbook(path: string, size: number, options: ReadingOptions): Promise<Table> {
   const zip = size > MOST_UNPACKED ? undefined : await readFile(path);
-  if (!zip || unpackedSize(zip) > MOST_UNPACKED)
+  if (!zip || (await unpackedSize(zip).catch(damaged)) > MOST_UNPACKED)
     throw bad("The workbook unpacks to over 100 MB. Save it as CSV, which may be up to 1 GB.");
   if ((await cellsSpanned(zip).catch(damaged)) > MOST_CELLS)
     throw bad(
@@ -66,19 +67,9 @@ function cellOf(value: unknown): Cell {
   return moment.toJSON()?.slice(0, 19) ?? "";
 }
 
-/** From the zip's central directory. Offsets are those of PKWARE's APPNOTE, 4.3.12 and 4.3.16. */
-function unpackedSize(zip: Buffer): number {
-  try {
-    const end = zip.lastIndexOf("PK\x05\x06");
-    let at = zip.readUInt32LE(end + 16);
-    let total = 0;
-    if (end < 0) throw new RangeError("No directory");
-    for (let left = zip.readUInt16LE(end + 8); left > 0; left--) {
-      total += zip.readUInt32LE(at + 24);
-      at += 46 + zip.readUInt16LE(at + 28) + zip.readUInt16LE(at + 30) + zip.readUInt16LE(at + 32);
-    }
-    return total;
-  } catch {
-    throw bad(NO_WORKBOOK);
-  }
+/** Adds up the sizes that the zip's directory declares, without unpacking anything. */
+async function unpackedSize(zip: Buffer): Promise<number> {
+  let total = 0;
+  for await (const entry of (await fromBufferPromise(zip)).eachEntry()) total += entry.uncompressedSize;
+  return total;
 }

@@ -1,6 +1,7 @@
-import { decodeText, headOf, type Json, messageOf } from "@longhaul/core";
+import { decodeText, headOf, type Json } from "@longhaul/core";
 import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
+import { type ParseErrorCode, printParseErrorCode, visit } from "jsonc-parser";
 import { bad, MOST_MARKS, MOST_NESTING, within } from "./limits.ts";
 
 export type JsonObject = Readonly<Record<string, Json | undefined>>;
@@ -16,7 +17,7 @@ export const isList = (value: unknown): value is ReadonlyArray<Json> => Array.is
 export const objectIn = (value: unknown): JsonObject => (isObject(value) ? value : {});
 export const listIn = (value: unknown): ReadonlyArray<Json> => (isList(value) ? value : []);
 
-/** The first that is text, and not empty. */
+/** Gives the first value that is a non-empty string. */
 export function firstText(...values: unknown[]): string | undefined {
   return values.find((value): value is string => Predicate.isString(value) && value !== "");
 }
@@ -29,7 +30,7 @@ const IS_MARK = Uint8Array.from({ length: 256 }, (_, byte) =>
   Number(Buffer.from(",[]{}\r\n").includes(byte)),
 );
 
-/** The text of a file, unless it may hold too many values. */
+/** Decodes a file's text. Throws `BadInput` if it may hold too many values to fit in memory. */
 export function textOf(bytes: Buffer, place = ""): string {
   let marks = 0;
   for (let at = 0; at < bytes.length && marks <= MOST_MARKS; at++)
@@ -38,7 +39,7 @@ export function textOf(bytes: Buffer, place = ""): string {
   throw bad(place, `It has over ${MOST_MARKS / 1e6} million commas, brackets and line breaks.`);
 }
 
-/** One value for a JSON document, and one for each line of JSONL. */
+/** Gives one value for a JSON document, and one for each line of JSONL. */
 export function parseValues(text: string): Placed[] {
   const start = text.search(/\S/);
   if (start === -1) throw bad("", "The file is empty.");
@@ -46,7 +47,9 @@ export function parseValues(text: string): Placed[] {
   const hasLines =
     firstEnd !== -1 &&
     text.trimEnd().length > firstEnd &&
-    Result.isSuccess(Result.try(() => JSON.parse(strict(text.slice(start, firstEnd), () => "")) as Json));
+    Result.isSuccess(
+      Result.try(() => JSON.parse(toStrictJson(text.slice(start, firstEnd), () => "")) as Json),
+    );
   if (!hasLines) return [{ place: "", value: parseJson(text) }];
   return text
     .split("\n")
@@ -58,20 +61,19 @@ export function parseValues(text: string): Placed[] {
 export function parseJson(text: string, outer = "", firstLine = 1): Json {
   const placeOf = (source: string, offset: number): string =>
     within(outer, `line ${firstLine + source.slice(0, offset).split("\n").length - 1}`);
-  const source = strict(text, (offset) => placeOf(text, offset));
+  const source = toStrictJson(text, (offset) => placeOf(text, offset));
   try {
     return JSON.parse(source) as Json;
-  } catch (cause) {
-    const offset = faultIn(source, messageOf(cause));
+  } catch {
+    const { offset, isCutShort } = firstFaultIn(source);
+    if (isCutShort) throw bad(placeOf(source, offset), "The JSON breaks off. Was the file cut short?");
     const found = JSON.stringify(headOf(source.slice(offset, offset + 30).split("\n")[0] ?? "", 20));
-    throw source.slice(offset).trim() === ""
-      ? bad(placeOf(source, source.trimEnd().length), "The JSON breaks off. Was the file cut short?")
-      : bad(placeOf(source, offset), `This is not JSON, from ${found} on.`);
+    throw bad(placeOf(source, offset), `This is not JSON, from ${found} on.`);
   }
 }
 
 /** Refuses deep nesting, and puts null for the NaN and Infinity that Python writes. */
-function strict(text: string, placeOf: (offset: number) => string): string {
+function toStrictJson(text: string, placeOf: (offset: number) => string): string {
   const token = /["[\]{}]|(?:NaN|-?Infinity)(?=\s*(?:[,\]}]|$))/g;
   const pieces: string[] = [];
   let [depth, copied] = [0, 0];
@@ -98,17 +100,22 @@ function endOfString(text: string, opening: number): number {
   return text.length;
 }
 
-const STRAY = /^Unexpected token|is not valid JSON$/;
+interface SyntaxFault {
+  readonly offset: number;
+  /** True when the text is sound as far as it goes, but ends too early. */
+  readonly isCutShort: boolean;
+}
 
-/** V8 gives no position for a stray character, so that is found as the shortest start that has it. */
-function faultIn(source: string, message: string): number {
-  if (!STRAY.test(message)) return Number(/at position (\d+)/.exec(message)?.[1] ?? source.length);
-  let [sound, broken] = [0, source.length];
-  while (broken - sound > 1) {
-    const middle = Math.floor((sound + broken) / 2);
-    const parsed = Result.try(() => JSON.parse(source.slice(0, middle)) as Json);
-    if (Result.isFailure(parsed) && STRAY.test(messageOf(parsed.failure))) broken = middle;
-    else sound = middle;
-  }
-  return sound;
+/** Node 20's `JSON.parse` gives no position for a stray character, so jsonc-parser finds the first fault. */
+function firstFaultIn(source: string): SyntaxFault {
+  const end = source.trimEnd().length;
+  let fault: SyntaxFault = { offset: end, isCutShort: true };
+  const onError = (code: ParseErrorCode, offset: number, length: number): never => {
+    const endsInString = printParseErrorCode(code) === "UnexpectedEndOfString" && offset + length >= end;
+    if (offset < end && !endsInString) fault = { offset, isCutShort: false };
+    // The parser recovers from a fault and reads on, unless its visitor throws.
+    throw new SyntaxError(printParseErrorCode(code));
+  };
+  Result.try(() => visit(source, { onError }, { disallowComments: true }));
+  return fault;
 }

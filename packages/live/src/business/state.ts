@@ -1,4 +1,4 @@
-import { Tally } from "@longhaul/calibration";
+import { SalesTotals } from "@longhaul/calibration";
 import type { Buying, HasBooks, HasMailbox, LiveRules, Market } from "@longhaul/commerce";
 import type { Json, Time, Tool, WorldContext } from "@longhaul/core";
 import type { StageContext } from "@longhaul/runtime";
@@ -32,7 +32,7 @@ export interface Live {
   /** Of all who have written in themselves, by address. */
   readonly names: Map<string, string>;
   /** Of every row of every export. */
-  readonly sales: Tally;
+  readonly sales: SalesTotals;
   /** In a fork: the last real mail, those that nobody had answered, and the settings that fit the sales. */
   realUpTo: number;
   backlog: number[];
@@ -63,7 +63,7 @@ export function openLive(): Live {
     outbox: [],
     orders: new Map(),
     names: new Map(),
-    sales: new Tally(),
+    sales: new SalesTotals(),
     realUpTo: 0,
     backlog: [],
     fitted: {},

@@ -1,5 +1,6 @@
 import { plural } from "@longhaul/core";
-import { type AuditOptions, type AuditResult, audit } from "../audit.ts";
+import type { AuditResult } from "@longhaul/evaluation";
+import { type AuditOptions, audit } from "../audit.ts";
 import { columns, print, printJson, say } from "./output.ts";
 import { costText } from "./progress.ts";
 import type { Shared } from "./root.ts";

@@ -1,6 +1,5 @@
-import { linesOf } from "@longhaul/calibration";
+import { type CalibrateOptions, type Calibration, calibrate, linesOf } from "@longhaul/calibration";
 import { BadInput, harmless, plural, quote } from "@longhaul/core";
-import { type CalibrateOptions, type Calibration, calibrate } from "../calibrate.ts";
 import { columns, print, printJson } from "./output.ts";
 import type { Shared } from "./root.ts";
 

@@ -1,8 +1,8 @@
 import { formatMoney, plural, toMinor } from "@longhaul/core";
 import { decode } from "@longhaul/runtime";
-import { examineEnvironment } from "../conformance.ts";
+import { checkReader, examineEnvironment } from "@longhaul/testkit";
+import { hostFor } from "../host.ts";
 import { checkModel, modelCheckFields } from "../model-check.ts";
-import { checkReader } from "../reader-check.ts";
 import { checkRun } from "../runs.ts";
 import { columns, EXIT, print, printJson } from "./output.ts";
 import type { Shared } from "./root.ts";
@@ -33,7 +33,7 @@ export async function checkEnvironmentCommand(
     configOf({ set }),
     (stray) => `A check can set only "settings", not ${stray}.`,
   ) as Record<string, unknown>;
-  const checks = await examineEnvironment(environment, { ...size, settings, plugins: shared.plugins });
+  const checks = await examineEnvironment(environment, { ...size, settings }, await hostFor(shared));
   const ok = checks.every((check) => check.status !== "failed");
   if (!ok) process.exitCode = EXIT.failed;
   if (shared.json) return printJson({ ok, environment, checks });
@@ -66,7 +66,7 @@ export async function checkReaderCommand(
   }: { readonly cases: string; readonly catalogue: string; readonly model: string | undefined },
   shared: Shared,
 ): Promise<void> {
-  const score = await checkReader(files, model, shared);
+  const score = await checkReader(files, model, await hostFor(shared));
   if (shared.json) return printJson(score);
   const { reader, labelled, correct, accuracy, rightDrafts, unmeantOrders, costUsd, cases } = score;
   for (const { id, acts, expected, unmeantOrder, fault } of cases.filter(

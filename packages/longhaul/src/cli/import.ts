@@ -1,6 +1,5 @@
-import { BadInput, harmless, plural } from "@longhaul/core";
+import { BadInput, harmless, plural, rethrowWithPath } from "@longhaul/core";
 import { isBundle } from "@longhaul/interchange";
-import { blame } from "../blame.ts";
 import { type ImportOptions, importBundle, importTranscript } from "../import.ts";
 import { columns, print, printJson } from "./output.ts";
 import type { Shared } from "./root.ts";
@@ -10,7 +9,7 @@ export async function importCommand(
   { file, ...flags }: Pick<ImportOptions, "id" | "model"> & { readonly file: string },
   shared: Shared,
 ): Promise<void> {
-  if (await isBundle(file).catch(blame(file))) {
+  if (await isBundle(file).catch(rethrowWithPath(file))) {
     if (flags.id === undefined && flags.model === undefined) return takeBundle(file, shared);
     throw new BadInput({
       message: `${file} is a bundle, whose runs keep their ids and models. Leave out --id and --model.`,

@@ -3,7 +3,7 @@ import { BadInput, plural, unknownName } from "@longhaul/core";
 import type { RunSummary } from "@longhaul/journal";
 import { READY_STUDIES, readyIncidents } from "@longhaul/studies";
 import { parse, stringify } from "yaml";
-import { type Described, type Listing, list } from "../listing.ts";
+import { type Described, type Listing, list } from "./listing.ts";
 import { columns, print, printJson } from "./output.ts";
 import { moneyOf } from "./progress.ts";
 import type { Shared } from "./root.ts";

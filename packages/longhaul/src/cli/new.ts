@@ -1,6 +1,6 @@
-import { type StarterKind, writeStarter } from "../starter.ts";
 import { print, printJson } from "./output.ts";
 import type { Shared } from "./root.ts";
+import { type StarterKind, writeStarter } from "./starter.ts";
 
 export async function newCommand(
   { kind, name }: { readonly kind: StarterKind; readonly name: string },

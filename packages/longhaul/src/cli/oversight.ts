@@ -43,7 +43,7 @@ export async function tasksCommand(_: object, shared: Shared): Promise<void> {
   );
 }
 
-interface WordFlags {
+interface AnswerFlags {
   readonly note: string | undefined;
   readonly set: ReadonlyArray<string>;
 }
@@ -51,7 +51,7 @@ interface WordFlags {
 const LIVE_TAKES_IT = "The live run takes it in within seconds, or when it is next started.";
 
 export async function decideCommand(
-  { task, set, ...verdict }: WordFlags & { readonly task: string; readonly approved: boolean },
+  { task, set, ...verdict }: AnswerFlags & { readonly task: string; readonly approved: boolean },
   shared: Shared,
 ): Promise<void> {
   const decided = await decide(task, { ...shared, ...verdict, changes: Object.fromEntries(parseSets(set)) });
@@ -66,7 +66,7 @@ export async function decideCommand(
 }
 
 export async function correctCommand(
-  { run, note, set }: WordFlags & { readonly run: string },
+  { run, note, set }: AnswerFlags & { readonly run: string },
   shared: Shared,
 ): Promise<void> {
   const changes = Object.fromEntries(parseSets(set));

@@ -1,5 +1,6 @@
 import { plural } from "@longhaul/core";
-import { type ProbeOptions, type ProbeResult, probe } from "../probes.ts";
+import type { ProbeResult } from "@longhaul/evaluation";
+import { type ProbeOptions, probe } from "../probes.ts";
 import { columns, print, printJson, say } from "./output.ts";
 import { costText } from "./progress.ts";
 import type { Shared } from "./root.ts";

@@ -11,7 +11,7 @@ import { CATALOGUE, casesIn } from "../../../commerce/test/corpus.ts";
 import { LOG, sampleOf, zipOf } from "../../../interchange/test/transcripts-support.ts";
 import { encodeLine } from "../../../journal/src/line.ts";
 import { readMail } from "../../../live/src/real/mail-text.ts";
-import { list } from "../../src/listing.ts";
+import { list } from "../../src/cli/listing.ts";
 import { play, tempFolder } from "../support.ts";
 import { readZip } from "../zip.ts";
 import { checkClear, refused, type Target } from "./fuzz.ts";

@@ -1,6 +1,6 @@
 import { Command, Flag } from "effect/cli";
-import type { StarterKind } from "../../starter.ts";
 import { handle } from "../root.ts";
+import type { StarterKind } from "../starter.ts";
 import { argument, described, id, optional, optionalArgument, set } from "./flags.ts";
 
 const checkRun = Command.make(

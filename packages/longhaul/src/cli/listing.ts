@@ -10,7 +10,7 @@ import {
 import { listRuns, type RunSummary, summarize } from "@longhaul/journal";
 import { happeningsOf, type Incident, READY_STUDIES, readStudyFile, readyIncidents } from "@longhaul/studies";
 import * as Result from "effect/Result";
-import { hostFor, type Options } from "./host.ts";
+import { hostFor, type Options } from "../host.ts";
 
 export interface Described {
   readonly name: string;

@@ -19,20 +19,18 @@ import {
   type ValuesOf,
 } from "@longhaul/core";
 import { MOST_MB, readText } from "@longhaul/journal";
-import { askOnce } from "@longhaul/runtime";
+import { askOnce, type Host } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
-import { hostFor, type Options } from "./host.ts";
-import { warnOf } from "./options.ts";
 
 export interface ReadCase {
   readonly id: string | number;
   readonly acts: ReadonlyArray<Act>;
-  /** These four are left out for a case with no label. */
+  /** This field and the next three are left out for a case with no label. */
   readonly expected?: ReadonlyArray<Act>;
   readonly correct?: boolean;
-  /** It is right, but for holding the order back as a draft. */
+  /** The reading is right, except that it holds the order back as a draft. */
   readonly rightDraft?: boolean;
   readonly unmeantOrder?: boolean;
   readonly fault?: string;
@@ -61,18 +59,18 @@ const caseFields = {
 export async function checkReader(
   files: { readonly cases: string; readonly catalogue: string },
   model: string | undefined,
-  options: Options,
+  { registry, warn = () => {} }: Host,
 ): Promise<ReaderScore> {
   const catalogue = readRows(files.catalogue, productFields);
   const rows = readRows(files.cases, caseFields);
   const rules = defineMailReader(catalogue);
-  const served = model === undefined ? undefined : (await hostFor(options)).registry.model(model);
+  const served = model === undefined ? undefined : registry.model(model);
   const costs: Array<number | undefined> = [];
 
   async function read(mail: MailText): Promise<Reading> {
     if (!served) return rules.fetch(mail) as Reading;
     const ask = askModelToRead(served.name, catalogue, mail, (reading) => reading);
-    const reply = await askOnce(served, ask.question as Extract<Question, { to: "model" }>, warnOf(options));
+    const reply = await askOnce(served, ask.question as Extract<Question, { to: "model" }>, warn);
     costs.push(reply.costUsd);
     return ask.next(reply) as Reading;
   }
@@ -102,7 +100,7 @@ export async function checkReader(
   };
 }
 
-/** One JSON array, or one object on each line. Keys that are not asked for are passed over. */
+/** Reads one JSON array, or one object on each line. Keys that `fields` does not declare are ignored. */
 function readRows<F extends Fields>(path: string, fields: F): ValuesOf<F>[] {
   const attempt = <A>(place: string, get: () => A): A =>
     Result.getOrThrowWith(

@@ -3,19 +3,23 @@ import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { BadInput, messageOf, quote } from "@longhaul/core";
-import type { LoadedPlugin } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
 import { createJiti, type Jiti } from "jiti";
-import * as commerce from "./commerce.ts";
-import * as longhaul from "./index.ts";
-import { checkedPlugin } from "./plugin-shape.ts";
+import type { LoadedPlugin } from "../registry.ts";
+import { checkPlugin } from "./check.ts";
 
 const RELATIVE_IMPORT = /\b(?:from|import)\s*\(?\s*["'](\.\.?\/[^"']+)["']/g;
 
-/** Loads a TypeScript or JavaScript file, or a package installed in the working directory. */
-export async function loadPlugin(specifier: string): Promise<LoadedPlugin> {
-  // The plugin shares this copy of Longhaul, even in a folder with no node_modules or another copy.
-  const virtualModules = { longhaul, "longhaul/commerce": commerce };
+/**
+ * Loads a TypeScript or JavaScript file, or a package installed in the working directory. `imports` says where
+ * the plugin's imports of some names lead, so that it shares those modules with this process.
+ */
+export async function loadPlugin(
+  specifier: string,
+  imports: Readonly<Record<string, URL>>,
+): Promise<LoadedPlugin> {
+  const virtualModules: Record<string, unknown> = {};
+  for (const [name, url] of Object.entries(imports)) virtualModules[name] = await import(url.href);
   const jiti = createJiti(join(process.cwd(), "plugin"), {
     virtualModules,
     fsCache: false,
@@ -43,12 +47,12 @@ export async function loadPlugin(specifier: string): Promise<LoadedPlugin> {
   }
   const plugin = Predicate.hasProperty(loaded, "default") ? loaded.default : undefined;
   return {
-    ...checkedPlugin(plugin, specifier),
+    ...checkPlugin(plugin, specifier),
     hash: createHash("sha256").update(sources.join("")).digest("hex").slice(0, 16),
   };
 }
 
-/** `effect`, and each of its modules by its own path, such as `effect/Schema`. */
+/** Imports `effect`, and offers each of its modules by its own path, such as `effect/Schema`. */
 async function effectModules(): Promise<Record<string, unknown>> {
   const effect = await import("effect");
   const modules = Object.entries(effect).filter(([name]) => /^[A-Z]/.test(name));
@@ -63,7 +67,7 @@ function locate(jiti: Jiti, specifier: string, importer?: string): string | unde
   return url?.startsWith("file:") ? fileURLToPath(url) : undefined;
 }
 
-/** Of the file and all that it imports by a relative path, whatever their line endings. */
+/** Reads the file and all that it imports by a relative path. Line endings are normalised, so the hash ignores them. */
 function sourcesOf(jiti: Jiti, filename: string): string[] {
   const sources: string[] = [];
   const files = new Set([filename]);

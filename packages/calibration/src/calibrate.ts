@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { parse } from "node:path";
-import { type Fit, type FitOptions, fitFields, fitSite } from "@longhaul/calibration";
-import { BadInput } from "@longhaul/core";
+import { BadInput, decodeFields, rethrowWithPath } from "@longhaul/core";
 import { writeWholeWith } from "@longhaul/journal";
-import { decode } from "@longhaul/runtime";
+import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
-import { blame } from "./blame.ts";
+import { type Fit, type FitOptions, fitFields, fitSite } from "./fit/index.ts";
+import { bad } from "./sales/options.ts";
 
 export interface CalibrateOptions extends FitOptions {
   /** Where the profile goes: `NAME.site.json` in the working folder when left out, and nowhere if null. */
@@ -22,16 +22,15 @@ const optionFields = { ...fitFields, out: Schema.optional(Schema.NullOr(Schema.S
 
 /** Fits a site to a till or vending export, and writes its profile for `settings.site`. */
 export async function calibrate(file: string, options: CalibrateOptions = {}): Promise<Calibration> {
-  const { out = `${parse(file).name}.site.json`, ...fitting } = decode(optionFields, options, {
-    noun: "option",
-  });
-  const fit = await fitSite(file, fitting).catch(blame(file));
-  if (out !== null) await save(fit, file, out).catch(blame(out));
+  const checked = Result.getOrThrowWith(decodeFields(optionFields, options, { noun: "option" }), bad);
+  const { out = `${parse(file).name}.site.json`, ...fitting } = checked;
+  const fit = await fitSite(file, fitting).catch(rethrowWithPath(file));
+  if (out !== null) await save(fit, file, out).catch(rethrowWithPath(out));
   return { ...fit, out };
 }
 
 async function save({ profile }: Fit, file: string, out: string): Promise<void> {
-  // By identity, which also holds for a link or another spelling of the path.
+  // The files are compared by inode, which also catches a link or another spelling of the path.
   const [input, output] = [file, out].map((path) => statSync(path, { bigint: true, throwIfNoEntry: false }));
   if (output && output.dev === input?.dev && output.ino === input.ino)
     throw new BadInput({ message: "This is the sales file itself. Name another with --out." });

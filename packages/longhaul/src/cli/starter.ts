@@ -3,8 +3,8 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { BadInput, quote } from "@longhaul/core";
 import type { Registry } from "@longhaul/runtime";
-import { hostFor } from "./host.ts";
-import { VERSION } from "./version.ts";
+import { hostFor } from "../host.ts";
+import { VERSION } from "../version.ts";
 
 interface Kind {
   readonly noun: string;

@@ -4,21 +4,21 @@ import type { SaleLine, SkippedRow } from "../sales/index.ts";
 export interface Skipped {
   readonly reason: string;
   count: number;
-  /** The first few. */
+  /** The line numbers of the first few such rows. */
   readonly lines: number[];
 }
 
 export interface ProductSales {
-  /** As it was first spelt. */
+  /** The product's name as it was first spelt. */
   readonly name: string;
   units: number;
-  /** Those whose line had an amount. */
+  /** The units on lines that had an amount. */
   pricedUnits: number;
   revenue: Minor;
 }
 
 const LINES_SHOWN = 5;
-/** Keeps memory bounded when a column holds free text. Later names count only towards the totals. */
+/** This limit keeps memory bounded when a column holds free text. Later names count only towards the totals. */
 const MOST_NAMES = 50_000;
 
 export function addName(names: Set<string>, name: string | null): void {
@@ -26,7 +26,7 @@ export function addName(names: Set<string>, name: string | null): void {
 }
 
 /** The sums of a file's lines, net of refunds. */
-export class Tally {
+export class SalesTotals {
   rows = 0;
   units = 0;
   refunds = 0;
@@ -84,7 +84,7 @@ export class Tally {
   }
 }
 
-/** `lines 4, 9, 12` */
+/** Formats the line numbers of skipped rows, as in `lines 4, 9, 12`. */
 export function linesOf({ count, lines }: Skipped): string {
   return `${count === 1 ? "line" : "lines"} ${lines.join(", ")}${count > lines.length ? ", …" : ""}`;
 }
