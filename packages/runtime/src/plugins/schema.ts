@@ -26,7 +26,7 @@ function described<Value>(
 function withMembers<Members extends Record<string, Member>>(members: Members) {
   return Schema.StructWithRest(Schema.Struct(members), [
     Schema.Record(Schema.String, Schema.Unknown),
-  ]).annotate({ expected: "a definition" });
+  ]).annotate({ identifier: "a definition" });
 }
 
 /** An object that has no other members, because a misspelt optional one would silently never be called. */
@@ -41,7 +41,7 @@ function withOnly<Members extends Record<string, Member>>(members: Members, noun
 }
 
 function listOf<Item extends Member>(item: Item): Schema.$Array<Item> {
-  return Schema.Array(item).annotate({ expected: "a list of definitions" });
+  return Schema.Array(item).annotate({ identifier: "a list of definitions" });
 }
 
 const { optional } = Schema;
