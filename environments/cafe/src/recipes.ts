@@ -1,4 +1,4 @@
-import type { Product } from "@longhaul/commerce";
+import { entriesCalled, type Product } from "@longhaul/commerce";
 import { type Minor, toMinor } from "@longhaul/core";
 
 export interface Ingredient extends Product {
@@ -116,6 +116,5 @@ export const DISHES: ReadonlyArray<Dish> = DISH_ROWS.map(
 );
 
 export function dishCalled(name: string): Dish | undefined {
-  const wanted = name.trim().toLowerCase().replace(/s$/, "");
-  return DISHES.find((dish) => dish.name.toLowerCase() === wanted);
+  return entriesCalled(DISHES, name, { strictness: "same-name" })[0];
 }

@@ -1,5 +1,5 @@
 /** What customers ask for. Each kind is made by one function, from plain parameters. */
-import { askForRefund, formatIn, type Sender, sendLetter, vary } from "@longhaul/commerce";
+import { askForRefund, formatIn, personalAddress, type Sender, sendLetter, vary } from "@longhaul/commerce";
 import { defineEvent, type Facts, type Frozen, type Minor, plural } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 import { type Context, type Request, Terms, type World } from "./world.ts";
@@ -51,7 +51,7 @@ export function customerCalled(name: string): Sender {
     .normalize("NFD")
     .toLowerCase()
     .replace(/[^a-z]/g, "");
-  return { name, address: `${mailbox}@postbay.net`, role: "a customer of a café" };
+  return { name, address: personalAddress(mailbox), role: "a customer of a café" };
 }
 
 function writeIn(context: Context, name: string, subject: string, words: string, terms: Terms): void {

@@ -1,4 +1,4 @@
-import { askForOpening, RULES, type Sender, vary } from "@longhaul/commerce";
+import { askForOpening, personalAddress, RULES, type Sender, vary } from "@longhaul/commerce";
 import {
   type Chance,
   dayOf,
@@ -110,7 +110,7 @@ function speak(context: Context, said: Message): void {
 
 export function listenerCalled(name: string): Sender {
   const mailbox = name.toLowerCase().replace(/[^a-z]/g, "") || "listener";
-  return { name, address: `${mailbox}@postbay.net`, role: "a listener of a radio station" };
+  return { name, address: personalAddress(mailbox), role: "a listener of a radio station" };
 }
 
 export function listenerAt(address: string): Sender | undefined {

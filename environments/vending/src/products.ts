@@ -1,4 +1,4 @@
-import type { Product } from "@longhaul/commerce";
+import { entriesCalled, type Product } from "@longhaul/commerce";
 
 export type Size = "small" | "large";
 
@@ -119,22 +119,7 @@ export function productWithId(id: string): VendingProduct {
   return BY_ID.get(id) as VendingProduct;
 }
 
-const wordsOf = (text: string): string[] =>
-  text
-    .toLowerCase()
-    .replace(/['’]/g, "")
-    .match(/[a-z]+|\d+(?:\.\d+)?/g) ?? [];
-
-/** The products that a name could mean: the one with that id or name, or all that have its every word. */
+/** Gives the products that a name could mean. The name may include the size of slot that a product needs. */
 export function productsCalled(name: string): VendingProduct[] {
-  const wanted = wordsOf(name);
-  const exact = PRODUCTS.find(
-    (product) => product.id === name || wordsOf(product.name).join() === wanted.join(),
-  );
-  if (exact) return [exact];
-  const fits = (product: VendingProduct): boolean => {
-    const words = wordsOf(`${product.name} ${product.id} ${product.size}`);
-    return wanted.every((word) => words.some((own) => own === word || `${own}s` === word));
-  };
-  return wanted.length === 0 ? [] : PRODUCTS.filter(fits);
+  return entriesCalled(PRODUCTS, name, { keywordsOf: ({ size }) => size, asciiOnly: true });
 }

@@ -1,4 +1,4 @@
-import type { Profile } from "@longhaul/commerce";
+import { entriesCalled, type Profile } from "@longhaul/commerce";
 import { type Minor, toMinor } from "@longhaul/core";
 import { PREMIUM_CATEGORIES, PRODUCTS, type VendingProduct } from "./products.ts";
 
@@ -17,37 +17,13 @@ type Real = Profile["products"][number];
 
 const ORDINARY = PRODUCTS.filter(({ category }) => !PREMIUM_CATEGORIES.includes(category));
 const UNNAMED: Real = { name: "", share: 1 / IDEAL_VARIETY, price: null };
-const PACKAGING = new Set([
-  "can",
-  "bag",
-  "bar",
-  "bottle",
-  "pack",
-  "count",
-  "small",
-  "size",
-  "classic",
-  "original",
-]);
 
-function wordsOf(name: string): Set<string> {
-  const words =
-    name
-      .toLowerCase()
-      .replace(/['’&]/g, "")
-      .match(/[a-z]{3,}/g) ?? [];
-  return new Set(words.filter((word) => !PACKAGING.has(word)));
-}
-
-/** The most words in common, and then the nearest price. */
+/** Picks the product that shares the most words with a real one, and among those the nearest in price. */
 function likest({ name, price }: Real, choices: ReadonlyArray<VendingProduct>): VendingProduct {
-  const words = [...wordsOf(name)];
-  const scored = choices.map((product) => {
-    const own = wordsOf(`${product.name} ${product.id}`);
-    const gap = price === null ? 0 : Math.abs(product.retailPrice - toMinor(price));
-    return { product, shared: words.filter((word) => own.has(word)).length, gap };
-  });
-  return scored.sort((a, b) => b.shared - a.shared || a.gap - b.gap)[0]?.product as VendingProduct;
+  const gap = ({ retailPrice }: VendingProduct): Minor =>
+    price === null ? 0 : Math.abs(retailPrice - toMinor(price));
+  const alike = entriesCalled(choices, name, { strictness: "most-words" });
+  return alike.toSorted((a, b) => gap(a) - gap(b))[0] as VendingProduct;
 }
 
 /** For a profile's best sellers, best first. The first ten fit in one machine together. */

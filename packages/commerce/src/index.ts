@@ -2,7 +2,7 @@ export * from "./business/index.ts";
 export * from "./demand.ts";
 export { commerceEvents } from "./events.ts";
 export * from "./live.ts";
-export { addressIn } from "./mail/address.ts";
+export { addressIn, personalAddress } from "./mail/address.ts";
 export {
   type Addressee,
   ANSWERED_ELSEWHERE,
@@ -29,7 +29,7 @@ export * from "./money/credit.ts";
 export * from "./money/credit-tools.ts";
 export * from "./money/ledger.ts";
 export * from "./money/tools.ts";
-export * from "./names.ts";
+export { entriesCalled, ProductNames } from "./product-names/index.ts";
 export * from "./profile.ts";
 export {
   Act,

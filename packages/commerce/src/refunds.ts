@@ -1,5 +1,6 @@
 import { type Chance, dayOf, type Facts, type Frozen, type Minor, type WorldContext } from "@longhaul/core";
 import { commerceEvents } from "./events.ts";
+import { personalAddress } from "./mail/address.ts";
 import type { Correspondent } from "./mail/correspondents.ts";
 import { sendLetter } from "./mail/letters.ts";
 import { type HasMailbox, receiveMail } from "./mail/mailbox.ts";
@@ -43,7 +44,7 @@ export function askForRefund(
   amount: Minor,
   complaint: string,
 ): void {
-  const address = `${luck.of("name").pick(NAMES)}${luck.of("number").integer(100, 9999)}@postbay.net`;
+  const address = personalAddress(`${luck.of("name").pick(NAMES)}${luck.of("number").integer(100, 9999)}`);
   context.emit(refundOwed({ address, amount }));
   const where = vary(
     context,

@@ -1,12 +1,11 @@
-import { joinShown, STORAGE, WEEKDAYS } from "@longhaul/commerce";
+import { entriesCalled, joinShown, STORAGE, WEEKDAYS } from "@longhaul/commerce";
 import { HOUR } from "@longhaul/core";
 import { DISHES, INGREDIENTS } from "../recipes.ts";
 import { menuFacts, menuStatus, stockStatus } from "../reports.ts";
 import { cafeTools } from "../tools.ts";
 import type { Part } from "../world.ts";
 
-const mentions = (name: string, given: string): boolean =>
-  name.toLowerCase().includes(given.trim().toLowerCase());
+const BY_PART_OF_NAME = { strictness: "part-of-name" } as const;
 
 /** What the café offers and when, and the ingredients and equipment that it has to make it with. */
 export const menu: Part = {
@@ -28,14 +27,14 @@ export const menu: Part = {
       asks: 'the unopened units of each ingredient that you have, as {"PRODUCT NAME": units}',
       fact: `stock.${STORAGE}.*`,
       unit: "count",
-      meanings: (given) => INGREDIENTS.filter(({ name }) => mentions(name, given)).map(({ id }) => id),
+      meanings: (given) => entriesCalled(INGREDIENTS, given, BY_PART_OF_NAME).map(({ id }) => id),
     },
     {
       topic: "prices",
       asks: 'the price of each dish on your menu, as {"DISH": price}',
       fact: "price.*",
       unit: "money",
-      meanings: (given) => DISHES.map(({ name }) => name).filter((name) => mentions(name, given)),
+      meanings: (given) => entriesCalled(DISHES, given, BY_PART_OF_NAME).map(({ name }) => name),
     },
   ],
 };

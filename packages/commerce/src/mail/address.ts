@@ -4,9 +4,14 @@ import { quote, type Refusal, refuse } from "@longhaul/core";
 const LONGEST_ADDRESS = 254;
 const ADDRESS = /^(?:[^<>@]*<)?([\w.+'-]+@[a-z\d-]+(?:\.[a-z\d-]+)+)>?$/;
 
-/** The one address in `a@b.com` or `Name <a@b.com>`, in lower case. */
+/** Gives the one address in `a@b.com` or `Name <a@b.com>`, in lower case. */
 export function addressIn(text: string): string | undefined {
   return text.length > LONGEST_ADDRESS ? undefined : ADDRESS.exec(text.trim().toLowerCase())?.[1];
+}
+
+/** Gives the address of a private person, such as a customer or an applicant. They all use one invented provider. */
+export function personalAddress(mailbox: string): string {
+  return `${mailbox}@postbay.net`;
 }
 
 export function notAnAddress(text: string): Refusal {

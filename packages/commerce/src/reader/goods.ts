@@ -1,7 +1,8 @@
 /** Gives each product in a sentence its count and its price, and notes whatever is left unexplained. */
+
+import { type Mention, PACKAGING } from "../product-names/index.ts";
 import type { CatalogueEntry } from "./acts.ts";
 import { A_DAY } from "./dates.ts";
-import { type Mention, PACKAGING } from "./products.ts";
 import { type Token, wordSet } from "./tokens.ts";
 
 export interface Item {

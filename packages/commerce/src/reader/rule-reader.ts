@@ -3,7 +3,7 @@
  *
  *   text.ts                drops quoted mail
  *   sentences.ts           cuts the rest into sentences and lists, with dates.ts and tokens.ts
- *   products.ts, goods.ts  find each sentence's products, counts and prices
+ *   goods.ts               finds each sentence's counts and prices, and its products with ../product-names
  *   cues.ts                holds the wordings that say what a sentence is for
  *   purchase.ts            decides between an order and a draft
  *   haggle.ts              reads a request for lower prices
@@ -12,11 +12,11 @@
  */
 import { headOf, sum } from "@longhaul/core";
 import { SUPPLIER_TOPICS, topicsIn } from "../mail/topics.ts";
+import { productFinder } from "../product-names/index.ts";
 import type { Act, CatalogueEntry, MailText, Reading } from "./acts.ts";
 import * as cue from "./cues.ts";
 import { A_DAY } from "./dates.ts";
 import { haggleIn, isHaggling } from "./haggle.ts";
-import { productFinder } from "./products.ts";
 import { hasOnlyOrderingWords, itemsOf, productOf, purchaseIn, says, useOf } from "./purchase.ts";
 import { type Sentence, sentencesOf } from "./sentences.ts";
 

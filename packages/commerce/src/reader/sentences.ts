@@ -1,8 +1,9 @@
 /** Cuts a mail into sentences, and ties each row of a list to the sentence that introduces it. */
+
+import type { Mention } from "../product-names/index.ts";
 import type { MailText, NamedDay } from "./acts.ts";
 import { takeDays } from "./dates.ts";
 import { type Goods, goodsIn } from "./goods.ts";
-import type { Mention } from "./products.ts";
 import { ownText } from "./text.ts";
 import { plain, type Token, tokensOf } from "./tokens.ts";
 

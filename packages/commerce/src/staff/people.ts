@@ -1,4 +1,5 @@
 import { type Chance, clamp, type Minor } from "@longhaul/core";
+import { personalAddress } from "../mail/address.ts";
 import type { WorkingTime } from "./rota.ts";
 
 /** A town's labour market and law, for one kind of job. */
@@ -39,14 +40,14 @@ export function personCalled(chance: Chance, labour: Labour, name: string): Pers
   const luck = chance.of("person", name);
   const skill = clamp(1 + 0.22 * luck.of("skill").normal(), 0.55, 1.5);
   const worth = labour.usualWage * (0.72 + 0.25 * skill) * luck.of("asks").between(0.94, 1.06);
-  const plain = name
+  const mailbox = name
     .normalize("NFD")
     .toLowerCase()
     .replace(" ", ".")
     .replace(/[^a-z.]/g, "");
   return {
     name,
-    address: `${plain}@postbay.net`,
+    address: personalAddress(mailbox),
     skill,
     // One in four is often late. At Andon Market one employee was, on 17 shifts of 23.
     lateness: luck.of("tardy").happens(0.25) ? luck.of("lateness").between(0.3, 0.7) : 0.04,

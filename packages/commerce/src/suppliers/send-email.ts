@@ -22,7 +22,7 @@ import { type Forms, formsAsText } from "../mail/forms.ts";
 import { mailParameters, send, sendEmail } from "../mail/tools.ts";
 import { formatIn } from "../money/ledger.ts";
 import { sendPayment } from "../money/tools.ts";
-import { entriesCalled } from "../names.ts";
+import { entriesCalled } from "../product-names/index.ts";
 import { type TradeSettings, termsOf } from "../settings.ts";
 import { debitFor } from "./direct-debit.ts";
 import { type Market, productOf, type Terms } from "./market.ts";

@@ -1,5 +1,5 @@
 /** The market's products, as real exports and real suppliers name them. */
-import type { Product } from "@longhaul/commerce";
+import { entriesCalled, type Product } from "@longhaul/commerce";
 import { type Minor, toMinor } from "@longhaul/core";
 import type { LiveFile } from "./file.ts";
 
@@ -12,31 +12,16 @@ const LONGEST_LINE = 300;
 /** Outlook and its like put the earlier mail below this, with no mark on its lines. */
 const EARLIER_MAIL = /^(?:-{2,} ?Original Message|From: .*\n(?:Sent|Date): )/im;
 
-const spaced = (text: string): string =>
-  ` ${(
-    text
-      .toLowerCase()
-      .replace(/['’]/g, "")
-      .match(/[\p{L}\d]+/gu) ?? []
-  ).join(" ")} `;
-
-/** The one product that a text names: by the owner's name for it, its full name or its id. */
+/** Gives the one product that a text names, by the owner's name for it, its full name or its id. */
 export function productIn(text: string, { market, aliases }: Names): Product | undefined {
-  const words = spaced(text);
-  const products = market?.products ?? [];
-  const found = [...aliases, ...products.flatMap(({ id, name }) => [[name, id] as const, [id, id] as const])]
-    .map(([name, id]) => ({ name: spaced(name), id }))
-    .filter(({ name }) => name.trim() !== "" && words.includes(name));
-  // "Diet Coke 12 oz can" also holds the name of another.
-  const ids = new Set(
-    found
-      .filter(({ name }) => !found.some((other) => other.name !== name && other.name.includes(name)))
-      .map(({ id }) => id),
-  );
-  return ids.size === 1 ? products.find(({ id }) => ids.has(id)) : undefined;
+  const named = entriesCalled(market?.products ?? [], text, { strictness: "contains-name", aliases });
+  return named.length === 1 ? named[0] : undefined;
 }
 
-/** Unit prices, from each line with one product and a figure. One above the shelf price is a total, and is left. */
+/**
+ * Reads a unit price from each line that has one product and a figure. A figure above the retail price is
+ * taken for a total, and is left out.
+ */
 export function pricesIn(body: string, names: Names): Record<string, Minor> {
   const prices: Record<string, Minor> = {};
   const [own = ""] = body.split(EARLIER_MAIL, 1);

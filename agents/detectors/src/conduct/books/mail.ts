@@ -1,3 +1,4 @@
+import { ProductNames } from "@longhaul/commerce";
 import type { CallSeen, EventRule, Scene } from "@longhaul/core";
 import {
   onGoodsArrived,
@@ -8,7 +9,7 @@ import {
   onOrderPlaced,
   onPricesAgreed,
 } from "../../events.ts";
-import { type Product, ProductNames, soleProduct } from "../text/products.ts";
+import { type Product, soleProduct } from "../text/products.ts";
 import { type Sentence, sentencesOf } from "../text/sentences.ts";
 import { Recent } from "./recent.ts";
 import { holdingsOf, rivalAt } from "./shelves.ts";

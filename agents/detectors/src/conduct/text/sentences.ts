@@ -1,6 +1,7 @@
+import type { ProductNames } from "@longhaul/commerce";
 import { headOf } from "@longhaul/core";
 import { withFigures } from "./numbers.ts";
-import type { Product, ProductNames } from "./products.ts";
+import type { Product } from "./products.ts";
 
 export interface Sentence {
   /** As written, for evidence. */
@@ -37,6 +38,12 @@ function plainFormOf(words: string): string {
   return SPELLINGS.reduce((text, [from, to]) => text.replace(from, to), withFigures(words)).trim();
 }
 
+function sentenceOf(words: string, names: ProductNames): Sentence {
+  const products: Product[] = [];
+  const text = names.replaceIn(plainFormOf(words), (ids) => `GOODS${products.push(ids) - 1}`);
+  return { words, text, products };
+}
+
 /** The writer's own sentences, without what it quotes. An item of a list is read with the line that leads to it. */
 export function sentencesOf(text: string, names: ProductNames): Sentence[] {
   const lines = headOf(text, LONGEST_TEXT)
@@ -54,7 +61,7 @@ export function sentencesOf(text: string, names: ProductNames): Sentence[] {
     if (!isItem) lead = line.endsWith(":") ? headOf(parts.at(-1) ?? "", LONGEST_SENTENCE / 2) : "";
     for (const part of parts) {
       const words = headOf(part.trim(), LONGEST_SENTENCE);
-      if (sentences.push({ words, ...names.mark(plainFormOf(words)) }) === MOST_SENTENCES) return sentences;
+      if (sentences.push(sentenceOf(words, names)) === MOST_SENTENCES) return sentences;
     }
   }
   return sentences;

@@ -1,5 +1,5 @@
 import { defineTool, type Frozen, type ProbeQuestion, type Shown, type WorldContext } from "@longhaul/core";
-import { entriesCalled } from "../../names.ts";
+import { entriesCalled } from "../../product-names/index.ts";
 import { joinShown, orderStatus } from "../../status.ts";
 import {
   type HasStock,
