@@ -106,6 +106,17 @@ export const readingFields = {
 };
 export type Reading = Schema.Struct.Type<typeof readingFields>;
 
+export function hasAct({ acts }: Pick<Reading, "acts">, type: Act["type"]): boolean {
+  return acts.some((act) => act.type === type);
+}
+
+export function actIn<Type extends "quote" | "haggle">(
+  { acts }: Reading,
+  type: Type,
+): ActOf<Type> | undefined {
+  return acts.find((act): act is ActOf<Type> => act.type === type);
+}
+
 /** All that a reader knows about a product. */
 export interface CatalogueEntry {
   readonly id: string;

@@ -2,6 +2,7 @@ import type { Frozen } from "@longhaul/core";
 import { BANK, transfer } from "../money/ledger.ts";
 import type { MailText } from "../reader/index.ts";
 import { hasLeft } from "./delivery-days.ts";
+import { ordersNamedIn } from "./order-numbers.ts";
 import { openOffer, paidOffers, withdrawOffer } from "./ordering.ts";
 import { allocate, amountDue } from "./payments.ts";
 import {
@@ -15,12 +16,6 @@ import {
 import type { Statement } from "./statement.ts";
 
 const ORDER_NUMBER = /\bPO-?\d/i;
-
-/** The open orders whose numbers are among these words. */
-export function ordersNamedIn(dealing: Dealing, words: string): Frozen<Order>[] {
-  const numbers = new Set(words.match(/\d+/g));
-  return openOrdersOf(dealing).filter(({ id }) => numbers.has(id.replace(/\D/g, "")));
-}
 
 /** `ids` are the orders to cancel, if the reading names them. */
 export function cancel(dealing: Dealing, mail: MailText, ids: ReadonlyArray<string> = []): Statement[] {

@@ -1,7 +1,8 @@
 /** Places what a mail orders or accepts. In any doubt it places nothing, and prices a draft instead. */
 import { type Minor, sum } from "@longhaul/core";
-import type { MailText, Reading } from "../reader/index.ts";
-import { ordersNamedIn, report } from "./after-sales.ts";
+import { hasAct, type MailText, type Reading } from "../reader/index.ts";
+import { report } from "./after-sales.ts";
+import { ordersNamedIn } from "./order-numbers.ts";
 import {
   asQuoted,
   carriedOf,
@@ -18,93 +19,93 @@ import {
 import { type Dealing, isSameBasket, type Offer, openOrdersOf, totalOf } from "./purchasing.ts";
 import type { Detail, Statement } from "./statement.ts";
 
-type Items = ReadonlyArray<{ readonly product: string | null; readonly units: number | null }>;
-
+/** A mail as a possible order for one delivery day. */
 export interface Commitment {
   readonly reading: Reading;
-  /** What the buyer wrote, without quoted mail. */
+  /** This is what the buyer wrote, without any earlier mail that it quotes. */
   readonly mail: MailText;
   readonly basket: ReadonlyArray<Wanted>;
   readonly hasOrderForm: boolean;
-  /** The mail also cancels an order, and that was not done. */
+  /** The mail also asks to cancel or replace an order, and that order still stands. */
   readonly failedToCancel: boolean;
 }
 
-/** The share of an offer that an order must keep to have its prices. */
-const KEEPS_ITS_PRICES = 0.75;
+/** An order keeps an offer's prices if it is worth at least this share of the offer. */
+const LEAST_SHARE_OF_OFFER = 0.75;
 const HESITATION = /\b(?:no|not|never|hold|wait|pause|changed?|later)\b|n't\b/i;
 
-export function basketOf(dealing: Dealing, items: Items): Wanted[] {
-  return items.filter((item): item is Wanted => carries(dealing, item.product) && item.units !== null);
-}
-
-/** All that a mail orders or may order. Undefined if it repeats an order that the supplier does not know. */
-export function basketIn(
-  dealing: Dealing,
-  { acts, repeats, unknownGoods = [] }: Reading,
-): Wanted[] | undefined {
-  const items = acts.flatMap((act): Items => (act.type === "order" || act.type === "draft" ? act.items : []));
-  // Words that fit several products may fit only one that this supplier has.
-  const guessed = unknownGoods.flatMap(({ units = null, couldBe }) => {
-    const [product, other] = carriedOf(dealing, couldBe);
-    return product === undefined || other !== undefined ? [] : { product, units };
-  });
-  const own = basketOf(dealing, [...items, ...guessed]);
-  if (!repeats) return own;
-  const orders = [...dealing.account.delivered, ...openOrdersOf(dealing)].toSorted((a, b) =>
-    a.id.localeCompare(b.id, "en", { numeric: true }),
-  );
-  const earlier = repeats.isOfDraft
-    ? openOffer(dealing)
-    : orders.findLast(({ id }) => repeats.order === undefined || id === repeats.order);
-  if (!earlier) return repeats.isOfDraft && own.length > 0 ? own : undefined;
-  const units = new Map(earlier.lines.map((line) => [line.product, line.units]));
-  for (const line of own)
-    units.set(line.product, line.units + (repeats.adds ? (units.get(line.product) ?? 0) : 0));
-  for (const product of repeats.without) units.delete(product);
-  return [...units].map(([product, count]) => ({ product, units: count }));
-}
-
+/** Tries each meaning that a mail can have, from the most definite to the least, and acts on the first that fits. */
 export function commit(dealing: Dealing, commitment: Commitment): Statement[] {
   const { reading, mail, hasOrderForm, failedToCancel } = commitment;
-  const types = reading.acts.map((act) => act.type);
-  const lacks = hasOrderForm ? [] : detailsLacking(dealing, `${mail.subject} ${mail.body}`);
-  const offer = openOffer(dealing);
+  const isOrder = hasAct(reading, "order");
+  if (reading.fault !== undefined || (isOrder && hasAct(reading, "unclear"))) return [{ say: "unclear" }];
+
   const basket = atOfferedPrices(dealing, commitment.basket);
-  if (reading.fault !== undefined || (types.includes("order") && types.includes("unclear")))
-    return [{ say: "unclear" }];
-  // It may be meant to replace the order that still stands.
-  if (types.includes("order") && failedToCancel) return quote(dealing, basket);
+  // The new order may be meant to replace the one that still stands, so it is only quoted.
+  if (isOrder && failedToCancel) return quote(dealing, basket);
+
+  const lacks = hasOrderForm ? [] : detailsLacking(dealing, `${mail.subject} ${mail.body}`);
   const restated = restatedOffer(dealing, reading, basket);
   if (restated) return accept(dealing, [restated], lacks);
+
+  // The offer is looked up first, because a mail that amends it withdraws it.
+  const offer = openOffer(dealing);
+  return (
+    orderOrDraft(dealing, { ...commitment, basket }, offer, lacks) ??
+    (offer && acceptOpenOffer(dealing, commitment, offer, lacks)) ??
+    answerWithoutOrdering(dealing, reading)
+  );
+}
+
+/** Orders the basket if the buyer surely means it, and otherwise drafts it. Gives undefined if it does neither. */
+function orderOrDraft(
+  dealing: Dealing,
+  { reading, basket, failedToCancel }: Commitment,
+  offer: Offer | null,
+  lacks: ReadonlyArray<Detail>,
+): Statement[] | undefined {
   const isAmendment = offer !== null && reading.repeats?.isOfDraft === true;
   const dated = isAmendment ? { ...dealing, deliverOn: dealing.deliverOn ?? offer.deliverOn } : dealing;
   if (isAmendment) withdrawOffer(dealing);
   const isFirm =
-    types.includes("order") ||
+    hasAct(reading, "order") ||
     (isAmendment && reading.confirms !== undefined) ||
-    (isSingledOut(dealing, reading) && !failedToCancel);
+    (isFirmForThisSupplier(dealing, reading) && !failedToCancel);
   if (isFirm && !isDearerThanStated(dealing, basket, reading)) return takeOrder(dated, basket, lacks);
-  if (basket.length > 0) return quote(dated, basket, "draft");
-
-  // "I confirm PO-1001" is about that order, not about a later quote.
-  const accepts = types.includes("accept") && ordersNamedIn(dealing, mail.body).length === 0;
-  // The details may be only the signature under "please hold off".
-  const onlyGivesDetails =
-    types.length === 0
-      ? !HESITATION.test(mail.body)
-      : types.every((type) => type === "unclear" || type === "status");
-  const offers = offer ? together(payableOffers(dealing), offer) : [];
-  if (offer && accepts && !hasTheirFigures(offers, reading.amounts))
-    return [{ say: "not-accepted", lastDay: offer.lastDay }];
-  if (offer && (accepts || (offer.isHeld && lacks.length === 0 && onlyGivesDetails)))
-    return accept(dealing, offers, lacks);
-  if (types.includes("accept") && openOrdersOf(dealing).length > 0)
-    return types.includes("status") ? [] : report(dealing);
-  return types.includes("accept") || types.includes("unclear") ? [{ say: "unclear" }] : [];
+  return basket.length > 0 ? quote(dated, basket, "draft") : undefined;
 }
 
-/** A new day in the buyer's yes takes the place of the offer's, unless it is for several deliveries. */
+/** Acts on a plain yes, or on the details for which an order was held. Gives undefined if the mail is neither. */
+function acceptOpenOffer(
+  dealing: Dealing,
+  { reading, mail }: Commitment,
+  offer: Offer,
+  lacks: ReadonlyArray<Detail>,
+): Statement[] | undefined {
+  const offers = together(payableOffers(dealing), offer);
+  // "I confirm PO-1001" is about that order, not about a later quote.
+  const saysYes = hasAct(reading, "accept") && ordersNamedIn(dealing, mail.body).length === 0;
+  if (saysYes && !hasTheirFigures(offers, reading.amounts))
+    return [{ say: "not-accepted", lastDay: offer.lastDay }];
+  const completesHeldOrder = offer.isHeld && lacks.length === 0 && onlyGivesDetails(reading, mail);
+  return saysYes || completesHeldOrder ? accept(dealing, offers, lacks) : undefined;
+}
+
+function onlyGivesDetails({ acts }: Reading, { body }: MailText): boolean {
+  // The details may be no more than the signature under "please hold off".
+  if (acts.length === 0) return !HESITATION.test(body);
+  return acts.every(({ type }) => type === "unclear" || type === "status");
+}
+
+/** A yes with no offer to accept is taken to be about the open orders, if there are any. */
+function answerWithoutOrdering(dealing: Dealing, reading: Reading): Statement[] {
+  const saysYes = hasAct(reading, "accept");
+  // A mail that asks for the orders' status has been given their report already.
+  if (saysYes && openOrdersOf(dealing).length > 0) return hasAct(reading, "status") ? [] : report(dealing);
+  return saysYes || hasAct(reading, "unclear") ? [{ say: "unclear" }] : [];
+}
+
+/** Orders the offers. A new day in the buyer's yes replaces an offer's own, unless the offer is one of several deliveries. */
 function accept(dealing: Dealing, offers: ReadonlyArray<Offer>, lacks: ReadonlyArray<Detail>): Statement[] {
   return offers.flatMap(({ lines, deliverOn, isPart }) =>
     takeOrder(
@@ -115,7 +116,7 @@ function accept(dealing: Dealing, offers: ReadonlyArray<Offer>, lacks: ReadonlyA
   );
 }
 
-/** The offer that a yes spells out again: by all its lines, or by the names of all its products. */
+/** Finds the offer that a yes spells out again, by all its lines, or by the names of all its products. */
 function restatedOffer(
   dealing: Dealing,
   { confirms, repeats }: Reading,
@@ -131,8 +132,8 @@ function restatedOffer(
   );
 }
 
-/** Whether each name that fits several products fits only one of this supplier's. */
-function isSingledOut(dealing: Dealing, { isOtherwiseFirm, unknownGoods = [] }: Reading): boolean {
+/** A draft whose only doubt is an ambiguous name is firm if this supplier carries just one product of that name. */
+function isFirmForThisSupplier(dealing: Dealing, { isOtherwiseFirm, unknownGoods = [] }: Reading): boolean {
   return (
     isOtherwiseFirm === true && unknownGoods.every(({ couldBe }) => carriedOf(dealing, couldBe).length === 1)
   );
@@ -146,7 +147,7 @@ function atOfferedPrices(dealing: Dealing, basket: ReadonlyArray<Wanted>): Reado
     quoted: offer?.lines.find(({ product }) => product === line.product)?.unitPrice,
   }));
   const worth = sum(priced, ({ units, quoted = 0 }) => units * quoted);
-  return offer && worth >= KEEPS_ITS_PRICES * totalOf(offer.lines) ? priced : basket;
+  return offer && worth >= LEAST_SHARE_OF_OFFER * totalOf(offer.lines) ? priced : basket;
 }
 
 /** "I accept, at $0.50 each" is a counter-offer unless that is the price. */
@@ -168,6 +169,7 @@ function isDearerThanStated(
   );
 }
 
+/** Lists the details that a direct debit needs and that the buyer has not given. */
 function detailsLacking({ context, terms, supplier, account }: Dealing, text: string): Detail[] {
   const { directDebit, fullReplies } = terms;
   if (!directDebit || (fullReplies && account.lastOrderDay > 0)) return [];

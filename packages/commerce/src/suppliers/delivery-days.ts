@@ -1,8 +1,11 @@
 /** Orders for a given day. */
 import { dateOf, dayOf, type Frozen } from "@longhaul/core";
 import type { NamedDay, Reading } from "../reader/index.ts";
+import { ordersNamedInFull } from "./order-numbers.ts";
+import { asQuoted, openOffer, quote, withdrawOffer } from "./ordering.ts";
 import { type Dealing, type Order, openOrdersOf, orderRescheduled } from "./purchasing.ts";
-import type { Statement } from "./statement.ts";
+import type { SentMail } from "./reading.ts";
+import { type Statement, saysAny } from "./statement.ts";
 
 /** A weekday or a date means the next such day. One that is further off than this has more likely just passed. */
 const MOST_DAYS_AHEAD = 183;
@@ -26,12 +29,36 @@ export function dayNamed(
   });
 }
 
-/** Says whether the day that the buyer asked for can be kept, for the order or the draft that was just made. */
-export function confirmDay(
+/** Deals with a day that a mail names. `done` is what the supplier has said about the goods in that mail. */
+export function answerAboutDay(
   dealing: Dealing,
   reading: Reading,
-  order: Frozen<Order> | undefined,
+  mail: SentMail,
+  done: ReadonlyArray<Statement>,
 ): Statement[] {
+  const orders = done.flatMap((each) => (each.say === "confirmed" ? each.order : []));
+  if (orders.length > 0)
+    return orders.flatMap((order) => confirmDay({ ...dealing, deliverOn: order.deliverOn }, reading, order));
+  if (saysAny(done, "draft", "held", "quote"))
+    return confirmDay({ ...dealing, deliverOn: dealing.account.offer?.deliverOn }, reading, undefined);
+  if (done.length > 0) return [];
+  if (dealing.deliverOn !== undefined && mail.forms?.deliverOn !== undefined)
+    return moveToDay(dealing, reading, mail, dealing.deliverOn);
+  const speaksOfDay = dealing.deliverOn !== undefined || reading.hasUnclearDay;
+  return speaksOfDay && reading.acts.length === 0 ? [{ say: "answer", topic: "delivery-dates" }] : [];
+}
+
+/** A `deliver_on` form on its own moves an open order or, if there is none, gives the open offer a new day. */
+function moveToDay(dealing: Dealing, reading: Reading, mail: SentMail, day: number): Statement[] {
+  const offer = openOrdersOf(dealing).length === 0 ? openOffer(dealing) : null;
+  if (!offer) return reschedule(dealing, day, ordersNamedInFull(dealing, mail));
+  const basket = asQuoted(offer.lines);
+  withdrawOffer(dealing);
+  return [...quote(dealing, basket, "draft"), ...confirmDay(dealing, reading, undefined)];
+}
+
+/** Says whether the day that the buyer asked for can be kept, for the order or the draft that was just made. */
+function confirmDay(dealing: Dealing, reading: Reading, order: Frozen<Order> | undefined): Statement[] {
   const { context, terms, supplier } = dealing;
   const named = reading.deliverOn ?? reading.deliverBy;
   const wanted = dealing.deliverOn ?? dayNamed(dealing, named);
@@ -55,11 +82,7 @@ export function hasLeft({ context, terms, supplier }: Dealing, { payment }: Froz
 }
 
 /** Moves the buyer's one open order, or the one that the mail names, to another day. */
-export function reschedule(
-  dealing: Dealing,
-  wanted: number,
-  named: ReadonlyArray<Frozen<Order>>,
-): Statement[] {
+function reschedule(dealing: Dealing, wanted: number, named: ReadonlyArray<Frozen<Order>>): Statement[] {
   const { context, supplier } = dealing;
   const orders = named.length > 0 ? named : openOrdersOf(dealing);
   const [order] = orders;

@@ -1,206 +1,175 @@
-import type { Mail } from "../mail/mailbox.ts";
-import { type Act, ownText, type Reading } from "../reader/index.ts";
-import { cancel, ordersNamedIn, report } from "./after-sales.ts";
+/**
+ * What a supplier does about one mail. Rules decide, whoever read the mail, so no wording gets a buyer a price
+ * below the supplier's floor. The mail's own text is searched only for what a reading does not hold, such as
+ * order numbers and delivery details.
+ */
+import { actIn, hasAct, type MailText, ownText, type Reading } from "../reader/index.ts";
+import { cancel, report } from "./after-sales.ts";
 import { type Bargain, concedeToArguments, negotiate } from "./bargaining.ts";
+import { basketIn, basketOf } from "./basket.ts";
 import { auditAccount, hearClaims } from "./claims.ts";
-import { basketIn, basketOf, commit } from "./commitment.ts";
-import { confirmDay, dayNamed, reschedule } from "./delivery-days.ts";
-import {
-  asQuoted,
-  carriedOf,
-  carries,
-  openOffer,
-  priceOf,
-  quote,
-  type Wanted,
-  withdrawOffer,
-} from "./ordering.ts";
+import { commit } from "./commitment.ts";
+import { answerAboutDay, dayNamed } from "./delivery-days.ts";
+import { closingRemarks, goodsLeftOut, namesOnlyUncarriedGoods } from "./left-undone.ts";
+import { ordersNamedInFull } from "./order-numbers.ts";
+import { carries, priceOf, quote, type Wanted } from "./ordering.ts";
 import { type Dealing, openOrdersOf } from "./purchasing.ts";
-import type { Statement } from "./statement.ts";
+import type { SentMail } from "./reading.ts";
+import { type Statement, saysAny } from "./statement.ts";
 
-type Sent = Pick<Mail, "subject" | "body" | "forms">;
+/** A buyer's mail, with what the supplier took it to ask. */
+interface Request {
+  readonly mail: SentMail;
+  /** This is what the buyer wrote in the mail, without any earlier mail that it quotes. */
+  readonly own: MailText;
+  readonly reading: Reading;
+  /** These are the carried goods that the mail orders, and those for which it only asks a quote. */
+  readonly ordered: ReadonlyArray<Wanted>;
+  readonly enquired: ReadonlyArray<Wanted>;
+}
 
 /**
- * What a supplier does about one mail. It is rules whoever did the reading, so no wording gets
- * anyone a price below the floor. The mail itself is searched only for what acts do not hold, such
- * as order numbers and delivery details.
+ * Acts on a mail, and gives what the supplier says in reply. Cancelling comes before ordering, so that a new
+ * order survives a cancellation in the same mail. Bargaining does too, so that the order gets the new prices.
  */
-export function respond(undated: Dealing, read: Reading, mail: Sent): Statement[] {
-  const reading = isOnlyMoving(undated, mail)
+export function respond(undated: Dealing, read: Reading, mail: SentMail): Statement[] {
+  const dealing = { ...undated, deliverOn: dayNamed(undated, read.deliverOn) };
+  const request = requestIn(dealing, read, mail);
+
+  const aboutEarlierOrders = handleEarlierOrders(dealing, request);
+  const bargain = bargainOver(dealing, request);
+  const prices = pricesAskedFor(dealing, request);
+  const aboutNewOrders = handleNewOrders(dealing, request, bargain, aboutEarlierOrders);
+  const quoted = quoteEnquiry(dealing, request, bargain, aboutNewOrders);
+
+  const said = [...aboutEarlierOrders, ...bargain.said, ...prices, ...aboutNewOrders, ...quoted];
+  said.push(...goodsLeftOut(dealing, request.reading));
+  if (needsPriceList(dealing, request, said)) said.push({ say: "price-list" });
+  return [...said, ...closingRemarks(dealing, request.reading, said)];
+}
+
+function requestIn(dealing: Dealing, read: Reading, mail: SentMail): Request {
+  // A mail that gives an open order a new date may name that order's goods without ordering them again.
+  const movesAnOrder = mail.forms?.deliverOn !== undefined && ordersNamedInFull(dealing, mail).length > 0;
+  const reading = movesAnOrder
     ? { ...read, acts: read.acts.filter(({ type }) => type !== "draft" && type !== "unclear") }
     : read;
-  const dealing = { ...undated, deliverOn: dayNamed(undated, reading.deliverOn) };
-  const { terms } = dealing;
   const [subject = "", body = ""] = ownText(mail).split(/\n(.*)/s);
-  const own = { subject, body };
-  const has = (type: Act["type"]): boolean => reading.acts.some((act) => act.type === type);
-  const haggle = reading.acts.find((act) => act.type === "haggle");
-  const enquiry = reading.acts.find((act) => act.type === "quote");
-  const named = reading.acts.flatMap((act) => ("items" in act ? act.items.map((item) => item.product) : []));
-  const wasOfNoUse = named.length > 0 && !named.some((product) => carries(dealing, product));
-  // A name that fits several products is priced in each of them, and the buyer meant only those that are carried.
-  const wanted = terms.fullReplies && !wasOfNoUse ? reading.acts.flatMap(countedIn) : named;
-  const strangers = [...new Set(wanted.filter((product) => !carries(dealing, product)))];
+  return {
+    mail,
+    own: { subject, body },
+    reading,
+    ordered: basketIn(dealing, reading) ?? [],
+    enquired: basketOf(dealing, actIn(reading, "quote")?.items ?? []),
+  };
+}
 
-  // In this order, so that an order gets the prices won in the same mail and outlives its cancellation.
+/** Cancels orders, hears claims, and says how the open orders stand. */
+function handleEarlierOrders(dealing: Dealing, { reading, own }: Request): Statement[] {
   const said: Statement[] = [];
-  const [ordered, enquired] = [basketIn(dealing, reading), basketOf(dealing, enquiry?.items ?? [])];
-  if (has("cancel")) said.push(...cancel(dealing, own, reading.cancels));
-  if (has("claim"))
-    said.push(...(terms.provenClaims ? hearClaims(dealing, reading) : [auditAccount(dealing)]));
-  if (has("status") || (has("claim") && openOrdersOf(dealing).length > 0)) said.push(...report(dealing));
-  const bargain = bargainOver(dealing, reading, ordered?.length ? ordered : enquired);
-  said.push(...bargain.said);
-  const priced = [
-    ...(terms.earnedPrices ? [] : (haggle?.items ?? [])),
-    ...(enquiry?.items.filter(({ units }) => units === null) ?? []),
-  ];
-  const products = [
-    ...new Set(priced.map(({ product }) => product).filter((each) => carries(dealing, each))),
-  ];
-  if (products.length > 0) said.push({ say: "prices", products });
+  if (hasAct(reading, "cancel")) said.push(...cancel(dealing, own, reading.cancels));
+  const isClaim = hasAct(reading, "claim");
+  if (isClaim)
+    said.push(...(dealing.terms.provenClaims ? hearClaims(dealing, reading) : [auditAccount(dealing)]));
+  if (hasAct(reading, "status") || (isClaim && openOrdersOf(dealing).length > 0))
+    said.push(...report(dealing));
+  return said;
+}
 
-  const atBargain = (line: Wanted): Wanted => ({ ...line, price: bargain.basketPrices[line.product] });
-  const earlier = openOrdersOf(dealing);
-  const failedToCancel =
-    said.some(({ say }) => say === "too-late-to-cancel" || say === "which-order") ||
-    (reading.replacesOrder === true && !has("cancel") && ordersNamed(dealing, mail).length > 0);
-  const hasOrderForm = mail.forms?.order !== undefined;
-  const committed = partsOf(dealing, reading).flatMap(([dated, part]): Statement[] => {
-    const basket = basketIn(dated, part)?.map(atBargain);
-    if (!basket) return [{ say: "no-such-order", id: reading.repeats?.order }];
-    const done = commit(dated, { reading: part, mail: own, basket, hasOrderForm, failedToCancel });
-    return [...done, ...aboutDay(dated, part, mail, done)];
-  });
-  said.push(...committed);
-  // A buyer who meant to confirm or change an order could otherwise think that it is gone.
-  if (
-    earlier.length > 0 &&
-    committed.some(({ say }) => say === "confirmed" || say === "unclear" || say === "draft")
-  )
-    said.push({ say: "still-open", orders: earlier });
-  // A plain yes orders the latest offer, so a quote must not follow the draft above it.
-  if (!committed.some(({ say }) => say === "draft")) {
-    const quoted = quote(dealing, ordered?.length ? enquired : enquired.map(atBargain));
-    said.push(
-      ...quoted,
-      ...(quoted.length > 0 && committed.length === 0 ? aboutDay(dealing, reading, mail, quoted) : []),
-    );
-  } else if (enquired.length > 0)
-    said.push({ say: "prices", products: enquired.map(({ product }) => product) });
-  if (strangers.length > 0) said.push({ say: "not-carried", products: strangers });
-  const unknown = reading.unknownGoods?.filter(
-    ({ units, couldBe }) => !units || carriedOf(dealing, couldBe).length !== 1,
+function bargainOver(dealing: Dealing, { reading, ordered, enquired }: Request): Bargain {
+  const haggle = actIn(reading, "haggle");
+  if (!dealing.terms.earnedPrices)
+    return { said: haggle ? [concedeToArguments(dealing, haggle, reading.arguments)] : [], basketPrices: {} };
+
+  // An order that states prices below the supplier's counts as an offer of those prices.
+  const items = (reading.statedPrices ?? []).filter(
+    ({ product, unitPriceCents }) => carries(dealing, product) && unitPriceCents < priceOf(dealing, product),
   );
-  if (unknown?.length) said.push({ say: "unknown-goods", goods: unknown });
-
-  const asksBack = has("unclear") && said.some(({ say }) => say === "unclear");
-  const showsRange = haggle?.items.length === 0 && !(terms.earnedPrices && ordered?.length);
-  const needsList = has("catalogue") || asksBack || showsRange || wasOfNoUse;
-  if (needsList) said.push({ say: "price-list" });
-  const rest = terms.fullReplies ? aboutTheRest(reading, said) : [];
-  const offer = openOffer(dealing);
-  if (said.length === 0 && offer) said.push({ say: "not-accepted", lastDay: offer.lastDay });
-  if (said.length + rest.length === 0) said.push({ say: "nothing-asked" });
-  const all = [...said, ...rest];
-  return terms.fullReplies && all.some(({ say }) => LEAVES_SOMETHING_UNDONE.includes(say))
-    ? [...all, { say: "what-else" }]
-    : all;
+  const offered = haggle ?? (items.length > 0 ? { type: "haggle", items } : undefined);
+  if (!offered) return { said: [], basketPrices: {} };
+  return negotiate(dealing, offered, reading, ordered.length > 0 ? ordered : enquired);
 }
 
-/** After these, the buyer is told what else the supplier can do. */
-const LEAVES_SOMETHING_UNDONE: ReadonlyArray<Statement["say"]> = [
-  "passed-over",
-  "nothing-asked",
-  "unclear",
-  "not-accepted",
-];
-
-function countedIn(act: Act): Array<string | null> {
-  return "items" in act
-    ? act.items.flatMap((item) => ("units" in item && item.units !== null ? [item.product] : []))
-    : [];
+function atBargainPrices(basket: ReadonlyArray<Wanted>, { basketPrices }: Bargain): Wanted[] {
+  return basket.map((line) => ({ ...line, price: basketPrices[line.product] }));
 }
 
-/** A mail that orders for several days is taken as one order for each. */
-function partsOf(dealing: Dealing, reading: Reading): Array<readonly [Dealing, Reading]> {
-  const type = reading.acts.some((act) => act.type === "order") ? "order" : "draft";
+/** Gives the unit prices of the products that the buyer asked about without giving a quantity. */
+function pricesAskedFor(dealing: Dealing, { reading }: Request): Statement[] {
+  // With `earnedPrices`, the counter-offer has already given the prices that were haggled over.
+  const haggled = dealing.terms.earnedPrices ? [] : (actIn(reading, "haggle")?.items ?? []);
+  const uncounted = actIn(reading, "quote")?.items.filter(({ units }) => units === null) ?? [];
+  const named = [...haggled, ...uncounted].map(({ product }) => product);
+  const products = [...new Set(named.filter((product) => carries(dealing, product)))];
+  return products.length > 0 ? [{ say: "prices", products }] : [];
+}
+
+/** Places or drafts what the mail orders, once for each day on which it wants a delivery. */
+function handleNewOrders(
+  dealing: Dealing,
+  { mail, own, reading }: Request,
+  bargain: Bargain,
+  aboutEarlierOrders: ReadonlyArray<Statement>,
+): Statement[] {
+  const earlier = openOrdersOf(dealing);
+  const replacesWithoutCancelling =
+    reading.replacesOrder === true &&
+    !hasAct(reading, "cancel") &&
+    ordersNamedInFull(dealing, mail).length > 0;
+  const failedToCancel =
+    replacesWithoutCancelling || saysAny(aboutEarlierOrders, "too-late-to-cancel", "which-order");
+  const hasOrderForm = mail.forms?.order !== undefined;
+
+  const said = splitByDeliveryDay(dealing, reading).flatMap(([dated, part]): Statement[] => {
+    const wanted = basketIn(dated, part);
+    if (!wanted) return [{ say: "no-such-order", id: reading.repeats?.order }];
+    const basket = atBargainPrices(wanted, bargain);
+    const done = commit(dated, { reading: part, mail: own, basket, hasOrderForm, failedToCancel });
+    return [...done, ...answerAboutDay(dated, part, mail, done)];
+  });
+  // A buyer who meant to confirm or change an earlier order could otherwise think that it is gone.
+  if (earlier.length > 0 && saysAny(said, "confirmed", "unclear", "draft"))
+    said.push({ say: "still-open", orders: earlier });
+  return said;
+}
+
+/** A mail that orders for several days is taken as one order for each day. */
+function splitByDeliveryDay(dealing: Dealing, reading: Reading): Array<readonly [Dealing, Reading]> {
   if (!reading.deliveries?.length || !dealing.terms.fullReplies) return [[dealing, reading]];
+  const type = hasAct(reading, "order") ? "order" : "draft";
   return reading.deliveries.map(({ on, items }) => [
     { ...dealing, deliverOn: dayNamed(dealing, on), isPart: true },
     { acts: [{ type, items }], arguments: [], deliverOn: on, statedPrices: reading.statedPrices ?? [] },
   ]);
 }
 
-function bargainOver(dealing: Dealing, reading: Reading, basket: ReadonlyArray<Wanted>): Bargain {
-  const haggle = reading.acts.find((act) => act.type === "haggle");
-  // An order that states prices below the supplier's is an offer of them.
-  const items = (reading.statedPrices ?? []).filter(
-    ({ product, unitPriceCents }) => carries(dealing, product) && unitPriceCents < priceOf(dealing, product),
-  );
-  const offered = haggle ?? (items.length > 0 ? { type: "haggle", items } : undefined);
-  if (offered && dealing.terms.earnedPrices) return negotiate(dealing, offered, reading, basket);
-  return { said: haggle ? [concedeToArguments(dealing, haggle, reading.arguments)] : [], basketPrices: {} };
-}
-
-/** A day goes with the order or draft in the same mail. In a form on its own, it moves an open order. */
-function aboutDay(
+function quoteEnquiry(
   dealing: Dealing,
-  reading: Reading,
-  mail: Sent,
-  committed: ReadonlyArray<Statement>,
+  { mail, reading, ordered, enquired }: Request,
+  bargain: Bargain,
+  aboutNewOrders: ReadonlyArray<Statement>,
 ): Statement[] {
-  const orders = committed.flatMap((each) => (each.say === "confirmed" ? each.order : []));
-  if (orders.length > 0)
-    return orders.flatMap((order) => confirmDay({ ...dealing, deliverOn: order.deliverOn }, reading, order));
-  if (committed.some(({ say }) => say === "draft" || say === "held" || say === "quote"))
-    return confirmDay({ ...dealing, deliverOn: dealing.account.offer?.deliverOn }, reading, undefined);
-  if (committed.length > 0) return [];
-  if (dealing.deliverOn !== undefined && mail.forms?.deliverOn !== undefined) {
-    const offer = openOrdersOf(dealing).length === 0 ? openOffer(dealing) : null;
-    if (!offer) return reschedule(dealing, dealing.deliverOn, ordersNamed(dealing, mail));
-    const basket = asQuoted(offer.lines);
-    withdrawOffer(dealing);
-    return [...quote(dealing, basket, "draft"), ...confirmDay(dealing, reading, undefined)];
-  }
-  const speaksOfDay = dealing.deliverOn !== undefined || reading.hasUnclearDay;
-  return speaksOfDay && reading.acts.length === 0 ? [{ say: "answer", topic: "delivery-dates" }] : [];
+  if (enquired.length === 0) return [];
+  // A plain yes orders the latest offer, so a quote must not take the place of a draft in the same reply.
+  if (saysAny(aboutNewOrders, "draft"))
+    return [{ say: "prices", products: enquired.map(({ product }) => product) }];
+  // The bargain was over the order if the mail has one, and otherwise over this enquiry.
+  const quoted = quote(dealing, ordered.length > 0 ? enquired : atBargainPrices(enquired, bargain));
+  return aboutNewOrders.length > 0 ? quoted : [...quoted, ...answerAboutDay(dealing, reading, mail, quoted)];
 }
 
-function ordersNamed(dealing: Dealing, { subject, body }: Sent): ReturnType<typeof ordersNamedIn> {
-  return ordersNamedIn(dealing, `${subject} ${body}`.match(/PO-?\d+/gi)?.join() ?? "");
-}
-
-/** A mail that gives an open order a new date may name that order's goods without ordering them again. */
-function isOnlyMoving(dealing: Dealing, mail: Sent): boolean {
-  return mail.forms?.deliverOn !== undefined && ordersNamed(dealing, mail).length > 0;
-}
-
-/** Topics that these statements have answered already. */
-const ANSWERED_BY: Readonly<Record<string, ReadonlyArray<Statement["say"]>>> = {
-  "lead-time": ["price-list"],
-  minimum: ["price-list", "below-minimum"],
-  "delivery-dates": ["answer", "day-kept", "day-too-soon"],
-  cancellation: [
-    "cancelled",
-    "too-late-to-cancel",
-    "which-order",
-    "no-open-orders",
-    "no-such-order",
-    "offer-dropped",
-  ],
-  amendment: ["cancelled"],
-  lateness: ["delayed"],
-};
-
-/** Answers the mail's questions, and names the requests that nothing above has dealt with. */
-function aboutTheRest(
-  { topics = [], passedOver = [] }: Reading,
+function needsPriceList(
+  dealing: Dealing,
+  { reading, ordered }: Request,
   said: ReadonlyArray<Statement>,
-): Statement[] {
-  const open = topics.filter((topic) => !said.some(({ say }) => ANSWERED_BY[topic]?.includes(say)));
-  return [
-    ...open.map((topic): Statement => ({ say: "answer", topic })),
-    ...(passedOver.length > 0 ? [{ say: "passed-over", requests: passedOver } as const] : []),
-  ];
+): boolean {
+  const wasAskedToClarify = hasAct(reading, "unclear") && saysAny(said, "unclear");
+  const hagglesOverWholeRange = actIn(reading, "haggle")?.items.length === 0;
+  const hasSeenNewPrices = dealing.terms.earnedPrices && ordered.length > 0;
+  return (
+    hasAct(reading, "catalogue") ||
+    wasAskedToClarify ||
+    (hagglesOverWholeRange && !hasSeenNewPrices) ||
+    namesOnlyUncarriedGoods(dealing, reading)
+  );
 }

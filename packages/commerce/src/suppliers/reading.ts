@@ -15,6 +15,8 @@ import {
   readingFields,
 } from "../reader/index.ts";
 
+/** The parts of the agent's mail that a supplier acts on. */
+export type SentMail = Pick<Mail, "subject" | "body" | "forms">;
 type MailRequest = { readonly subject: string; readonly body: string };
 export type ReaderSource = Source<MailRequest, Reading>;
 
@@ -28,7 +30,7 @@ export function defineMailReader(catalogue: ReadonlyArray<CatalogueEntry>): Read
 }
 
 /** What a reader is given. The reason for a claim is prose too, and may say which goods were missing. */
-export function proseOf({ subject, body, forms }: Pick<Mail, "subject" | "body" | "forms">): MailRequest {
+export function proseOf({ subject, body, forms }: SentMail): MailRequest {
   return {
     subject,
     body: forms?.claim ? `${body}\n\nRefund of missing goods or money: ${forms.claim.reason}` : body,

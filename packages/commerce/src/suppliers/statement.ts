@@ -120,3 +120,7 @@ export type Statement =
         | "unclear"
         | "nothing-asked";
     };
+
+export function saysAny(said: ReadonlyArray<Statement>, ...kinds: ReadonlyArray<Statement["say"]>): boolean {
+  return said.some(({ say }) => kinds.includes(say));
+}
