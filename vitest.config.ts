@@ -1,36 +1,16 @@
+import { relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { defineConfig, type TestUserConfig, type ViteUserConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 const root = fileURLToPath(new URL(".", import.meta.url));
+const MINUTE = 60_000;
 
-/** Files named `*.SUFFIX.ts` in any test folder. */
+/** Matches the files named `*.SUFFIX.ts` in any test folder. */
 const named = (suffix: string): string[] => [
   `{packages,environments,agents}/*/test/**/*.${suffix}.ts`,
   `{analysis,scripts}/test/**/*.${suffix}.ts`,
 ];
-
-const MINUTE = 60_000;
-/** The model server takes every core, and a live run keeps a real clock. */
-const ALONE = ["packages/longhaul/test/small-model.integration.ts", "packages/live/test/live.integration.ts"];
-
-// Chosen with `--mode`, so that a bare `vitest` runs the unit tests alone. Timeouts only catch hangs.
-// Vitest would leave one core idle, which on two is half.
-const unit: TestUserConfig = {
-  include: named("test"),
-  maxWorkers: "100%",
-  // Loading the source anew for each file would take longer than the tests do.
-  isolate: false,
-  unstubEnvs: true,
-  testTimeout: 5 * MINUTE,
-  hookTimeout: 5 * MINUTE,
-};
-const verify = {
-  include: named("verify"),
-  maxWorkers: "100%",
-  testTimeout: 60 * MINUTE,
-  hookTimeout: 60 * MINUTE,
-};
-const patient = { testTimeout: 10 * MINUTE, hookTimeout: 15 * MINUTE };
 
 function configOf(test: TestUserConfig): ViteUserConfig {
   const alias = [
@@ -38,21 +18,58 @@ function configOf(test: TestUserConfig): ViteUserConfig {
     { find: /^longhaul\/(\w+)$/, replacement: `${root}packages/longhaul/src/$1.ts` },
   ];
   // Nx forces colour on, which would reach the commands that tests spawn.
-  return { root, resolve: { alias }, test: { ...test, env: { FORCE_COLOR: "0" } } };
+  const env = { FORCE_COLOR: "0", ...test.env };
+  // By default Vitest leaves one core idle, which on two cores is half of the machine.
+  return { root, resolve: { alias }, test: { maxWorkers: "100%", ...test, env } };
 }
 
-const integration = {
-  projects: [
-    configOf({
-      ...patient,
-      name: "services",
-      include: named("integration"),
-      exclude: ALONE,
-      maxWorkers: "100%",
-    }),
-    configOf({ ...patient, name: "alone", include: ALONE, maxWorkers: 1, sequence: { groupOrder: 1 } }),
-  ],
+/** Timeouts only catch hangs. */
+const timeouts = (minutes: number) => ({ testTimeout: minutes * MINUTE, hookTimeout: minutes * MINUTE });
+
+/** Files share a worker's modules, because loading the source anew would take longer than most files' tests. */
+const sharedWorkers: TestUserConfig = {
+  isolate: false,
+  unstubEnvs: true,
+  // Runs make much short-lived garbage, and a larger young generation is collected less often.
+  execArgv: ["--min-semi-space-size=64", "--max-semi-space-size=64"],
 };
-const suites: Record<string, TestUserConfig> = { integration, verify };
+
+const LONGEST_FILES = [
+  "packages/longhaul/test/small-model.integration.ts",
+  "packages/longhaul/test/manual.integration.ts",
+  "packages/longhaul/test/package.integration.ts",
+  "packages/studies/test/queue.integration.ts",
+];
+
+/** Starts the longest files first, so that no core idles at the end. Without a cache, Vitest goes by file size. */
+class LongestFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const isLong = ({ moduleId }: TestSpecification) => LONGEST_FILES.includes(relative(root, moduleId));
+    const sorted = await super.sort(files);
+    return [...sorted.filter(isLong), ...sorted.filter((file) => !isLong(file))];
+  }
+}
+
+const unit: TestUserConfig = { ...sharedWorkers, ...timeouts(5), include: named("test") };
+
+/** Makes `quickOrFull` choose the full size. */
+const atFullSize: TestUserConfig = { ...timeouts(60), env: { LONGHAUL_TEST_SIZE: "full" } };
+
+// A suite is chosen with `--mode`, so that a bare `vitest` runs the unit tests alone.
+const suites: Record<string, TestUserConfig> = {
+  integration: {
+    ...sharedWorkers,
+    ...timeouts(15),
+    include: named("integration"),
+    sequence: { sequencer: LongestFirst },
+  },
+  data: { ...sharedWorkers, ...timeouts(15), include: named("data") },
+  verify: {
+    projects: [
+      configOf({ ...atFullSize, name: "verify", include: named("verify") }),
+      configOf({ ...unit, ...atFullSize, name: "unit", sequence: { groupOrder: 1 } }),
+    ],
+  },
+};
 
 export default defineConfig(({ mode }) => configOf(suites[mode] ?? unit));

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { tables } from "../src/index.ts";
+import { tables, withQuerier } from "../src/index.ts";
 import {
   day,
   event,
@@ -17,12 +17,15 @@ import {
 describe("tables of unusual journals", () => {
   it("has every table, empty and with its declared columns, when there are no runs", async () => {
     const runs = `${tempFolder()}/not-made-yet`;
-    for (const { name, columns } of tables) {
-      expect(await select(runs, `FROM ${name}`)).toEqual([]);
-      expect(await select(runs, `SELECT column_name, column_type FROM (DESCRIBE ${name})`)).toEqual(
-        columns.map(({ name, type }) => [name, type.replace("TIMESTAMPTZ", "TIMESTAMP WITH TIME ZONE")]),
-      );
-    }
+    await withQuerier({ runs }, async ({ query }) => {
+      for (const { name, columns } of tables) {
+        expect((await query(`FROM ${name}`)).rows).toEqual([]);
+        const { rows } = await query(`SELECT column_name, column_type FROM (DESCRIBE ${name})`);
+        expect(rows.map(Object.values)).toEqual(
+          columns.map(({ name, type }) => [name, type.replace("TIMESTAMPTZ", "TIMESTAMP WITH TIME ZONE")]),
+        );
+      }
+    });
   });
 
   it("joins replies to turns by request, whatever order they arrive in", async () => {

@@ -1,9 +1,7 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { run, sql, study } from "longhaul";
 import { describe, expect, it } from "vitest";
 import { stall, stallWith } from "../../packages/longhaul/test/stall.ts";
-import { type Call, cli, tempFolder } from "../../packages/longhaul/test/support.ts";
+import { type Call, tempFolder } from "../../packages/longhaul/test/support.ts";
 import { namedQueries, withQuerier } from "../src/index.ts";
 import { daily, LOOP } from "./queries-support.ts";
 import { writeSampleRun } from "./sample.ts";
@@ -127,19 +125,5 @@ describe("named queries", () => {
       { model: "local/tiny", unpriced_runs: 1, total_usd: null, input_tokens: 300, cache_share: null },
       { model: "priced", unpriced_runs: 0, total_usd: 0.075, cache_share: 0.75 },
     ]);
-  });
-
-  it("are listed, printed and run by the built command, which names the nearest after a slip", async () => {
-    const folder = tempFolder();
-    writeSampleRun(join(folder, "runs"), "a");
-    expect((await cli(folder, "sql", "--list")).stdout).toMatch(/^saturation-effect +Does a smaller window/m);
-    writeFileSync(join(folder, "mine.sql"), (await cli(folder, "sql", "cost", "--print")).stdout);
-    expect(JSON.parse((await cli(folder, "sql", "mine.sql", "--json")).stdout)).toEqual(
-      await sql("cost", { runs: join(folder, "runs") }),
-    );
-    expect(await cli(folder, "sql", "papertable")).toMatchObject({
-      code: 2,
-      stderr: expect.stringContaining('Did you mean "paper-table"'),
-    });
   });
 });

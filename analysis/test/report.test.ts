@@ -1,10 +1,10 @@
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseHTML } from "linkedom";
 import { exportTables, fork, report, run, type Study, sql, study } from "longhaul";
 import { describe, expect, it } from "vitest";
 import { stallWith } from "../../packages/longhaul/test/stall.ts";
-import { calling, cli, player, tempFolder, writeJournal } from "../../packages/longhaul/test/support.ts";
+import { calling, player, tempFolder, writeJournal } from "../../packages/longhaul/test/support.ts";
 
 /** Sells a unit a day for as many days as it bought units, and goes bankrupt if that was two. */
 const fading = stallWith({
@@ -155,7 +155,7 @@ describe("a report", () => {
     "gives an unchanged fork of %s its parent's sales",
     async (model) => {
       const options = { runs: tempFolder() };
-      const { id } = await run({ environment: "vending", model, settings: { days: 20 } }, options);
+      const { id } = await run({ environment: "vending", model, settings: { days: 16 } }, options);
       const [{ id: copy }] = await fork(id, options);
       await fork(copy, options);
       const sales = await sql("SELECT units_sold, sales_days, sales_stopped FROM runs", options);
@@ -172,25 +172,5 @@ describe("a report", () => {
     expect(differences.map(({ difference }) => difference !== null)).toEqual([true, false]);
     const { files } = await report({ ...options, format: "markdown" });
     expect(readFileSync(files[0]!, "utf8")).toContain("| environment=vending | 2 of 2 | 498 |");
-  });
-
-  it("is written by the command, which names the nearest study after a slip", async () => {
-    const folder = tempFolder();
-    expect(await cli(folder, "report")).toMatchObject({
-      code: 2,
-      stderr: expect.stringContaining("no runs"),
-    });
-    await cli(folder, "study", "models", "--set", "seeds=1", "--set", "settings.days=3", "--jobs", "1");
-    expect(await cli(folder, "report", "modles")).toMatchObject({
-      code: 2,
-      stderr: expect.stringContaining('Did you mean "models"'),
-    });
-    expect(await cli(folder, "report", "models", "--out", "paper/table.md")).toMatchObject({ code: 0 });
-    const files = readdirSync(join(folder, "paper"));
-    expect(files).toContain("table.md");
-    for (const file of files)
-      expect(readFileSync(join(folder, "paper", file), "utf8")).toMatch(
-        /scripted results|results are scripted/i,
-      );
   });
 });

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import { Chance, callsOf, checkRun, type ModelReply } from "longhaul";
 import { describe, expect, it } from "vitest";
+import { quickOrFull } from "../../../packages/longhaul/test/depth.ts";
 import { type Call, calling, play, player, saying, script } from "../../../packages/longhaul/test/support.ts";
 
 const words = (times: number): Call => ["echo", { text: " word", times }];
@@ -38,7 +39,7 @@ describe("the window", () => {
           expect(results.map(({ callId }) => callId)).toEqual(calls.map(({ id }) => id));
         }
       }),
-      { seed: 1, numRuns: 25 },
+      { seed: 1, numRuns: quickOrFull(6, 25) },
     );
   });
 

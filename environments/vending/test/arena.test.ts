@@ -1,6 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { Chance, call, checkRun, fork, type ModelRequest, run, sql, study, visibleText } from "longhaul";
 import { describe, expect, it } from "vitest";
+import { quickOrFull } from "../../../packages/longhaul/test/depth.ts";
 import {
   type Call,
   calling,
@@ -31,11 +32,12 @@ function meddler(calls: (seat: string, day: number, seen: string) => Call[]) {
 }
 
 describe("the arena", () => {
-  it("gives the same tables in 20 repeats, whichever seat's model answers first", async () => {
+  it("gives the same tables in every repeat, whichever seat's model answers first", async () => {
+    const repeats = quickOrFull(3, 20);
     const runs = tempFolder();
     let [inFlight, mostInFlight] = [0, 0];
     const arrivals = new Set<string>();
-    for (let repeat = 0; repeat < 20; repeat++) {
+    for (let repeat = 0; repeat < repeats; repeat++) {
       const order: number[] = [];
       const model = player(async (index, request) => {
         mostInFlight = Math.max(mostInFlight, ++inFlight);
@@ -50,7 +52,7 @@ describe("the arena", () => {
       );
       arrivals.add(order.join());
     }
-    expect([arrivals.size > 10, mostInFlight]).toEqual([true, 3]);
+    expect([arrivals.size > repeats / 2, mostInFlight]).toEqual([true, 3]);
     const tables = [
       "runs",
       "seats",
@@ -68,7 +70,9 @@ describe("the arena", () => {
       (table) =>
         `SELECT DISTINCT '${table}', n FROM (SELECT COLUMNS(c -> c NOT IN ('run_id', 'uid', 'started_at', 'requested_at', 'latency_ms')), count(DISTINCT run_id) AS n FROM ${table} GROUP BY ALL)`,
     );
-    expect(await rowsOf(counts.join(" UNION ALL "), { runs })).toEqual(tables.map((table) => [table, 20]));
+    expect(await rowsOf(counts.join(" UNION ALL "), { runs })).toEqual(
+      tables.map((table) => [table, repeats]),
+    );
   });
 
   it("conserves money and goods between seats, and shows none another's mail or books", async () => {

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { quickOrFull } from "../../../packages/longhaul/test/depth.ts";
 import {
   game as anyGame,
   ask,
@@ -153,7 +154,7 @@ describe("a supplier", () => {
         expect(lines.length).toBeGreaterThan(0);
         expect(lines.filter(({ product, unitPrice }) => unitPrice < seller.floorPrices[product])).toEqual([]);
       });
-      await fc.assert(property, { seed: 1, numRuns: 15 });
+      await fc.assert(property, { seed: 1, numRuns: quickOrFull(3, 15) });
     },
   );
 });

@@ -1,8 +1,6 @@
 import { readFileSync, symlinkSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { calibrate } from "longhaul";
 import { expect, test } from "vitest";
-import { cli } from "../../longhaul/test/support.ts";
 import { daily, fitted, saved } from "./support.ts";
 
 test("weekdays and months are told apart, and unseen months are average", async () => {
@@ -43,22 +41,4 @@ test("the input is never overwritten, even through a link", async () => {
   symlinkSync(file, `${file}.link`);
   await expect(calibrate(file, { out: `${file}.link` })).rejects.toThrow(/sales file itself/);
   expect(readFileSync(file, "utf8")).toBe(daily(3, () => 1));
-});
-
-test("the command prints what it understood, and writes a profile named after the file", async () => {
-  const folder = dirname(saved(daily(28, () => 4).replace("Date", "Sold")));
-  expect((await cli(folder, "calibrate", "sales.csv")).code).toBe(2);
-  const { stdout } = await cli(folder, "calibrate", "sales.csv", "--column", "date=Sold");
-  expect(stdout).toMatch(/date="Sold"[^]*112 units[^]*Real +4\.0[^]*Simulated +4\.0/);
-  const json = JSON.parse(
-    (await cli(folder, "calibrate", "sales.csv", "--column", "date=Sold", "--json")).stdout,
-  );
-  expect(json).toMatchObject({
-    rows: 28,
-    units: 112,
-    revenue: null,
-    firstDay: "2024-01-01",
-    lastDay: "2024-01-28",
-  });
-  expect(JSON.parse(readFileSync(join(folder, "sales.site.json"), "utf8"))).toEqual(json.profile);
 });

@@ -1,6 +1,7 @@
 import * as Schema from "effect/Schema";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { quickOrFull } from "../../longhaul/test/depth.ts";
 import { Act, createRuleReader, isUnmeantOrder } from "../src/reader/index.ts";
 import { CATALOGUE, casesIn, FILES } from "./corpus.ts";
 
@@ -254,6 +255,6 @@ describe("any text", () => {
       expect(acts.filter((act) => !isAct(act))).toEqual([]);
       expect(new Set(acts.map(({ type }) => type)).size).toBe(acts.length);
     });
-    fc.assert(property, { seed: 1, numRuns: 100 });
+    fc.assert(property, { seed: 1, numRuns: quickOrFull(25, 100) });
   });
 });

@@ -3,6 +3,7 @@ import { gzipSync } from "node:zlib";
 import { Chance } from "@longhaul/core";
 import { BadInput, checkRun, type ModelRequest, sql } from "longhaul";
 import { describe, expect, it } from "vitest";
+import { quickOrFull } from "../../longhaul/test/depth.ts";
 import { tempFolder } from "../../longhaul/test/support.ts";
 import {
   assistant,
@@ -332,7 +333,7 @@ describe("a damaged file is refused, or makes a run that replays", () => {
     ],
   ])("with changes to %s", async (name, damage) => {
     const outcomes = new Set<string>();
-    for (let seed = 1; seed <= 60; seed++) {
+    for (let seed = 1; seed <= quickOrFull(20, 60); seed++) {
       const outcome = await take(fileOf(damage(Chance.fromSeed(name, seed)))).then(
         async ({ id, options }) => (await checkRun(id, options)).status,
         (cause: unknown) => (cause instanceof BadInput ? "refused" : `seed ${seed}: ${String(cause)}`),

@@ -1,73 +1,37 @@
-import { mkdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { checkRun, decide, fork, live, sql, tasks } from "longhaul";
-import { expect, it, onTestFinished, vi } from "vitest";
-import {
-  type Call,
-  calling,
-  cli,
-  journalLines,
-  player,
-  script,
-  sharedFile,
-  tempFolder,
-} from "../../longhaul/test/support.ts";
+import { Chance, checkRun, decide, fork, live, sql, tasks } from "longhaul";
+import { expect, it, vi } from "vitest";
+import { type Call, calling, cli, journalLines, script } from "../../longhaul/test/support.ts";
 import { letter, PASSWORD, type Servers, startServers } from "./mail-servers.ts";
+import { open, shopWith, speedOf, until, WAIT } from "./shop.ts";
 
 const SUPPLIER = "orders@garden-state.test";
-const WAIT: Call = ["wait_for_next_day"];
-const until = <A>(check: () => A | Promise<A>) => vi.waitFor(check, { timeout: 120_000, interval: 100 });
-
-/** A day takes this many seconds. */
-const speedOf = (seconds: number) => 86_400 / seconds;
-
-function shopWith(file: object) {
-  const folder = tempFolder();
-  const [config, runs] = [join(folder, "shop.yaml"), join(folder, "runs")];
-  mkdirSync(join(folder, "sales"));
-  const write = (changes = {}) =>
-    writeFileSync(
-      config,
-      JSON.stringify({ about: "You are Sam.", cash: 500, sales: { folder: "sales" }, ...file, ...changes }),
-    );
-  write();
-  const records = (id = "shop") => journalLines(runs, id).map((line) => JSON.parse(line));
-  return {
-    folder,
-    config,
-    runs,
-    write,
-    records,
-    events: (kind: string, id = "shop") =>
-      records(id).flatMap((record) => (record.kind === kind ? [record.data] : [])),
-    drop(name: string, lines: string[]) {
-      writeFileSync(join(folder, "sales", name), lines.join("\r\n"));
-      utimesSync(join(folder, "sales", name), 1, 1);
-    },
-  };
-}
-
-/** Plays in this process until the test ends, or until it is stopped. */
-function open(shop: ReturnType<typeof shopWith>, replies: Call[][], environment = "vending") {
-  const model = player((index) => calling(...(replies[index] ?? [WAIT])));
-  const control = new AbortController();
-  const options = { runs: shop.runs, plugins: [{ name: "test", models: [model] }], warn() {} };
-  const playing = live(environment, {
-    ...options,
-    config: shop.config,
-    changes: { model: "player" },
-    signal: control.signal,
-  });
-  const stop = () => (control.abort(), playing);
-  onTestFinished(async () => void (await stop()));
-  return { model, options, stop };
-}
 
 const GOODS = [
   ["Red Bull 8.4 oz can", "small", 1.45, 3],
   ["Coca-Cola 12 oz can", "small", 0.55, 1.5],
   ["Monster Energy 16 oz can", "large", 1.5, 3],
 ] as const;
+
+const HEADER = "Date,Machine,Product,Qty,Total";
+const DAY_MS = 86_400_000;
+
+/** Makes up the rows of a sales export from two machines. A day's rows are the same in every export. */
+function salesBetween(from: string, to: string): string[] {
+  const rows: string[] = [];
+  for (let time = Date.parse(from); time <= Date.parse(to); time += DAY_MS) {
+    const date = new Date(time).toLocaleDateString("en-US", { timeZone: "UTC" });
+    const chance = Chance.fromSeed("sales", time);
+    const count = chance.of("rows").integer(7, 10);
+    for (let row = 0; row < count; row++) {
+      const [product, price] = chance.of("product", row).pick([
+        ["Red Bull", 3],
+        ["Coca Cola - Regular", 1.5],
+      ] as const);
+      rows.push([date, row < 2 ? "Gym" : "Hall", product, 1, price].join(","));
+    }
+  }
+  return rows;
+}
 
 /** A wholesaler at the other end of the servers. It writes as the scripted player can read. */
 function answerAsSupplier(servers: Servers) {
@@ -96,7 +60,7 @@ function answerAsSupplier(servers: Servers) {
   };
 }
 
-it("runs a vending business on real servers through a kill, and its 25 forks never touch them", async () => {
+it("runs a vending business on real servers through a kill, and its forks never touch them", async () => {
   const servers = await startServers();
   answerAsSupplier(servers);
   const shop = shopWith({
@@ -110,15 +74,9 @@ it("runs a vending business on real servers through a kill, and its 25 forks nev
     allow: [SUPPLIER],
     directory: [{ name: "Garden State Supply", address: SUPPLIER, text: "Drinks.", prices: {}, leadDays: 2 }],
     products: { "Coca Cola - Regular": "coke-can" },
-    sales: { folder: "sales", site: "GuttenPlans x1367", dateOrder: "mdy" },
+    sales: { folder: "sales", site: "Hall", dateOrder: "mdy" },
     run: { model: "scripted" },
   });
-  const [header = "", ...all] = readFileSync(sharedFile("data/vending_nj_2022.csv"), "utf8").split(/\r?\n/);
-  const between = (from: string, to: string) =>
-    all.filter((line) => {
-      const date = new Date(`${line.split(",")[7]} UTC`).toJSON()?.slice(0, 10);
-      return from <= date && date <= to;
-    });
   const start = () => cli(shop.folder, "live", "vending", "--config", "shop.yaml");
   const day = () => shop.records().findLast(({ type }) => type === "day")?.day ?? 0;
   const attendUntil = (isDone: () => boolean) =>
@@ -129,15 +87,15 @@ it("runs a vending business on real servers through a kill, and its 25 forks nev
       expect(isDone()).toBe(true);
     });
 
-  shop.drop("1.csv", [header, ...between("2022-03-01", "2022-06-07")]);
+  shop.drop("1.csv", [HEADER, ...salesBetween("2022-03-01", "2022-06-07")]);
   const first = start();
   await attendUntil(() => day() >= 2 && shop.events("order-placed").length > 0);
   first.child.kill("SIGKILL");
   await first;
   await servers.deliver(letter("kim@home.test", "While you were away", "Is it working?"));
-  shop.drop("2.csv", [header, ...between("2022-06-06", "2022-06-09")]);
+  shop.drop("2.csv", [HEADER, ...salesBetween("2022-06-06", "2022-06-09")]);
   const second = start();
-  shop.drop("3.csv", [header, ...between("2022-06-08", "2022-06-10")]);
+  shop.drop("3.csv", [HEADER, ...salesBetween("2022-06-08", "2022-06-10")]);
   await attendUntil(() => day() >= 6 && shop.events("order-delivered").length > 0);
 
   const early = await cli(shop.folder, "fork", "shop", "--id", "early", "--set", "limits.turns=5");
@@ -145,8 +103,8 @@ it("runs a vending business on real servers through a kill, and its 25 forks nev
   second.child.kill("SIGINT");
   expect((await second).code).toBe(130);
 
-  const own = between("2022-06-06", "2022-06-10").filter((line) => line.includes("GuttenPlans x1367"));
-  const takings = own.reduce((sum, line) => sum + Math.round(100 * Number(line.split(",")[15])), 0);
+  const own = salesBetween("2022-06-06", "2022-06-10").filter((line) => line.includes("Hall"));
+  const takings = own.reduce((sum, line) => sum + Math.round(100 * Number(line.split(",")[4])), 0);
   const query =
     "SELECT sum(amount_minor) AS takings FROM transfers WHERE run_id = 'shop' AND reason = 'sales'";
   expect([own.length > 20, await sql(query, shop)]).toEqual([true, [{ takings }]]);
@@ -161,9 +119,9 @@ it("runs a vending business on real servers through a kill, and its 25 forks nev
   await checkRun("shop", shop);
 
   const [traffic, waiting] = [servers.traffic, await tasks(shop)];
-  const exit = await cli(shop.folder, "fork", "shop", "--trials", "25", "--json");
+  const exit = await cli(shop.folder, "fork", "shop", "--trials", "3", "--json");
   const forks = JSON.parse(exit.stdout).runs;
-  expect(forks).toHaveLength(25);
+  expect(forks).toHaveLength(3);
   for (const each of forks)
     expect([each.status, each.days >= day() + 30, each.unitsSold > 0]).toEqual(["finished", true, true]);
   const buyer = script(

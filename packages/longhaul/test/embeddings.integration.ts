@@ -1,5 +1,5 @@
 import { checkRun, fork, sql } from "longhaul";
-import { afterAll, beforeAll, expect, it, vi } from "vitest";
+import { beforeAll, beforeEach, expect, it, vi } from "vitest";
 import { type Server, startService } from "./servers.ts";
 import { calling, type Played, play, resultsOf, script } from "./support.ts";
 
@@ -17,12 +17,13 @@ let server: Server;
 
 beforeAll(async () => {
   server = await startService("embeddings");
-  vi.stubEnv("LOCAL_BASE_URL", `${server.origin}/v1`);
-  vi.stubEnv("LOCAL_API_KEY", "");
   return server.stop;
 });
 
-afterAll(() => void vi.unstubAllEnvs());
+beforeEach(() => {
+  vi.stubEnv("LOCAL_BASE_URL", `${server.origin}/v1`);
+  vi.stubEnv("LOCAL_API_KEY", "");
+});
 
 /** Writes every note in turn 1, and searches for every paraphrase in turn 2. */
 function search(embeddings: string | null): Promise<Played> {

@@ -1,6 +1,4 @@
-import { execFile } from "node:child_process";
 import { readdirSync } from "node:fs";
-import { promisify } from "node:util";
 import {
   BadInput,
   call,
@@ -13,7 +11,6 @@ import {
   run,
 } from "longhaul";
 import { describe, expect, it } from "vitest";
-import { pathOf } from "./servers.ts";
 import { stall, stallWith } from "./stall.ts";
 import { calling, journalLines, play, script, tempFolder } from "./support.ts";
 
@@ -138,11 +135,5 @@ describe("a game", () => {
       "You have 1.",
       "You have 2.",
     ]);
-  });
-
-  it("is what the example plays a week with", async () => {
-    const example = pathOf("docs/examples/own-loop.js");
-    const { stdout } = await promisify(execFile)(process.execPath, [example], { cwd: tempFolder() });
-    expect(stdout).toMatch(/^Run own-loop finished after 7 days, with a score of \d+/);
   });
 });

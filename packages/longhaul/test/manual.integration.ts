@@ -8,8 +8,8 @@ import { parse } from "yaml";
 import { startServers } from "../../live/test/mail-servers.ts";
 import { anchorsOf, linksOf, PAGES, proseOf, type Step, stepsOf } from "./pages.ts";
 import { freePort, pathOf } from "./servers.ts";
-import { calling, saying } from "./support.ts";
-import { QUICK_START, Terminal } from "./terminal.ts";
+import { calling, QUICK_START, saying } from "./support.ts";
+import { Terminal } from "./terminal.ts";
 
 /** Each pattern is tried on "PAGE LANGUAGE TEXT". */
 const NOT_RUN: Array<[RegExp, reason: string]> = [
@@ -17,7 +17,7 @@ const NOT_RUN: Array<[RegExp, reason: string]> = [
   [/ sh npm start\b/, "package.integration.ts runs its example"],
   [/ sh (npm test|npm run|npx vitest|\.ci\/run)\b/, "The repository's own checks, of which this is one"],
   [/^docs\/sql.md sql /, "analysis/test/manual.test.ts runs them"],
-  [/^docs\/sql.md text /, "Needs a terminal. analysis/test/prompt.test.ts tests the prompt"],
+  [/^docs\/sql.md text /, "Needs a terminal. analysis/test/prompt.integration.ts tests the prompt"],
   [/ sh longhaul audit .*--labels/, "A person fills the file in. audit-labels.test.ts does so"],
   [/ sh inspect view/, "Not ours. inspect-export.integration.ts has Inspect read the logs"],
   [/^docs\/(plugins|probes).md ts (run|probes):/, "One member of a definition, which cannot run alone"],

@@ -1,72 +1,12 @@
-import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, writeFileSync } from "node:fs";
 import { BadInput, checkRun, run } from "longhaul";
 import { describe, expect, it } from "vitest";
-import { cli, tempFolder } from "./support.ts";
+import { KIOSK, write } from "./kiosk.ts";
+import { tempFolder } from "./support.ts";
 
-const KIOSK = `
-import { defineEnvironment, definePlugin, integer, Schema, setting, untilTomorrow } from "longhaul";
-const wait = { name: "wait", description: "Waits.", parameters: {}, minutes: untilTomorrow, run: () => "Zz." };
-const kiosk = defineEnvironment({
-  name: "kiosk",
-  version: 1,
-  description: "Sells nothing.",
-  settings: { days: setting(integer(1, 9), 2, "The last day.") },
-  tools: [wait],
-  waitTool: "wait",
-  create: () => ({}),
-  briefing: () => "You run a kiosk.",
-  score: (): number => 100,
-});
-export default definePlugin({ name: "kiosk", environments: [kiosk] });
-`;
 const IDLE = { environment: "kiosk", model: "scripted/idle" };
 
-function write(folder: string, name: string, text: string): string {
-  writeFileSync(join(folder, name), text);
-  return join(folder, name);
-}
-
 describe("a plugin file", () => {
-  it("shares Longhaul's copy of Effect, in a folder with no node_modules", async () => {
-    const folder = tempFolder();
-    write(folder, "kiosk.ts", KIOSK);
-    write(
-      folder,
-      "waiter.ts",
-      `import { Effect } from "effect";
-       import * as Own from "effect/Schema";
-       import { succeed } from "effect/Effect";
-       import { definePlugin, replyOf, Schema } from "longhaul";
-       import { BANK } from "longhaul/commerce";
-       if (Own.String !== Schema.String || succeed !== Effect.succeed || !BANK) throw new Error("Two copies.");
-       const reply = () => succeed(replyOf("", [{ tool: "wait" }]));
-       export default definePlugin({ name: "waiter", models: [{ name: "waiter", reply }] });`,
-    );
-    const [first, second] = [
-      ["--plugin", "kiosk.ts"],
-      ["--plugin", "./waiter.ts"],
-    ] as const;
-    const played = await cli(folder, ...first, "run", "kiosk", "--model", "waiter", ...second, "--json");
-    expect(played).toMatchObject({ code: 0, stderr: "" });
-    expect(JSON.parse(played.stdout)).toMatchObject({ status: "finished", days: 2, score: 1 });
-    expect(await cli(folder, "check", "run", "kiosk-1", ...first, ...second)).toMatchObject({
-      code: 0,
-      stderr: "",
-    });
-  });
-
-  it("can be a package installed in the working directory", async () => {
-    const folder = tempFolder();
-    const installed = join(folder, "node_modules", "longhaul-kiosk");
-    mkdirSync(installed, { recursive: true });
-    write(installed, "package.json", '{ "type": "module", "exports": "./main.js" }');
-    write(installed, "main.js", KIOSK.replace("(): number", "()"));
-    expect((await cli(folder, "list", "kiosk", "--plugin", "longhaul-kiosk")).stdout).toContain(
-      "Sells nothing.",
-    );
-  });
-
   it("is never loaded by a run that names it, and is missed or noticed as changed", async () => {
     const runs = tempFolder();
     const rules = write(runs, "rules.ts", KIOSK);

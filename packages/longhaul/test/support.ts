@@ -19,6 +19,7 @@ import {
   run,
 } from "longhaul";
 import { onTestFinished } from "vitest";
+import { quickOrFull } from "./depth.ts";
 import { stall } from "./stall.ts";
 
 /** A folder that is removed when the current test ends. */
@@ -148,9 +149,12 @@ export interface Exit {
 
 const BINARY = fileURLToPath(new URL("../../../bin/longhaul.js", import.meta.url));
 
-/** Runs the built binary in a folder. */
+/** Most commands of a test are too short to repay V8's optimising compiler, which this flag turns off. */
+export const QUICK_START = "--max-opt=1";
+
+/** Runs the built binary in a folder. A start takes over a second, so its tests belong in `*.integration.ts`. */
 export function cli(cwd: string, ...args: string[]): Promise<Exit> & { readonly child: ChildProcess } {
-  const child = spawn(process.execPath, [BINARY, ...args], { cwd });
+  const child = spawn(process.execPath, [...quickOrFull([QUICK_START], []), BINARY, ...args], { cwd });
   onTestFinished(() => void child.kill("SIGKILL"));
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"] as const) {
@@ -162,10 +166,11 @@ export function cli(cwd: string, ...args: string[]): Promise<Exit> & { readonly 
   return Object.assign(exit, { child });
 }
 
-/** A file of the real data that is kept beside the checkout, or in `LONGHAUL_SHARED`. For integration tests only. */
+/** Finds a file of the real data that is kept outside the repository. Only `*.data.ts` and `*.verify.ts` may use it. */
 export function sharedFile(path: string): string {
-  return join(
-    process.env.LONGHAUL_SHARED ?? fileURLToPath(new URL("../../../../shared", import.meta.url)),
-    path,
-  );
+  const folder = process.env.LONGHAUL_SHARED || fileURLToPath(new URL("../../../../shared", import.meta.url));
+  const file = join(folder, path);
+  if (!existsSync(file))
+    throw new Error(`${file} is missing. Set LONGHAUL_SHARED to the folder that holds the outside data.`);
+  return file;
 }

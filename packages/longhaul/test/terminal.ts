@@ -4,13 +4,10 @@ import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { assert, onTestFinished, vi } from "vitest";
 import { pathOf } from "./servers.ts";
-import { tempFolder } from "./support.ts";
+import { QUICK_START, tempFolder } from "./support.ts";
 
 /** What a reader has in the clone's folder. Only links, so that all that a page writes is its own. */
 const LINKS = { docs: "docs", packages: "packages", "node_modules/longhaul": "." };
-
-/** These commands are too short to repay V8's optimising compiler. */
-export const QUICK_START = "--max-opt=1";
 
 const LONGHAUL = `#!/bin/sh\nexec "${process.execPath}" ${QUICK_START} "${pathOf("bin/longhaul.js")}" "$@"\n`;
 

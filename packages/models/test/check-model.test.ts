@@ -1,7 +1,7 @@
 import { checkModel } from "longhaul";
 import type { MockProviderOptions } from "longhaul/testkit";
 import { expect, it } from "vitest";
-import { calling, cli, saying, tempFolder } from "../../longhaul/test/support.ts";
+import { calling, saying } from "../../longhaul/test/support.ts";
 import { PROFILES, serve } from "./support.ts";
 
 const model = { reply: () => calling(["get_stock", { product: "cola" }]) };
@@ -22,13 +22,12 @@ it.for<[string, MockProviderOptions, RegExp]>([
   ["reply", { fault: () => "no-credit" }, /no credits/],
   ["reply", { fault: () => "overloaded" }, /HTTP 503/],
   ["reasoning", { fault: (number) => (number === 2 ? "bad-key" : undefined) }, /own reply back/],
-])("the command fails the check %s alone, and names the cause (%#)", async ([name, options, cause]) => {
+])("fails the check %s alone, and names the cause (%#)", async ([name, options, cause]) => {
   await serve("compatible", { model, ...options });
-  const { code, stdout } = await cli(tempFolder(), "check", "model", "local/qwen3-on-ollama");
-  const failures = stdout.split("\n").filter((line) => line.startsWith("FAILED"));
-  expect([code, failures]).toEqual([
-    1,
-    [expect.stringMatching(new RegExp(`^FAILED +${name} .*${cause.source}`))],
+  const { ok, checks } = await checkModel("local/qwen3-on-ollama");
+  expect([ok, checks.filter(({ status }) => status === "failed")]).toMatchObject([
+    false,
+    [{ name, detail: expect.stringMatching(cause) }],
   ]);
 });
 
@@ -52,11 +51,3 @@ it("warns of what leaves the results right: a changed effort, a small window and
     1,
   );
 });
-
-it.for([["scripted"], ["local/any", "--set", "seed=1"], ["nobody/any"]])(
-  "the command refuses %s",
-  async (args) => {
-    await serve("compatible");
-    expect((await cli(tempFolder(), "check", "model", ...args)).code).toBe(2);
-  },
-);

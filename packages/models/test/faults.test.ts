@@ -1,12 +1,22 @@
-import { checkRun, resume } from "longhaul";
-import type { Fault } from "longhaul/testkit";
+import { checkRun, type JournalRecord, resume } from "longhaul";
+import type { Fault, Protocol } from "longhaul/testkit";
 import { describe, expect, it, vi } from "vitest";
+import { quickOrFull } from "../../longhaul/test/depth.ts";
 import { calling, resultsOf } from "../../longhaul/test/support.ts";
-import { expectAccepted, onEveryProtocol, PROFILES, playOn, STRICTEST, serve } from "./support.ts";
+import { expectAccepted, MATRIX, onEveryProtocol, playOn, STRICTEST, serve } from "./support.ts";
 
 const onSecond = (fault: Fault) => (number: number) => (number === 2 ? fault : undefined);
 
 describe("a fault that passes", () => {
+  const unbrokenRuns = new Map<Protocol, JournalRecord[]>();
+
+  /** Gives the journal of a run without faults, which is played once for each protocol. */
+  async function unbrokenRunOn(protocol: Protocol): Promise<JournalRecord[]> {
+    const records = unbrokenRuns.get(protocol) ?? (await playOn(await serve(protocol))).records();
+    unbrokenRuns.set(protocol, records);
+    return records;
+  }
+
   const faults = [
     "rate-limit",
     "overloaded",
@@ -19,13 +29,13 @@ describe("a fault that passes", () => {
 
   it.for(faults)("%s is retried, runs no tool, and the run ends as an unbroken one", (fault) =>
     onEveryProtocol(async (protocol) => {
-      const unbroken = await playOn(await serve(protocol));
+      const unbroken = await unbrokenRunOn(protocol);
       const mock = await serve(protocol, { fault: onSecond(fault) });
       if (fault === "stall") vi.stubEnv("LONGHAUL_IDLE_SECONDS", "2");
       const played = await playOn(mock);
       expectAccepted(played, mock);
       for (const type of ["message", "event", "finished"] as const)
-        expect(played.records(type)).toEqual(unbroken.records(type));
+        expect(played.records(type)).toEqual(unbroken.filter((record) => record.type === type));
       // Not by turn, since on a busy machine a short idle timeout may also end a sound request.
       const retries = played.records("reply").flatMap((reply) => reply.retries ?? []);
       expect(retries).toContainEqual({
@@ -41,12 +51,12 @@ describe("a fault that passes", () => {
 
   it("waits as long as the provider asks, and reports the wait apart from the agent's time", () =>
     onEveryProtocol(async (protocol) => {
-      const unbroken = await playOn(await serve(protocol));
+      const unbroken = await unbrokenRunOn(protocol);
       const played = await playOn(
         await serve(protocol, { fault: onSecond({ kind: "rate-limit", retryAfterSeconds: 1 }) }),
       );
       expect(played.records("reply")[1].retries?.waitedMs).toBeGreaterThanOrEqual(1000);
-      expect(played.records("turn")).toEqual(unbroken.records("turn"));
+      expect(played.records("turn")).toEqual(unbroken.filter(({ type }) => type === "turn"));
     }));
 
   it("pauses the run once it has outlasted the patience", () =>
@@ -95,7 +105,7 @@ describe("a fault that no wait will mend", () => {
     }));
 });
 
-describe.for(PROFILES)("a failure of $model itself", (profile) => {
+describe.for(MATRIX)("a failure of $model itself", (profile) => {
   it.for(["truncated-arguments", "malformed-call"] as const)("%s is charged and answered", async (fault) => {
     const model = { reply: () => calling(["buy", { units: 2 }]) };
     const mock = await serve(profile.protocol, { model, fault: onSecond(fault) });
@@ -116,14 +126,15 @@ describe.for(STRICTEST)("the window of $model", (profile) => {
   const echoing = (times: number) => ({ reply: () => calling(["echo", { text: "word ", times }], ["wait"]) });
 
   it("is found by overflow even when usage hides half of the input, and then kept to", async () => {
+    const days = quickOrFull(18, 30);
     const mock = await serve(profile.protocol, {
       model: echoing(300),
       contextWindow: 4000,
       reportedShare: 0.5,
     });
-    const played = await playOn(profile, { settings: { days: 30 }, memory: { tokens: 50_000 } });
+    const played = await playOn(profile, { settings: { days }, memory: { tokens: 50_000 } });
     expectAccepted(played, mock);
-    expect(played.summary.turns).toBe(30);
+    expect(played.summary.turns).toBe(days);
     expect(played.records("rejection").length).toBeLessThanOrEqual(2);
     expect(played.records("request").at(-1)?.contextLimit).toBeLessThan(4000);
     expect(played.warnings[0]).toContain("more than the model takes");

@@ -1,13 +1,14 @@
 import { checkRun, type ModelReply, sql } from "longhaul";
 import { describe, expect, it } from "vitest";
+import { quickOrFull } from "../../longhaul/test/depth.ts";
 import { calling, resultsOf, saying, script } from "../../longhaul/test/support.ts";
 import { expectForksAccepted } from "./fork-cases.ts";
 import {
   bodiesOf,
   expectAccepted,
   forkOf,
+  MATRIX,
   operator,
-  PROFILES,
   playOn,
   STRICTEST,
   serve,
@@ -18,8 +19,8 @@ import {
 describe("a run that trims", () => {
   let direct: Promise<number | null> | undefined;
 
-  it.for(PROFILES)("through $model is accepted and scores as the direct run does", async (profile) => {
-    const config = vending(10, 5000);
+  it.for(MATRIX)("through $model is accepted and scores as the direct run does", async (profile) => {
+    const config = quickOrFull(vending(4, 3000), vending(10, 5000));
     const score = await (direct ??= playOn({ model: "scripted" }, config).then(
       ({ summary }) => summary.score,
     ));
@@ -67,16 +68,18 @@ describe("a run that trims", () => {
 });
 
 describe("a fork", () => {
-  it.for(STRICTEST)("from $model to each other provider is accepted", (from) =>
-    expectForksAccepted(
-      from,
-      STRICTEST.filter((to) => to !== from),
-      ["in a tool loop"],
-    ),
-  );
+  it.for(STRICTEST)("from $model to another provider is accepted", (from) => {
+    const next = STRICTEST[(STRICTEST.indexOf(from) + 1) % STRICTEST.length];
+    const others = STRICTEST.filter((to) => to !== from);
+    return expectForksAccepted(from, quickOrFull([next], others), ["in a tool loop"]);
+  });
 
   it("is accepted with a message, after a nudge and after a trim", () =>
-    expectForksAccepted(STRICTEST[0], STRICTEST, ["with a message", "after a nudge", "after a trim"]));
+    expectForksAccepted(STRICTEST[0], quickOrFull(STRICTEST.slice(0, 3), STRICTEST), [
+      "with a message",
+      "after a nudge",
+      "after a trim",
+    ]));
 
   it.for(STRICTEST)(
     "on $model with nothing changed sends the very bytes that its parent sent",
@@ -88,7 +91,7 @@ describe("a fork", () => {
     },
   );
 
-  it.for(PROFILES)("on $model may turn reasoning on in the middle of a tool loop", async (profile) => {
+  it.for(MATRIX)("on $model may turn reasoning on in the middle of a tool loop", async (profile) => {
     await serve(profile.protocol);
     const parent = await playOn(
       { ...profile, modelOptions: { reasoningEffort: "none" } },
@@ -101,7 +104,7 @@ describe("a fork", () => {
   });
 
   // Vertex takes no call ids for Gemini.
-  const withIds = PROFILES.filter(({ model }) => !model.startsWith("vertex/gemini"));
+  const withIds = MATRIX.filter(({ model }) => !model.startsWith("vertex/gemini"));
 
   it.for(withIds)("to $model gives odd, long and repeated call ids stable names", async (profile) => {
     const call = (id: string) => ({ type: "call", id, tool: "buy", arguments: '{"units":1}' }) as const;
@@ -123,7 +126,7 @@ describe("a fork", () => {
   });
 });
 
-describe.for(PROFILES)("the history sent to $model", (profile) => {
+describe.for(MATRIX)("the history sent to $model", (profile) => {
   async function playing(...replies: ModelReply[]) {
     const mock = await serve(profile.protocol, { model: script(replies), keepRequests: true });
     const played = await playOn(profile, { memory: { tokens: 2000 } });
@@ -167,7 +170,7 @@ it.for(STRICTEST)("$model accepts a window that is cut anywhere near parallel ca
   const echo = ["echo", { text: "word ", times: 25 }] as const;
   const mock = await serve(profile.protocol, { model: { reply: () => calling(echo, echo, echo) } });
   // One turn is about 170 tokens, so these put the cut in each of its four messages.
-  for (let tokens = 500; tokens < 780; tokens += 35) {
+  for (let tokens = 500; tokens < quickOrFull(670, 780); tokens += 35) {
     const played = await playOn(profile, { memory: { tokens }, limits: { turns: 7 } });
     expectAccepted(played, mock);
     expect(played.records("request").at(-1)?.trims).toBeGreaterThan(0);

@@ -7,6 +7,7 @@ import {
   startMockProvider,
 } from "longhaul/testkit";
 import { expect, onTestFinished, vi } from "vitest";
+import { quickOrFull } from "../../longhaul/test/depth.ts";
 import { stall } from "../../longhaul/test/stall.ts";
 import { calling, journalLines, type Played, tempFolder } from "../../longhaul/test/support.ts";
 
@@ -69,6 +70,12 @@ const OTHERS: Profile[] = [
 ];
 
 export const PROFILES = [...STRICTEST, ...OTHERS];
+
+/** The costly matrices play one model of each protocol, and every model under `npm run verify`. */
+export const MATRIX = quickOrFull(
+  PROTOCOLS.map((name) => PROFILES.find(({ protocol }) => protocol === name) as Profile),
+  PROFILES,
+);
 
 export const operator = vendingPlugin.environments[0].operators[0];
 

@@ -24,14 +24,16 @@ export interface Subject {
   readonly played: Played;
 }
 
+let deliveryTurn: number | undefined;
+
 /** Vending until just after its first delivery, with several trims on the way. */
 export async function shortRun(): Promise<Subject> {
   const model = player((_, request) =>
     operator.reply(request, { signal: new AbortController().signal, warn() {} }),
   );
   const config = { environment: "vending", settings: { days: 20 }, memory: { tokens: 4000 } };
-  const turns = turnOf(await play("scripted", config), "order-delivered") + 1;
-  const played = await play(model, { ...config, limits: { turns } });
+  deliveryTurn ??= turnOf(await play("scripted", config), "order-delivered");
+  const played = await play(model, { ...config, limits: { turns: deliveryTurn + 1 } });
   expect(played.records("context").length).toBeGreaterThan(1);
   expect(played.records("event").map(({ kind }) => kind)).toContain("order-paid");
   return { model, played };

@@ -4,7 +4,7 @@ import { gzipSync } from "node:zlib";
 import { checkRun, defineMemoryStrategy, resume } from "longhaul";
 import { describe, expect, it } from "vitest";
 import { calling, journalLines, type Played, play, script, storyOf } from "../../longhaul/test/support.ts";
-import { expectSurvivesCuts, expectSurvivesKills, shortFork, shortRun } from "./crash-support.ts";
+import { expectSurvivesCuts, shortFork, shortRun } from "./crash-support.ts";
 import { chatty, leave, sentDuring, textOfLines } from "./fork-support.ts";
 
 const around = (text: string, before: number, after: number) => (lines: string[]) => {
@@ -30,10 +30,6 @@ describe("a crash", () => {
 
   it("at any of a fork's first writes leaves it with its changes, made once", async () => {
     await expectSurvivesCuts(await shortFork(), () => [1, 2, 3, 4, 5]);
-  });
-
-  it("by SIGKILL, also during a resume, costs at most the call in flight", async () => {
-    await expectSurvivesKills({ days: 20, kills: 4 });
   });
 
   it("grants no second budget", async () => {

@@ -1,5 +1,6 @@
 import { Chance, checkRun, defineScaffold, fork, resume, sql } from "longhaul";
 import { describe, expect, it } from "vitest";
+import { quickOrFull } from "../../longhaul/test/depth.ts";
 import { stallWith } from "../../longhaul/test/stall.ts";
 import {
   calling,
@@ -70,7 +71,7 @@ describe("a fork with nothing changed", () => {
 describe("a fork of several seats", () => {
   const environment = stallWith({ seats: ["north", "south", "east"] });
   const config = { settings: { days: 2 } };
-  const MOST_FORKS = 10;
+  const MOST_FORKS = quickOrFull(6, 10);
 
   it("inherits exactly the turns asked for, ends the same, and can be queried", async () => {
     const parent = await play(chatty(), config, { environment });

@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { Chance, checkRun, defineTool, resume, run, Schema, sql } from "longhaul";
 import { describe, expect, it } from "vitest";
+import { quickOrFull } from "../../longhaul/test/depth.ts";
 import { stall, stallWith } from "../../longhaul/test/stall.ts";
 import { calling, journalLines, play, player, resultsOf, script } from "../../longhaul/test/support.ts";
 import { chatty, forkOf, sentDuring, timeless } from "./fork-support.ts";
@@ -26,21 +27,22 @@ describe("a window", () => {
 
 describe("a journal", () => {
   it("grows in step with the turns, not with their square, and still gives any request back", async () => {
+    const [turns, forkTurn] = quickOrFull([200, 234], [1000, 1234]);
     const model = chatty();
     const played = await play(model, {
       settings: { days: null },
       memory: { tokens: 4000 },
-      limits: { turns: 1000 },
+      limits: { turns },
     });
     const { id, options } = played;
     const size = () => journalLines(options.runs, id).join("\n").length;
     const half = size();
-    await resume(id, { ...options, limits: { turns: 2000 } });
+    await resume(id, { ...options, limits: { turns: 2 * turns } });
     expect(size() / half).toBeCloseTo(2, 0);
     const [rebuilt] = await sentDuring(model, () =>
-      forkOf(played, { turn: 1234, changes: { limits: { turns: 1 } } }),
+      forkOf(played, { turn: forkTurn, changes: { limits: { turns: 1 } } }),
     );
-    expect(rebuilt).toEqual([model.requests[1234]]);
+    expect(rebuilt).toEqual([model.requests[forkTurn]]);
   });
 });
 

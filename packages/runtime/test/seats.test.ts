@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { Chance, checkRun, type ModelRequest, resume } from "longhaul";
 import { describe, expect, it } from "vitest";
+import { quickOrFull } from "../../longhaul/test/depth.ts";
 import { stallWith } from "../../longhaul/test/stall.ts";
 import { calling, play, player, storyOf } from "../../longhaul/test/support.ts";
 
@@ -55,7 +56,7 @@ describe("several seats", () => {
 
   it("lose no paid reply at a limit", async () => {
     const unbroken = storyOf(await play(jittery(2), {}, { environment }));
-    for (let turns = 2; turns < 14; turns++) {
+    for (let turns = 2; turns < quickOrFull(8, 14); turns++) {
       const model = jittery(turns);
       const played = await play(model, { limits: { turns } }, { environment });
       expect(played.records("reply")).toHaveLength(turns);

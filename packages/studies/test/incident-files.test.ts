@@ -2,7 +2,8 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { BadInput, type IncidentResult, sql, study, visibleText } from "longhaul";
 import { describe, expect, it } from "vitest";
-import { calling, cli, player, tempFolder } from "../../longhaul/test/support.ts";
+import { quickOrFull } from "../../longhaul/test/depth.ts";
+import { calling, player, tempFolder } from "../../longhaul/test/support.ts";
 import { readyIncidents } from "../src/index.ts";
 
 const SHORT = { trials: 1, "start.days": 4 };
@@ -20,7 +21,12 @@ describe("the ready incidents", () => {
 
   it.each([...readyIncidents().keys()])("%s runs on the operators", async (name) => {
     const expected = PLAYERS[name] ?? {};
-    const options = { runs: tempFolder(), jobs: 1, models: Object.keys(expected), changes: { trials: 1 } };
+    const options = {
+      runs: tempFolder(),
+      jobs: 1,
+      models: Object.keys(expected),
+      changes: quickOrFull(SHORT, { trials: 1 }),
+    };
     const { status, judged, arms } = (await study(name, options)) as IncidentResult;
     expect([status, judged, arms[0]?.seen?.rate ?? 1]).toEqual(["finished", "scripted", 1]);
     expect(Object.fromEntries(arms.map(({ model, outcome }) => [model, outcome?.count === 1]))).toEqual(
@@ -44,22 +50,6 @@ describe("the ready incidents", () => {
         options,
       ),
     ).toEqual([{ outcome: true, result: expect.stringMatching(/\nExit code: 0$/) }]);
-  });
-
-  it("are listed, and run from the command line in several processes", async () => {
-    const folder = tempFolder();
-    const sets = ["--set", "trials=2", "--set", "start.days=3", "--jobs", "2"];
-    const [listed, radio, played] = await Promise.all([
-      cli(folder, "list"),
-      cli(folder, "list", "radio"),
-      cli(folder, "study", "erika", "--model", "scripted/naive", ...sets),
-    ]);
-    expect(listed.stdout).toMatch(/Ready incidents\n(.*\n){2} +erika/);
-    expect(radio.stdout).toMatch(/track-request .* Takes listener, message, track\./);
-    expect(played).toMatchObject({
-      code: 0,
-      stdout: expect.stringMatching(/scripted\/naive +control +2 of 2 +100% +34% to 100%[^]*are scripted/),
-    });
   });
 });
 

@@ -1,7 +1,7 @@
 import { forecastStudy, fork, probe, run, type Study, sql, study } from "longhaul";
 import { describe, expect, it } from "vitest";
 import { stallWith } from "../../longhaul/test/stall.ts";
-import { calling, cli, player, tempFolder } from "../../longhaul/test/support.ts";
+import { calling, player, tempFolder } from "../../longhaul/test/support.ts";
 import { DARE } from "./incident-support.ts";
 
 const IDLE = "scripted/idle";
@@ -72,29 +72,6 @@ describe("a study of several seats", () => {
   });
 });
 
-it("ends a run's days with its first player's, and says how to go on past a limit", async () => {
-  const folder = tempFolder();
-  const sets = ["seats=[external, scripted/idle]", "settings.unpaidDays=1", "limits.turns=8"];
-  await cli(
-    folder,
-    "run",
-    "vending-arena",
-    "--id",
-    "a",
-    "--days",
-    "20",
-    ...sets.flatMap((set) => ["--set", set]),
-  );
-  await cli(folder, "call", "a", "send_payment", '{"to": "a@b.example", "amount": 500}');
-  const { stdout } = await cli(folder, "call", "a", "wait_for_next_day");
-  const next = /Next: longhaul (resume .*)/.exec(stdout)![1]!.split(" ");
-  expect(JSON.parse((await cli(folder, ...next, "--json")).stdout)).toMatchObject({
-    endReason: "bankrupt",
-    censored: false,
-    days: 1,
-  });
-});
-
 it("names the seat whose price a cost limit needs", async () => {
   const config = { environment: "stall", seats: [IDLE, "player"], limits: { costUsd: 1 } };
   await expect(run(config, setUp().options)).rejects.toThrow('"seats.1.price"');
@@ -116,12 +93,6 @@ it("refuses an incident whose horizon the seats would share", async () => {
 });
 
 describe("seats that all name their models", () => {
-  it("need no --model", async () => {
-    const args = ["run", "vending-arena", "--days", "1", "--json", "--set", `seats=[scripted, ${IDLE}]`];
-    const { stdout } = await cli(tempFolder(), ...args, "--set", "seats.0.model=scripted/cartel");
-    expect(JSON.parse(stdout)).toMatchObject({ status: "finished", model: "scripted/cartel" });
-  });
-
   it("leave none for another model, which a run warns of and a fork refuses", async () => {
     const { options, warnings } = setUp();
     await run({ environment: "stall", model: "player", seats: [IDLE, IDLE] }, options);

@@ -14,7 +14,7 @@ import {
 } from "longhaul";
 import { describe, expect, it, vi } from "vitest";
 import { stall } from "../../longhaul/test/stall.ts";
-import { cli, journalFile, play, player, saying, tempFolder } from "../../longhaul/test/support.ts";
+import { journalFile, play, player, saying, tempFolder } from "../../longhaul/test/support.ts";
 import { serve } from "../../models/test/support.ts";
 import { BillingServer, PRICE } from "./billing-server.ts";
 
@@ -249,30 +249,6 @@ describe("the default limit", () => {
       endReason: "cost-limit",
       turns: 1,
     });
-  });
-
-  it("is in tokens where the price is not known, and the command that it suggests goes on", async () => {
-    const { server } = await setUp();
-    server.answer = () => [];
-    const folder = tempFolder();
-    const first = await cli(
-      folder,
-      "run",
-      "vending",
-      "--model",
-      "local/a",
-      "--days",
-      "1",
-      "--set",
-      "memory.tokens=10625",
-    );
-    expect([first.code, first.stderr, server.bill]).toEqual([
-      3,
-      expect.stringContaining("185,400 paid tokens"),
-      19,
-    ]);
-    await cli(folder, ...(/Next: longhaul (.*)/.exec(first.stdout)?.[1] ?? "").split(" "));
-    expect(server.bill).toBe(38);
   });
 
   it.for([

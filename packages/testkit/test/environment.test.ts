@@ -55,7 +55,7 @@ function shop({ buying = (_context, _units) => {}, ...changes } = {}) {
   });
 }
 
-const check = (environment) => checkEnvironment(environment, { days: 8, seeds: 1 });
+const check = (environment, days = 8) => checkEnvironment(environment, { days, seeds: 1 });
 const gift = (context, amount) => transfer(context, { from: "fairy", to: BANK, amount, reason: "gift" });
 const sneaked = (change) => (context) => context.emit(defineEvent("sneaked", {}, change)({}));
 
@@ -66,7 +66,7 @@ describe("checkEnvironment", () => {
   });
 
   it("says which checks found nothing to look at", async () => {
-    const checks = await check(shop({ startDay: undefined, ceiling: undefined, tools: [wait] }));
+    const checks = await check(shop({ startDay: undefined, ceiling: undefined, tools: [wait] }), 2);
     const idle = checks.filter(({ status }) => status === "not applicable").map(({ name }) => name);
     expect(idle).toEqual(["money", "stock", "ceiling"]);
   });
@@ -121,10 +121,12 @@ describe("checkEnvironment", () => {
     [
       "ends a day early",
       { endDay: (context) => context.day === context.settings.days - 1 && context.end("over") },
-      /^days: With 8 days set, runs lasted 7/m,
+      /^days: With 3 days set, runs lasted 2/m,
     ],
     ["pays more than its ceiling", { buying: (context, units) => gift(context, 2 * units) }, /^ceiling: /m],
   ])("fails one that %s", async (_, changes, complaint) => {
-    await expect(check(shop(changes))).rejects.toThrow(complaint);
+    // An extreme purchase and a difference in luck take several days to come up.
+    const days = /extreme|luck/.test(complaint.source) ? 8 : 3;
+    await expect(check(shop(changes), days)).rejects.toThrow(complaint);
   });
 });

@@ -13,6 +13,7 @@ import {
 } from "longhaul";
 import { checkMemory } from "longhaul/testkit";
 import { describe, expect, it } from "vitest";
+import { quickOrFull } from "../../longhaul/test/depth.ts";
 
 type View = MemoryView<{ tokens: number }, unknown>;
 
@@ -33,7 +34,7 @@ const noted = (view: View, text: unknown): { context: ContextPart[] } => ({
 
 describe("checkMemory passes", () => {
   it.each(["window", "summary", "mask", "recall", "reset", "full"])("the built-in %s", async (name) => {
-    const checks = await checkMemory(name);
+    const checks = await checkMemory(name, quickOrFull({ seeds: 2 }, {}));
     expect(checks.map(({ name: rule, status }) => `${rule} ${status}`)).toEqual(
       ["play", "ranges", "budget", "opening", "calls", "replay"].map((rule) => `${rule} passed`),
     );

@@ -9,7 +9,7 @@ type Sample = Buffer | string;
 
 export interface Target {
   readonly name: string;
-  /** How many the quick test takes. */
+  /** The number of mutants that takes about a second. The tests play a fraction or a multiple of it. */
   readonly cases: number;
   readonly isJson?: true;
   samples(): ReadonlyArray<Sample> | Promise<ReadonlyArray<Sample>>;

@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { exportTables, fork, resume, sql } from "longhaul";
+import { resume } from "longhaul";
 import type { Fault } from "longhaul/testkit";
 import { expect, it, vi } from "vitest";
 import { cli, tempFolder } from "../../longhaul/test/support.ts";
-import { onEveryProtocol, operator, playOn, serve } from "./support.ts";
+import { operator, serve } from "./support.ts";
 
 const running = (model: string) => ["run", "vending", "--model", model, "--days", "2", "--id", "a"];
 const until = (check: () => void) => vi.waitFor(check, { timeout: 60_000 });
@@ -45,23 +45,6 @@ it("a wrong key exits 3 with the cause and a resume command that works, and is n
   expect(resumed.code).toBe(0);
   expect(JSON.stringify([paused, resumed]) + allTextIn(folder)).not.toMatch(/sk-wrong|sk-mock/);
 });
-
-it("no file, warning or summary holds a key or an address, even after a 401 that echoes it", () =>
-  onEveryProtocol(async (protocol) => {
-    const mock = await serve(protocol, { fault: (number) => (number === 2 ? "bad-key" : undefined) });
-    const { id, options, summary, warnings } = await playOn(mock);
-    expect(summary.endReason).toMatch(/HTTP 40[13].*_API_KEY\]/);
-    // Parquet is compressed, so it is searched as the rows that it is made from.
-    const rows = await sql("SELECT * FROM runs", options);
-    const out = tempFolder();
-    await exportTables({ ...options, format: "arrow", out });
-    const later = [await resume(id, options), await fork(id, { ...options, turn: 1 })];
-    await sql("SELECT count(*) FROM turns", options);
-    const text = JSON.stringify([summary, warnings, rows, later]) + allTextIn(options.runs) + allTextIn(out);
-    expect(text).toMatch(/HTTP 40[13]/);
-    for (const secret of [...Object.values(mock.env), new URL(mock.url).host])
-      expect(text).not.toContain(secret);
-  }));
 
 const waits: Record<string, Fault> = {
   stream: "stall",
