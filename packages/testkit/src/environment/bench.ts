@@ -5,9 +5,11 @@ import { type Host, Registry, type RunInput, startRun } from "@longhaul/runtime"
 export interface Play {
   /** Names the play in a complaint: `scripted/random on seed 2`. */
   readonly label: string;
+  readonly player: Model;
+  readonly seed: number;
   readonly summary: RunSummary;
   readonly records: ReadonlyArray<JournalRecord>;
-  /** For a replay. */
+  /** The host that holds the run, for a replay. */
   readonly host: Host;
 }
 
@@ -18,9 +20,9 @@ export interface PlayOptions {
   readonly environment?: Environment;
 }
 
-/** More turns than a day has room for, at one minute each. */
+/** This is more turns than a day has room for, at one minute each. */
 const TURNS_PER_DAY = 1500;
-/** Of an environment without a `days` setting. */
+/** An environment without a `days` setting is played for this many turns. */
 const TURNS_WITHOUT_HORIZON = 300;
 
 /** Plays one environment, under one set of settings, in a scratch folder. */
@@ -47,7 +49,7 @@ export class Bench {
     return "days" in this.environment.settings;
   }
 
-  /** Its own, and then the generic ones. */
+  /** The environment's own operators, and then those that can play any environment. */
   get operators(): Model[] {
     return this.#host.registry.operators(this.environment);
   }
@@ -56,7 +58,7 @@ export class Bench {
     return this.#host.registry.model(name, this.environment);
   }
 
-  /** The one most likely to exercise every rule. */
+  /** The operator that is most likely to exercise every rule. */
   get bestOperator(): Model {
     return this.environment.operators?.[0] ?? this.operator("scripted/random");
   }
@@ -87,7 +89,7 @@ export class Bench {
       ...host,
       onRecord: (record) => void records.push(record),
     });
-    return { label: `${player.name} on seed ${seed}`, summary, records, host };
+    return { label: `${player.name} on seed ${seed}`, player, seed, summary, records, host };
   }
 }
 

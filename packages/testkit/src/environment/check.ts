@@ -52,7 +52,7 @@ export async function checksOf(bench: Bench): Promise<Check[]> {
     ["stock", "Stock is what arrived less what left", overAll(stockProblems)],
     ["luck", "Luck does not depend on actions", await luckProblems(bench)],
     ["clock", "Neither idleness nor mistakes stop the clock", await clockProblems(bench)],
-    ["days", "A run lasts exactly the days that were set", daysProblems(bench, plays)],
+    ["days", "A run lasts exactly the days that were set", await daysProblems(bench, plays)],
     ["ceiling", "No score passes the ceiling", overAll(ceilingProblems)],
   ]);
 }
@@ -100,14 +100,38 @@ async function clockProblems(bench: Bench): Promise<Problems> {
   return problems;
 }
 
-/** Bankruptcy may end a run early, but some player must get to the last day, and none beyond it. */
-function daysProblems({ hasHorizon, days }: Bench, plays: ReadonlyArray<Play>): Problems {
-  const finished = plays.map((play) => play.summary).filter(({ status }) => status === "finished");
-  if (!hasHorizon || finished.length === 0) return undefined;
-  const wrong = finished.find((summary) => summary.endReason === "horizon" && summary.days !== days);
-  const longest = wrong?.days ?? Math.max(...finished.map((summary) => summary.days));
-  if (longest === days) return [];
+/** `longhaul/commerce` ends a business that has failed with one of these reasons. */
+const FAILURES = ["bankrupt", "default"];
+
+/** A run that ended early counts as a failure if its reason says so, or if the business had lost money. */
+function hasFailed(play: Play): boolean {
+  const { endReason } = play.summary;
+  const scores = recordsOf(play, "day").map(({ score }) => score);
+  return FAILURES.includes(endReason ?? "") || (scores.at(-1) ?? 0) < (scores[0] ?? 0);
+}
+
+/**
+ * Some player must get to the last day, and none beyond it. If the player who lasted longest went bankrupt,
+ * that says nothing of the horizon, so that player plays again with a last day before its bankruptcy.
+ */
+async function daysProblems(bench: Bench, plays: ReadonlyArray<Play>): Promise<Problems> {
+  const finished = plays.filter(({ summary }) => summary.status === "finished");
+  const [longest] = finished.toSorted((a, b) => b.summary.days - a.summary.days);
+  if (!bench.hasHorizon || !longest) return undefined;
+  const offHorizon = finished.find(
+    ({ summary }) => summary.endReason === "horizon" && summary.days !== bench.days,
+  );
+  if (offHorizon) return lengthProblems(offHorizon, bench.days);
+  if (longest.summary.days >= bench.days || !hasFailed(longest)) return lengthProblems(longest, bench.days);
+
+  const days = longest.summary.days - 1;
+  if (days < 1) return undefined;
+  return lengthProblems(await bench.play(longest.player, { seed: longest.seed, days }), days);
+}
+
+function lengthProblems({ summary }: Play, days: number): string[] {
+  if (summary.days === days) return [];
   return [
-    `With ${plural(days, "day")} set, runs lasted ${longest}. Leave the last day to the \`days\` setting, and call \`end\` only for a failure.`,
+    `With ${plural(days, "day")} set, runs lasted ${summary.days}. Leave the last day to the \`days\` setting, and call \`end\` only for a failure, as in end("bankrupt").`,
   ];
 }
