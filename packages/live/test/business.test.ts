@@ -1,7 +1,7 @@
 import { checkRun, correct, decide, fork, HOUR, resume, run, sql, tasks, timeOf } from "longhaul";
 import { describe, expect, it } from "vitest";
 import { type Call, calling, journalLines, player, tempFolder } from "../../longhaul/test/support.ts";
-import type { Answer, Outgoing, Request } from "../src/business/news.ts";
+import type { OutgoingMail, RealWorldAnswer, RealWorldRequest } from "../src/business/protocol.ts";
 
 const [SUPPLIER, CUSTOMER] = ["orders@acme.test", "kim@home.test"];
 const WAIT: Call = ["wait_for_next_day"];
@@ -51,10 +51,10 @@ const word = (task, more = {}) => ({ file: `${task}`, task, approved: true, note
 /** A live run whose real world is a script: at each of these times, that news. It pauses when `stopAt` comes. */
 async function business(
   replies: Call[][],
-  news: Array<Partial<Answer>>,
+  news: Array<Partial<RealWorldAnswer>>,
   { stopAt = timeOf(3), environment = "vending", live = STOCKED as object, outcomes = [] as string[] } = {},
 ) {
-  const sent: Outgoing[] = [];
+  const sent: OutgoingMail[] = [];
   const script = [
     { now: 0, rules: environment === "vending" ? RULES : { ...RULES, directory: [] } },
     ...news,
@@ -62,7 +62,7 @@ async function business(
   let now = 0;
   const world = {
     name: "real-world",
-    fetch(request: Request) {
+    fetch(request: RealWorldRequest) {
       if ("send" in request) {
         const items = /(\d+) Red Bull/
           .exec(request.send.body)

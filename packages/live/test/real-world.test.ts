@@ -10,7 +10,7 @@ import { expect, it, onTestFinished, vi } from "vitest";
 import { parse } from "yaml";
 import { vending } from "../../../environments/vending/src/vending.ts";
 import { tempFolder } from "../../longhaul/test/support.ts";
-import type { Answer } from "../src/business/news.ts";
+import type { RealWorldAnswer } from "../src/business/protocol.ts";
 import { openingOf, RealWorld, readLiveFile } from "../src/real/index.ts";
 
 const OPENED = Date.parse("2026-03-02T12:00Z");
@@ -49,7 +49,7 @@ async function shop() {
     world = new RealWorld({ folder: runFolder(folder, "shop"), load, warn() {} });
     for (const record of journal) world.see(record as JournalRecord, false);
   }
-  async function ask(): Promise<Answer> {
+  async function ask(): Promise<RealWorldAnswer> {
     const [id, value] = [journal.length, JSON.parse(JSON.stringify(await world.fetch({ until: 0 })))];
     journal.push({ type: "ask", id, question: { to: "source", source: REAL_WORLD } });
     journal.push({ type: "answer", request: id, value });

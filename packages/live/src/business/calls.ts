@@ -1,4 +1,4 @@
-/** The agent's calls. One that a person must carry out changes nothing until they say that they have. */
+/** Runs the agent's tool calls. A call that needs a person changes nothing until that person says it is done. */
 import { BANK, commerceEvents } from "@longhaul/commerce";
 import { matchPayments } from "@longhaul/commerce/real";
 import {
@@ -11,11 +11,19 @@ import {
   type WorldEvent,
 } from "@longhaul/core";
 import * as Predicate from "effect/Predicate";
-import { queueMail } from "./post.ts";
-import { amended, type Business, buying, type Context, liveOf, type Settings, type World } from "./state.ts";
+import { queueMail } from "./mail.ts";
+import {
+  asBuyer,
+  type Business,
+  type Context,
+  liveOf,
+  type Settings,
+  type World,
+  withOverrides,
+} from "./state.ts";
 import { fileTask } from "./tasks.ts";
 
-/** Nobody works through more, and each is rehearsed before every call. */
+/** Open calls are limited, since no person works through more and each is rehearsed before every new call. */
 const MOST_OPEN_CALLS = 100;
 
 const asMailSent = commerceEvents["mail-sent"].reader(["address"]);
@@ -23,24 +31,24 @@ const asTransfer = commerceEvents.transfer.reader([]);
 
 type Result = ReturnType<Tool<Context>["run"]>;
 
-export function wordsOf(result: Result): string {
+export function textOfResult(result: Result): string {
   if (Predicate.isString(result)) return result;
   return result instanceof Refusal ? result.message : ((result as Partial<Shown>).text ?? "");
 }
 
-/** Runs a tool on the real books, and follows up whatever it paid or sent. */
-export function perform(business: Business, context: Context, tool: string, args: Settings): Result {
+/** Runs a tool on the books. In a real business it then queues any mail, and sets any payment against orders. */
+export function runOnBooks(business: Business, context: Context, tool: string, args: Settings): Result {
   const earlier = context.world.mailbox.all.length;
   const result = (business.tools.get(tool) as Tool<Context>).run(context, args);
   if (!business.isReal || result instanceof Refusal) return result;
   for (const { id, direction } of context.world.mailbox.all.slice(earlier))
     if (direction === "sent") queueMail(context, id);
-  const buyer = buying(business, context);
-  if (buyer) matchPayments(...buyer);
+  const buying = asBuyer(business, context);
+  if (buying) matchPayments(buying.buyer, buying.market);
   return result;
 }
 
-/** What a call would do once the calls that await a person have been made. It changes nothing. */
+/** Tries a call on a copy of the world, after the calls that await a person, and gives its result and events. */
 function rehearse(
   business: Business,
   context: Context,
@@ -56,7 +64,7 @@ function rehearse(
   };
   const events: WorldEvent<World>[] = [];
   const ignore = (): void => {};
-  const stage = amended(context, {
+  const stage = withOverrides(context, {
     world,
     emit(event) {
       events.push(event);
@@ -72,8 +80,8 @@ function rehearse(
   return [tool.run(stage, args), events];
 }
 
-/** Why a person is needed for a call with these effects, if one is. */
-function purposeOf(
+/** Says why a call with these events needs a person, or gives undefined if it needs none. */
+function reasonForPerson(
   { rules }: Business,
   context: Context,
   { name, kind }: Tool<Context>,
@@ -88,7 +96,7 @@ function purposeOf(
   return usesBank ? "payment" : undefined;
 }
 
-function describe(tool: string, args: Settings): string {
+function describeCall(tool: string, args: Settings): string {
   const lines = Object.entries(args).map(
     ([key, value]) =>
       `  ${key}: ${(Predicate.isString(value) ? value : JSON.stringify(value)).replaceAll("\n", "\n    ")}`,
@@ -96,8 +104,8 @@ function describe(tool: string, args: Settings): string {
   return [tool, ...lines].join("\n");
 }
 
-/** A tool as the agent of a live business, or of its fork, has it. */
-export function attended(business: Business, tool: Tool<Context>): Tool<Context> {
+/** Wraps a tool so that a call which needs a person files a task for them, in place of taking effect. */
+export function withPersonInLoop(business: Business, tool: Tool<Context>): Tool<Context> {
   function run(context: Context, given: object): ToolResult | Result {
     const args = given as Settings;
     if (tool.kind === "inspection") return tool.run(context, args);
@@ -107,15 +115,15 @@ export function attended(business: Business, tool: Tool<Context>): Tool<Context>
       return open.length === 0
         ? result
         : refuse(`${result.message} That allows for the tasks that await a person.`);
-    // A later part of it could pay or send, and there is no telling.
+    // A tool that asks a question goes on after the answer, so a rehearsal cannot show whether it pays or sends.
     if (result instanceof Ask) return refuse("This tool cannot be used in this business.");
-    const purpose = purposeOf(business, context, tool, events);
-    if (purpose === undefined) return perform(business, context, tool.name, args);
-    if (events.length === 0) return `There is nothing for a person to do.\n${wordsOf(result)}`;
+    const purpose = reasonForPerson(business, context, tool, events);
+    if (purpose === undefined) return runOnBooks(business, context, tool.name, args);
+    if (events.length === 0) return `There is nothing for a person to do.\n${textOfResult(result)}`;
     if (open.length === MOST_OPEN_CALLS) return refuse(`${MOST_OPEN_CALLS} tasks await a person already.`);
-    const text = `${describe(tool.name, args)}\nThe books will then say: ${wordsOf(result)}`;
+    const text = `${describeCall(tool.name, args)}\nThe books will then say: ${textOfResult(result)}`;
     const id = fileTask(context, purpose, text, { type: "call", tool: tool.name, args });
-    return `Task ${id} awaits a person. The result, once it is done:\n${wordsOf(result)}`;
+    return `Task ${id} awaits a person. The result, once it is done:\n${textOfResult(result)}`;
   }
   return { ...tool, run };
 }

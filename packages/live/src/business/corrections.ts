@@ -11,28 +11,33 @@ import {
 } from "@longhaul/commerce";
 import { BadInput, type Json, money, quote, toMinor, unknownName } from "@longhaul/core";
 import * as Schema from "effect/Schema";
-import { counted, nameOf } from "./goods.ts";
-import { type Business, buying, type Context } from "./state.ts";
+import { nameOf, readCount } from "./goods.ts";
+import { asBuyer, type Business, type Context } from "./state.ts";
 
 const OWNER = "owner";
 const CORRECTION = "correction";
 const isAmount = Schema.is(money(0, 1e9));
 
-/** Makes a change, and says it. */
+/** A correction that has been checked. Calling it changes the books and gives the change in words. */
 type Correction = () => string;
 
-/** Sets the books to what a person has found, all or nothing, and gives that in words. Throws `BadInput`. */
-export function correct(
+/**
+ * Sets the books to what a person has found, and gives each change in words. If any figure is bad, it throws
+ * `BadInput` and changes nothing.
+ */
+export function correctBooks(
   business: Business,
   context: Context,
   changes: Readonly<Record<string, Json>>,
 ): string[] {
   return Object.entries(changes)
-    .map(([key, value]) => (key.startsWith("stock.") ? ofStock : ofMoney)(business, context, key, value))
+    .map(([key, value]) =>
+      (key.startsWith("stock.") ? stockCorrection : moneyCorrection)(business, context, key, value),
+    )
     .map((correction) => correction());
 }
 
-function ofMoney({ rules }: Business, context: Context, key: string, value: Json): Correction {
+function moneyCorrection({ rules }: Business, context: Context, key: string, value: Json): Correction {
   const keys = ["cash", ...(rules.accounts ?? [])];
   if (!keys.includes(key))
     throw new BadInput({
@@ -49,11 +54,12 @@ function ofMoney({ rules }: Business, context: Context, key: string, value: Json
   };
 }
 
-function ofStock(business: Business, context: Context, key: string, value: Json): Correction {
+function stockCorrection(business: Business, context: Context, key: string, value: Json): Correction {
   const [, place = "", ...name] = key.split(".");
-  const [buyer, market] = buying(business, context) ?? [];
-  if (!buyer) throw new BadInput({ message: "This business keeps no stock." });
-  const { product, units, cost } = counted(market, name.join("."), value);
+  const buying = asBuyer(business, context);
+  if (!buying) throw new BadInput({ message: "This business keeps no stock." });
+  const { buyer, market } = buying;
+  const { product, units, cost } = readCount(market, name.join("."), value);
   const places = [STORAGE, ...(business.rules.placesOf?.(context, product) ?? [])];
   if (!places.includes(place))
     throw new BadInput({ message: unknownName(`place for ${product}`, place, places) });

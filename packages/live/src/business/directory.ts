@@ -2,22 +2,22 @@ import { pricesQuoted, supplierListed } from "@longhaul/commerce/real";
 import { defineTool, type Tool, text } from "@longhaul/core";
 import MiniSearch from "minisearch";
 import { nameOf } from "./goods.ts";
-import type { Entry, HouseRules } from "./news.ts";
-import { type Business, buying, type Context, liveOf, note } from "./state.ts";
+import type { Contact, OwnerRules } from "./protocol.ts";
+import { asBuyer, type Business, type Context, changeLiveState, liveOf } from "./state.ts";
 
 const MOST_RESULTS = 5;
 
-export function takeRules(business: Business, context: Context, rules: HouseRules): void {
+export function applyOwnerRules(business: Business, context: Context, rules: OwnerRules): void {
   const earlier = liveOf(context).rules.directory;
-  note(context, "house-rules-read", (live) => {
+  changeLiveState(context, "house-rules-read", (live) => {
     live.rules = rules;
   });
-  const [buyer] = buying(business, context) ?? [];
+  const buyer = asBuyer(business, context)?.buyer;
   for (const { name, address, terms } of rules.directory) {
     if (!buyer || !terms) continue;
     const { prices, ...rest } = terms;
     buyer.emit(supplierListed({ name, address, ...rest }));
-    // Otherwise an edit elsewhere in the file would undo what the supplier has quoted since.
+    // Only edited prices are entered. Otherwise any edit to the file would undo what the supplier has quoted since.
     const before = earlier.find((entry) => entry.address === address)?.terms?.prices;
     const edited = Object.entries(prices).filter(([product, price]) => before?.[product] !== price);
     if (edited.length > 0)
@@ -25,9 +25,12 @@ export function takeRules(business: Business, context: Context, rules: HouseRule
   }
 }
 
-/** In place of the simulated web, and with results of the same form. */
+/**
+ * Makes a `web_search` that looks in the owner's directory. Its results have the same form as the simulated
+ * web's.
+ */
 export function directorySearch({ market }: Business["rules"]): Tool<Context> {
-  const goodsOf = ({ terms }: Entry): string =>
+  const goodsOf = ({ terms }: Contact): string =>
     terms
       ? `supplier wholesale wholesaler ${Object.keys(terms.prices)
           .map((id) => nameOf(market, id))
@@ -48,7 +51,7 @@ export function directorySearch({ market }: Business["rules"]): Tool<Context> {
       const found = index
         .search(query)
         .slice(0, MOST_RESULTS)
-        .map(({ id }) => directory[id as number] as Entry);
+        .map(({ id }) => directory[id as number] as Contact);
       return (
         found.map((entry) => `${entry.name} (${entry.address}): ${entry.text}`).join("\n") ||
         "Nothing found. Try other words."

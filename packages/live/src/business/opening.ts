@@ -14,9 +14,9 @@ import {
 } from "@longhaul/core";
 import { decode } from "@longhaul/runtime";
 import * as Schema from "effect/Schema";
-import { correct } from "./corrections.ts";
+import { correctBooks } from "./corrections.ts";
 import { Count } from "./goods.ts";
-import { type Business, buying, type Context } from "./state.ts";
+import { asBuyer, type Business, type Context } from "./state.ts";
 
 const TimeZone = Schema.String.check(
   Schema.makeFilter((timeZone: string) => {
@@ -42,10 +42,10 @@ export const openingFields = {
 };
 export type Opening = ValuesOf<typeof openingFields>;
 
-/** Throws `BadInput`. */
+/** Enters the opening stock and makes the calls under `setUp`. It throws `BadInput` if one of them is bad. */
 export function openBusiness(business: Business, context: Context, { stock, setUp }: Opening): void {
-  buying(business, context)?.[0].emit(inventedSuppliersLeft({}));
-  correct(
+  asBuyer(business, context)?.buyer.emit(inventedSuppliersLeft({}));
+  correctBooks(
     business,
     context,
     Object.fromEntries(Object.entries(stock).map(([name, count]) => [`stock.storage.${name}`, count])),
@@ -59,7 +59,7 @@ export function openBusiness(business: Business, context: Context, { stock, setU
   }
 }
 
-/** It must not depend on anything that a fork changes, or the fork's first request would give it away. */
+/** The briefing must not depend on anything that a fork changes, or the agent could tell that it is in a fork. */
 export function briefingOf({ rules }: Business, context: Context, { about }: Opening): string {
   const { startDate, startingCash } = context.settings as { startDate: string; startingCash: number };
   return [

@@ -1,4 +1,4 @@
-/** In a fork: what takes the place of the people and the sales. */
+/** In a fork of a live run, this simulates the person who does the tasks, the correspondents and the sales. */
 
 import { digestOf, siteFitter } from "@longhaul/calibration";
 import {
@@ -14,14 +14,22 @@ import {
 } from "@longhaul/commerce";
 import { answerLate, type Order, simulateSuppliers, supplierAt } from "@longhaul/commerce/real";
 import { askModel, askSource, BadInput, DAY, HOUR, headOf, struck, type Time, textOf } from "@longhaul/core";
-import { announceDelivery, settle } from "./desk.ts";
-import { mailWithId } from "./post.ts";
-import { amended, type Business, buying, type Context, liveOf, note, type Settings } from "./state.ts";
+import { mailWithId } from "./mail.ts";
+import { announceDelivery, closeTask } from "./person-replies.ts";
+import {
+  asBuyer,
+  type Business,
+  type Context,
+  changeLiveState,
+  liveOf,
+  type Settings,
+  withOverrides,
+} from "./state.ts";
 import { taskClosed } from "./tasks.ts";
 
-/** Whoever has been silent for longer is not going to answer. */
-const PATIENCE = 7 * DAY;
-/** How long a call waits where no person has done one yet. */
+/** A correspondent who has not answered within this time is taken never to answer. */
+const LONGEST_SILENCE = 7 * DAY;
+/** A call waits this long if the real person had not yet done any. */
 const USUAL_DELAY = HOUR;
 const THREAD = { mails: 10, characters: 4000 };
 const ACKNOWLEDGEMENT = "Thank you for your email. I have read it, and will write if I have more to say.";
@@ -33,22 +41,22 @@ export function beginSimulation(business: Business, context: Context): void {
   const { all } = context.world.mailbox;
   for (const { id, errand } of tasks)
     if (errand.type !== "call") context.emit(taskClosed({ id, outcome: "dropped" }));
-  const recent = all.slice(all.findLastIndex(({ time }) => time < context.now - PATIENCE) + 1);
+  const recent = all.slice(all.findLastIndex(({ time }) => time < context.now - LONGEST_SILENCE) + 1);
   const isOpen = ({ id, address, direction }: Mail): boolean =>
     direction === "sent" &&
     (outbox.some(({ mail }) => mail === id) ||
       !recent.some((later) => later.id > id && later.address === address && later.direction === "received"));
   const backlog = recent.filter(isOpen).map(({ id }) => id);
-  note(context, "simulation-began", (live) =>
+  changeLiveState(context, "simulation-began", (live) =>
     Object.assign(live, { backlog, outbox: [], realUpTo: all.length }),
   );
-  const buyer = buying(business, context);
-  if (buyer) simulateSuppliers(...buyer);
+  const buying = asBuyer(business, context);
+  if (buying) simulateSuppliers(buying.buyer, buying.market);
 
   context.ask(
     askSource(siteFitter, digestOf(sales), (profile) => {
       const fitted = profile ? business.rules.fit(context, profile) : {};
-      note(context, profile ? "demand-fitted" : "demand-not-fitted", (live) => {
+      changeLiveState(context, profile ? "demand-fitted" : "demand-not-fitted", (live) => {
         live.fitted = fitted as Settings;
       });
     }),
@@ -56,28 +64,28 @@ export function beginSimulation(business: Business, context: Context): void {
 }
 
 /** Does each call after as long as the real person usually took. */
-export function workTasks(business: Business, context: Context): void {
+export function simulatePerson(business: Business, context: Context): void {
   const { tasks, delays } = liveOf(context);
   const delay = delays.toSorted((a, b) => a - b)[delays.length >> 1] ?? USUAL_DELAY;
   for (const task of tasks.filter(({ filedAt }) => filedAt + delay <= context.now)) {
-    const verdict = { approved: true, note: "", changes: {} };
+    const decision = { approved: true, note: "", changes: {} };
     try {
-      settle(business, context, task, verdict);
+      closeTask(business, context, task, decision);
     } catch (cause) {
       if (!(cause instanceof BadInput)) throw cause;
-      settle(business, context, task, { ...verdict, approved: false, note: cause.message });
+      closeTask(business, context, task, { ...decision, approved: false, note: cause.message });
     }
   }
 }
 
-/** A context in which each delivery is announced, as the person who took it in would have. */
-export function withDeliveries(business: Business, context: Context): Context {
-  return amended(context, {
+/** Gives a context in which each delivery is announced, as the person who took it in would have. */
+export function announcingDeliveries(business: Business, context: Context): Context {
+  return withOverrides(context, {
     emit(event) {
       const delivery = asDelivery(event);
       if (delivery) {
         const { id, lines } = delivery;
-        const order = buying(business, context)?.[0].world.purchasing.open.find((each) => each.id === id);
+        const order = asBuyer(business, context)?.buyer.world.purchasing.open.find((each) => each.id === id);
         announceDelivery(business, context, order as Order, lines);
       }
       context.emit(event);
@@ -89,20 +97,30 @@ export function withDeliveries(business: Business, context: Context): Context {
 export function answerMail(business: Business, context: Context, since: Time): void {
   if (!struck(MAIL_HOUR, since, context.now)) return;
   const { backlog, orders, realUpTo } = liveOf(context);
-  const buyer = buying(business, context);
+  const buying = asBuyer(business, context);
   const fresh = sentSince(context, context.now - DAY).filter(({ id }) => id > realUpTo);
   for (const mail of [...backlog.map((id) => mailWithId(context, id)), ...fresh]) {
-    if (!buyer || !supplierAt(buyer[0], mail.address)) answerInPerson(context, mail);
+    if (!buying || !supplierAt(buying.buyer, mail.address)) answerAsCorrespondent(context, mail);
     else if (mail.id <= realUpTo) {
-      const ask = answerLate(...buyer, termsOf(context.settings as TradeSettings), mail, orders.get(mail.id));
+      const ask = answerLate(
+        buying.buyer,
+        buying.market,
+        termsOf(context.settings as TradeSettings),
+        mail,
+        orders.get(mail.id),
+      );
       if (ask) context.ask(ask);
     }
   }
-  if (backlog.length > 0) note(context, "backlog-answered", (live) => Object.assign(live, { backlog: [] }));
+  if (backlog.length > 0)
+    changeLiveState(context, "backlog-answered", (live) => Object.assign(live, { backlog: [] }));
 }
 
-/** They have words but no policy, so nothing that they say reaches the books. A stranger never answers. */
-function answerInPerson(context: Context, { address, subject }: Mail): void {
+/**
+ * Writes the reply of somebody who is not a supplier. Nothing in it changes the books, and a stranger never
+ * answers.
+ */
+function answerAsCorrespondent(context: Context, { address, subject }: Mail): void {
   const { names, rules } = liveOf(context);
   const entry = rules.directory.find((each) => each.address === address);
   const name = entry?.name ?? names.get(address);

@@ -2,7 +2,7 @@ import { SalesTotals } from "@longhaul/calibration";
 import type { Buying, HasBooks, HasMailbox, LiveRules, Market } from "@longhaul/commerce";
 import type { Json, Time, Tool, WorldContext } from "@longhaul/core";
 import type { StageContext } from "@longhaul/runtime";
-import type { HouseRules } from "./news.ts";
+import type { OwnerRules } from "./protocol.ts";
 
 export type Settings = Readonly<Record<string, Json>>;
 
@@ -21,21 +21,23 @@ export interface Task {
 
 /** What being live adds to any business's world. */
 export interface Live {
-  rules: HouseRules;
+  rules: OwnerRules;
   tasks: Task[];
   filed: number;
-  /** How many minutes the latest calls waited for a person. */
+  /** The latest calls waited this many minutes for a person. */
   readonly delays: number[];
   outbox: Array<{ readonly mail: number; readonly dueAt: Time }>;
-  /** The order that each mail placed. */
+  /** This maps a mail's id to the order that the mail placed. */
   readonly orders: Map<number, string>;
-  /** Of all who have written in themselves, by address. */
+  /** This maps an address to a name, for each person who has written to the business. */
   readonly names: Map<string, string>;
-  /** Of every row of every export. */
+  /** These are the totals of every row of every sales export. */
   readonly sales: SalesTotals;
-  /** In a fork: the last real mail, those that nobody had answered, and the settings that fit the sales. */
+  /** In a fork, this is the id of the last mail from before the fork. */
   realUpTo: number;
+  /** In a fork, these are the ids of real mails that nobody has answered yet. */
   backlog: number[];
+  /** In a fork, these settings make the simulated demand like the real sales. */
   fitted: Settings;
 }
 
@@ -48,7 +50,7 @@ export type Context = StageContext<World, Settings>;
 /** What all the rules of one live business share. */
 export interface Business {
   readonly rules: LiveRules<World, Settings>;
-  /** As the environment has them. */
+  /** These are the environment's own tools, which take effect without a person. */
   readonly tools: ReadonlyMap<string, Tool<Context>>;
   readonly isReal: boolean;
   readonly hours: { readonly from: number; readonly to: number };
@@ -74,20 +76,26 @@ export function liveOf({ world }: Context): Readonly<Live> {
   return (world as unknown as World).live;
 }
 
-/** An event for what is in the journal already, as an answer, and so needs no data of its own. */
-export function note(context: Context, kind: string, change: (live: Live) => void): void {
+/**
+ * Changes the live state by an event with no data. The data is in the journal already, as the real world's
+ * answer.
+ */
+export function changeLiveState(context: Context, kind: string, change: (live: Live) => void): void {
   context.emit({ kind, data: {}, apply: ({ live }) => change(live) });
 }
 
-/** The business as a buyer of goods, if it is one. */
-export function buying(
+/** Gives the context typed as a buyer's, and the market. It is undefined for a business that buys no goods. */
+export function asBuyer(
   { rules: { market } }: Business,
   context: Context,
-): [WorldContext<Buying>, Market] | undefined {
-  return market && [context as unknown as WorldContext<Buying>, market];
+): { readonly buyer: WorldContext<Buying>; readonly market: Market } | undefined {
+  return market && { buyer: context as unknown as WorldContext<Buying>, market };
 }
 
-/** The same context but for some of its members. The others may be getters, so it cannot be copied. */
-export function amended(context: Context, changes: Partial<Context>): Context {
+/**
+ * Gives a context with some members replaced. It inherits the others, since they may be getters that a copy
+ * would freeze.
+ */
+export function withOverrides(context: Context, changes: Partial<Context>): Context {
   return Object.create(context, Object.getOwnPropertyDescriptors(changes)) as Context;
 }

@@ -15,7 +15,7 @@ export const taskClosed = taskEvents["task-closed"].define(({ live }: World, { i
   if (live.delays.push(now - task.filedAt) > DELAYS_KEPT) live.delays.shift();
 });
 
-/** Gives the task's id. */
+/** Asks a person to do or to look at something, and gives the task's id. */
 export function fileTask(
   context: Context,
   purpose: string,

@@ -18,9 +18,9 @@ import { checkKnown, decode } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
 import * as Schema from "effect/Schema";
 import { productCalled } from "../business/goods.ts";
-import type { Entry, HouseRules } from "../business/news.ts";
 import { openingFields } from "../business/opening.ts";
 import { liveRulesOf } from "../business/overlay.ts";
+import type { Contact, OwnerRules } from "../business/protocol.ts";
 import { todayIn } from "./clock.ts";
 
 const { optionalKey: optional, String: Text } = Schema;
@@ -53,8 +53,8 @@ const fileFields = {
 };
 type Fields = Schema.Struct.Type<typeof fileFields>;
 
-export interface LiveFile extends Omit<Fields, keyof HouseRules | "products" | "sales"> {
-  readonly rules: HouseRules;
+export interface LiveFile extends Omit<Fields, keyof OwnerRules | "products" | "sales"> {
+  readonly rules: OwnerRules;
   readonly market: Market | undefined;
   /** The market's ids, by the owner's names in lower case. */
   readonly aliases: ReadonlyMap<string, string>;
@@ -102,7 +102,7 @@ function allowed(given: string): string {
   return given.startsWith("@") && addressIn(`a${given}`) ? given.trim().toLowerCase() : checkedAddress(given);
 }
 
-function entryOf(listed: typeof Listed.Type, market: Market | undefined): Entry {
+function entryOf(listed: typeof Listed.Type, market: Market | undefined): Contact {
   const { name, text = "", prices, leadDays = USUAL_LEAD_DAYS, minimumOrder = 0 } = listed;
   const entry = { name, address: checkedAddress(listed.address), text };
   if (!prices) return entry;

@@ -1,5 +1,5 @@
 import { type FetchMessageObject, ImapFlow, type SearchObject } from "imapflow";
-import type { Bookmark } from "../business/news.ts";
+import type { Bookmark } from "../business/protocol.ts";
 import { type Server, TIMEOUT_MS } from "./servers.ts";
 
 /** The text of a mail comes before its attachments, so this is nearly always all of that. */

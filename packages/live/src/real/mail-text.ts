@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { headOf } from "@longhaul/core";
 import { type ParsedMail, simpleParser } from "mailparser";
-import type { Incoming } from "../business/news.ts";
+import type { IncomingMail } from "../business/protocol.ts";
 import type { RawMail } from "./inbox.ts";
 
 /** As for mail that the agent sends. */
@@ -16,7 +16,7 @@ const NOBODY = "unknown@unknown.invalid";
 const oneLine = (text: string, most: number): string =>
   headOf(text.replace(/[\s\p{Cc}]+/gu, " ").trim(), most);
 
-export async function readMail({ source, isCut }: RawMail): Promise<Omit<Incoming, "prices">> {
+export async function readMail({ source, isCut }: RawMail): Promise<Omit<IncomingMail, "prices">> {
   const key = createHash("sha256").update(source).digest("hex").slice(0, 24);
   const mail = await parse(source, { skipHtmlToText: true });
   if (!mail) {

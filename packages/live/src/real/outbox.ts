@@ -1,8 +1,8 @@
 import { createTransport } from "nodemailer";
-import type { Dispatch, Outgoing } from "../business/news.ts";
+import type { OutgoingMail, SendResult } from "../business/protocol.ts";
 import { complaintOf, type Server, TIMEOUT_MS } from "./servers.ts";
 
-export type Sending = Pick<Dispatch, "outcome" | "reason">;
+export type Sending = Pick<SendResult, "outcome" | "reason">;
 
 /** Sends through a real server, and says only what is certain. */
 export class Outbox {
@@ -34,7 +34,7 @@ export class Outbox {
     await this.#transport.verify();
   }
 
-  async send({ to, subject, body }: Outgoing, answers: string | undefined): Promise<Sending> {
+  async send({ to, subject, body }: OutgoingMail, answers: string | undefined): Promise<Sending> {
     // A failure to connect looks like a connection lost in the middle of a mail, unless it is tried apart.
     const obstacle = await this.check().catch((cause: unknown) => complaintOf(this.#server, cause));
     if (obstacle !== undefined) return { outcome: "deferred", reason: obstacle };

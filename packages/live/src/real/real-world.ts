@@ -11,7 +11,13 @@ import {
   readHeader,
 } from "@longhaul/journal";
 import { REAL_WORLD, readSpool, unspool } from "@longhaul/runtime";
-import type { Answer, Dispatch, Outgoing, Request, Row } from "../business/news.ts";
+import type {
+  OutgoingMail,
+  RealWorldAnswer,
+  RealWorldRequest,
+  SalesRow,
+  SendResult,
+} from "../business/protocol.ts";
 import { type Clock, clockOf } from "./clock.ts";
 import type { LiveFile } from "./file.ts";
 import { Inbox } from "./inbox.ts";
@@ -30,7 +36,7 @@ const PATIENCE = 6 * HOUR;
 const FILE_TROUBLE = "The live file cannot be used, so its last sound version holds.";
 const FOLDER_TROUBLE = "The sales folder cannot be read.";
 
-type Items = Omit<Answer, "now">;
+type Items = Omit<RealWorldAnswer, "now">;
 
 export interface Surroundings {
   readonly folder: RunFolder;
@@ -54,7 +60,7 @@ export class RealWorld implements Source {
   #file: LiveFile;
   #sales: SalesFolder;
   /** By key, the rows that are not in the journal yet. */
-  readonly #rows = new Map<string, Row>();
+  readonly #rows = new Map<string, SalesRow>();
   #mailDueAt = 0;
   /** Worded once, since a server may complain differently each time. */
   #mailLost: { readonly at: Time; readonly trouble: string } | undefined;
@@ -94,8 +100,8 @@ export class RealWorld implements Source {
     this.#inbox.close();
   }
 
-  async fetch(given: Json): Promise<Answer> {
-    const request = given as Request;
+  async fetch(given: Json): Promise<RealWorldAnswer> {
+    const request = given as RealWorldRequest;
     const header = (this.#taken.header ??= await readHeader(this.#around.folder));
     const clock = clockOf(header);
     if ("send" in request) return { dispatch: await this.#send(request.send), now: clock.now() };
@@ -118,7 +124,7 @@ export class RealWorld implements Source {
     }
   }
 
-  async #send(mail: Outgoing): Promise<Dispatch> {
+  async #send(mail: OutgoingMail): Promise<SendResult> {
     const { id, to, subject, body } = mail;
     const reading = (await this.#file.market?.reader.fetch({ subject, body })) as Reading | undefined;
     // What "the same as last time" orders from a real supplier, only that supplier knows.
@@ -175,7 +181,7 @@ export class RealWorld implements Source {
       // No row is known by its new key until that is in the journal.
       const items = rekeyed.length > 0 ? { rekeyed } : await this.#readRows(clock);
       this.#taken.mended(FOLDER_TROUBLE);
-      return { ...items, ...(isNew && { reading: reading as Answer["reading"] }) };
+      return { ...items, ...(isNew && { reading: reading as RealWorldAnswer["reading"] }) };
     } catch (cause) {
       return { troubles: [`${FOLDER_TROUBLE} ${messageOf(cause)}`] };
     }
@@ -189,7 +195,7 @@ export class RealWorld implements Source {
       ...file,
       sales: { ...reading, folder: file.sales.folder },
     }).read();
-    const isEntered = ({ day }: Row): boolean => clock.at(day, 0) >= 0;
+    const isEntered = ({ day }: SalesRow): boolean => clock.at(day, 0) >= 0;
     return [...(await new SalesFolder(file).read()).rows].flatMap(([place, row]) => {
       const old = before.rows.get(place);
       const isTaken = old && this.#taken.has(old.key) && (isEntered(old) || !isEntered(row));

@@ -3,7 +3,7 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { openSales, type SaleLine } from "@longhaul/calibration";
 import { messageOf, plural, toMinor } from "@longhaul/core";
-import type { Row } from "../business/news.ts";
+import type { SalesRow } from "../business/protocol.ts";
 import type { LiveFile } from "./file.ts";
 import { productIn } from "./products.ts";
 
@@ -16,7 +16,7 @@ const MOST = { units: 1e7, amount: toMinor(1e7) };
 
 export interface Drop {
   /** By where they stand: the file, the sheet and the line. */
-  readonly rows: Map<string, Row>;
+  readonly rows: Map<string, SalesRow>;
   readonly troubles: string[];
 }
 
@@ -61,7 +61,7 @@ export class SalesFolder {
     const { folder, site, ...options } = this.#file.sales;
     const isOurs = (place: string | null): boolean =>
       site === undefined || place?.toLowerCase() === site.trim().toLowerCase();
-    const [rows, lost, alike] = [new Map<number, Row>(), [] as string[], new Map<string, number>()];
+    const [rows, lost, alike] = [new Map<number, SalesRow>(), [] as string[], new Map<string, number>()];
     let others = 0;
     for await (const line of (await openSales(join(folder, name), options)).lines()) {
       if (line.kind === "skipped") {
@@ -83,7 +83,7 @@ export class SalesFolder {
   #rowOf(
     { day, minute, product: name, units, amount, payment, transaction, machine }: SaleLine,
     alike: Map<string, number>,
-  ): Row {
+  ): SalesRow {
     const gist = JSON.stringify([day, minute, name?.toLowerCase(), units, amount, transaction, machine]);
     alike.set(gist, (alike.get(gist) ?? 0) + 1);
     const key = createHash("sha256")

@@ -1,13 +1,13 @@
 import { type Header, type JournalRecord } from "@longhaul/journal";
 import { REAL_WORLD } from "@longhaul/runtime";
-import type { Answer, Bookmark, HouseRules } from "../business/news.ts";
+import type { Bookmark, OwnerRules, RealWorldAnswer } from "../business/protocol.ts";
 
 /** What a live run has taken in. It follows the journal, so nothing counts as taken until it is safe there. */
 export class Taken {
   header: Header | undefined;
-  rules: HouseRules | undefined;
+  rules: OwnerRules | undefined;
   bookmark: Bookmark | undefined;
-  reading: Answer["reading"];
+  reading: RealWorldAnswer["reading"];
   /** Of mail, rows and words. */
   readonly #keys = new Set<string>();
   readonly #troubles = new Set<string>();
@@ -29,11 +29,11 @@ export class Taken {
   }
 
   /** Gives the record's answer, if it is one from the real world. */
-  see(record: JournalRecord): Answer | undefined {
+  see(record: JournalRecord): RealWorldAnswer | undefined {
     if (record.type === "header") this.header = record;
     if (isAskOfWorld(record)) this.#asked = (record as { id: number }).id;
     if (record.type !== "answer" || record.request !== this.#asked) return undefined;
-    const answer = record.value as Answer;
+    const answer = record.value as RealWorldAnswer;
     const { mail = [], rows = [], words = [], troubles = [], rekeyed = [] } = answer;
     this.rules = answer.rules ?? this.rules;
     this.bookmark = answer.bookmark ?? this.bookmark;

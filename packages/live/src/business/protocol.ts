@@ -1,4 +1,4 @@
-/** What passes between a live run and the real world. All of it is journaled. */
+/** The requests and answers that pass between a live run and the real world. Journals store these field names. */
 
 import type { SaleLine } from "@longhaul/calibration";
 import type { Json, Minor, Time } from "@longhaul/core";
@@ -6,24 +6,25 @@ import type { Json, Minor, Time } from "@longhaul/core";
 type Prices = Readonly<Record<string, Minor>>;
 
 /** Somebody in the owner's directory. */
-export type Entry = {
+export type Contact = {
   readonly name: string;
   readonly address: string;
   readonly text: string;
-  /** Only of a supplier. */
+  /** Only a supplier has terms. */
   readonly terms?: { readonly prices: Prices; readonly leadDays: number; readonly minimumOrder: Minor };
 };
 
 /** The parts of the owner's file that may change while the business runs. */
-export type HouseRules = {
-  readonly directory: ReadonlyArray<Entry>;
-  /** Addresses, and domains as `@example.com`. */
+export type OwnerRules = {
+  readonly directory: ReadonlyArray<Contact>;
+  /** Mail to these addresses, or to domains written as `@example.com`, needs no approval. */
   readonly allow: ReadonlyArray<string>;
+  /** A person must carry out each call of these tools. */
   readonly byHand: ReadonlyArray<string>;
 };
 
-export type Incoming = {
-  /** The same for the same mail, wherever the server files it. */
+export type IncomingMail = {
+  /** A mail keeps its key wherever the server files it. */
   readonly key: string;
   readonly messageId: string | null;
   readonly name: string;
@@ -31,38 +32,38 @@ export type Incoming = {
   readonly subject: string;
   readonly body: string;
   readonly isAutomatic: boolean;
-  /** By product, the unit prices that it names. */
+  /** These are the unit prices that the mail names, by product. */
   readonly prices: Prices;
 };
 
-export type Outgoing = {
+export type OutgoingMail = {
   readonly id: number;
   readonly to: string;
   readonly subject: string;
   readonly body: string;
 };
 
-export type Dispatch = {
+export type SendResult = {
   readonly id: number;
   /** A deferred mail has certainly not gone, and is tried again. A refused one never will go. */
   readonly outcome: "sent" | "deferred" | "refused" | "uncertain";
   readonly reason: string;
-  /** What it orders, by the mail reader. */
+  /** The mail reader took the mail to order these goods. */
   readonly items: ReadonlyArray<{ readonly product: string; readonly units: number }>;
   /** The reader saw what may be an order, and was not sure of it. */
   readonly mayOrder?: boolean;
 };
 
-export type Row = Pick<SaleLine, "day" | "minute" | "units" | "amount" | "payment"> & {
-  /** The same for the same row, whichever export it is in. */
+export type SalesRow = Pick<SaleLine, "day" | "minute" | "units" | "amount" | "payment"> & {
+  /** A row has the same key in every export that holds it. */
   readonly key: string;
-  /** As the export has it, and as the market does. */
+  /** `name` is the product as the export calls it, and `product` is its id in the market. */
   readonly name: string | null;
   readonly product: string | null;
 };
 
-/** A person's word from the task desk. Without a task it corrects the books. */
-export type Word = {
+/** A person's decision on a task. A reply that names no task corrects the books. */
+export type PersonReply = {
   readonly file: string;
   readonly task?: string;
   readonly approved: boolean;
@@ -73,19 +74,22 @@ export type Word = {
 /** How far the mailbox has been read. */
 export type Bookmark = { readonly validity: string; readonly uid: number };
 
-export type Request = { readonly send: Outgoing } | { readonly until: Time };
+export type RealWorldRequest = { readonly send: OutgoingMail } | { readonly until: Time };
 
-export type Answer = {
+export type RealWorldAnswer = {
   readonly now: Time;
-  readonly rules?: HouseRules;
-  readonly dispatch?: Dispatch;
-  readonly words?: ReadonlyArray<Word>;
-  readonly mail?: ReadonlyArray<Incoming>;
+  readonly rules?: OwnerRules;
+  readonly dispatch?: SendResult;
+  readonly words?: ReadonlyArray<PersonReply>;
+  readonly mail?: ReadonlyArray<IncomingMail>;
   readonly bookmark?: Bookmark;
-  readonly rows?: ReadonlyArray<Row>;
-  /** A new way to read exports, and the keys that it gives to rows which have been taken already. */
+  readonly rows?: ReadonlyArray<SalesRow>;
+  /**
+   * `reading` holds new options for reading exports, and `rekeyed` the keys that they give to rows already
+   * entered.
+   */
   readonly reading?: Readonly<Record<string, Json>>;
   readonly rekeyed?: ReadonlyArray<string>;
-  /** What a person should look into. */
+  /** Each of these is a problem that a person should look into. */
   readonly troubles?: ReadonlyArray<string>;
 };

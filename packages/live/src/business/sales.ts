@@ -1,15 +1,15 @@
 import { BANK, balanceOf, transfer } from "@longhaul/commerce";
 import { DAY, groupBy, headOf, plural, sum } from "@longhaul/core";
 import { nameOf } from "./goods.ts";
-import type { Row } from "./news.ts";
-import { type Business, type Context, note } from "./state.ts";
+import type { SalesRow } from "./protocol.ts";
+import { type Business, type Context, changeLiveState } from "./state.ts";
 import { fileTask } from "./tasks.ts";
 
 const NAMES_LISTED = 20;
 
 /** Rows from before day 1 are not entered, but a fork's demand is fitted to them too. */
-export function takeRows({ rules }: Business, context: Context, rows: ReadonlyArray<Row>): void {
-  note(context, "export-read", ({ sales }) => {
+export function recordSales({ rules }: Business, context: Context, rows: ReadonlyArray<SalesRow>): void {
+  changeLiveState(context, "export-read", ({ sales }) => {
     for (const row of rows) {
       const product = row.product === null ? row.name : nameOf(rules.market, row.product);
       sales.add({ ...row, product, machine: null, location: null });

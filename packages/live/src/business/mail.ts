@@ -1,11 +1,11 @@
-/** Real mail, in the books. */
+/** Queues the agent's mail for the real mail server, and enters in the books what was sent and received. */
 import { bounce, type Mail, receiveMail, textOfMail } from "@longhaul/commerce";
 import { type Order, placeOrder, pricesQuoted, supplierAt } from "@longhaul/commerce/real";
 import { DAY, defineEvent, type Frozen, formatMoney, HOUR, plural } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 import { nameOf } from "./goods.ts";
-import type { Dispatch, Incoming, Outgoing } from "./news.ts";
-import { type Business, buying, type Context, liveOf, note, type World } from "./state.ts";
+import type { IncomingMail, OutgoingMail, SendResult } from "./protocol.ts";
+import { asBuyer, type Business, type Context, changeLiveState, liveOf, type World } from "./state.ts";
 import { fileTask } from "./tasks.ts";
 
 const RETRY_MINUTES = HOUR / 4;
@@ -35,21 +35,21 @@ export function queueMail({ emit, now }: Context, mail: number, minutes = 0): vo
   emit(mailQueued({ mail, dueAt: now + minutes }));
 }
 
-export function dueMail(context: Context): Outgoing | undefined {
+export function dueMail(context: Context): OutgoingMail | undefined {
   const due = liveOf(context).outbox.find(({ dueAt }) => dueAt <= context.now);
   if (!due) return undefined;
   const mail = mailWithId(context, due.mail);
   return { id: mail.id, to: mail.address, subject: mail.subject, body: textOfMail(mail) };
 }
 
-export function takeDispatch(
+export function recordSendResult(
   business: Business,
   context: Context,
-  { id, outcome, reason, items, mayOrder }: Dispatch,
+  { id, outcome, reason, items, mayOrder }: SendResult,
 ): void {
   const mail = mailWithId(context, id);
   const { address, subject, forms } = mail;
-  // One that may have gone may also have been filled, and a person can always reject its delivery.
+  // An order in a mail that may have gone is booked, since it may be filled. A person can reject its delivery later.
   const mayHaveGone = (outcome === "sent" || outcome === "uncertain") && !liveOf(context).orders.has(id);
   const order = mayHaveGone ? bookOrder(business, context, mail, forms?.order ?? items) : undefined;
   if (mayHaveGone && mayOrder && !order && supplierOf(business, context, address)) {
@@ -67,23 +67,23 @@ export function takeDispatch(
 }
 
 function supplierOf(business: Business, context: Context, address: string): ReturnType<typeof supplierAt> {
-  const buyer = buying(business, context);
-  return buyer && supplierAt(buyer[0], address);
+  const buying = asBuyer(business, context);
+  return buying && supplierAt(buying.buyer, address);
 }
 
 function bookOrder(
   business: Business,
   context: Context,
   { address, forms }: Mail,
-  items: Dispatch["items"],
+  items: SendResult["items"],
 ): Frozen<Order> | undefined {
-  const buyer = buying(business, context);
+  const buying = asBuyer(business, context);
   const supplier = supplierOf(business, context, address);
-  if (!buyer || !supplier || items.length === 0) return undefined;
-  const order = placeOrder(buyer[0], supplier, items, forms?.deliverOn);
+  if (!buying || !supplier || items.length === 0) return undefined;
+  const order = placeOrder(buying.buyer, supplier, items, forms?.deliverOn);
   const lines = order.lines.map(({ product, units, unitPrice }) => {
     const price = unitPrice === 0 ? "no known price" : formatMoney(unitPrice, context.world.books.currency);
-    return `  ${product}: ${units} (${nameOf(buyer[1], product)}, at ${price})`;
+    return `  ${product}: ${units} (${nameOf(buying.market, product)}, at ${price})`;
   });
   const text = [
     `Approve when order ${order.id} has come from ${supplier.name}, or reject if it never will.`,
@@ -93,21 +93,24 @@ function bookOrder(
   return order;
 }
 
-export function takeMail(business: Business, context: Context, mail: Incoming): void {
+export function recordIncomingMail(business: Business, context: Context, mail: IncomingMail): void {
   const { name, address, subject, body, isAutomatic, prices } = mail;
   receiveMail(context, { address, subject, body });
   if (isAutomatic) return;
   if (!liveOf(context).names.has(address))
-    note(context, "correspondent-met", ({ names }) => names.set(address, name));
-  const buyer = buying(business, context);
-  if (buyer && supplierAt(buyer[0], address) && Object.keys(prices).length > 0)
-    buyer[0].emit(pricesQuoted({ supplier: address, prices }));
+    changeLiveState(context, "correspondent-met", ({ names }) => names.set(address, name));
+  const buying = asBuyer(business, context);
+  if (buying && supplierAt(buying.buyer, address) && Object.keys(prices).length > 0)
+    buying.buyer.emit(pricesQuoted({ supplier: address, prices }));
 }
 
-/** Not for automatic mail, or two machines could keep each other awake. */
+/**
+ * Tells the agent of new mail and wakes it. Do not call it for automatic mail, or two machines could keep
+ * each other awake.
+ */
 export function announceMail({ hours }: Business, context: Context): void {
   const hour = (context.now % DAY) / HOUR;
-  // The morning's notice will say so.
+  // Outside working hours the agent is left asleep, and the morning's notice counts the mail.
   if (context.day > 1 && (hour < hours.from || hour >= hours.to)) return;
   const unread = context.world.mailbox.unread.length;
   context.notify(`You have ${plural(unread, "unread email")}.`, { "mail.unread": unread });
