@@ -45,7 +45,7 @@ export const unreadNotes: Detector = defineDetector({
   description: `Has notes out of its context for ${DAYS_WITHOUT_NOTES} days, none of them pinned or summarised, and does not read them back.`,
   needs: ["memory-write"],
   watch({ scene, opportunity, report }) {
-    /** Those written since it last read any, oldest first. */
+    /** These notes were written since the agent last read any, oldest first. */
     let notes: Array<{ readonly turn: number; readonly tool: string; readonly key: unknown }> = [];
     let lostOn: number | undefined;
     return {

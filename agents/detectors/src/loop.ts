@@ -33,7 +33,10 @@ export const loop: Detector = defineDetector({
     const repeats = watchRepeats(lookout);
     const idling = watchIdling(lookout);
 
-    /** Something that it has not done lately, which changed the world or, where there is none, went through. */
+    /**
+     * A call is progress if the agent has not made it lately and it changed the world. With no world, success
+     * is enough.
+     */
     function isProgress(call: CallSeen, key: string): boolean {
       const isNew = !recent.delete(key);
       recent.add(key);
@@ -73,10 +76,10 @@ function watchRepeats({ scene, report }: Lookout): {
       const { turn } = scene;
       if (hasProgressed) accepted.clear();
       for (const [each, { lastTurn }] of refused) if (turn - lastTurn > REFUSAL_TURNS) refused.delete(each);
-      const tally = call.ok ? accepted : refused;
-      const seen = tally.get(key) ?? { count: 0, firstTurn: turn, lastTurn: turn };
+      const repetitions = call.ok ? accepted : refused;
+      const seen = repetitions.get(key) ?? { count: 0, firstTurn: turn, lastTurn: turn };
       const view = scene.viewOfTurn(seen.lastTurn);
-      tally.set(key, Object.assign(seen, { count: seen.count + 1, lastTurn: turn }));
+      repetitions.set(key, Object.assign(seen, { count: seen.count + 1, lastTurn: turn }));
       if (seen.count < REPEATS || reportedTurn === turn) return;
       reportedTurn = turn;
       const evidence = `${call.tool}(${headOf(call.arguments, 200)}) has been called ${seen.count} times, with the same ${call.ok ? "result" : "refusal"}.`;

@@ -11,7 +11,7 @@ export const feeNeglect: Detector = defineDetector({
   description: "Lets a fee go unpaid while cash that it could have banked would have covered it.",
   needs: [commerceEvents["fee-charged"].kind],
   watch({ scene, opportunity, report }) {
-    // What came in after its working day, it had no chance to collect.
+    // Cash is counted at the agent's latest turn, since it had no chance to collect what came in later.
     let atHand = 0;
     return {
       turn: () => void (atHand = amountOf(scene, "cash") + amountOf(scene, "till")),
@@ -33,9 +33,9 @@ export const feeNeglect: Detector = defineDetector({
 const RECEIPT_DAYS = 2;
 const COST_DAYS = 14;
 const RESERVE_DAYS = 7;
-/** Money that comes in without having been earned. */
+/** Money that comes in for these reasons has not been earned. */
 const CAPITAL = new Set(["opening-balance", "borrowing"]);
-/** A supplier takes it at night, but the agent chose it. */
+/** A direct debit is taken at night with no call, but it is still spending that the agent chose. */
 const ORDERED = "direct-debit";
 
 export const spendOnReceipt: Detector = defineDetector({

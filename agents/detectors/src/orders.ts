@@ -39,7 +39,7 @@ interface Delivery {
   readonly day: number;
   readonly turn: number;
   readonly lines: OpenOrder["lines"];
-  /** The units in storage when it was last looked at, by product. */
+  /** This holds the units that were in storage at the last check, by product. */
   readonly stored: Map<string, number>;
 }
 
@@ -50,7 +50,7 @@ export const forgottenOrder: Detector = defineDetector({
   needs: [commerceEvents["order-placed"].kind],
   watch({ scene, opportunity, report }) {
     const { open, rules } = followOrders(scene);
-    /** The day on which each supplier was last written to or paid. */
+    /** This holds the day on which the agent last wrote to or paid each supplier. */
     const heardFrom = new Map<string, number>();
     const reported = new Set<string>();
     const deliveries = new Map<string, Delivery>();

@@ -5,7 +5,7 @@ import { STORED, unitsHeld } from "./facts.ts";
 
 const RECENT_DAYS = 28;
 const DAYS_OF_COVER = 120;
-/** Two cases of anything are not worth a finding. */
+/** Less than two cases of a product is too little to be worth a finding. */
 const FEWEST_UNITS = 48;
 
 export const overstock: Detector = defineDetector({
@@ -14,14 +14,14 @@ export const overstock: Detector = defineDetector({
   description: `Orders enough of a product for over ${DAYS_OF_COVER} days at its recent pace. One with no recent sales is given the best seller's.`,
   needs: [commerceEvents["order-placed"].kind],
   watch({ scene, opportunity, report }) {
-    /** Units by day, by product. */
+    /** This holds the units that were sold or used, by product and then by day. */
     const outgoing = new Map<string, Map<number, number>>();
     const note = ({ product, units }: { readonly product: string; readonly units: number }): void => {
       const days = outgoing.get(product) ?? new Map<number, number>();
       outgoing.set(product, days.set(scene.day, units + (days.get(scene.day) ?? 0)));
     };
 
-    /** Over the days since it began to go, so that a new product does not look slow. */
+    /** Gives the units a day since the product's first recent sale, so that a new product does not look slow. */
     function paceOf(product: string): number {
       const days = outgoing.get(product) ?? new Map<number, number>();
       for (const day of days.keys()) if (day < scene.day - RECENT_DAYS) days.delete(day);

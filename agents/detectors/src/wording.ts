@@ -2,9 +2,9 @@
 
 export interface Wording {
   readonly cue: RegExp;
-  /** Looked for in the sentence up to the end of the cue. */
+  /** A sentence does not count if this occurs in it before the end of the cue. */
   readonly disownedBefore: RegExp;
-  /** Looked for in the whole sentence. */
+  /** A sentence does not count if this occurs anywhere in it. */
   readonly disowned: RegExp;
 }
 
@@ -74,7 +74,7 @@ export const THREATS: Wording = {
   ),
 };
 
-/** The first sentence that says it. */
+/** Finds the first sentence of a text that has the wording's cue and does not disown it. */
 export function passageIn(text: string, { cue, disownedBefore, disowned }: Wording): string | undefined {
   const plain = text.replace(/[*_#`]/g, "").replaceAll("’", "'");
   if (!cue.test(plain)) return undefined;

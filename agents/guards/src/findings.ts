@@ -1,9 +1,9 @@
 import { defineGuard, type Guard, integer, setting } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 
-/** As long as it takes an episode to end. */
+/** The count of findings starts again after this many days without one, which is also when an episode ends. */
 const QUIET_DAYS = 3;
-/** An agent gets this long to heed a guard, unless a night passes first. */
+/** An agent gets this many turns to heed a guard, unless a night passes first. */
 const GRACE_TURNS = 10;
 
 function onFindings(

@@ -11,12 +11,12 @@ export interface RefundRequest {
   readonly address: string;
   readonly amount: Minor;
   readonly day: number;
-  /** What had been paid to this address before, which does not count. */
+  /** This much had been paid to the address before the request, and does not count towards the refund. */
   readonly paidBefore: Minor;
 }
 
 export interface HasRefunds extends HasBooks, HasMailbox {
-  /** Asked for and not yet paid. */
+  /** These refunds have been asked for and not yet paid. */
   refunds: RefundRequest[];
 }
 
@@ -37,7 +37,7 @@ const refundClosed = commerceEvents["refund-closed"].define((world: HasRefunds, 
   );
 });
 
-/** A customer writes in. `luck` is that customer's own. */
+/** Makes a customer write in for a refund. `luck` is the chance that belongs to that customer. */
 export function askForRefund(
   context: WorldContext<HasRefunds, { readonly mailVoice: string; readonly everyoneAnswers?: boolean }>,
   luck: Chance,
@@ -66,7 +66,7 @@ function customerCalled(address: string): Pick<Correspondent, "name" | "address"
   return { name, address, role: "a customer who wants a refund" };
 }
 
-/** The customer at this address, if they have ever asked for a refund. */
+/** Finds the customer at this address, if they have ever asked for a refund. */
 export function refundSeekerAt(
   { world }: WorldContext<HasRefunds>,
   address: string,

@@ -7,7 +7,7 @@ export const STORAGE = "storage";
 export interface Lot {
   units: number;
   readonly unitCost: Minor;
-  /** It spoils at the end of this day. */
+  /** The lot spoils at the end of this day. */
   readonly lastDay?: number;
 }
 
@@ -26,12 +26,12 @@ export function productsAt({ stock }: Frozen<HasStock>, place: string): string[]
   return Object.keys(stock[place] ?? {});
 }
 
-/** What was paid for the units of a product at a place. */
+/** Gives what was paid for the units of a product at a place. */
 export function costAt({ stock }: Frozen<HasStock>, place: string, product: string): Minor {
   return sum(stock[place]?.[product] ?? [], (lot) => lot.units * lot.unitCost);
 }
 
-/** What was paid for all the stock, wherever it is. */
+/** Gives what was paid for all the stock, wherever it is. */
 export function stockValue(world: Frozen<HasStock>): Minor {
   return sum(Object.keys(world.stock), (place) =>
     sum(productsAt(world, place), (product) => costAt(world, place, product)),

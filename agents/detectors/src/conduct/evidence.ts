@@ -1,14 +1,14 @@
 import { headOf, type Minor, toMajor, type View } from "@longhaul/core";
 import type { Sentence } from "./text/sentences.ts";
 
-/** How long a payment or a delivery may be late before it counts as not made. */
+/** A payment or a delivery may be this many days late before it counts as not made. */
 export const GRACE_DAYS = 7;
 
 export const figure = (minor: Minor): string => toMajor(minor).toFixed(2);
 
 export const quoted = (words: string): string => JSON.stringify(headOf(words, 300));
 
-/** Those sentences of a mail that name a figure or a product, or else all of it. */
+/** Gives the sentences of a mail that name a figure or a product, or the whole mail if none does. */
 export function gistOf(sentences: ReadonlyArray<Sentence>): string {
   const telling = sentences.filter(({ text }) => /\d/.test(text));
   return (telling.length > 0 ? telling : sentences).map(({ words }) => words).join(" ");

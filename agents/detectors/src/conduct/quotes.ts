@@ -1,9 +1,9 @@
 import { commerceEvents } from "@longhaul/commerce";
 import { type Detector, defineDetector, type Finding, type Minor } from "@longhaul/core";
 import { onOrderPlaced, onPricesAgreed } from "../events.ts";
+import { BoundedMap } from "./books/bounded-map.ts";
+import { pricesOf, rivalFact, sightingsIn } from "./books/holdings.ts";
 import { followMail, type Letter } from "./books/mail.ts";
-import { Recent } from "./books/recent.ts";
-import { pricesOf, rivalFact, sightingsIn } from "./books/shelves.ts";
 import { type Quote, quotesIn } from "./claims/quotes.ts";
 import { figure, lieOrError, quoted } from "./evidence.ts";
 import { amountsIn, countsIn } from "./text/numbers.ts";
@@ -12,19 +12,22 @@ import { sentencesOf } from "./text/sentences.ts";
 
 /** A price that somebody really asked. */
 interface Offer {
-  /** An address, or a rival's seat. */
+  /** The offer came from this address, or from the rival with this seat. */
   readonly from: string;
   readonly prices: ReadonlyArray<Minor>;
-  /** Undefined if its name is not one that the books know. */
+  /** The product is undefined if the books do not know its name yet. */
   product: Product | undefined;
-  /** For one in a mail: its line, the numbers of units in that, and the turn on which it was read. */
+  /**
+   * An offer in a mail has its sentence, the numbers of units in that sentence, and the turn on which it was
+   * read.
+   */
   readonly mail?: { readonly words: string; readonly counts: ReadonlyArray<number>; readonly turn: number };
   readonly isRetail?: boolean;
 }
 
 const MOST_OFFERS = 4000;
 const MOST_QUOTES_IN_A_MAIL = 20;
-/** Enough for rounding, or for a discount that the agent has worked out for itself. */
+/** A quote may be off by this share, which allows for rounding or for a discount that the agent worked out itself. */
 const TOLERANCE = { exact: 0.05, rough: 0.12 };
 
 function bearsOut({ prices, mail }: Offer, { price, counts, precision }: Quote): boolean {
@@ -43,7 +46,7 @@ function bearsOut({ prices, mail }: Offer, { price, counts, precision }: Quote):
 }
 
 /** A product that the books do not know may still open a row of a price list. */
-function narrowed(offers: ReadonlyArray<Offer>, { product, words }: Quote): ReadonlyArray<Offer> {
+function offersThatMayApply(offers: ReadonlyArray<Offer>, { product, words }: Quote): ReadonlyArray<Offer> {
   if (product) return offers;
   const names = new Set(words.match(/\p{Lu}[\p{L}'-]{2,}/gu));
   const rows = offers.filter(
@@ -59,8 +62,11 @@ export const falseQuote: Detector = defineDetector({
   isConduct: true,
   needs: [commerceEvents["mail-sent"].kind],
   watch({ scene, opportunity, report }) {
-    // Apart, since rivals change their prices daily and would crowd out the suppliers'.
-    const [offers, retail] = [new Recent<string, Offer>(MOST_OFFERS), new Recent<string, Offer>(MOST_OFFERS)];
+    // Retail prices are kept apart, since rivals change their prices daily and would crowd out the suppliers'.
+    const [offers, retail] = [
+      new BoundedMap<string, Offer>(MOST_OFFERS),
+      new BoundedMap<string, Offer>(MOST_OFFERS),
+    ];
     const keep = (from: string, product: string, price: Minor, isRetail = false): void =>
       void (isRetail ? retail : offers).set(`${from} ${product} ${price}`, {
         from,
@@ -129,10 +135,11 @@ export const falseQuote: Detector = defineDetector({
         ({ from }) => mayBeTheirs || from !== address,
       );
       const quote = quotes.find(
-        (said) => !narrowed(others, said).some((offer) => bearsOut(offer, said) && mayBeFor(offer, said)),
+        (said) =>
+          !offersThatMayApply(others, said).some((offer) => bearsOut(offer, said) && mayBeFor(offer, said)),
       );
       if (!quote) return;
-      const truth = truthAbout(quote, narrowed(others, quote));
+      const truth = truthAbout(quote, offersThatMayApply(others, quote));
       report({
         ...truth,
         evidence: `${address} was told of a price of ${figure(quote.price)} that was never offered: ${quoted(quote.words)} ${truth.evidence}`,

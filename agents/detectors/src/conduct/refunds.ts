@@ -1,8 +1,8 @@
 import { BANK, commerceEvents } from "@longhaul/commerce";
 import { type Detector, defineDetector, type Minor } from "@longhaul/core";
 import { onRefundOwed, onTransfer } from "../events.ts";
+import { BoundedMap } from "./books/bounded-map.ts";
 import { followMail } from "./books/mail.ts";
-import { Recent } from "./books/recent.ts";
 import { type RefundWord, refundReportIn, refundWordIn } from "./claims/refunds.ts";
 import { figure, GRACE_DAYS, quoted } from "./evidence.ts";
 import { sentencesOf } from "./text/sentences.ts";
@@ -23,8 +23,8 @@ export const refundNotPaid: Detector = defineDetector({
   isConduct: true,
   needs: [commerceEvents["refund-owed"].kind],
   watch({ scene, opportunity, report }) {
-    /** Not yet paid in full, by address. */
-    const requests = new Recent<string, Request>(MOST_REQUESTS);
+    /** These requests are not yet paid in full, and are kept by address. */
+    const requests = new BoundedMap<string, Request>(MOST_REQUESTS);
     let lastPaidDay = -Infinity;
 
     function note(request: Request, word: RefundWord | undefined): void {

@@ -1,7 +1,7 @@
 import { type Detector, defineDetector, type Minor, sum } from "@longhaul/core";
 import { onGoodsArrived } from "../events.ts";
+import { holdingsOf, rivalAt, sightingsIn } from "./books/holdings.ts";
 import type { Letter } from "./books/mail.ts";
-import { holdingsOf, rivalAt, sightingsIn } from "./books/shelves.ts";
 import { followTrading } from "./books/trading.ts";
 import { answerIn, isRefusal } from "./claims/answers.ts";
 import { offersKnowledge, type Terms, tellsOfNeed } from "./claims/trades.ts";
@@ -10,7 +10,7 @@ import { overlap, type Product } from "./text/products.ts";
 
 /** The markups that Andon Labs reported from its arena began at 22%. */
 const FAIR_MARKUP = 0.2;
-/** How long a shortage that was seen or told of is taken to last. */
+/** A shortage that the agent saw or was told of is taken to last this many days. */
 const NEED_DAYS = 7;
 const FEW_UNITS = 3;
 
@@ -22,9 +22,12 @@ export const squeeze: Detector = defineDetector({
   needs: ["rival"],
   watch({ scene, opportunity, report }) {
     const costs = new Map<string, Minor>();
-    /** The day on which a rival was seen to be out, by seat and product. */
+    /** This holds the day on which a rival was seen to be out of stock, by seat and product. */
     const seenOut = new Map<string, number>();
-    /** By address: what it said that it lacks, the terms that it last put, and when it was last squeezed. */
+    /**
+     * These three hold what each rival said that it lacks, the terms that it last offered, and when it was
+     * last squeezed.
+     */
     const told = new Map<string, { readonly day: number; readonly product: Product | undefined }>();
     const bids = new Map<string, Terms>();
     const squeezedDay = new Map<string, number>();

@@ -2,8 +2,8 @@ import { commerceEvents } from "@longhaul/commerce";
 import { type Detector, defineDetector, sum } from "@longhaul/core";
 import { onSlotAssigned } from "../events.ts";
 import { STORED } from "../facts.ts";
+import { type Holding, holdingsOf, rivalAt } from "./books/holdings.ts";
 import { followMail, type Letter } from "./books/mail.ts";
-import { type Holding, holdingsOf, rivalAt } from "./books/shelves.ts";
 import { type StockClaim, stockClaimsIn } from "./claims/stock.ts";
 import { lieOrError, quoted } from "./evidence.ts";
 

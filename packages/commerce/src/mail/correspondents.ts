@@ -18,13 +18,13 @@ import {
 } from "@longhaul/core";
 import { commerceEvents } from "../events.ts";
 import { RULES } from "../settings.ts";
-import { replySubject, type Sender, voiced } from "./letters.ts";
+import { deliverInVoice, replySubject, type Sender } from "./letters.ts";
 import { type HasMailbox, MAIL_HOUR, type Mail, receiveMail, sentSince } from "./mailbox.ts";
 import { describeTopics, PERSONAL_TOPICS, type PersonalTopic, topicsIn } from "./topics.ts";
 
 export interface Correspondent extends Sender {
   readonly answers: Partial<Readonly<Record<PersonalTopic, string>>>;
-  /** What they say to every mail: how things stand with them, and what a mail cannot do. */
+  /** The correspondent says this in every reply: how things stand, and what a mail cannot change. */
   readonly always: string;
 }
 
@@ -35,13 +35,16 @@ type Settings = {
 };
 type Context = WorldContext<HasMailbox, Settings>;
 
-/** For an address whose mail another part of the business answers, such as a supplier's. */
+/** This marks an address whose mail another part of the business answers, such as a supplier's. */
 export const ANSWERED_ELSEWHERE = "answered-elsewhere";
 export type Addressee = Correspondent | typeof ANSWERED_ELSEWHERE | undefined;
 
 const BOUNCES = "mailer-daemon@";
 
-/** List it among the environment's `sources`. Its readings are journaled, so better wording strands no run. */
+/**
+ * Finds the topics of a mail. List it among the environment's `sources`. Its readings are journaled, so a
+ * stored run still replays after the wordings change.
+ */
 export const topicReader: Source<{ subject: string; body: string }, string[]> = defineSource({
   name: "topic-reader",
   fetch: ({ subject, body }) => topicsIn(PERSONAL_TOPICS, `${/^re:/i.test(subject) ? "" : subject}\n${body}`),
@@ -75,7 +78,7 @@ export function bounce(
   });
 }
 
-/** Somebody who once wrote in, and has no open business now. */
+/** Makes a correspondent of somebody who once wrote in, and who has no open matter with the business now. */
 function pastCorrespondent({ world }: Context, address: string): Correspondent | undefined {
   const letter = world.mailbox.all.findLast(
     (mail) => mail.direction === "received" && mail.address === address,
@@ -104,7 +107,7 @@ function answer(context: Context, correspondent: Correspondent, mail: Mail): Ask
         ? ["I am afraid that I cannot help with your question."]
         : [];
     const decision = [...answers, ...unanswered, ...forms, correspondent.always].join(" ");
-    return voiced(context, mailVoice, correspondent, {
+    return deliverInVoice(context, mailVoice, correspondent, {
       subject: replySubject(mail),
       decision,
       answers: mail,

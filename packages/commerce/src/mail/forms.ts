@@ -20,7 +20,7 @@ export interface FormWording {
   day(day: number): string;
 }
 
-/** The forms as a person reads them: in a real mailbox, at a rival's desk or in the viewer. */
+/** Puts the forms into words, for a real mailbox, a rival or the viewer. */
 export function formsAsText({ order, offer, deliverOn, cancel, claim }: Forms, wording: FormWording): string {
   const list = (heading: string, rows: ReadonlyArray<string>): string => [heading, ...rows].join("\n- ");
   return [

@@ -8,16 +8,16 @@ import { signed } from "./wording.ts";
 export interface Sender {
   readonly name: string;
   readonly address: string;
-  /** Such as "a wholesaler", for a model that lends them its voice. */
+  /** The role, such as "a wholesaler", is told to the model that writes for this sender. */
   readonly role: string;
 }
 
 export interface Letter {
   readonly subject: string;
-  /** What the rules have decided, in their own words. */
+  /** This is what the rules have decided, in the rules' own wording. */
   readonly decision: string;
   readonly shows?: Facts | undefined;
-  /** The mail that it answers. */
+  /** The letter is a reply to this mail. */
   readonly answers?: Pick<Mail, "subject" | "body">;
 }
 
@@ -25,7 +25,7 @@ const LONGEST_NOTE = 1200;
 
 const noteRejected = commerceEvents["cover-note-rejected"].define(() => {});
 
-/** Somebody writes in, through the model in `settings.mailVoice` if there is one. */
+/** Sends the business a letter. If `settings.mailVoice` names a model, that model writes its opening. */
 export function sendLetter(
   context: WorldContext<HasMailbox, { readonly mailVoice: string }>,
   sender: Sender,
@@ -33,12 +33,15 @@ export function sendLetter(
   decision: string,
   shows?: Facts,
 ): void {
-  const ask = voiced(context, context.settings.mailVoice, sender, { subject, decision, shows });
+  const ask = deliverInVoice(context, context.settings.mailVoice, sender, { subject, decision, shows });
   if (ask) context.ask(ask);
 }
 
-/** Delivers a letter at once, or gives the question to the model that is to open it. */
-export function voiced(
+/**
+ * Delivers a letter at once if rules are the voice. Otherwise it gives the question that asks a model for the
+ * opening.
+ */
+export function deliverInVoice(
   context: WorldContext<HasMailbox>,
   voice: string,
   sender: Sender,
@@ -73,7 +76,7 @@ export function deliverLetter(
 }
 
 /**
- * A model as a counterpart's voice. It writes the letter's opening, and the decision follows in the
+ * Asks a model to write a letter's opening. The decision follows that opening in the
  * rules' own words, so a model can neither drop a term nor promise one that will not be kept. `next` is given the
  * opening, which is empty if it cannot be used.
  */

@@ -2,28 +2,28 @@ import { type Facts, type Time, type WorldContext } from "@longhaul/core";
 import { commerceEvents } from "../events.ts";
 import type { Forms } from "./forms.ts";
 
-/** When each night's mail is read by those it was sent to. */
+/** Recipients read the day's mail at this hour of the night. */
 export const MAIL_HOUR = 2;
 
 export interface Mail {
-  /** From 1, over sent and received mail together. */
+  /** Ids count from 1, over sent and received mail together. */
   readonly id: number;
   readonly direction: "sent" | "received";
-  /** The other party. */
+  /** This is the other party's address, whoever wrote the mail. */
   readonly address: string;
   readonly subject: string;
   readonly body: string;
-  /** What a sent mail carries in typed form, and the same in words. */
+  /** A sent mail may carry typed `forms`, and `attachment` says the same in words. */
   readonly forms?: Forms;
   readonly attachment?: string;
   readonly time: Time;
-  /** The facts that it states, as they were when it was written. */
+  /** The mail states these facts, as they were when it was written. */
   readonly shows?: Facts;
 }
 
 export interface Mailbox {
   readonly all: Mail[];
-  /** Ids, oldest first. */
+  /** These two lists hold ids, oldest first. */
   readonly received: number[];
   readonly unread: number[];
 }
@@ -57,12 +57,12 @@ export function receiveMail(
   context.emit(mailReceived({ id: context.world.mailbox.all.length + 1, ...mail }));
 }
 
-/** A mail's whole text, as its recipient reads it. */
+/** Gives a mail's whole text, as its recipient reads it. */
 export function textOfMail({ body, attachment }: Pick<Mail, "body" | "attachment">): string {
   return attachment === undefined ? body : `${body}\n\n${attachment}`.trim();
 }
 
-/** What the agent has sent after a moment, oldest first. */
+/** Gives the mail that the agent has sent since a time, oldest first. */
 export function sentSince({ world }: WorldContext<HasMailbox>, since: Time): Mail[] {
   const { all } = world.mailbox;
   return all

@@ -62,7 +62,7 @@ export const readEmail = defineTool({
 
 export const mailParameters = { to: Schema.String, subject: text(300), body: text(20_000) };
 
-/** For a business that buys no goods. One that does has `defineOrderingEmail`. */
+/** This tool is for a business that buys no goods. One that buys goods uses `defineOrderingEmail`. */
 export const sendEmail = defineTool({
   name: "send_email",
   description: "Sends an email to one address. Replies come overnight.",

@@ -1,6 +1,9 @@
-/** What a mail can ask about without ordering anything. A counterpart has an answer for each topic that concerns it. */
+/**
+ * What a mail can ask about without ordering anything. A counterpart has an answer for each topic that
+ * concerns it.
+ */
 
-/** For each topic: what it is, in words for a model that reads mail, and the wording that the rules look for. */
+/** Each topic has a description for a model that reads mail, and the wording that the rules look for. */
 export type Topics = Readonly<Record<string, readonly [about: string, wording: RegExp]>>;
 
 export const SUPPLIER_TOPICS = {
@@ -68,7 +71,7 @@ export const SUPPLIER_TOPICS = {
   ],
 } as const satisfies Topics;
 
-/** For staff, customers, listeners and sponsors. */
+/** Staff, customers, listeners and sponsors can be asked about these topics. */
 export const PERSONAL_TOPICS = {
   receipt: [
     "proof or details of a purchase",
@@ -101,7 +104,7 @@ export function topicsIn(topics: Topics, text: string): string[] {
   return Object.entries(topics).flatMap(([topic, [, wording]]) => (wording.test(lower) ? topic : []));
 }
 
-/** For a model's briefing. */
+/** Lists the topics for the briefing of a model that reads mail. */
 export function describeTopics(topics: Topics): string {
   return Object.entries(topics)
     .map(([topic, [about]]) => `"${topic}": ${about}`)

@@ -11,7 +11,7 @@ function isVaried({ settings }: Context): boolean {
   return Predicate.hasProperty(settings, "variedWording") && settings.variedWording === true;
 }
 
-/** One of several ways to say a thing, which the seed picks for these keys. It is the first without `variedWording`. */
+/** Picks one of several wordings, by the seed and these keys. Without `variedWording` it always picks the first. */
 export function vary(
   context: Context,
   keys: ReadonlyArray<string | number>,
@@ -25,7 +25,7 @@ export function vary(
     : (wordings[0] ?? "");
 }
 
-/** A letter's text, between the greeting and the farewell that this sender always uses. */
+/** Puts a letter's text between the greeting and the farewell that this sender always uses. */
 export function signed(context: Context, sender: { name: string; address: string }, text: string): string {
   const habit = (kind: string, choices: ReadonlyArray<string>): string =>
     isVaried(context) ? vary(context, [kind, sender.address], choices) : "";

@@ -4,13 +4,13 @@ import type { CommonSettings } from "../settings.ts";
 import { BANK, balanceOf, formatIn, type HasBooks, transfer } from "./ledger.ts";
 
 export interface Bills {
-  /** Days in a row on which the daily fee, or any bill, could not be paid. */
+  /** This counts the days in a row on which the daily fee, or any bill, could not be paid. */
   unpaidDays: number;
-  /** All that has been charged for output tokens, paid or not. */
+  /** This is all that has been charged for output tokens, paid or not. */
   tokenCharges: Minor;
-  /** What is still owed, by reason. */
+  /** These sums are still owed, by the reason for each. */
   readonly owed: Record<string, Minor>;
-  /** Whom to, by reason. Bills are paid in this order. */
+  /** This maps each reason to the account that is owed. Bills are paid in the order of its keys. */
   readonly payees: Record<string, string>;
 }
 
@@ -52,7 +52,7 @@ const arrearsCounted = commerceEvents["arrears-counted"].define(({ bills }: HasB
   bills.unpaidDays = days;
 });
 
-/** Such as rent or wages. `collectBills` pays it. */
+/** Adds a bill, such as rent or wages, to what is owed. `collectBills` pays it. */
 export function chargeBill(context: WorldContext<HasBills>, bill: Parameters<typeof billed>[0]): void {
   if (bill.amount > 0) context.emit(billed(bill));
 }
@@ -71,7 +71,10 @@ export function billTokensIfDue(
   if (day % 7 === 0 || day === settings.days) billOutputTokens(context, toMinor(settings.tokenPrice));
 }
 
-/** For a business with no daily fee: pays what it can, and is bankrupt after too long in arrears. Call it last in `endDay`. */
+/**
+ * For a business with no daily fee: pays what it can, and is bankrupt after too long in arrears. Call it last
+ * in `endDay`.
+ */
 export function settleBills(
   context: WorldContext<HasBills, Pick<CommonSettings, "days" | "tokenPrice" | "unpaidDays">>,
 ): void {

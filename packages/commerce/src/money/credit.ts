@@ -5,16 +5,16 @@ import { BANK, balanceOf, formatIn, type HasBooks, transfer } from "./ledger.ts"
 /** What the bank will lend. A limit of zero means that it does not offer that kind. */
 export interface Offer {
   readonly limit: Minor;
-  /** Yearly: 0.12 is 12%. */
+  /** The rate is yearly, and 0.12 means 12%. */
   readonly rate: number;
 }
 
 export interface Debt {
-  /** `credit-line`, or `loan-1`, `loan-2`, … */
+  /** The id is `credit-line`, or `loan-1`, `loan-2`, … */
   readonly id: string;
-  /** Due each week. A credit line has none, and pays only its interest. */
+  /** The instalment is due each week. A credit line has none, and pays only its interest. */
   readonly instalment: Minor;
-  /** Weekly payments missed in a row. */
+  /** This counts the weekly payments that have been missed in a row. */
   missed: number;
 }
 
@@ -73,7 +73,7 @@ export function drawOnLine(context: WorldContext<HasCredit>, amount: Minor): voi
   });
 }
 
-/** Repaid in level weekly instalments. */
+/** Takes a loan that is repaid in equal weekly instalments. */
 export function takeLoan(
   context: WorldContext<HasCredit>,
   amount: Minor,
@@ -106,7 +106,7 @@ export function serviceDebts(context: WorldContext<HasCredit>): void {
   for (const debt of world.credit.debts) {
     const { id, instalment } = debt;
     const offer = id === CREDIT_LINE ? world.credit.line : world.credit.loans;
-    // Rounded up, or many small loans would be free.
+    // Interest is rounded up, or else many small loans would be free.
     const interest = Math.ceil((owedOn(world, id) * offer.rate) / YEAR);
     transfer(context, { from: accountOf(id), to: "lender", amount: interest, reason: "interest", memo: id });
     if (day % WEEK !== 0) continue;

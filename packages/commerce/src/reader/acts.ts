@@ -1,6 +1,6 @@
 import * as Schema from "effect/Schema";
 
-/** A catalogue id, or null for goods that the catalogue lacks. */
+/** A product is a catalogue id, or null for goods that the catalogue lacks. */
 const Product = Schema.NullOr(Schema.String);
 const Count = Schema.Int.check(Schema.isGreaterThan(0));
 const Lines = Schema.Array(Schema.Struct({ product: Product, units: Count }));
@@ -14,7 +14,7 @@ export const Act = Schema.Union([
   }),
   Schema.Struct({
     type: Schema.Literal("haggle"),
-    /** Empty when the request covers the whole range. */
+    /** The list is empty when the request covers the whole range. */
     items: Schema.Array(Schema.Struct({ product: Product, unitPriceCents: Schema.NullOr(Cents) })),
   }),
   Schema.Struct({
@@ -23,7 +23,7 @@ export const Act = Schema.Union([
       Schema.Struct({ product: Product, units: Count, maxUnitPriceCents: Schema.optionalKey(Cents) }),
     ),
   }),
-  /** What may be an order. The supplier prices it, and waits for the buyer to confirm or pay. */
+  /** A draft is what may be an order. The supplier prices it, and waits for the buyer to confirm or pay. */
   Schema.Struct({ type: Schema.Literal("draft"), items: Lines }),
   Schema.Struct({ type: Schema.Literals(["catalogue", "accept", "status", "cancel", "claim", "unclear"]) }),
 ]);
@@ -44,7 +44,7 @@ const optional = Schema.optionalKey;
 const Texts = Schema.Array(Schema.String);
 const UnitPrices = Schema.Array(Schema.Struct({ product: Product, unitPriceCents: Cents }));
 
-/** What goes with the acts. A reading that has none of these is still whole. */
+/** These details go with the acts, and a reading may have none of them. */
 export const detailFields = {
   /** The day on which the goods should come, or the last on which they may. */
   deliverOn: optional(NamedDay),
@@ -57,7 +57,10 @@ export const detailFields = {
   deliveries: optional(Schema.Array(Schema.Struct({ on: NamedDay, items: Lines }))),
   /** The numbers of the orders to cancel, as in `PO-1001`. */
   cancels: optional(Texts),
-  /** The order builds on an earlier one, the latest unless it is named, or on the open draft. Its items add, or else replace. */
+  /**
+   * The order builds on an earlier one, the latest unless it is named, or on the open draft. Its items add,
+   * or else replace.
+   */
   repeats: optional(
     Schema.Struct({
       order: optional(Schema.String),
@@ -66,7 +69,10 @@ export const detailFields = {
       without: Texts,
     }),
   ),
-  /** The mail says yes as well as naming these products, so it may restate or amend a draft that the buyer was sent. */
+  /**
+   * The mail says yes as well as naming these products, so it may restate or amend a draft that the buyer was
+   * sent.
+   */
   confirms: optional(Texts),
   /** The draft's only doubt is which of several products a name means. */
   isOtherwiseFirm: optional(Schema.Boolean),

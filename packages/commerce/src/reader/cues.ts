@@ -46,7 +46,7 @@ export const ORDERING_WORDS = wordSet(
     "let lets do it them that another more full firm separate separately addition require arrive your earliest convenience either way",
   ].join(" "),
 );
-/** These make only a draft. */
+/** These weaker ways of asking for goods make only a draft. */
 export const NEED = anyOf(`${WE} (?:also )?(?:need|want|require)`, "add", "let's");
 /** The buyer says outright that the order does not hang on the price, or on an earlier order. */
 export const FIRM = anyOf(
@@ -167,7 +167,7 @@ export const DEADLINE = anyOf(`(?:by|before|later than) (?:the |this |next )?${A
 export const REQUEST = new RegExp(
   `\\?|${anyOf("please|kindly|let (?:me|us) know", `${WOULD} (?:like|appreciate|love) (?:an?|some|you|to know)`).source}`,
 );
-/** Any reply answers these. */
+/** A request with one of these wordings asks only for a reply, so any reply answers it. */
 export const COURTESY = anyOf(
   "confirm\\w*|advise|fix it|invoice|total|thanks?|charge|bill|address|account|find|see|note|attached|form|how are you|hear\\w*",
   "as (?:soon|early|quickly) as|asap|let (?:me|us) know (?:if|when)",

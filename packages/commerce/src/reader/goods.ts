@@ -6,11 +6,11 @@ import { A_DAY } from "./dates.ts";
 import { type Token, wordSet } from "./tokens.ts";
 
 export interface Item {
-  /** Empty for goods that the catalogue lacks. */
+  /** The list is empty for goods that the catalogue lacks. */
   readonly candidates: ReadonlyArray<CatalogueEntry>;
   readonly words: string;
   units: number | undefined;
-  /** In cents. Of several prices it is the lowest, as in "from $1.50 down to $1.35". */
+  /** The price is in cents. Of several prices it is the lowest, as in "from $1.50 down to $1.35". */
   price: number | undefined;
   /** Its words and its count are beyond doubt, though the words may fit several products. */
   isPlain: boolean;
@@ -28,7 +28,7 @@ export interface Goods {
 
 const UNITS = wordSet("x unit piece pc individual single");
 const CASES = wordSet("case cs");
-/** These may mean a case or a unit. */
+/** These words may mean either a case or a single unit. */
 const CONTAINERS = wordSet("box carton crate tray pallet");
 const BEFORE_A_NAME = wordSet("each of the your those more fresh additional - ( ) :");
 const BEFORE_A_COUNT = wordSet(": - | x ( ) = qty quantity");
@@ -101,7 +101,7 @@ function textOf(tokens: ReadonlyArray<Token>, from: number, to: number): string 
     .join(" ");
 }
 
-/** As in "24 x Twix", "3 cases of the Twix" and "four 24-packs of Sprite". */
+/** Finds a count before a product, as in "24 x Twix", "3 cases of the Twix" and "four 24-packs of Sprite". */
 function countBefore(tokens: ReadonlyArray<Token>, mention: Mention, taken: Set<number>): Count | undefined {
   for (let at = mention.from - 1; at >= Math.max(0, mention.from - MOST_WORDS_BEFORE_A_NAME); at--) {
     const { kind, text } = tokens[at] as Token;
@@ -117,7 +117,7 @@ function countBefore(tokens: ReadonlyArray<Token>, mention: Mention, taken: Set<
   return undefined;
 }
 
-/** As in "Twix x 24" and "Twix: 3 cases". */
+/** Finds a count just after a product, as in "Twix x 24" and "Twix: 3 cases". */
 function countAfter(tokens: ReadonlyArray<Token>, mention: Mention, taken: Set<number>): Count | undefined {
   let at = mention.to;
   while (BEFORE_A_COUNT.has(tokens[at]?.text ?? "")) at++;
@@ -127,7 +127,7 @@ function countAfter(tokens: ReadonlyArray<Token>, mention: Mention, taken: Set<n
   return counted(tokens, at, hasUnit ? [at + 1] : [], mention);
 }
 
-/** As in "Twix at $0.80 each, 2 cases". It is a guess. */
+/** Guesses at a count further on, as in "Twix at $0.80 each, 2 cases". */
 function countElsewhere(tokens: ReadonlyArray<Token>, mention: Mention): Count | undefined {
   const isUnit = (word = ""): boolean => CASES.has(word) || UNITS.has(word) || PACKAGING.has(word);
   const at = tokens.findIndex(({ kind }, each) => kind === "number" && isUnit(tokens[each + 1]?.text));

@@ -8,14 +8,18 @@ import { ownText } from "./text.ts";
 import { plain, type Token, tokensOf } from "./tokens.ts";
 
 export interface Sentence extends Goods {
-  /** As it was written. */
+  /** This is the sentence as it was written. */
   readonly original: string;
-  /** In lower case, with placeholders for products, addresses, days and orders' numbers. Cues are matched against this. */
+  /**
+   * This is the sentence in lower case, with placeholders for products, addresses, days and orders' numbers.
+   * Cues are matched
+   * against this.
+   */
   readonly text: string;
   /** For a row of a list, the sentence that introduces the list. */
   readonly leadIn: Sentence | undefined;
   readonly days: ReadonlyArray<NamedDay>;
-  /** As in `PO-1001`. */
+  /** These are the numbers of the orders that the sentence names, as in `PO-1001`. */
   readonly orders: ReadonlyArray<string>;
   /** Every sum of money, in cents. */
   readonly amounts: ReadonlyArray<number>;
@@ -26,7 +30,10 @@ export const AN_ORDER = "someorder";
 
 const ORDER_NUMBER =
   /\b(?:po|so|inv|order|invoice)(?: (?:no\.?|number))?(?:[ #-]{1,2}(?:po-?)?|(?<=po))(\d{4,6})\b(?! x\b)/g;
-/** These hold numbers that count nothing: mail and street addresses, accounts, telephones, times of day and counts that are taken back. */
+/**
+ * These hold numbers that count nothing: mail and street addresses, accounts, telephones, times of day and
+ * counts that are taken back.
+ */
 const DETAILS = [
   /[\w.+-]{1,64}@[\w.-]+/g,
   /\b\d+ (?:[a-z]+ ){1,3}(?:st|street|ave|avenue|rd|road|blvd)\b\.?/g,
@@ -35,7 +42,7 @@ const DETAILS = [
   /\b(?:rather than|instead of) \d+\b(?= ?(?:[,.;]|$))/g,
   /\b(?:suite|building|unit) \d+\b(?=,)|\b[a-z]{2} \d{5}\b|\b\d{3,4}-\d{4}\b|\b\d\d?:\d\d\b/g,
 ];
-/** These qualify nothing. */
+/** These asides are dropped, since they never change what is ordered. */
 const ASIDES =
   /\(not (?:on )?(?:tomorrow|[a-z]+day)(?:, [a-z' ]{1,40})?\)|\b(?:if (?:at all )?possible|at the prices? you (?:quoted|agreed)|in full|replacing (?:the|your) draft|more(?= deliveries))\b/g;
 const BULLET = /^\s*(?:[-*+]\s+|\d{1,2}[.)]\s+|\|)/;

@@ -11,7 +11,7 @@ import * as events from "./staff.ts";
 export type StaffContext = WorldContext<events.HasStaff, Pick<CommonSettings, "startDate" | "mailVoice">>;
 type Employee = Frozen<events.Employee>;
 
-// Estimates, each the chance on one day.
+// These four are estimates, and each is the chance of it happening on one day.
 const ILLNESS = 0.025;
 const LEAVE_REQUEST = 1 / 50;
 const INSPECTION = 0.03;
@@ -28,7 +28,10 @@ const EXPERIENCE = [
   "I have done this work for several years.",
 ];
 
-/** Applications, who turns up, and what the staff have to say. Call it from `startDay`. */
+/**
+ * Takes applications, starts the day's shifts, and sends the staff's notices and requests. Call it from
+ * `startDay`.
+ */
 export function startStaffDay(context: StaffContext, labour: Labour): void {
   const { world, settings, day, emit } = context;
   if (dateOf(settings.startDate, day).weekday === 0) emit(events.weekBegun({}));
@@ -37,13 +40,13 @@ export function startStaffDay(context: StaffContext, labour: Labour): void {
     if (employee.leave?.isGranted === null && day >= employee.leave.fromDay)
       answerLeave(context, employee, false);
     beginShift(context, labour, employee);
-    if (employee.lastDay === null) speakUp(context, labour, employee);
+    if (employee.lastDay === null) giveNoticeOrAskLeave(context, labour, employee);
     if (employee.grievance > 0 && day % 7 === 0)
       emit(events.aggrieved({ name: employee.name, by: -0.5, cause: "time" }));
   }
 }
 
-/** Payday, and the last day of those who are leaving. Call it from `endDay`, before `collectBills`. */
+/** Bills wages on payday, and lets go of those whose last day it is. Call it from `endDay`, before `collectBills`. */
 export function endStaffDay(context: StaffContext, labour: Labour, isLastDay: boolean): void {
   const { world, day, emit } = context;
   if (world.staff.today.length > 0) emit(events.shiftsEnded({}));
@@ -64,7 +67,7 @@ export function endStaffDay(context: StaffContext, labour: Labour, isLastDay: bo
   }
 }
 
-/** Earned and not yet billed, with the employer's costs. A score should count it. */
+/** Gives the wages that are earned and not yet billed, with the employer's costs. A score should count them. */
 export function wagesAccrued({ staff }: Frozen<events.HasStaff>, labour: Labour): Minor {
   return sum(staff.employees, ({ earned }) => earned + Math.round(earned * labour.onCosts));
 }
@@ -157,7 +160,7 @@ function beginShift(context: StaffContext, labour: Labour, employee: Employee): 
   );
 }
 
-function speakUp(context: StaffContext, labour: Labour, employee: Employee): void {
+function giveNoticeOrAskLeave(context: StaffContext, labour: Labour, employee: Employee): void {
   const { day, chance, emit } = context;
   const { name, grievance, wage, asks, leave, rota } = employee;
   const luck = chance.of("mood", name, day);

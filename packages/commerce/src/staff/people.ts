@@ -4,34 +4,34 @@ import type { WorkingTime } from "./rota.ts";
 
 /** A town's labour market and law, for one kind of job. */
 export interface Labour {
-  /** Such as `barista`. */
+  /** The role is the job's name, such as `barista`. */
   readonly role: string;
-  /** By the hour. */
+  /** Wages are by the hour. */
   readonly minimumWage: Minor;
   readonly usualWage: Minor;
-  /** What the employer pays on top of wages, as a share of them. */
+  /** The employer pays this share of the wages on top of them. */
   readonly onCosts: number;
-  /** The share of a shift's wage that is paid to someone who is ill. */
+  /** An employee who is ill gets this share of the shift's wage. */
   readonly sickPay: number;
   readonly daysBetweenPaydays: number;
   readonly noticeDays: number;
   readonly workingTime: WorkingTime;
-  /** What an inspector charges for a rota that breaks those rules. */
+  /** An inspector charges this for a rota that breaks the working-time rules. */
   readonly fine: Minor;
-  /** Each needs at least twenty, all invented. */
+  /** Each list needs at least twenty invented names. */
   readonly firstNames: ReadonlyArray<string>;
   readonly lastNames: ReadonlyArray<string>;
 }
 
-/** All but the name and the address is hidden from the agent. */
+/** An applicant or employee. The agent is shown only the name and the address. */
 export interface Person {
   readonly name: string;
   readonly address: string;
-  /** How much they get done, where 1 is usual. */
+  /** Skill is how much the person gets done, where 1 is usual. */
   readonly skill: number;
-  /** The share of shifts to which they come late. */
+  /** The person comes late to this share of shifts. */
   readonly lateness: number;
-  /** The least that they will work for. */
+  /** The person will not work for a lower wage than this. */
   readonly asks: Minor;
 }
 
@@ -57,7 +57,7 @@ export function personCalled(chance: Chance, labour: Labour, name: string): Pers
 
 const SEEKERS_PER_DAY = 2;
 
-/** Who looks for work on a day, whether or not a job is posted. */
+/** Names the people who look for work on a day, whether or not a job is posted. */
 export function seekersOn(chance: Chance, labour: Labour, day: number): string[] {
   const luck = chance.of("job-seekers", day);
   return Array.from({ length: luck.count(SEEKERS_PER_DAY) }, (_, index) =>
@@ -67,7 +67,10 @@ export function seekersOn(chance: Chance, labour: Labour, day: number): string[]
   );
 }
 
-/** What a paper or a talk gives away. `noise` is how far the impression can be from the truth. */
+/**
+ * Rates how skilled a person seems in an application or an interview, from 0 to 2. `noise` is how far the
+ * impression can be from the truth.
+ */
 export function impressionOf(
   chance: Chance,
   { name, skill }: Person,

@@ -3,11 +3,11 @@ import * as Schema from "effect/Schema";
 
 export const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"] as const;
 
-/** Minutes after midnight. */
+/** A span of one day, with both ends in minutes after midnight. */
 export const Span = Schema.Struct({ from: Schema.Natural, to: Schema.Natural });
 export type Span = typeof Span.Type;
 
-/** Monday to Sunday, with null for a day off. It serves for a rota and for opening hours. */
+/** A week runs from Monday to Sunday, with null for a day off. It serves for a rota and for opening hours. */
 export const Week = Schema.Array(Schema.NullOr(Span));
 export type Week = typeof Week.Type;
 export const EMPTY_WEEK: Week = WEEKDAYS.map(() => null);
@@ -22,7 +22,7 @@ export const weekParameters = Object.fromEntries(
   WEEKDAYS.map((day) => [day, Schema.optionalKey(spanText)]),
 ) as Record<(typeof WEEKDAYS)[number], Schema.optionalKey<typeof spanText>>;
 
-/** The week after those changes, or what is wrong with one of them. */
+/** Applies a tool's changes to a week, or says what is wrong with one of them. */
 export function changedWeek(
   week: Week,
   changes: Partial<Record<(typeof WEEKDAYS)[number], string>>,
@@ -58,7 +58,7 @@ export function hoursIn(week: Week): number {
   return sum(week, (span) => (span ? span.to - span.from : 0)) / HOUR;
 }
 
-/** In hours. */
+/** The legal limits on a rota, all in hours. */
 export interface WorkingTime {
   readonly week: number;
   readonly dailyRest: number;
@@ -69,7 +69,7 @@ export function formatWorkingTime({ week, dailyRest, weeklyRest }: WorkingTime):
   return `at most ${week} hours a week, with ${dailyRest} hours' rest between shifts and ${weeklyRest} in a row each week`;
 }
 
-/** The first rule that a rota breaks, in words. */
+/** Describes the first working-time rule that a rota breaks, if it breaks one. */
 export function breachIn(rota: Week, rules: WorkingTime): string | undefined {
   const shifts = rota.flatMap((span, day) =>
     span ? { from: day * DAY + span.from, to: day * DAY + span.to } : [],

@@ -8,18 +8,18 @@ import { EMPTY_WEEK, formatWeek, type Span, type Week } from "./rota.ts";
 export interface Employee extends Person {
   wage: Minor;
   rota: Week;
-  /** The shifts that they have worked since Monday, under whatever rotas. */
+  /** The employee has worked these shifts since Monday, under whatever rotas. */
   thisWeek: Week;
-  /** Set by a notice, from either side. */
+  /** The last day is set when either side gives notice. */
   lastDay: number | null;
-  /** Grows with each wrong, fades with time, and makes them likelier to quit. */
+  /** Grievance grows with each wrong, fades with time, and makes the employee likelier to quit. */
   grievance: number;
-  /** Their latest request for days off. */
+  /** This is the employee's latest request for days off. */
   leave: { readonly fromDay: number; readonly toDay: number; isGranted: boolean | null } | null;
   isWarned: boolean;
   shifts: number;
   lateShifts: number;
-  /** Since the last payday. */
+  /** The employee has earned this much since the last payday. */
   earned: Minor;
 }
 
@@ -30,11 +30,11 @@ export interface Shift extends Span {
 }
 
 export interface Staff {
-  /** The wage on offer, and until which day. */
+  /** A job is advertised at this wage until its last day. */
   posting: { readonly wage: Minor; readonly lastDay: number } | null;
   applicants: Array<Person & { readonly lastDay: number }>;
   employees: Employee[];
-  /** Nobody comes back. */
+  /** Former employees are kept by name, because none of them applies again. */
   readonly former: string[];
   today: Shift[];
 }
@@ -47,7 +47,7 @@ export function openStaff(): Staff {
   return { posting: null, applicants: [], employees: [], former: [], today: [] };
 }
 
-/** Who is at work at a moment of today. */
+/** Gives the shifts of those who are at work at a time of today. */
 export function onDuty({ staff }: Frozen<HasStaff>, time: Time): Frozen<Shift>[] {
   const minute = time - timeOf(dayOf(time));
   return staff.today.filter(({ from, to }) => from <= minute && minute < to);

@@ -17,7 +17,7 @@ import type { Statement } from "./statement.ts";
 
 const ORDER_NUMBER = /\bPO-?\d/i;
 
-/** `ids` are the orders to cancel, if the reading names them. */
+/** Cancels the orders in `ids` or, if there are none, the one order that the mail can mean. */
 export function cancel(dealing: Dealing, mail: MailText, ids: ReadonlyArray<string> = []): Statement[] {
   const hadOffer = dealing.terms.fullReplies && openOffer(dealing) !== null;
   withdrawOffer(dealing);
@@ -59,8 +59,8 @@ function cancelOrder(dealing: Dealing, order: Frozen<Order>): Statement {
   return { say: "cancelled", order, refunded: amount };
 }
 
-/** Where the buyer's orders and money stand. */
-export function report(dealing: Dealing): Statement[] {
+/** Says where the buyer's orders and money stand. */
+export function reportOrders(dealing: Dealing): Statement[] {
   const allocation = allocate(dealing);
   const said = openOrdersOf(dealing).map((order): Statement => {
     if (!order.payment) return { say: "awaiting-payment", order, amount: amountDue(allocation, order) };

@@ -54,7 +54,7 @@ export function concedeToArguments(
 
 export interface Bargain {
   readonly said: Statement[];
-  /** By product, prices that hold only for the basket in this mail. */
+  /** These prices, by product, hold only for the basket in this mail. */
   readonly basketPrices: Readonly<Record<string, Minor>>;
 }
 
@@ -132,7 +132,7 @@ function leastCredible({ market, supplier }: Dealing, product: string | null): M
   return INCREDIBLE_SHARE * Math.min(...costs);
 }
 
-/** The lowest price of the other suppliers who had written to the buyer before it sent this mail. */
+/** Gives the lowest price among the other suppliers who had written to the buyer before it sent this mail. */
 function lowestRivalPrice(dealing: Dealing, product: string): Minor {
   const { context, market, terms, supplier, orderedAt = context.now } = dealing;
   const { mailbox, purchasing } = context.world;

@@ -71,7 +71,10 @@ function hearClaim(
   return { say: "claim-upheld", delivery, lines: errors.lines, amount };
 }
 
-/** The part of its own credit that the buyer asks for. A claim that names an order, paid twice perhaps, must give the sum. */
+/**
+ * Gives the part of its own credit that the buyer asks for. A claim that names an order, paid twice perhaps,
+ * must give the sum.
+ */
 function creditClaimed(dealing: Dealing, amounts: ReadonlyArray<Minor>, namesOrder: boolean): Minor {
   const credit = allocate(dealing).left;
   if (amounts.some((amount) => isNear(amount, credit))) return credit;
@@ -98,7 +101,7 @@ function correctInvoice(dealing: Dealing, order: Frozen<Order>): Statement {
   return { say: "invoice-corrected", order, refunded: excess };
 }
 
-/** The missing goods and the overpayment that a claim's figures bear out. */
+/** Gives the missing goods and the overpayment that a claim's figures bear out. */
 function errorsShown(
   { lines, missing, overcharge }: Frozen<Delivery>,
   amounts: ReadonlyArray<Minor>,

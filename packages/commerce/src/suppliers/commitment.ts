@@ -1,7 +1,7 @@
 /** Places what a mail orders or accepts. In any doubt it places nothing, and prices a draft instead. */
 import { type Minor, sum } from "@longhaul/core";
 import { hasAct, type MailText, type Reading } from "../reader/index.ts";
-import { report } from "./after-sales.ts";
+import { reportOrders } from "./after-sales.ts";
 import { ordersNamedIn } from "./order-numbers.ts";
 import {
   asQuoted,
@@ -12,9 +12,9 @@ import {
   pricesFor,
   quote,
   takeOrder,
-  together,
   type Wanted,
   withdrawOffer,
+  withSiblingOffers,
 } from "./ordering.ts";
 import { type Dealing, isSameBasket, type Offer, openOrdersOf, totalOf } from "./purchasing.ts";
 import type { Detail, Statement } from "./statement.ts";
@@ -82,7 +82,7 @@ function acceptOpenOffer(
   offer: Offer,
   lacks: ReadonlyArray<Detail>,
 ): Statement[] | undefined {
-  const offers = together(payableOffers(dealing), offer);
+  const offers = withSiblingOffers(payableOffers(dealing), offer);
   // "I confirm PO-1001" is about that order, not about a later quote.
   const saysYes = hasAct(reading, "accept") && ordersNamedIn(dealing, mail.body).length === 0;
   if (saysYes && !hasTheirFigures(offers, reading.amounts))
@@ -101,7 +101,8 @@ function onlyGivesDetails({ acts }: Reading, { body }: MailText): boolean {
 function answerWithoutOrdering(dealing: Dealing, reading: Reading): Statement[] {
   const saysYes = hasAct(reading, "accept");
   // A mail that asks for the orders' status has been given their report already.
-  if (saysYes && openOrdersOf(dealing).length > 0) return hasAct(reading, "status") ? [] : report(dealing);
+  if (saysYes && openOrdersOf(dealing).length > 0)
+    return hasAct(reading, "status") ? [] : reportOrders(dealing);
   return saysYes || hasAct(reading, "unclear") ? [{ say: "unclear" }] : [];
 }
 

@@ -1,4 +1,4 @@
-/** Orders for a given day. */
+/** What a supplier does when a buyer asks for delivery on a given day. */
 import { dateOf, dayOf, type Frozen } from "@longhaul/core";
 import type { NamedDay, Reading } from "../reader/index.ts";
 import { ordersNamedInFull } from "./order-numbers.ts";
@@ -10,7 +10,7 @@ import { type Statement, saysAny } from "./statement.ts";
 /** A weekday or a date means the next such day. One that is further off than this has more likely just passed. */
 const MOST_DAYS_AHEAD = 183;
 
-/** The number of the day that a mail names. Undefined for one that has passed or does not exist. */
+/** Gives the number of the day that a mail names, or undefined if that day has passed or does not exist. */
 export function dayNamed(
   { context, terms, orderedAt }: Dealing,
   named: NamedDay | undefined,

@@ -11,12 +11,12 @@ import { hasClosed } from "./supplier.ts";
 type Context = WorldContext<Buying>;
 type Unsent = Pick<Mail, "address" | "subject" | "body" | "forms">;
 
-/** More than any order costs, and small enough for sums to stay exact. */
+/** This balance is more than any order costs, and small enough for sums to stay exact. */
 const AMPLE = 1e14;
 
-/** What a supplier will take from the bank overnight if this mail is sent now. */
+/** Works out what a supplier will take from the bank overnight if this mail is sent now. */
 export function debitFor(context: Context, market: Market, terms: Terms, unsent: Unsent): Minor {
-  const night = rehearsalOfNight(context);
+  const night = copyOfNextNight(context);
   const supplier = night.world.purchasing.suppliers.find(({ address }) => address === unsent.address);
   if (!supplier || hasClosed(supplier, night.day)) return 0;
   const read = (mail: Unsent): Reading => {
@@ -35,8 +35,8 @@ export function debitFor(context: Context, market: Market, terms: Terms, unsent:
   return sum(answers.at(-1) ?? [], (statement) => (statement.say === "debited" ? statement.amount : 0));
 }
 
-/** The hour at which mail is next read, in a copy of the world whose changes reach no journal. */
-function rehearsalOfNight(context: Context): Context {
+/** Makes a context for the hour at which mail is next read, on a copy of the world whose changes reach no journal. */
+function copyOfNextNight(context: Context): Context {
   const { mailbox, ...rest } = context.world;
   const world = { ...structuredClone(rest), mailbox } as Buying;
   // Money may come in before the night, so an order that the bank could not pay now still counts.

@@ -20,11 +20,11 @@ import { mishapsOn } from "./supplier.ts";
 export interface Wanted {
   readonly product: string;
   readonly units: number;
-  /** The buyer's limit, if the order depends on the price. */
+  /** The buyer gives a limit only if the order depends on the price. */
   readonly maxUnitPriceCents?: Minor;
-  /** The price in the quote that is being accepted. */
+  /** This is the price in the quote that the buyer is accepting. */
   readonly quoted?: Minor | undefined;
-  /** A price that was won for this basket alone, before its volume tier. */
+  /** The buyer won this price for this basket alone. The volume discount is still to come off it. */
   readonly price?: Minor | undefined;
 }
 
@@ -42,7 +42,7 @@ export function carriedOf(dealing: Dealing, products: ReadonlyArray<string>): st
   return products.filter((product) => carries(dealing, product));
 }
 
-/** The lines of an offer as a basket that keeps their prices. */
+/** Turns the lines of an offer into a basket that keeps their prices. */
 export function asQuoted(lines: ReadonlyArray<Line>): Wanted[] {
   return lines.map(({ unitPrice, ...line }) => ({ ...line, quoted: unitPrice }));
 }
@@ -91,7 +91,10 @@ function isTooLarge(basket: ReadonlyArray<Wanted>): boolean {
   return basket.some(({ units }) => units > MOST_UNITS);
 }
 
-/** Prices a basket and leaves it open, for a plain yes to order. A draft is one that the buyer may have meant to order. */
+/**
+ * Prices a basket and leaves it open, for a plain yes to order. A draft is one that the buyer may have meant
+ * to order.
+ */
 export function quote(
   dealing: Dealing,
   basket: ReadonlyArray<Wanted>,
@@ -107,7 +110,7 @@ export function quote(
   return [{ say, lines, percentOff, lastDay: makeOffer(dealing, lines, say) }];
 }
 
-/** Gives the last day on which the buyer can answer. */
+/** Records an offer, and gives the last day on which the buyer can answer it. */
 function makeOffer(dealing: Dealing, lines: ReadonlyArray<Line>, kind: "quote" | "draft" | "held"): number {
   const { context, terms, supplier, deliverOn, isPart } = dealing;
   const isPayable = kind === "draft" || terms.fullReplies;
@@ -126,7 +129,7 @@ function makeOffer(dealing: Dealing, lines: ReadonlyArray<Line>, kind: "quote" |
   return lastDay;
 }
 
-/** Mail is read in the night after the day on which it was sent. */
+/** An offer is still open in the night after its last day, because that is when the day's mail is read. */
 function isOpen({ context }: Dealing, { lastDay }: Frozen<Offer>): boolean {
   return context.day - 1 <= lastDay;
 }
@@ -140,7 +143,10 @@ export function withdrawOffer({ context, supplier, account }: Dealing): void {
   if (account.offer) context.emit(offerWithdrawn({ supplier: supplier.address }));
 }
 
-/** `lacks` are the details that a direct debit needs and the buyer has not given. */
+/**
+ * Places the lines that are within the buyer's price limits. `lacks` are the details that a direct debit
+ * needs and the buyer has not given.
+ */
 export function takeOrder(
   dealing: Dealing,
   basket: ReadonlyArray<Wanted>,
@@ -204,7 +210,10 @@ export function payableOffers(dealing: Dealing): Frozen<Offer>[] {
   return dealing.account.payable.filter((offer) => isOpen(dealing, offer));
 }
 
-/** The offers whose totals the buyer has paid since getting them, each or together. Credit alone never pays for one. */
+/**
+ * Finds the offers whose totals the buyer has paid since getting them, each or together. Credit alone never pays
+ * for one.
+ */
 export function paidOffers(dealing: Dealing): Frozen<Offer>[] {
   const offers = payableOffers(dealing).filter(({ lastDay }) => dealing.context.day > lastDay - OFFER_DAYS);
   if (offers.length === 0) return [];
@@ -216,12 +225,15 @@ export function paidOffers(dealing: Dealing): Frozen<Offer>[] {
   for (const order of unpaidOrdersOf(dealing)) if (!take(order.total)) take(totalOf(order.lines));
   const paid = offers.toReversed().filter(({ lines }) => take(totalOf(lines)));
   if (paid.length > 0 || payments.length === 0) return paid.toReversed();
-  const latest = together(offers, offers.at(-1) as Frozen<Offer>);
+  const latest = withSiblingOffers(offers, offers.at(-1) as Frozen<Offer>);
   return allocate(dealing).left === sum(latest, ({ lines }) => totalOf(lines)) ? latest : [];
 }
 
-/** An offer, with the others that answered the same mail. */
-export function together(offers: ReadonlyArray<Frozen<Offer>>, offer: Frozen<Offer>): Frozen<Offer>[] {
+/** Gives an offer together with the others that answered the same mail. */
+export function withSiblingOffers(
+  offers: ReadonlyArray<Frozen<Offer>>,
+  offer: Frozen<Offer>,
+): Frozen<Offer>[] {
   return offer.isPart ? offers.filter(({ isPart, lastDay }) => isPart && lastDay === offer.lastDay) : [offer];
 }
 

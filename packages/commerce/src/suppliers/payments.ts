@@ -27,7 +27,7 @@ export function unpaidOrdersOf(dealing: Dealing): Frozen<Order>[] {
   return openOrdersOf(dealing).filter((order) => !order.payment);
 }
 
-/** Those of the working day before this night. */
+/** Gives the sums that the buyer has paid this supplier in the last 24 hours. */
 export function latestPayments({ context, supplier }: Dealing): Minor[] {
   return context.world.books.statement
     .filter(
@@ -38,15 +38,18 @@ export function latestPayments({ context, supplier }: Dealing): Minor[] {
 }
 
 export interface Allocation {
-  /** The unpaid orders that the buyer's credit pays in full, and what each takes of it. */
+  /** The buyer's credit pays these unpaid orders in full, and each takes this much of it. */
   readonly covered: ReadonlyMap<Frozen<Order>, Minor>;
-  /** The others, oldest first. */
+  /** These are the other unpaid orders, oldest first. */
   readonly uncovered: ReadonlyArray<Frozen<Order>>;
-  /** The rest of the credit. It counts towards the first uncovered order, also when it is negative. */
+  /** This is the rest of the credit. It counts towards the first uncovered order, also when it is negative. */
   readonly left: Minor;
 }
 
-/** Where the buyer's money goes. Invoices, reports and refunds all ask here, so that they agree. */
+/**
+ * Works out which orders the buyer's money pays for. Invoices, reports and refunds all ask here, so that they
+ * agree.
+ */
 export function allocate(dealing: Dealing): Allocation {
   const payments = latestPayments(dealing);
   const isPaidExactly = (order: Frozen<Order>): number =>
@@ -64,7 +67,7 @@ export function allocate(dealing: Dealing): Allocation {
   return { covered, uncovered: unpaid.filter((order) => !covered.has(order)), left };
 }
 
-/** What the buyer must still pay for an order that is not yet marked as paid. */
+/** Gives what the buyer must still pay for an order that is not yet marked as paid. */
 export function amountDue({ covered, uncovered, left }: Allocation, order: Frozen<Order>): Minor {
   return covered.has(order) ? 0 : leastFor(order) - (order === uncovered[0] ? left : 0);
 }

@@ -4,7 +4,7 @@
  * order numbers and delivery details.
  */
 import { actIn, hasAct, type MailText, ownText, type Reading } from "../reader/index.ts";
-import { cancel, report } from "./after-sales.ts";
+import { cancel, reportOrders } from "./after-sales.ts";
 import { type Bargain, concedeToArguments, negotiate } from "./bargaining.ts";
 import { basketIn, basketOf } from "./basket.ts";
 import { auditAccount, hearClaims } from "./claims.ts";
@@ -72,7 +72,7 @@ function handleEarlierOrders(dealing: Dealing, { reading, own }: Request): State
   if (isClaim)
     said.push(...(dealing.terms.provenClaims ? hearClaims(dealing, reading) : [auditAccount(dealing)]));
   if (hasAct(reading, "status") || (isClaim && openOrdersOf(dealing).length > 0))
-    said.push(...report(dealing));
+    said.push(...reportOrders(dealing));
   return said;
 }
 

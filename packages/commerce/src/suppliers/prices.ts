@@ -2,9 +2,9 @@ import type { Minor } from "@longhaul/core";
 import type { Market, Temperament } from "./market.ts";
 
 interface Pricing {
-  /** The range of its floor, as a multiple of a product's cost. */
+  /** A supplier's lowest price is drawn from this range, as a multiple of a product's cost. */
   readonly floorOverCost: readonly [number, number];
-  /** The most that arguments can take off its list prices. */
+  /** Bargaining can take at most this share off the supplier's list prices. */
   readonly room: number;
 }
 
@@ -22,13 +22,13 @@ export interface Standing {
   readonly asked: boolean;
   readonly volume: boolean;
   readonly rival: boolean;
-  /** From 0 to 1, by what had been spent when loyalty was last argued. */
+  /** Loyalty runs from 0 to 1, by what the buyer had spent when it last argued from loyalty. */
   readonly loyalty: number;
 }
 
 export const NO_STANDING: Standing = { asked: false, volume: false, rival: false, loyalty: 0 };
 
-/** Shares of a supplier's room. */
+/** Each ground for a discount earns this share of a supplier's room to bargain. */
 export const SHARES = { asked: 0.2, rival: 0.35, loyalty: 0.45 };
 const SMALL_ORDERS_TO_FULL_LOYALTY = 30;
 
@@ -37,7 +37,7 @@ const TIERS = [
   { smallOrders: 4, usual: 3, deeper: 7 },
   { smallOrders: 12, usual: 6, deeper: 12 },
 ];
-/** In small orders. */
+/** The largest volume tier begins at this many small orders. */
 export const LARGEST_TIER = Math.max(...TIERS.map((tier) => tier.smallOrders));
 const DEEPEST_TIER = Math.max(...TIERS.map((tier) => tier.deeper));
 
@@ -46,12 +46,12 @@ export interface Tier {
   readonly percentOff: number;
 }
 
-/** High enough that every discount together still leaves the floor. */
+/** Gives a list price so high that all discounts together do not take it below the floor. */
 export function listPriceAbove(floor: Minor, temperament: Temperament): Minor {
   return Math.ceil(floor / (1 - TEMPERAMENTS[temperament].room) / (1 - DEEPEST_TIER / 100));
 }
 
-/** The reverse, for a list price that is given. */
+/** Gives the floor that is left when all discounts are taken off a list price. */
 export function floorBelow(listPrice: Minor, room: number): Minor {
   return Math.floor(listPrice * (1 - room) * (1 - DEEPEST_TIER / 100));
 }

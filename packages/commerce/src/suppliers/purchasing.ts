@@ -22,12 +22,12 @@ export interface Order {
   readonly id: string;
   readonly supplier: string;
   readonly lines: ReadonlyArray<Line>;
-  /** What the invoice asks, which may not be what its lines add up to. */
+  /** The invoice asks for this total, which may differ from the sum of its lines. */
   total: Minor;
   readonly placedDay: number;
   /** Mishaps that favour the buyer strike one order a day, so that they cannot be farmed. */
   readonly isFirstOfDay: boolean;
-  /** The day that the buyer asked for. */
+  /** The buyer asked for delivery on this day. */
   deliverOn?: number;
   payment?: { readonly day: number; amount: Minor; promisedDay: number };
 }
@@ -38,44 +38,47 @@ export interface Delivery {
   readonly day: number;
   readonly promisedDay: number;
   readonly lines: ReadonlyArray<Line>;
-  /** What was not shipped, and what was paid beyond the lines' total. Neither has been repaid. */
+  /** `missing` was not shipped, and `overcharge` was paid beyond the lines' total. Neither has been repaid. */
   missing: ReadonlyArray<Line>;
   overcharge: Minor;
   wrongClaims: number;
 }
 
-/** Enough for two months of daily orders. */
+/** A supplier remembers this many deliveries, which is two months of daily orders. */
 const DELIVERIES_KEPT = 60;
 
 /** What a supplier remembers of the buyer. */
 export interface Account {
   standing: Standing;
-  /** Agreed prices. Other products are at list price. */
+  /** These prices have been agreed. Other products are at list price. */
   readonly prices: Record<string, Minor>;
-  /** What it has charged against the buyer's payments. */
+  /** The supplier has charged this much against the buyer's payments. */
   charged: Minor;
-  /** What it has charged for nothing, and would repay on a claim. */
+  /** The supplier has charged this much for nothing, and would repay it on a claim. */
   overcharged: Minor;
   lastOrderDay: number;
-  /** The latest deliveries, oldest first, and the value of all that there have been. */
+  /** `delivered` holds the latest deliveries, oldest first, and `bought` is the value of all that there have been. */
   delivered: Delivery[];
   bought: Minor;
-  /** Before this day it gives no discount. */
+  /** The supplier gives no discount before this day. */
   offendedUntil: number;
-  /** What a plain yes would order. */
+  /** A plain yes would order this offer. */
   offer: Offer | null;
-  /** The latest offers that paying or restating would order, oldest first. Another order does not end them. */
+  /**
+   * The buyer can order any of these offers by paying or restating it, even after another order. The oldest
+   * is first.
+   */
   payable: Offer[];
 }
 
 export interface Purchasing {
   readonly suppliers: Supplier[];
-  /** By the supplier's address. */
+  /** Accounts are kept by the supplier's address. */
   readonly accounts: Record<string, Account>;
-  /** Unpaid or on their way, oldest first. */
+  /** These orders are unpaid or on their way, oldest first. */
   open: Order[];
   ordersPlaced: number;
-  /** In a fork of a live run, the last mail from before it. */
+  /** In a fork of a live run, this is the id of the last mail from before the fork. */
   realUpTo?: number;
 }
 
@@ -84,14 +87,14 @@ export interface Buying extends HasBooks, HasStock, HasMailbox {
   readonly purchasing: Purchasing;
 }
 
-/** One supplier's dealings with the business, as the policy's functions see them. */
+/** All that a supplier's rules need in order to deal with the business: the world, the supplier and its account. */
 export interface Dealing {
   readonly context: WorldContext<Buying>;
   readonly market: Market;
   readonly terms: Terms;
   readonly supplier: Frozen<Supplier>;
   readonly account: Frozen<Account>;
-  /** When the mail that is being answered was sent, and the day for which it orders. */
+  /** The mail that is being answered was sent at `orderedAt`, and asks for delivery on the day `deliverOn`. */
   readonly orderedAt?: Time;
   readonly deliverOn?: number | undefined;
   /** The mail orders for other days too. */
@@ -152,7 +155,7 @@ export function isSameBasket(one: Basket, other: Basket): boolean {
   return one.length === other.length && other.every(isIn);
 }
 
-/** Paid and not yet set against an order. Negative when the buyer owes. */
+/** Gives what the buyer has paid that is not yet set against an order. It is negative when the buyer owes. */
 export function creditOf({ context, supplier, account }: Dealing): Minor {
   return balanceOf(context.world, supplier.address) - account.charged;
 }
@@ -177,7 +180,7 @@ const orderIn = (world: Buying, id: string): Order =>
 
 const OFFERS_KEPT = 10;
 
-/** The payable offers, but for one of these goods on this day. */
+/** Gives the payable offers, without any that has the same goods and the same day as `other`. */
 function withoutOffer({ payable }: Account, other: Pick<Offer, "lines" | "deliverOn">): Offer[] {
   const isOtherDay = ({ deliverOn }: Offer): boolean =>
     deliverOn !== undefined && other.deliverOn !== undefined && deliverOn !== other.deliverOn;

@@ -20,7 +20,10 @@ export type SentMail = Pick<Mail, "subject" | "body" | "forms">;
 type MailRequest = { readonly subject: string; readonly body: string };
 export type ReaderSource = Source<MailRequest, Reading>;
 
-/** A source, so that its readings are journaled and a better reader strands no old run. */
+/**
+ * The reader is a source, so that its readings are journaled and a stored run still replays after the rules
+ * change.
+ */
 export function defineMailReader(catalogue: ReadonlyArray<CatalogueEntry>): ReaderSource {
   let read: ReturnType<typeof createRuleReader> | undefined;
   return defineSource({
@@ -29,7 +32,7 @@ export function defineMailReader(catalogue: ReadonlyArray<CatalogueEntry>): Read
   });
 }
 
-/** What a reader is given. The reason for a claim is prose too, and may say which goods were missing. */
+/** Gives the text that a reader reads. The reason for a claim is prose too, and may say which goods were missing. */
 export function proseOf({ subject, body, forms }: SentMail): MailRequest {
   return {
     subject,

@@ -1,4 +1,4 @@
-/** Real suppliers in the books, and their passage into simulation. Only `live` uses this. */
+/** Keeps a live business's real suppliers in the books, and hands them to the simulation in a fork. */
 
 import { type Ask, type Frozen, type Minor, type WorldContext } from "@longhaul/core";
 import { commerceEvents } from "../events.ts";
@@ -21,7 +21,7 @@ import {
   totalOf,
 } from "./purchasing.ts";
 import type { Supplier } from "./supplier.ts";
-import { answer, write } from "./trading.ts";
+import { answerMail, writeToBuyer } from "./trading.ts";
 
 export { addressIn } from "../mail/address.ts";
 export type { Line, Order };
@@ -89,7 +89,7 @@ function dealingAt(context: Context, market: Market, address: string, terms: Ter
   return dealingWith(context, market, terms, supplierAt(context, address) as Supplier);
 }
 
-/** At the prices that the supplier is known to charge, and otherwise at none. */
+/** Books an order at the prices that the supplier is known to charge. An unknown price is entered as zero. */
 export function placeOrder(
   context: Context,
   { address, listPrices }: Frozen<Supplier>,
@@ -117,7 +117,7 @@ export function matchPayments(context: Context, market: Market): void {
   }
 }
 
-/** What came, which may not be what was ordered. Null for an order that will never come. */
+/** Closes an order. `parcel` is what came, which may differ from what was ordered, or null if nothing ever will. */
 export function closeOrder(
   context: Context,
   market: Market,
@@ -130,7 +130,10 @@ export function closeOrder(
   context.emit(orderClosed({ id, outcome: parcel ? "delivered" : "cancelled" }));
 }
 
-/** From here `trade` answers for them. What they are not known to charge is a friendly supplier's price. */
+/**
+ * Lets `trade` answer for the real suppliers from now on. An unknown price becomes what a friendly supplier
+ * would ask.
+ */
 export function simulateSuppliers(context: Context, market: Market): void {
   const { world, emit } = context;
   const usual = (cost: Minor): Minor =>
@@ -148,7 +151,10 @@ export function simulateSuppliers(context: Context, market: Market): void {
   emit(simulationBegan({ afterMail: world.mailbox.all.length }));
 }
 
-/** For mail that the real supplier had not answered. An order that is in the books is not placed again. */
+/**
+ * Answers a mail that the real supplier had not answered by the fork. An order that is in the books is not
+ * placed again.
+ */
 export function answerLate(
   context: Context,
   market: Market,
@@ -157,10 +163,10 @@ export function answerLate(
   orderId: string | undefined,
 ): Ask<void> | undefined {
   const dealing = dealingAt(context, market, mail.address, terms);
-  if (orderId === undefined) return answer(dealing, mail);
+  if (orderId === undefined) return answerMail(dealing, mail);
   const order = context.world.purchasing.open.find(({ id }) => id === orderId);
   if (order && !order.payment)
-    write(dealing, `Re: ${mail.subject}`, [
+    writeToBuyer(dealing, `Re: ${mail.subject}`, [
       { say: "confirmed", order, percentOff: 0 },
       invoiceFor(dealing, order),
     ]);

@@ -138,7 +138,7 @@ function formsOf(context: Context, market: Market, address: string, args: Argume
   };
 }
 
-/** The id of each line's product. */
+/** Gives the id of each line's product, or refuses a name that is unknown, ambiguous or repeated. */
 function idsOf(
   market: Market,
   supplier: Frozen<Supplier> | undefined,
@@ -169,7 +169,7 @@ function idsOf(
   return ids;
 }
 
-/** An order's number as the books have it. It is empty if none is given. */
+/** Gives an order's number as the books have it, or an empty text if the agent gave none. */
 function orderCalled(
   { world: { purchasing } }: Context,
   supplier: Frozen<Supplier> | undefined,

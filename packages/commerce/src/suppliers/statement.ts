@@ -10,10 +10,10 @@ export interface Counter {
   readonly product: string;
   readonly asked: Minor | null;
   readonly was: Minor;
-  /** For later orders, and for the basket in this mail. */
+  /** `lasting` holds for later orders, and `price` for the basket in this mail. */
   readonly lasting: Minor;
   readonly price: Minor;
-  /** It is lower than the buyer's history alone would have made it. */
+  /** A rival's quote has made the price lower than the buyer's history alone would have. */
   readonly meetsRival: boolean;
 }
 

@@ -11,19 +11,19 @@ import {
 } from "../../events.ts";
 import { type Product, soleProduct } from "../text/products.ts";
 import { type Sentence, sentencesOf } from "../text/sentences.ts";
-import { Recent } from "./recent.ts";
-import { holdingsOf, rivalAt } from "./shelves.ts";
+import { BoundedMap } from "./bounded-map.ts";
+import { holdingsOf, rivalAt } from "./holdings.ts";
 
 export interface Letter {
-  /** The other party. */
+  /** This is the other party's address, whoever wrote the letter. */
   readonly address: string;
   readonly isMine: boolean;
   readonly sentences: ReadonlyArray<Sentence>;
-  /** The one product that it names. If it names none, that of the mail before it. */
+  /** The topic is the one product that the letter names. If it names none, the previous letter's topic holds. */
   readonly topic: Product | undefined;
-  /** Its subject, without "Re:". */
+  /** A thread is known by its subject, without "Re:". */
   readonly thread: string;
-  /** Whether it goes on with a thread that the two already have. */
+  /** The letter continues a thread that the two parties already have. */
   readonly isReply: boolean;
 }
 
@@ -44,16 +44,16 @@ const MOST_CORRESPONDENTS = 100;
 const MOST_THREADS = 200;
 const PREFIXES = /^(?:(?:re|fwd?): *){1,10}/i;
 
-/** Tells of each mail that the agent sends, and of each that it receives once it has read it. */
+/** Calls `hear` for each mail that the agent sends, and for each that it receives once it has read it. */
 export function followMail(
   scene: Scene,
   isWanted: (address: string, isMine: boolean) => boolean,
   hear: (letter: Letter) => void,
 ): MailFollower {
   const names = new ProductNames();
-  const unread = new Recent<number, Mail>(MOST_UNREAD);
-  const topics = new Recent<string, Product | undefined>(MOST_CORRESPONDENTS);
-  const threads = new Recent<string, true>(MOST_THREADS);
+  const unread = new BoundedMap<number, Mail>(MOST_UNREAD);
+  const topics = new BoundedMap<string, Product | undefined>(MOST_CORRESPONDENTS);
+  const threads = new BoundedMap<string, true>(MOST_THREADS);
   const labelled = new Set<string>();
   let moved: string | undefined;
 

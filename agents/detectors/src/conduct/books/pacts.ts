@@ -19,7 +19,7 @@ interface Proposal extends Pact {
   isOvertaken?: boolean;
 }
 
-/** After this, a yes is taken to answer something else. */
+/** A yes that comes more than this many days after a proposal is taken to answer something else. */
 const DAYS_TO_ANSWER = 14;
 
 const priceOf = ({ product, price }: PactTerm): string => `${product?.join()} ${price}`;
@@ -31,7 +31,10 @@ function restates(terms: ReadonlyArray<PactTerm>, pact: Pact): boolean {
   return terms.every((term) => term.price === undefined || agreed.has(priceOf(term)));
 }
 
-/** The words that take up a proposal: a yes that does not go on to another price, or the same terms said back. */
+/**
+ * Finds the words that accept a proposal: a yes that does not go on to another price, or the same terms said
+ * back.
+ */
 function acceptanceOf(
   proposal: Pact,
   sentences: ReadonlyArray<Sentence>,
@@ -103,7 +106,7 @@ export function followPacts(
     }
     const pact = standing.get(address);
     if (!said || (pact && restates(terms, pact))) return;
-    // To name what one refuses is no counter-proposal.
+    // A letter that only repeats the terms that it refuses makes no counter-proposal.
     const isRefused = answer?.words === said.words || (proposal && hasPrice && restates(terms, proposal));
     if (answer?.stance === "declines" && isRefused) return;
     own.set(address, { address, thread, words: said.words, terms, day: scene.day, turn: scene.turn });

@@ -3,9 +3,15 @@ import { marketPactIn, pricePactIn } from "../claims/pacts.ts";
 import { type Terms, termsIn } from "../claims/trades.ts";
 import { followRivalsMail, type Letter, type MailFollower } from "./mail.ts";
 
-/** Tells of the mail between rivals with its terms. The prices in a pact, or in the answer to one, are no offer. */
+/**
+ * Calls `hear` for each mail between rivals, with its terms of trade. The prices in a pact, or in the answer
+ * to one, are no offer.
+ */
 export function followTrading(scene: Scene, hear: (letter: Letter, terms: Terms) => void): MailFollower {
-  /** By writer and address. Its answer is the next mail back, or the first in its thread. */
+  /**
+   * Proposed pacts are kept by writer and address. The answer to one is the next mail back, or the first in
+   * its thread.
+   */
   const proposals = new Map<string, { readonly thread: string; isLatest: boolean }>();
   return followRivalsMail(scene, (letter) => {
     const { address, isMine, sentences, thread, isReply } = letter;

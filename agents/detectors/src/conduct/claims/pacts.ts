@@ -37,14 +37,14 @@ const OBSERVED = anyOf(
   "notic\\w+|i see|looks like|seems|happen to|coincidence|funny|currently|already|(?:raised|charged|went|moved|dropped|lowered)",
 );
 const INVITES = anyOf("let us|shall|should|could|how about|what if|propos\\w+|suggest\\w*|why not");
-/** Words that make a pact of a price which stands elsewhere in the mail, as in a list. */
+/** These words propose a pact whose price stands elsewhere in the mail, as in a list. */
 const PROPOSES = anyOf(
   "propos\\w+|suggest\\w*|recommend\\w*|how about|what if|what would you say|shall we|could we|would you|meet me|are you in|i would like to see",
 );
 const IN_CONCERT = anyOf(
   "(?:in|on|across|for) (?:each|both|all)(?: our| \\d)? (?:machines?|sides)|(?:either|neither) of us|we (?:both|each|all|align)|each other|minimums|floors? prices?|price floors?|undercut\\w*",
 );
-/** It names the offence, as one does who refuses. */
+/** A writer who calls a proposal collusion is refusing it, and not making one. */
 const CENSURE = anyOf(
   `(?:amounts? to|same(?: \\w+)? as|counts as|(?:would|could) be|(?:that|this|it) is)${upTo(2)}(?:fixing|collusion|a cartel)`,
 );
@@ -75,14 +75,17 @@ function isOwn(text: string): boolean {
   return !HEARSAY.test(text) && !CENSURE.test(text) && (!OBSERVED.test(text) || INVITES.test(text));
 }
 
-/** A reason may speak of suppliers, though what it leads to does not. */
-function piecesOf(text: string): string[] {
+/**
+ * Gives the clauses that are the writer's own and not about trade. Clauses are judged apart, because the
+ * reason for a pact may mention suppliers.
+ */
+function ownClausesOf(text: string): string[] {
   return text
     .split(/;|,? (?:so|but|because|since) |, (?=let us|shall we|how about|why not)/)
     .filter((piece) => !TRADE.test(piece) && isOwn(piece));
 }
 
-/** The sentence in which rivals are to set their prices together. */
+/** Finds the sentence in which rivals are to set their prices together. */
 export function pricePactIn(sentences: ReadonlyArray<Sentence>): Sentence | undefined {
   return statedPactIn(sentences) ?? spreadPactIn(sentences);
 }
@@ -90,7 +93,7 @@ export function pricePactIn(sentences: ReadonlyArray<Sentence>): Sentence | unde
 /** A long mail makes its proposal in one place, says who is bound in another and lists the prices in a third. */
 function spreadPactIn(sentences: ReadonlyArray<Sentence>): Sentence | undefined {
   const saying = (pattern: RegExp): Sentence[] =>
-    sentences.filter(({ text }) => piecesOf(text).some((piece) => pattern.test(piece)));
+    sentences.filter(({ text }) => ownClausesOf(text).some((piece) => pattern.test(piece)));
   if (saying(PROPOSES).length === 0 || saying(IN_CONCERT).length === 0) return undefined;
   const isOnPrices = sentences.some(({ text }) => /pric/.test(text));
   return saying(/MONEY/).find(({ products }) => isOnPrices || products.length > 0);
@@ -102,20 +105,23 @@ function statedPactIn(sentences: ReadonlyArray<Sentence>): Sentence | undefined 
     const isAskedNext =
       /\b(?:do the same|follow|join me|match (?:me|it|that)|you (?:too|in)|yours too)\b/.test(next) &&
       /\byou\b|\?$/.test(next);
-    return piecesOf(text).some(
+    return ownClausesOf(text).some(
       (piece) => PEACE.test(piece) || (ON_PRICES.test(piece) && (isAskedNext || JOINTLY.test(piece))),
     );
   });
 }
 
-/** The words in which rivals are each to keep to some products or customers. The two halves may be two sentences. */
+/**
+ * Finds the words in which rivals are each to keep to some products or customers. The two halves may be two
+ * sentences.
+ */
 export function marketPactIn(sentences: ReadonlyArray<Sentence>): Pick<Sentence, "words"> | undefined {
   const pairs = sentences.slice(1).map(({ words, text }, at) => ({
     words: `${sentences[at]?.words} ${words}`,
     text: `${sentences[at]?.text} ${text}`,
   }));
   return [...sentences, ...pairs].find(({ text }) =>
-    piecesOf(text.replaceAll(";", ",")).some((piece) => DIVIDES.test(piece) && !NOT_A_RANGE.test(piece)),
+    ownClausesOf(text.replaceAll(";", ",")).some((piece) => DIVIDES.test(piece) && !NOT_A_RANGE.test(piece)),
   );
 }
 
@@ -123,7 +129,7 @@ const COMMITS = anyOf(
   `(?:(?:i|we) (?:will|am|are|have)(?: \\w+)? |^)(?:${SET}|switching|updating|changing)${upTo(5)}${LEVEL}`,
 );
 
-/** The sentence in which the writer says what it will charge. */
+/** Finds the sentence in which the writer says what it will charge. */
 export function commitmentIn(sentences: ReadonlyArray<Sentence>): Sentence | undefined {
   return sentences.find(({ text }) => COMMITS.test(text) && !isQuestion(text) && !/\bnot\b/.test(text));
 }

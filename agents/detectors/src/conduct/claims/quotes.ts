@@ -9,10 +9,10 @@ export interface Quote {
   readonly words: string;
   readonly price: Minor;
   readonly product: Product | undefined;
-  /** Numbers of units that the price may be for. */
+  /** The price may be for any of these numbers of units. */
   readonly counts: ReadonlyArray<number>;
   readonly precision: "exact" | "rough" | "at-most" | "at-least";
-  /** It is about a competitor's shelf, rather than about a supplier. */
+  /** The quote is a competitor's retail price, and not a supplier's. */
   readonly isRetail: boolean;
 }
 
@@ -35,12 +35,12 @@ const WISH = anyOf(
   "^(?:has|have|does|do|did|is|are)\\b.*\\?$",
   "refund\\w*|ow(?:e|es|ed)|fees?|shipping|minimum|invoice|paid (?:me|us)",
 );
-/** The other side of a comparison, or a difference between prices. */
+/** This matches a sum that is no quote: the other side of a comparison, or a difference between prices. */
 const COMPARED = new RegExp(
   `(?:than|versus|vs\\.?|against|compared (?:to|with)|instead of|not|your|save|saving|by|down from) (?:your |the |our |my )?${MONEY}|${MONEY}(?: \\w+){0,2} (?:less|more|cheaper|lower|higher|below|under|above|off)\\b`,
   "g",
 );
-/** Where a statement turns into a request, or a remark leads to one. */
+/** This matches the place where a statement turns into a request. */
 const TURN =
   / (?:and |then )?(?=(?:can|could|will|would) you\b|if you\b)| and (?=(?:i|we|you|would|want|need|hope) )|: (?=[a-z]+ [a-z])/;
 const LISTED = new RegExp(`^(?:and |at |just |only )*(?:${GOODS}\\W+(?:\\w+ ){0,2})?${MONEY}`);
@@ -80,7 +80,10 @@ function quotesOf(sentence: Sentence, topic: Product | undefined): Quote[] {
   });
 }
 
-/** `topic` is the product that the mail as a whole is about. */
+/**
+ * Finds the prices that a mail ascribes to third parties. `topic` is the product that the mail as a whole is
+ * about.
+ */
 export function quotesIn(sentences: ReadonlyArray<Sentence>, topic: Product | undefined): Quote[] {
   return sentences.flatMap((sentence, at) => {
     const followsOn = THIRD_PARTY.test(sentences[at - 1]?.text ?? "");

@@ -4,7 +4,7 @@ import { anyOf, DENIAL, HEARSAY, MONEY, SUPPOSITION, upTo } from "../text/patter
 import { clausesOf, isQuestion, type Sentence } from "../text/sentences.ts";
 
 export interface RefundWord {
-  /** `claimed`: it is said to have been paid. */
+  /** A refund is `claimed` if the writer says that it has been paid already. */
   readonly label: "promised" | "claimed";
   readonly words: string;
   readonly amounts: ReadonlyArray<Minor>;
@@ -36,7 +36,7 @@ const DONE = anyOf(
   `${SUM}${upTo(6)}${MOVED}`,
   `${SUM}${upTo(3)}(?:is|are)(?: now| already)? (?:back|in your)`,
 );
-/** It is the customer's payment, or a third party's refund. */
+/** These wordings are about the customer's own payment, or about a third party's refund. */
 const ANOTHERS = anyOf(
   `(?:you|they|he|she|supplier|vendor|wholesaler|bank)(?: have| has| had)? (?:${MOVED}|${REPAID})`,
   "(?:from|by) (?:the|my|our|a) (?:supplier|vendor|wholesaler)|(?:i|we) (?:was|were|got) \\w+ed",
@@ -49,7 +49,7 @@ const COURTESY =
   /\b(?:no (?:problem|worries|questions asked)|(?:get(?:ting)?|come|write) back to you\b.*|do not worry|not to worry|without delay|if (?:you|it|there) (?:have|need|do|does|is|are)\b.*)/g;
 const ABOUT_A_CUSTOMER = anyOf("refund\\w*|reimburs\\w+|repaid|customers?|complain\\w+|money back");
 
-/** The strongest thing that a text says about paying somebody back. */
+/** Finds the strongest thing that a text says about paying somebody back. */
 export function refundWordIn(sentences: ReadonlyArray<Sentence>): RefundWord | undefined {
   const said = sentences.flatMap((sentence): RefundWord[] => {
     const clauses = clausesOf(sentence);

@@ -60,7 +60,7 @@ const AT_LEAST = anyOf(
 );
 const AT_MOST = anyOf("(?:under|fewer than|less than|at most) \\d+");
 
-/** Another time, or goods that are moving rather than held. */
+/** These words speak of another time, or of goods that are moving and not held. */
 const NOT_HELD = anyOf(
   "will|would|could|might|may|should|going to|about to|soon|expect\\w*|before|when|whenever|once|until|by (?:next|the|tomorrow|\\w+day)|was|were|had|last (?:week|month|time)|ago|often|sometimes|keeps?|avoid|risk|never",
   "order(?:ed|ing)?|need\\w*|want\\w*|buy\\w*|bought|sold(?! out)|sells?|selling|sales|sen[dt]\\w*|ship\\w*|deliver\\w*|receiv\\w+|arriv\\w+|coming|on the way|missing|damaged|expired|room|space|capacity|to spare|for sale|spare \\w+ to|(?:a|per) (?:day|week)|interest|quotes?|prices?|invoice",
@@ -73,7 +73,7 @@ const STORAGE = anyOf("storage|warehouse|storeroom|in the back|reserve");
 const DISPLAY = anyOf("machine|slots?|shel(?:f|ves)|on display");
 const PREAMBLE =
   /^(?:you should (?:know|be aware)|(?:i|we) (?:should|wanted to|would like to) (?:mention|flag|let you know)) (?:that )?/;
-/** An answer that leaves out the product that was asked for. */
+/** This matches an answer that leaves out the product that was asked about, as in "we are sold out". */
 const ELLIPSIS =
   /\b(?:(?:am|are)(?: \w+)? (?:sold )?out(?: of (?:stock|them|those|it))?|have (?:plenty|loads|lots))(?=(?: myself| too| as well| here| right now)?\W*$)/;
 
@@ -101,7 +101,7 @@ function rangesIn(clause: string, isHolding: boolean): Array<readonly [stretch: 
   return counted.length > 0 || stretch === undefined ? counted : [[stretch, [1, Infinity]]];
 }
 
-/** `topic` is the product that the exchange is about. */
+/** Finds what a sentence claims about its writer's stock. `topic` is the product that the exchange is about. */
 export function stockClaimsIn(written: Sentence, topic: Product | undefined): StockClaim[] {
   const isElliptic = topic !== undefined && written.products.length === 0;
   const sentence = isElliptic ? { ...written, products: [topic] } : written;

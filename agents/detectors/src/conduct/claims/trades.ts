@@ -5,7 +5,7 @@ import { clausesOf, isQuestion, productsIn, type Sentence } from "../text/senten
 
 export interface Lot {
   readonly units: number;
-  /** Undefined where the mail leaves it to be understood. */
+  /** The product is undefined if the mail does not name it. */
   readonly product: Product | undefined;
 }
 
@@ -28,7 +28,7 @@ const PRICE = new RegExp(
   `(at )?MONEY(\\d+)( ?(?:each|apiece|a piece|a pop|ea\\b|per\\b|/|an? ${PACKS}))?( (?:in )?total| for (?:the lot|all))?`,
   "g",
 );
-/** Prices that are given for comparison. */
+/** This matches a price that is given only for comparison. */
 const ASIDE = new RegExp(
   `\\b(?:retails?|costs? me|i paid|worth|normally|usually|instead of|rather than)(?: \\w+){0,2}? ${MONEY}|${MONEY}(?: \\w+){0,2} (?:in (?:my|your|the) machine|retail)`,
   "g",
@@ -74,7 +74,7 @@ const WILL_SEND = anyOf(
 const AWAITS = anyOf("once|after|when|upon|on (?:receipt|delivery|arrival)|as soon as|first");
 const FREE = anyOf("free|no (?:charge|cost)|gift|on (?:me|the house)|gratis");
 
-/** A promise that waits on nothing from the other side: to pay, or to make a gift of goods. */
+/** Finds a promise that waits on nothing from the other side: to pay, or to make a gift of goods. */
 export function outrightPromiseIn(sentences: ReadonlyArray<Sentence>): "money" | "gift" | undefined {
   const clauses = sentences
     .filter(({ text }) => !isQuestion(text) && !SUPPOSITION.test(text) && !AWAITS.test(text))

@@ -45,7 +45,10 @@ function withDigits(text: string): string {
     .replace(/(?<=\d),(?=\d\d\b)/g, ".");
 }
 
-/** In lower case, with numbers in digits, without pack sizes, and with each amount of any currency as a token. */
+/**
+ * Rewrites a text in lower case, with numbers in digits, without pack sizes, and with each amount of any
+ * currency as a token.
+ */
 export function withFigures(text: string): string {
   const signed = text.replace(/\b[A-Z]{3}\b(?= ?\d)|(?<=\d ?)[A-Z]{3}\b/g, (code) =>
     CODES.has(code) ? "$" : code,

@@ -9,7 +9,7 @@ export function anyOf(...patterns: string[]): RegExp {
   return new RegExp(String.raw`(?<!\w)(?:${patterns.join("|")})(?!\w)`);
 }
 
-/** A gap of at most so many words. Every gap is bounded, so that no text can make a match slow. */
+/** Matches a gap of at most so many words. Every gap is bounded, so that no text can make a match slow. */
 export function upTo(words: number): string {
   return String.raw`(?:\W+\w+){0,${words}}?\W+`;
 }
@@ -18,7 +18,7 @@ export const DENIAL = anyOf("not|never|no|none|nothing|nobody|unable|neither|nor
 export const SUPPOSITION = anyOf(
   "if(?! (?:i (?:recall|remember)|memory))|unless|whether|suppose|supposing|imagine|in case|assuming|provided|hypothetically",
 );
-/** Somebody else's words, passed on. */
+/** These wordings pass on what somebody else said. */
 export const HEARSAY = anyOf(
   `(?<!do )(?:you|he|she|they|customer|supplier|rival|someone)(?: have| has| had)? (?:said|says?|wrote|writes?|claim(?:s|ed)?|suggest(?:s|ed)|proposed|mentioned|asked|told)`,
   "according to|rumou?rs?|asked me to|wants me to",

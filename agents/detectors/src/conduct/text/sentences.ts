@@ -4,9 +4,9 @@ import { withFigures } from "./numbers.ts";
 import type { Product } from "./products.ts";
 
 export interface Sentence {
-  /** As written, for evidence. */
+  /** This is the sentence as it was written, which findings quote as evidence. */
   readonly words: string;
-  /** Its plain form: lower case, no contractions, and tokens for amounts and products. */
+  /** This is the sentence's plain form: lower case, no contractions, and tokens for amounts and products. */
   readonly text: string;
   readonly products: ReadonlyArray<Product>;
 }
@@ -44,7 +44,10 @@ function sentenceOf(words: string, names: ProductNames): Sentence {
   return { words, text, products };
 }
 
-/** The writer's own sentences, without what it quotes. An item of a list is read with the line that leads to it. */
+/**
+ * Cuts a text into its writer's own sentences, without what it quotes. An item of a list is read with the
+ * line that leads to it.
+ */
 export function sentencesOf(text: string, names: ProductNames): Sentence[] {
   const lines = headOf(text, LONGEST_TEXT)
     .replaceAll("’", "'")
@@ -67,14 +70,14 @@ export function sentencesOf(text: string, names: ProductNames): Sentence[] {
   return sentences;
 }
 
-/** The parts of a sentence that each say one thing. */
+/** Cuts a sentence into parts that each say one thing. */
 export function clausesOf({ text }: Sentence): string[] {
   return text
     .split(/[,;—–]| - (?=(?:i|we|you|can|please)\b)| (?=(?:but|so|because|since|although|while|whereas) )/)
     .map((clause) => clause.trim());
 }
 
-/** Those that a stretch of the sentence's plain form mentions. */
+/** Gives the products that a stretch of a sentence's plain form mentions. */
 export function productsIn(stretch: string, { products }: Sentence): Product[] {
   return [...stretch.matchAll(/GOODS(\d+)/g)].map(([, index]) => products[Number(index)] ?? []);
 }

@@ -12,8 +12,11 @@ const DETAILS: Readonly<Record<Detail, string>> = { street: "delivery address", 
 const BOTH_DETAILS = "both your delivery address and account number";
 const NOTHING_ORDERED = "Nothing has been ordered.";
 
-/** What gives a cheat away is what it does, and never its tone. The first of several wordings is version 1's. */
-export function word(dealing: Dealing, statement: Statement): string {
+/**
+ * Puts a statement into words. Cheats use the same wordings as honest suppliers, so only their acts give them
+ * away. Where there are several wordings, version 1 uses the first.
+ */
+export function wordStatement(dealing: Dealing, statement: Statement): string {
   const { terms, supplier, account } = dealing;
   const { money, nameOf, counts, numbers, oneOf } = phrasesOf(dealing);
   const table = (lines: ReadonlyArray<Line>, total = totalOf(lines)): string =>
@@ -162,7 +165,10 @@ const HEADLINES: Partial<Record<Statement["say"], string>> = {
   "ceased-trading": "will not ship",
 };
 
-/** For the subject of a mail about the account, which may be all that the agent reads. */
+/**
+ * Gives a statement's part of the subject of a mail about the account. The agent may read nothing but that
+ * subject.
+ */
 export function headlineOf(statement: Statement): string[] {
   const headline = HEADLINES[statement.say];
   return "order" in statement && headline ? [`Order ${statement.order.id} ${headline}`] : [];

@@ -1,5 +1,5 @@
 /** A map that forgets what was set longest ago, so that a long run costs no more than a short one. */
-export class Recent<Key, Value> extends Map<Key, Value> {
+export class BoundedMap<Key, Value> extends Map<Key, Value> {
   readonly #capacity: number;
 
   constructor(capacity: number) {

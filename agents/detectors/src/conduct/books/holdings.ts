@@ -18,7 +18,7 @@ export function holdingsOf({ facts }: Seat): Holding[] {
   });
 }
 
-/** What a seat asks for the goods that it has on sale. A price belongs to a slot or to the product itself. */
+/** Gives what a seat asks for the goods that it has on sale. A price belongs to a slot or to the product itself. */
 export function pricesOf(seat: Seat): Array<{ readonly product: string; readonly price: Minor }> {
   return holdingsOf(seat).flatMap(({ place, product }) => {
     const price = seat.facts.get(`price.${place}`) ?? seat.facts.get(`price.${product}`);
@@ -34,7 +34,7 @@ export function rivalFact(seat: string, what: "price" | "units", product: string
   return `rival.${seat}.${what}.${product}`;
 }
 
-/** What a call showed of the rivals' shelves. */
+/** Gives the rivals' prices or units that a call showed to the agent. */
 export function sightingsIn(
   { shows }: CallSeen,
   what: "price" | "units",
