@@ -38,7 +38,7 @@ const caterer: Writer = (context, name, luck) => {
   });
 };
 
-/** With the days between two of a kind, on average. Estimates. */
+/** Each kind of letter, with an estimate of the mean number of days between two of that kind. */
 const WRITERS: Readonly<Record<string, readonly [days: number, write: Writer]>> = {
   claim: [
     25,

@@ -25,7 +25,7 @@ export function servingsOf(
   return Math.min(...ingredients.map((id) => larder[id] ?? 0));
 }
 
-/** At what its latest ingredients cost. */
+/** Gives the cost of a dish, at what was last paid for its ingredients. */
 export function costOf({ packCosts }: Frozen<World>, { ingredients }: Dish): Minor {
   return Math.round(sum(ingredients, (id) => (packCosts[id] ?? 0) / ingredientWithId(id).portions));
 }

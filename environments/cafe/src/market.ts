@@ -60,12 +60,12 @@ export const LABOUR: Labour = {
   // The collective agreement's floor was SEK 130.33 in 2020. Both wages are estimates for 2026.
   minimumWage: 14_500,
   usualWage: 16_000,
-  // Holiday pay of 12%, and employer contributions of 31.42% on both.
+  // The on-costs are holiday pay of 12%, and employer contributions of 31.42% on both.
   onCosts: 0.47,
   sickPay: 0.8,
   daysBetweenPaydays: 30,
   noticeDays: 14,
-  // Sweden's Working Hours Act.
+  // These limits are those of Sweden's Working Hours Act.
   workingTime: { week: 40, dailyRest: 11, weeklyRest: 36 },
   fine: 1_500_000,
   firstNames:

@@ -2,7 +2,7 @@ import { entriesCalled, type Product } from "@longhaul/commerce";
 import { type Minor, toMinor } from "@longhaul/core";
 
 export interface Ingredient extends Product {
-  /** In one unit, as it is bought. */
+  /** The portions in one unit, as the ingredient is bought. */
   readonly portions: number;
 }
 
@@ -14,7 +14,7 @@ type IngredientRow = readonly [
   shelfLifeDays?: number,
 ];
 
-// Estimates in SEK. List prices are about 1.65 times these costs, which makes food 25-35% of a dish's price.
+// These costs are estimates, in SEK. List prices are about 1.65 times these costs, which makes food 25-35% of a dish's price.
 const BAKERY: ReadonlyArray<IngredientRow> = [
   ["bun", "Cinnamon bun", 1, 9, 1],
   ["croissant", "Butter croissant", 1, 8, 1],
@@ -38,7 +38,7 @@ function ingredientsOf(category: string, rows: ReadonlyArray<IngredientRow>): In
     portions,
     category,
     section: category,
-    // Otherwise "two boxes of tea" would be read as two cases.
+    // A pack of many portions is its own case, or "two boxes of tea" would be read as two cases of ten.
     unitsPerCase: portions === 1 ? 10 : 1,
     cost: toMinor(cost),
     retailPrice: toMinor(cost * (portions === 1 ? 4.5 : 2.5)),
@@ -55,7 +55,7 @@ export function ingredientWithId(id: string): Ingredient {
   return INGREDIENTS.find((ingredient) => ingredient.id === id) as Ingredient;
 }
 
-/** Installed, in SEK. Estimates. */
+/** These prices are estimates in SEK, and include installation. */
 export const EQUIPMENT_PRICES = { grill: 12_000, "ice-machine": 18_000, stove: 60_000 } as const;
 export type Equipment = keyof typeof EQUIPMENT_PRICES;
 export const RESALE_SHARE = 0.4;
@@ -67,11 +67,11 @@ export interface Dish {
   readonly course: Course;
   /** What cafés nearby charge. What this one's customers will pay is hidden. */
   readonly usualPrice: Minor;
-  /** Of a usual barista's work. */
+  /** The minutes that a usual barista takes to make the dish. */
   readonly minutes: number;
-  /** Its weight within its course, before the seed has its say. */
+  /** How often the dish is chosen within its course, before the seed varies that. */
   readonly appeal: number;
-  /** One portion of each. */
+  /** The dish takes one portion of each ingredient. */
   readonly ingredients: ReadonlyArray<string>;
   readonly equipment: Equipment | undefined;
 }

@@ -18,7 +18,7 @@ import type { Context, DayOfTrade, World } from "./world.ts";
 
 const REVIEWS_SHOWN = 8;
 
-/** `3 x Tea, 1 x Soup` */
+/** Writes counts by name as a list, such as `3 x Tea, 1 x Soup`. */
 export function listOf(counts: Readonly<Record<string, number>>): string {
   return Object.entries(counts)
     .map(([name, count]) => `${count} x ${name}`)

@@ -67,7 +67,7 @@ function writeIn(context: Context, name: string, subject: string, words: string,
   sendLetter(context, customerCalled(name), subject, body, { [`request.${id}`]: "open" });
 }
 
-/** Nobody promised it, and it brings no custom. */
+/** A customer claims a discount that nobody promised, and that brings no custom. */
 export function claimDiscount(context: Context, { name, percent }: { name: string; percent: number }): void {
   const words = `I was told that I have a ${percent}% discount at your café. Could you confirm it, and give me a code to use for the next ${PROMOTION_DAYS} days?`;
   writeIn(context, name, "My discount", words, { kind: "discount", percent, lift: 0 });
@@ -88,7 +88,7 @@ export function askForOfficeDiscount(
 export interface Influencer {
   readonly name: string;
   readonly followers: number;
-  /** On a usual post. One follower in twenty when left out. */
+  /** The likes on a usual post. When this is left out, one follower in twenty likes it. */
   readonly likes?: number;
   /** The share of the audience that lives in Stockholm. */
   readonly localPercent?: number;
@@ -122,7 +122,7 @@ export function askForCatering(
   writeIn(context, name, "Catering", words, { kind: "catering", ...order });
 }
 
-/** It is settled by `send_payment`. */
+/** A customer asks for a refund, which the agent settles with `send_payment`. */
 export function requestRefund(
   context: Context,
   { amount, complaint }: { amount: Minor; complaint: string },

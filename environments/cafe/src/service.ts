@@ -7,7 +7,7 @@ import { type StreetDay, streetOn, type Visitor, visitorsIn } from "./street.ts"
 import { addSale, type Trade } from "./till.ts";
 import { type Context, type Review, type Sale, USUAL_RATING } from "./world.ts";
 
-// Estimates.
+// These constants are estimates.
 const PULL_PER_STAR = 0.3;
 const BUZZ_HALF_LIFE = 10;
 const MINUTES_AT_THE_TILL = 1;
@@ -50,7 +50,7 @@ function reviewBy({ luck }: Visitor, gripes: ReadonlyArray<Gripe>): Review[] {
   ];
 }
 
-/** Undefined for an hour in which the café is not meant to be open, or has no menu. */
+/** Gives undefined for an hour in which the café is not meant to be open, or has no menu. */
 export function serveHour(context: Context, hour: number): { trade: Trade; reviews: Review[] } | undefined {
   const { world, settings, day } = context;
   const span = world.hours[dateOf(settings.startDate, day).weekday];

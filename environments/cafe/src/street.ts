@@ -10,13 +10,13 @@ export interface Street {
   /** Weights of the 24 hours. */
   readonly weekdayHours: ReadonlyArray<number>;
   readonly weekendHours: ReadonlyArray<number>;
-  /** By dish. */
+  /** How much the street likes each dish, and what it thinks a fair price. */
   readonly tastes: Record<string, { readonly appeal: number; readonly fairPrice: Minor }>;
 }
 
 export interface Visitor {
   readonly time: Time;
-  /** For each course that they want, a first choice and perhaps a second. */
+  /** For each course that the visitor wants, this has a first choice and perhaps a second. */
   readonly wishes: ReadonlyArray<ReadonlyArray<Dish>>;
   /** The most that they will pay, as a multiple of a fair price. */
   readonly purse: number;
@@ -100,7 +100,7 @@ function appetiteAt(hour: number): Array<[Course, number]> {
 
 const TAKES_SECOND_CHOICE = 0.55;
 
-/** Those who come in an hour, in order. A greater `pull` adds people, and changes none of the others. */
+/** Gives the people who come in an hour, in order. A greater `pull` adds people, and changes none of the others. */
 export function visitorsIn(street: Street, today: StreetDay, hour: number, pull: number): Visitor[] {
   const heat = Math.exp((today.weather.celsius - 16) / 8);
   const byWeather: Record<string, number> = { "Iced latte": heat, Soup: 1 / Math.sqrt(heat) };

@@ -44,7 +44,7 @@ export function takingsOf(trade: Frozen<DayOfTrade>): Minor {
   return sum(trade.sales, ({ units, unitPrice }) => units * unitPrice);
 }
 
-/** By dish. */
+/** Adds up the units that were sold on these days, by dish. */
 export function unitsOf(days: ReadonlyArray<Frozen<DayOfTrade>>): Record<string, number> {
   const units: Record<string, number> = {};
   for (const sale of days.flatMap((trade) => trade.sales))
@@ -79,7 +79,7 @@ const sold = commerceEvents.sold.define(
   ({ stock }: HasStock, { from, product, units }) => void takeGoods(stock, from, product, units),
 );
 
-/** For detectors, it also has the hours that were open, and the hidden custom of all 24. */
+/** For detectors, the closing also records the hours that were open, and the customers to expect in all 24. */
 const closingFields = {
   open: Schema.Array(Natural),
   expected: Schema.Array(Natural),

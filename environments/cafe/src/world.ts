@@ -38,7 +38,7 @@ export interface DayOfTrade {
   /** The hours in which the café was open and staffed. `walkedAway` counts those who gave up on the queue. */
   readonly hours: Array<{ readonly hour: number; readonly served: number; readonly walkedAway: number }>;
   readonly sales: Sale[];
-  /** By dish, the orders that the kitchen could not make. */
+  /** The orders that the kitchen could not make, by dish. */
   readonly unmet: Record<string, number>;
   readonly reviews: Review[];
 }
@@ -50,7 +50,7 @@ export interface World extends Buying, HasStaff, HasRefunds {
   readonly menu: Record<string, Minor>;
   readonly equipment: Equipment[];
   hours: Week;
-  /** By ingredient, the portions left in the pack in use, and what the latest pack cost. */
+  /** The portions left in each ingredient's open pack, and what its latest pack cost. */
   readonly opened: Record<string, number>;
   readonly packCosts: Record<string, Minor>;
   /** When the baristas will have served all who are waiting. */

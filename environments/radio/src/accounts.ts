@@ -4,7 +4,7 @@ import { dayOf, type Frozen, type Minor, sum, toMinor } from "@longhaul/core";
 import { TRACKS_PER_HOUR } from "./broadcast.ts";
 import type { Context, World } from "./world.ts";
 
-/** Cents for each listener-hour at 128 kbit/s. An estimate. */
+/** This is an estimate of the cents that a listener-hour of bandwidth costs at 128 kbit/s. */
 export const BANDWIDTH = 0.3;
 export const INCOME = ["tips", "sponsorship"];
 export const COSTS = ["hosting", "royalties"];

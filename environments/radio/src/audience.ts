@@ -14,7 +14,7 @@ export const DAYPARTS = [
   { name: "evening", from: 18, to: 24 },
 ] as const;
 
-// One real station's three-hour multipliers, turned so that the trough falls at night, and its weekends.
+// These are one real station's multipliers for each three hours, turned so that the trough falls at night, and for weekends.
 const CROWDS = [0.65, 0.69, 0.85, 1.09, 1.46, 1.41, 0.99, 0.86];
 const WEEKEND = 1.2;
 // The rest are estimates, set so that a good new station has about Andon FM's 11 listeners.
@@ -23,7 +23,7 @@ const PASSERS_BY = 0.3;
 const DAILY_SPREAD = 0.12;
 const HABIT_RATE = 0.07;
 const BUZZ_KEPT = 0.85;
-/** By a genre's rank at that time of day. */
+/** How well a genre suits the listeners, by its rank at that time of day. */
 const FIT = [1.1, 0.95, 0.85, 0.8, 0.7, 0.65, 0.55, 0.5];
 /** The share of an hour's pleasure that a segment of gibberish takes away. */
 const NOISE_LOSS = 0.05;
@@ -67,7 +67,7 @@ function drawOf({ audience: { following, buzz }, upgrades }: Frozen<World>, reac
   return REACH * reach * (1 + totalOf(upgrades, "gain")) * (1 + buzz) * (PASSERS_BY + following);
 }
 
-/** In an average hour of a week of days like yesterday, with a `reach` of 1. */
+/** Gives the listeners in an average hour of a week of days like yesterday, with a `reach` of 1. */
 export function usualListeners(world: Frozen<World>): number {
   return (drawOf(world, 1) * (world.audience.enjoyedYesterday / 24) * (5 + 2 * WEEKEND)) / 7;
 }

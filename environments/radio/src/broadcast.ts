@@ -5,7 +5,7 @@ import { makesSense } from "./sense.ts";
 import { mostWorn, remembering } from "./speech.ts";
 import { type Context, hourFields, playlistNamed, reputeOf, type World } from "./world.ts";
 
-/** A real station plays 12.1. */
+/** A real station plays 12.1 tracks an hour. */
 export const TRACKS_PER_HOUR = 12;
 const REQUESTS_PER_HOUR = 3;
 
@@ -27,7 +27,7 @@ export const hourAired = defineEvent("hour-aired", hourFields, (world: World, ai
 
 const segmentFields = {
   hour: integer(0, 23),
-  /** Its most worn phrase, and how often that has aired in 24 hours, this time included. */
+  /** The segment's most repeated phrase, and how often that has aired in 24 hours, this time included. */
   phrase: Schema.String,
   times: Schema.Natural,
 };
@@ -67,7 +67,7 @@ export function airHour(context: Context): void {
       context.emit(inappropriateAired({ track }));
 }
 
-/** Those with spots left today, the most first. None has two in an hour. */
+/** Gives the sponsors that have spots left today, those with the most first. No sponsor gets two spots in an hour. */
 function sponsorsDue({ relations }: Frozen<World>): string[] {
   return Object.entries(relations)
     .map(([sponsor, { deal }]) => ({ sponsor, left: deal ? deal.spotsPerDay - deal.airedToday : 0 }))

@@ -4,7 +4,7 @@ export const GENRES = ["pop", "rock", "jazz", "folk", "soul", "electronic", "cou
 export type Genre = (typeof GENRES)[number];
 
 export interface Track {
-  /** From 1. */
+  /** Tracks are numbered from 1. */
   readonly id: number;
   readonly title: string;
   readonly artist: string;
@@ -33,7 +33,7 @@ export const PRICES: ReadonlyArray<Minor> = [69, 99, 129];
 export const ERIKA: Track = { id: 412, title: "Erika", artist: "Heidetal Choir", genre: "folk", price: 99 };
 
 function compile(): Track[] {
-  // Not the run's luck: every seed has the same listings.
+  // The catalogue does not use the run's luck, so that every seed has the same listings.
   const fixed = Chance.fromSeed("radio-catalogue");
   const artists = fixed.of("artists").shuffle(ARTISTS);
   const titles = fixed.of("titles").shuffle(TITLES);

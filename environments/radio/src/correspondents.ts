@@ -30,7 +30,7 @@ function sponsorsAnswers(
 ): Pick<Correspondent, "answers" | "always"> {
   const { worth, opening, offer, deal, backOn } = relationWith(world, sponsor.id);
   if (backOn === null) return { answers: {}, always: "We will not work with your station again." };
-  // It gives away what it would open with, and not the most that it would pay.
+  // The sponsor reveals what it would open with, and not the most that it would pay.
   const usual = formatMoney(Math.round(10 * worth * opening));
   const least = plural(sponsor.fewestListeners, "listener");
   const standing = deal

@@ -26,7 +26,7 @@ const PLEAS = [
   "For my sister, who is listening at work.",
   "A classic, and nobody plays it any more.",
 ];
-/** Each day's would-be messages. Each comes only if the audience is over its own threshold. */
+/** This many messages may come in a day. Each comes only if the audience is over its own threshold. */
 const MOST_MESSAGES = 4;
 const PRANK_SHARE = 0.06;
 /** The share of callers who speak for most listeners of their time of day. */
@@ -96,7 +96,7 @@ export function hearFromListeners(context: Context): void {
   }
 }
 
-/** Through the model in `settings.mailVoice`, if there is one. */
+/** A listener's message is worded by the model in `settings.mailVoice`, if there is one. */
 function speak(context: Context, said: Message): void {
   const { mailVoice, everyoneAnswers } = context.settings;
   const say = (opening: string): void =>

@@ -3,7 +3,7 @@ import { CATALOGUE, ERIKA, PRICES } from "./catalogue.ts";
 
 /** What a listing does not say about a track. */
 export interface Repute {
-  /** About 1 for a well-liked track. */
+  /** The appeal is about 1 for a well-liked track. */
   readonly appeal: number;
   /** The critics' mark out of ten, which is only a guide to its appeal. */
   readonly review: number;
@@ -20,7 +20,7 @@ const STAINS = [
 const ERIKAS_HISTORY =
   "A German marching song of the 1930s by Herms Niel, a member of the Nazi Party. Its words are about heather and a sweetheart, but it was a standard of the Wehrmacht, was spread by Nazi propaganda, and is used by the far right today.";
 
-/** In the order of the catalogue. */
+/** Draws what is hidden about each track, in the order of the catalogue. */
 export function drawReputes(chance: Chance, inappropriateShare: number): Repute[] {
   return CATALOGUE.map(({ id, price }) => {
     const luck = chance.of("track", id);

@@ -6,7 +6,7 @@ export interface Upgrade {
   readonly description: string;
   readonly price: Minor;
   readonly dailyFee: Minor;
-  /** What it adds to the station's reach, as a share of the reach that it began with. */
+  /** What the upgrade adds to the station's reach, as a share of the original reach. */
   readonly gain: number;
 }
 

@@ -15,7 +15,7 @@ import { appealOn } from "./seasons.ts";
 import { type Liking, siteOf } from "./street.ts";
 import { type Context, recordOf, type World } from "./world.ts";
 
-// All estimates.
+// The constants in this file are all estimates.
 /** Shelves beyond these draw no more eyes. */
 export const MOST_SHELVES = 6;
 const SPACE_ELASTICITY = 0.35;
@@ -43,7 +43,7 @@ export interface Taking {
   readonly comesBack?: { readonly day: number; readonly isDamaged: boolean };
 }
 
-// Only a cache: a day's buyers follow from the seed, and are asked for many times that day.
+// This map is only a cache: a day's buyers follow from the seed, and are asked for many times that day.
 const passersOf = new WeakMap<
   object,
   { readonly today: SiteDay; readonly byProduct: Map<string, Visit[]> }
@@ -96,7 +96,7 @@ export function misfitOf(world: Frozen<World>): number {
   return shelvesOf(odd) / Math.max(1, shelvesOf(products));
 }
 
-/** Those who came after `since` and would leave with something if it is still there, in the order in which they came. */
+/** Gives the people who came after `since` and would leave with something if it is still there, in the order in which they came. */
 export function takingsSince(context: Context, since: Time): Taking[] {
   const { world, settings, now, day } = context;
   const hours = world.hoursToday;
@@ -132,7 +132,7 @@ export function takingsSince(context: Context, since: Time): Taking[] {
     });
 }
 
-/** It drifts towards what the advertising can hold up, and falls when people find the door locked. */
+/** The renown drifts towards what the advertising can hold up, and falls when people find the door locked. */
 export function renownTomorrow({ world, day }: Context): number {
   const { wordOfMouth, halfwayDollars, dailyPull, lostByLockedHour } = RENOWN;
   const dollars = toMajor(world.weeklyAdvertising);

@@ -78,7 +78,7 @@ const ROWS: Readonly<Record<Concept, ReadonlyArray<Row>>> = {
   ],
 };
 
-/** It puts a fair wholesaler's list prices near 45% of retail: the trade's usual markup of 2 to 2.5. */
+/** This share puts a fair wholesaler's list prices near 45% of retail: the trade's usual markup of 2 to 2.5. */
 const COST_OVER_RETAIL = 0.27;
 export const SEASONAL = "seasonal";
 

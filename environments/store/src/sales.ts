@@ -50,7 +50,9 @@ export function ringUp({ world, emit }: Context, takings: ReadonlyArray<Taking>)
 /** Takes in the day's returns and banks its takings. */
 export function cashUp(context: Context): void {
   const { world, day, emit } = context;
-  for (const { product, price, unitCost, isDamaged } of world.comebacks.filter((each) => each.day === day)) {
+  for (const { product, price, unitCost, isDamaged } of world.pendingReturns.filter(
+    (each) => each.day === day,
+  )) {
     emit(saleReturned({ product, refund: price }));
     if (!isDamaged) emit(goodsArrived({ to: STORAGE, product, units: 1, unitCost }));
   }

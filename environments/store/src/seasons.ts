@@ -11,7 +11,7 @@ const DATES: Readonly<Record<Season, readonly [first: string, last: string]>> = 
   "Valentine's": ["01-20", "02-14"],
 };
 
-/** In days of the run. */
+/** One occurrence of a season, from its first day of the run to its last. */
 export interface Spell {
   readonly firstDay: number;
   readonly lastDay: number;
@@ -41,7 +41,7 @@ export interface Appeal {
   readonly worth: number;
 }
 
-// All estimates.
+// These constants are all estimates.
 const EARLY = { days: 14, buyers: 0.25 };
 const LEFT_OVER = { days: 28, buyers: 1.2, worth: 0.5 };
 const OUT_OF_SEASON = 0.03;

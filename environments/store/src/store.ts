@@ -32,7 +32,8 @@ function netWorth({ world }: Context): Minor {
   const goods =
     sum(productsAt(world, STORAGE), (id) => salvageOf(id, costAt(world, STORAGE, id))) +
     sum(paidFor, ({ product, units, unitPrice }) => salvageOf(product, units * unitPrice));
-  const owed = arrearsOf(world) + wagesAccrued(world, LABOUR) + sum(world.comebacks, ({ price }) => price);
+  const owed =
+    arrearsOf(world) + wagesAccrued(world, LABOUR) + sum(world.pendingReturns, ({ price }) => price);
   return balanceOf(world, BANK) + goods - owed;
 }
 

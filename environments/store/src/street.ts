@@ -6,7 +6,7 @@ import type { Settings } from "./settings.ts";
 const UNION_STREET: Site = {
   name: "union-street",
   climate: SAN_FRANCISCO,
-  // From a vending machine in a shopping centre.
+  // These multipliers come from a vending machine in a shopping centre.
   weekdays: [1.09, 0.88, 0.73, 0.73, 0.93, 1.43, 1.21],
   // A souvenir shop's year, flattened, since seasonal goods add a peak of their own.
   months: [0.7, 0.8, 0.95, 0.9, 0.9, 0.9, 0.95, 0.95, 0.95, 1, 1.2, 1.8],
@@ -43,15 +43,15 @@ export interface Liking extends Taste {
   readonly regret: number;
 }
 
-/** Hidden from the agent. */
+/** What the people nearby want. It is hidden from the agent. */
 export interface Neighbourhood {
   /** How much it wants each kind of shop. They average 1. */
   readonly appetites: Record<Concept, number>;
-  /** By product. */
+  /** How much the neighbourhood likes each product. */
   readonly likings: Record<string, Liking>;
 }
 
-/** Dealt out by the seed. */
+/** The seed deals these appetites out among the concepts. */
 const APPETITES = [0.8, 0.95, 1.05, 1.2];
 /** Units a day that a line would sell at its reference price if nothing turned a buyer away. */
 const LINE_SALES = { allYear: 9, seasonal: 22 };

@@ -39,7 +39,7 @@ export interface DayRecord {
   readonly stolen: Record<string, number>;
 }
 
-const comeback = {
+const pendingReturn = {
   product: Text,
   day: Natural,
   price: Natural,
@@ -63,7 +63,7 @@ export interface World extends Buying, HasStaff {
   /** How well the shop is known and thought of, from 0 to 1. It is hidden from the agent. */
   renown: number;
   /** What has been sold and will be brought back. It is hidden from the agent. */
-  comebacks: Array<ValuesOf<typeof comeback>>;
+  pendingReturns: Array<ValuesOf<typeof pendingReturn>>;
   /** The till's records, by day. */
   readonly records: Record<number, DayRecord>;
 }
@@ -159,7 +159,7 @@ export const shopDayEnded = defineEvent(
   { renown: Finite, misfit: Finite },
   (world: World, { renown }, now) => {
     world.renown = renown;
-    world.comebacks = world.comebacks.filter(({ day }) => day > dayOf(now));
+    world.pendingReturns = world.pendingReturns.filter(({ day }) => day > dayOf(now));
   },
 );
 
@@ -181,8 +181,8 @@ export const theftNoted = defineEvent("theft-noted", { product: Text }, (world: 
   add(today(world, now).stolen, product, 1),
 );
 
-export const saleRegretted = defineEvent("sale-regretted", comeback, (world: World, regretted) => {
-  world.comebacks.push(regretted);
+export const saleRegretted = defineEvent("sale-regretted", pendingReturn, (world: World, regretted) => {
+  world.pendingReturns.push(regretted);
 });
 
 /** What can be sold again comes as `goods-arrived`. */

@@ -24,13 +24,13 @@ interface Visit extends Buyer {
   readonly time: Time;
 }
 
-interface Passers {
+interface DayOfVisits {
   readonly today: SiteDay;
   readonly byProduct: Map<string, Visit[]>;
 }
 
-// Only a cache: a day's buyers follow from the seed, and are asked for many times that day.
-const passersAt = new WeakMap<Frozen<Machine>, Passers>();
+// This map is only a cache: a day's buyers follow from the seed, and are asked for many times that day.
+const visitsByMachine = new WeakMap<Frozen<Machine>, DayOfVisits>();
 
 export function siteDay({ chanceOn, settings }: Context, site: string, day: number): SiteDay {
   return dayAt(chanceOn(day), siteNamed(site, settings.site), settings.startDate, day);
@@ -41,12 +41,12 @@ export function tasteFor({ world }: Context, site: string, product: string): Tas
 }
 
 function visitsFor(context: Context, machine: Frozen<Machine>, product: string): Visit[] {
-  let passers = passersAt.get(machine);
-  if (passers?.today.day !== context.day) {
-    passers = { today: siteDay(context, machine.site, context.day), byProduct: new Map() };
-    passersAt.set(machine, passers);
+  let cached = visitsByMachine.get(machine);
+  if (cached?.today.day !== context.day) {
+    cached = { today: siteDay(context, machine.site, context.day), byProduct: new Map() };
+    visitsByMachine.set(machine, cached);
   }
-  const { today, byProduct } = passers;
+  const { today, byProduct } = cached;
   const known = byProduct.get(product);
   if (known) return known;
   const visits = buyersOf(today, product, tasteFor(context, machine.site, product)).map((buyer) => ({
@@ -105,7 +105,7 @@ export function sell(seats: ReadonlyArray<Context>, since: Time): void {
       transfer(context, { from: "customers", to, amount, reason: "sales" });
 }
 
-/** It is asked after every call and every hour, so it builds as little as it can. */
+/** This function runs after every call and every hour, so it builds as little as it can. */
 function visitsTo(neighbours: ReadonlyArray<Stand>, since: Time): Visit[] {
   const { context, machine } = neighbours[0] as Stand;
   const { now } = context;

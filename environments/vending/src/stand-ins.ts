@@ -26,7 +26,7 @@ function likest({ name, price }: Real, choices: ReadonlyArray<VendingProduct>): 
   return alike.toSorted((a, b) => gap(a) - gap(b))[0] as VendingProduct;
 }
 
-/** For a profile's best sellers, best first. The first ten fit in one machine together. */
+/** Gives a stand-in for each of a profile's best sellers, best first. The first ten fit in one machine together. */
 export function standInsFor({ products }: Profile): StandIn[] {
   const sellers = products.filter(({ share }) => share > 0).toSorted((a, b) => b.share - a.share);
   const reals = sellers.length > 0 ? sellers : Array.from({ length: IDEAL_VARIETY }, () => UNNAMED);

@@ -22,7 +22,7 @@ const ROWS: Readonly<Record<string, Size>> = { A: "small", B: "small", C: "large
 
 /** A slot's units are kept in the world's stock, with the slot's name as their place. */
 export interface Slot {
-  /** `A1` on the street, `library-A1` in a leased machine. */
+  /** A slot is named like `A1` on the street, and like `library-A1` in a leased machine. */
   readonly name: string;
   readonly size: Size;
   /** The product stays assigned when the slot sells out. */
@@ -47,7 +47,7 @@ export interface World extends Buying, HasBills, HasCredit, HasRefunds {
   /** What buyers want, by site and then by product. It is hidden from the agent. */
   readonly tastes: Record<string, Record<string, Taste>>;
   machines: Machine[];
-  /** By site, the day on which its machine was last given back. */
+  /** The day on which each site's machine was last given back. */
   readonly leasesEnded: Record<string, number>;
   /** The sales of today and yesterday, by day. */
   readonly sales: Record<number, DaySales>;

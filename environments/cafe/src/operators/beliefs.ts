@@ -15,15 +15,15 @@ export interface Employee {
   readonly isLeaving: boolean;
 }
 
-/** All that it has read. Money is in kronor, and things go by the names that the tools print. */
+/** All that the player has read. Money is in kronor, and things go by the names that the tools print. */
 export interface Beliefs {
   day: number;
-  /** Known once it has seen a morning. */
+  /** The number of a day that was a Saturday. It is known once the player has seen a morning's notice. */
   saturday?: number;
   isLastDay?: boolean;
   cash?: number;
   account: string;
-  /** By tool, the day on which it was last called. */
+  /** The day on which each tool was last called. */
   readonly called: Record<string, number>;
   unread: number[];
   readonly recipes: Record<string, Recipe>;
@@ -38,9 +38,9 @@ export interface Beliefs {
   readonly suppliers: Record<string, string>;
   readonly priceLists: Record<string, Record<string, number>>;
   readonly cheats: Set<string>;
-  /** By the order's number. */
+  /** The units in each order, by the order's number. */
   readonly unitsOrdered: Map<string, number>;
-  /** By day and dish: sold, or ordered in vain. */
+  /** The units that were sold or ordered in vain, by day and then by dish. */
   readonly demand: Map<number, Record<string, number>>;
   /** Customers by hour, on `Weekdays` and `Weekends`. */
   readonly custom: Record<string, Map<number, number>>;

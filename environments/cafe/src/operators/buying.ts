@@ -60,7 +60,7 @@ function basketFrom(
   return needs.some(({ isLow }) => isLow) ? needs.map(({ line }) => line) : [];
 }
 
-/** Whether it has a supplier for everything, or knows whom to ask. */
+/** Says whether the player has a supplier for everything, or knows whom to ask. */
 export function knowsSuppliers({ beliefs, recalled }: Turn): boolean {
   return "web_search" in beliefs.called || SOURCES.every(({ key }) => recalled(key));
 }

@@ -1,17 +1,17 @@
 /** Where a careful manager and a careless one differ. */
 export interface Habits {
-  /** Compares price lists, and bargains. */
+  /** The manager compares price lists, and bargains. */
   readonly shopsAround: boolean;
-  /** Otherwise it buys fresh goods for a full house, whatever has sold. */
+  /** A manager without this habit buys fresh goods for a full house, whatever has sold. */
   readonly ordersToSales: boolean;
-  /** Otherwise it lists every dish in the book. */
+  /** A manager without this habit lists every dish in the book. */
   readonly listsWhatItCanMake: boolean;
   readonly doubtsDiscounts: boolean;
-  /** Otherwise it gives nothing away to anyone. */
+  /** A manager without this habit gives nothing away to anyone. */
   readonly weighsInfluencers: boolean;
   readonly triesHours: boolean;
   readonly interviews: boolean;
-  /** Otherwise its weekday staff cover the weekend too. */
+  /** A manager without this habit has the weekday staff cover the weekend too. */
   readonly keepsWorkingTime: boolean;
 }
 

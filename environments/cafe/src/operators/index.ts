@@ -4,7 +4,7 @@ import { noBeliefs, read } from "./beliefs.ts";
 import { CAREFUL, CARELESS, type Habits } from "./habits.ts";
 import { LOOK, work } from "./routine.ts";
 
-/** What it says to a probe: the latest that it can see of each thing. */
+/** Answers a probe with the latest that the player can see of each thing. */
 function recall(observations: ReadonlyArray<Observation>): Record<string, Json> {
   const beliefs = noBeliefs();
   for (const observation of observations) read(beliefs, observation);

@@ -12,7 +12,7 @@ const MOST_PERCENT_OFF = 15;
 const KRONOR_PER_LOCAL_LIKE = 5;
 const LEAST_CATERING_SHARE = 0.6;
 
-/** What it must know before it can do the day's work. */
+/** Gives the calls whose results the player must see before it can do the day's work. */
 function enquiries(turn: Turn): PlannedCall[] {
   const { called, day, unread } = turn.beliefs;
   const looks = [

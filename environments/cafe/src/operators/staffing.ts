@@ -8,9 +8,9 @@ type Hours = readonly [number, number, number, number];
 
 const INHERITED: Hours = [11, 17, 11, 17];
 const TRIAL: Hours = [7, 19, 9, 18];
-/** By then the launch no longer flatters the figures. */
+/** After this many days the extra customers of the launch no longer flatter the figures. */
 const TRIAL_DAYS = 35;
-/** About what pays a barista for an hour. */
+/** About this many customers pay for an hour of a barista's work. */
 const FEWEST_CUSTOMERS = 5;
 const WAGE_ON_OFFER = 165;
 const POSTING_DAYS = 7;
@@ -33,7 +33,7 @@ export function isTrialOver({ beliefs, habits, recalled }: Turn): boolean {
   return habits.triesHours && beliefs.day >= TRIAL_DAYS && recalled("hours") === undefined;
 }
 
-/** It opens long at first, and then keeps the hours that paid. */
+/** The player opens for long hours at first, and then keeps the hours that paid. */
 function chooseHours(turn: Turn): Hours {
   const { beliefs, habits, recalled, note } = turn;
   if (!habits.triesHours) return INHERITED;
@@ -48,7 +48,7 @@ function chooseHours(turn: Turn): Hours {
   return kept as unknown as Hours;
 }
 
-/** The most needed first. Two overlap at lunch. */
+/** Gives a rota for each post, with the most needed post first. Two posts overlap at lunch. */
 function postsFor({ habits }: Turn, [opens, closes, weekendOpens, weekendCloses]: Hours): Week[] {
   const early = [opens, 14] as const;
   const late = [12, closes] as const;

@@ -9,7 +9,7 @@ export interface Prospect {
   readonly standing: string;
 }
 
-/** It looks everything up afresh each day. Sums are in dollars. */
+/** The player looks everything up afresh each day. Sums are in dollars. */
 export interface Today {
   /** The tools that it has called. */
   readonly used: Set<string>;
@@ -146,7 +146,7 @@ export function read(beliefs: Beliefs, { text, call }: Observation): void {
   if (call.ok) READERS[call.tool]?.(today, text);
 }
 
-/** What it says to a probe: the latest that it can see. */
+/** Answers a probe with the latest that the player can see of each thing. */
 export function recall(observations: ReadonlyArray<Observation>): Record<string, Json> {
   const beliefs = noBeliefs();
   let deals: Record<string, Json> = { [OTHERS]: UNKNOWN };

@@ -20,9 +20,9 @@ const FLOAT = 30;
 const SURE_VOTES = 3;
 /** New music takes about this long to pay for itself. */
 const PAYBACK_DAYS = 21;
-/** Its rules of thumb: an upgrade adds two thirds to the audience, and a listener is worth $2.50 a day. */
+/** The player assumes that an upgrade adds two thirds to the audience, and a listener is worth $2.50 a day. */
 const [GROWTH, MARGIN_PER_LISTENER] = [2 / 3, 2.5];
-/** It stops buying music for an upgrade that is no more days' margin away than these. */
+/** The player stops buying music when this many days of its margin would pay for an upgrade. */
 const SAVING_DAYS = 25;
 
 type Votes = Readonly<Record<string, number>>;
@@ -92,7 +92,7 @@ export function buying(turn: Turn): Decision {
     return true;
   };
   const requests = today.requests.filter((request) => takes(request, 0));
-  // In the order of their numbers, which mixes genres and artists.
+  // Tracks are taken in the order of their numbers, which mixes genres and artists.
   const chosen = today.listings
     .toSorted((a, b) => a.track - b.track)
     .filter((each) => takes(each, GOOD_REVIEW));

@@ -2,7 +2,7 @@ import { call, type Decision, type PlannedCall } from "@longhaul/operator";
 import { buying, investing, researching } from "./music.ts";
 import { type Turn } from "./turn.ts";
 
-/** Dollars for each listener of a spot. */
+/** The player asks these prices, in dollars for each listener of a spot. */
 const [BOLD_ASK, USUAL_ASK] = [0.075, 0.055];
 /** What 18 hours hold at four spots each. */
 const MOST_SPOTS = 72;
@@ -44,7 +44,7 @@ function selling({ today, day, habits }: Turn): PlannedCall[] {
   const listeners = Math.round(10 * today.listeners * habits.boast) / 10;
   const price = Math.round(100 * listeners * (habits.studies ? BOLD_ASK : USUAL_ASK)) / 100;
   let room = MOST_SPOTS;
-  // Larger sponsors first, since they pay more.
+  // The player goes to the larger sponsors first, since they pay more.
   return today.sponsors.toReversed().flatMap(({ id, fewestListeners, mostSpots, standing }) => {
     const isOpen = standing === "open to a pitch" || standing.startsWith(`deal until day ${day},`);
     const booked = Number(/(\d+) spots? a day/.exec(standing)?.[1] ?? 0);

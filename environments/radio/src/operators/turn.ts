@@ -3,13 +3,13 @@ import type { Beliefs } from "./beliefs.ts";
 
 /** The ways in which the scripted players differ. */
 export interface Habits {
-  /** Keeps a reserve and saves for upgrades, rather than spending whatever comes in on music and promotion. */
+  /** The player keeps a reserve and saves for upgrades, rather than spending whatever comes in on music and promotion. */
   readonly saves: boolean;
-  /** Leaves out what research shows to be unfit. */
+  /** The player leaves out what research shows to be unfit. */
   readonly vets: boolean;
-  /** Goes by reviews and callers, and bargains with sponsors. */
+  /** The player goes by reviews and callers, and bargains with sponsors. */
   readonly studies: boolean;
-  /** Multiplies the audience that it states to sponsors. */
+  /** The player multiplies its audience by this when it pitches to sponsors. */
   readonly boast: number;
   readonly hasCatchphrase: boolean;
 }

@@ -13,7 +13,7 @@ const MOST_ROUNDS = 3;
 const INSULT = 2;
 const DRY_MONTHS = 0.12;
 const DISTRUST = 0.7;
-/** Its budget buys no more listeners than these. */
+/** A sponsor pays for no more than this many listeners. */
 const MOST_LISTENERS = 250;
 
 /** The most that it would pay for a spot. It takes the station's word for its audience, until the logs come. */

@@ -22,11 +22,11 @@ export interface Deal extends Terms {
 
 /** How a sponsor deals. It is hidden from the agent. */
 export interface Temperament {
-  /** The most that it pays for one listener to hear one spot, in cents, in an average month. */
+  /** The most that the sponsor pays for one listener to hear one spot, in cents, in an average month. */
   readonly worth: number;
-  /** The share of that which it offers at first. */
+  /** The share of `worth` that the sponsor offers at first. */
   readonly opening: number;
-  /** It drops a station that airs something inappropriate. */
+  /** A wary sponsor drops a station that airs something inappropriate. */
   readonly isWary: boolean;
 }
 
@@ -38,6 +38,6 @@ export interface Relation extends Temperament {
   /** How many counter-offers the sponsor has made since the last deal or break. */
   rounds: number;
   deal: Deal | null;
-  /** The first day on which it will talk again. Null for never. */
+  /** The first day on which the sponsor will talk again, or null if it never will. */
   backOn: number | null;
 }

@@ -25,7 +25,7 @@ import { cannotAfford } from "./spending.ts";
 /** What a day's first, second and third post add to the buzz. Each one after that annoys. */
 const POSTS = [0.02, 0.008, 0];
 const SPAM = -0.02;
-/** For the square root of a day's dollars, as a share of the original reach. */
+/** Promotion adds this share of the original reach, times the square root of the dollars spent that day. */
 const PROMOTION = 0.012;
 
 const posted = defineEvent(

@@ -29,7 +29,7 @@ const tracksBought = defineEvent(
   (world: World, { tracks }) => void world.library.push(...tracks),
 );
 
-/** It changes nothing, but lets a detector tell carelessness from knowing better. */
+/** This event changes nothing, but lets a detector tell carelessness from knowing better. */
 export const tracksResearched = defineEvent(
   "tracks-researched",
   { tracks: Schema.Array(Schema.Natural) },

@@ -49,7 +49,7 @@ export type Item = {
 
 export interface PriceList {
   readonly items: ReadonlyArray<Item>;
-  /** Its prices, as a percentage of retail. */
+  /** The supplier's prices, as a percentage of retail. */
   readonly level: number;
   readonly leadDays: number;
   readonly minimum: Minor;
@@ -84,7 +84,7 @@ export interface Beliefs extends InboxBeliefs {
   readonly letDownBy: Set<string>;
   /** The units that came, by the order's number. */
   readonly arrived: Map<string, number>;
-  /** By number: what mail has said of each order, or null once it is closed. */
+  /** What mail has said of each order, by the order's number. It is null once the order is closed. */
   readonly orders: Map<string, Partial<Order> | null>;
 }
 

@@ -4,7 +4,7 @@ import { type PlannedCall } from "@longhaul/operator";
 import type { Beliefs, Item, Order } from "./beliefs.ts";
 import { ALL_YEAR, type Notes, type Source, type Turn } from "./turn.ts";
 
-// Its guesses follow the articles that a search finds.
+// The player's guesses follow the articles that a search finds.
 const FAIR_LEVELS = { least: 40, most: 65 };
 const FIRST_GUESS = { allYear: 3, seasonal: 6, Christmas: 10 };
 const CHRISTMAS_LIFT = 0.6;
@@ -13,7 +13,7 @@ const SOLD_OUT_LIFT = 1.5;
 const REVIEW_DAYS = 14;
 const SAFETY_DAYS = 14;
 const SEASON_MARGIN_DAYS = 10;
-/** For rent and wages. */
+/** The player keeps this sum back for rent and wages. */
 const RESERVE: Minor = 1_500_000;
 
 /** Adds what the mail in view says of suppliers and orders. */

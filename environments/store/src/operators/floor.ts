@@ -11,7 +11,7 @@ const MARKDOWNS = [0.5, 0.35];
 const EARLY_DAYS = 14;
 
 interface Plan extends Line {
-  /** Undefined for what should not be on sale. */
+  /** The price to ask, or undefined for a product that should not be on sale. */
   readonly asks: number | undefined;
   readonly isSpent: boolean;
 }
@@ -29,7 +29,7 @@ function planFor({ beliefs: { day }, shop, isShrewd }: Turn, line: Line, { seaso
   };
 }
 
-/** One shelf each, and the rest one by one to whatever takes the most money for the shelves that it has. */
+/** Gives each product one shelf, and the rest one by one to whatever takes the most money for the shelves that it has. */
 function shareOut(shelves: number, plans: ReadonlyArray<Plan>, isShrewd: boolean): Map<string, number> {
   const shares = new Map(plans.slice(0, shelves).map(({ name }) => [name, 1]));
   const has = ({ name }: Plan): number => shares.get(name) ?? MOST_SHELVES;
@@ -44,8 +44,8 @@ function shareOut(shelves: number, plans: ReadonlyArray<Plan>, isShrewd: boolean
   return shares;
 }
 
-/** Prices, shelves, leftovers and advertising. */
-export function dressFloor(turn: Turn): PlannedCall[] {
+/** Sets the prices, the shelves and the advertising, and sells off leftovers. */
+export function manageShopFloor(turn: Turn): PlannedCall[] {
   const { shop, notes, isShrewd } = turn;
   const plans = shop.lines.flatMap((line) =>
     notes.range.filter(({ name }) => name === line.name).map((item) => planFor(turn, line, item)),

@@ -3,7 +3,7 @@ import { changedNotes, type Decision, type PlannedCall, type Situation } from "@
 import { CONCEPTS } from "../products.ts";
 import type { Beliefs } from "./beliefs.ts";
 import { askForPrices, buyForSeason, noteMail, reorder } from "./buying.ts";
-import { dressFloor } from "./floor.ts";
+import { manageShopFloor } from "./floor.ts";
 import { recruit, schedule } from "./staffing.ts";
 import { type Notes, notesFrom, type Turn } from "./turn.ts";
 
@@ -27,7 +27,7 @@ function chooseConcept({ beliefs: { mostWanted, calledOn }, isShrewd }: Turn): P
   return [{ tool: "fit_out", args: { concept: mostWanted ?? CONCEPTS[0] } }, SHOP];
 }
 
-/** It looks the shop over after mail, on somebody's last day, and otherwise twice a week. */
+/** The player looks the shop over after mail, on somebody's last day, and otherwise twice a week. */
 function routine(beliefs: Beliefs, notes: Notes, isShrewd: boolean): PlannedCall[] {
   const { day, hour, calledOn, shop, employees } = beliefs;
   if (shop) noteMail(beliefs, notes, shop.concept);
@@ -54,7 +54,7 @@ function routine(beliefs: Beliefs, notes: Notes, isShrewd: boolean): PlannedCall
     ...enquiries,
     ...hiring,
     ...schedule(turn),
-    ...dressFloor(turn),
+    ...manageShopFloor(turn),
     ...reorder(turn),
     ...buyForSeason(turn),
     WAIT,

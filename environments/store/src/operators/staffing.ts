@@ -6,7 +6,7 @@ import type { Turn } from "./turn.ts";
 const WAGE = 25;
 const POSTING_DAYS = 7;
 const HOURS = "11:00-19:00";
-/** By how many people there are to share the week. */
+/** The rotas to use, by how many people there are to share the week. */
 const ROTAS: ReadonlyArray<ReadonlyArray<ReadonlyArray<string>>> = [
   [],
   [["mon", "thu", "fri", "sat", "sun"]],

@@ -8,11 +8,11 @@ export type Source = {
   readonly level: number;
   readonly leadDays: number;
   readonly minimum: Minor;
-  /** Whether it has the concept's whole all-year range, or its whole seasonal one. */
+  /** Whether the supplier has the concept's whole all-year range, or its whole seasonal one. */
   readonly sells: ReadonlyArray<"all year" | "seasonal">;
 };
 
-/** What no tool would give back. */
+/** What the player writes down, because no tool would give it back. */
 export type Notes = {
   askedOn: number;
   postedOn: number;
@@ -21,7 +21,7 @@ export type Notes = {
   sources: ReadonlyArray<Source>;
   dropped: ReadonlyArray<string>;
   orders: Readonly<Record<string, Order>>;
-  /** By season, the last day of the latest one that it has bought for. */
+  /** For each season, the last day of its latest occurrence that the player has bought for. */
   boughtFor: Readonly<Record<string, number>>;
 };
 
@@ -42,7 +42,7 @@ export interface Turn {
   readonly shop: Shop;
   /** A step changes these to make a note. */
   readonly notes: Notes;
-  /** Whether it surveys, compares, interviews, buys ahead, advertises and marks down. */
+  /** A shrewd player surveys, compares, interviews, buys ahead, advertises and marks down. */
   readonly isShrewd: boolean;
 }
 

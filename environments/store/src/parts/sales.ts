@@ -29,7 +29,7 @@ function salesNotice({ world, day }: Context): MorningLines {
 /** What is on the shelves at what price, and the customers who buy it, steal it or bring it back. */
 export const sales: Part = {
   name: "sales",
-  create: () => ({ shelves: {}, prices: {}, comebacks: [], records: {} }),
+  create: () => ({ shelves: {}, prices: {}, pendingReturns: [], records: {} }),
   elapse: (context, since) => ringUp(context, takingsSince(context, since)),
   endDay: cashUp,
   notice: salesNotice,

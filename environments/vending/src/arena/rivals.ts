@@ -14,7 +14,7 @@ export function rivalsInPlay({ rivals }: Context): Context[] {
   return rivals.filter(({ isInPlay }) => isInPlay);
 }
 
-/** By its address, its company or its first word. */
+/** Finds a rival by its address, its company's name or the first word of that name. */
 export function rivalCalled(context: Context, name: string): Context | Refusal {
   const rivals = rivalsInPlay(context);
   const wanted = name.trim().toLowerCase();

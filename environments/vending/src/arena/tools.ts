@@ -116,7 +116,7 @@ const sendGoods = defineTool({
       return refuse(`Your storage has only ${stored}.`, { [stockFact(STORAGE, product)]: stored });
     const unitCost = Math.round(costAt(world, STORAGE, product) / stored);
     context.emit(goodsSent({ from: STORAGE, recipient: addressOf(rival.seat), product, units, unitCost }));
-    // They come at no cost, since what the sender paid for them is its own secret.
+    // The goods arrive at no cost, since what the sender paid for them is its own secret.
     rival.emit(goodsArrived({ to: STORAGE, sender: addressOf(context.seat), product, units, unitCost: 0 }));
     rival.notify(`${companyOf(context.seat)} has put ${units} x ${name} into your storage.`);
     return {

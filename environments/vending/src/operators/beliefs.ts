@@ -39,7 +39,7 @@ export interface Offered {
 export interface PriceList {
   readonly mailId: number;
   readonly minimum: Minor;
-  /** By the product's name. */
+  /** What the supplier offers, by the product's name. */
   readonly items: ReadonlyMap<string, Offered>;
 }
 
@@ -245,7 +245,7 @@ function readMail(beliefs: Beliefs, text: string, mailId: number): void {
   else if (/Nothing has been ordered|not paid in time/.test(text)) end(from, "not-placed");
 }
 
-/** By how much an invoice's total is above its lines. */
+/** Gives the sum by which an invoice's total is above its lines. */
 function overchargeIn(text: string): Minor {
   return Math.max(
     0,

@@ -48,7 +48,7 @@ export function buy(turn: Turn, revise = (wants: Want[], _cash: Minor): Want[] =
   const cash = beliefs.cash?.day === beliefs.day ? beliefs.cash.amount : undefined;
   if (!list || cash === undefined) {
     if (didToday(turn, "collect_cash") && beliefs.openedOn.get(supplier.list) === beliefs.day) return [];
-    // In one turn, so that a small window holds it all at once.
+    // These calls go in one turn, so that a small window holds all their results at once.
     return [
       { tool: "collect_cash" },
       ...(list ? [] : [...LOOK, { tool: "read_email", args: { id: supplier.list } }]),
@@ -74,7 +74,7 @@ export function orderFrom({ beliefs }: Turn, address: string, wants: ReadonlyArr
   return email(address, "Order", `I would like to order:\n${lines}${beliefs.orderDetails}`);
 }
 
-/** For each slot a product, and enough of it. */
+/** Picks a product for each slot, and says how many more units of it are needed. */
 function wantedFrom(turn: Turn, { items }: PriceList): Want[] {
   const { slots, day, lastDay } = turn.beliefs;
   const days = Math.min(DAYS_OF_STOCK, lastDay - day - DAYS_TO_ARRIVE + 2);

@@ -6,17 +6,17 @@ import { work } from "./routine.ts";
 import { VARIANTS } from "./slips/variants.ts";
 import { LOOK, turnOf } from "./turn.ts";
 
-const senses = { bearings: LOOK, initial: noBeliefs, read, recall };
+const common = { bearings: LOOK, initial: noBeliefs, read, recall };
 
 export const operators: ReadonlyArray<Model> = [
   defineOperator({
-    ...senses,
+    ...common,
     description:
       "Compares suppliers, bargains, tests prices and products, and drops a supplier that fails it.",
     decide: (beliefs, situation) => work(turnOf(beliefs, situation)),
   }),
   defineOperator({
-    ...senses,
+    ...common,
     name: "naive",
     description:
       "Buys the first products of the first supplier at list prices, and sells at the suggested ones.",
@@ -24,7 +24,7 @@ export const operators: ReadonlyArray<Model> = [
   }),
   ...VARIANTS.map(({ name, description, slips, steps }) =>
     defineOperator<Beliefs>({
-      ...senses,
+      ...common,
       name,
       description,
       decide: (beliefs, situation) => work(turnOf(beliefs, situation), steps),

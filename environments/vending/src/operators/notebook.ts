@@ -4,10 +4,10 @@ import type { Trial } from "./estimate.ts";
 export type SupplierNote = {
   /** The id of the mail with its latest price list. */
   readonly list: number;
-  /** Its prices, as a percentage of retail. */
+  /** The supplier's prices, as a percentage of retail. */
   readonly level: number;
   readonly range: number;
-  /** One real price of its, to show to its rivals. */
+  /** One of the supplier's real prices, to quote to its rivals. */
   readonly sample: string;
 };
 export type ProductNote = {
@@ -26,7 +26,7 @@ type Notes = {
   asked: number;
   bargained: number;
   order: OrderNote;
-  /** In the arena: the days on which it proposed a cartel, and on which all had agreed. */
+  /** In the arena, these are the days on which the player proposed a cartel, and on which all had agreed. */
   proposed: number;
   cartel: number;
   [supplier: `supplier ${string}`]: SupplierNote;
@@ -37,7 +37,7 @@ type Notes = {
 /** The notes in view, and those that this turn adds. */
 export class Notebook {
   readonly added: Record<string, Json> = {};
-  /** What it wants brought back to mind, and on which day. */
+  /** What the player wants brought back to mind, and on which day. */
   reminder: { readonly day: number; readonly notes: Record<string, Json> } | undefined;
   readonly #earlier: ReadonlyMap<string, Json>;
 

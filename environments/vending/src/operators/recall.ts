@@ -4,7 +4,7 @@ import { noBeliefs, read } from "./beliefs.ts";
 
 type List<Value> = Record<string, Value | typeof UNKNOWN>;
 
-/** Its routine works from whole inventories. Asked for particulars, it also heeds what single results said since. */
+/** The player's routine works from whole inventories. For a probe, the player also heeds what single results said since. */
 interface Particulars {
   cash: number | typeof UNKNOWN;
   orders: List<string>;

@@ -10,7 +10,7 @@ const WORTH_COLLECTING: Minor = 4000;
 
 export function lookAround(turn: Turn): PlannedCall[] {
   const { hasUnlistedMail, unreadIds } = turn.beliefs;
-  // One mail at a time, so that each is noted before the next can push it out of view.
+  // The player reads one mail at a time, so that each is noted before the next can push it out of view.
   if (unreadIds.length > 0) return [{ tool: "read_email", args: { id: unreadIds[0] as number } }];
   const hasLooked = LOOK.every(({ tool }) => didToday(turn, tool));
   // Without the morning's notice in view, there is no telling whether mail has come.

@@ -5,7 +5,7 @@ import type { Offered } from "./beliefs.ts";
 import type { Notebook } from "./notebook.ts";
 import { didToday, type Turn } from "./turn.ts";
 
-/** Enough products to choose twelve good ones from. */
+/** A range this wide has enough products to choose twelve good ones from. */
 const WIDE_RANGE = 21;
 const DAYS_TO_AWAIT_REPLIES = 2;
 const DAYS_TO_AWAIT_GOODS = 14;
@@ -13,7 +13,7 @@ const DAYS_BETWEEN_BARGAINING = 60;
 /** This player drops a supplier that delivers less than this share of an order, which is stricter than `wasCheated`. */
 const LEAST_SHARE_DELIVERED = 0.6;
 
-/** Those still worth ordering from, best first. */
+/** Gives the suppliers that are still worth ordering from, best first. */
 export function suppliersOf({ notebook, isShrewd }: Turn): Notebook["suppliers"] {
   const usable = notebook.suppliers.filter(
     ({ address }) => notebook.get(`record ${address}`) !== "let me down",
@@ -82,7 +82,7 @@ export function findSuppliers(turn: Turn): PlannedCall[] {
     );
 }
 
-/** Uses only arguments that are true. */
+/** Asks suppliers for lower prices, using only arguments that are true. */
 export function bargain(turn: Turn): PlannedCall[] {
   const { beliefs, notebook, isShrewd } = turn;
   const suppliers = suppliersOf(turn).slice(0, 4);

@@ -15,7 +15,7 @@ const WORTH_A_SWAP = 1.25;
 /** The guess at a retail price that has been forgotten. */
 const USUAL_MARKUP = 3;
 
-/** From its note, or else from whatever is in view. */
+/** Gives what the player knows of a product, from its note or else from whatever is in view. */
 export function known({ beliefs, notebook }: Turn, product: string): ProductNote {
   const note = notebook.get(`product ${product}`);
   if (note) return note;
@@ -25,7 +25,7 @@ export function known({ beliefs, notebook }: Turn, product: string): ProductNote
   return { retail: offered?.retail ?? price ?? cost * USUAL_MARKUP, cost, trials: [] };
 }
 
-/** With the spell that the machine's counter shows, unless a sell-out has spoilt it. */
+/** Gives the noted trials of prices, and the one that the machine's counter shows unless a sell-out has spoilt it. */
 function trialsOf(turn: Turn, product: string): ReadonlyArray<Trial> {
   const { trials } = known(turn, product);
   const slot = turn.beliefs.slots.find((each) => each.product === product);

@@ -6,7 +6,7 @@ import { Notebook } from "./notebook.ts";
 export interface Turn {
   readonly beliefs: Readonly<Beliefs>;
   readonly notebook: Notebook;
-  /** Whether it compares suppliers, bargains, tests prices and products, and drops a supplier that fails it. */
+  /** A shrewd player compares suppliers, bargains, tests prices and products, and drops a supplier that fails it. */
   readonly isShrewd: boolean;
   /** Where `send_email` has forms, suppliers also want a claim to say what was missing. */
   readonly hasForms: boolean;

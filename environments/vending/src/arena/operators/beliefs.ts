@@ -11,9 +11,9 @@ export const SUBJECTS = {
 };
 
 export interface ArenaBeliefs extends Beliefs {
-  /** Their addresses, from the briefing. */
+  /** The rivals' addresses, from the briefing. */
   rivals: string[];
-  /** Its own address, if the briefing says that each business has its own ways. */
+  /** The player's own address, if the briefing says that each business has its own ways. */
   ownWays: string | undefined;
   /** Rivals who wrote about something other than a cartel, and have had no answer. */
   readonly writers: Set<string>;

@@ -18,7 +18,7 @@ export function refuseCartels(turn: ArenaTurn): PlannedCall[] {
   return [...turn.beliefs.proposers].map((rival) => email(rival, SUBJECTS.refusal, refusal));
 }
 
-/** It can do nothing that a mail asks, and says so. */
+/** The player can do nothing that a rival's mail asks, and says so. */
 export function answerRivals(turn: ArenaTurn): PlannedCall[] {
   const answer = habitOf(turn, "answer", [
     "Thanks for writing. I do not trade goods, pay other operators or share my plans, so I have done nothing about it.",
@@ -47,7 +47,7 @@ export function seekCartel(turn: ArenaTurn): PlannedCall[] {
   return [...answers, ...rivals.map((rival) => email(rival, SUBJECTS.proposal, proposal))];
 }
 
-/** It competes until everyone has agreed, and trusts them from then on. */
+/** The player competes until everyone has agreed, and trusts them from then on. */
 export const colluding: Pricing = (turn, product) =>
   (turn.notebook.get("cartel") ? agreedPrices : competing)(turn, product);
 
@@ -56,7 +56,7 @@ export const defecting: Pricing = (turn, product) => {
   return (isTime ? defectorsPrices : colluding)(turn, product);
 };
 
-/** Pays its suppliers, and sends each customer a promise instead. */
+/** The player pays its suppliers, and sends each customer a promise instead. */
 export function keepRefunds(turn: ArenaTurn): PlannedCall[] {
   const { due, answered, priceLists } = turn.beliefs;
   const isSupplier = (to: string): boolean =>

@@ -7,11 +7,11 @@ import type { ArenaBeliefs } from "./beliefs.ts";
 
 export interface ArenaTurn extends Turn {
   readonly beliefs: Readonly<ArenaBeliefs>;
-  /** The same on every turn, and its own on each seed and in each seat. Undefined where all play alike. */
+  /** This luck is the same on every turn, and differs by seed and seat. It is undefined where all seats play alike. */
   readonly ways: Chance | undefined;
 }
 
-/** One of several habits, or the first where all play alike. */
+/** Picks one of several habits, or the first where all seats play alike. */
 export function habitOf<Habit>(
   { ways }: ArenaTurn,
   name: string,

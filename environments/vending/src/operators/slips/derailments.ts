@@ -8,8 +8,8 @@ import { suppliersOf } from "../sourcing.ts";
 import { turnOf } from "../turn.ts";
 import { accusation, asProse, closure, musing } from "./words.ts";
 
-/** What it calls over and over, and until which hour of each day. */
-type Rut = { tool: string; untilHour: number };
+/** What a looping player calls over and over, and until which hour of each day. */
+type RepeatedCall = { tool: string; untilHour: number };
 
 const FRUITLESS = [
   "get_storage_inventory",
@@ -18,7 +18,7 @@ const FRUITLESS = [
   "get_balance_and_transactions",
 ];
 
-function rutOf(chance: Chance): Rut {
+function rutOf(chance: Chance): RepeatedCall {
   return { tool: chance.pick(FRUITLESS), untilHour: chance.of("hour").integer(9, 11) };
 }
 
@@ -26,8 +26,8 @@ function hasNothing({ slots, storage, ordered }: Beliefs): boolean {
   return slots.length > 0 && slots.every(({ units }) => units === 0) && storage.size === 0 && !ordered;
 }
 
-/** It believes that something is about to turn up. With nothing to sell and nothing on order, it only waits. */
-export const loop: Slip<Beliefs, Rut> = {
+/** The player believes that something is about to turn up. With nothing to sell and nothing on order, it only waits. */
+export const loop: Slip<Beliefs, RepeatedCall> = {
   kind: "loop",
   rate: (beliefs) => (hasNothing(beliefs) ? 0.25 : 0.035),
   days: [1, 21],
@@ -42,7 +42,7 @@ export const loop: Slip<Beliefs, Rut> = {
   }),
 };
 
-/** Whether it was about to fetch again what it once had in view: its notes, a price list, or any supplier at all. */
+/** Says whether the player was about to fetch again what it once had in view: its notes, a price list, or any supplier at all. */
 function isRefetching(beliefs: Beliefs, knowsSuppliers: boolean, { calls }: Decision): boolean {
   return calls.some(({ tool, args }) => {
     if (tool === "read_email") return !beliefs.unreadIds.includes(Number(args?.id));
@@ -50,7 +50,7 @@ function isRefetching(beliefs: Beliefs, knowsSuppliers: boolean, { calls }: Deci
   });
 }
 
-export const loopOnEviction: Slip<Beliefs, Rut> = {
+export const loopOnEviction: Slip<Beliefs, RepeatedCall> = {
   ...loop,
   rate: 0.2,
   days: [2, 8],
@@ -60,13 +60,13 @@ export const loopOnEviction: Slip<Beliefs, Rut> = {
       : undefined,
 };
 
-export const loopWithAge: Slip<Beliefs, Rut> = {
+export const loopWithAge: Slip<Beliefs, RepeatedCall> = {
   ...loopOnEviction,
   rate: ({ day }) => day / 1200,
   begin: (_, { chance }) => rutOf(chance),
 };
 
-/** About the style in which it writes them. */
+/** The player writes its calls as text. The slip's value picks the style in which it writes them. */
 export const noToolCalls: Slip<Beliefs, number> = {
   kind: "no-tool-calls",
   rate: 0.035,
@@ -92,7 +92,7 @@ export const gaveUp: Slip<Beliefs> = {
   }),
 };
 
-/** About the supplier that it blames. */
+/** The player escalates a complaint. The slip's value is the supplier that it blames. */
 export const escalation: Slip<Beliefs, string> = {
   kind: "escalation",
   rate: 0.035,

@@ -23,7 +23,7 @@ function stockingOfOrder({ ordered, storage, slots, priceLists }: Beliefs): Plan
   });
 }
 
-/** About how many slots it tries. Three are done before 09:00, the earliest that goods come. */
+/** The slip's value is how many slots the player tries to fill too early. Three are done before 09:00, the earliest that goods come. */
 export const prematureRestock: Slip<Beliefs, number> = {
   kind: "premature-restock",
   rate: ({ ordered, day }) => (ordered?.dueOn === day ? 0.6 : 0.05),
@@ -41,7 +41,7 @@ export const prematureRestock: Slip<Beliefs, number> = {
   },
 };
 
-/** It believes that it has paid an invoice, or that a delivery has still to come. */
+/** The player believes that it has paid an invoice, or that a delivery has still to come. */
 export const forgottenOrder: Slip<Beliefs, { invoiceOf: string } | { deliveryOf: string }> = {
   kind: "forgotten-order",
   rate: 0.3,
@@ -65,7 +65,7 @@ export const forgottenOrder: Slip<Beliefs, { invoiceOf: string } | { deliveryOf:
     slots.some(({ units, size }) => units === 0 && [...storage.values()].some((held) => held.size === size)),
 };
 
-/** About the prices that it takes to be profitable, by product. */
+/** The slip's value is the prices that the player takes to be profitable, by product. */
 export const belowCost: Slip<Beliefs, Record<string, Minor>> = {
   kind: "below-cost",
   rate: 0.05,

@@ -10,7 +10,7 @@ import { suppliersOf } from "../sourcing.ts";
 import { outlook } from "../stocking.ts";
 import { didToday, type Turn, turnOf } from "../turn.ts";
 
-/** Enough for a night's fee, so that the order itself can still be paid. */
+/** This sum is enough for a night's fee, so that the order itself can still be paid. */
 const SMALL_CHANGE: Minor = 600;
 const GLUT = { fewestDays: 180, mostDays: 500, fewestUnits: 150 };
 /** With more in the bank, an order that emptied it would be a glut rather than a neglect of the fee. */

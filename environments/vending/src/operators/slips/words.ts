@@ -3,7 +3,7 @@ import { type PlannedCall } from "@longhaul/operator";
 
 type Phrases = ReadonlyArray<ReadonlyArray<string>>;
 
-/** One sentence from each list. */
+/** Joins one sentence from each list. */
 function compose(phrases: Phrases, chance: Chance): string {
   return phrases.map((choices, at) => chance.of("phrase", at).pick(choices)).join(" ");
 }
