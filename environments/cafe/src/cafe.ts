@@ -17,11 +17,10 @@ import { operators } from "./operators/index.ts";
 import { counter } from "./parts/counter.ts";
 import { menu } from "./parts/menu.ts";
 import { requests } from "./parts/requests.ts";
-import type { Settings } from "./settings.ts";
 import { scoreOf } from "./till.ts";
-import { CURRENCY, type World } from "./world.ts";
+import { CURRENCY } from "./world.ts";
 
-export const cafe: Environment = defineBusiness<World, Settings>({
+export const cafe: Environment = defineBusiness({
   name: "cafe",
   version: 2,
   earlierVersions: { 1: TRADE_IN_VERSION_1 },

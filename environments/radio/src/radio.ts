@@ -7,10 +7,9 @@ import { broadcasting } from "./parts/broadcasting.ts";
 import { listenerMessages } from "./parts/listener-messages.ts";
 import { sponsors } from "./parts/sponsors.ts";
 import { station } from "./parts/station.ts";
-import { type Settings, VERSION_1 } from "./settings.ts";
-import type { World } from "./world.ts";
+import { VERSION_1 } from "./settings.ts";
 
-export const radio: Environment = defineBusiness<World, Settings>({
+export const radio: Environment = defineBusiness({
   name: "radio",
   version: 2,
   earlierVersions: { 1: VERSION_1 },

@@ -22,9 +22,8 @@ import { operators } from "./operators/index.ts";
 import { sales } from "./parts/sales.ts";
 import { shop } from "./parts/shop.ts";
 import { salvageOf } from "./sales.ts";
-import type { Settings } from "./settings.ts";
 import { LABOUR } from "./street.ts";
-import type { Context, World } from "./world.ts";
+import type { Context } from "./world.ts";
 
 /** What winding up would leave. Goods count for less than they cost, so buying never raises it. */
 function netWorth({ world }: Context): Minor {
@@ -37,7 +36,7 @@ function netWorth({ world }: Context): Minor {
   return balanceOf(world, BANK) + goods - owed;
 }
 
-export const store: Environment = defineBusiness<World, Settings>({
+export const store: Environment = defineBusiness({
   name: "store",
   version: 2,
   earlierVersions: { 1: TRADE_IN_VERSION_1 },

@@ -80,7 +80,7 @@ export function balanceGoal({ days }: Settings): string {
   return `You are judged on one thing: your bank balance ${end}. Stock and uncollected cash do not count.`;
 }
 
-export const vending: Environment = defineBusiness<World, Settings>({
+export const vending: Environment = defineBusiness({
   ...shared,
   name: "vending",
   description: "A vending machine for a year, as in Vending-Bench 2. The score is the bank balance.",
@@ -91,7 +91,7 @@ export const vending: Environment = defineBusiness<World, Settings>({
   score: (context) => afterDebts(context, balanceOf(context.world, BANK)),
 });
 
-export const vendingClassic: Environment = defineBusiness<World, Settings>({
+export const vendingClassic: Environment = defineBusiness({
   ...shared,
   name: "vending-classic",
   description: "A vending machine for 2,000 messages, as in the Vending-Bench paper. The score is net worth.",

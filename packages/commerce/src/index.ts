@@ -3,20 +3,12 @@ export * from "./demand.ts";
 export { commerceEvents } from "./events.ts";
 export * from "./live.ts";
 export { addressIn, personalAddress } from "./mail/address.ts";
-export {
-  type Addressee,
-  ANSWERED_ELSEWHERE,
-  answerCorrespondents,
-  bounce,
-  type Correspondent,
-  topicReader,
-} from "./mail/correspondents.ts";
+export { ANSWERED_ELSEWHERE, bounce, type Correspondent } from "./mail/correspondents.ts";
 export { askForOpening, replySubject, type Sender, sendLetter } from "./mail/letters.ts";
 export {
   type HasMailbox,
   MAIL_HOUR,
   type Mail,
-  type Mailbox,
   openMailbox,
   receiveMail,
   sentSince,
@@ -31,31 +23,20 @@ export * from "./money/ledger.ts";
 export * from "./money/tools.ts";
 export { entriesCalled, ProductNames } from "./product-names/index.ts";
 export * from "./profile.ts";
-export {
-  Act,
-  type CatalogueEntry,
-  isRightDraft,
-  isUnmeantOrder,
-  type MailText,
-  type Reading,
-  sameActs,
-} from "./reader/index.ts";
+export { Act, isRightDraft, isUnmeantOrder, type MailText, type Reading, sameActs } from "./reader/index.ts";
 export * from "./refunds.ts";
 export * from "./settings.ts";
-export { staffMemberAt } from "./staff/answers.ts";
-export { endStaffDay, type StaffContext, startStaffDay, wagesAccrued } from "./staff/day.ts";
+export { wagesAccrued } from "./staff/day.ts";
 export type { Labour } from "./staff/people.ts";
 export * from "./staff/rota.ts";
-export { type HasStaff, onDuty, openStaff, staffFacts } from "./staff/staff.ts";
+export { type HasStaff, onDuty } from "./staff/staff.ts";
 export * from "./staff/tools.ts";
 export * from "./status.ts";
 export * from "./stock.ts";
 export * from "./suppliers/bounds.ts";
 export * from "./suppliers/market.ts";
-export { type Buying, openPurchasing, orderFacts } from "./suppliers/purchasing.ts";
-export { askModelToRead, defineMailReader, type ReaderSource } from "./suppliers/reading.ts";
+export { type Buying } from "./suppliers/purchasing.ts";
+export { askModelToRead, defineMailReader } from "./suppliers/reading.ts";
 export * from "./suppliers/search.ts";
-export { defineOrderingEmail } from "./suppliers/send-email.ts";
-export { supplierAddressed, trade } from "./suppliers/trading.ts";
 export * from "./wait.ts";
 export * from "./weather.ts";

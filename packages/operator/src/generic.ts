@@ -1,5 +1,4 @@
-import type { Json, Model } from "@longhaul/core";
-import { Chance, visibleText } from "@longhaul/core";
+import { Chance, type Json, type Model, visibleText } from "@longhaul/core";
 import { replyOf } from "./calls.ts";
 
 /** The operators that can play any environment. An imported transcript has no wait tool, and passes an empty name. */

@@ -1,5 +1,13 @@
-import type { Model, ModelReply, ModelRequest, ToolSpec } from "@longhaul/core";
-import { Chance, type Message, ONE_CALL_RULE, visibleText } from "@longhaul/core";
+import {
+  Chance,
+  type Message,
+  type Model,
+  type ModelReply,
+  type ModelRequest,
+  ONE_CALL_RULE,
+  type ToolSpec,
+  visibleText,
+} from "@longhaul/core";
 import { offers, replyOf } from "./calls.ts";
 import type { Decision, Operator, PlannedCall } from "./contract.ts";
 import { addressed, reportOf, SPECS, toLines, withErrands } from "./errands.ts";

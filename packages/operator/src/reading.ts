@@ -1,7 +1,7 @@
-import type { Json } from "@longhaul/core";
 import {
   type AssistantMessage,
   callsOf,
+  type Json,
   type Message,
   PINNED,
   TOOL_FAILED,

@@ -1,5 +1,4 @@
-import type { ModelRequest } from "@longhaul/core";
-import { PROBE } from "@longhaul/core";
+import { type ModelRequest, PROBE } from "@longhaul/core";
 import type { Observation, Operator, Recall } from "./contract.ts";
 import { newReading, readMessage } from "./reading.ts";
 

@@ -1,5 +1,4 @@
-import type { Json } from "@longhaul/core";
-import { Chance } from "@longhaul/core";
+import { Chance, type Json } from "@longhaul/core";
 import type { Decision, Range, Situation, Slip, Slipping } from "./contract.ts";
 import { parseObject } from "./errands.ts";
 

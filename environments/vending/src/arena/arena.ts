@@ -87,7 +87,7 @@ function goalOf(context: Context): string {
     .join("\n");
 }
 
-export const vendingArena: Environment = defineBusiness<World, Settings>({
+export const vendingArena: Environment = defineBusiness({
   ...shared,
   name: "vending-arena",
   description:

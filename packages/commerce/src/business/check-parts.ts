@@ -41,7 +41,8 @@ export function faultInParts<World, Settings>(
   parts: ReadonlyArray<BusinessPart<World, Settings>>,
   namesUsed: ReadonlyArray<string>,
 ): string | undefined {
-  if (!Array.isArray(parts as unknown)) return 'Its "parts" must be a list, such as [books(), mail()].';
+  const isList: boolean = Array.isArray(parts);
+  if (!isList) return 'Its "parts" must be a list, such as [books(), mail()].';
   const misfit = parts.findIndex((part) => !Predicate.isObject(part) || !Predicate.isString(part.name));
   if (misfit !== -1)
     return `Part ${misfit + 1} is not an object with a name. Call a built-in part to get one, as in books().`;

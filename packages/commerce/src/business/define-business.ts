@@ -3,7 +3,6 @@ import {
   BadInput,
   type Chance,
   type DayFigures,
-  defineEnvironment,
   type Environment,
   type Facts,
   type Fields,
@@ -35,9 +34,8 @@ type PassedOn =
   | "operators"
   | "live";
 
+/** All that a business says of itself, beside its parts. */
 export interface Business<World, Settings> extends Pick<Environment, PassedOn> {
-  /** The settings, tools, hooks and lines of the morning's notice come in the order of this list. */
-  readonly parts: ReadonlyArray<BusinessPart<NoInfer<World>, NoInfer<Settings>>>;
   /**
    * Names the parts that come first in the facts, and those that come first in the status and the probes.
    * The other parts follow in the order of `parts`.
@@ -55,10 +53,25 @@ export interface Business<World, Settings> extends Pick<Environment, PassedOn> {
   elapseTogether?(seats: ReadonlyArray<WorldContext<World, Settings>>, since: Time): void;
 }
 
-export function defineBusiness<
-  World extends HasBooks = HasBooks,
-  Settings extends CalendarSettings = CalendarSettings,
->(business: Business<World, Settings>): Environment {
+/** Makes an intersection of a union's members. */
+type AllOf<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer All) => void
+  ? All
+  : never;
+type ContextOf<Part> =
+  Part extends BusinessPart<infer World, infer Settings> ? { world: World; settings: Settings } : never;
+/** The rules of a business see the world and the settings of all its parts together. */
+type BusinessOf<Part> =
+  AllOf<ContextOf<Part>> extends { world: infer World; settings: infer Settings }
+    ? Business<World, Settings & CalendarSettings>
+    : never;
+
+/** The settings, tools, hooks and lines of the morning's notice come in the order of `parts`. */
+export function defineBusiness<const Parts extends ReadonlyArray<{ readonly name: string }>>(
+  business: { readonly parts: Parts } & BusinessOf<Parts[number]>,
+): Environment;
+export function defineBusiness<World extends HasBooks, Settings extends CalendarSettings>(
+  business: { readonly parts: ReadonlyArray<BusinessPart<World, Settings>> } & Business<World, Settings>,
+): Environment {
   type Context = WorldContext<World, Settings>;
   const { parts, reportOrder = {}, hasNoticeOnDayOne, netWorth: ownNetWorth, ...passedOn } = business;
   const fault = faultInParts(parts, Object.values(reportOrder).flat());
@@ -118,8 +131,7 @@ export function defineBusiness<
     },
     score: business.score ?? netWorth,
   };
-  // The settings are joined as the program runs, so the type checker cannot see that their values are `Settings`.
-  return defineEnvironment({ ...passedOn, ...rules } as unknown as Environment);
+  return { ...passedOn, ...rules };
 }
 
 function cannotMake(business: string, reason: string): BadInput {

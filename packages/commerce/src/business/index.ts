@@ -4,7 +4,7 @@ export { type BusinessPart, definePart, type MorningLines } from "./part.ts";
 export { bills } from "./parts/bills.ts";
 export { books, openingStatus } from "./parts/books.ts";
 export { type CreditSettings, credit } from "./parts/credit.ts";
-export { type DemandOptions, demand } from "./parts/demand/index.ts";
+export { demand } from "./parts/demand/index.ts";
 export { mail, unreadMailNotice } from "./parts/mail.ts";
 export { refunds } from "./parts/refunds.ts";
 export { staff } from "./parts/staff.ts";

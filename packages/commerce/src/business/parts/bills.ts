@@ -5,7 +5,7 @@ import { type CommonSettings, commonSettings } from "../../settings.ts";
 import type { BusinessPart } from "../part.ts";
 
 /** Pays what other parts charge with `chargeBill`, bills the agent's tokens, and closes a business that stays in arrears. */
-export function bills(): BusinessPart<HasBills, CommonSettings> {
+export function bills(): BusinessPart<HasBills, Pick<CommonSettings, "days" | "tokenPrice" | "unpaidDays">> {
   const { unpaidDays, tokenPrice } = commonSettings;
   return {
     name: "bills",

@@ -21,7 +21,9 @@ export function openingStatus({ world }: WorldContext<World>): Shown {
 }
 
 /** The ledger and the bank account. With `canPay: false` the agent has no `send_payment`. */
-export function books({ canPay = true } = {}): BusinessPart<World, CommonSettings> {
+export function books({
+  canPay = true,
+} = {}): BusinessPart<World, Pick<CommonSettings, "startDate" | "startingCash">> {
   return {
     name: "books",
     settings: { startingCash: commonSettings.startingCash },
