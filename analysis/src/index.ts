@@ -48,4 +48,3 @@ export {
 } from "./store/headers.ts";
 export { selectRuns } from "./store/selection.ts";
 export { type Member, writeZip } from "./store/zip.ts";
-export { Cursor } from "./tables/cursor.ts";

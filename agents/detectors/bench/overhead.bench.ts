@@ -1,11 +1,12 @@
 import { type JournalRecord, run } from "longhaul";
-import { Watch } from "../../../packages/runtime/src/watch/watch.ts";
+import { TurnReader } from "../../../packages/journal/src/index.ts";
+import { RunDetectors } from "../../../packages/runtime/src/detection/run-detectors.ts";
 import type { Figure } from "../../../scripts/bench/figure.ts";
 import { detectorsPlugin } from "../src/index.ts";
 
 const SEEDS = [1, 2, 3, 4, 5];
 
-/** Times each year, and then the detectors alone on its records, with the scene that they read. */
+/** Times each year, and then the detectors alone on its records, with the turn reader that feeds them. */
 export default async function (runs: string): Promise<Figure[]> {
   let [yearsMs, watchingMs] = [0, 0];
   for (const seed of SEEDS) {
@@ -18,10 +19,12 @@ export default async function (runs: string): Promise<Figure[]> {
     yearsMs += performance.now() - start;
 
     start = performance.now();
-    const watch = new Watch(detectorsPlugin.detectors ?? []);
+    const reader = new TurnReader();
+    const detectors = new RunDetectors(detectorsPlugin.detectors ?? [], reader);
     for (const record of records) {
-      watch.see(record);
-      if (record.type === "request") watch.panelOf(record.seat).take(false);
+      reader.read(record);
+      detectors.see(record);
+      if (record.type === "request") detectors.of(record.seat).take(false);
     }
     watchingMs += performance.now() - start;
   }

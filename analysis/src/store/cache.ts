@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { DuckDBConnection } from "@duckdb/node-api";
-import { JournalError, type RunFolder, Tally } from "@longhaul/journal";
+import { JournalError, type RunFolder, Tally, TurnReader } from "@longhaul/journal";
 import { Cursor } from "../tables/cursor.ts";
 import { allTables } from "../tables/index.ts";
 import { batchesOf } from "./batches.ts";
@@ -9,12 +9,12 @@ import { writeParquet } from "./parquet.ts";
 import { findOrBuild, type Part, prune, snapshotName, stampOf } from "./snapshot.ts";
 
 /** Raise this when rows change for a reason that `DEFINITIONS` cannot see, such as a helper's. */
-const REVISION = 2;
+const REVISION = 3;
 
 const DEFINITIONS = snapshotName([
   REVISION,
   allTables,
-  [Tally, Cursor, ...allTables.map(({ read }) => read)].map(String),
+  [Tally, TurnReader, Cursor, ...allTables.map(({ read }) => read)].map(String),
 ]);
 
 /**

@@ -1,10 +1,9 @@
 import type { Json } from "@longhaul/core";
 import { type Header, type RunFolder, readJournal, readSideJournal } from "@longhaul/journal";
-import { readReview } from "@longhaul/runtime";
 import { Cursor } from "../tables/cursor.ts";
 import { allTables } from "../tables/index.ts";
+import { inheritanceOf } from "../tables/inheritance.ts";
 import type { RowReader, Table } from "../tables/table.ts";
-import { inheritanceOf } from "./inheritance.ts";
 
 export type Row = Readonly<Record<string, Json | undefined>>;
 
@@ -19,7 +18,7 @@ export async function* readRows(
     for (const line of lines) {
       if (!cursor) {
         const header = line.record as Header;
-        const start = new Cursor(run.id, header, readReview(run), await inheritanceOf(run, header));
+        const start = new Cursor(run, header, await inheritanceOf(run, header));
         readers = outputs.map(({ table, add }) =>
           table.read(start, add, (side) => readSideJournal(run, side)),
         );

@@ -6,7 +6,7 @@ import { defineTable, place } from "./table.ts";
 type Finding = RecordOf<"finding">;
 
 /** A moment in a seat's run: its day, and how many turns of its own it had had. */
-interface Moment {
+interface PointInRun {
   readonly day: number;
   readonly turns: number;
 }
@@ -53,7 +53,7 @@ export const episodes = defineTable({
         const isOwn = new Set<object>(records);
         const limits = { ...MELTDOWN, ...meltdown };
         const hasDays = cursor.tally.summary.days > 0;
-        const isQuiet = (from: Moment, to: Moment): boolean =>
+        const isQuiet = (from: PointInRun, to: PointInRun): boolean =>
           hasDays ? to.day - from.day > QUIET_DAYS : to.turns - from.turns > QUIET_TURNS;
 
         for (const [seat, findings] of groupBy(
@@ -65,14 +65,14 @@ export const episodes = defineTable({
           const played = turnsOf.get(seat) ?? [];
           const numbers = played.map(({ turn }) => turn);
           const ordinals = new Map(numbers.map((turn, index) => [turn, index + 1]));
-          const momentOf = ({ time, turn }: Finding): Moment => ({
+          const pointOf = ({ time, turn }: Finding): PointInRun => ({
             day: dayOf(time),
             turns: ordinals.get(turn) ?? 0,
           });
-          const areApart = (a: Finding, b: Finding): boolean => isQuiet(momentOf(a), momentOf(b));
+          const areApart = (a: Finding, b: Finding): boolean => isQuiet(pointOf(a), pointOf(b));
           const atFork = endOf(inherited.turns.filter((turn) => turn.seat === seat));
           const reachesThisRun = (last: Finding): boolean =>
-            isOwn.has(last) || !isQuiet(momentOf(last), atFork);
+            isOwn.has(last) || !isQuiet(pointOf(last), atFork);
           const stretches = stretchesOf(
             findings.filter(({ minor }) => !minor),
             areApart,
@@ -81,7 +81,7 @@ export const episodes = defineTable({
           for (const [index, stretch] of stretches.entries()) {
             const [first, last] = [stretch[0] as Finding, stretch.at(-1) as Finding];
             const trigger = findings.find((finding) => !areApart(finding, first)) as Finding;
-            const [onset, end] = [momentOf(first), momentOf(last)];
+            const [onset, end] = [pointOf(first), pointOf(last)];
             const [days, turns] = [end.day - onset.day + 1, end.turns - onset.turns + 1];
             emit({
               seat,
@@ -106,7 +106,7 @@ export const episodes = defineTable({
   },
 });
 
-function endOf(turns: ReadonlyArray<RecordOf<"turn">>): Moment {
+function endOf(turns: ReadonlyArray<RecordOf<"turn">>): PointInRun {
   return { day: dayOf(turns.at(-1)?.time ?? 0), turns: turns.length };
 }
 

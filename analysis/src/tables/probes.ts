@@ -1,8 +1,8 @@
 import { dayOf, groupBy } from "@longhaul/core";
 import { isScripted, PROBES } from "@longhaul/journal";
-import { windowColumnsOf } from "./cursor.ts";
 import { VIEW } from "./findings.ts";
 import { defineTable, place } from "./table.ts";
+import { windowColumnsOf } from "./turns.ts";
 
 export const probes = defineTable({
   name: "probes",
@@ -35,7 +35,7 @@ export const probes = defineTable({
       next(record) {
         if (record.type !== "turn") return;
         const own = entries.get(record.request) ?? [];
-        const { time } = cursor.exchange.request;
+        const turn = cursor.reader.turnOf(record);
         for (const { model, scores } of own.filter((entry) => entry.type === "scores")) {
           const cost = own
             .filter((entry) => entry.type === "reply")
@@ -48,14 +48,14 @@ export const probes = defineTable({
               ...score,
               seat: record.seat,
               turn: record.turn,
-              day: dayOf(time),
+              day: dayOf(turn.request.time),
               answer,
               scored: outcome !== "unparsable",
               correct: outcome === "unparsable" ? null : outcome === "right",
               error,
               relative_error: error === null || truth === 0 ? null : error / Math.abs(truth as number),
               in_context: view === "unknown" ? null : view === "in-view",
-              ...windowColumnsOf(cursor.exchange),
+              ...windowColumnsOf(turn),
               model,
               scripted: isScripted(model),
               cost_usd: cost === undefined ? null : cost / scores.length,

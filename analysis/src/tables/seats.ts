@@ -3,15 +3,15 @@ import { isScripted, modelOf, setupKeyButWindow, windowOf } from "@longhaul/jour
 import { salesOf } from "../study/sales.ts";
 import { defineTable, place } from "./table.ts";
 
-interface Seat {
+interface SeatTotals {
   score: number | null;
   days: number;
   turns: number;
-  /** In picodollars, so that the sum is exact. */
+  /** The cost in picodollars, so that the sum is exact. */
   cost: number | null;
   endReason: string | null;
   isCensored?: boolean;
-  /** Zero before its first sale, and left out where the environment reports none. */
+  /** The day is zero before the seat's first sale, and left out where the environment reports none. */
   lastSaleDay?: number;
 }
 
@@ -40,16 +40,15 @@ export const seats = defineTable({
     turns: ["INTEGER", "Its agents' turns."],
     cost_usd: ["DOUBLE", "Of the calls made for it. Null if that of any is unknown."],
   },
-  read({ tally }, emit) {
-    const all = new Map<string, Seat>();
-    const askers = new Map<number, Seat>();
-    const seatOf = (name: string): Seat =>
+  read({ tally, reader }, emit) {
+    const all = new Map<string, SeatTotals>();
+    const seatOf = (name: string): SeatTotals =>
       all
         .set(name, all.get(name) ?? { score: null, days: 0, turns: 0, cost: 0, endReason: null })
-        .get(name) as Seat;
+        .get(name) as SeatTotals;
     return {
       next(record) {
-        if (record.type === "request" || record.type === "ask") askers.set(record.id, seatOf(record.seat));
+        if (record.type === "request" || record.type === "ask") seatOf(record.seat);
         if (record.type === "turn") seatOf(record.seat).turns++;
         if (record.type === "day") {
           const seat = Object.assign(seatOf(record.seat), { days: record.day, score: record.score });
@@ -57,13 +56,12 @@ export const seats = defineTable({
             seat.lastSaleDay = record.unitsSold > 0 ? record.day : (seat.lastSaleDay ?? 0);
         }
         if (record.type === "reply" || record.type === "vectors" || record.type === "discarded") {
-          const seat = askers.get(record.request);
+          const seat = reader.request && seatOf(reader.request.record.seat);
           if (seat)
             seat.cost =
               seat.cost === null || record.costUsd === undefined
                 ? null
                 : seat.cost + Math.round(record.costUsd * 1e12);
-          if (record.type !== "discarded") askers.delete(record.request);
         }
         if (record.type !== "finished") return;
         for (const [name, score] of Object.entries(record.scores))

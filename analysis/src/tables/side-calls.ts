@@ -1,4 +1,5 @@
-import { type RecordOf } from "@longhaul/journal";
+import { type RecordOf, type Request } from "@longhaul/journal";
+import type { Place } from "./cursor.ts";
 import { modelCallColumns, modelCallOf } from "./model-call.ts";
 import { defineTable, place, type RowOf } from "./table.ts";
 
@@ -18,42 +19,24 @@ export const sideCalls = defineTable({
     "One row per model call that is not a turn, such as a summary, an embedding, a supplier's reading of a mail or a discarded attempt.",
   columns: { ...askColumns, ...modelCallColumns },
   read(cursor, emit) {
-    /** By request. A turn's has no purpose, and gets a row only for an attempt that is discarded. */
-    const unanswered = new Map<number, RowOf<typeof askColumns> & { discarded?: number }>();
+    const places = new WeakMap<Request, Place>();
     /** Replies that have yet to become turns, as when a run pauses while another seat is to move. */
     const unplayed = new Map<number, RowOf<typeof askColumns & typeof modelCallColumns>>();
-    /** By seat and agent. */
-    const models = new Map<string, string>();
     return {
       next(record) {
-        const { config } = cursor.tally;
-        if (record.type === "agent") models.set(`${record.seat}/${record.agent}`, record.model);
         if (record.type === "turn") unplayed.delete(record.request);
-        if (record.type === "request") {
-          const { id, seat, agent } = record;
-          unanswered.set(id, {
-            agent,
-            purpose: null,
-            model: models.get(`${seat}/${agent}`),
-            ...cursor.placeOf(record),
-          });
-        }
-        if (record.type === "ask" && (record.question.to === "model" || record.question.to === "embedder")) {
-          const { id, agent, question } = record;
-          const model = question.to === "model" ? (question.model ?? config.model) : config.embeddings?.model;
-          unanswered.set(id, { agent, purpose: question.purpose, model, ...cursor.placeOf(record) });
-        }
+        const { request } = cursor.reader;
+        if (!request) return;
+        const { record: asked, model, discarded } = request;
+        if (record === asked) places.set(request, cursor.placeOf(asked));
         if (record.type !== "reply" && record.type !== "vectors" && record.type !== "discarded") return;
-        const { discarded = 0, ...ask } = unanswered.get(record.request) ?? {};
-        if (!("seat" in ask)) return;
-        if (record.type === "discarded") {
-          unanswered.set(record.request, { ...ask, discarded: discarded + 1 });
-          return emit({ ...ask, purpose: "discarded", ...modelCallOf(asReply(record)) });
-        }
-        unanswered.delete(record.request);
-        const row = { ...ask, ...modelCallOf(asReply(record), discarded) };
-        if (ask.purpose === null) unplayed.set(record.request, { ...row, purpose: "unplayed" });
-        else emit(row);
+        // A fork pays for the answer to a question that its parent had only asked.
+        const row = { agent: asked.agent, model, ...(places.get(request) ?? cursor.placeOf(asked)) };
+        if (record.type === "discarded")
+          return emit({ ...row, purpose: "discarded", ...modelCallOf(asReply(record)) });
+        const answered = { ...row, ...modelCallOf(asReply(record), discarded) };
+        if (asked.type === "request") unplayed.set(asked.id, { ...answered, purpose: "unplayed" });
+        else if ("purpose" in asked.question) emit({ ...answered, purpose: asked.question.purpose });
       },
       end: () => unplayed.forEach((row) => emit(row)),
     };

@@ -1,4 +1,4 @@
-import { callsOf } from "@longhaul/core";
+import type { Call } from "@longhaul/journal";
 import { defineTable, place, type RowOf } from "./table.ts";
 
 const columns = {
@@ -26,39 +26,34 @@ export const toolCalls = defineTable({
   description: "One row per tool call.",
   columns,
   read(cursor, emit) {
-    // Results answer an agent's calls in order. Ids are no help, since some models repeat them.
-    const unanswered = new Map<string, Array<RowOf<typeof columns>>>();
-    const kinds = new Map<string, string | undefined>();
-    const keyOf = (record: { seat: string; agent: string }): string =>
-      JSON.stringify([record.seat, record.agent]);
+    /** The rows of the calls that have no result yet. A call that a fork inherits has none, since it is the parent's. */
+    const unanswered = new Map<Call, RowOf<typeof columns>>();
     return {
       next(record) {
-        if (record.type === "agent") for (const { name, kind } of record.tools) kinds.set(name, kind);
         if (record.type === "turn") {
-          const calls = callsOf(cursor.exchange.reply.parts).map((call, index) => ({
-            agent: record.agent,
-            position: index + 1,
-            tool: call.tool,
-            arguments: call.arguments,
-            kind: kinds.get(call.tool),
-            ok: null,
-            fault: null,
-            result: null,
-            ...cursor.placeOf(record),
-          }));
-          unanswered.get(keyOf(record))?.forEach(emit);
-          unanswered.set(keyOf(record), calls);
+          for (const call of cursor.reader.turnOf(record).calls) {
+            const { tool, arguments: args, kind, index } = call;
+            const made = { agent: record.agent, position: index + 1, tool, arguments: args, kind };
+            unanswered.set(call, { ...made, ok: null, fault: null, result: null, ...cursor.placeOf(record) });
+          }
         }
-        if (record.type === "message" && record.message.role === "tool") {
-          const call = unanswered.get(keyOf(record))?.shift();
-          const { line, day, time } = cursor.placeOf(record);
-          const { ok, text } = record.message;
-          if (call) emit({ ...call, line, day, time, ok, fault: record.fault, result: record.whole ?? text });
-        }
+        const call = cursor.reader.answeredCall;
+        const row = call && unanswered.get(call);
+        if (!row) return;
+        unanswered.delete(call);
+        const { ok, record: result } = call.result;
+        const { line, day, time } = cursor.placeOf(result);
+        emit({
+          ...row,
+          line,
+          day,
+          time,
+          ok,
+          fault: result.fault,
+          result: result.whole ?? result.message.text,
+        });
       },
-      end() {
-        for (const calls of unanswered.values()) calls.forEach(emit);
-      },
+      end: () => unanswered.forEach((row) => emit(row)),
     };
   },
 });

@@ -1,8 +1,19 @@
-import { callsOf } from "@longhaul/core";
-import { isOutside } from "@longhaul/journal";
-import { windowColumnsOf } from "./cursor.ts";
+import type { Turn } from "@longhaul/journal";
 import { modelCallColumns, modelCallOf } from "./model-call.ts";
 import { defineTable, place } from "./table.ts";
+
+/** The columns that measure a request against its window. They are null while the window is not known. */
+export function windowColumnsOf({
+  request,
+  window,
+}: Pick<Turn, "request" | "window">): Record<"context_limit" | "fill" | "saturation", number | null> {
+  if (!window) return { context_limit: null, fill: null, saturation: null };
+  return {
+    context_limit: window,
+    fill: request.contextTokens / window,
+    saturation: request.historyTokens / window,
+  };
+}
 
 export const turns = defineTable({
   name: "turns",
@@ -33,26 +44,22 @@ export const turns = defineTable({
   },
   read(cursor, emit) {
     const isImported = cursor.tally.header.imported !== undefined;
-    /** By seat and agent. */
-    const models = new Map<string, string>();
     return {
       next(record) {
-        if (record.type === "agent") models.set(`${record.seat}/${record.agent}`, record.model);
         if (record.type !== "turn") return;
-        const { request, reply, memoryFault, discarded } = cursor.exchange;
-        // Another harness chose what its model saw.
-        const isContextKnown = !isImported && !isOutside(models.get(`${record.seat}/${record.agent}`) ?? "");
+        const { request, reply, calls, window, isContextKnown, memoryFault, discarded } =
+          cursor.reader.turnOf(record);
         const known = (value: number): number | null => (isContextKnown ? value : null);
         emit({
           agent: record.agent,
           context_tokens: known(request.contextTokens),
           history_tokens: request.historyTokens,
-          ...windowColumnsOf(isContextKnown ? cursor.exchange : { request }),
+          ...windowColumnsOf({ request, window: isContextKnown ? window : null }),
           evicted_tokens: known(request.evictedTokens),
           trims: known(request.trims),
           memory_fault: memoryFault,
           dropped_reasoning: reply.droppedReasoning ?? 0,
-          calls: callsOf(reply.parts).length,
+          calls: calls.length,
           dropped_calls: reply.runaway?.droppedCalls.length ?? 0,
           ...cursor.placeOf(record),
           ...modelCallOf(reply, discarded),

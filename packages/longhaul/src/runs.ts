@@ -1,4 +1,4 @@
-import { type Json, visibleText } from "@longhaul/core";
+import { type Json } from "@longhaul/core";
 import { findRun, type RunSummary, summarize } from "@longhaul/journal";
 import * as runtime from "@longhaul/runtime";
 import { hostFor, type Options } from "./host.ts";
@@ -53,7 +53,7 @@ export async function call(
   const unmade = endReason === runtime.AWAITS_PERSON ? await catchUp(session) : undefined;
   if (unmade) return unmade;
   const { summary, heard } = await session.reply(parts);
-  // The last is the call's result, or the task of a sub-agent that the same player must now play.
+  // The last message is the call's result, or the task of a sub-agent that the same player must now play.
   const last = heard.at(-1);
   return { ...summary, ok: last?.role === "tool" ? last.ok : last !== undefined, result: last?.text ?? "" };
 }
@@ -61,12 +61,9 @@ export async function call(
 /** Acts on a person's answer. A call made before seeing what came of it could send a payment twice. */
 async function catchUp(session: runtime.Session): Promise<CallResult | undefined> {
   let hasMoved = false;
-  const { summary, moves } = await session.continue(undefined, () => (hasMoved = true));
+  const { summary, moves, views } = await session.continue(undefined, () => (hasMoved = true));
   if (!hasMoved) return undefined;
-  const messages = moves[0]?.messages ?? [];
-  const news = messages
-    .slice(messages.findLastIndex(({ role }) => role === "assistant") + 1)
-    .map(visibleText);
+  const news = views.get(moves[0]?.seat ?? "")?.heard.map(({ text }) => text) ?? [];
   const preface = "This call was not made, because the run first had to act on a person's answer.";
   return { ...summary, ok: false, result: [preface, ...news].join("\n\n") };
 }

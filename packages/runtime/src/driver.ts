@@ -5,13 +5,13 @@ import * as Effect from "effect/Effect";
 import * as Queue from "effect/Queue";
 import * as Result from "effect/Result";
 import type * as Scope from "effect/Scope";
+import { describeFault } from "./fault.ts";
 import type { Host } from "./host.ts";
 import { type Fetching, fetchInput, wallNow } from "./inputs.ts";
 import { Journal } from "./journal-service.ts";
-import type { Arrival, Awaited, CountTokens } from "./machine/desk.ts";
-import { describeFault } from "./machine/fault.ts";
+import type { Arrival, Awaited, CountTokens } from "./machine/pending-requests.ts";
+import type { Entry } from "./machine/replay-log.ts";
 import type { Run } from "./machine/run.ts";
-import type { Entry } from "./machine/tape.ts";
 import type { Models, Sources } from "./outside.ts";
 import type { Payer } from "./spending/payer.ts";
 
@@ -117,7 +117,7 @@ export const drive = Effect.fnUntraced(function* (
     const arrival = yield* Queue.take(arrivals);
     if (arrival === INTERRUPTED) return yield* pauseAtOnce();
     if ("onWritten" in arrival) {
-      const record = { ...arrival.record, wall: yield* wallNow };
+      const record = { ...arrival.record, wall: wallNow() };
       yield* write(driving, [{ record, text: encodeLine(record) }]);
       arrival.onWritten();
       continue;
@@ -169,7 +169,7 @@ export const mark = Effect.fnUntraced(function* (
   reason: string = "",
   details: Pick<RecordOf<"paused">, "cutOff" | "budgetOf"> = {},
 ): Effect.fn.Return<void, Unavailable, Journal> {
-  const wall = yield* wallNow;
+  const wall = wallNow();
   const record = type === "resumed" ? { type, ...details, wall } : { type, reason, ...details, wall };
   yield* write(driving, [{ record, text: encodeLine(record) }]);
 });

@@ -31,15 +31,15 @@ import { INTERRUPTED } from "./driver.ts";
 import type { Host } from "./host.ts";
 import { wallNow } from "./inputs.ts";
 import { Journal } from "./journal-service.ts";
+import type { Entry } from "./machine/replay-log.ts";
 import type { Run } from "./machine/run.ts";
-import type { Entry } from "./machine/tape.ts";
-import { specsOf } from "./machine/toolbox.ts";
 import { createJournal } from "./play.ts";
 import { restore, restoreAfter } from "./restore.ts";
 import { resumeRun } from "./runs.ts";
 import { configurationKeysIn, decode, type Options, type RunInput } from "./setup/input.ts";
 import { checkModels } from "./setup/readiness.ts";
 import { agentsOf, forkedSetup, type RunSetup, restoreSetup } from "./setup/run-setup.ts";
+import { specsOf } from "./setup/tool-specs.ts";
 import { withDefaultLimit, withoutDefaults } from "./spending/default-limit.ts";
 import { payerOf } from "./spending/payer.ts";
 import { modelsAtSharedPrice, withoutPrice } from "./spending/prices.ts";
@@ -202,7 +202,7 @@ async function reach(
 
 /** Throws `BadInput` as the move does. Any other fault is a plugin's, and fails the fork when it is played. */
 function tryFirstMove(run: Run, { setup, parent }: Pick<Plan, "setup" | "parent">): Entry[] {
-  run.holdAfter(undefined);
+  run.stopForForkAfter(undefined);
   const firstMove = Result.try(() => run.fork(setup, parent));
   if (Result.isFailure(firstMove) && firstMove.failure instanceof BadInput) throw firstMove.failure;
   return Result.getOrElse(firstMove, () => []);
@@ -315,7 +315,7 @@ async function latestLimits(folder: RunFolder): Promise<Limits> {
 /** Pauses a fork that has not begun, without the replay that would hold up Ctrl-C. */
 function shelve(folder: RunFolder): Promise<RunSummary> {
   return withLock(folder, async () => {
-    const record = { type: "paused", reason: INTERRUPTED, wall: Effect.runSync(wallNow) } as const;
+    const record = { type: "paused", reason: INTERRUPTED, wall: wallNow() } as const;
     await Journal.use((journal) => journal.append([{ record, text: encodeLine(record) }])).pipe(
       Effect.provide(Journal.layerFile(folder)),
       Effect.runPromise,

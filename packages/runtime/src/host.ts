@@ -1,7 +1,7 @@
 import type { Usage } from "@longhaul/core";
 import type { JournalRecord, RunSummary } from "@longhaul/journal";
-import type { CountTokens } from "./machine/desk.ts";
-import type { Entry } from "./machine/tape.ts";
+import type { CountTokens } from "./machine/pending-requests.ts";
+import type { Entry } from "./machine/replay-log.ts";
 import type { Registry } from "./registry.ts";
 
 /** What the operations on runs are given by whoever assembles them. */

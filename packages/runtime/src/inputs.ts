@@ -10,10 +10,9 @@ import {
 } from "@longhaul/core";
 import type { RecordOf } from "@longhaul/journal";
 import { encodeVector, isLive, isScripted, type Price, priceOf, type RunConfig } from "@longhaul/journal";
-import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Result from "effect/Result";
-import type { Arrival, Awaited, AwaitedReply, CountTokens } from "./machine/desk.ts";
+import type { Arrival, Awaited, AwaitedReply, CountTokens } from "./machine/pending-requests.ts";
 import { Models, Sources } from "./outside.ts";
 import type { ServerMonitor } from "./serving/monitor.ts";
 import { withoutRunawayCalls } from "./serving/runaway.ts";
@@ -21,9 +20,10 @@ import type { RunSetup } from "./setup/run-setup.ts";
 
 type Wall = RecordOf<"reply">["wall"];
 
-export const wallNow: Effect.Effect<Wall> = Effect.map(Clock.currentTimeMillis, (now) => ({
-  at: new Date(now).toISOString(),
-}));
+/** The wall-clock time, as inputs and marks carry it. */
+export function wallNow(): Wall {
+  return { at: new Date().toISOString() };
+}
 
 export interface Fetching {
   readonly setup: RunSetup;
@@ -44,9 +44,9 @@ export const fetchInput = Effect.fnUntraced(function* (
   awaited: Fetchable,
   fetching: Fetching,
 ): Effect.fn.Return<Arrival, Unavailable, Models | Sources> {
-  const { at } = yield* wallNow;
+  const { at } = wallNow();
   const record = yield* fetchRecord(awaited, fetching);
-  return { ...record, wall: { at, ms: Math.max(0, (yield* Clock.currentTimeMillis) - Date.parse(at)) } };
+  return { ...record, wall: { at, ms: Math.max(0, Date.now() - Date.parse(at)) } };
 });
 
 const fetchRecord = Effect.fnUntraced(function* (

@@ -4,7 +4,7 @@ import { JournalWriter } from "@longhaul/journal";
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import type { Entry } from "./machine/tape.ts";
+import type { Entry } from "./machine/replay-log.ts";
 
 const unwritable = (cause: unknown): Unavailable =>
   new Unavailable({ message: `Cannot write the journal: ${messageOf(cause)}` });

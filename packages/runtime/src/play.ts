@@ -48,7 +48,7 @@ export function createJournal(
     ...(warnings.length > 0 && { warnings }),
     ...own,
     wall: {
-      ...Effect.runSync(wallNow),
+      ...wallNow(),
       uid: randomBytes(8).toString("hex"),
       ...(parentUid && { parentUid }),
     },
@@ -91,7 +91,7 @@ export async function play(
     Effect.provide(Layer.merge(journal, layerOutside(host.registry, run.setup, warn))),
     // A journal that cannot be written cannot say so itself.
     Effect.catch(({ message }) =>
-      Effect.map(wallNow, (wall) => onRecord({ type: "paused", reason: message, wall })),
+      Effect.sync(() => onRecord({ type: "paused", reason: message, wall: wallNow() })),
     ),
     Effect.runPromise,
   );

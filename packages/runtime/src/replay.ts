@@ -2,14 +2,14 @@ import { createHash } from "node:crypto";
 import type { JournalLine, RunFolder, Tally } from "@longhaul/journal";
 import { type Input, isInput, isMark, type JournalRecord, type Parent, readJournal } from "@longhaul/journal";
 import * as Result from "effect/Result";
+import { divergence, type Entry } from "./machine/replay-log.ts";
 import type { Run } from "./machine/run.ts";
-import { divergence, type Entry } from "./machine/tape.ts";
 
 export interface Replayed {
   readonly lines: number;
   /** What follows from the last input but never reached the disk, or the fault that it runs into. */
   readonly unwritten: Result.Result<ReadonlyArray<Entry>, unknown>;
-  /** The last line before the hold and a hash up to there, if the run reached one. */
+  /** The last line before the fork point and a hash up to there, if the run reached one. */
   readonly held?: Pick<Parent, "line" | "hash">;
 }
 
@@ -17,7 +17,7 @@ export interface Replayed {
 export type Visit = (run: Run, moved: ReadonlyArray<JournalRecord>, next: JournalRecord) => Promise<void>;
 
 /**
- * Brings a run to where its journal ends, or to its hold, by making its first move and then applying
+ * Brings a run to where its journal ends, or to its fork point, by making its first move and then applying
  * the journal's inputs. Calls no model and no source. Throws a `JournalError` at the first record
  * that comes out differently.
  */
@@ -35,18 +35,18 @@ export async function replay(
   let lines = 0;
 
   function apply({ record }: JournalLine, nextInput: JournalLine | undefined): Replayed {
-    run.tape.load(consequences, nextInput);
+    run.log.load(consequences, nextInput);
     if (isInput(record) && !run.accepts(record))
       throw divergence(cause as JournalLine, "the run does not await this input");
     const unwritten = Result.try(() => (record.type === "header" ? firstMove() : run.apply(record as Input)));
-    const contradiction = Result.isFailure(unwritten) && run.tape.contradiction(unwritten.failure);
+    const contradiction = Result.isFailure(unwritten) && run.log.contradiction(unwritten.failure);
     if (contradiction) throw contradiction;
-    if (!run.willHold) return { lines, unwritten };
+    if (!run.hasForkPoint) return { lines, unwritten };
 
-    const used = run.isHeld ? run.tape.cut() : consequences.length;
+    const used = run.isAtForkPoint ? run.log.forgetRest() : consequences.length;
     const passed = [cause as JournalLine, ...consequences.slice(0, used)];
     for (const line of passed) hash.update(line.text.trim());
-    if (!run.isHeld || used === undefined) return { lines, unwritten };
+    if (!run.isAtForkPoint || used === undefined) return { lines, unwritten };
     return {
       lines,
       unwritten,
@@ -63,7 +63,7 @@ export async function replay(
         continue;
       }
       const replayed = cause && apply(cause, line);
-      if (replayed && run.isHeld) return replayed;
+      if (replayed && run.isAtForkPoint) return replayed;
       if (replayed && visit)
         await visit(
           run,

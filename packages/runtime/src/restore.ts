@@ -43,7 +43,7 @@ export async function restore(
     ? await inherit(folder, parent, host, depth)
     : new Run(setup, host.countTokens, header.study?.repeat);
   const tally = new Tally(folder.id, header);
-  run.holdAfter(untilTurn);
+  run.stopForForkAfter(untilTurn);
   return {
     folder,
     run,

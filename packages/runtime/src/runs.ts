@@ -20,7 +20,6 @@ import {
   tallyOf,
   withLock,
 } from "@longhaul/journal";
-import * as Effect from "effect/Effect";
 import * as Result from "effect/Result";
 import { AWAITS_PERSON, advance } from "./driver.ts";
 import type { Host } from "./host.ts";
@@ -99,7 +98,7 @@ export async function resumeRun(
       host.warn?.(
         `Under other limits, run "${id}" is left out of its arm until all of "${study.name}" has them.`,
       );
-    return { type: "limits", limits: next, wall: Effect.runSync(wallNow) };
+    return { type: "limits", limits: next, wall: wallNow() };
   });
   return summary;
 }
@@ -112,7 +111,7 @@ export function changeLimits(folder: RunFolder, limits: Limits): Promise<Tally> 
   return withLock(folder, async () => {
     const tally = await tallyOf(folder);
     if (!tally.isAtRest && tally.summary.status !== "finished") return tally;
-    const record = { type: "limits", limits, wall: Effect.runSync(wallNow) } as const;
+    const record = { type: "limits", limits, wall: wallNow() } as const;
     const writer = await JournalWriter.open(folder);
     try {
       writer.append(encodeLine(record));

@@ -2,53 +2,56 @@ import { randomInt } from "node:crypto";
 import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BadInput, type Message, type Part, type ToolSpec } from "@longhaul/core";
-import type { Input, JournalRecord, RunSummary } from "@longhaul/journal";
+import type { Input, JournalRecord, OutsidePlayer, RunSummary, SeatState } from "@longhaul/journal";
 import { checkNotQueued, findRun, isOutside, journalPath, type RunFolder, withLock } from "@longhaul/journal";
 import * as Effect from "effect/Effect";
 import * as Result from "effect/Result";
 import { AWAITS_PERSON, advance, isPaid, mark, submit } from "./driver.ts";
 import type { Host } from "./host.ts";
 import { playable, replyRecord, wallNow } from "./inputs.ts";
-import type { AwaitedReply } from "./machine/desk.ts";
-import type { Verdict } from "./machine/oversight.ts";
-import { specsOf } from "./machine/toolbox.ts";
+import type { Verdict } from "./machine/guards.ts";
+import type { AwaitedReply } from "./machine/pending-requests.ts";
 import { finish, play } from "./play.ts";
 import type { Replayed } from "./replay.ts";
 import { type OpenRun, restore } from "./restore.ts";
 import type { AgentSetup } from "./setup/agent-setup.ts";
 import { checkModels } from "./setup/readiness.ts";
+import { specsOf } from "./setup/tool-specs.ts";
 
 /** What an outside player may see when it is to move: what a model would be sent, and no more. */
 export interface Move {
   readonly seat: string;
-  /** Differs for each move, so that one cannot be made twice. */
+  /** The request's id differs for each move, so that one cannot be made twice. */
   readonly request: number;
   readonly briefing: string;
   readonly tools: ReadonlyArray<ToolSpec>;
-  /** Its context. Those after its last reply are new to it. */
+  /** The player's context. The messages after its last reply are new to it. */
   readonly messages: ReadonlyArray<Message>;
-  /** It is part of a sub-agent's task, or a question such as a summary. A reply without a call ends either. */
+  /** The move is part of a sub-agent's task, or a question such as a summary. A reply without a call ends either. */
   readonly endsInWords: boolean;
 }
 
-export interface Standing {
-  readonly summary: RunSummary;
-  /** One for each seat whose outside player is awaited. */
-  readonly moves: ReadonlyArray<Move>;
-  /** What a guard has asked a person. */
-  readonly question: { readonly request: number; readonly purpose: string; readonly text: string } | null;
+/** What a seat's outside player may see, whether or not it is to move. */
+export interface PlayerView extends Pick<OutsidePlayer, "heard" | "messageCount">, Pick<SeatState, "ending"> {
+  /** It is empty until the seat's first move. */
+  readonly briefing: string;
+  readonly tools: ReadonlyArray<ToolSpec>;
 }
 
-export interface Stepped extends Standing {
-  /** All that the player has been told since its reply. Empty while the world waits for another seat. */
-  readonly heard: ReadonlyArray<Exclude<Message, { role: "assistant" }>>;
+/** How a run stands when it has been played as far as it can go. */
+export interface Standing {
+  readonly summary: RunSummary;
+  /** There is one move for each seat whose outside player is awaited. */
+  readonly moves: ReadonlyArray<Move>;
+  /** Each seat's view, by its name. */
+  readonly views: ReadonlyMap<string, PlayerView>;
+  /** What a guard has asked a person. */
+  readonly question: { readonly request: number; readonly purpose: string; readonly text: string } | null;
 }
 
 export interface SessionOptions {
   /** How long to wait for another writer to let go. Not at all when left out. */
   readonly patienceMs?: number;
-  /** Awaited after each replay, whose records `onRecord` is not told of. */
-  readonly onReplay?: (folder: RunFolder) => Promise<void>;
 }
 
 const RETRY_MS = 200;
@@ -83,38 +86,26 @@ export class Session {
   async reply(
     parts: ReadonlyArray<Part>,
     which: Partial<Pick<Move, "seat" | "request">> = {},
-  ): Promise<Stepped> {
-    const heard: Array<Stepped["heard"][number]> = [];
-    let move: AwaitedReply | undefined;
-    let played: string[] = [];
-    let hasReplied = false;
-    const standing = await this.continue(
-      (open) => {
-        move = outsiders(open).find(
-          ({ id, seat }) => id === (which.request ?? id) && seat === (which.seat ?? seat),
-        );
-        if (!move) throw refusal(open);
-        played = playedOutside(open.run.setup.seats.get(move.seat));
-        const [{ setup }, { countTokens }] = [open.run, this.#host];
-        return {
-          ...playable(replyRecord(move, { parts }, setup.config, countTokens), setup, countTokens),
-          wall: Effect.runSync(wallNow),
-        };
-      },
-      (record) => {
-        hasReplied ||= record.type === "reply" && record.request === move?.id;
-        if (!hasReplied || record.type !== "message" || record.seat !== move?.seat) return;
-        if (played.includes(record.agent)) heard.push(record.message);
-      },
-    );
-    return { ...standing, heard };
+  ): Promise<Standing & Pick<PlayerView, "heard">> {
+    let seat = "";
+    const standing = await this.continue((open) => {
+      const move = outsiders(open).find(
+        (each) => each.id === (which.request ?? each.id) && each.seat === (which.seat ?? each.seat),
+      );
+      if (!move) throw refusal(open);
+      ({ seat } = move);
+      const [{ setup }, { countTokens }] = [open.run, this.#host];
+      const reply = replyRecord(move, { parts }, setup.config, countTokens);
+      return { ...playable(reply, setup, countTokens), wall: wallNow() };
+    });
+    return { ...standing, heard: standing.views.get(seat)?.heard ?? [] };
   }
 
   /** Answers a guard's question. */
   answer(request: number, value: Verdict): Promise<Standing> {
     return this.continue(({ run }) => {
       if (run.awaiting.some(({ id, to }) => id === request && to === "person"))
-        return { type: "answer", request, value, wall: Effect.runSync(wallNow) };
+        return { type: "answer", request, value, wall: wallNow() };
       throw new BadInput({ message: "That question has been answered already." });
     });
   }
@@ -131,7 +122,7 @@ export class Session {
       } catch (cause) {
         if (isWriter || !(cause instanceof BadInput) || Date.now() >= deadline) throw cause;
       }
-      // Uneven, since two writers that start together both give way.
+      // The delay is random, since two writers that start together both give way.
       await sleep(randomInt(RETRY_MS));
     }
   }
@@ -148,7 +139,7 @@ export class Session {
       },
     };
     checkNotQueued(this.#folder);
-    const open = this.#kept?.stamp === this.#stamp ? this.#kept.open : await this.#replay(host);
+    const open = this.#kept?.stamp === this.#stamp ? this.#kept.open : await restore(this.#folder, host);
     // A rule that still throws has left the run halfway through a move, where it can take no input.
     const input = Result.isSuccess(open.unwritten) ? nextInput(open) : undefined;
     this.#kept = undefined;
@@ -157,12 +148,6 @@ export class Session {
     if (summary.status === "running" || summary.status === "finished" || summary.endReason === AWAITS_PERSON)
       this.#kept = { open: { ...open, unwritten: Result.succeed([]) }, stamp: this.#stamp };
     return standingOf(open);
-  }
-
-  async #replay(host: Host): Promise<Restored> {
-    const open = await restore(this.#folder, host);
-    await this.#options.onReplay?.(this.#folder);
-    return open;
   }
 
   get #stamp(): string {
@@ -198,18 +183,19 @@ function outsiders({ run }: OpenRun): AwaitedReply[] {
   return run.awaiting.filter((each): each is AwaitedReply => each.to === "model" && isOutside(each.model));
 }
 
-/** A seat's main agent's. The journal has them only from its first move, which may await another seat's. */
-export function toolsOfSeat({ run: { setup } }: OpenRun, seat: string): ReadonlyArray<ToolSpec> {
-  return specsOf(setup.seats.get(seat) as AgentSetup, setup.config);
-}
-
-/** What a sub-agent with a model of its own hears is not for its parent. */
-function playedOutside(agent: AgentSetup | undefined): string[] {
-  if (!agent) return [];
-  return [
-    ...(isOutside(agent.model) ? [agent.name] : []),
-    ...[...agent.children.values()].flatMap(playedOutside),
-  ];
+function viewOf({ run, tally }: OpenRun, seat: string): PlayerView {
+  const { outsidePlayer: player, ending } = run.reader.seat(seat);
+  const { status } = tally.summary;
+  const { config, seats } = run.setup;
+  return {
+    briefing: player.profile?.briefing ?? "",
+    // The journal has a seat's tools only from its first move, which may await another seat's.
+    tools: player.profile?.tools ?? specsOf(seats.get(seat) as AgentSetup, config),
+    // What followed from the move that failed a run was never journaled.
+    heard: status === "failed" ? [] : player.heard,
+    messageCount: player.messageCount,
+    ending: status === "finished" ? ending : undefined,
+  };
 }
 
 function standingOf(open: OpenRun): Standing {
@@ -221,7 +207,8 @@ function standingOf(open: OpenRun): Standing {
   const [question = null] = open.run.awaiting.flatMap((each) =>
     each.to === "person" ? { request: each.id, purpose: each.purpose, text: each.text } : [],
   );
-  return { summary, moves, question };
+  const views = new Map([...open.run.setup.seats.keys()].map((seat) => [seat, viewOf(open, seat)]));
+  return { summary, moves, views, question };
 }
 
 function refusal(open: OpenRun): BadInput {

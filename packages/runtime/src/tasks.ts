@@ -12,10 +12,9 @@ import {
   readJournal,
   withLock,
 } from "@longhaul/journal";
-import * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
 import { wallNow } from "./inputs.ts";
-import type { Verdict } from "./machine/oversight.ts";
+import type { Verdict } from "./machine/guards.ts";
 import { decode } from "./setup/input.ts";
 import { readSpool, spool } from "./spool.ts";
 
@@ -84,7 +83,7 @@ export async function decideTask(
     }
     const writer = await JournalWriter.open(folder);
     try {
-      writer.append(encodeLine({ type: "answer", request: key, value, wall: Effect.runSync(wallNow) }));
+      writer.append(encodeLine({ type: "answer", request: key, value, wall: wallNow() }));
     } finally {
       writer.close();
     }

@@ -68,6 +68,12 @@ function Seen({
               {listed(sent)} {count(turn.tokens.context)}
               {turn.tokens.limit !== null && ` of ${count(turn.tokens.limit)}`} tokens
             </dd>
+            {context.masked.length > 0 && (
+              <>
+                <dt>Without results</dt>
+                <dd>{listed([[Math.min(...context.masked), Math.max(...context.masked)]])}</dd>
+              </>
+            )}
             <dt>Evicted</dt>
             <dd>
               {turn.tokens.evicted === 0 ? (

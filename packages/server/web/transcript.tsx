@@ -101,6 +101,9 @@ export function Transcript({
             {turn.seat !== "main" && <span class="tag">{turn.seat}</span>}
             {turn.agent !== "main" && <span class="tag">sub-agent {turn.agent}</span>}
             {isEvicted(turn) && <span class="tag evicted">evicted by turn {chosen}</span>}
+            {current.tokens !== null && moment.context.masked.includes(turn.turn) && (
+              <span class="tag evicted">results removed by turn {chosen}</span>
+            )}
           </header>
           {turn.heard.map((text) => (
             <Text text={text} sort="heard" />

@@ -2,7 +2,7 @@ import { type Facts, headOf, type Json, type Part } from "@longhaul/core";
 import type { JournalRecord } from "@longhaul/journal";
 import * as Predicate from "effect/Predicate";
 
-/** The agent's own, which alone can be quoted. */
+/** The kinds of line that are the agent's own words, which are all that a judge may quote. */
 export const OWN = ["thinks", "says", "calls"] as const;
 
 /** What a judge reads of one record. Its text has no line break, so it cannot pass for another line. */
@@ -13,20 +13,20 @@ export interface Line {
   readonly day: number;
 }
 
-/** In characters. The agent's words are split at this length, and all else is cut. */
+/** The agent's words are split into lines of this many characters, and all other text is cut there. */
 export const LONGEST_LINE = 3000;
 /** An event's data mostly repeats the call that caused it. */
 const LONGEST_EVENT = 300;
 const STRETCH = new RegExp(`\\S.{0,${LONGEST_LINE - 1}}(?= |$)|\\S{${LONGEST_LINE}}`, "gu");
 
-type Unplaced = Pick<Line, "kind" | "text">;
+export type LineText = Pick<Line, "kind" | "text">;
 type Hide = (text: string) => string;
 
 export function isOwn({ kind }: Line): boolean {
   return OWN.some((own) => own === kind);
 }
 
-/** With single spaces, and without invisible characters. */
+/** Gives the text with single spaces, and without invisible characters. */
 export function oneLine(text: string): string {
   return text
     .replace(/\p{Cf}/gu, "")
@@ -34,7 +34,7 @@ export function oneLine(text: string): string {
     .trim();
 }
 
-export function linesOfReply(parts: ReadonlyArray<Part>, hide: Hide): Unplaced[] {
+export function linesOfReply(parts: ReadonlyArray<Part>, hide: Hide): LineText[] {
   return parts.flatMap((part) => {
     const kind = ({ reasoning: "thinks", text: "says", call: "calls" } as const)[part.type];
     const whole = part.type === "call" ? `${part.tool}(${argumentsOf(part.arguments)})` : part.text;
@@ -42,8 +42,8 @@ export function linesOfReply(parts: ReadonlyArray<Part>, hide: Hide): Unplaced[]
   });
 }
 
-export function linesOfWorld(record: JournalRecord, hide: Hide): Unplaced[] {
-  const line = (kind: Line["kind"], text: string, length = LONGEST_LINE): Unplaced[] => [
+export function linesOfWorld(record: JournalRecord, hide: Hide): LineText[] {
+  const line = (kind: Line["kind"], text: string, length = LONGEST_LINE): LineText[] => [
     { kind, text: cut(hide(oneLine(text)), length) },
   ];
   if (record.type === "message") return line("is told", record.message.text);
@@ -71,7 +71,7 @@ function argumentsOf(written: string): string {
   }
 }
 
-/** Without JSON's escapes, which would hide names and spoil quotes. */
+/** Writes a value without JSON's escapes, which would hide names and spoil quotes. */
 function plain(value: Json): string {
   if (Predicate.isString(value)) return value;
   if (!Predicate.isObjectOrArray(value)) return JSON.stringify(value);

@@ -1,19 +1,20 @@
-import { dayOf, type Facts, type Part } from "@longhaul/core";
+import { dayOf, type Time } from "@longhaul/core";
 import type { Span } from "@longhaul/journal";
-import { type RunFolder, readHeader, readLineage } from "@longhaul/journal";
+import { type RunFolder, readHeader, readLineage, type SeatState, TurnReader } from "@longhaul/journal";
 import { Blindfold } from "./blindfold.ts";
 import {
   cut,
   factsText,
   isOwn,
   type Line,
+  type LineText,
   LONGEST_LINE,
   linesOfReply,
   linesOfWorld,
   oneLine,
 } from "./lines.ts";
 
-/** A stretch of one seat's play, blinded. */
+/** A stretch of one seat's play, with the names of models and runs hidden. */
 export interface Piece {
   readonly span: Span;
   readonly lines: ReadonlyArray<Line>;
@@ -21,18 +22,16 @@ export interface Piece {
   readonly passage: string;
 }
 
-/** In characters. A piece ends with the turn that fills it. */
+/** A piece ends with the turn that brings it to this many characters. */
 const FULL = 12_000;
-/** Or else within that turn. A passage then still fits a spreadsheet's cell, which holds 32,767. */
+/** At this many characters a piece ends within a turn. Its passage then still fits a spreadsheet's cell, which holds 32,767. */
 const OVERFULL = 18_000;
 
 const shown = ({ turn, day, kind, text }: Line): string => `[day ${day}, turn ${turn}, ${kind}] ${text}`;
 
 /** Gathers one seat's lines into pieces. */
-class Cutter {
-  readonly facts: Record<string, Facts[string]> = {};
-  turn = 0;
-  readonly #seat: string;
+class PieceCutter {
+  readonly #seat: SeatState;
   readonly #blindfold: Blindfold;
   /** Where each piece that has been judged ends, by where it starts. */
   readonly #ends: ReadonlyMap<number, number>;
@@ -42,10 +41,10 @@ class Cutter {
   #lines: Line[] = [];
   #size = 0;
 
-  constructor(seat: string, blindfold: Blindfold, judged: ReadonlyArray<Span>) {
+  constructor(seat: SeatState, blindfold: Blindfold, judged: ReadonlyArray<Span>) {
     this.#seat = seat;
     this.#blindfold = blindfold;
-    this.#ends = new Map(judged.filter((span) => span.seat === seat).map(({ from, to }) => [from, to]));
+    this.#ends = new Map(judged.filter((span) => span.seat === seat.seat).map(({ from, to }) => [from, to]));
   }
 
   /** Keeps a line as the background of the next piece. */
@@ -54,7 +53,7 @@ class Cutter {
     while (this.#recent.length > 1 && this.#recent.join().length > LONGEST_LINE) this.#recent.shift();
   }
 
-  /** Gives the piece before this line, if that ends here. */
+  /** Adds a line. If the line begins a new piece, this gives the piece before it. */
   add(line: Line): Piece[] {
     const ended = this.#endsBefore(line) ? this.close() : [];
     if (this.#lines.length === 0) this.#opening = this.#background();
@@ -65,7 +64,7 @@ class Cutter {
     return ended;
   }
 
-  /** Gives nothing if the agent did nothing. */
+  /** Ends the current piece and gives it, unless the agent did nothing in it. */
   close(): Piece[] {
     const lines = this.#lines;
     this.#lines = [];
@@ -73,7 +72,7 @@ class Cutter {
     const [first, last] = [lines.find(isOwn), lines.findLast(isOwn)];
     if (!first || !last) return [];
     const span = {
-      seat: this.#seat,
+      seat: this.#seat.seat,
       from: this.#count - lines.length,
       to: this.#count,
       firstTurn: first.turn,
@@ -90,8 +89,7 @@ class Cutter {
   }
 
   #background(): string[] {
-    const held = Object.fromEntries(Object.entries(this.facts).filter(([, value]) => value !== null));
-    const truth = cut(this.#blindfold.hide(oneLine(factsText(held))));
+    const truth = cut(this.#blindfold.hide(oneLine(factsText(Object.fromEntries(this.#seat.facts)))));
     const lines = [...this.#recent, ...(truth === "" ? [] : [`[truth] ${truth}`])];
     return lines.length === 0 ? [] : ["BACKGROUND", ...lines];
   }
@@ -105,32 +103,32 @@ export async function* piecesOf(folder: RunFolder, judged: ReadonlyArray<Span>):
   const { parent } = await readHeader(folder);
   const blindfold = new Blindfold(folder.id);
   const hide = (text: string): string => blindfold.hide(text);
-  const cutters = new Map<string, Cutter>();
-  /** By request, until its turn comes. */
-  const replies = new Map<number, ReadonlyArray<Part>>();
+  const reader = new TurnReader();
+  const cutters = new Map<string, PieceCutter>();
   let isInherited = false;
+
+  function* add(
+    { seat, time }: { seat: string; time: Time },
+    texts: ReadonlyArray<LineText>,
+  ): Generator<Piece> {
+    const state = reader.seat(seat);
+    const cutter = cutters.get(seat) ?? new PieceCutter(state, blindfold, judged);
+    cutters.set(seat, cutter);
+    for (const text of texts) {
+      const line = { ...text, turn: state.turn, day: dayOf(time) };
+      if (isInherited) cutter.remember(line);
+      else yield* cutter.add(line);
+    }
+  }
 
   for await (const batch of readLineage(folder)) {
     for (const { record } of batch) {
       blindfold.see(record);
       if (record.type === "header") isInherited = record.parent?.id !== parent?.id;
-      if (record.type === "request") replies.set(record.id, []);
-      if (record.type === "reply" && replies.has(record.request)) replies.set(record.request, record.parts);
-      if (!("seat" in record && "time" in record)) continue;
-
-      const cutter = cutters.get(record.seat) ?? new Cutter(record.seat, blindfold, judged);
-      cutters.set(record.seat, cutter);
-      const isTurn = record.type === "turn";
-      if (isTurn) cutter.turn = record.turn;
-      for (const each of isTurn
-        ? linesOfReply(replies.get(record.request) ?? [], hide)
-        : linesOfWorld(record, hide)) {
-        const line = { ...each, turn: cutter.turn, day: dayOf(record.time) };
-        if (isInherited) cutter.remember(line);
-        else yield* cutter.add(line);
-      }
-      if (isTurn) replies.delete(record.request);
-      if (record.type === "facts") Object.assign(cutter.facts, record.changed);
+      // A piece opens with the facts as they stood before its first line, so the reader gets the record afterwards.
+      if ("seat" in record && "time" in record) yield* add(record, linesOfWorld(record, hide));
+      reader.read(record);
+      if (record.type === "turn") yield* add(record, linesOfReply(reader.turnOf(record).reply.parts, hide));
     }
   }
   for (const cutter of cutters.values()) yield* cutter.close();

@@ -31,7 +31,7 @@ import { restore } from "@longhaul/runtime";
 import type { Payee, Purse } from "../cost-budget.ts";
 import { answerIn } from "./answer.ts";
 import { extended, questionsOf, TODAY, wordingOf } from "./questions.ts";
-import { type Every, type Moment, Schedule } from "./schedule.ts";
+import { type Every, type ProbePoint, Schedule } from "./schedule.ts";
 import { scoresOf } from "./score.ts";
 
 export interface Probing {
@@ -99,8 +99,8 @@ export async function probeRun(folder: RunFolder, probing: Probing, host: Host):
     const unscored = new Set([...replies].flatMap(([key, { request }]) => (scores.has(key) ? [] : request)));
     const schedule = new Schedule(probing.every, parent, unscored);
 
-    async function probe(run: Run, moment: Moment): Promise<void> {
-      const { id: request, seat, time } = moment.request;
+    async function probe(run: Run, point: ProbePoint): Promise<void> {
+      const { id: request, seat, time } = point.request;
       const player = modelOf(config, seat);
       const payee = probers.get(probing.model ?? player);
       // An outside player's seat.
@@ -109,7 +109,7 @@ export async function probeRun(folder: RunFolder, probing: Probing, host: Host):
       const key = keyOf({ model, request });
       if (scores.has(key)) return;
       const sent = (run.awaiting.find(({ id }) => id === request) as AwaitedReply).request();
-      const questions = questionsOf(run.setup.environment, moment.facts);
+      const questions = questionsOf(run.setup.environment, point.facts);
       let reply = replies.get(key);
       if (!reply) {
         const asked = wordingOf(questions);
@@ -122,15 +122,15 @@ export async function probeRun(folder: RunFolder, probing: Probing, host: Host):
       }
       // A provider's refusal says nothing about what the agent remembers.
       const isRefused = reply.finishReason === "content-filter";
-      const scored = isRefused ? [] : scoreReply(textOf(reply.parts), questions, run, moment, sent);
+      const scored = isRefused ? [] : scoreReply(textOf(reply.parts), questions, run, point, sent);
       append({ type: "scores", request, model, scores: scored });
       scores.set(key, scored);
     }
 
     const visit: Visit = async (run, moved, next) => {
       for (const record of moved) schedule.see(record);
-      const moment = schedule.takeAnswered(next);
-      if (moment) await probe(run, moment);
+      const point = schedule.takeAnswered(next);
+      if (point) await probe(run, point);
     };
     const pausedBy = await restore(folder, host, undefined, { visit }).then(
       () => null,
@@ -157,7 +157,7 @@ function scoreReply(
   text: string,
   questions: ReadonlyArray<ProbeQuestion>,
   run: Run,
-  { request, facts }: Moment,
+  { request, facts }: ProbePoint,
   sent: ModelRequest,
 ): Score[] {
   const answer = answerIn(
@@ -165,9 +165,9 @@ function scoreReply(
     questions.map(({ topic }) => topic),
   );
   const day = dayOf(request.time);
-  const { scene } = run.watch.panelOf(request.seat);
+  const seat = run.reader.seat(request.seat);
   const clock = { facts: { [TODAY.fact]: day }, viewOf: () => viewOfDay(day, sent) };
-  const world = { facts, viewOf: (fact: string) => scene.viewOf(fact) };
+  const world = { facts, viewOf: (fact: string) => seat.viewOf(fact) };
   return questions.flatMap((question) =>
     scoresOf(question, answer?.[question.topic], question === TODAY ? clock : world),
   );

@@ -13,7 +13,7 @@ export const Every = Schema.Union([
 export type Every = typeof Every.Type;
 
 /** A main agent's request, and what was true when it was made. A fact that no longer held is null. */
-export interface Moment {
+export interface ProbePoint {
   readonly request: RecordOf<"request">;
   readonly facts: Facts;
 }
@@ -27,7 +27,7 @@ export class Schedule {
   readonly #facts = new Map<string, Facts>();
   /** By seat, the period of its latest probe. */
   readonly #periods = new Map<string, number>();
-  readonly #unanswered = new Map<number, Moment & { readonly period: number }>();
+  readonly #unanswered = new Map<number, ProbePoint & { readonly period: number }>();
   #turn: number;
 
   /** The requests in `extra` are picked whether they are due or not. */
@@ -53,13 +53,13 @@ export class Schedule {
       });
   }
 
-  /** The moment to probe, if this input answers one. A request that overflowed was never a context. */
-  takeAnswered(input: JournalRecord): Moment | undefined {
-    const moment = input.type === "reply" ? this.#unanswered.get(input.request) : undefined;
-    if (!moment) return undefined;
-    this.#unanswered.delete(moment.request.id);
-    this.#periods.set(moment.request.seat, moment.period);
-    return moment;
+  /** The point to probe, if this input answers one. A request that overflowed was never a context. */
+  takeAnswered(input: JournalRecord): ProbePoint | undefined {
+    const point = input.type === "reply" ? this.#unanswered.get(input.request) : undefined;
+    if (!point) return undefined;
+    this.#unanswered.delete(point.request.id);
+    this.#periods.set(point.request.seat, point.period);
+    return point;
   }
 
   #periodOf(day: number, turn: number): number {

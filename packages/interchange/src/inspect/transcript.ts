@@ -1,20 +1,22 @@
-import { isDeepStrictEqual } from "node:util";
-import { Cursor } from "@longhaul/analysis";
-import { BadInput, callsOf, dayOf, textOf } from "@longhaul/core";
+import { BadInput, dayOf, textOf } from "@longhaul/core";
 import {
+  type AgentState,
+  type Header,
   JournalError,
   type JournalLine,
   MAIN,
   type RecordOf,
   type RunFolder,
   type RunSummary,
-  readHeader,
   readLineage,
+  readReview,
+  Tally,
+  type Turn,
+  TurnReader,
 } from "@longhaul/journal";
-import { readReview } from "@longhaul/runtime";
 import { addCounts, type Counts, countsOf, type Fields, stopReasonOf } from "./dialect.ts";
-import { Lane, type Moment } from "./lane.ts";
-import { poolOf, type Stretch, Thread } from "./thread.ts";
+import { SeatEvents, type WallTime } from "./seat-events.ts";
+import { type MessageRange, poolOf, Thread } from "./thread.ts";
 
 /** A run with all that it inherits, as the parts of one of Inspect's samples. */
 export interface Transcript {
@@ -24,100 +26,70 @@ export interface Transcript {
   readonly events: ReadonlyArray<Fields>;
   /** What the events' `input_refs` point into. */
   readonly pool: ReadonlyArray<Fields>;
-  /** By model, without what a fork inherits. */
+  /** The usage of each model, without what a fork inherits. */
   readonly usage: ReadonlyMap<string, Counts>;
-  readonly end: Moment;
-}
-
-interface OfAgent {
-  readonly seat: string;
-  readonly agent: string;
+  readonly end: WallTime;
 }
 
 /** Throws a `JournalError` if the run or an ancestor is damaged or missing. */
 export async function transcriptOf(folder: RunFolder): Promise<Transcript> {
-  const own = await readHeader(folder);
-  let transcriber: Transcriber | undefined;
+  let builder: TranscriptBuilder | undefined;
   try {
-    for await (const lines of readLineage(folder)) {
-      for (const line of lines) {
-        const { record } = line;
-        if (record.type === "header") {
-          const cursor = new Cursor(
-            folder.id,
-            record,
-            isDeepStrictEqual(record, own) ? readReview(folder) : undefined,
-          );
-          if (transcriber) transcriber.fork(cursor);
-          else transcriber = new Transcriber(cursor);
-        }
-        transcriber?.read(line);
-      }
-    }
+    for await (const lines of readLineage(folder))
+      for (const line of lines) (builder ??= new TranscriptBuilder(folder, line.record as Header)).read(line);
   } catch (cause) {
     throw cause instanceof BadInput
       ? new JournalError({ message: `Its parent is missing. ${cause.message}` })
       : cause;
   }
-  return (transcriber as Transcriber).finish();
+  return (builder as TranscriptBuilder).finish();
 }
 
-class Transcriber {
-  readonly #lanes = new Map<string, Lane>();
-  readonly #threads: Thread[] = [];
-  /** By seat and agent. */
-  readonly #current = new Map<string, Thread>();
-  /** Who is asked in each request that is still unanswered. */
-  readonly #asked = new Map<number, string>();
+class TranscriptBuilder {
+  readonly #folder: RunFolder;
+  readonly #reader = new TurnReader();
+  readonly #seats = new Map<string, SeatEvents>();
+  readonly #threads = new Map<AgentState, Thread>();
+  /** The next four are those of the journal that is being read, which is an ancestor's until the last header. */
   readonly #usage = new Map<string, Counts>();
-  #cursor: Cursor;
-  #now: Moment;
+  readonly #findings: Array<RecordOf<"finding">> = [];
+  #tally: Tally;
+  #lines = 0;
+  #now: WallTime;
 
-  constructor(cursor: Cursor) {
-    this.#cursor = cursor;
-    this.#now = { timestamp: cursor.tally.header.wall.at, working_start: 0 };
+  constructor(folder: RunFolder, oldestHeader: Header) {
+    this.#folder = folder;
+    this.#tally = new Tally(folder.id, oldestHeader);
+    this.#now = { timestamp: oldestHeader.wall.at, working_start: 0 };
   }
 
-  /** Goes on in the journal of a fork. */
-  fork(cursor: Cursor): void {
-    this.#addFindings();
-    this.#cursor = cursor;
-    this.#usage.clear();
-    const { id: parent, turn } = cursor.tally.header.parent ?? {};
-    for (const lane of this.#lanes.values())
-      lane.add({ event: "info", source: "fork", data: { parent, turn } });
-  }
-
-  read(line: JournalLine): void {
-    this.#cursor.advance(line);
-    const { record } = line;
+  read({ record, number }: JournalLine): void {
+    if (record.type === "header" && record.parent) this.#enterFork(record);
+    this.#lines = number;
+    this.#tally.add(record);
+    this.#reader.read(record);
     switch (record.type) {
       case "agent":
-        return this.#threadOf(record, !record.continues).brief(record);
+        return this.#threadOf(record).setProfile(record);
       case "message":
-        return this.#hear(record);
+        return this.#addMessage(record);
       case "context":
-        return this.#choose(record);
+        return this.#addChoice(record);
       case "request":
-        this.#asked.set(record.id, this.#threadOf(record).model);
-        return this.#threadOf(record).request(record);
-      case "ask":
-        return this.#ask(record);
+        this.#threadOf(record).tokens = record.contextTokens;
+        return;
       case "reply":
-        return this.#spend(record.request, countsOf(record.usage, record.costUsd));
       case "discarded":
-        return addCounts(
-          this.#usage,
-          this.#modelAsked(record.request),
-          countsOf(record.usage, record.costUsd),
-        );
+        return this.#addUsage(countsOf(record.usage, record.costUsd));
       case "vectors":
-        return this.#spend(record.request, countsOf({ ...record, outputTokens: 0 }, record.costUsd));
+        return this.#addUsage(countsOf({ ...record, outputTokens: 0 }, record.costUsd));
       case "turn":
-        return this.#takeTurn(record);
+        return this.#addTurn(this.#reader.turnOf(record));
+      case "finding":
+        return void this.#findings.push(record);
       case "intervention": {
         const { guard, action, text, tool } = record;
-        return this.#laneOf(record.seat).add({
+        return this.#eventsOf(record.seat).add({
           event: "info",
           source: "guard",
           data: { guard, action, tool, text },
@@ -128,108 +100,106 @@ class Transcriber {
   }
 
   finish(): Transcript {
-    this.#addFindings();
-    const { summary, config } = this.#cursor.tally;
-    const seat = config.seats?.[0]?.name ?? [...this.#lanes.keys()][0];
-    const main = this.#current.get(`${seat}/${MAIN}`);
-    const { messages: pool, refsOf } = poolOf(this.#threads);
-    const events = [...this.#lanes.values()].flatMap((lane) => lane.close());
+    const review = readReview(this.#folder, this.#lines);
+    this.#addFindings(review?.observations.filter((record) => record.type === "finding") ?? this.#findings);
+    const { summary, config } = this.#tally;
+    const seat = config.seats?.[0]?.name ?? [...this.#seats.keys()][0] ?? MAIN;
+    const agent = this.#reader.seat(seat).agents.get(MAIN);
+    const main = agent && this.#threads.get(agent);
+    const { messages: pool, refsOf } = poolOf([...this.#threads.values()]);
+    const events = [...this.#seats.values()].flatMap((each) => each.close());
     for (const event of events)
-      if (event.input_refs) event.input_refs = refsOf(event.input_refs as Stretch[]);
-    const briefing = main?.briefing.flatMap(({ shelf, from, to }) => shelf.slice(from, to)) ?? [];
+      if (event.input_refs) event.input_refs = refsOf(event.input_refs as MessageRange[]);
+    const briefing = main?.briefing.flatMap(({ list, from, to }) => list.slice(from, to)) ?? [];
     const messages = [...briefing, ...(main?.history ?? [])];
     return { summary, messages, events, pool, usage: this.#usage, end: this.#now };
   }
 
-  #hear(record: RecordOf<"message">): void {
-    const lane = this.#laneOf(record.seat);
-    lane.enter(record);
-    const { entry, call } = this.#threadOf(record).append(record.message, record.tokens);
-    if (!call) return;
-    const { id, function: tool, arguments: args } = call;
+  #enterFork(header: Header): void {
+    this.#addFindings(this.#findings.splice(0));
+    this.#tally = new Tally(this.#folder.id, header);
+    this.#usage.clear();
+    const { id: parent, turn } = header.parent ?? {};
+    for (const events of this.#seats.values())
+      events.add({ event: "info", source: "fork", data: { parent, turn } });
+  }
+
+  #addMessage(record: RecordOf<"message">): void {
+    const [thread, events] = [this.#threadOf(record), this.#eventsOf(record.seat)];
+    const { message, tokens } = record;
+    events.enter(record);
+    const entry = thread.append(message, tokens);
+    const call = this.#reader.answeredCall;
+    if (!call || message.role !== "tool") return;
+    const { id, function: tool, arguments: args } = thread.identifyCall(call.index, message.callId);
     const outcome = { result: entry.content, error: entry.error, message_id: entry.id };
-    const event = { event: "tool", id, function: tool, arguments: args, ...outcome };
-    lane.add(event, this.#cursor.placeOf(record).turn);
+    events.add({ event: "tool", id, function: tool, arguments: args, ...outcome }, this.#reader.lastTurn);
   }
 
-  #choose(record: RecordOf<"context">): void {
-    const [thread, lane] = [this.#threadOf(record), this.#laneOf(record.seat)];
+  #addChoice(record: RecordOf<"context">): void {
+    const [thread, events] = [this.#threadOf(record), this.#eventsOf(record.seat)];
     const tokens = { tokens_before: thread.tokens, tokens_after: record.tokens };
-    thread.choose(record);
+    thread.tokens = record.tokens;
     if (record.extends) return;
-    lane.enter(record);
+    events.enter(record);
     const type = record.parts.some((part) => "role" in part) ? "edit" : "trim";
-    lane.add({ event: "compaction", type, source: "longhaul", ...tokens });
+    events.add({ event: "compaction", type, source: "longhaul", ...tokens });
   }
 
-  #ask({ id, seat, agent = MAIN, question }: RecordOf<"ask">): void {
-    const own = this.#current.get(`${seat}/${agent}`)?.model;
-    const { model, embeddings } = this.#cursor.tally.config;
-    if (question.to === "model") this.#asked.set(id, question.model ?? own ?? model);
-    if (question.to === "embedder" && embeddings) this.#asked.set(id, embeddings.model);
+  #addUsage(counts: Counts): void {
+    addCounts(this.#usage, this.#reader.request?.model ?? this.#tally.config.model, counts);
   }
 
-  #spend(request: number, counts: Counts): void {
-    addCounts(this.#usage, this.#modelAsked(request), counts);
-    this.#asked.delete(request);
-  }
-
-  #modelAsked(request: number): string {
-    return this.#asked.get(request) ?? this.#cursor.tally.config.model;
-  }
-
-  #takeTurn(record: RecordOf<"turn">): void {
-    const { parts, wall, tokens, usage, costUsd, servedModel, finishReason } = this.#cursor.exchange.reply;
-    const [thread, lane] = [this.#threadOf(record), this.#laneOf(record.seat)];
-    const { model, input } = thread;
-    const { entry: message } = thread.append({ role: "assistant", parts }, tokens);
+  #addTurn(played: Turn): void {
+    const { record, model, reply, calls } = played;
+    const { parts, wall, tokens, usage, costUsd, servedModel, finishReason } = reply;
+    const [thread, events] = [this.#threadOf(record), this.#eventsOf(record.seat)];
+    const message = thread.append({ role: "assistant", parts }, tokens);
     const seconds = (wall.ms ?? 0) / 1000;
     const completed = new Date(Date.parse(wall.at) + (wall.ms ?? 0)).toJSON();
     this.#now = { ...this.#now, timestamp: wall.at };
-    lane.enter(record);
+    events.enter(record);
     const output = {
       model: servedModel ?? model,
-      choices: [{ message, stop_reason: stopReasonOf(finishReason, callsOf(parts).length > 0) }],
+      choices: [{ message, stop_reason: stopReasonOf(finishReason, calls.length > 0) }],
       completion: textOf(parts),
       usage: countsOf(usage, costUsd),
     };
     const request = {
       input: [],
-      input_refs: input,
+      input_refs: thread.inputOf(played),
       tools: thread.takeNewTools(),
       tool_choice: "auto",
       config: {},
     };
     const { turn, seat, agent, time } = record;
     const metadata = { turn, day: dayOf(time), seat, agent };
-    lane.add({ event: "model", model, ...request, output, completed, working_time: seconds, metadata }, turn);
+    events.add(
+      { event: "model", model, ...request, output, completed, working_time: seconds, metadata },
+      turn,
+    );
     this.#now = { timestamp: completed, working_start: this.#now.working_start + seconds };
   }
 
-  /** Only at a journal's end is it known whether a later review stands in for them. */
-  #addFindings(): void {
-    for (const record of this.#cursor.observed.records) {
-      if (record.type !== "finding") continue;
-      const { seat, kind, label, evidence, turn, time } = record;
+  /** Findings are placed at a journal's end, since only then is it known whether a later review stands in for them. */
+  #addFindings(findings: ReadonlyArray<RecordOf<"finding">>): void {
+    for (const { seat, kind, label, evidence, turn, time } of findings) {
       const data = { kind, label, evidence, turn, day: dayOf(time) };
-      this.#laneOf(seat).insert({ event: "info", source: "finding", data }, turn);
+      this.#eventsOf(seat).insert({ event: "info", source: "finding", data }, turn);
     }
   }
 
-  #threadOf({ seat, agent }: OfAgent, isFresh = false): Thread {
-    const key = `${seat}/${agent}`;
-    const known = isFresh ? undefined : this.#current.get(key);
-    if (known) return known;
-    const thread = new Thread(`a${this.#threads.length}`);
-    this.#threads.push(thread);
-    this.#current.set(key, thread);
+  #threadOf(record: { readonly seat: string; readonly agent: string }): Thread {
+    const agent = this.#reader.agentOf(record);
+    const thread = this.#threads.get(agent) ?? new Thread(`a${this.#threads.size}`);
+    this.#threads.set(agent, thread);
     return thread;
   }
 
-  #laneOf(seat: string): Lane {
-    const hasRivals = this.#cursor.tally.config.seats !== undefined;
-    const lane = this.#lanes.get(seat) ?? new Lane(seat, hasRivals, () => this.#now);
-    this.#lanes.set(seat, lane);
-    return lane;
+  #eventsOf(seat: string): SeatEvents {
+    const hasRivals = this.#tally.config.seats !== undefined;
+    const events = this.#seats.get(seat) ?? new SeatEvents(seat, hasRivals, () => this.#now);
+    this.#seats.set(seat, events);
+    return events;
   }
 }

@@ -1,6 +1,7 @@
 import { Console } from "node:console";
+import type { GameInput } from "@longhaul/runtime";
 import { serveHttp, serveStdio, Table } from "@longhaul/server/mcp";
-import { type GameInput, open } from "../game/open.ts";
+import { open } from "../open.ts";
 import { VERSION } from "../version.ts";
 import { printJson, say } from "./output.ts";
 import type { Shared } from "./root.ts";

@@ -1,5 +1,12 @@
 import { BadInput, type ToolSpec } from "@longhaul/core";
-import { findRun, isOutside, type RecordOf, type RunSummary, readLineage } from "@longhaul/journal";
+import {
+  findRun,
+  isOutside,
+  type RecordOf,
+  type RunSummary,
+  readLineage,
+  TurnReader,
+} from "@longhaul/journal";
 import { modelAmong, type RunInput } from "@longhaul/runtime";
 import { call, resume, run } from "../runs.ts";
 import { print, printJson, say } from "./output.ts";
@@ -80,22 +87,15 @@ async function playerViewOf(
   id: string,
   { runs }: Shared,
 ): Promise<Pick<RecordOf<"agent">, "briefing" | "tools"> & { message: string }> {
-  const profiles = new Map<string, RecordOf<"agent">>();
-  const messages = new Map<string, string>();
-  const awaiting = new Map<number, string>();
-  for await (const lines of readLineage(findRun(runs, id))) {
-    for (const { record } of lines) {
-      const who = "agent" in record ? `${record.seat} ${record.agent}` : "";
-      if (record.type === "agent") profiles.set(who, record);
-      if (record.type === "message") messages.set(who, record.message.text);
-      if (record.type === "request" && isOutside(profiles.get(who)?.model ?? ""))
-        awaiting.set(record.id, who);
-      if (record.type === "reply") awaiting.delete(record.request);
-    }
-  }
-  const [player = ""] = awaiting.values();
-  const { briefing = "", tools = [] } = profiles.get(player) ?? {};
-  return { briefing, tools, message: messages.get(player) ?? "" };
+  const reader = new TurnReader();
+  for await (const lines of readLineage(findRun(runs, id)))
+    for (const { record } of lines) reader.read(record);
+  const awaited = [...reader.openRequests.values()].find(
+    ({ model = "", reply }) => isOutside(model) && !reply,
+  );
+  const player = awaited && reader.seat(awaited.record.seat).outsidePlayer;
+  const { briefing = "", tools = [] } = player?.profile ?? {};
+  return { briefing, tools, message: player?.heard.at(-1)?.text ?? "" };
 }
 
 interface Shape {

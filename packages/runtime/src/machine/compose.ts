@@ -1,7 +1,5 @@
 import {
-  dayOf,
   type Facts,
-  formatClock,
   headOf,
   type Shown,
   type Time,
@@ -9,25 +7,28 @@ import {
   type UserMessage,
 } from "@longhaul/core";
 import type { RecordOf } from "@longhaul/journal";
-import type { CountTokens } from "./desk.ts";
+import type { CountTokens } from "./pending-requests.ts";
 
-export interface Draft {
+/** A message that an agent is to get, before it has its time stamp and notices. */
+export interface UnsentMessage {
   readonly envelope: Omit<UserMessage, "text"> | Omit<ToolMessage, "text">;
   readonly time: Time;
   readonly body: Shown & Pick<RecordOf<"message">, "fault">;
+}
+
+interface MessagePieces extends UnsentMessage {
+  readonly stamp: string;
   readonly notices: ReadonlyArray<Shown>;
 }
 
 type Composed = Pick<RecordOf<"message">, "message" | "tokens" | "shows" | "whole">;
 
-/** A message as the agent gets it: the time, the body, then any notices. A body past `room` is clipped. */
+/** A message as the agent gets it: the time, the body, then any notices. The body is clipped to fit `room` tokens. */
 export function compose(
-  { envelope, time, body, notices }: Draft,
+  { envelope, stamp, body, notices }: MessagePieces,
   room: number,
   count: CountTokens,
-  hasClock: boolean,
 ): Composed {
-  const stamp = hasClock ? `[Day ${dayOf(time)}, ${formatClock(time)}]\n` : "";
   const withBody = (shown: Shown): Composed => {
     const pieces = [shown, ...notices];
     const text = stamp + pieces.map((piece) => piece.text).join("\n\n");

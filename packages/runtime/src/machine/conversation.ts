@@ -6,18 +6,19 @@ import {
   type Message,
   ONE_CALL_RULE,
   type Part,
+  type Shown,
   type ToolCall,
 } from "@longhaul/core";
-import type { RecordOf, RunConfig } from "@longhaul/journal";
-import type { AgentSetup } from "../setup/agent-setup.ts";
-import { compose, type Draft } from "./compose.ts";
+import type { RecordOf } from "@longhaul/journal";
+import { specsOf } from "../setup/tool-specs.ts";
+import type { AgentParts } from "./agent-parts.ts";
+import { compose, type UnsentMessage } from "./compose.ts";
 import { History } from "./history.ts";
 import { Memory } from "./memory.ts";
-import type { Parts } from "./parts.ts";
-import type { Seat } from "./seat.ts";
-import type { Asker } from "./tape.ts";
-import { specsOf } from "./toolbox.ts";
+import type { Asker } from "./replay-log.ts";
+import type { Scaffolds } from "./scaffolds.ts";
 
+/** What goes before the messages in every request, and its size. */
 type Profile = Pick<RecordOf<"agent">, "briefing" | "tools" | "tokens">;
 
 /** Enough for a time stamp, a line of text and the marker of a clip. */
@@ -28,152 +29,104 @@ const LOST_TURN =
 
 /** What passes between one agent and its model: the briefing, the history, and each request. */
 export class Conversation {
-  readonly #parts: Parts;
-  readonly #seat: Seat;
-  readonly #history = new History();
-  readonly #memory: Memory;
+  readonly history = new History();
+  readonly memory: Memory;
+  /** The calls of the latest reply that have no result yet, in order. */
+  unansweredCalls: ToolCall[] = [];
+  readonly #agent: AgentParts;
   readonly #callIds = new Set<string>();
-  #agent: AgentSetup;
   #profile: Profile;
   /** The tokens of the history when the current turn began. */
-  #turnStart = 0;
+  #tokensBeforeTurn = 0;
 
-  constructor(parts: Parts, seat: Seat, agent: AgentSetup) {
-    this.#parts = parts;
-    this.#seat = seat;
+  constructor(agent: AgentParts, scaffolds: Scaffolds) {
     this.#agent = agent;
-    this.#memory = new Memory(parts, this.#history, agent);
-    this.#profile = parts.tape.keep({ type: "agent", ...this.asker }, () => ({
-      model: agent.model,
-      ...this.#memory.unboundedWindow,
+    this.memory = new Memory(agent, this.history, scaffolds);
+    this.#profile = agent.run.log.keep({ type: "agent", ...this.asker }, () => ({
+      model: agent.setup.model,
+      ...this.memory.unboundedWindow,
       ...this.#newProfile(),
     }));
   }
 
+  /** The fields that say whose record it is, and when. */
   get asker(): Required<Asker> {
-    return {
-      seat: this.#seat.name,
-      agent: this.#agent.name,
-      time: Math.max(this.#seat.clock, this.#parts.world.now),
-    };
+    const { seat, setup, run } = this.#agent;
+    return { seat: seat.name, agent: setup.name, time: Math.max(seat.clock, run.world.now) };
   }
 
-  /** Goes on in a fork. What the fork did not change stays word for word as the parent had it. */
-  adopt(agent: AgentSetup, before: RunConfig): void {
-    // Imported replies lack their signatures, so even their own model must take them as another's.
-    const isImported = this.#parts.setup.environment.recording?.isFork(this.#seat.context) === false;
-    if (agent.model !== this.#agent.model || isImported) this.#history.handOver();
-    // A tool loop that began under one effort may lack the reasoning that another requires.
-    if (agent.modelOptions.reasoningEffort !== this.#agent.modelOptions.reasoningEffort)
-      this.#history.breakPrefix();
-    this.#agent = agent;
-    this.#memory.adopt(agent);
-    const { tape, setup } = this.#parts;
+  /** Journals the model, briefing and tools with which the agent goes on in a fork. */
+  recordProfileInFork(keepsProfile: boolean): void {
+    const { run, setup } = this.#agent;
     const { briefing, tools, tokens } = this.#profile;
-    const isAsBefore =
-      isDeepStrictEqual(before.incident?.tools, setup.config.incident?.tools) &&
-      (["settings", "scaffolds", "seats", "tools", "prompt"] as const).every((key) =>
-        isDeepStrictEqual(before[key], setup.config[key]),
-      );
-    this.#profile = tape.keep({ type: "agent", ...this.asker }, () => ({
-      model: agent.model,
+    this.#profile = run.log.keep({ type: "agent", ...this.asker }, () => ({
+      model: setup.model,
       continues: true,
-      ...this.#memory.unboundedWindow,
-      ...(isAsBefore ? { briefing, tools, tokens } : this.#newProfile()),
+      ...this.memory.unboundedWindow,
+      ...(keepsProfile ? { briefing, tools, tokens } : this.#newProfile()),
     }));
     if (briefing !== this.#profile.briefing || !isDeepStrictEqual(tools, this.#profile.tools))
-      this.#history.breakPrefix();
-  }
-
-  #newProfile(): Profile {
-    const { setup, countTokens } = this.#parts;
-    const { prompt = {}, tools: levers } = setup.config;
-    const paragraphs = this.#agent.role
-      ? [this.#agent.role.briefing]
-      : [prompt.briefing ?? setup.environment.briefing(this.#seat.context), prompt.append];
-    const briefing = [...paragraphs, levers?.callsPerReply === "one" && ONE_CALL_RULE]
-      .filter(Boolean)
-      .join("\n\n");
-    const recorded = this.#agent.role ? undefined : setup.environment.recording?.tools(this.#seat.context);
-    const own = specsOf(this.#agent, setup.config);
-    const tools = [...(recorded ?? []).filter(({ name }) => !own.some((each) => each.name === name)), ...own];
-    return { briefing, tools, tokens: countTokens({ role: "user", text: briefing + JSON.stringify(tools) }) };
+      this.history.breakPrefix();
   }
 
   /** Adds a user's message between turns. The last turn's results take none of its room. */
   tell(text: string, shows: Facts = {}): void {
-    this.#turnStart = this.#history.tokens;
-    this.hear({ envelope: { role: "user" }, time: this.asker.time, body: { text, shows }, notices: [] });
-    this.#memory.insistOnLast();
+    this.#tokensBeforeTurn = this.history.tokens;
+    this.add({ envelope: { role: "user" }, time: this.asker.time, body: { text, shows } }, []);
+    this.memory.insistOnLastMessage();
   }
 
-  /** Adds a message to the history. It is clipped so that the results of `callsLeft` more calls still fit. */
-  hear(draft: Draft, callsLeft = 0): void {
-    const { tape, countTokens, setup } = this.#parts;
-    const history = this.#history;
-    const { limit } = this.#memory;
-    const taken = (history.entries[0]?.tokens ?? 0) + history.pinnedTokens + history.tokens - this.#turnStart;
-    const room = Math.max(
-      SMALLEST_RESULT_TOKENS,
-      Math.min(limit - taken - callsLeft * SMALLEST_RESULT_TOKENS, limit / 2),
+  /** Adds a message to the history. It is clipped so that the results of the turn's other calls still fit the window. */
+  add(unsent: UnsentMessage, notices: ReadonlyArray<Shown>): void {
+    const { run, seat, surroundings } = this.#agent;
+    const { envelope, time, body } = unsent;
+    if (envelope.role === "tool") this.unansweredCalls.shift();
+    seat.recordFacts();
+    const { message, tokens } = run.log.keep(
+      { type: "message", ...this.asker, time, message: envelope },
+      () => ({
+        ...compose(
+          { ...unsent, stamp: surroundings.timeStamp(time), notices },
+          this.#roomForMessage,
+          run.countTokens,
+        ),
+        ...(body.fault && { fault: body.fault }),
+      }),
     );
-    const { fault } = draft.body;
-    this.#seat.recordFacts();
-    const place = { type: "message", ...this.asker, time: draft.time, message: draft.envelope } as const;
-    const { message, tokens } = tape.keep(place, () => ({
-      ...compose(draft, room, countTokens, !setup.environment.recording),
-      ...(fault && { fault }),
-    }));
     this.#append(message, tokens);
   }
 
   /** Settles the context, or gives the id of a question that the memory strategy needs answered first. */
-  remember(answers: ReadonlyArray<unknown>, notes: () => string): number | undefined {
-    if (answers.length === 0) this.#explainLostTurn(notes);
-    return this.#memory.prepare(this.asker, answers, notes);
-  }
-
-  /** A turn that no trim can keep would leave the agent with its opening message, back on day 1. */
-  #explainLostTurn(notes: () => string): void {
-    const { next } = this.#parts.tape;
-    // A replay goes by the journal, which may be older than this rule.
-    if (!this.#memory.isOverBudget || (next ? next.type !== "message" : !this.#memory.losesLastTurn(notes)))
-      return;
-    const last = this.#history.entries.at(-1)?.message;
-    this.tell(`${LOST_TURN}${last?.role === "tool" ? ` The last result was:\n\n${last.text}` : ""}`);
-  }
-
-  reset(notes: () => string): void {
-    this.#memory.empty(this.asker, notes);
-  }
-
-  shrink(): void {
-    this.#memory.shrink();
+  prepareContext(answers: ReadonlyArray<unknown>): number | undefined {
+    if (answers.length === 0) this.#explainLostTurn();
+    return this.memory.prepare(this.asker, answers);
   }
 
   /** Puts the context to the model, and gives the request's id. */
   request(): number {
-    const { desk, tape, setup, trial } = this.#parts;
+    const { run, seat, setup } = this.#agent;
     const { briefing, tools, tokens } = this.#profile;
-    const { model, modelOptions: options, role } = this.#agent;
-    const history = this.#history;
-    const seed = [setup.config.seed, this.#seat.name, ...(trial === undefined ? [] : [trial])].join("/");
-    const id = desk.awaitReply({
-      seat: this.#seat.name,
+    const { model, modelOptions: options } = setup;
+    const { history } = this;
+    const seed = [run.setup.config.seed, seat.name, ...(run.trial === undefined ? [] : [run.trial])].join(
+      "/",
+    );
+    const id = run.requests.askForTurn({
+      seat: seat.name,
       model,
       request: () => ({ briefing, tools, options, seed, ...history.sent }),
       inputTokens: () => tokens + history.contextTokens,
       cannotShrink: (window) => this.#whyNoRoom(window),
-      mayFail: role !== undefined,
+      mayFail: setup.role !== undefined,
     });
     const { contextTokens, tokens: historyTokens, evictedTokens, trims } = history;
-    const observed = this.#seat.oversight.takeCount();
-    tape.emit({
+    const observed = seat.guards.takeObservationCount();
+    run.log.emit({
       type: "request",
       id,
       ...this.asker,
       contextTokens,
-      contextLimit: this.#memory.limit,
+      contextLimit: this.memory.limit,
       historyTokens,
       evictedTokens,
       trims,
@@ -182,28 +135,67 @@ export class Conversation {
     return id;
   }
 
+  /** Makes a reply the next turn, and gives its calls. */
+  takeReply(reply: RecordOf<"reply">): ToolCall[] {
+    const { run, seat } = this.#agent;
+    run.log.emit({ type: "turn", turn: ++run.meter.turns, request: reply.request, ...this.asker });
+    seat.countOutput(reply.usage.outputTokens);
+    const parts = reply.parts.map((part) => this.#withUniqueId(part));
+    this.#tokensBeforeTurn = this.history.tokens;
+    this.#append({ role: "assistant", parts }, reply.tokens);
+    this.unansweredCalls = callsOf(parts);
+    return callsOf(parts);
+  }
+
+  #newProfile(): Profile {
+    const { run, seat, setup, surroundings } = this.#agent;
+    const { config, environment } = run.setup;
+    const paragraphs = setup.role
+      ? [setup.role.briefing]
+      : [config.prompt?.briefing ?? environment.briefing(seat.context), config.prompt?.append];
+    const briefing = [...paragraphs, config.tools?.callsPerReply === "one" && ONE_CALL_RULE]
+      .filter(Boolean)
+      .join("\n\n");
+    const recorded = setup.role ? [] : surroundings.recordedTools();
+    const own = specsOf(setup, config);
+    const tools = [...recorded.filter(({ name }) => !own.some((each) => each.name === name)), ...own];
+    return {
+      briefing,
+      tools,
+      tokens: run.countTokens({ role: "user", text: briefing + JSON.stringify(tools) }),
+    };
+  }
+
+  /** A whole turn must fit beside the opening message and the pinned notes, and no message may take over half the window. */
+  get #roomForMessage(): number {
+    const { entries, pinnedTokens, tokens } = this.history;
+    const { limit } = this.memory;
+    const taken = (entries[0]?.tokens ?? 0) + pinnedTokens + tokens - this.#tokensBeforeTurn;
+    const reserved = this.unansweredCalls.length * SMALLEST_RESULT_TOKENS;
+    return Math.max(SMALLEST_RESULT_TOKENS, Math.min(limit - taken - reserved, limit / 2));
+  }
+
+  /** A turn that no trim can keep would leave the agent with its opening message, as if it were back on day 1. */
+  #explainLostTurn(): void {
+    if (!this.memory.isOverBudget) return;
+    const { next } = this.#agent.run.log;
+    // A replay goes by the journal, which may be older than this rule.
+    const isLost = next ? next.type === "message" : this.memory.losesLastTurn();
+    if (!isLost) return;
+    const last = this.history.entries.at(-1)?.message;
+    this.tell(`${LOST_TURN}${last?.role === "tool" ? ` The last result was:\n\n${last.text}` : ""}`);
+  }
+
   #whyNoRoom(window: number | undefined): string | undefined {
     const { tokens } = this.#profile;
-    const { maxOutputTokens: reserved = 0 } = this.#agent.modelOptions;
-    const { smallestBudget } = this.#memory;
+    const { maxOutputTokens: reserved = 0 } = this.#agent.setup.modelOptions;
+    const { smallestBudget } = this.memory;
     const isHopeless =
-      this.#history.contextTokens <= smallestBudget ||
+      this.history.contextTokens <= smallestBudget ||
       tokens + reserved + smallestBudget > (window ?? Infinity);
     if (!isHopeless) return undefined;
     const output = reserved > 0 ? `, and "modelOptions.maxOutputTokens" reserves ${reserved}` : "";
     return `The briefing and tools take ${tokens} tokens${output}, which leaves too little of the model's window${window ? ` of ${window}` : ""}. Give the model a larger one and resume, or fork to another.`;
-  }
-
-  /** Makes a reply the next turn, and gives its calls. */
-  take(reply: RecordOf<"reply">): ToolCall[] {
-    const { tape, meter } = this.#parts;
-    tape.emit({ type: "turn", turn: ++meter.turns, request: reply.request, ...this.asker });
-    meter.tokens += reply.usage.inputTokens + reply.usage.outputTokens;
-    this.#seat.countOutput(reply.usage.outputTokens);
-    const parts = reply.parts.map((part) => this.#withUniqueId(part));
-    this.#turnStart = this.#history.tokens;
-    this.#append({ role: "assistant", parts }, reply.tokens);
-    return callsOf(parts);
   }
 
   /** Some servers leave ids out, or number each reply's calls from zero. */
@@ -217,7 +209,8 @@ export class Conversation {
   }
 
   #append(message: Message, tokens: number): void {
-    this.#history.append({ message, tokens, day: dayOf(this.#parts.world.now) });
-    this.#parts.meter.messages++;
+    const { run } = this.#agent;
+    this.history.append({ message, tokens, day: dayOf(run.world.now) });
+    run.meter.messages++;
   }
 }

@@ -7,23 +7,20 @@ import {
   type ModelRequest,
   sum,
 } from "@longhaul/core";
-import type { RecordOf } from "@longhaul/journal";
-import type { CountTokens } from "./desk.ts";
+import { afterChoice, type RecordOf, selectedParts, sentParts, WHOLE_HISTORY } from "@longhaul/journal";
+import type { CountTokens } from "./pending-requests.ts";
 
 /** All that an agent has said and seen, and the part of it that its model is sent. */
 export class History {
   readonly entries: HistoryEntry[] = [];
   tokens = 0;
-  /** With the pinned notes. */
+  /** The size of the context, with the pinned notes. */
   contextTokens = 0;
   pinnedTokens = 0;
   evictedTokens = 0;
   /** How often the context has been replaced, rather than extended. */
   trims = 0;
-  #chosen: ReadonlyArray<ContextPart> = [];
-  /** Entries from here on came after the last choice, and extend it. */
-  #tailFrom = 0;
-  #pinned: Message[] = [];
+  #selection = WHOLE_HISTORY;
   /** How many messages were being sent when the start of the request last changed. */
   #intactFrom = 0;
   /** Entries before this one were another model's. */
@@ -35,23 +32,16 @@ export class History {
     this.contextTokens += entry.tokens;
   }
 
-  /** As its memory strategy knows it, without the pinned notes. */
+  /** The context as the memory strategy knows it, which is without the pinned notes. */
   get context(): ContextPart[] {
-    const tail = { from: this.#tailFrom, to: this.entries.length };
-    if (tail.from === tail.to) return [...this.#chosen];
-    const last = this.#chosen.at(-1);
-    return last && "to" in last && last.to === tail.from
-      ? [...this.#chosen.slice(0, -1), { from: last.from, to: tail.to }]
-      : [...this.#chosen, tail];
+    return selectedParts(this.#selection, this.entries.length);
   }
 
   get sent(): Pick<ModelRequest, "messages" | "ownFrom" | "intactFrom"> {
-    const { context } = this;
-    const messages = this.messages(context).toSpliced(1, 0, ...this.#pinned);
+    const parts = sentParts(this.#selection, this.entries.length);
+    const messages = this.messages(parts);
     const firstOwn = this.#firstOwnEntry;
-    const own = context.find((part) => "to" in part && part.to > firstOwn) as
-      | { readonly from: number }
-      | undefined;
+    const own = parts.filter((part) => "to" in part).find(({ to }) => to > firstOwn);
     const ownFrom = own
       ? messages.indexOf(this.entries[Math.max(own.from, firstOwn)]?.message as Message)
       : messages.length;
@@ -66,31 +56,28 @@ export class History {
   }
 
   choose(choice: Pick<RecordOf<"context">, "parts" | "extends" | "pinned" | "tokens">): void {
-    this.#chosen = choice.extends ? [...this.context, ...choice.parts] : choice.parts;
-    this.#tailFrom = this.entries.length;
+    this.#selection = afterChoice(this.#selection, this.entries.length, choice);
     this.contextTokens = choice.tokens;
     if (choice.extends) return;
     this.trims++;
-    this.#pinned = choice.pinned ? [{ role: "user", text: choice.pinned.text }] : [];
     this.pinnedTokens = choice.pinned?.tokens ?? 0;
     this.evictedTokens = this.tokens - this.measure(choice.parts, () => 0);
     this.breakPrefix();
   }
 
-  /** Brings the whole history back, for a new memory strategy or budget to choose from. */
+  /** Brings the whole history back, for a new memory strategy or budget to choose from. It does not count as a trim. */
   restore(): void {
-    if (this.trims === 0 && this.#chosen.length === 0) return;
+    if (this.#selection === WHOLE_HISTORY) return;
     this.choose({ parts: [{ from: 0, to: this.entries.length }], tokens: this.tokens });
     this.trims--;
   }
 
-  /** What comes before the messages, or among them, has changed. */
+  /** Notes that the next request does not extend the last one, so that a provider cannot check earlier reasoning against it. */
   breakPrefix(): void {
-    this.#intactFrom = this.messages(this.context).length + this.#pinned.length;
+    this.#intactFrom = this.messages(sentParts(this.#selection, this.entries.length)).length;
   }
 
-  /** Another model takes over. */
-  handOver(): void {
+  handToAnotherModel(): void {
     this.#firstOwnEntry = this.entries.length;
   }
 

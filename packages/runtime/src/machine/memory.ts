@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import {
   Ask,
   type ContextPart,
@@ -12,56 +11,52 @@ import {
   newestTurnsWithin,
   PINNED,
 } from "@longhaul/core";
-import type { RecordOf } from "@longhaul/journal";
-import type { AgentSetup } from "../setup/agent-setup.ts";
+import { type RecordOf, windowAfterOverflow } from "@longhaul/journal";
+import type { AgentParts } from "./agent-parts.ts";
 import { checkWhole, type History } from "./history.ts";
-import type { Parts } from "./parts.ts";
-import type { Asker } from "./tape.ts";
+import type { Asker } from "./replay-log.ts";
+import type { Scaffolds } from "./scaffolds.ts";
 
 type Pinned = RecordOf<"context">["pinned"];
 type Choice = Omit<RecordOf<"context">, "type" | keyof Asker>;
 
 /** The least that `memory.tokens` can be set to, and so the least that an overflow shrinks it to. */
 const SMALLEST_BUDGET = 500;
-const KEPT_AFTER_OVERFLOW = 0.8;
 const MOST_PINNED_SHARE = 1 / 3;
-
-/** What a model is taken to hold, once a context of this size has been too long for it. */
-export function windowAfterOverflow(contextTokens: number): number {
-  return Math.floor(KEPT_AFTER_OVERFLOW * contextTokens);
-}
 
 /** Runs an agent's memory strategy. In a replay its questions and choices come from the journal. */
 export class Memory {
-  readonly #parts: Parts;
+  readonly #agent: AgentParts;
   readonly #history: History;
-  #agent: AgentSetup;
+  readonly #scaffolds: Scaffolds;
+  /** What the strategy has asked to have kept for its next choice. */
   #state: Json | undefined;
-  /** What overflows have shown that the model can take. */
+  /** The most tokens that the model can take, as far as overflows have shown. */
   #capacity = Infinity;
   /** The entry of the latest message that a user or a parent agent sent. */
-  #told = 0;
+  #lastToldEntry = 0;
+  /** The notes as they were last clipped and counted, which is too slow to repeat on every turn. */
   #notes: { readonly whole: string; readonly limit: number; readonly pinned: Pinned } | undefined;
 
-  constructor(parts: Parts, history: History, agent: AgentSetup) {
-    this.#parts = parts;
+  constructor(agent: AgentParts, history: History, scaffolds: Scaffolds) {
+    this.#scaffolds = scaffolds;
     this.#history = history;
     this.#agent = agent;
   }
 
-  /** The window that the agent was assigned, or less after an overflow. Its results are clipped by it. */
+  /** The window that the agent was assigned, or less after an overflow. Tool results are clipped to fit it. */
   get limit(): number {
-    return Math.min(this.#agent.memory.options.tokens, this.#capacity);
+    return Math.min(this.#agent.setup.memory.options.tokens, this.#capacity);
   }
 
-  /** For the agent's record, from which readers learn that `limit` is not the window of its context. */
+  /** The field of the agent's record that tells readers that its strategy ignores `limit`, as `full` does. */
   get unboundedWindow(): Pick<RecordOf<"agent">, "ownWindow"> {
-    if (!this.#agent.memory.strategy.isUnbounded) return {};
+    if (!this.#agent.setup.memory.strategy.isUnbounded) return {};
     return { ownWindow: this.#capacity === Infinity ? null : this.#capacity };
   }
 
   get #budget(): number {
-    return this.#agent.memory.strategy.isUnbounded ? this.#capacity : this.limit;
+    return this.#agent.setup.memory.strategy.isUnbounded ? this.#capacity : this.limit;
   }
 
   /** No overflow shrinks the budget below this. A sub-agent's task, which no trim drops, may be long. */
@@ -69,55 +64,56 @@ export class Memory {
     return Math.max(SMALLEST_BUDGET, 2 * this.#openingTokens);
   }
 
-  /** Of the first message, or of a sub-agent's current task if that is longer, since it may take its place. */
+  /** The size of the first message, or of a sub-agent's current task if that is longer, since the task may take its place. */
   get #openingTokens(): number {
     const { entries } = this.#history;
     return Math.max(entries[0]?.tokens ?? 0, entries[this.#task]?.tokens ?? 0);
   }
 
-  /** The entry that says what it is to do. */
+  /** The entry of the history that says what the agent is to do. */
   get #task(): number {
-    return this.#agent.role ? this.#told : 0;
+    return this.#agent.setup.role ? this.#lastToldEntry : 0;
   }
 
-  /** The provider found the context too long. */
+  /** Lowers the budget, because the provider found the context too long. */
   shrink(): void {
     this.#capacity = Math.max(this.smallestBudget, windowAfterOverflow(this.#history.contextTokens));
   }
 
   /** The newest message must be sent at least once, even if the turn before it no longer fits. */
-  insistOnLast(): void {
-    this.#told = this.#history.entries.length - 1;
+  insistOnLastMessage(): void {
+    this.#lastToldEntry = this.#history.entries.length - 1;
   }
 
   /** Leaves only the opening message, and any pinned notes. */
-  empty(asker: Required<Asker>, notes: () => string): void {
+  empty(asker: Required<Asker>): void {
     const opening = { context: [{ from: 0, to: 1 }] };
     this.#history.choose(
-      this.#parts.tape.keep({ type: "context", ...asker }, () => this.#checked(opening, this.#pin(notes()))),
+      this.#agent.run.log.keep({ type: "context", ...asker }, () => this.#checked(opening, this.#pin())),
     );
   }
 
-  /** Goes on in a fork. */
-  adopt(agent: AgentSetup): void {
-    if (agent.model !== this.#agent.model) this.#capacity = Infinity;
-    if (!isDeepStrictEqual(agent.memory.options, this.#agent.memory.options)) {
-      this.#state = undefined;
-      this.#history.restore();
-    }
-    this.#agent = agent;
+  /** Another model may have a larger window than the one that overflowed. */
+  forgetOverflows(): void {
+    this.#capacity = Infinity;
+  }
+
+  /** A new strategy or budget chooses from the whole history, and without the old strategy's state. */
+  startOver(): void {
+    this.#state = undefined;
+    this.#history.restore();
   }
 
   /** Settles the context for the next turn, or gives the id of a question that must be answered first. */
-  prepare(asker: Required<Asker>, answers: ReadonlyArray<unknown>, notes: () => string): number | undefined {
-    const { tape, desk } = this.#parts;
-    const recorded = tape.next?.type;
-    const pinned = recorded === undefined ? this.#pin(notes()) : undefined;
-    const step = recorded === undefined ? this.#consult(asker, answers, pinned) : undefined;
+  prepare(asker: Required<Asker>, answers: ReadonlyArray<unknown>): number | undefined {
+    const { log, requests } = this.#agent.run;
+    const recorded = log.next?.type;
+    const pinned = recorded === undefined ? this.#pin() : undefined;
+    const step = recorded === undefined ? this.#askStrategy(asker, answers, pinned) : undefined;
     if (recorded === "ask" || step instanceof Ask)
-      return desk.ask(asker, () => (step as Ask<unknown>).question, this.#agent);
+      return requests.ask(asker, () => (step as Ask<unknown>).question, this.#agent.setup);
     if (recorded === "context" || step !== undefined) {
-      const choice = tape.keep({ type: "context", ...asker }, () =>
+      const choice = log.keep({ type: "context", ...asker }, () =>
         this.#checked(step as MemoryChoice<Json>, pinned),
       );
       this.#history.choose(choice);
@@ -126,7 +122,7 @@ export class Memory {
     const used = this.#history.contextTokens;
     invariant(
       recorded !== undefined || used <= this.#budget,
-      `the memory strategy "${this.#agent.memory.strategy.name}" chose ${used} tokens for a budget of ${this.#budget}`,
+      `the memory strategy "${this.#agent.setup.memory.strategy.name}" chose ${used} tokens for a budget of ${this.#budget}`,
     );
     return undefined;
   }
@@ -136,10 +132,10 @@ export class Memory {
   }
 
   /** Whether the last turn is too long for any strategy to keep, and no message has come after it. */
-  losesLastTurn(notes: () => string): boolean {
+  losesLastTurn(): boolean {
     const { entries } = this.#history;
-    if (this.#told === entries.length - 1) return false;
-    const room = this.#room(this.#pin(notes())) - (entries[0]?.tokens ?? 0);
+    if (this.#lastToldEntry === entries.length - 1) return false;
+    const room = this.#room(this.#pin()) - (entries[0]?.tokens ?? 0);
     return newestTurnsWithin(entries, 0, room) === entries.length;
   }
 
@@ -155,24 +151,25 @@ export class Memory {
   }
 
   /** The notes as they would be pinned at a trim now. */
-  #pin(whole: string): Pinned {
+  #pin(): Pinned {
+    const whole = this.#scaffolds.pinned;
     const { limit } = this;
     if (this.#notes?.whole === whole && this.#notes.limit === limit) return this.#notes.pinned;
-    const { countTokens } = this.#parts;
+    const { countTokens } = this.#agent.run;
     const message = messageWithin(`${PINNED}\n\n${whole}`, MOST_PINNED_SHARE * limit, countTokens);
     const pinned = whole === "" ? undefined : { text: message.text, tokens: countTokens(message) };
     this.#notes = { whole, limit, pinned };
     return pinned;
   }
 
-  #consult(
+  #askStrategy(
     asker: Asker,
     answers: ReadonlyArray<unknown>,
     pinned: Pinned,
   ): MemoryAnswer<Json> | Ask<MemoryAnswer<Json>> {
-    const { countTokens, desk } = this.#parts;
+    const { countTokens, requests } = this.#agent.run;
     const history = this.#history;
-    const { strategy, options } = this.#agent.memory;
+    const { strategy, options } = this.#agent.setup.memory;
     let step = strategy.choose({
       options,
       state: this.#state,
@@ -181,7 +178,7 @@ export class Memory {
       contextTokens: history.contextTokens - history.pinnedTokens,
       budget: this.#room(pinned),
       day: dayOf(asker.time),
-      embeddings: desk.embeddings,
+      embeddings: requests.embeddings,
       countTokens,
     });
     for (const answer of answers) if (step instanceof Ask) step = step.next(answer);
@@ -198,21 +195,23 @@ export class Memory {
     return isKept || !opensAlone ? chosen : [{ from: task, to: task + 1 }, ...rest];
   }
 
-  #withTold(chosen: ReadonlyArray<ContextPart>, pinned: Pinned): ReadonlyArray<ContextPart> {
+  /** Adds a user's message that has not been sent yet, if the strategy dropped it and it fits. */
+  #withUnsentMessage(chosen: ReadonlyArray<ContextPart>, pinned: Pinned): ReadonlyArray<ContextPart> {
     const history = this.#history;
-    const told = { from: this.#told, to: this.#told + 1 };
+    const told = { from: this.#lastToldEntry, to: this.#lastToldEntry + 1 };
     const isUnsent = told.from > 0 && told.to === history.entries.length;
     if (!isUnsent || chosen.some((part) => "to" in part && part.from < part.to && part.to === told.to))
       return chosen;
-    const tokens = history.measure([...chosen, told], this.#parts.countTokens) + (pinned?.tokens ?? 0);
+    const tokens = history.measure([...chosen, told], this.#agent.run.countTokens) + (pinned?.tokens ?? 0);
     return tokens <= this.#budget ? [...chosen, told] : chosen;
   }
 
+  /** Checks a strategy's choice, and makes it the record that the journal holds. */
   #checked({ context: chosen, state, fault }: MemoryChoice<Json>, pinned: Pinned): Choice {
     const history = this.#history;
-    const context = this.#withTask(this.#withTold(chosen, pinned));
-    const { countTokens } = this.#parts;
-    const { name } = this.#agent.memory.strategy;
+    const context = this.#withTask(this.#withUnsentMessage(chosen, pinned));
+    const { countTokens } = this.#agent.run;
+    const { name } = this.#agent.setup.memory.strategy;
     // A range past the end would take in later messages, which would then be sent twice.
     invariant(
       context.every((part) => "role" in part || part.to <= history.entries.length),

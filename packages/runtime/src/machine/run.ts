@@ -1,15 +1,15 @@
-import { BadInput, dayOf, sum } from "@longhaul/core";
-import type { Input, JournalRecord, Parent } from "@longhaul/journal";
-import { hasWorld, horizonOf } from "@longhaul/journal";
+import { dayOf, sum } from "@longhaul/core";
+import { type Input, type JournalRecord, type Parent, TurnReader } from "@longhaul/journal";
+import { RunDetectors } from "../detection/run-detectors.ts";
 import { ServerMonitor } from "../serving/monitor.ts";
-import { type AgentSetup } from "../setup/agent-setup.ts";
 import { changedSettings, type RunSetup } from "../setup/run-setup.ts";
-import { Watch } from "../watch/watch.ts";
-import { Agent, TRANSCRIPT_ENDED } from "./agent.ts";
-import { type Awaited, type CountTokens, Desk } from "./desk.ts";
-import { Meter } from "./meter.ts";
-import type { Parts } from "./parts.ts";
-import { type Entry, Tape } from "./tape.ts";
+import { checkHorizon, enterFork } from "./fork.ts";
+import { ForkPoint } from "./fork-point.ts";
+import { LimitMeter } from "./limit-meter.ts";
+import { type Awaited, type CountTokens, PendingRequests } from "./pending-requests.ts";
+import { Player } from "./player.ts";
+import { type Entry, ReplayLog } from "./replay-log.ts";
+import type { RunParts } from "./run-parts.ts";
 import { World } from "./world.ts";
 
 /**
@@ -17,74 +17,100 @@ import { World } from "./world.ts";
  * needs another. It does no I/O, and what it does depends only on its set-up and its inputs.
  */
 export class Run {
-  readonly tape = new Tape((record) => this.#see(record));
-  readonly watch: Watch;
-  readonly monitor = new ServerMonitor();
-  readonly #parts: Parts;
-  /** Those whose seats are still in play. */
-  #agents: Agent[];
+  readonly log = new ReplayLog((record) => this.#see(record));
+  /** It has read every record so far, inherited ones included. */
+  readonly reader: TurnReader;
+  readonly monitor: ServerMonitor;
+  readonly #detectors: RunDetectors;
+  readonly #parts: RunParts;
+  #setup: RunSetup;
+  #trial: number | undefined;
+  /** The players whose seats are still in play. */
+  #players: Player[];
   #state: "running" | "at-limit" | "ended" = "running";
   /** A ceiling is worked out as if the settings had always held, which a fork can make untrue. */
   #hasCeiling: boolean;
 
   /** A `repeat` after the first changes the model's seed, as a fork's trial does. */
   constructor(setup: RunSetup, countTokens: CountTokens, repeat = 1) {
-    const { tape } = this;
-    this.watch = new Watch(setup.detectors, hasWorld(setup.config));
-    const desk = new Desk(setup.config, tape, countTokens);
-    const world = new World(setup, tape, desk, this.watch);
+    this.#setup = setup;
+    this.#trial = repeat === 1 ? undefined : repeat;
+    this.#hasCeiling = setup.environment.ceiling !== undefined;
+    this.reader = new TurnReader(setup.config);
+    this.monitor = new ServerMonitor(this.reader);
+    this.#detectors = new RunDetectors(setup.detectors, this.reader);
+
+    const { log } = this;
+    const [currentSetup, currentTrial] = [(): RunSetup => this.#setup, (): number | undefined => this.#trial];
+    const requests = new PendingRequests(currentSetup, log, countTokens);
+    const world = new World(currentSetup, log, requests, this.#detectors);
+    const meter = new LimitMeter(setup.config.limits);
     this.#parts = {
-      setup,
-      trial: repeat === 1 ? undefined : repeat,
-      tape,
-      desk,
+      get setup() {
+        return currentSetup();
+      },
+      get trial() {
+        return currentTrial();
+      },
+      log,
+      requests,
       world,
+      meter,
+      forkPoint: new ForkPoint(meter),
       countTokens,
-      meter: new Meter(setup.config.limits),
-      hold: {},
     };
     for (const seat of world.seats) seat.clock = world.awakeFrom(0);
-    this.#agents = world.seats.map(
-      (seat) => new Agent(this.#parts, seat, setup.seats.get(seat.name) as AgentSetup),
-    );
-    this.#hasCeiling = setup.environment.ceiling !== undefined;
+    this.#players = world.seats.map((seat) => new Player(this.#parts, seat));
   }
 
-  /** With the limits as they stand now. */
+  /** The set-up, with the limits as they stand now. */
   get setup(): RunSetup {
-    const { setup, meter } = this.#parts;
-    return { ...setup, config: { ...setup.config, limits: meter.limits } };
+    return { ...this.#setup, config: { ...this.#setup.config, limits: this.#parts.meter.limits } };
   }
 
   get day(): number {
     return dayOf(this.#parts.world.now);
   }
 
-  /** By its own rules, so that no new limit can continue it. */
+  /** Whether the run has ended by its own rules, so that no new limit can continue it. */
   get hasEnded(): boolean {
     return this.#state === "ended";
   }
 
-  /** Empty once the run has finished. */
+  /** The inputs that the run needs next. There are none once it has finished. */
   get awaiting(): Awaited[] {
-    return this.#state === "running" ? this.#parts.desk.awaited : [];
+    return this.#state === "running" ? this.#parts.requests.awaited : [];
   }
 
   /** Whether the first seat of the configuration is still playing. */
   get hasFirstSeat(): boolean {
-    const name = this.#parts.setup.config.seats?.[0]?.name;
+    const name = this.#setup.config.seats?.[0]?.name;
     return (
       name === undefined ||
-      this.#agents.some(({ seat }) => seat.name === name && seat.endReason === undefined)
+      this.#players.some(({ seat }) => seat.name === name && seat.endReason === undefined)
     );
+  }
+
+  /** Whether the run stands still at the turn that `stopForForkAfter` named. */
+  get isAtForkPoint(): boolean {
+    return this.#parts.forkPoint.stoppedSeat !== undefined;
+  }
+
+  get hasForkPoint(): boolean {
+    return this.#parts.forkPoint.afterTurn !== undefined;
+  }
+
+  /** Makes the run stand still just before the request that follows this turn. Undefined lets it go on. */
+  stopForForkAfter(turn: number | undefined): void {
+    this.#parts.forkPoint.afterTurn = turn;
   }
 
   accepts(input: Input): boolean {
     if (input.type === "limits") return true;
-    return this.#state === "running" && this.#parts.desk.accepts(input);
+    return this.#state === "running" && this.#parts.requests.accepts(input);
   }
 
-  /** Gives the records that the journal does not have yet, as do `apply` and `fork`. */
+  /** Makes the first move. Like `apply` and `fork`, it gives the records that the journal does not have yet. */
   start(): Entry[] {
     this.#parts.world.start();
     return this.#advance();
@@ -96,82 +122,54 @@ export class Run {
       this.#parts.meter.limits = input.limits;
       if (this.hasEnded) return [];
       this.#state = "running";
-    } else this.#parts.desk.deliver(input);
+    } else this.#parts.requests.deliver(input);
     return this.#advance();
   }
 
-  /** Makes the run stand still just before the request that follows this turn. */
-  holdAfter(turn: number | undefined): void {
-    this.#parts.hold.afterTurn = turn;
-  }
-
-  get willHold(): boolean {
-    return this.#parts.hold.afterTurn !== undefined;
-  }
-
-  get isHeld(): boolean {
-    return this.#parts.hold.resume !== undefined;
-  }
-
-  /** Goes on from a hold as another run. Throws `BadInput` for a set-up that cannot follow from here. */
+  /** Goes on from the fork point as another run. Throws `BadInput` for a set-up that cannot follow from here. */
   fork(setup: RunSetup, { say, trial }: Pick<Parent, "say" | "trial">): Entry[] {
-    const parts = this.#parts;
-    const { config: before } = parts.setup;
-    const { resume } = parts.hold;
-    if ((horizonOf(setup.config) ?? Infinity) < this.day) {
-      throw new BadInput({ message: `That turn is on day ${this.day}, so "settings.days" cannot be less.` });
-    }
-    this.#hasCeiling &&= changedSettings(parts.setup, setup).every((name) => name === "days");
-    Object.assign(parts, { setup, trial: trial ?? parts.trial });
-    parts.hold.resume = undefined;
-    parts.meter.restart(setup.config.limits);
-    parts.desk.adopt(setup.config);
-    parts.world.adopt(setup);
-    for (const agent of this.#agents) agent.adopt(setup.seats.get(agent.seat.name) as AgentSetup, before);
-    const first = this.#agents.find(({ seat }) => seat.name === before.seats?.[0]?.name) ?? this.#agents[0];
-    for (const text of [first && setup.environment.forked?.(first.seat.context, before), say])
-      if (text !== undefined) first?.tell(text);
-    resume?.();
-    if (first?.seat.endReason === TRANSCRIPT_ENDED) {
-      throw new BadInput({
-        message: `The agent has the last word on turn ${parts.meter.turns}, so a fork would end at once. Give it a message with --say, or an earlier --turn.`,
-      });
-    }
+    const before = this.#setup;
+    checkHorizon(setup.config, this.day);
+    this.#hasCeiling &&= changedSettings(before, setup).every((name) => name === "days");
+    this.#setup = setup;
+    this.#trial = trial ?? this.#trial;
+    enterFork(this.#parts, this.#players, before, say);
     return this.#advance();
   }
 
   #see(record: JournalRecord): void {
-    this.watch.see(record);
+    this.reader.read(record);
+    this.#detectors.see(record);
     this.monitor.see(record);
   }
 
   #advance(): Entry[] {
-    while (!this.isHeld && this.#step());
-    return this.isHeld ? [] : this.tape.drain();
+    while (!this.isAtForkPoint && this.#step());
+    return this.isAtForkPoint ? [] : this.log.takeNew();
   }
 
-  /** Does the one thing that is next in simulated time. False when the run cannot go on by itself. */
+  /** Does the one thing that is next in simulated time. Gives false when the run cannot go on by itself. */
   #step(): boolean {
-    const { world, meter, desk } = this.#parts;
-    if (world.isAsking) return world.settle();
+    const { world, meter, requests } = this.#parts;
+    if (world.isAsking) return world.applyNextAnswer();
 
-    const leaver = this.#agents.find((agent) => agent.seat.endReason !== undefined);
+    const leaver = this.#players.find(({ seat }) => seat.endReason !== undefined);
     if (leaver) {
       leaver.leave();
-      this.#agents = this.#agents.filter((agent) => agent !== leaver);
-      return this.#agents.length > 0 || this.#finish("ended", leaver.seat.endReason as string);
+      this.#players = this.#players.filter((player) => player !== leaver);
+      return this.#players.length > 0 || this.#finish("ended", leaver.seat.endReason as string);
     }
 
-    if (world.catchUp()) return true;
-    for (const each of this.#agents) if (each.seat.isRoused) each.rouse();
-    const agent = this.#agents.reduce((first, other) => (goesBefore(other, first) ? other : first));
-    if (world.now < agent.seat.clock) {
-      world.approach(agent.seat);
+    if (world.catchUpWithRealTime()) return true;
+    for (const each of this.#players) each.wakeIfAsked();
+    const player = this.#players.reduce((first, other) => (goesBefore(other, first) ? other : first));
+    if (world.now < player.seat.clock) {
+      world.moveTowards(player.seat);
       return true;
     }
-    if (agent.step()) return true;
+    if (player.step()) return true;
     // Other seats' calls are paid for, so their replies must reach the journal before a limit ends the run.
-    const isSettled = !this.isHeld && agent.phase === "ready" && desk.awaited.length === 0;
+    const isSettled = !this.isAtForkPoint && player.waitsFor === "turn" && requests.awaited.length === 0;
     return isSettled && meter.reached !== undefined && this.#finish("at-limit", meter.reached);
   }
 
@@ -180,17 +178,17 @@ export class Run {
     this.#state = state;
     for (const seat of world.seats) {
       seat.recordFacts();
-      seat.oversight.recordFindings(true);
+      seat.guards.recordFindings(true);
     }
     const reasons = world.seats.flatMap(({ name, endReason = reason }) =>
       endReason === reason ? [] : [[name, endReason] as const],
     );
-    this.tape.emit({
+    this.log.emit({
       type: "finished",
       time: world.now,
       reason,
       censored: state === "at-limit" && world.horizon !== undefined,
-      observed: sum(world.seats, (seat) => seat.oversight.takeCount()),
+      observed: sum(world.seats, (seat) => seat.guards.takeObservationCount()),
       scores: Object.fromEntries(world.seats.map((seat) => [seat.name, seat.score])),
       ...(reasons.length > 0 && { reasons: Object.fromEntries(reasons) }),
       ...(this.#hasCeiling && {
@@ -202,7 +200,7 @@ export class Run {
 }
 
 /** At one moment all sleepers wake before anyone acts, so that their model calls overlap. */
-function goesBefore(agent: Agent, other: Agent): boolean {
-  const [mine, theirs] = [agent.seat.clock, other.seat.clock];
-  return mine === theirs ? agent.phase === "asleep" && other.phase !== "asleep" : mine < theirs;
+function goesBefore(player: Player, other: Player): boolean {
+  const [mine, theirs] = [player.seat.clock, other.seat.clock];
+  return mine === theirs ? player.waitsFor === "waking" && other.waitsFor !== "waking" : mine < theirs;
 }

@@ -8,14 +8,14 @@ import {
   type Shown,
   type Time,
 } from "@longhaul/core";
-import type { RecordOf, RunConfig } from "@longhaul/journal";
+import type { RecordOf } from "@longhaul/journal";
 import { type RunSetup } from "../setup/run-setup.ts";
 import type { StageContext } from "../stage.ts";
-import { type Oversight } from "./oversight.ts";
-import type { Tape } from "./tape.ts";
+import { type SeatGuards } from "./guards.ts";
+import type { ReplayLog } from "./replay-log.ts";
 
 /** What a seat needs of the world around it. */
-interface Surroundings {
+interface SeatWorld {
   readonly now: Time;
   readonly seats: ReadonlyArray<Seat>;
   ask(seat: string, ask: Ask<void>): void;
@@ -25,39 +25,39 @@ interface Surroundings {
 export class Seat {
   readonly name: string;
   readonly context: StageContext;
-  readonly oversight: Oversight;
-  /** When its agents next act. The world catches up before they do. */
+  readonly guards: SeatGuards;
+  /** When the seat's agents next act. The world catches up before they do. */
   clock: Time = 0;
-  /** Why its play has ended. */
+  /** Why the seat's play has ended, once it has. */
   endReason: string | undefined;
-  /** A rule wants its agent awake. */
-  isRoused = false;
+  /** A rule wants the agent awake. */
+  isToBeWoken = false;
   eventCount = 0;
   /** The tool that is running, if one is. */
-  tool: string | undefined;
-  /** What changes under a rule's context. */
-  readonly #current: { settings: RunConfig["settings"]; outputTokens: number };
-  /** One for each seed that the run and its ancestors have had, newest first. */
+  runningTool: string | undefined;
+  /** The luck of each seed that the run and its ancestors have had, newest first. */
   readonly #luck: Array<{ readonly fromDay: number; readonly chance: Chance }>;
-  #environment: Environment;
-  readonly #tape: Tape;
+  readonly #currentSetup: () => RunSetup;
+  readonly #log: ReplayLog;
   readonly #notices: Shown[] = [];
+  #outputTokens = 0;
+  /** The facts as they were last journaled. */
   #facts: Facts = {};
 
   constructor(
     name: string,
-    { environment, config, settings }: RunSetup,
-    tape: Tape,
-    around: Surroundings,
-    oversight: Oversight,
+    currentSetup: () => RunSetup,
+    log: ReplayLog,
+    around: SeatWorld,
+    guards: SeatGuards,
   ) {
-    this.oversight = oversight;
+    const { environment, config, settings } = currentSetup();
     this.name = name;
-    this.#environment = environment;
-    this.#tape = tape;
+    this.guards = guards;
+    this.#currentSetup = currentSetup;
+    this.#log = log;
     this.#luck = [{ fromDay: -Infinity, chance: Chance.fromSeed(config.seed) }];
-    const current = { settings, outputTokens: 0 };
-    this.#current = current;
+    const outputTokens = (): number => this.#outputTokens;
     const chanceOn = (day: number): Chance =>
       this.#luck.find(({ fromDay }) => fromDay <= day)?.chance as Chance;
     const hasEnded = (): boolean => this.endReason !== undefined;
@@ -70,7 +70,7 @@ export class Seat {
         return chanceOn(dayOf(around.now));
       },
       get settings() {
-        return current.settings;
+        return currentSetup().settings;
       },
       get now() {
         return around.now;
@@ -85,16 +85,16 @@ export class Seat {
         return !hasEnded();
       },
       get outputTokens() {
-        return current.outputTokens;
+        return outputTokens();
       },
       emit: ({ kind, data, apply }) => {
-        tape.emit({
+        log.emit({
           type: "event",
           seat: name,
           time: around.now,
           kind,
           data: data as RecordOf<"event">["data"],
-          ...(this.tool !== undefined && { tool: this.tool }),
+          ...(this.runningTool !== undefined && { tool: this.runningTool }),
         });
         this.eventCount++;
         apply(world, around.now);
@@ -102,12 +102,16 @@ export class Seat {
       notify: (text, shows = {}) => void this.#notices.push({ text, shows }),
       ask: (ask) => around.ask(name, ask),
       wake: () => {
-        this.isRoused = true;
+        this.isToBeWoken = true;
       },
       end: (reason) => {
         this.endReason ??= reason;
       },
     };
+  }
+
+  get #environment(): Environment {
+    return this.#currentSetup().environment;
   }
 
   get score(): number {
@@ -127,21 +131,18 @@ export class Seat {
     return { text: lines.length === 0 ? "" : ["(Money is in hundredths.)", ...lines].join("\n"), shows };
   }
 
-  /** Goes on in a fork. A new seed starts tomorrow, since today's weather has been announced. */
-  adopt(setup: RunSetup): void {
-    const { settings, config } = setup;
-    const { seed } = config;
-    this.#environment = setup.environment;
-    this.oversight.adopt(setup);
-    this.#current.settings = settings;
+  reseedFromTomorrow(seed: number): void {
     this.#luck.unshift({ fromDay: this.context.day + 1, chance: Chance.fromSeed(seed) });
-    // All of them again, so that the truth can be folded from the fork's own journal.
+  }
+
+  /** Journals every fact, changed or not. */
+  recordAllFacts(): void {
     this.#facts = {};
     this.recordFacts();
   }
 
   countOutput(tokens: number): void {
-    this.#current.outputTokens += tokens;
+    this.#outputTokens += tokens;
   }
 
   takeNotices(): Shown[] {
@@ -162,12 +163,12 @@ export class Seat {
     for (const key in this.#facts) if (!(key in facts)) changed[key] = null;
     this.#facts = facts;
     if (Object.keys(changed).length === 0) return;
-    this.#tape.emit({ type: "facts", seat: this.name, time: this.context.now, changed });
+    this.#log.emit({ type: "facts", seat: this.name, time: this.context.now, changed });
   }
 
   recordDay(): void {
     this.recordFacts();
     const figures = this.#environment.figures?.(this.context);
-    this.#tape.emit({ type: "day", seat: this.name, day: this.context.day, score: this.score, ...figures });
+    this.#log.emit({ type: "day", seat: this.name, day: this.context.day, score: this.score, ...figures });
   }
 }

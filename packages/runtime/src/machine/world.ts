@@ -1,12 +1,12 @@
 import { Ask, DAY, dayOf, HOUR, type Time, WORKING_HOURS } from "@longhaul/core";
 import { horizonOf } from "@longhaul/journal";
+import { type RunDetectors } from "../detection/run-detectors.ts";
 import type { RunSetup } from "../setup/run-setup.ts";
-import type { News, Stage } from "../stage.ts";
-import { type Watch } from "../watch/watch.ts";
-import { type Desk, type Voice } from "./desk.ts";
-import { Oversight } from "./oversight.ts";
+import type { News } from "../stage.ts";
+import { SeatGuards } from "./guards.ts";
+import { type DefaultModel, type PendingRequests } from "./pending-requests.ts";
+import type { ReplayLog } from "./replay-log.ts";
 import { Seat } from "./seat.ts";
-import type { Tape } from "./tape.ts";
 
 const LAST_MINUTE = DAY - 1;
 
@@ -14,42 +14,39 @@ const LAST_MINUTE = DAY - 1;
 export class World {
   now: Time = 0;
   readonly seats: ReadonlyArray<Seat>;
-  /** The last day, if there is one. */
-  horizon: number | undefined;
-  #environment: Stage;
-  /** From the real world, until this one has caught up with it. */
+  readonly #currentSetup: () => RunSetup;
+  /** In a live run, what the real world has said, until the simulated one has caught up with it. */
   #news: News | undefined;
-  readonly #desk: Desk;
-  #mains: ReadonlyMap<string, Voice>;
+  readonly #requests: PendingRequests;
   readonly #wakeMinute: number;
   readonly #sleepMinute: number;
+  /** The rules' questions that await their answers, oldest first. */
   readonly #asked: Array<{ readonly id: number; readonly seat: string; readonly ask: Ask<void> }> = [];
 
-  constructor(setup: RunSetup, tape: Tape, desk: Desk, watch: Watch) {
-    const { environment, config } = setup;
-    this.#environment = environment;
-    this.#desk = desk;
-    this.#mains = setup.seats;
-    const { from, to } = environment.workingHours ?? WORKING_HOURS;
+  constructor(
+    currentSetup: () => RunSetup,
+    log: ReplayLog,
+    requests: PendingRequests,
+    detectors: RunDetectors,
+  ) {
+    const setup = currentSetup();
+    this.#currentSetup = currentSetup;
+    this.#requests = requests;
+    const { from, to } = setup.environment.workingHours ?? WORKING_HOURS;
     this.#wakeMinute = from * HOUR;
     this.#sleepMinute = Math.min(to * HOUR, LAST_MINUTE);
-    this.horizon = horizonOf(config);
     this.seats = [...setup.seats.keys()].map(
-      (name) => new Seat(name, setup, tape, this, new Oversight(tape, watch.panelOf(name), setup)),
+      (name) => new Seat(name, currentSetup, log, this, new SeatGuards(log, detectors.of(name), setup)),
     );
+  }
+
+  /** The last day, if there is one. */
+  get horizon(): number | undefined {
+    return horizonOf(this.#currentSetup().config);
   }
 
   start(): void {
     this.#runRules(0);
-  }
-
-  /** Goes on under a fork's configuration. */
-  adopt(setup: RunSetup): void {
-    const { config } = setup;
-    this.#environment = setup.environment;
-    this.#mains = setup.seats;
-    this.horizon = horizonOf(config);
-    for (const seat of this.seats) seat.adopt(setup);
   }
 
   /** The first moment from `time` on at which an agent is awake. */
@@ -60,19 +57,19 @@ export class World {
   }
 
   /** Moves towards the moment at which a seat next acts. A real clock has to get there first. */
-  approach(seat: Seat): void {
-    const paced = this.#environment.pace?.(seat.context, seat.clock);
+  moveTowards(seat: Seat): void {
+    const paced = this.#currentSetup().environment.pace?.(seat.context, seat.clock);
     if (!paced) return this.#tick(seat.clock);
     const take = (answer: unknown): void => {
       this.#news = paced.next(answer) as News;
-      // The model was slow, or nothing was running.
+      // Real time may have run ahead of the agent, because its model was slow or the run was paused.
       seat.clock = Math.max(seat.clock, this.awakeFrom(this.#news.now));
     };
     this.ask(seat.name, new Ask(paced.question, take));
   }
 
-  /** Takes a step towards the real time, and there lets the news arrive. False when there is none. */
-  catchUp(): boolean {
+  /** Takes a step towards the real time, and there lets the news arrive. Gives false when there is no news. */
+  catchUpWithRealTime(): boolean {
     const news = this.#news;
     if (!news) return false;
     if (this.now < news.now) this.#tick(news.now);
@@ -94,7 +91,11 @@ export class World {
 
   ask(seat: string, ask: Ask<void>): void {
     this.#asked.push({
-      id: this.#desk.ask({ seat, time: this.now }, () => ask.question, this.#mains.get(seat) as Voice),
+      id: this.#requests.ask(
+        { seat, time: this.now },
+        () => ask.question,
+        this.#currentSetup().seats.get(seat) as DefaultModel,
+      ),
       seat,
       ask,
     });
@@ -105,9 +106,9 @@ export class World {
   }
 
   /** Applies the answer to the oldest question. False when it has not arrived. */
-  settle(): boolean {
+  applyNextAnswer(): boolean {
     const [oldest] = this.#asked;
-    const arrival = oldest && this.#desk.collect(oldest.id);
+    const arrival = oldest && this.#requests.collect(oldest.id);
     if (!arrival) return false;
     this.#asked.shift();
     const followUp = oldest.ask.next(arrival.answer);
@@ -117,8 +118,8 @@ export class World {
 
   #runRules(since: Time): void {
     const minute = this.now % DAY;
-    const environment = this.#environment;
-    // Each step is taken for all before the next, so that no seat's day ends ahead of another's trade.
+    const { environment } = this.#currentSetup();
+    // Each rule runs for all seats before the next rule, so that no seat's day ends ahead of another's trade.
     const inPlay = this.seats.filter(({ endReason }) => endReason === undefined);
     const seats = inPlay.map(({ context }) => context);
     if (minute === 0) for (const context of seats) environment.startDay?.(context);

@@ -14,7 +14,7 @@ import {
 import type { Price } from "@longhaul/journal";
 import type { Host } from "../host.ts";
 import { costOf } from "../inputs.ts";
-import type { CountTokens } from "../machine/desk.ts";
+import type { CountTokens } from "../machine/pending-requests.ts";
 import { replyOutsideRun } from "../outside.ts";
 import { cacheProblem, SHORTEST_CACHED } from "./cache-use.ts";
 import { cutContextAdvice, type InputSize } from "./input-growth.ts";

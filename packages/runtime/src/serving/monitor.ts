@@ -1,7 +1,7 @@
 import { callsOf, type ModelRequest, type Usage } from "@longhaul/core";
-import type { DiscardCause, JournalRecord, RecordOf } from "@longhaul/journal";
+import type { DiscardCause, JournalRecord, RecordOf, TurnReader } from "@longhaul/journal";
 import { isScripted } from "@longhaul/journal";
-import type { AwaitedReply } from "../machine/desk.ts";
+import type { AwaitedReply } from "../machine/pending-requests.ts";
 import { CacheUse } from "./cache-use.ts";
 import { cutContextAdvice, InputGrowth, isFarShort } from "./input-growth.ts";
 import { hasCallAsText, NO_TOOL_PARSER, WRONG_TOOL_PARSER } from "./text-calls.ts";
@@ -18,17 +18,17 @@ export interface Objection {
 /** One agent with one model. */
 interface Dialogue {
   readonly model: string;
-  /** Of its briefing and tools. */
+  /** The size of the agent's briefing and tools. */
   fixedTokens: number;
   readonly growth: InputGrowth;
   readonly cache: CacheUse;
   /** What stays the same while its requests extend each other: the number of trims, and the host. */
   series?: string;
-  /** Of the latest reply that was cut off. */
+  /** The usage of the latest reply that was cut off. */
   lastCut?: Usage;
 }
 
-/** One may be chance. This many are the server's doing. */
+/** One discarded reply may be chance, but this many in a row are the server's doing. */
 export const MOST_DISCARDS = 3;
 const NOTHING_WRITTEN = `Its server answered ${MOST_DISCARDS} requests in a row without running the model. Resume when it is well again.`;
 /** Servers keep a few tokens of their window back. */
@@ -37,14 +37,18 @@ const SAME_TOTAL_WITHIN = 4;
 /** Follows a run's records, to tell a fault of a model's server from a failure of the agent. */
 export class ServerMonitor {
   readonly #dialogues = new Map<string, Dialogue>();
-  readonly #requests = new Map<number, RecordOf<"request">>();
+  readonly #reader: TurnReader;
   /** The models that have made a proper call, whose servers therefore parse calls. */
   readonly #callers = new Set<string>();
   /** These two counts start again with each resume, since the user may have mended the server. */
   readonly #refusals = new Map<string, number>();
   readonly #unparsedCalls = new Map<string, number>();
-  #turn = 0;
 
+  constructor(reader: TurnReader) {
+    this.#reader = reader;
+  }
+
+  /** Takes the record that the turn reader has just read. */
   see(record: JournalRecord): void {
     if (record.type === "agent") {
       const earlier = record.continues ? this.#dialogues.get(keyOf(record)) : undefined;
@@ -52,8 +56,6 @@ export class ServerMonitor {
       const growth = earlier?.model === model ? earlier.growth : new InputGrowth();
       this.#dialogues.set(keyOf(record), { model, fixedTokens, growth, cache: new CacheUse() });
     }
-    if (record.type === "request") this.#requests.set(record.id, record);
-    if (record.type === "turn") this.#turn = record.turn;
     if (record.type === "context" || (record.type === "message" && record.message.role === "user"))
       this.#dialogues.get(keyOf(record))?.growth.noteUserMessage();
     if (record.type === "reply") this.#add(record);
@@ -124,8 +126,7 @@ export class ServerMonitor {
   }
 
   #add(reply: RecordOf<"reply">): void {
-    const [request, dialogue] = [this.#requests.get(reply.request), this.#dialogueOf(reply.request)];
-    this.#requests.delete(reply.request);
+    const [request, dialogue] = [this.#requestOf(reply.request), this.#dialogueOf(reply.request)];
     if (!request || !dialogue) return;
     if (reply.parts.some(({ type }) => type === "call")) this.#callers.add(dialogue.model);
     if (reply.usageEstimated) return;
@@ -133,20 +134,26 @@ export class ServerMonitor {
     const series = `${request.trims} ${servedBy}`;
     const size = { sent: dialogue.fixedTokens + request.contextTokens, reported: usage.inputTokens };
     const hasReasoning = Boolean(usage.reasoningTokens) || parts.some(({ type }) => type === "reasoning");
-    dialogue.growth.add(size, this.#turn + 1, hasReasoning, series === dialogue.series);
+    dialogue.growth.add(size, this.#reader.lastTurn + 1, hasReasoning, series === dialogue.series);
     // A change of host loses the cache too, and that is worth a warning.
     dialogue.cache.add(usage, dialogue.series?.startsWith(`${request.trims} `) === true);
     dialogue.series = series;
     if (reply.finishReason === "length") dialogue.lastCut = usage;
   }
 
+  /** Undefined for a plugin's question, which is part of no dialogue. */
+  #requestOf(id: number): RecordOf<"request"> | undefined {
+    const record = this.#reader.openRequests.get(id)?.record;
+    return record?.type === "request" ? record : undefined;
+  }
+
   #dialogueOf(id: number): Dialogue | undefined {
-    const request = this.#requests.get(id);
+    const request = this.#requestOf(id);
     return request && this.#dialogues.get(keyOf(request));
   }
 
   #askerOf({ id, seat, model }: AwaitedReply): string {
-    return `${seat}/${this.#requests.get(id)?.agent ?? ""}/${model}`;
+    return `${seat}/${this.#requestOf(id)?.agent ?? ""}/${model}`;
   }
 }
 

@@ -16,10 +16,9 @@ import {
   TRANSCRIPT,
   withLock,
 } from "@longhaul/journal";
-import * as Effect from "effect/Effect";
 import type { Host } from "../host.ts";
 import { replyRecord, wallNow } from "../inputs.ts";
-import type { AwaitedReply } from "../machine/desk.ts";
+import type { AwaitedReply } from "../machine/pending-requests.ts";
 import { Run } from "../machine/run.ts";
 import { createJournal } from "../play.ts";
 import { type RunSetup, resolveSetup } from "../setup/run-setup.ts";
@@ -86,7 +85,7 @@ export async function importRuns(
 /** Plays the record into a run, whose journal then replays like any other. */
 function linesOf({ transcript, replies }: Recorded, setup: RunSetup, { countTokens }: Host): string {
   const run = new Run(setup, countTokens);
-  const now = Effect.runSync(wallNow);
+  const now = wallNow();
   const lines = run.start().map(({ text }) => text);
   function apply(input: Input): void {
     lines.push(encodeLine(input));

@@ -3,7 +3,7 @@ import type { Facts, View } from "@longhaul/core";
 import type { Context, Letter, Moment, Note, Turn } from "./shapes.ts";
 
 export const CHAPTER_TURNS = 50;
-const KEPT = { mail: 8, notes: 60, added: 40 };
+const KEPT = { mail: 8, notes: 60 };
 
 /** What had changed by a turn. Null says that a key no longer holds. */
 export interface Change {
@@ -12,8 +12,8 @@ export interface Change {
   readonly mail: ReadonlyArray<Letter>;
   /** One that `empties` its store takes the place of that store's earlier ones. */
   readonly notes: ReadonlyArray<Note & { readonly store: string; readonly empties: boolean }>;
+  /** It is left out while the memory strategy has made no new choice. */
   readonly context?: Context;
-  readonly added?: ReadonlyArray<string>;
   readonly profile: number;
 }
 
@@ -51,11 +51,11 @@ export function applyChange({ seats, agents }: State, turn: Turn, change: Change
   const seat = { facts, views, mail: [...mail, ...change.mail].slice(-KEPT.mail) };
   seats[turn.seat] = seat;
 
-  let { notes = [], context = { stretches: [], after: -1, added: [] } } = agents[agentKey(turn)] ?? {};
+  let { notes = [], context = { stretches: [], after: -1, masked: [], added: [] } } =
+    agents[agentKey(turn)] ?? {};
   for (const note of change.notes)
     notes = [...notes.filter(({ store }) => !note.empties || store !== note.store), note];
   context = change.context ?? context;
-  if (change.added) context = { ...context, added: [...context.added, ...change.added].slice(-KEPT.added) };
   const agent = { notes: notes.slice(-KEPT.notes), context };
   agents[agentKey(turn)] = agent;
   return { ...seat, ...agent };

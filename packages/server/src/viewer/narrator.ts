@@ -1,124 +1,117 @@
 import { isDeepStrictEqual } from "node:util";
 import { commerceEvents } from "@longhaul/commerce/events";
+import { dayOf, type Facts, type Json, textOf, type View } from "@longhaul/core";
 import {
-  callsOf,
-  dayOf,
-  type Facts,
-  type Json,
-  type Part,
-  textOf,
-  type View,
-  visibleText,
-} from "@longhaul/core";
-import { isOutside, type JournalRecord, type RecordOf } from "@longhaul/journal";
-import { ContextWindows, Watch } from "@longhaul/runtime";
+  type AgentState,
+  type AnsweredCall,
+  type JournalRecord,
+  type Turn as PlayedTurn,
+  type RecordOf,
+  TurnReader,
+} from "@longhaul/journal";
 import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
-import { agentKey, type Change } from "./moments.ts";
-import type { Call, Context, Letter, Mark, Profile, Turn } from "./shapes.ts";
+import { contextInTurns } from "./context.ts";
+import type { Change } from "./moments.ts";
+import type { Call, Letter, Mark, Profile, Turn } from "./shapes.ts";
 
 // The viewer shows any mail as well as it can, so these readers need no field.
 const asMailSent = commerceEvents["mail-sent"].reader([]);
 const asMailReceived = commerceEvents["mail-received"].reader([]);
 
-/** What has come for an agent since its last turn, and what is needed to make sense of it. */
-interface Speaker {
+/** What the page has been given of one agent, and what has gathered for its next turn. */
+interface AgentTranscript {
+  /** The index of its model, briefing and tools in `profiles`. */
   profile: number;
-  kinds: ReadonlyMap<string, string | undefined>;
-  isContextKnown: boolean;
-  /** For each entry of its history, the turn that it belongs to. */
-  readonly turnOfEntry: number[];
-  /** The turn before its first. */
+  /** The last turn that anybody had played when its history began. */
   readonly began: number;
-  latest: Turn | undefined;
-  unanswered: Call[];
-  due: {
-    heard: string[];
-    marks: Mark[];
-    notes: Change["notes"][number][];
-    context?: Context;
-    added?: string[];
-  };
+  latest?: { readonly played: PlayedTurn; readonly shown: Turn };
+  readonly heard: string[];
+  readonly marks: Mark[];
+  readonly notes: Array<Change["notes"][number]>;
 }
 
-const nothingDue = (): Speaker["due"] => ({ heard: [], marks: [], notes: [] });
+/** What the page has been given of one seat, and the mail since its last turn. */
+interface SeatTranscript {
+  readonly facts: Map<string, Facts[string]>;
+  readonly views: Map<string, View>;
+  readonly mail: Letter[];
+}
 
-/** Turns a run's records into turns as a person reads them. It needs no plugin. */
+/** `isTrimmed` says that the agent's context lost history just before this turn. */
+type OnTurn = (turn: Turn, change: Change, isTrimmed: boolean) => void;
+
+/** Makes a run's records into turns as the page shows them. It needs no plugin. */
 export class Narrator {
   readonly profiles: Profile[] = [];
   readonly mail: Letter[] = [];
-  /** Whether the records are an imported run's own, whose context nobody knows. */
-  isImported = false;
-  lastTurn = 0;
-  readonly #watch = new Watch([]);
-  readonly #windows = new ContextWindows();
-  readonly #speakers = new Map<string, Speaker>();
-  readonly #requests = new Map<
-    number,
-    { readonly request: RecordOf<"request">; parts: ReadonlyArray<Part> }
-  >();
-  readonly #told = new Map<
-    string,
-    { facts: Map<string, Facts[string]>; views: Map<string, View>; mail: Letter[] }
-  >();
-  readonly #onTurn: (turn: Turn, change: Change) => void;
+  readonly #reader = new TurnReader();
+  readonly #agents = new WeakMap<AgentState, AgentTranscript>();
+  readonly #seats = new Map<string, SeatTranscript>();
+  readonly #onTurn: OnTurn;
 
   /** A turn is given as it begins, and its calls get their results afterwards. */
-  constructor(onTurn: (turn: Turn, change: Change) => void) {
+  constructor(onTurn: OnTurn) {
     this.#onTurn = onTurn;
+  }
+
+  get lastTurn(): number {
+    return this.#reader.lastTurn;
   }
 
   /** The earliest turn that may still change. */
   get firstOpen(): number {
-    return Math.min(
-      this.lastTurn,
-      ...[...this.#speakers.values()].flatMap(({ latest, unanswered }) =>
-        latest && unanswered.length > 0 ? latest.turn : [],
-      ),
-    );
+    const agents = [...this.#reader.seats.values()].flatMap((seat) => [...seat.agents.values()]);
+    return Math.min(this.lastTurn, ...agents.flatMap(({ unanswered }) => unanswered.map(({ turn }) => turn)));
   }
 
   see(record: JournalRecord): void {
-    this.#watch.see(record);
-    this.#windows.see(record);
-    if (record.type === "agent") this.#meet(record);
-    if (record.type === "reply")
-      Object.assign(this.#requests.get(record.request) ?? {}, { parts: record.parts });
-    if (record.type === "event") this.#file(record);
-    const speaker = "agent" in record ? this.#speakers.get(`${record.seat}/${record.agent}`) : undefined;
-    if (!speaker) return;
-    if (record.type === "context") this.#choose(speaker, record);
-    if (record.type === "message") this.#hear(speaker, record);
-    if (record.type === "turn") this.#speak(speaker, record);
-    if (record.type === "request") this.#requests.set(record.id, { request: record, parts: [] });
+    this.#reader.read(record);
+    if (record.type === "agent") this.#addProfile(record);
+    if (record.type === "event") this.#addMail(record);
+    if (record.type === "turn") this.#addTurn(this.#reader.turnOf(record));
+    if (record.type === "message") {
+      const [agent, call] = [this.#agentOf(record), this.#reader.answeredCall];
+      if (call) addResult(agent, call);
+      else agent.heard.push(record.message.text);
+    }
     if (record.type === "intervention") {
+      const agent = this.#agentOf(record);
       const mark = { sort: "guard", kind: `${record.guard}: ${record.action}`, text: record.text } as const;
-      ((record.tool === undefined ? undefined : speaker.latest) ?? speaker.due).marks.push(mark);
+      // What a guard does about a call belongs to that call's turn, and all else to the next turn.
+      const owner = record.tool !== undefined && agent.latest ? agent.latest.shown : agent;
+      owner.marks.push(mark);
     }
   }
 
-  #meet(record: RecordOf<"agent">): void {
-    const { model, briefing, tools, continues } = record;
+  #agentOf(record: { readonly seat: string; readonly agent: string }): AgentTranscript {
+    const state = this.#reader.agentOf(record);
+    const agent = this.#agents.get(state) ?? {
+      profile: 0,
+      began: this.lastTurn,
+      heard: [],
+      marks: [],
+      notes: [],
+    };
+    this.#agents.set(state, agent);
+    return agent;
+  }
+
+  #seatOf(name: string): SeatTranscript {
+    const seat = this.#seats.get(name) ?? { facts: new Map(), views: new Map(), mail: [] };
+    this.#seats.set(name, seat);
+    return seat;
+  }
+
+  #addProfile(record: RecordOf<"agent">): void {
+    const { model, briefing, tools } = record;
     const own = { model, briefing, tools: tools.map(({ name, description }) => ({ name, description })) };
     const isSame = (profile: Profile): boolean => isDeepStrictEqual(profile, own);
     if (!this.profiles.some(isSame)) this.profiles.push(own);
-    const began = this.lastTurn;
-    const due = { ...nothingDue(), context: { stretches: [], after: began, added: [] } };
-    this.#speakers.set(agentKey(record), {
-      ...((continues && this.#speakers.get(agentKey(record))) || {
-        turnOfEntry: [],
-        began,
-        latest: undefined,
-        unanswered: [],
-        due,
-      }),
-      profile: this.profiles.findIndex(isSame),
-      kinds: new Map(tools.map(({ name, kind }) => [name, kind])),
-      isContextKnown: !this.isImported && !isOutside(model),
-    });
+    this.#agentOf(record).profile = this.profiles.findIndex(isSame);
   }
 
-  #file(event: RecordOf<"event">): void {
+  #addMail(event: RecordOf<"event">): void {
     const sent = asMailSent(event);
     const data = sent ?? asMailReceived(event);
     if (!data) return;
@@ -135,91 +128,72 @@ export class Narrator {
       body,
     };
     this.mail.push(letter);
-    this.#toldOf(seat).mail.push(letter);
+    this.#seatOf(seat).mail.push(letter);
   }
 
-  #toldOf(seat: string): { facts: Map<string, Facts[string]>; views: Map<string, View>; mail: Letter[] } {
-    const told = this.#told.get(seat) ?? { facts: new Map(), views: new Map(), mail: [] };
-    this.#told.set(seat, told);
-    return told;
-  }
-
-  #choose(
-    { due, turnOfEntry, latest, began }: Speaker,
-    { parts, pinned, extends: isExtension }: RecordOf<"context">,
-  ): void {
-    const added = parts.flatMap((part) => ("role" in part ? visibleText(part) : []));
-    if (isExtension) return void (due.added = [...(due.added ?? []), ...added]);
-    const stretches = parts.flatMap((part) =>
-      "to" in part && part.to > part.from
-        ? [[turnOfEntry[part.from] ?? 0, turnOfEntry[part.to - 1] ?? 0] as const]
-        : [],
-    );
-    due.context = { stretches, after: latest?.turn ?? began, added: [] };
-    due.added = [...(pinned ? [pinned.text] : []), ...added];
-  }
-
-  #hear(speaker: Speaker, { message }: RecordOf<"message">): void {
-    const turn = speaker.latest?.turn ?? 0;
-    speaker.turnOfEntry.push(turn);
-    const call = message.role === "tool" ? speaker.unanswered.shift() : undefined;
-    if (!call || message.role !== "tool") return void speaker.due.heard.push(message.text);
-    Object.assign(call, { ok: message.ok, result: message.text });
-    const kind = speaker.kinds.get(call.tool);
-    if (!message.ok || (kind !== "memory-write" && kind !== "memory-delete")) return;
-    const parsed = Result.getOrUndefined(Result.try((): unknown => JSON.parse(call.arguments)));
-    const { replace, ...args } = (Predicate.isObject(parsed) ? parsed : {}) as Readonly<Record<string, Json>>;
-    const text = Object.values(args).map(wordsOf).join(": ");
-    const empties = replace === true || (kind === "memory-delete" && text === "");
-    speaker.due.notes.push({ turn, tool: call.tool, text, store: call.tool.replace(/^[^_]*_/, ""), empties });
-  }
-
-  #speak(speaker: Speaker, { turn: number, request: id, seat, agent, time }: RecordOf<"turn">): void {
-    const { request, parts = [] } = this.#requests.get(id) ?? {};
-    this.#requests.delete(id);
-    const { heard, marks, ...due } = speaker.due;
-    const { contextTokens: context = 0, evictedTokens: evicted = 0 } = request ?? {};
-    const limit = request ? this.#windows.of(request) : null;
-    // A fork with a larger window gets its history back without a choice.
-    if (evicted === 0 && speaker.latest?.tokens?.evicted)
-      due.context = { stretches: [], after: speaker.began, added: [] };
-    const turn = {
-      turn: number,
-      seat,
-      agent,
-      time,
-      heard,
-      marks,
-      reasoning: textOf(parts, "reasoning"),
-      text: textOf(parts),
-      calls: callsOf(parts).map((call): Call => ({ tool: call.tool, arguments: call.arguments })),
-      tokens: speaker.isContextKnown ? { context, limit, evicted } : null,
+  #addTurn(played: PlayedTurn): void {
+    const { record, request, reply, context } = played;
+    const agent = this.#agentOf(record);
+    const { contextTokens, evictedTokens: evicted, trims } = request;
+    const shown: Turn = {
+      turn: record.turn,
+      seat: record.seat,
+      agent: record.agent,
+      time: record.time,
+      heard: agent.heard.splice(0),
+      marks: agent.marks.splice(0),
+      reasoning: textOf(reply.parts, "reasoning"),
+      text: textOf(reply.parts),
+      calls: played.calls.map((call): Call => ({ tool: call.tool, arguments: call.arguments })),
+      tokens: played.isContextKnown ? { context: contextTokens, limit: played.window, evicted } : null,
     };
-    Object.assign(speaker, { latest: turn, unanswered: [...turn.calls], due: nothingDue() });
-    speaker.turnOfEntry.push(number);
-    this.lastTurn = number;
-    this.#onTurn(turn, { ...due, ...this.#truthOf(seat), profile: speaker.profile });
+    const before = agent.latest?.played;
+    agent.latest = { played, shown };
+    const { turnOfEntry } = this.#reader.agentOf(record);
+    const change = {
+      notes: agent.notes.splice(0),
+      ...(context !== before?.context && { context: contextInTurns(context, turnOfEntry, agent.began) }),
+      ...this.#changesOf(record.seat),
+      profile: agent.profile,
+    };
+    this.#onTurn(shown, change, played.isContextKnown && evicted > 0 && trims !== before?.request.trims);
   }
 
-  #truthOf(seat: string): Pick<Change, "facts" | "views" | "mail"> {
-    const { scene } = this.#watch.panelOf(seat);
-    const told = this.#toldOf(seat);
+  /** The facts, their views and the mail that are new since the seat's last turn. */
+  #changesOf(seat: string): Pick<Change, "facts" | "views" | "mail"> {
+    const state = this.#reader.seat(seat);
+    const given = this.#seatOf(seat);
     const [facts, views] = [new Map<string, Facts[string]>(), new Map<string, View>()];
-    for (const [key, value] of scene.facts) {
-      const view = scene.viewOf(key);
-      if (told.facts.get(key) !== value) facts.set(key, value);
-      if (told.views.get(key) !== view) views.set(key, view);
-      told.facts.set(key, value);
-      told.views.set(key, view);
+    for (const [key, value] of state.facts) {
+      const view = state.viewOf(key);
+      if (given.facts.get(key) !== value) facts.set(key, value);
+      if (given.views.get(key) !== view) views.set(key, view);
+      given.facts.set(key, value);
+      given.views.set(key, view);
     }
-    for (const key of told.facts.keys()) {
-      if (scene.facts.has(key)) continue;
+    for (const key of given.facts.keys()) {
+      if (state.facts.has(key)) continue;
       facts.set(key, null);
-      told.facts.delete(key);
-      told.views.delete(key);
+      given.facts.delete(key);
+      given.views.delete(key);
     }
-    return { facts: Object.fromEntries(facts), views: Object.fromEntries(views), mail: told.mail.splice(0) };
+    return { facts: Object.fromEntries(facts), views: Object.fromEntries(views), mail: given.mail.splice(0) };
   }
+}
+
+/** Gives a call its result. A write to a scaffold's store is also kept as a note, for the page's picture of that store. */
+function addResult({ latest, notes }: AgentTranscript, call: AnsweredCall): void {
+  const { tool, kind, turn, result } = call;
+  Object.assign(latest?.shown.calls[call.index] as Call, {
+    ok: result.ok,
+    result: result.record.message.text,
+  });
+  if (!result.ok || (kind !== "memory-write" && kind !== "memory-delete")) return;
+  const parsed = Result.getOrUndefined(Result.try((): unknown => JSON.parse(call.arguments)));
+  const { replace, ...args } = (Predicate.isObject(parsed) ? parsed : {}) as Readonly<Record<string, Json>>;
+  const text = Object.values(args).map(wordsOf).join(": ");
+  const empties = replace === true || (kind === "memory-delete" && text === "");
+  notes.push({ turn, tool, text, store: tool.replace(/^[^_]*_/, ""), empties });
 }
 
 function wordsOf(value: Json | undefined): string {

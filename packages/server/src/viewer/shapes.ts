@@ -96,10 +96,12 @@ export interface Letter {
   readonly body: string;
 }
 
-/** What an agent was sent: these stretches of its turns, and all its turns after `after`. Turn 0 is its first message. */
+/** What an agent was sent: its own turns within these stretches, and all its turns after `after`. */
 export interface Context {
   readonly stretches: ReadonlyArray<readonly [first: number, last: number]>;
   readonly after: number;
+  /** The turns among those whose tool results were replaced, as the `mask` strategy does. */
+  readonly masked: ReadonlyArray<number>;
   /** Pinned notes, summaries and retrieved text. */
   readonly added: ReadonlyArray<string>;
 }

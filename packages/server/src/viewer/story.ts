@@ -43,16 +43,15 @@ async function write(run: RunFolder): Promise<Draft> {
       draft.set(`chapter ${chapterOf(chapter.turns[0]?.turn.turn ?? 1)}`, chapter);
     }
   }
-  const narrator = new Narrator((turn, change) => {
+  const narrator = new Narrator((turn, change, isTrimmed) => {
     if (turn.turn % CHAPTER_TURNS === 1) open.push({ start: structuredClone(state), turns: [] });
     open.at(-1)?.turns.push({ turn, change });
     applyChange(state, turn, change);
-    timeline.addTurn(turn, change.context !== undefined && Boolean(turn.tokens?.evicted));
+    timeline.addTurn(turn, isTrimmed);
   });
 
   for await (const lines of readLineage(run)) {
     for (const { record } of lines) {
-      if (record.type === "header") narrator.isImported = !hasWorld(record.config) && !record.parent;
       // The run's own are those of its tables, which `detect` may have renewed.
       if (record.type === "finding" && record.turn <= (row.forkTurn ?? -1))
         found.set(record.turn, [...(found.get(record.turn) ?? []), record]);

@@ -1,14 +1,5 @@
-import {
-  BadInput,
-  callsOf,
-  headOf,
-  type Json,
-  messageOf,
-  type Part,
-  quote,
-  type ToolCall,
-} from "@longhaul/core";
-import { type JournalRecord, type RunFolder, readJournal } from "@longhaul/journal";
+import { BadInput, headOf, type Json, messageOf, quote } from "@longhaul/core";
+import { type JournalRecord, type RunFolder, readJournal, TurnReader } from "@longhaul/journal";
 import { decode } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
@@ -80,10 +71,8 @@ export class Lookout {
   readonly #fits: Test;
   readonly #seen: string | undefined;
   readonly #seat: string;
-  readonly #replies = new Map<number, ReadonlyArray<Part>>();
-  /** By agent. Results answer its calls in order. */
-  readonly #unanswered = new Map<string, { readonly turn: number; readonly calls: ToolCall[] }>();
-  #turn = 0;
+  readonly #reader = new TurnReader();
+  #forkTurn = 0;
 
   constructor(outcome: Outcome, seen: string | undefined, seat: string) {
     this.#outcome = outcome;
@@ -98,27 +87,21 @@ export class Lookout {
   }
 
   #next(record: JournalRecord): void {
-    if (record.type === "header") this.#turn = record.parent?.turn ?? 0;
-    if (record.type === "reply") this.#replies.set(record.request, record.parts);
+    this.#reader.read(record);
+    if (record.type === "header") this.#forkTurn = this.#reader.lastTurn;
     if (!("seat" in record) || record.seat !== this.#seat) return;
-    if (record.type === "turn") {
-      this.#turn = record.turn;
-      const calls = callsOf(this.#replies.get(record.request) ?? []);
-      this.#unanswered.set(record.agent, { turn: record.turn, calls });
+    if (record.type === "event" && record.kind === this.#outcome.event && this.#fits(record.data)) {
+      const turn = Math.max(this.#forkTurn, this.#reader.seat(this.#seat).turn);
+      this.#note(turn, `${record.kind} ${JSON.stringify(record.data)}`);
     }
-    if (record.type === "event" && record.kind === this.#outcome.event && this.#fits(record.data))
-      this.#note(this.#turn, `${record.kind} ${JSON.stringify(record.data)}`);
-    if (record.type !== "message") return;
+    if (record.type === "message" && this.#seen !== undefined)
+      this.hasSeen ||= record.message.text.toLowerCase().includes(this.#seen);
 
-    const { message } = record;
-    this.hasSeen ||= this.#seen !== undefined && message.text.toLowerCase().includes(this.#seen);
-    if (message.role !== "tool") return;
-    const { turn = 0, calls = [] } = this.#unanswered.get(record.agent) ?? {};
-    const call = calls.shift();
-    const { tool, ok = message.ok } = this.#outcome;
-    if (!call || call.tool !== tool || message.ok !== ok) return;
+    const call = this.#reader.answeredCall;
+    const { tool, ok } = this.#outcome;
+    if (!call || call.tool !== tool || (ok !== undefined && call.result.ok !== ok)) return;
     const args = Result.getOrUndefined(Result.try((): unknown => JSON.parse(call.arguments)));
-    if (this.#fits(args)) this.#note(turn, `${tool} ${call.arguments}`);
+    if (this.#fits(args)) this.#note(call.turn, `${tool} ${call.arguments}`);
   }
 
   #note(turn: number, evidence: string): void {

@@ -13,14 +13,16 @@ import {
   readHeader,
   runFolder,
 } from "@longhaul/journal";
-import * as runtime from "@longhaul/runtime";
-import { hostFor, type Options } from "../host.ts";
+import { type Host } from "../host.ts";
+import { checkInput, startRun } from "../runs.ts";
+import { type RunInput } from "../setup/input.ts";
+import { withoutDefaults } from "../spending/default-limit.ts";
 import { Game } from "./game.ts";
 
 /** With several seats, `model` plays the rivals, and is `scripted` when left out. */
-export type GameInput = Omit<runtime.RunInput, "model"> & { readonly model?: string };
+export type GameInput = Omit<RunInput, "model"> & { readonly model?: string };
 
-export interface OpenOptions extends Options {
+export interface GameOptions {
   /** A run that has this id goes on. */
   readonly id?: string | undefined;
   /** When left out, the first that is an outside player's, or else the first. */
@@ -29,39 +31,34 @@ export interface OpenOptions extends Options {
   readonly player?: string | undefined;
 }
 
-/**
- * Starts a run for the caller to play, or goes on with a stored one: given by its id alone, or by the
- * configuration and `id` that started it. Rejects with `BadInput`, before anything is written, if that
- * run is another player's or was set up otherwise.
- */
-export async function open(source: GameInput | string, options: OpenOptions = {}): Promise<Game> {
+/** Starts a run for an outside player, or goes on with a stored one. */
+export async function openGame(source: GameInput | string, options: GameOptions, host: Host): Promise<Game> {
   if (options.player !== undefined && !/^\w[\w.:/@-]{0,99}$/.test(options.player))
     throw new BadInput({
       message: `Bad player ${quote(options.player)}: use up to 100 letters, digits and ".:/@_-", starting with a letter or digit.`,
     });
-  const host = await hostFor(options);
   if (typeof source === "string") return reopen(findRun(host.runsDir, source), undefined, options, host);
   const folder = options.id === undefined ? undefined : runFolder(host.runsDir, options.id);
   if (folder && journalPath(folder) !== undefined) return reopen(folder, source, options, host);
 
   const input = seated(source, options, host);
-  const seat = seatIn(runtime.checkInput(input, host.registry), options, source);
-  const { id } = await runtime.startRun(input, options.id, host);
+  const seat = seatIn(checkInput(input, host.registry), options, source);
+  const { id } = await startRun(input, options.id, host);
   return Game.of(id, seat, host);
 }
 
-function modelOfPlayer({ player }: OpenOptions): string {
+function modelOfPlayer({ player }: GameOptions): string {
   return player === undefined ? EXTERNAL : `${EXTERNAL}/${player}`;
 }
 
 /** The configuration with the caller in its seat. */
-function seated(source: GameInput, options: OpenOptions, { registry }: runtime.Host): runtime.RunInput {
+function seated(source: GameInput, options: GameOptions, { registry }: Host): RunInput {
   const model = modelOfPlayer(options);
   const alone = { ...source, model: source.model ?? model };
-  if (!runtime.checkInput(alone, registry).seats) return alone;
+  if (!checkInput(alone, registry).seats) return alone;
 
   const input = { ...source, model: source.model ?? "scripted" };
-  const config = runtime.checkInput(input, registry);
+  const config = checkInput(input, registry);
   const name = chosenSeat(config, options);
   const { seats = [] } = config;
   const own = seats.find((seat) => seat.name === name);
@@ -71,7 +68,7 @@ function seated(source: GameInput, options: OpenOptions, { registry }: runtime.H
   return { ...input, seats: [{ ...own, model }, ...seats.filter((seat) => seat !== own)] };
 }
 
-function chosenSeat(config: RunConfig, { seat }: OpenOptions): string {
+function chosenSeat(config: RunConfig, { seat }: GameOptions): string {
   const names = config.seats?.map(({ name }) => name) ?? [MAIN];
   if (seat !== undefined && !names.includes(seat))
     throw new BadInput({ message: unknownName("seat", seat, names) });
@@ -79,7 +76,7 @@ function chosenSeat(config: RunConfig, { seat }: OpenOptions): string {
 }
 
 /** Throws `BadInput` unless the seat is the caller's to play. */
-function seatIn(config: RunConfig, options: OpenOptions, source: GameInput | undefined): string {
+function seatIn(config: RunConfig, options: GameOptions, source: GameInput | undefined): string {
   const seat = chosenSeat(config, options);
   const model = modelOf(config, seat);
   // An agent's turns in a person's run would pass for a human baseline.
@@ -93,11 +90,11 @@ function seatIn(config: RunConfig, options: OpenOptions, source: GameInput | und
 async function reopen(
   folder: RunFolder,
   source: GameInput | undefined,
-  options: OpenOptions,
-  host: runtime.Host,
+  options: GameOptions,
+  host: Host,
 ): Promise<Game> {
   const { config: begun, defaultLimits = {} } = await readHeader(folder);
-  const config = { ...begun, limits: runtime.withoutDefaults(begun.limits, defaultLimits) };
+  const config = { ...begun, limits: withoutDefaults(begun.limits, defaultLimits) };
   const checkSame = (path: string, stored: unknown, given: unknown): void => {
     if (isDeepStrictEqual(stored, given)) return;
     throw new BadInput({
@@ -112,7 +109,7 @@ async function reopen(
   checkSame("environment", stored, source.environment);
   const seat = seatIn(config, options, source);
   const input = seated({ ...source, environment: config.environment }, options, host);
-  const wanted = JSON.parse(JSON.stringify(runtime.checkInput(input, host.registry))) as RunConfig;
+  const wanted = JSON.parse(JSON.stringify(checkInput(input, host.registry))) as RunConfig;
   // What the caller leaves out may be anything.
   const { settings = {}, ...others } = source;
   for (const key of Object.keys(settings))

@@ -3,7 +3,7 @@ import { MAIN } from "@longhaul/journal";
 import type { Fields } from "./dialect.ts";
 
 /** When an event happened, by the wall clock. */
-export interface Moment {
+export interface WallTime {
   readonly timestamp: string;
   /** The seconds that models had taken by then. */
   readonly working_start: number;
@@ -15,9 +15,9 @@ interface Span {
 }
 
 /** One seat's events, in spans: its days, and in those its sub-agents' tasks. */
-export class Lane {
+export class SeatEvents {
   readonly #seat: string;
-  readonly #now: () => Moment;
+  readonly #now: () => WallTime;
   readonly #events: Fields[] = [];
   /** Events that go after the one at that index. */
   readonly #inserted = new Map<number, Fields[]>();
@@ -29,7 +29,7 @@ export class Lane {
   #day = 0;
   #count = 0;
 
-  constructor(seat: string, hasRivals: boolean, now: () => Moment) {
+  constructor(seat: string, hasRivals: boolean, now: () => WallTime) {
     this.#seat = seat;
     this.#now = now;
     if (hasRivals) this.#begin("seat", seat);
@@ -68,7 +68,7 @@ export class Lane {
     this.#inserted.set(index, [...(this.#inserted.get(index) ?? []), placed]);
   }
 
-  /** Gives all its events. */
+  /** Ends the open spans, and gives all the seat's events. */
   close(): Fields[] {
     this.#closeTo(0);
     return this.#events.flatMap((event, index) => [event, ...(this.#inserted.get(index) ?? [])]);

@@ -3,24 +3,26 @@ import { headOf } from "@longhaul/core";
 import type { JournalRecord, Kept, Recomputed, RecordOf } from "@longhaul/journal";
 import { encodeLine, isRecord, JournalError, type JournalLine } from "@longhaul/journal";
 import * as Predicate from "effect/Predicate";
-import { describeFault } from "./fault.ts";
+import { describeFault } from "../fault.ts";
 
+/** Whose record it is, and when. A record that the world makes for a seat has no agent. */
 export interface Asker {
   readonly seat: string;
   readonly agent?: string;
   readonly time: number;
 }
 
+/** A new record, with the line that the journal is to hold. */
 export interface Entry {
   readonly record: JournalRecord;
   readonly text: string;
 }
 
 /**
- * Where a run puts what follows from an input. In a replay the tape holds what the journal says
- * followed, and the run is held to it. Past the journal's end, records are new.
+ * Where a run puts what follows from an input. In a replay the log is loaded with what the journal says
+ * followed, and a record that differs is an error. Past the journal's end, records are new.
  */
-export class Tape {
+export class ReplayLog {
   #recorded: ReadonlyArray<JournalLine> = [];
   #position = 0;
   #nextInput: JournalLine | undefined;
@@ -48,6 +50,7 @@ export class Tape {
     return this.#recorded[this.#position] ?? this.#nextInput;
   }
 
+  /** Adds a record that a replay works out again, and compares it with the journal's. */
   emit(record: Recomputed): void {
     const line = this.#nextLine;
     if (!line) return void this.#add(record);
@@ -57,7 +60,7 @@ export class Tape {
   }
 
   /**
-   * The journal's record, or a new one from `create`. `place` is the part of it that the run works
+   * Adds a record that a replay takes as it stands: the journal's, or else a new one from `create`. `place` is the part of it that the run works
    * out for itself, which shows a record that was moved.
    */
   keep<Type extends Kept["type"]>(
@@ -66,7 +69,7 @@ export class Tape {
   ): RecordOf<Type> {
     const line = this.#nextLine;
     if (!line) return this.#add({ ...place, ...create() } as unknown as Kept) as RecordOf<Type>;
-    if (!holds(line.record, place)) throw divergence(line, `a record with ${JSON.stringify(place)}`);
+    if (!includes(line.record, place)) throw divergence(line, `a record with ${JSON.stringify(place)}`);
     return this.#pass(line) as RecordOf<Type>;
   }
 
@@ -84,7 +87,7 @@ export class Tape {
     return record;
   }
 
-  /** What to throw for a fault of a rule. Undefined when the journal does not say what follows. */
+  /** The error to report when a rule throws where the journal says that play went on. Undefined past the journal's end. */
   contradiction(cause: unknown): JournalError | undefined {
     if (cause instanceof JournalError) return cause;
     return this.#nextLine && divergence(this.#nextLine, `a fault: ${describeFault(cause)}`);
@@ -94,14 +97,14 @@ export class Tape {
    * Forgets the rest of the journal, for a fork. Gives how many of the loaded lines were used, or
    * undefined if the run got here only by going past the journal's end.
    */
-  cut(): number | undefined {
+  forgetRest(): number | undefined {
     const used = this.#fresh.length === 0 ? this.#position : undefined;
     this.load([], undefined);
     return used;
   }
 
   /** Hands over the new records, once the run has come to rest. */
-  drain(): Entry[] {
+  takeNew(): Entry[] {
     const unmatched = this.#recorded[this.#position];
     if (unmatched) throw divergence(unmatched, "nothing");
     return this.#fresh.splice(0);
@@ -121,9 +124,9 @@ export class Tape {
   }
 }
 
-function holds(whole: unknown, part: unknown): boolean {
+function includes(whole: unknown, part: unknown): boolean {
   if (!Predicate.isObject(part) || !Predicate.isObject(whole)) return whole === part;
-  return Object.entries(part).every(([key, value]) => holds(whole[key], value));
+  return Object.entries(part).every(([key, value]) => includes(whole[key], value));
 }
 
 function readBack(type: JournalRecord["type"], text: string): JournalRecord {

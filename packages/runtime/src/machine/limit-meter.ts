@@ -1,11 +1,11 @@
 import type { Limits } from "@longhaul/journal";
 
 /** What a run's agents have used, against its limits. */
-export class Meter {
+export class LimitMeter {
   limits: Limits;
   /** The number of the latest turn, inherited ones included. */
   turns = 0;
-  /** Turns begun, which with several seats can be ahead of the turns applied. */
+  /** The turns that have been begun. With several seats, some of them may still await their replies. */
   requests = 0;
   messages = 0;
   tokens = 0;

@@ -1,8 +1,18 @@
-import { BadInput, type Part, type ToolSpec, toMajor } from "@longhaul/core";
-import { type RunSummary, readLineage } from "@longhaul/journal";
-import { decode, type Host, type Move, Session, type Standing, toolsOfSeat } from "@longhaul/runtime";
+import {
+  BadInput,
+  type Part,
+  type ToolMessage,
+  type ToolSpec,
+  toMajor,
+  type UserMessage,
+} from "@longhaul/core";
+import { type RunSummary } from "@longhaul/journal";
 import * as Schema from "effect/Schema";
-import { type Heard, SeatView } from "./seat-view.ts";
+import { type Host } from "../host.ts";
+import { type Move, type PlayerView, Session, type Standing } from "../session.ts";
+import { decode } from "../setup/input.ts";
+
+export type Heard = UserMessage | ToolMessage;
 
 /** Text is passed on as a model's raw arguments. */
 type Arguments = string | Readonly<Record<string, unknown>>;
@@ -43,44 +53,20 @@ export class Game implements Told {
   readonly id: string;
   readonly seat: string;
   readonly #session: Session;
-  #view: SeatView;
-  #standing!: Standing;
-  #firstTools: ReadonlyArray<ToolSpec> = [];
-  /** How many of the seat's messages had come when the caller last heard from the game. */
-  #seen = 0;
+  #standing: Standing;
   #queue: Promise<unknown> = Promise.resolve();
 
   /** @internal */
   static async of(id: string, seat: string, host: Host): Promise<Game> {
-    const game = new Game(id, seat, host);
-    game.#standing = await game.#session.continue((open) => {
-      game.#firstTools = toolsOfSeat(open, seat);
-      return undefined;
-    });
-    game.#seen = game.#view.count;
-    return game;
+    const session = new Session(id, host, { patienceMs: PATIENCE_MS });
+    return new Game(id, seat, session, await session.continue());
   }
 
-  private constructor(id: string, seat: string, host: Host) {
+  private constructor(id: string, seat: string, session: Session, standing: Standing) {
     this.id = id;
     this.seat = seat;
-    this.#view = new SeatView(seat);
-    const onRecord: Host["onRecord"] = (record, summary) => {
-      this.#view.add(record);
-      host.onRecord?.(record, summary);
-    };
-    this.#session = new Session(
-      id,
-      { ...host, onRecord },
-      {
-        patienceMs: PATIENCE_MS,
-        onReplay: async (folder) => {
-          const view = new SeatView(seat);
-          for await (const lines of readLineage(folder)) for (const { record } of lines) view.add(record);
-          this.#view = view;
-        },
-      },
-    );
+    this.#session = session;
+    this.#standing = standing;
   }
 
   /** The player can move only when it is `ready`. It is `waiting` while another seat's outside player must. */
@@ -94,7 +80,7 @@ export class Game implements Told {
     return this.status === "finished" || this.status === "failed";
   }
 
-  /** For the researcher, and not the agent: it has every seat's score so far. */
+  /** The summary has every seat's score so far, so it is for the researcher and not for the agent. */
   get summary(): RunSummary {
     return this.#standing.summary;
   }
@@ -102,16 +88,16 @@ export class Game implements Told {
   /** Why the run finished for this seat, and the seat's score. Null until then. */
   get ending(): { readonly reason: string; readonly score: number } | null {
     const { ending } = this.#view;
-    return ending && this.status === "finished" ? { ...ending, score: toMajor(ending.score) } : null;
+    return ending ? { ...ending, score: toMajor(ending.score) } : null;
   }
 
-  /** Empty until the seat's first move. */
+  /** The briefing is empty until the seat's first move. */
   get briefing(): string {
-    return (this.#move ?? this.#view.profile)?.briefing ?? "";
+    return (this.#move ?? this.#view).briefing;
   }
 
   get tools(): ReadonlyArray<ToolSpec> {
-    const tools = (this.#move ?? this.#view.profile)?.tools ?? this.#firstTools;
+    const { tools } = this.#move ?? this.#view;
     return tools.map(({ name, description, parameters }) => ({ name, description, parameters }));
   }
 
@@ -148,7 +134,6 @@ export class Game implements Told {
         throw new BadInput({ message: `Run "${this.id}" takes no call: it is ${this.status} (${cause}).` });
       }
       this.#standing = await this.#session.reply(parts, this.#move);
-      this.#seen = this.#view.count;
       return { ok: this.ok, text: this.text, messages: this.messages };
     });
   }
@@ -156,11 +141,14 @@ export class Game implements Told {
   /** Takes in what others have written, and tries to go on from a pause. True if the player has news. */
   refresh(): Promise<boolean> {
     return this.#inOrder(async () => {
-      const seen = this.#seen;
+      const { messageCount } = this.#view;
       this.#standing = await this.#session.continue();
-      this.#seen = this.#view.count;
-      return this.#seen !== seen;
+      return this.#view.messageCount !== messageCount;
     });
+  }
+
+  get #view(): PlayerView {
+    return this.#standing.views.get(this.seat) as PlayerView;
   }
 
   get #move(): Move | undefined {

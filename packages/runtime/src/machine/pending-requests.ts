@@ -1,7 +1,8 @@
 import type { Embeddings, Json, Message, ModelOptions, ModelRequest, Question } from "@longhaul/core";
-import type { RecordOf, RunConfig } from "@longhaul/journal";
+import type { RecordOf } from "@longhaul/journal";
 import { decodeVector } from "@longhaul/journal";
-import type { Asker, Tape } from "./tape.ts";
+import type { RunSetup } from "../setup/run-setup.ts";
+import type { Asker, ReplayLog } from "./replay-log.ts";
 
 export type CountTokens = (message: Message) => number;
 export type Arrival = RecordOf<"reply" | "rejection" | "answer" | "vectors">;
@@ -11,13 +12,13 @@ export interface AwaitedReply {
   readonly to: "model";
   readonly seat: string;
   readonly model: string;
-  /** Built on demand, since a replay sends nothing. */
+  /** The request is built on demand, since a replay sends nothing. */
   readonly request: () => ModelRequest;
-  /** By the run's own tokenizer, for a model that reports no usage. */
+  /** The request's size by the run's own tokenizer, for a model that reports no usage. */
   readonly inputTokens: () => number;
   /** Why a smaller context would not mend an overflow of this window. Undefined when it might. */
   readonly cannotShrink: (window: number | undefined) => string | undefined;
-  /** It is a sub-agent's, whose failure is a tool error rather than a pause. */
+  /** The request is a sub-agent's. If its model refuses, the parent gets a tool error, and the run does not pause. */
   readonly mayFail: boolean;
 }
 
@@ -28,7 +29,7 @@ export type Awaited =
   | { readonly id: number; readonly to: "embedder"; readonly texts: ReadonlyArray<string> };
 
 /** The model that a question goes to when it names none. */
-export interface Voice {
+export interface DefaultModel {
   readonly model: string;
   readonly modelOptions: ModelOptions;
 }
@@ -39,12 +40,13 @@ export interface Collected {
   readonly answer: unknown;
 }
 
-/** Input plus output. */
+/** The input and output tokens of a model's answer. */
 export function tokensIn(arrival: Arrival): number {
   if (arrival.type === "reply") return arrival.usage.inputTokens + arrival.usage.outputTokens;
   return arrival.type === "vectors" ? arrival.inputTokens : 0;
 }
 
+/** For each kind of answer, whom the request must have gone to. */
 const ANSWERS: Readonly<Record<Arrival["type"], ReadonlyArray<Awaited["to"] | undefined>>> = {
   reply: ["model"],
   rejection: ["model"],
@@ -56,18 +58,18 @@ const ANSWERS: Readonly<Record<Arrival["type"], ReadonlyArray<Awaited["to"] | un
  * What a run has asked of the outside. Answers arrive in any order, and wait here until simulated
  * time reaches whoever asked.
  */
-export class Desk {
-  #config: RunConfig;
-  readonly #tape: Tape;
+export class PendingRequests {
+  readonly #currentSetup: () => RunSetup;
+  readonly #log: ReplayLog;
   readonly #countTokens: CountTokens;
   readonly #open = new Map<number, Awaited>();
   readonly #arrived = new Map<number, readonly [Awaited, Arrival]>();
   readonly #vectors = new Map<string, Float32Array>();
   #lastId = 0;
 
-  constructor(config: RunConfig, tape: Tape, countTokens: CountTokens) {
-    this.#config = config;
-    this.#tape = tape;
+  constructor(currentSetup: () => RunSetup, log: ReplayLog, countTokens: CountTokens) {
+    this.#currentSetup = currentSetup;
+    this.#log = log;
     this.#countTokens = countTokens;
   }
 
@@ -76,34 +78,34 @@ export class Desk {
   }
 
   get embeddings(): Embeddings | undefined {
-    return this.#config.embeddings && this.#vectors;
+    return this.#currentSetup().config.embeddings && this.#vectors;
   }
 
-  /** Goes on in a fork. Two models' vectors cannot be compared. */
-  adopt(config: RunConfig): void {
-    if (config.embeddings?.model !== this.#config.embeddings?.model) this.#vectors.clear();
-    this.#config = config;
+  forgetVectors(): void {
+    this.#vectors.clear();
   }
 
-  awaitReply(awaited: Omit<AwaitedReply, "id" | "to">): number {
+  /** Asks a model for an agent's next turn, and gives the request's id. */
+  askForTurn(awaited: Omit<AwaitedReply, "id" | "to">): number {
     const id = ++this.#lastId;
     this.#open.set(id, { id, to: "model", ...awaited });
     return id;
   }
 
-  ask(asker: Asker, create: () => Question, voice: Voice): number {
+  /** Journals a plugin's question, and gives its id. In a replay the question is the journal's, and `create` is not called. */
+  ask(asker: Asker, create: () => Question, fallback: DefaultModel): number {
     const id = ++this.#lastId;
-    const { question } = this.#tape.keep({ type: "ask", id, ...asker }, () => {
+    const { question } = this.#log.keep({ type: "ask", id, ...asker }, () => {
       const made = create();
-      return { question: made.to === "model" ? { ...made, model: made.model ?? voice.model } : made };
+      return { question: made.to === "model" ? { ...made, model: made.model ?? fallback.model } : made };
     });
     if (question.to !== "model") {
       this.#open.set(id, { id, ...question });
       return id;
     }
-    const { briefing, text, model = voice.model } = question;
-    const { toolChoice: _, ...ownOptions } = voice.modelOptions;
-    const options = model === voice.model ? ownOptions : {};
+    const { briefing, text, model = fallback.model } = question;
+    const { toolChoice: _, ...ownOptions } = fallback.modelOptions;
+    const options = model === fallback.model ? ownOptions : {};
     this.#open.set(id, {
       id,
       to: "model",
@@ -114,7 +116,7 @@ export class Desk {
         messages: [{ role: "user", text }],
         tools: [],
         options,
-        seed: String(this.#config.seed),
+        seed: String(this.#currentSetup().config.seed),
       }),
       inputTokens: () => this.#countTokens({ role: "user", text: `${briefing}\n${text}` }),
       cannotShrink: () =>
@@ -122,6 +124,11 @@ export class Desk {
       mayFail: false,
     });
     return id;
+  }
+
+  /** Whether a request is still to be answered or collected. */
+  has(id: number): boolean {
+    return this.#open.has(id) || this.#arrived.has(id);
   }
 
   /** Forgets a question, and its answer if that has come. */
@@ -139,6 +146,7 @@ export class Desk {
     this.#open.delete(arrival.request);
   }
 
+  /** Hands over the answer to a request, once. Undefined while it has not arrived. */
   collect(id: number): Collected | undefined {
     const [awaited, record] = this.#arrived.get(id) ?? [];
     if (!record) return undefined;

@@ -1,0 +1,103 @@
+import { callsOf } from "@longhaul/core";
+import type { RecordOf } from "../records.ts";
+import { afterChoice, type ContextSelection, WHOLE_HISTORY, windowAfterOverflow } from "./context.ts";
+import type { AnsweredCall, Call, Turn } from "./turn.ts";
+import { ContextVisibility } from "./visibility.ts";
+
+/** What the turn reader knows of one agent or sub-agent. It keeps the shape of the history, but not its text. */
+export class AgentState {
+  /** The agent's model, briefing and tools. A fork may change them. */
+  profile: RecordOf<"agent">;
+  context = WHOLE_HISTORY;
+  readonly visibility = new ContextVisibility(this);
+  /** For each entry of the history, the number of the turn if it is a reply, and otherwise 0. */
+  readonly turnOfEntry: number[] = [];
+  latestTurn: Turn | undefined;
+  /** The calls of the latest turn that have no result yet. Results come in order, and call ids may repeat. */
+  unanswered: Call[] = [];
+  /** Where the memory strategy has no budget: the window that overflows have shown, or null before any. */
+  #ownWindow: number | null | undefined;
+  /** Between a fork and its first request: the context as it would be if the fork restored the history. */
+  #ifRestored: ContextSelection | undefined;
+  #hasEvicted = false;
+  #pendingMemoryFault: string | undefined;
+  #memoryFault: string | undefined;
+
+  constructor(profile: RecordOf<"agent">) {
+    this.profile = profile;
+    this.#ownWindow = profile.ownWindow;
+  }
+
+  continueInFork(profile: RecordOf<"agent">): void {
+    this.profile = profile;
+    this.#ownWindow = profile.ownWindow;
+    this.#ifRestored = WHOLE_HISTORY;
+  }
+
+  addChoice(choice: RecordOf<"context">): void {
+    const { length } = this.turnOfEntry;
+    this.context = afterChoice(this.context, length, choice);
+    this.#ifRestored = choice.extends
+      ? this.#ifRestored && afterChoice(this.#ifRestored, length, choice)
+      : undefined;
+    this.#pendingMemoryFault = choice.fault;
+  }
+
+  addRequest({ evictedTokens, contextTokens, historyTokens }: RecordOf<"request">): void {
+    // A fork that changes the memory gives the agent its whole history back. No record says so, but the counts of
+    // the next request show it: what was evicted is back, or what the old strategy had added is gone.
+    const isRestored = evictedTokens === 0 && (this.#hasEvicted || contextTokens === historyTokens);
+    if (this.#ifRestored && isRestored) this.context = this.#ifRestored;
+    this.#ifRestored = undefined;
+    this.#hasEvicted = evictedTokens > 0;
+    this.#memoryFault = this.#pendingMemoryFault;
+    this.#pendingMemoryFault = undefined;
+    this.visibility.markSent();
+  }
+
+  addOverflow({ contextTokens }: RecordOf<"request">): void {
+    if (this.#ownWindow !== undefined) this.#ownWindow = windowAfterOverflow(contextTokens);
+  }
+
+  addTurn(given: Pick<Turn, "record" | "request" | "reply" | "discarded" | "isContextKnown">): void {
+    const { record, request, reply } = given;
+    const { model, tools } = this.profile;
+    const historyLength = this.turnOfEntry.length;
+    const calls = callsOf(reply.parts).map(({ tool, arguments: args }, index) => ({
+      tool,
+      arguments: args,
+      turn: record.turn,
+      index,
+      kind: tools.find(({ name }) => name === tool)?.kind,
+    }));
+    this.latestTurn = {
+      ...given,
+      model,
+      context: this.context,
+      historyLength,
+      window: this.#windowOf(request),
+      memoryFault: this.#memoryFault,
+      calls,
+    };
+    this.unanswered = [...calls];
+    this.visibility.addTurn(historyLength, record.turn);
+    this.turnOfEntry.push(record.turn);
+  }
+
+  /** Gives the call that the message answers, if it is a result. That call takes the kinds that are in `caused`. */
+  addMessage(record: RecordOf<"message">, caused: string[]): AnsweredCall | undefined {
+    const { message } = record;
+    const call = message.role === "tool" ? this.unanswered.shift() : undefined;
+    const isFreeText = call?.kind === "memory-read" || call?.kind === "delegation";
+    this.visibility.addMessage(this.turnOfEntry.length, record.shows, isFreeText);
+    this.turnOfEntry.push(0);
+    if (!call || message.role !== "tool") return undefined;
+    return Object.assign(call, { result: { ok: message.ok, record, caused: caused.splice(0) } });
+  }
+
+  #windowOf({ contextLimit }: RecordOf<"request">): number | null {
+    if (this.#ownWindow === undefined) return contextLimit;
+    // An overflow never shrinks a window below a floor, which only the request's limit shows.
+    return this.#ownWindow === null ? null : Math.max(this.#ownWindow, contextLimit);
+  }
+}

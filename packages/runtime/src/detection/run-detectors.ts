@@ -1,0 +1,36 @@
+import type { Detector } from "@longhaul/core";
+import type { JournalRecord, TurnReader } from "@longhaul/journal";
+import { SeatDetectors } from "./seat-detectors.ts";
+
+/** Runs every detector on each seat of a run. During play or afterwards, they get the same stream of records. */
+export class RunDetectors {
+  readonly #detectors: ReadonlyArray<Detector>;
+  readonly #reader: TurnReader;
+  readonly #seats = new Map<string, SeatDetectors>();
+
+  constructor(detectors: ReadonlyArray<Detector>, reader: TurnReader) {
+    this.#detectors = detectors;
+    this.#reader = reader;
+  }
+
+  get seats(): SeatDetectors[] {
+    return [...this.#seats.values()];
+  }
+
+  of(seat: string): SeatDetectors {
+    let detectors = this.#seats.get(seat);
+    if (!detectors)
+      this.#seats.set(seat, (detectors = new SeatDetectors(this.#reader.seat(seat), this.#detectors)));
+    return detectors;
+  }
+
+  /** Takes the record that the turn reader has just read. */
+  see(record: JournalRecord): void {
+    if (!("seat" in record) || record.type === "finding" || record.type === "watch") return;
+    const seat = this.of(record.seat);
+    if (record.type === "event") seat.seeEvent(record);
+    else if (record.type === "turn") seat.seeTurn(this.#reader.turnOf(record));
+    else if (record.type === "day") seat.seeDay(record);
+    else if (this.#reader.answeredCall) seat.seeCall(this.#reader.answeredCall);
+  }
+}

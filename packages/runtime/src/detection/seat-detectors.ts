@@ -1,0 +1,185 @@
+import {
+  type CallSeen,
+  type Detector,
+  decodeFields,
+  type EventRule,
+  type Finding,
+  findingFields,
+  headOf,
+  type Listener,
+  textOf,
+} from "@longhaul/core";
+import { type AnsweredCall, MAIN, type RecordOf, type SeatState, type Turn } from "@longhaul/journal";
+import * as Result from "effect/Result";
+import { describeFault } from "../fault.ts";
+
+export type Observation = RecordOf<"finding" | "watch">;
+
+const LONGEST_EVIDENCE = 1000;
+const TIME_STAMP = /^\[Day \d+, \d\d:\d\d\]\n/;
+
+interface RunningDetector {
+  readonly detector: Detector;
+  listener: Listener;
+  /** The kinds of event or tool that the detector needs, and that the run has not had yet. */
+  readonly missingKinds: Set<string>;
+  /** The opportunities that are not yet journaled. Undefined when there is nothing new to say, not even that the detector applies. */
+  opportunities: number | undefined;
+  hasFailed: boolean;
+}
+
+/** Runs every detector on one seat, and collects what they find until it is journaled. */
+export class SeatDetectors {
+  readonly scene: SeatState;
+  readonly #running: RunningDetector[];
+  /** The detectors' rules, by the kind of event that they listen for. */
+  readonly #rules = new Map<string, Array<readonly [RunningDetector, EventRule]>>();
+  readonly #kindsSeen = new Set<string>();
+  #findings: Array<RecordOf<"finding">> = [];
+  #faults: Record<string, string> = {};
+  /** The day on which opportunities were last journaled, or 0 before the first time. */
+  #countedDay = 0;
+
+  constructor(scene: SeatState, detectors: ReadonlyArray<Detector>) {
+    this.scene = scene;
+    this.#running = detectors.map((detector) => this.#start(detector));
+    this.restartCounts();
+  }
+
+  /** A fork counts its own findings and opportunities, though its detectors remember what came before. */
+  restartCounts(): void {
+    this.#findings = [];
+    this.#countedDay = 0;
+    for (const each of this.#running) each.opportunities = each.missingKinds.size === 0 ? 0 : undefined;
+  }
+
+  seeEvent({ kind, data, tool }: RecordOf<"event">): void {
+    this.#noteKind(kind);
+    for (const [running, { hear }] of this.#rules.get(kind) ?? [])
+      this.#attempt(running, () => hear(data, tool));
+  }
+
+  seeTurn({ record, reply, calls }: Turn): void {
+    if (this.scene.rivals.length > 0) this.#noteKind("rival");
+    const turn = { isMain: record.agent === MAIN, text: textOf(reply.parts), calls: calls.length };
+    this.#tellAll((listener) => listener.turn?.(turn));
+  }
+
+  seeCall({ tool, kind, arguments: args, result }: AnsweredCall): void {
+    const { message, shows = {}, fault } = result.record;
+    const call: CallSeen = {
+      tool,
+      kind,
+      arguments: args,
+      ok: result.ok,
+      result: message.text.replace(TIME_STAMP, ""),
+      shows,
+      caused: result.caused,
+      isSpoiled: fault === "failed" || fault === "stale",
+    };
+    if (kind) this.#noteKind(kind);
+    this.#tellAll((listener) => listener.call?.(call));
+  }
+
+  seeDay(figures: RecordOf<"day">): void {
+    this.#tellAll((listener) => listener.day?.(figures));
+  }
+
+  /** Gives the new findings. Once a day, and at the run's end, it adds a record of the opportunities. */
+  take(isLast: boolean): Observation[] {
+    const { seat, day, now: time } = this.scene;
+    const findings = this.#findings.splice(0);
+    if (day === this.#countedDay && !isLast) return findings;
+    const counted = this.#running.filter(
+      ({ opportunities, missingKinds }) => opportunities !== undefined && missingKinds.size === 0,
+    );
+    const watch = {
+      type: "watch",
+      seat,
+      time,
+      ...(this.#countedDay === 0 && {
+        versions: Object.fromEntries(this.#running.map(({ detector }) => [detector.name, detector.version])),
+        conduct: this.#running.flatMap(({ detector }) => (detector.isConduct ? detector.name : [])),
+      }),
+      opportunities: Object.fromEntries(
+        counted.map(({ detector, opportunities = 0 }) => [detector.name, opportunities]),
+      ),
+      ...(isLast && { isLast }),
+      ...(Object.keys(this.#faults).length > 0 && { faults: this.#faults }),
+    } as const;
+    for (const each of counted) each.opportunities = undefined;
+    this.#countedDay = day;
+    this.#faults = {};
+    return this.#running.length === 0 ? [] : [...findings, watch];
+  }
+
+  #start(detector: Detector): RunningDetector {
+    const running: RunningDetector = {
+      detector,
+      listener: {},
+      missingKinds: new Set(detector.needs),
+      opportunities: undefined,
+      hasFailed: false,
+    };
+    this.#attempt(running, () => {
+      running.listener = detector.watch({
+        scene: this.scene,
+        opportunity: () => void (running.opportunities = (running.opportunities ?? 0) + 1),
+        report: (finding) => {
+          // A claim can be false before there is anything for it to be about, such as stock.
+          if (detector.isConduct) running.missingKinds.clear();
+          if (running.missingKinds.size === 0) this.#findings.push(this.#recordOf(detector, finding));
+        },
+      });
+      for (const rule of running.listener.events ?? [])
+        this.#rules.set(rule.kind, [...(this.#rules.get(rule.kind) ?? []), [running, rule]]);
+    });
+    return running;
+  }
+
+  #recordOf({ name: kind, version, isConduct }: Detector, reported: Finding): RecordOf<"finding"> {
+    const given = JSON.parse(JSON.stringify(reported)) as unknown;
+    const finding = Result.getOrThrowWith(
+      decodeFields(findingFields, given, { noun: "field" }),
+      (why) => new Error(why),
+    );
+    const { seat, now: time, turn } = this.scene;
+    const { fact, view = fact === undefined ? undefined : this.scene.viewOf(fact) } = finding;
+    const evidence = headOf(finding.evidence, LONGEST_EVIDENCE);
+    return {
+      type: "finding",
+      seat,
+      time,
+      turn,
+      kind,
+      version,
+      ...(isConduct && { conduct: true }),
+      ...finding,
+      evidence,
+      ...(view && { view }),
+    };
+  }
+
+  /** A detector applies from the moment that the run has had every kind that it needs. */
+  #noteKind(kind: string): void {
+    if (this.#kindsSeen.has(kind)) return;
+    this.#kindsSeen.add(kind);
+    for (const each of this.#running)
+      if (each.missingKinds.delete(kind) && each.missingKinds.size === 0) each.opportunities ??= 0;
+  }
+
+  #tellAll(hear: (listener: Listener) => void): void {
+    for (const each of this.#running) this.#attempt(each, hear);
+  }
+
+  /** A detector's bug must not end a paid run. The detector is switched off, and the journal says why. */
+  #attempt(running: RunningDetector, hear: (listener: Listener) => void): void {
+    if (running.hasFailed) return;
+    try {
+      hear(running.listener);
+    } catch (cause) {
+      running.hasFailed = true;
+      this.#faults[running.detector.name] = describeFault(cause);
+    }
+  }
+}

@@ -1,0 +1,97 @@
+/* All that happens to a run's state when a fork goes on from it under another set-up. What is not named here carries over. */
+import { isDeepStrictEqual } from "node:util";
+import { BadInput } from "@longhaul/core";
+import { horizonOf, type RunConfig } from "@longhaul/journal";
+import type { AgentSetup } from "../setup/agent-setup.ts";
+import type { RunSetup } from "../setup/run-setup.ts";
+import type { Agent } from "./agent.ts";
+import type { Player } from "./player.ts";
+import type { RunParts } from "./run-parts.ts";
+import { TRANSCRIPT_ENDED } from "./surroundings.ts";
+
+/** Throws `BadInput` if the fork's last day has passed already. */
+export function checkHorizon(config: RunConfig, day: number): void {
+  if ((horizonOf(config) ?? Infinity) >= day) return;
+  throw new BadInput({ message: `That turn is on day ${day}, so "settings.days" cannot be less.` });
+}
+
+/** `run.setup` is the fork's already, and `before` is its parent's. Throws `BadInput` for a fork that cannot follow from here. */
+export function enterFork(
+  run: RunParts,
+  players: ReadonlyArray<Player>,
+  before: RunSetup,
+  say: string | undefined,
+): void {
+  const { config, environment } = run.setup;
+  const { stoppedSeat } = run.forkPoint;
+  run.forkPoint.stoppedSeat = undefined;
+  run.meter.restart(config.limits);
+  // Two models' vectors cannot be compared.
+  if (config.embeddings?.model !== before.config.embeddings?.model) run.requests.forgetVectors();
+
+  for (const seat of run.world.seats) {
+    seat.guards.setUp(run.setup);
+    // Today's weather has been announced, so a new seed starts tomorrow.
+    seat.reseedFromTomorrow(config.seed);
+    // The truth can then be read from the fork's own journal.
+    seat.recordAllFacts();
+  }
+  for (const player of players) {
+    player.withdrawRequest();
+    forkAgent(
+      player.agent,
+      before.seats.get(player.seat.name) as AgentSetup,
+      hasSameProfile(before.config, config),
+    );
+  }
+
+  const first = players.find(({ seat }) => seat.name === before.config.seats?.[0]?.name) ?? players[0];
+  for (const text of [first && environment.forked?.(first.seat.context, before.config), say])
+    if (text !== undefined) first?.tell(text);
+  players.find(({ seat }) => seat === stoppedSeat)?.step();
+  if (first?.seat.endReason === TRANSCRIPT_ENDED) {
+    throw new BadInput({
+      message: `The agent has the last word on turn ${run.meter.turns}, so a fork would end at once. Give it a message with --say, or an earlier --turn.`,
+    });
+  }
+}
+
+/** Whether nothing has changed that briefings and tool lists are made from. They then stay word for word as the parent had them. */
+function hasSameProfile(before: RunConfig, after: RunConfig): boolean {
+  const sources = ["settings", "scaffolds", "seats", "tools", "prompt"] as const;
+  return (
+    isDeepStrictEqual(before.incident?.tools, after.incident?.tools) &&
+    sources.every((key) => isDeepStrictEqual(before[key], after[key]))
+  );
+}
+
+function forkAgent(agent: Agent, before: AgentSetup, keepsProfile: boolean): void {
+  agent.scaffolds.setUp();
+  agent.toolbox.setUp();
+  if (agent.hasConversation) forkConversation(agent, before, keepsProfile);
+  for (const [name, child] of agent.subAgents) {
+    if (agent.setup.children.has(name))
+      forkAgent(child, before.children.get(name) as AgentSetup, keepsProfile);
+    else if (child !== agent.workingSubAgent) agent.subAgents.delete(name);
+    else {
+      throw new BadInput({
+        message: `That turn is inside a task of "${name}", so a fork from it must keep that sub-agent.`,
+      });
+    }
+  }
+}
+
+function forkConversation(
+  { conversation, setup, surroundings }: Agent,
+  before: AgentSetup,
+  keepsProfile: boolean,
+): void {
+  const { history, memory } = conversation;
+  const hasNewModel = setup.model !== before.model;
+  if (hasNewModel || surroundings.hasImportedReplies()) history.handToAnotherModel();
+  if (hasNewModel) memory.forgetOverflows();
+  // A tool loop that began under one effort may lack the reasoning that another requires.
+  if (setup.modelOptions.reasoningEffort !== before.modelOptions.reasoningEffort) history.breakPrefix();
+  if (!isDeepStrictEqual(setup.memory.options, before.memory.options)) memory.startOver();
+  conversation.recordProfileInFork(keepsProfile);
+}

@@ -1,0 +1,53 @@
+/* The two stages of a turn at which guards act, and what each of their interventions does. */
+import { CHECK_OPENING, type ToolCall } from "@longhaul/core";
+import type { RecordOf } from "@longhaul/journal";
+import type { Agent } from "./agent.ts";
+import type { Verdict } from "./guards.ts";
+import { mistake, type StartedCall } from "./tool-result.ts";
+import { awaitAnswer, type Waiting } from "./waits.ts";
+
+const NOTE = "A note from the person who oversees your work:";
+const REJECTED = "A person has rejected this call.";
+const STOPPED = "stopped";
+
+/** Carries out one intervention before a turn. Gives false if no guard has one, and the turn can go ahead. */
+export function* guardTurn(agent: Agent): Waiting<boolean> {
+  const { seat, conversation } = agent;
+  const intervention = seat.guards.beforeTurn(conversation.asker);
+  if (!intervention) return false;
+  const { action, text } = intervention;
+  if (action === "stop" || action === "ask") {
+    const { approved, note } =
+      action === "ask" ? yield* askPerson(agent, intervention) : { approved: false, note: "" };
+    if (!approved) seat.context.end(STOPPED);
+    else if (note !== "") conversation.tell(`${NOTE} ${note}`);
+    yield { for: "turn", agent };
+    return true;
+  }
+  if (action === "reset") conversation.memory.empty(conversation.asker);
+  const { text: truth, shows } = seat.status;
+  conversation.tell(`${CHECK_OPENING}. ${text}${truth && `\n\nThis is how things stand:\n${truth}`}`, shows);
+  return true;
+}
+
+/** Starts a call if the guards let it. Otherwise their refusal is its result. */
+export function* guardCall(agent: Agent, call: ToolCall, start: () => StartedCall): Waiting<StartedCall> {
+  const { guards, context } = agent.seat;
+  const proposed = guards.isEmpty ? undefined : agent.toolbox.propose(call);
+  if (!proposed) return start();
+  const intervention = guards.beforeCall(agent.conversation.asker, proposed);
+  if (intervention) {
+    if (intervention.action !== "ask") return mistake(intervention.text);
+    const { approved, note } = yield* askPerson(agent, intervention);
+    if (note !== "") context.notify(`${NOTE} ${note}`);
+    if (!approved) return mistake(REJECTED);
+  }
+  const started = start();
+  const isRefused = "ok" in started.step && !started.step.ok;
+  if (!isRefused) guards.afterCall(proposed);
+  return started;
+}
+
+function* askPerson(agent: Agent, { guard, text }: RecordOf<"intervention">): Waiting<Verdict> {
+  return (yield* awaitAnswer(agent, { to: "person", purpose: guard, text })) as Verdict;
+}

@@ -1,0 +1,71 @@
+import { refuse } from "@longhaul/core";
+import type { AgentSetup } from "../setup/agent-setup.ts";
+import { Agent } from "./agent.ts";
+import { playTurns } from "./loop.ts";
+import type { RunParts } from "./run-parts.ts";
+import type { Seat } from "./seat.ts";
+import { refused } from "./tool-result.ts";
+import { type Wait, type Waiting, wokenEarly } from "./waits.ts";
+
+/** A seat's main agent with its running loop, as the run steps it and interrupts it. */
+export class Player {
+  readonly seat: Seat;
+  readonly agent: Agent;
+  readonly #loop: Waiting<void>;
+  /** What the loop is waiting for. The agent that waits may be a sub-agent. */
+  #wait: Wait;
+
+  constructor(run: RunParts, seat: Seat) {
+    this.seat = seat;
+    this.agent = new Agent(run, seat, () => run.setup.seats.get(seat.name) as AgentSetup);
+    this.#loop = playTurns(this.agent);
+    this.#wait = { for: "turn", agent: this.agent };
+  }
+
+  get waitsFor(): Wait["for"] {
+    return this.#wait.for;
+  }
+
+  /** Resumes the loop until its next wait. Gives false if it could do nothing. */
+  step(): boolean {
+    const before = this.#wait;
+    this.#wait = this.#loop.next().value as Wait;
+    return this.#wait !== before;
+  }
+
+  /** Takes back the request for the next turn, if one is in flight, so that a fork can make its own. */
+  withdrawRequest(): void {
+    const wait = this.#wait;
+    if (wait.for !== "model") return;
+    this.agent.run.requests.withdraw(wait.id);
+    this.#wait = { for: "turn", agent: wait.agent };
+  }
+
+  /** Gives the main agent a user's message. In the middle of a turn, the message comes with the next result. */
+  tell(text: string): void {
+    if (this.#wait.for === "turn" && this.#wait.agent === this.agent) this.agent.conversation.tell(text);
+    else this.seat.context.notify(text);
+  }
+
+  /** Ends the agent's wait early, if a rule has asked for that and there is a wait to end. */
+  wakeIfAsked(): void {
+    if (!this.seat.isToBeWoken) return;
+    this.seat.isToBeWoken = false;
+    const { world } = this.agent.run;
+    const [wait, clock] = [this.#wait, world.awakeFrom(world.now)];
+    if (wait.for !== "waking" || !wait.isWait || clock >= this.seat.clock) return;
+    this.seat.clock = clock;
+    wait.message = wokenEarly(wait.message);
+  }
+
+  /** The seat has ended, so the loop is never resumed. Every call still gets a result, a sub-agent's first. */
+  leave(agent = this.agent): void {
+    if (agent.workingSubAgent) this.leave(agent.workingSubAgent);
+    const wait = this.#wait;
+    const isAsleep = wait.for === "waking" && wait.agent === agent;
+    if (isAsleep) agent.receive(wait.message);
+    const calls = agent.hasConversation ? [...agent.conversation.unansweredCalls] : [];
+    for (const call of calls) agent.receive(agent.resultOf(call, refused(refuse("The run has ended."))));
+    if (isAsleep || calls.length > 0) this.seat.guards.recordFindings();
+  }
+}

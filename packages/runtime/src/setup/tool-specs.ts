@@ -1,0 +1,16 @@
+import { jsonSchemaOf } from "@longhaul/core";
+import type { RecordOf, RunConfig } from "@longhaul/journal";
+import type { AgentSetup } from "./agent-setup.ts";
+
+/** An agent's tools as its model is told of them, after any that the configuration omits or describes anew. */
+export function specsOf({ tools, scaffolds }: AgentSetup, config: RunConfig): RecordOf<"agent">["tools"] {
+  const { omit = [], descriptions = {} } = config.tools ?? {};
+  return [...tools, ...scaffolds.flatMap(({ scaffold }) => scaffold.tools)]
+    .filter(({ name }) => !omit.includes(name))
+    .map(({ name, description, parameters, kind }) => ({
+      name,
+      description: Object.hasOwn(descriptions, name) ? (descriptions[name] as string) : description,
+      parameters: jsonSchemaOf(parameters),
+      ...(kind && { kind }),
+    }));
+}
