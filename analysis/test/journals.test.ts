@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { tables, withQuerier } from "../src/index.ts";
 import {
+  agent,
   day,
   event,
   reply,
@@ -32,7 +33,9 @@ describe("tables of unusual journals", () => {
     const runs = tempFolder();
     const question = { to: "model", purpose: "summary", briefing: "", text: "" } as const;
     writeRun(runs, "a", [
+      agent(),
       request(1),
+      agent("helper"),
       request(2, "helper"),
       { type: "ask", id: 3, seat: "shop", time: 0, question },
       reply(2, [{ type: "text", text: "second" }], { costUsd: 0.25 }),
@@ -61,9 +64,11 @@ describe("tables of unusual journals", () => {
   it("matches results to calls in order and per agent, and keeps a call that has none", async () => {
     const runs = tempFolder();
     writeRun(runs, "a", [
+      agent(),
       request(1),
       reply(1, [toolCall("delegate"), toolCall("read", '{"id": 12345678901234567891'), toolCall("wait")]),
       turn(1, 1),
+      agent("helper"),
       request(2, "helper"),
       reply(2, [toolCall("restock")]),
       turn(2, 2, "helper"),
@@ -89,6 +94,7 @@ describe("tables of unusual journals", () => {
     const text = "a\u0000b \ud83d \\ud83d 😀";
     const kept = "a\u0000b \ufffd \\ud83d 😀";
     writeRun(runs, "a", [
+      agent(),
       request(1),
       reply(1, [{ type: "text", text }]),
       turn(1, 1),

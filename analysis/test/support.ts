@@ -61,7 +61,20 @@ export function extendRun(runs: string, id: string, records: ReadonlyArray<Journ
   appendFileSync(join(runs, id, "journal.jsonl"), records.map(encodeLine).join(""));
 }
 
-export function request(id: number, agent = "main"): JournalRecord {
+export function agent(name = "main"): JournalRecord {
+  return {
+    type: "agent",
+    seat: "shop",
+    agent: name,
+    time: 0,
+    model: "local/tiny",
+    briefing: "",
+    tools: [],
+    tokens: 0,
+  };
+}
+
+export function request(id: number, name = "main"): JournalRecord {
   const context = {
     contextTokens: 500,
     contextLimit: 1000,
@@ -69,7 +82,7 @@ export function request(id: number, agent = "main"): JournalRecord {
     evictedTokens: 2000,
     trims: 3,
   };
-  return { type: "request", id, seat: "shop", agent, time: 0, ...context };
+  return { type: "request", id, seat: "shop", agent: name, time: 0, ...context };
 }
 
 export function reply(request: number, parts: Part[], rest: Partial<RecordOf<"reply">> = {}): JournalRecord {
@@ -84,8 +97,8 @@ export function reply(request: number, parts: Part[], rest: Partial<RecordOf<"re
   };
 }
 
-export function turn(turn: number, request: number, agent = "main"): JournalRecord {
-  return { type: "turn", turn, request, seat: "shop", agent, time: 0 };
+export function turn(turn: number, request: number, name = "main"): JournalRecord {
+  return { type: "turn", turn, request, seat: "shop", agent: name, time: 0 };
 }
 
 export function toolCall(tool: string, text = "{}"): Part {
