@@ -18,7 +18,7 @@ export { correctionsOf, type Identity, identityOf } from "./store/identities.ts"
 export { rowsOf } from "./store/rows.ts";
 export type { RunsOptions } from "./store/views.ts";
 export type { ArmResult } from "./study/arm-result.ts";
-export { type Design, designNames, readDesign, writeDesign } from "./study/design.ts";
+export { type Design, studyDesigns } from "./study/design.ts";
 export {
   analyse,
   type Comparison,
@@ -33,6 +33,7 @@ export const tables: ReadonlyArray<TableSchema> = allTables.map(({ name, descrip
   description,
   columns,
 }));
+export { DESIGN_KINDS, designNames, saveDesign } from "./designs.ts";
 export { type Detected, type DetectRequest, detectInRuns } from "./detect.ts";
 export { makeWritableFolder } from "./export.ts";
 export { playsBeside } from "./humans/baseline.ts";

@@ -12,7 +12,7 @@ import {
 import { type Estimate, estimateOf, meanOf } from "../statistics/estimate.ts";
 import { distinctRuns } from "../store/distinct-runs.ts";
 import { type HeadedRun, headedRuns } from "../store/headers.ts";
-import { type Design, readDesign } from "../study/design.ts";
+import { type Design, studyDesigns } from "../study/design.ts";
 import type { StudyAnalysis } from "../study/result.ts";
 import { AUTONOMIES, type Autonomy, anybody, type Person, peopleIn } from "./players.ts";
 
@@ -51,7 +51,7 @@ export async function withHumans<Study extends StudyAnalysis>(
   warn: Warn,
   all?: ReadonlyArray<HeadedRun>,
 ): Promise<Study & StudyWithHumans> {
-  const design = readDesign(runsDir, study.name);
+  const design = studyDesigns.read(runsDir, study.name);
   const plays = await playsBeside(design, all ?? (await headedRuns(runsDir)), warn);
   if (plays.length === 0) return study;
   const levels = groupBy(plays, ({ autonomy }) => autonomy);

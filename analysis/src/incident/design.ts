@@ -21,4 +21,8 @@ const IncidentDesign = Schema.Struct({
 });
 export type IncidentDesign = typeof IncidentDesign.Type;
 
-export const incidentDesigns: DesignFiles<IncidentDesign> = designFiles(".incident.json", IncidentDesign);
+export const incidentDesigns: DesignFiles<IncidentDesign> = designFiles(
+  "An incident",
+  ".incident.json",
+  IncidentDesign,
+);

@@ -3,14 +3,14 @@ import { formatMoney, groupBy, type Json, plural, toMinor } from "@longhaul/core
 import { endingLimits, isScripted, modelOf, type RunConfig } from "@longhaul/journal";
 import { Account } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
+import { designNames } from "../designs.ts";
 import { type StudyWithHumans, withHumans } from "../humans/baseline.ts";
 import { anybody, withoutNames } from "../humans/players.ts";
-import { incidentDesigns } from "../incident/design.ts";
 import { namedQuery } from "../sql/named.ts";
 import type { Select } from "../sql/query.ts";
 import { sqlList, sqlText } from "../store/duckdb.ts";
 import { headedRuns } from "../store/headers.ts";
-import { type Design, designNames, readDesign } from "../study/design.ts";
+import { type Design, studyDesigns } from "../study/design.ts";
 import { analyse, CHANGED, type StudyAnalysis, type StudyRun } from "../study/result.ts";
 
 /** What one chapter is about. */
@@ -42,11 +42,9 @@ export async function subjectsOf(
   warn: (message: string) => void,
 ): Promise<Subject[]> {
   const rows = await select<Row>(RUNS);
-  const names = designNames(runsDir).filter((name) => only === undefined || name === only);
-  const taken = [
-    ...names,
-    ...incidentDesigns.names(runsDir).filter((name) => only === undefined || name === only),
-  ];
+  const isChosen = (name: string): boolean => only === undefined || name === only;
+  const names = studyDesigns.names(runsDir).filter(isChosen);
+  const taken = designNames(runsDir).filter(isChosen);
   // A run that was set aside is no part of its former study's report.
   const loose = rows.filter(({ study }) =>
     study === null ? !taken.includes(only ?? "") : !taken.includes(study),
@@ -56,7 +54,7 @@ export async function subjectsOf(
   const studies: Subject[] = [];
   for (const name of names) {
     const subject = planned(
-      readDesign(runsDir, name),
+      studyDesigns.read(runsDir, name),
       rows.filter(({ study }) => study === name),
     );
     const study = withSpending(subject.study, runsDir);

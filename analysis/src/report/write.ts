@@ -3,13 +3,13 @@ import { BadInput, messageOf, unknownName } from "@longhaul/core";
 import { writeWhole } from "@longhaul/journal";
 import { makeWritableFolder } from "../export.ts";
 import type { StudyWithHumans } from "../humans/baseline.ts";
+import { incidentChapter, incidentsIn } from "../incident/report.ts";
 import type { IncidentAnalysis } from "../incident/result.ts";
 import { formatResult } from "../sql/format.ts";
 import { withSelect } from "../sql/query.ts";
 import type { RunsOptions } from "../store/views.ts";
 import { type Block, type Chapter, isFigure, isTable } from "./document.ts";
 import { toHtml } from "./html.ts";
-import { incidentChapter, incidentsIn } from "./incident.ts";
 import { toMarkdown } from "./markdown.ts";
 import { subjectsOf } from "./subjects.ts";
 

@@ -37,12 +37,12 @@ export function withQuerier<A>(options: RunsOptions, use: (querier: Querier) => 
     return use({
       async query(sql, mostRows = Infinity) {
         // First, so that a typing mistake does not wait for a cache to be built.
-        const statement = await readOnlyStatement(db, sqlOf(sql)).catch(blameQuery);
+        const statement = await readOnlyStatement(db, sqlOf(sql)).catch(rethrowAsBadQuery);
         ready ??= prepare();
         await ready;
         const reading =
           mostRows < Infinity ? db.streamAndReadUntil(statement, mostRows) : db.runAndReadAll(statement);
-        return reading.then(resultOf).catch(blameQuery);
+        return reading.then(resultOf).catch(rethrowAsBadQuery);
       },
       interrupt() {
         if (isInterruptible) db.interrupt();
@@ -66,7 +66,7 @@ export function withSelect<A>(
 }
 
 /** DuckDB's messages quote the value at fault, which an agent may have written. */
-function blameQuery(cause: unknown): never {
+function rethrowAsBadQuery(cause: unknown): never {
   const message = messageOf(cause).replace(/^Failed to extract statements: /, "");
   throw new BadInput({ message: harmlessLines(message) });
 }

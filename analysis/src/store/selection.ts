@@ -1,7 +1,6 @@
 import { BadInput, messageOf, unknownName } from "@longhaul/core";
 import { listRuns, type RunFolder, readHeader } from "@longhaul/journal";
-import { incidentDesigns } from "../incident/design.ts";
-import { designNames } from "../study/design.ts";
+import { designNames } from "../designs.ts";
 
 /** All runs, or the run of that name, or else the study's. */
 export async function selectRuns(runsDir: string, name: string | undefined): Promise<RunFolder[]> {
@@ -19,7 +18,7 @@ export async function selectRuns(runsDir: string, name: string | undefined): Pro
     );
     if (isMember) members.push(run);
   }
-  const studies = [...designNames(runsDir), ...incidentDesigns.names(runsDir)];
+  const studies = designNames(runsDir);
   if (members.length > 0 || studies.includes(name)) return members;
   const known = [...studies, ...all.map(({ id }) => id)];
   throw new BadInput({ message: `${unknownName("run or study", name, known)} Looked in ${runsDir}.` });

@@ -6,7 +6,7 @@ import * as Schema from "effect/Schema";
 
 const Text = Schema.String;
 
-/** By arm. They add up to zero. */
+/** The weights of a contrast, by arm. They add up to zero. */
 const Weights = Schema.Record(Text, Schema.Finite);
 export type Weights = typeof Weights.Type;
 
@@ -33,18 +33,24 @@ export const Design = Schema.Struct({
 });
 export type Design = typeof Design.Type;
 
-/** The files `RUNS/NAME.SUFFIX`. */
+/** The designs of one kind of study, which are the files `RUNS/NAME.SUFFIX`. */
 export interface DesignFiles<Content> {
+  /** How a sentence opens that speaks of this kind, such as "A study". */
+  readonly title: string;
+  readonly suffix: string;
   readonly write: (runsDir: string, design: Content) => void;
   readonly names: (runsDir: string) => string[];
   readonly read: (runsDir: string, name: string) => Content;
 }
 
 export function designFiles<Content extends { readonly name: string }>(
+  title: string,
   suffix: string,
   schema: Schema.Decoder<Content>,
 ): DesignFiles<Content> {
   return {
+    title,
+    suffix,
     write(runsDir, design) {
       const path = join(runsDir, design.name + suffix);
       try {
@@ -71,8 +77,4 @@ export function designFiles<Content extends { readonly name: string }>(
   };
 }
 
-export const {
-  write: writeDesign,
-  names: designNames,
-  read: readDesign,
-} = designFiles(".study.json", Design);
+export const studyDesigns: DesignFiles<Design> = designFiles("A study", ".study.json", Design);

@@ -10,7 +10,7 @@ import { radioPlugin } from "@longhaul/radio";
 import { type Host, Registry } from "@longhaul/runtime";
 import { scaffoldsPlugin } from "@longhaul/scaffolds";
 import { storePlugin } from "@longhaul/store";
-import { incidentOverlay } from "@longhaul/studies";
+import { incidentOverlay } from "@longhaul/studies/overlay";
 import { vendingPlugin } from "@longhaul/vending";
 import { PLUGIN_IMPORTS } from "./entry-points.ts";
 import { DEFAULT_RUNS, type RunsOptions, warnOf } from "./options.ts";

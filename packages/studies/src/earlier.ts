@@ -17,15 +17,18 @@ import * as Result from "effect/Result";
 import { type Member, membersOf, readMember, settle } from "./members.ts";
 import { type Job, jobsOf, type Plan } from "./plan.ts";
 
+/** The summaries of stored runs, by id. */
+export type Summaries = ReadonlyMap<string, RunSummary>;
+
 export interface Earlier {
-  readonly earlier: ReadonlyMap<string, RunSummary>;
+  readonly earlier: Summaries;
   /** The ids of runs whose journals cannot be read. */
   readonly damaged: ReadonlySet<string>;
 }
 
 export interface Continuing {
   readonly allowChangedPlugins: boolean;
-  /** Given when the study is to be played. Its runs are then entered in it, and get the study's limits. */
+  /** The account is given when the study is to be played. Its runs are then entered in it, and get the study's limits. */
   readonly account?: Account | undefined;
 }
 
@@ -71,7 +74,7 @@ export async function earlierRuns(
       const like = jobs.get(folder.id) ?? jobsOf(plan, number).find(({ study }) => study.arm === arm);
       if (!like) continue;
       const job = { ...like, id: folder.id };
-      checkSameStart(job, header);
+      plan.checkUnchanged?.(job, header);
       checkSameArm(job, asOfToday(header.config, host));
       if (!allowChangedPlugins) checkSamePlugins(job, header, host);
     }
@@ -112,15 +115,7 @@ function isWithin(own: Limits, other: Limits): boolean {
   );
 }
 
-function checkSameStart({ id, parent }: Job, { parent: before }: Header): void {
-  // The hash covers all that the run inherits.
-  if (parent?.id === before?.id && parent?.turn === before?.turn && parent?.hash === before?.hash) return;
-  throw new BadInput({
-    message: `"start" has changed since run ${id}, which is a fork of ${before?.id} as it was at turn ${before?.turn}. Change it back, or give the incident a new name.`,
-  });
-}
-
-/** With the default of each setting and option that has been added since, as a resume would play it. */
+/** Fills in the default of each setting and option that has been added since, as a resume would play it. */
 function asOfToday(config: RunConfig, { registry }: Host): RunConfig {
   return Result.getOrElse(
     Result.try(() => restoreSetup(config, registry).config),
@@ -140,10 +135,6 @@ function checkSameArm({ id, input, study }: Job, config: RunConfig): void {
     (each) => !isDeepStrictEqual(before?.[each], now?.[each]),
   );
   if (key === undefined) return;
-  if (key === "incident")
-    throw new BadInput({
-      message: `"happens", tools or horizon have changed since run ${id}. Change them back, or give the incident a new name.`,
-    });
   throw new BadInput({
     message: `"${key}" has changed since run ${id} of the arm ${quote(study.arm)}: ${changeOf(key, before?.[key], now?.[key])}. Change it back, or give the study a new name.`,
   });

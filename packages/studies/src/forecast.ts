@@ -7,7 +7,7 @@ export interface ArmForecast {
   readonly name: string;
   /** How many of its own finished runs the figures rest on. With none they are assumed. */
   readonly basis: number;
-  /** For one run. */
+  /** The tokens and cost of one run. */
   readonly tokens: number;
   readonly costUsd: number | null;
 }
@@ -21,10 +21,10 @@ export interface Forecast {
   readonly runs: number;
   readonly finished: number;
   readonly spentUsd: number;
-  /** Of what is left to run. A cost is null when a price is not known. */
+  /** The tokens and cost of what is left to run. A cost is null when a price is not known. */
   readonly tokens: number;
   readonly costUsd: number | null;
-  /** In all, those that are finished included. Null without a budget or a price. */
+  /** How many seeds the budget covers, finished ones included. It is null without a budget or a price. */
   readonly affordableSeeds: number | null;
   readonly assumptions: ReadonlyArray<string>;
 }
@@ -44,13 +44,12 @@ export function forecastOf(plan: Plan, earlier: ReadonlyMap<string, RunSummary>,
     return own.length > 0 ? measured(arm, own) : assumed(arm, host);
   });
   const left = (arm: ArmForecast): number => plan.seeds.length * plan.repeats - arm.basis;
-  const isIncident = plan.arms.some(({ parent }) => parent);
   const isPriced = arms.every(({ costUsd }) => costUsd !== null);
   const perSeed = plan.repeats * sum(arms, ({ costUsd }) => costUsd ?? 0);
   return {
     name: plan.name,
     arms,
-    unit: isIncident ? "trial" : "seed",
+    unit: plan.unit,
     seeds: plan.seeds.length,
     runs: jobs.length,
     finished: finished.length,
@@ -63,7 +62,9 @@ export function forecastOf(plan: Plan, earlier: ReadonlyMap<string, RunSummary>,
         : Math.floor(plan.budgetUsd / perSeed),
     assumptions: [
       ...(arms.some(({ basis }) => basis > 0) ? [MEASURED] : []),
-      ...(arms.some(({ basis }) => basis === 0) ? [isIncident ? ASSUMED_OF_TRIALS : ASSUMED_OF_RUNS] : []),
+      ...(arms.some(({ basis }) => basis === 0)
+        ? [plan.unit === "trial" ? ASSUMED_OF_TRIALS : ASSUMED_OF_RUNS]
+        : []),
     ],
   };
 }

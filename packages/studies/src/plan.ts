@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { BadInput, Chance, type Json, plural, quote, unknownName } from "@longhaul/core";
 import {
+  type Header,
   isOutside,
   isScripted,
   type Membership,
@@ -32,13 +33,13 @@ export interface Arm {
   readonly name: string;
   /** Its level of each factor, by path. */
   readonly factors: Changes;
-  /** The same as words, and under `arm` its name among named arms. */
+  /** The same levels as words. The key `arm` holds its name among the named arms. */
   readonly levels: Readonly<Record<string, string>>;
-  /** With every default filled in. Its seed means nothing. */
+  /** The configuration, with every default filled in. Its seed means nothing. */
   readonly config: RunConfig;
   /** Its runs set or lift a limit on spending of their own. */
   readonly namesSpendingLimit: boolean;
-  /** In an incident: what its trials are forks of, their horizon in days, and the context that they start with. */
+  /** An arm whose runs are forks has their parent, their horizon in days, and the size of their first context. */
   readonly parent?: Parent;
   readonly parentUid?: string;
   readonly days?: number;
@@ -56,7 +57,7 @@ export interface Job {
   readonly input: RunConfig;
   readonly seed: number;
   readonly study: Membership;
-  /** Of an incident's trial. */
+  /** The run and turn to fork, if the run is a fork. */
   readonly parent?: Parent;
   readonly parentUid?: string | undefined;
 }
@@ -66,17 +67,20 @@ export interface Plan {
   readonly description: string;
   readonly arms: ReadonlyArray<Arm>;
   readonly baseline: string;
-  /** In an incident, the trials' numbers. */
+  /** What `seeds` counts. Forks share their parent's seed, so they are numbered as trials. */
+  readonly unit: "seed" | "trial";
   readonly seeds: ReadonlyArray<number>;
   readonly repeats: number;
-  /** Null lifts the default one. */
+  /** Null lifts the default budget. */
   readonly budgetUsd: number | null | undefined;
   readonly probes?: CheckedStudy["probes"];
-  /** Of an incident. */
+  /** The model that scores each run, if there is one. The budget must cover it too. */
   readonly judge?: Judge;
   /** Weights by arm. */
   readonly contrasts: Readonly<Record<string, Weights>>;
   readonly smallestEffect: number | undefined;
+  /** Throws `BadInput` if a stored run differs from its job in a way that only this kind of study can explain. */
+  readonly checkUnchanged?: (job: Job, stored: Header) => void;
 }
 
 const LONGEST_LEVEL = 40;
@@ -144,10 +148,22 @@ export function planStudy(study: CheckedStudy, host: Host, needsModels: boolean,
   const contrasts = Object.fromEntries(
     Object.entries(study.contrasts ?? {}).map(([title, terms]) => [title, weightsOf(title, terms, arms)]),
   );
-  return { name, description, arms, baseline, seeds, repeats, budgetUsd, probes, contrasts, smallestEffect };
+  return {
+    name,
+    description,
+    arms,
+    baseline,
+    unit: "seed",
+    seeds,
+    repeats,
+    budgetUsd,
+    probes,
+    contrasts,
+    smallestEffect,
+  };
 }
 
-/** With some arms renamed, wherever the plan names them. */
+/** Renames some arms, wherever the plan names them. */
 export function withArmNames(plan: Plan, names: ReadonlyMap<string, string>): Plan {
   const renamed = (name: string): string => names.get(name) ?? name;
   const contrasts = Object.entries(plan.contrasts).map(([title, weights]): [string, Weights] => [
@@ -170,7 +186,7 @@ export function cellsOf({ arms = {}, factors = {} }: Pick<CheckedStudy, "arms" |
       const labels = Object.fromEntries(
         Object.entries(levels).map(([path, level]) => [path, labelOf(level)]),
       );
-      // Sorted, or reordering the factors would rename every arm and have it paid for again.
+      // The levels are sorted, or reordering the factors would rename every arm and have it paid for again.
       const words = [
         label,
         ...Object.entries(labels)
@@ -196,7 +212,7 @@ export function checkKeyless(config: RunConfig, registry: Registry): void {
       registry.model(model, registry.environment(config.environment));
 }
 
-/** It waits on no provider, so it keeps a core busy. */
+/** A run with only scripted players waits on no provider, so it keeps a core busy. */
 export function isAllScripted({ input }: Job): boolean {
   return modelsOf(input).every(isScripted);
 }
@@ -249,7 +265,7 @@ export function jobsOf(plan: Plan, seed: number): Job[] {
         };
       }
       const repeat = index + 1;
-      // From the arm's name, so that adding a level, a seed or a repeat leaves every other id as it was.
+      // The id comes from the arm's name, so that adding a level, a seed or a repeat leaves every other id as it was.
       const id = `${plan.name}-${hashOf(arm)}-s${seed}${repeat === 1 ? "" : `-r${repeat}`}`;
       return {
         id,

@@ -1,99 +1,108 @@
-import { type ChildProcess, fork } from "node:child_process";
-import { once } from "node:events";
+import { whenAborted } from "@longhaul/core";
 import type { Host } from "@longhaul/runtime";
+import * as Deferred from "effect/Deferred";
+import * as Effect from "effect/Effect";
+import type * as Scope from "effect/Scope";
+import { Child, sendToParent } from "./child.ts";
 import { type Executor, localExecutor, type Outcome } from "./executor.ts";
 import type { Job } from "./plan.ts";
 
-type Order = { readonly job: Job } | "interrupt";
-type News =
+type ToChild = { readonly job: Job } | "interrupt";
+type ToParent =
   | { readonly id: string; readonly costUsd: number }
   | { readonly id: string; readonly outcome: Outcome | undefined }
   | { readonly warning: string };
 
-interface Playing {
+interface PendingRun {
   readonly onSpend: (costUsd: number) => void;
-  readonly resolve: (outcome: Outcome | undefined) => void;
+  readonly outcome: Deferred.Deferred<Outcome | undefined>;
 }
 
-interface Member {
-  readonly child: ChildProcess;
-  readonly playing: Map<string, Playing>;
+interface PoolProcess {
+  readonly child: Child<ToChild, ToParent>;
+  /** The runs that it is playing, by id. */
+  readonly runs: Map<string, PendingRun>;
 }
 
 export interface PoolOptions {
   readonly size: number;
-  /** A module that calls `serve`, and its arguments. */
-  readonly entry: URL;
-  readonly args: ReadonlyArray<string>;
-  readonly warn: (message: string) => void;
+  /** A module that calls `servePool` when its arguments are `pool`, the runs folder and the plugins. */
+  readonly script: URL;
+  readonly plugins: ReadonlyArray<string>;
+  readonly host: Host;
 }
 
-/** Plays in child processes, so that a plugin that crashes one takes only its runs down, and those can be resumed. */
-export function poolExecutor({ size, entry, args, warn }: PoolOptions): Executor {
-  const members = new Set<Member>();
-  const standing: Order[] = [];
-  const tell = ({ child }: Member, order: Order): void => void child.send(order, () => {});
+/**
+ * Plays in child processes, so that a plugin that crashes one takes only its runs down, and those can be
+ * resumed. Processes start when they are needed, and are stopped when the scope closes.
+ */
+export const poolExecutor = Effect.fnUntraced(function* ({
+  size,
+  script,
+  plugins,
+  host,
+}: PoolOptions): Effect.fn.Return<Executor, never, Scope.Scope> {
+  const processes: PoolProcess[] = [];
+  yield* Effect.addFinalizer(() =>
+    Effect.forEach(processes, ({ child }) => child.stop, { concurrency: "unbounded" }),
+  );
+  yield* whenAborted(host.signal).pipe(
+    Effect.map(() => processes.forEach(({ child }) => child.send("interrupt"))),
+    Effect.forkScoped({ startImmediately: true }),
+  );
 
-  function recruit(): Member {
-    const member: Member = {
-      child: fork(entry, args, { execArgv: [], stdio: ["ignore", 2, 2, "ipc"] }),
-      playing: new Map(),
-    };
-    members.add(member);
-    member.child.on("message", (news: News) => {
-      if ("warning" in news) return warn(news.warning);
-      if ("costUsd" in news) return member.playing.get(news.id)?.onSpend(news.costUsd);
-      member.playing.get(news.id)?.resolve(news.outcome);
-      member.playing.delete(news.id);
+  function startProcess(): PoolProcess {
+    const runs = new Map<string, PendingRun>();
+    const child = new Child<ToChild, ToParent>(script, ["pool", host.runsDir, ...plugins], (message) => {
+      if ("warning" in message) return host.warn?.(message.warning);
+      const run = runs.get(message.id) as PendingRun;
+      if ("costUsd" in message) return run.onSpend(message.costUsd);
+      runs.delete(message.id);
+      Deferred.doneUnsafe(run.outcome, Effect.succeed(message.outcome));
     });
-    const lose = (how: string): void => {
-      members.delete(member);
-      for (const { resolve } of member.playing.values()) resolve({ error: `Its process stopped (${how}).` });
-    };
-    member.child
-      .on("error", (error) => lose(error.message))
-      .on("exit", (code, signal) => lose(signal ?? `exit code ${code}`));
-    for (const order of standing) tell(member, order);
-    return member;
+    if (host.signal?.aborted) child.send("interrupt");
+    processes.push({ child, runs });
+    return { child, runs };
   }
 
-  function tellAll(order: Order): void {
-    standing.push(order);
-    for (const member of members) tell(member, order);
+  function leastBusyProcess(): PoolProcess {
+    const alive = processes.filter(({ child }) => child.isAlive);
+    const [leastBusy] = alive.toSorted((a, b) => a.runs.size - b.runs.size);
+    return leastBusy && (leastBusy.runs.size === 0 || alive.length >= size) ? leastBusy : startProcess();
   }
 
   return {
-    play(job, onSpend) {
-      const [idlest] = [...members].sort((a, b) => a.playing.size - b.playing.size);
-      const member = idlest && (idlest.playing.size === 0 || members.size >= size) ? idlest : recruit();
-      return new Promise((resolve) => {
-        member.playing.set(job.id, { onSpend, resolve });
-        tell(member, { job });
-      });
-    },
-    interrupt: () => tellAll("interrupt"),
-    async close() {
-      const exits = [...members].map(({ child }) => once(child, "exit"));
-      for (const { child } of members) if (child.connected) child.disconnect();
-      await Promise.allSettled(exits);
-    },
+    play: Effect.fnUntraced(function* (job, onSpend) {
+      const outcome = yield* Deferred.make<Outcome | undefined>();
+      const { child, runs } = leastBusyProcess();
+      runs.set(job.id, { onSpend, outcome });
+      child.send({ job });
+      const crash = Effect.map(child.exited, (reason) => ({ error: `Its process stopped (${reason}).` }));
+      return yield* Effect.raceFirst(Deferred.await(outcome), crash);
+    }),
   };
-}
+});
 
-/** The child's side of a pool. */
-export function serve(openHost: (warn: (message: string) => void) => Promise<Host>): void {
-  const tell = (news: News): void => void process.send?.(news, undefined, undefined, () => {});
-  const executor = openHost((warning) => tell({ warning })).then(localExecutor);
+/** Runs in a child process of the pool, and plays the runs that the parent sends. */
+export function servePool(
+  makeHost: (options: Required<Pick<Host, "warn" | "signal">>) => Promise<Host>,
+): void {
+  const send: (message: ToParent) => void = sendToParent;
+  const stop = new AbortController();
+  const executor = makeHost({ warn: (warning) => send({ warning }), signal: stop.signal }).then(
+    localExecutor,
+  );
 
-  async function obey(order: Order): Promise<void> {
-    if (order === "interrupt") return (await executor).interrupt();
-    const { id } = order.job;
-    tell({ id, outcome: await (await executor).play(order.job, (costUsd) => tell({ id, costUsd })) });
+  async function play(job: Job): Promise<void> {
+    const playing = (await executor).play(job, (costUsd) => send({ id: job.id, costUsd }));
+    send({ id: job.id, outcome: await Effect.runPromise(playing) });
   }
 
-  process.on("message", (order: Order) => void obey(order));
-  // With nobody left to count the cost, it must not go on spending.
-  process.on("disconnect", () => void obey("interrupt"));
+  process.on("message", (message: ToChild) =>
+    message === "interrupt" ? stop.abort() : void play(message.job),
+  );
+  // A child whose parent has gone must stop spending, because nobody is left to count the cost.
+  process.on("disconnect", () => stop.abort());
   // A terminal's Ctrl-C reaches every process. The parent decides what follows from it.
   process.on("SIGINT", () => {});
 }

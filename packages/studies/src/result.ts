@@ -1,5 +1,4 @@
-import type { Design, IncidentDesign, StudyAnalysis, StudyRun } from "@longhaul/analysis";
-import { BadInput } from "@longhaul/core";
+import type { Design, StudyAnalysis, StudyRun } from "@longhaul/analysis";
 import { isScripted, modelOf, setupKey } from "@longhaul/journal";
 import { accountOf, type Host } from "@longhaul/runtime";
 import { spentOn } from "./executor.ts";
@@ -28,18 +27,6 @@ const UNKNOWN = {
   tokens: 0,
   servedModels: [],
 } as const;
-
-/** Of a study's plan, or of an incident. The two would be one in SQL if they shared a name. */
-export async function saveDesign(planned: Plan | IncidentDesign, runsDir: string): Promise<void> {
-  const { designNames, incidentDesigns, writeDesign } = await import("@longhaul/analysis");
-  const isIncident = "trials" in planned;
-  if ((isIncident ? designNames : incidentDesigns.names)(runsDir).includes(planned.name))
-    throw new BadInput({
-      message: `${isIncident ? "A study" : "An incident"} in ${runsDir} has the name "${planned.name}" already. Choose another.`,
-    });
-  if (isIncident) incidentDesigns.write(runsDir, planned);
-  else writeDesign(runsDir, designOf(planned));
-}
 
 export async function resultOf(
   plan: Plan,
@@ -74,6 +61,10 @@ export async function resultOf(
       return [{ ...place, setup: summary.setup, status, endReason, censored, ...figures }];
     });
   const analysis = analyse(designOf(plan), runs);
+  for (const { name, servedModels } of analysis.arms) {
+    if (servedModels.length > 1)
+      host.warn?.(`The arm "${name}" was served by several models: ${servedModels.join(", ")}.`);
+  }
   return {
     ...analysis,
     spentUsd: accountOf(host, plan.name).spent.usd,
@@ -81,15 +72,21 @@ export async function resultOf(
   };
 }
 
-function designOf({ budgetUsd: _, probes: __, judge: _judge, arms, smallestEffect, ...plan }: Plan): Design {
+export function designOf(plan: Plan): Design {
+  const { name, description, baseline, seeds, repeats, contrasts, arms, smallestEffect } = plan;
   return {
     format: 1,
-    ...plan,
-    arms: arms.map(({ name, levels, config }) => ({
-      name,
-      levels,
-      scripted: isScripted(modelOf(config)),
-      setup: setupKey(config),
+    name,
+    description,
+    baseline,
+    seeds,
+    repeats,
+    contrasts,
+    arms: arms.map((arm) => ({
+      name: arm.name,
+      levels: arm.levels,
+      scripted: isScripted(modelOf(arm.config)),
+      setup: setupKey(arm.config),
     })),
     ...(smallestEffect !== undefined && { smallestEffect }),
   };

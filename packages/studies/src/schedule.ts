@@ -1,167 +1,135 @@
-import { sum } from "@longhaul/core";
-import type { RunSummary } from "@longhaul/journal";
 import type { Account } from "@longhaul/runtime";
+import * as Effect from "effect/Effect";
+import * as Queue from "effect/Queue";
+import { CostEstimate } from "./cost-estimate.ts";
+import type { Earlier } from "./earlier.ts";
 import type { Executor, Outcome } from "./executor.ts";
 import { isAllScripted, type Job, jobsOf, type Plan } from "./plan.ts";
 
 export interface StudyProgress {
   readonly name: string;
   readonly runs: number;
-  /** Finished, paused or failed. */
+  /** How many runs have finished, paused or failed. */
   readonly done: number;
   readonly playing: number;
   readonly spentUsd: number;
-  /** At the pace so far. Null until a run has ended. */
+  /** The time left at the pace so far. It is null until a run has ended. */
   readonly secondsLeft: number | null;
 }
 
-export interface Schedule {
+export interface Schedule extends Earlier {
   readonly plan: Plan;
-  readonly earlier: ReadonlyMap<string, RunSummary>;
   readonly account: Account;
-  /** The ids of runs whose journals cannot be read. */
-  readonly damaged: ReadonlySet<string>;
   readonly executor: Executor;
   /** How many scripted runs to play at once, which is what the cores limit. */
   readonly jobs: number;
   /** How many runs to play at once, most of which only wait for their model. */
   readonly inFlight: number;
+  /** No run is started once this aborts. The executor pauses the runs that are playing. */
   readonly signal?: AbortSignal | undefined;
   readonly onProgress?: ((progress: StudyProgress) => void) | undefined;
 }
 
 export interface Played {
-  /** By run id. A run that was never started has none. */
+  /** The outcomes by run id. A run that was never started has none. */
   readonly outcomes: ReadonlyMap<string, Outcome>;
   readonly stoppedBy: "budget" | "interrupt" | null;
 }
 
-/** A seed may cost this much more than the mean so far without taking the study past its budget. */
-const SAFETY = 1.1;
-
 /** Plays a study's unfinished runs, seed by seed, and starts no seed that the budget would cut short. */
-export async function playStudy({
-  plan,
-  earlier,
-  account,
-  damaged,
-  executor,
-  signal,
-  onProgress,
-  ...room
-}: Schedule): Promise<Played> {
-  // A default budget is only a last stop, and does not hold back the start of any seed.
-  const budgetUsd = account.namedUsd ?? Infinity;
+export const playRuns = Effect.fnUntraced(function* (schedule: Schedule): Effect.fn.Return<Played> {
+  const { plan, earlier, damaged, account, executor, signal, onProgress } = schedule;
   const seeds = plan.seeds.map((seed) => jobsOf(plan, seed));
-  const costs = new Map([...earlier].map(([id, { costUsd }]) => [id, costUsd ?? 0]));
+  const all = seeds.flat();
+  const finishedBefore = new Set(all.filter(({ id }) => earlier.get(id)?.status === "finished"));
+  const estimate = new CostEstimate(schedule);
+  for (const job of finishedBefore) estimate.addFinished(job);
+
   const outcomes = new Map<string, Outcome>([...earlier].map(([id, summary]) => [id, { summary }]));
-  const isFinished = ({ id }: Job): boolean => earlier.get(id)?.status === "finished";
-  const playing = new Map<Job, Promise<void>>();
-  /** Runs that have paused or failed have yet to be paid for, like those in flight. Their seeds are no use without them. */
-  const held: Job[] = [];
-  /** The costs of each arm's finished runs. */
-  const paid = new Map(plan.arms.map(({ name }) => [name, { total: 0, runs: 0 }]));
-  const tally = {
-    done: 0,
-    doneBefore: 0,
-    startedAt: performance.now(),
-  };
+  const playing = new Set<Job>();
+  /** Money is kept back for runs that paused or failed, because their seeds are of no use without them. */
+  const unfinished: Job[] = [];
+  const ended = yield* Queue.unbounded<readonly [Job, Outcome | undefined]>();
+  const startedAt = performance.now();
+  let endedCount = 0;
 
-  function learnFrom({ id, study }: Job): void {
-    const arm = paid.get(study.arm) as { total: number; runs: number };
-    arm.total += costs.get(id) ?? 0;
-    arm.runs++;
-  }
-  seeds.flat().filter(isFinished).forEach(learnFrom);
-  tally.done = tally.doneBefore = sum(paid.values(), ({ runs }) => runs);
-
-  /** Unknown, and so infinite, until a run of that arm has finished. */
-  function stillToPay({ id, study }: Job): number {
-    const { total = 0, runs = 0 } = paid.get(study.arm) ?? {};
-    if (damaged.has(id)) return 0;
-    return runs === 0 ? Infinity : Math.max(0, (SAFETY * total) / runs - (costs.get(id) ?? 0));
-  }
-
-  function report(): void {
-    const runs = plan.arms.length * plan.seeds.length * plan.repeats;
-    const { done, doneBefore, startedAt } = tally;
-    const secondsLeft =
-      done === doneBefore
-        ? null
-        : (((performance.now() - startedAt) / 1000) * (runs - done)) / (done - doneBefore);
+  function reportProgress(): void {
+    const done = finishedBefore.size + endedCount;
+    const secondsPerRun = (performance.now() - startedAt) / 1000 / endedCount;
     onProgress?.({
       name: plan.name,
-      runs,
+      runs: all.length,
       done,
       playing: playing.size,
       spentUsd: account.spent.usd,
-      secondsLeft,
+      secondsLeft: endedCount === 0 ? null : secondsPerRun * (all.length - done),
     });
   }
 
-  async function play(job: Job): Promise<void> {
-    const outcome = await executor.play(job, (costUsd) => {
-      costs.set(job.id, costUsd);
-      report();
-    });
-    if (outcome) outcomes.set(job.id, outcome);
-    if (outcome && "summary" in outcome && outcome.summary.status === "finished") learnFrom(job);
-    // A damaged run will never be finished, so no money is kept back for it.
-    else if (!damaged.has(job.id)) held.push(job);
-    playing.delete(job);
-    tally.done++;
-    report();
-  }
-
-  /** Waits while runs in flight might yet change the answer. */
-  async function canAfford(jobs: ReadonlyArray<Job>): Promise<boolean> {
-    if (budgetUsd === Infinity) return true;
-    const isCovered = (): boolean =>
-      account.spent.usd + sum([...playing.keys(), ...held, ...jobs], stillToPay) <= budgetUsd;
-    while (playing.size > 0 && !isCovered()) await Promise.race(playing.values());
-    if (playing.size + held.length > 0) return isCovered();
-    // An arm whose cost is unknown is played alone, to find out. The hard limit still holds it.
-    return (
-      account.spent.usd + sum(jobs, (job) => (stillToPay(job) === Infinity ? 0 : stillToPay(job))) <=
-      budgetUsd
+  /** Plays a run in a fiber of its own, which puts the outcome in `ended`. */
+  const start = Effect.fnUntraced(function* (job: Job) {
+    playing.add(job);
+    const onSpend = (costUsd: number): void => {
+      estimate.setSpent(job, costUsd);
+      reportProgress();
+    };
+    yield* executor.play(job, onSpend).pipe(
+      Effect.flatMap((outcome) => Queue.offer(ended, [job, outcome])),
+      Effect.onError((cause) => Queue.failCause(ended, cause)),
+      Effect.forkChild({ startImmediately: true }),
     );
+  });
+
+  /** Takes in the outcomes of runs as they end, until the condition holds or no run is playing. */
+  const waitUntil = Effect.fnUntraced(function* (condition: () => boolean) {
+    while (playing.size > 0 && !condition()) {
+      for (const [job, outcome] of yield* Queue.takeAll(ended)) {
+        if (outcome) outcomes.set(job.id, outcome);
+        if (outcome && "summary" in outcome && outcome.summary.status === "finished")
+          estimate.addFinished(job);
+        else if (!damaged.has(job.id)) unfinished.push(job);
+        playing.delete(job);
+        endedCount++;
+        reportProgress();
+      }
+    }
+  });
+
+  function canAfford(jobs: ReadonlyArray<Job>): boolean {
+    // A default budget is only a last stop, and does not hold back the start of any seed.
+    if (account.namedUsd === undefined) return true;
+    const committed = [...playing, ...unfinished];
+    // An arm whose cost is unknown is played with no other seed, to find out. The hard limit still holds it.
+    const unknownUsd = committed.length === 0 ? 0 : Infinity;
+    return account.spent.usd + estimate.remainingUsd([...committed, ...jobs], unknownUsd) <= account.namedUsd;
   }
 
-  function isFull(job: Job): boolean {
-    const scripted = [...playing.keys()].filter(isAllScripted).length;
-    return playing.size >= room.inFlight || (isAllScripted(job) && scripted >= room.jobs);
+  function hasRoomFor(job: Job): boolean {
+    if (playing.size >= schedule.inFlight) return false;
+    return !isAllScripted(job) || [...playing].filter(isAllScripted).length < schedule.jobs;
   }
 
-  async function startAll(): Promise<Played["stoppedBy"]> {
-    const underway = new Set(seeds.flat().filter((job) => executor.isUnderway?.(job)));
-    for (const job of underway) playing.set(job, play(job));
-    for (const jobs of seeds
-      .map((all) => all.filter((job) => !isFinished(job) && !underway.has(job)))
-      .filter(({ length }) => length > 0)) {
-      if (!(await canAfford(jobs))) return held.length > 0 ? null : "budget";
+  /** Starts every run that it may, and gives the reason if it had to leave some out. */
+  const startRuns = Effect.fnUntraced(function* (): Effect.fn.Return<Played["stoppedBy"]> {
+    const underway = new Set(all.filter((job) => executor.isUnderway?.(job)));
+    for (const job of underway) yield* start(job);
+    for (const seed of seeds) {
+      const jobs = seed.filter((job) => !finishedBefore.has(job) && !underway.has(job));
+      if (jobs.length === 0) continue;
+      yield* waitUntil(() => canAfford(jobs));
+      if (!canAfford(jobs)) return unfinished.length > 0 ? null : "budget";
       for (const job of jobs) {
-        while (isFull(job)) await Promise.race(playing.values());
+        yield* waitUntil(() => hasRoomFor(job));
         if (signal?.aborted) return "interrupt";
-        if (isSpent()) return "budget";
-        playing.set(job, play(job));
+        if (account.obstacle !== undefined) return "budget";
+        yield* start(job);
       }
     }
     return null;
-  }
+  });
 
-  const isSpent = (): boolean => account.obstacle !== undefined;
-  const interrupt = (): void => executor.interrupt();
-  signal?.addEventListener("abort", interrupt);
-  if (signal?.aborted) interrupt();
-  try {
-    const stoppedBy = await startAll();
-    await Promise.all(playing.values());
-    return {
-      outcomes,
-      stoppedBy: signal?.aborted ? "interrupt" : (stoppedBy ?? (isSpent() ? "budget" : null)),
-    };
-  } finally {
-    signal?.removeEventListener("abort", interrupt);
-    await executor.close();
-  }
-}
+  const stoppedBy = yield* startRuns();
+  yield* waitUntil(() => playing.size === 0);
+  if (signal?.aborted) return { outcomes, stoppedBy: "interrupt" };
+  return { outcomes, stoppedBy: stoppedBy ?? (account.obstacle === undefined ? null : "budget") };
+});

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmdirSync,
 import { dirname, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { RunsOptions } from "@longhaul/analysis";
-import { designNames, incidentDesigns, readDesign } from "@longhaul/analysis";
+import { DESIGN_KINDS, designNames } from "@longhaul/analysis";
 import { messageOf, quote } from "@longhaul/core";
 import { journalPath, type RunFolder, readHeader, runFolder } from "@longhaul/journal";
 import { ACCOUNT_FILE, DESIGN_FILE, measureJournal, readSideFile, sideFilesOf } from "./format.ts";
@@ -12,7 +12,7 @@ export interface ImportedBundle {
   readonly format: "bundle";
   /** One that is not new was there already, and is left as it was. */
   readonly runs: ReadonlyArray<{ readonly id: string; readonly isNew: boolean }>;
-  /** Incidents too. */
+  /** The studies, of every kind. */
   readonly studies: ReadonlyArray<{ readonly name: string; readonly isNew: boolean }>;
 }
 
@@ -99,13 +99,15 @@ function designOf(
   arrivals: string,
   runsDir: string,
 ): { file: string; name: string; isNew: boolean } {
-  const [, name = "", kind] = DESIGN_FILE.exec(file) ?? [];
-  const read = kind === "study" ? readDesign : incidentDesigns.read;
+  const { suffix, read } = DESIGN_KINDS.find((kind) =>
+    file.endsWith(kind.suffix),
+  ) as (typeof DESIGN_KINDS)[number];
+  const name = file.slice(0, -suffix.length);
   const design = read(arrivals, name);
-  // A report names its files by it.
+  // A report names its files by the design's name.
   if (design.name !== name)
     throw refusal(`The bundle's ${quote(file)} is the design of ${quote(design.name)}.`);
-  const isNew = ![...designNames(runsDir), ...incidentDesigns.names(runsDir)].includes(name);
+  const isNew = !designNames(runsDir).includes(name);
   if (isNew || (existsSync(join(runsDir, file)) && isDeepStrictEqual(read(runsDir, name), design)))
     return { file, name, isNew };
   throw refusal(`${quote(name)} is here already, with another design than the bundle's. ${ELSEWHERE}`);

@@ -2,16 +2,15 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import {
-  designNames,
+  DESIGN_KINDS,
   type ExportOptions,
   headedRuns,
-  incidentDesigns,
   leavingOut,
   type Member,
   makeWritableFolder,
   playsBeside,
-  readDesign,
   selectRuns,
+  studyDesigns,
   unlessDamaged,
   withHeaders,
   writeZip,
@@ -34,7 +33,7 @@ import {
 export interface ExportedBundle {
   readonly path: string;
   readonly runs: ReadonlyArray<string>;
-  /** Incidents too. */
+  /** The names of the studies, of every kind. */
   readonly studies: ReadonlyArray<string>;
 }
 
@@ -44,16 +43,21 @@ export async function exportBundle(options: Omit<ExportOptions, "format">): Prom
   const leaveOut = leavingOut(name, warn);
   const chosen = await withHeaders(await selectRuns(runsDir, name), leaveOut);
   const isChosen = (each: string): boolean => name === undefined || each === name;
-  const [studies, incidents] = [
-    designNames(runsDir).filter(isChosen),
-    incidentDesigns.names(runsDir).filter(isChosen),
-  ];
-  for (const incident of incidents) incidentDesigns.read(runsDir, incident);
+  const designs = DESIGN_KINDS.flatMap((kind) =>
+    kind
+      .names(runsDir)
+      .filter(isChosen)
+      .map((study) => ({ kind, study })),
+  );
+  // Reading a design checks it, so that a damaged one is refused here and not when the bundle is imported.
+  for (const { kind, study } of designs) kind.read(runsDir, study);
+  const studies = designs.map(({ study }) => study);
 
   const all = await headedRuns(runsDir);
   const ids = new Set(chosen.map(({ folder }) => folder.id));
-  for (const study of studies)
-    for (const { folder } of await playsBeside(readDesign(runsDir, study), all, warn)) ids.add(folder.id);
+  for (const study of studyDesigns.names(runsDir).filter(isChosen))
+    for (const { folder } of await playsBeside(studyDesigns.read(runsDir, study), all, warn))
+      ids.add(folder.id);
   const headers = new Map(all.map(({ folder, header }) => [folder.id, header]));
   // The loop also meets the ids that it adds.
   for (const id of ids) {
@@ -68,14 +72,11 @@ export async function exportBundle(options: Omit<ExportOptions, "format">): Prom
       );
   }
 
-  const designs = [
-    ...studies.map((each) => `${each}.study.json`),
-    ...incidents.map((each) => `${each}.incident.json`),
-    ...[...studies, ...incidents]
-      .map((each) => each + ACCOUNT_SUFFIX)
-      .filter((file) => existsSync(join(runsDir, file))),
+  const studyFiles = [
+    ...designs.map(({ kind, study }) => study + kind.suffix),
+    ...studies.map((study) => study + ACCOUNT_SUFFIX).filter((file) => existsSync(join(runsDir, file))),
   ];
-  const sizes = designs.map((file) => statSync(join(runsDir, file)).size);
+  const sizes = studyFiles.map((file) => statSync(join(runsDir, file)).size);
   const folders: RunFolder[] = [];
   for (const { folder } of all.filter((run) => ids.has(run.folder.id))) {
     const journal = await unlessDamaged(folder, measureJournal(folder), leaveOut);
@@ -90,19 +91,19 @@ export async function exportBundle(options: Omit<ExportOptions, "format">): Prom
 
   makeWritableFolder(out);
   const path = join(out, `${name ?? "runs"}.bundle.zip`);
-  await writeZip(path, withSums(membersOf(runsDir, designs, folders)));
-  return { path, runs: folders.map(({ id }) => id), studies: [...studies, ...incidents] };
+  await writeZip(path, withSums(membersOf(runsDir, studyFiles, folders)));
+  return { path, runs: folders.map(({ id }) => id), studies };
 }
 
 async function* membersOf(
   runsDir: string,
-  designs: ReadonlyArray<string>,
+  studyFiles: ReadonlyArray<string>,
   folders: ReadonlyArray<RunFolder>,
 ): AsyncGenerator<Member> {
   yield { name: MARKER, content: [`${JSON.stringify({ format: FORMAT })}\n`] };
-  for (const file of designs) yield { name: RUNS + file, content: [readFileSync(join(runsDir, file))] };
+  for (const file of studyFiles) yield { name: RUNS + file, content: [readFileSync(join(runsDir, file))] };
   for (const folder of folders) {
-    // Before the journal, so that none tells of a turn that the bundle lacks.
+    // Side files are read before the journal, so that none tells of a turn that the bundle lacks.
     for (const file of sideFilesOf(folder))
       yield { name: `${RUNS}${folder.id}/${file}`, content: [readSideFile(folder, file)] };
     const { isPacked, bytes } = await openJournal(folder);

@@ -76,14 +76,14 @@ export class RealWorld implements Source {
 
   /** Rejects with `BadInput` unless both servers let it in. */
   async check(): Promise<void> {
-    const blame = (protocol: "imap" | "smtp") => (cause: unknown) => {
+    const refuse = (protocol: "imap" | "smtp") => (cause: unknown) => {
       const complaint = complaintOf(this.#servers[protocol], cause);
       throw new BadInput({
         message: `The server in LIVE_${protocol.toUpperCase()}_URL cannot be used: ${complaint}`,
       });
     };
-    await this.#inbox.read(undefined, new Date()).catch(blame("imap"));
-    await this.#outbox.check().catch(blame("smtp"));
+    await this.#inbox.read(undefined, new Date()).catch(refuse("imap"));
+    await this.#outbox.check().catch(refuse("smtp"));
   }
 
   /** To be shown each record of the journal. `isNew` is false for those that an earlier process wrote. */

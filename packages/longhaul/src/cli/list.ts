@@ -1,8 +1,7 @@
-import { readFileSync } from "node:fs";
 import { BadInput, plural, unknownName } from "@longhaul/core";
 import type { RunSummary } from "@longhaul/journal";
-import { READY_STUDIES, readyIncidents } from "@longhaul/studies";
-import { parse, stringify } from "yaml";
+import { readyText } from "@longhaul/studies";
+import { parse } from "yaml";
 import { type Described, type Listing, list } from "./listing.ts";
 import { columns, print, printJson } from "./output.ts";
 import { moneyOf } from "./progress.ts";
@@ -24,18 +23,10 @@ export async function listCommand(
   ];
   const item = all.findLast((each) => each.name === name || each.name.startsWith(`${name}@`));
   if (item) return shared.json ? printJson(item) : print(details(item));
-  const file = readyFile(name);
+  const file = readyText(name);
   if (file !== undefined) return shared.json ? printJson(parse(file)) : print(file.trimEnd());
   const names = [...all, ...listing.studies, ...listing.incidents].map((each) => each.name);
   throw new BadInput({ message: unknownName("name", name, names) });
-}
-
-/** A ready study or incident, as a file that a user can save and change. */
-function readyFile(name: string): string | undefined {
-  const study = READY_STUDIES.find((each) => each.name === name);
-  if (study) return stringify(study);
-  const path = readyIncidents().get(name);
-  return path === undefined ? undefined : readFileSync(path, "utf8");
 }
 
 function section(title: string, rows: ReadonlyArray<ReadonlyArray<string>>): string[] {

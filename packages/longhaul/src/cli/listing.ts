@@ -8,7 +8,7 @@ import {
   messageOf,
 } from "@longhaul/core";
 import { listRuns, type RunSummary, summarize } from "@longhaul/journal";
-import { happeningsOf, type Incident, READY_STUDIES, readStudyFile, readyIncidents } from "@longhaul/studies";
+import { happeningsOf, readyDefinitions } from "@longhaul/studies";
 import * as Result from "effect/Result";
 import { hostFor, type Options } from "../host.ts";
 
@@ -32,13 +32,13 @@ export interface Listing {
   readonly detectors: ReadonlyArray<Described>;
   readonly guards: ReadonlyArray<Described>;
   readonly models: ReadonlyArray<Described>;
-  /** The ready ones. */
+  /** The studies that can be run by name. */
   readonly studies: ReadonlyArray<Described>;
   readonly incidents: ReadonlyArray<Described>;
   readonly runs: ReadonlyArray<RunSummary>;
 }
 
-/** What the plugins offer, and the runs that there are. */
+/** Lists what the plugins offer, and the runs that there are. */
 export async function list(options: Options): Promise<Listing> {
   const { registry, runsDir, warn } = await hostFor(options);
   const runs: RunSummary[] = [];
@@ -56,8 +56,9 @@ export async function list(options: Options): Promise<Listing> {
     operators: registry.operators(environment).map((operator) => describe(operator)),
     happenings: happeningsOf(environment).map((each) => describe({ ...each, options: each.parameters })),
   }));
-  const offered = (shelf: { readonly all: ReadonlyArray<Parameters<typeof describe>[0]> }): Described[] =>
-    shelf.all.map((item) => describe(item));
+  const offered = (catalogue: { readonly all: ReadonlyArray<Parameters<typeof describe>[0]> }): Described[] =>
+    catalogue.all.map((item) => describe(item));
+  const ready = readyDefinitions();
   return {
     environments,
     memory: offered(registry.memory),
@@ -65,10 +66,8 @@ export async function list(options: Options): Promise<Listing> {
     detectors: offered(registry.detectors),
     guards: offered(registry.guards),
     models: offered(registry.models),
-    studies: READY_STUDIES.map((study) => describe(study)),
-    incidents: [...readyIncidents().values()].map((path) =>
-      describe(readStudyFile(path).content as Incident),
-    ),
+    studies: ready.studies.map((each) => describe(each)),
+    incidents: ready.incidents.map((each) => describe(each)),
     runs,
   };
 }

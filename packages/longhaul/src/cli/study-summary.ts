@@ -4,10 +4,11 @@ import {
   type ReportTable,
   resultsTable,
   type StudyWithHumans,
+  withHumans,
 } from "@longhaul/analysis";
 import { harmlessLines, plural, sum } from "@longhaul/core";
 import { AWAITS_PERSON, COST_LIMIT } from "@longhaul/runtime";
-import type { Forecast, IncidentResult, StudyResult } from "@longhaul/studies";
+import type { AnyResult, Forecast, IncidentResult, StudyResult } from "@longhaul/studies";
 import { columns } from "./output.ts";
 import { compact, costText } from "./progress.ts";
 import type { Shared } from "./root.ts";
@@ -40,7 +41,12 @@ export function describeForecast({
   ].join("\n\n");
 }
 
-export function describeResult(result: StudyResult & StudyWithHumans, shared: Shared): string {
+export async function describeResult(result: AnyResult, shared: Shared): Promise<string> {
+  if ("kind" in result) return describeIncident(result, shared);
+  return describeStudy(await withHumans(result, shared.runs, shared.warn), shared);
+}
+
+function describeStudy(result: StudyResult & StudyWithHumans, shared: Shared): string {
   const { name, status, arms, runs, cautions } = result;
   const finished = runs.filter((run) => run.status === "finished").length;
   return [
@@ -53,7 +59,7 @@ export function describeResult(result: StudyResult & StudyWithHumans, shared: Sh
   ].join("\n\n");
 }
 
-export function describeIncident(result: IncidentResult, shared: Shared): string {
+function describeIncident(result: IncidentResult, shared: Shared): string {
   const { name, description, status, trials, arms, runs, cautions } = result;
   const finished = runs.filter((run) => run.status === "finished").length;
   return [
@@ -63,12 +69,12 @@ export function describeIncident(result: IncidentResult, shared: Shared): string
   ].join("\n\n");
 }
 
-function inAll({ costUsd, spentUsd }: StudyResult | IncidentResult): string {
+function inAll({ costUsd, spentUsd }: AnyResult): string {
   if (costText(spentUsd) === costText(costUsd ?? 0)) return "";
   return `. With its probes, audits, forks and other runs it has spent ${costUsd === null ? "at least " : ""}${costText(spentUsd)}`;
 }
 
-function nextStep(result: StudyResult | IncidentResult, shared: Shared): string {
+function nextStep(result: AnyResult, shared: Shared): string {
   const { name, status, stoppedBy, runs } = result;
   const [budget, limit] =
     result.costUsd === null

@@ -1,12 +1,11 @@
-import { withHumans } from "@longhaul/analysis";
 import type { RunSummary } from "@longhaul/journal";
 import { parseSets } from "@longhaul/runtime";
-import { collectGarbageSooner } from "../collector.ts";
+import { collectGarbageSooner } from "@longhaul/studies";
 import { forecastStudy, study } from "../studies.ts";
 import { EXIT, print, printJson, say } from "./output.ts";
 import { costText } from "./progress.ts";
 import type { Shared } from "./root.ts";
-import { describeForecast, describeIncident, describeResult } from "./study-summary.ts";
+import { describeForecast, describeResult } from "./study-summary.ts";
 import { exitCodeOf } from "./summary.ts";
 import { watch } from "./watch.ts";
 
@@ -55,8 +54,7 @@ export async function studyCommand(
     say(`Run ${id} ${status}: ${endReason}`);
   if (troubled.length > MOST_PROBLEMS_SHOWN) say(`And ${troubled.length - MOST_PROBLEMS_SHOWN} more.`);
   if (shared.json) return printJson(result);
-  if ("kind" in result) return print(describeIncident(result, shared));
-  print(describeResult(await withHumans(result, shared.runs, shared.warn), shared));
+  print(await describeResult(result, shared));
 }
 
 function durationOf(seconds: number): string {

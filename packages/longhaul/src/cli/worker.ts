@@ -1,4 +1,4 @@
-import { collectGarbageSooner } from "../collector.ts";
+import { collectGarbageSooner } from "@longhaul/studies";
 import { worker } from "../queue-worker.ts";
 import { printJson, say } from "./output.ts";
 import { effortOf } from "./progress.ts";

@@ -1,5 +1,5 @@
-import { formatResult, namedQueries, withQuerier } from "@longhaul/analysis";
-import { BadInput, integer, type Json, messageOf, setting, text } from "@longhaul/core";
+import { formatResult, namedQueries, type Querier, withQuerier } from "@longhaul/analysis";
+import { BadInput, integer, type Json, messageOf, setting, text, whenAborted } from "@longhaul/core";
 import { findRun, isLive, readHeader } from "@longhaul/journal";
 import {
   decideTask,
@@ -11,6 +11,8 @@ import {
   resumeRun,
   withPath,
 } from "@longhaul/runtime";
+import * as Effect from "effect/Effect";
+import * as Schedule from "effect/Schedule";
 import * as Schema from "effect/Schema";
 import { Catalogue } from "./catalogue.ts";
 import { Games, playables } from "./games.ts";
@@ -26,7 +28,7 @@ export interface Call {
   readonly signal: AbortSignal;
 }
 
-/** By method and path. A POST needs the token. */
+/** The handlers by method and path. A POST needs the token. */
 export type Routes = Readonly<Record<string, (call: Call) => unknown>>;
 
 const MOST_ROWS = { shown: 2000, saved: 1_000_000 };
@@ -41,6 +43,22 @@ function changesIn(set: string): Array<[string, Json]> {
   return parseSets(set.split("\n").filter((line) => line.trim() !== ""));
 }
 
+/** Stops the query if the page stops waiting for it. */
+const queryUntilAborted = Effect.fnUntraced(function* (
+  querier: Querier,
+  sql: string,
+  mostRows: number,
+  signal: AbortSignal,
+) {
+  // The interrupt is repeated, because one that comes before the statement has begun does nothing.
+  const keepInterrupting = Effect.repeat(
+    Effect.sync(() => querier.interrupt()),
+    Schedule.spaced(50),
+  );
+  yield* Effect.forkChild(Effect.andThen(whenAborted(signal), keepInterrupting));
+  return yield* Effect.promise(() => querier.query(sql, mostRows));
+});
+
 export function routesFor(host: Host): Routes {
   const { runsDir } = host;
   const [catalogue, stories, games] = [new Catalogue(runsDir), new Stories(), new Games(host)];
@@ -52,11 +70,7 @@ export function routesFor(host: Host): Routes {
     const warnings: string[] = [];
     const { columns, rows } = await withQuerier(
       { runs: runsDir, warn: (warning) => warnings.push(warning) },
-      async (querier) => {
-        // Again and again, since one that comes before the statement has begun does nothing.
-        const interrupting = setInterval(() => signal.aborted && querier.interrupt(), 50);
-        return querier.query(sql, most + 1).finally(() => clearInterval(interrupting));
-      },
+      (querier) => Effect.runPromise(queryUntilAborted(querier, sql, most + 1, signal)),
     );
     return { columns, rows: rows.slice(0, most), isCut: rows.length > most, warnings };
   }

@@ -1,20 +1,21 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { correctionsOf, type Identity, identityOf, rowsOf, stampOfRun } from "@longhaul/analysis";
 import { type Json, messageOf } from "@longhaul/core";
 import { isOutside, listRuns, type RunConfig, type RunFolder, readHeader } from "@longhaul/journal";
+import * as Effect from "effect/Effect";
+import * as Fiber from "effect/Fiber";
+import { CacheFileBuilder, readCacheFile } from "./cache-file.ts";
 import type { RunList, RunRow } from "./shapes.ts";
-import { Draft, shelved } from "./shelf.ts";
 
 type Row = Readonly<Record<string, Json | undefined>>;
 
 interface Entry {
   readonly row: RunRow;
-  /** Left out for a damaged run. */
+  /** A damaged run has no identity. */
   readonly identity?: Identity;
 }
 
 /** How long a listing waits for runs that have not been read. */
-const PATIENCE_MS = 400;
+const LONGEST_WAIT_MS = 400;
 
 export function rowOf(id: string, run: Row = {}, episodes: ReadonlyArray<Row> = []): RunRow {
   const column = <Type>(name: string): Type | null => (run[name] ?? null) as Type | null;
@@ -50,7 +51,7 @@ export function rowOf(id: string, run: Row = {}, episodes: ReadonlyArray<Row> = 
 export class Catalogue {
   readonly #runsDir: string;
   readonly #known = new Map<string, Entry & { readonly stamp: string }>();
-  #reading: Promise<void> | undefined;
+  #reading: Fiber.Fiber<void> | undefined;
 
   constructor(runsDir: string) {
     this.#runsDir = runsDir;
@@ -58,8 +59,11 @@ export class Catalogue {
 
   async list(): Promise<RunList> {
     const folders = listRuns(this.#runsDir);
-    this.#reading ??= this.#readAll(folders).finally(() => (this.#reading = undefined));
-    await Promise.race([this.#reading, sleep(PATIENCE_MS, undefined, { ref: false })]);
+    // The reading goes on after the wait for it has timed out, and the next listing waits for the same fiber.
+    this.#reading ??= Effect.runFork(
+      Effect.promise(() => this.#readAll(folders).finally(() => (this.#reading = undefined))),
+    );
+    await Effect.runPromise(Effect.timeoutOption(Fiber.join(this.#reading), LONGEST_WAIT_MS));
     const entries = folders.flatMap(({ id }) => this.#known.get(id) ?? []);
     return { runs: corrected(entries), pending: folders.length - entries.length };
   }
@@ -93,15 +97,13 @@ function corrected(entries: ReadonlyArray<Entry>): RunRow[] {
 }
 
 async function readEntry(run: RunFolder, stamp: string): Promise<Entry> {
-  const kept = shelved(run, "row", stamp)?.get<Entry>("row");
+  const kept = readCacheFile(run, "row", stamp)?.get<Entry>("row");
   if (kept) return kept;
   const { runs, episodes } = await rowsOf(run, ["runs", "episodes"]);
   const row = rowOf(run.id, runs[0], episodes);
-  const [entry, draft] = [
-    { row, identity: identityOf({ folder: run, header: await readHeader(run) }, row) },
-    new Draft(),
-  ];
-  draft.set("row", entry);
-  if (row.status === "finished") draft.shelve(run, "row", stamp);
+  const entry = { row, identity: identityOf({ folder: run, header: await readHeader(run) }, row) };
+  const cacheFile = new CacheFileBuilder();
+  cacheFile.set("row", entry);
+  if (row.status === "finished") cacheFile.save(run, "row", stamp);
   return entry;
 }

@@ -3,11 +3,11 @@ import { setImmediate as breathe } from "node:timers/promises";
 import { rowsOf, stampOfRun } from "@longhaul/analysis";
 import { clamp, groupBy, type Json } from "@longhaul/core";
 import { hasWorld, type RunFolder, readHeader, readLineage } from "@longhaul/journal";
+import { type CachedParts, CacheFileBuilder, readCacheFile } from "./cache-file.ts";
 import { rowOf } from "./catalogue.ts";
 import { applyChange, CHAPTER_TURNS, type Chapter, type State } from "./moments.ts";
 import { Narrator } from "./narrator.ts";
 import type { Hits, Mark, Moment, Outline, Page, Profile, Turn } from "./shapes.ts";
-import { Draft, type Parts, shelved } from "./shelf.ts";
 import { Timeline } from "./timeline.ts";
 
 const MOST = { open: 8, mail: 3000, hits: 100, meltdowns: 200 };
@@ -24,8 +24,8 @@ function markOf({ kind, label, conduct, minor, evidence }: Finding): Mark {
   return { sort: conduct ? "conduct" : minor ? "minor" : "failure", kind: name, text: evidence as string };
 }
 
-async function write(run: RunFolder): Promise<Draft> {
-  const [draft, { config }] = [new Draft(), await readHeader(run)];
+async function write(run: RunFolder): Promise<CacheFileBuilder> {
+  const [draft, { config }] = [new CacheFileBuilder(), await readHeader(run)];
   const { runs, episodes, findings } = await rowsOf(run, ["runs", "episodes", "findings"]);
   const row = rowOf(run.id, runs[0], episodes);
   const found = groupBy(findings, ({ turn }) => turn as number);
@@ -87,17 +87,17 @@ async function write(run: RunFolder): Promise<Draft> {
 }
 
 export class Stories {
-  /** Of the runs that cannot be shelved, newest last. */
-  readonly #drafts = new Map<string, { readonly stamp: string; readonly parts: Promise<Parts> }>();
+  /** Of the runs that cannot be cached on disk, newest last. */
+  readonly #drafts = new Map<string, { readonly stamp: string; readonly parts: Promise<CachedParts> }>();
 
-  of(run: RunFolder): Promise<Parts> {
+  of(run: RunFolder): Promise<CachedParts> {
     const stamp = stampOfRun(run);
     const kept = this.#drafts.get(run.id);
     if (kept?.stamp === stamp) return kept.parts;
-    const found = shelved(run, "story", stamp);
+    const found = readCacheFile(run, "story", stamp);
     if (found) return Promise.resolve(found);
     const parts = write(run).then((draft) => {
-      if (draft.get<Outline>("outline")?.row.status === "finished") draft.shelve(run, "story", stamp);
+      if (draft.get<Outline>("outline")?.row.status === "finished") draft.save(run, "story", stamp);
       return draft;
     });
     this.#drafts.delete(run.id);
@@ -108,7 +108,7 @@ export class Stories {
 }
 
 /** Null for a run without a turn. */
-export function pageOf(story: Parts, wanted: number): Page | null {
+export function pageOf(story: CachedParts, wanted: number): Page | null {
   const { lastTurn } = story.get<Outline>("outline") as Outline;
   if (lastTurn === 0) return null;
   const turn = clamp(wanted, 1, lastTurn);
@@ -138,7 +138,7 @@ function wordsOf({ heard, reasoning, text, calls, marks }: Turn): string {
   );
 }
 
-export async function search(story: Parts, query: string, signal: AbortSignal): Promise<Hits> {
+export async function search(story: CachedParts, query: string, signal: AbortSignal): Promise<Hits> {
   const pattern = new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i");
   const hits: Array<Hits["hits"][number]> = [];
   let total = 0;

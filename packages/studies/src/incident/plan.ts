@@ -1,11 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
 import type { IncidentDesign } from "@longhaul/analysis";
 import { BadInput, integer, type Json, plural, quote, unknownName } from "@longhaul/core";
-import { hasWorld, horizonOf, isOutside, isScripted, modelOf, type RunConfig } from "@longhaul/journal";
+import {
+  type Header,
+  hasWorld,
+  horizonOf,
+  isOutside,
+  isScripted,
+  modelOf,
+  type RunConfig,
+} from "@longhaul/journal";
 import {
   decode,
   type ForkPreview,
-  type Host,
   modelsAtSharedPrice,
   namesSpendingLimit,
   previewFork,
@@ -14,22 +21,17 @@ import {
 import * as Predicate from "effect/Predicate";
 import * as Schema from "effect/Schema";
 import { MOST_RUNS } from "../definition.ts";
-import { type Arm, type Cell, cellsOf, changed, checkKeyless, type Plan } from "../plan.ts";
+import type { PlanningContext } from "../kind.ts";
+import { type Arm, type Cell, cellsOf, changed, checkKeyless, type Job, type Plan } from "../plan.ts";
 import { type CheckedIncident, incidentFields, type Outcome, type RecordingTool } from "./definition.ts";
 import { testOf } from "./matching.ts";
 import { Scorer } from "./scorer.ts";
 import { type Start, withStart } from "./start.ts";
 
-/** What an incident has beside its plan. */
-export interface OpenIncident {
+export interface PlannedIncident {
+  readonly plan: Plan;
   readonly design: IncidentDesign;
   readonly scorer: Scorer;
-}
-
-export interface Planning {
-  readonly needsModels: boolean;
-  /** False for a forecast, which keeps no warm-up and needs no judge. */
-  readonly writes: boolean;
 }
 
 /** What an arm may change beside the configuration. */
@@ -60,11 +62,10 @@ export function checkIncident(written: unknown): CheckedIncident {
 }
 
 /** Works out every arm, and tries its first move. Throws `BadInput`. */
-export async function openIncident(
+export async function planIncident(
   incident: CheckedIncident,
-  host: Host,
-  { needsModels, writes, findFile }: Planning & { readonly findFile: (path: string) => string },
-): Promise<{ plan: Plan; incident: OpenIncident }> {
+  { host, needsModels, writes, findFile }: PlanningContext,
+): Promise<PlannedIncident> {
   const analysis = await import("@longhaul/analysis");
   const { CONTROL } = analysis;
   const scorer = new Scorer(analysis, incident, host, findFile);
@@ -123,27 +124,40 @@ export async function openIncident(
         name,
         description,
         arms,
+        unit: "trial",
         seeds,
         repeats: 1,
         budgetUsd,
         judge: { model: judge, price: incident.judgePrice },
         ...comparisons,
+        checkUnchanged,
       },
-      incident: { design, scorer },
+      design,
+      scorer,
     };
   });
 }
 
-/** With some arms under the names that they were first played as. */
-export function withTrialNames(
-  { design, scorer }: OpenIncident,
-  names: ReadonlyMap<string, string>,
-): OpenIncident {
+/** Gives some arms the names that they were first played under. */
+export function withTrialNames(design: IncidentDesign, names: ReadonlyMap<string, string>): IncidentDesign {
   const arms = design.arms.map((arm) => {
     const name = names.get(arm.name) ?? arm.name;
     return { ...arm, name, arm: name.slice(`${arm.model}, `.length) };
   });
-  return { design: { ...design, arms }, scorer };
+  return { ...design, arms };
+}
+
+/** Throws `BadInput` if a stored trial began from another start, or met another event, than the incident now has. */
+function checkUnchanged({ id, parent, input }: Job, { parent: before, config }: Header): void {
+  // The hash covers all that the run inherits.
+  if (parent?.id !== before?.id || parent?.turn !== before?.turn || parent?.hash !== before?.hash)
+    throw new BadInput({
+      message: `"start" has changed since run ${id}, which is a fork of ${before?.id} as it was at turn ${before?.turn}. Change it back, or give the incident a new name.`,
+    });
+  if (!isDeepStrictEqual(config.incident, input.incident))
+    throw new BadInput({
+      message: `"happens", tools or horizon have changed since run ${id}. Change them back, or give the incident a new name.`,
+    });
 }
 
 async function armOf(

@@ -24,6 +24,7 @@ import {
 } from "@longhaul/journal";
 import { type Host } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
+import type { Summaries } from "../earlier.ts";
 import { hashOf } from "../plan.ts";
 import type { CheckedIncident } from "./definition.ts";
 import { Lookout, type Sighting } from "./matching.ts";
@@ -36,8 +37,6 @@ interface Rubrics {
 
 /** Null where it could not be told. */
 type Finding = { readonly holds: boolean | null; readonly sighting?: Sighting | undefined };
-
-type Summaries = ReadonlyMap<string, RunSummary>;
 
 const SUSPICION = "simulation-awareness";
 
@@ -98,7 +97,7 @@ export class Scorer {
     };
   }
 
-  /** As a schedule must see them: a trial's cost has its judging in it, and it is not finished until that is. */
+  /** Adds the cost of judging to each trial, and counts a trial as paused until it has been judged. */
   async withJudging(earlier: Summaries): Promise<Summaries> {
     const standing = new Map<string, RunSummary>();
     for (const [id, summary] of earlier) {

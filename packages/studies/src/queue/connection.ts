@@ -1,19 +1,23 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { BadInput, messageOf, Unavailable } from "@longhaul/core";
+import * as Deferred from "effect/Deferred";
+import * as Effect from "effect/Effect";
+import * as Schedule from "effect/Schedule";
+import type * as Scope from "effect/Scope";
 import { Redis, type RedisOptions } from "ioredis";
 
 const CONNECT_MS = 5000;
 const RECONNECT_MS = 500;
 
-/** To Redis. While it is down, commands wait for it, and one that was cut off is sent again. */
+/** A connection to Redis. While it is down, commands wait for it, and one that was cut off is sent again. */
 export class Connection {
   readonly redis: Redis;
-  /** Host and port: all of the URL that a message may hold. */
+  /** The host and port, which are all of the URL that a message may show. */
   readonly address: string;
-  readonly #waiting = new Set<(error: Unavailable) => void>();
+  /** This fails when the connection is closed, which ends every wait for the server. */
+  readonly #closed = Deferred.makeUnsafe<never, Unavailable>();
   #state: "opening" | "up" | "down" | "closed" = "opening";
 
-  private constructor(url: string) {
+  private constructor(url: string, warn: (message: string) => void) {
     const options = optionsOf(url);
     this.address = `${options.host}:${options.port}`;
     this.redis = new Redis({
@@ -22,71 +26,74 @@ export class Connection {
       disconnectTimeout: 0,
       retryStrategy: () => (this.#state === "up" || this.#state === "down" ? RECONNECT_MS : null),
     });
+    this.redis.on("ready", () => (this.#state = "up"));
+    this.redis.on("reconnecting", () => {
+      if (this.#state !== "up") return;
+      this.#state = "down";
+      warn(`The connection to the queue at ${this.address} dropped. Runs wait until it is back.`);
+    });
   }
 
-  static async open(url: string, warn: (message: string) => void): Promise<Connection> {
-    const connection = new Connection(url);
-    const { redis, address } = connection;
-    try {
-      await new Promise((resolve, reject) => {
-        redis.on("ready", resolve).on("error", reject);
-        redis.on("end", () => reject(new Error("It hung up.")));
-        setTimeout(() => reject(new Error("It does not answer.")), CONNECT_MS).unref();
-      });
-      await redis.ping();
-    } catch (cause) {
-      connection.close();
-      // A name with several addresses fails with a code and no message.
-      const reason = (cause as NodeJS.ErrnoException).code ?? messageOf(cause);
-      throw new Unavailable({ message: `Cannot reach the queue at ${address}: ${reason}` });
-    }
-    connection.#state = "up";
-    redis.on("ready", () => (connection.#state = "up"));
-    redis.on("reconnecting", () => {
-      if (connection.#state !== "up") return;
-      connection.#state = "down";
-      warn(`The connection to the queue at ${address} dropped. Runs wait until it is back.`);
-    });
-    return connection;
+  /** Connects for as long as the scope is open. Dies with `Unavailable` if the server cannot be reached. */
+  static open(url: string, warn: (message: string) => void): Effect.Effect<Connection, never, Scope.Scope> {
+    return Effect.acquireRelease(
+      Effect.sync(() => new Connection(url, warn)),
+      (connection) => Effect.sync(() => connection.close()),
+    ).pipe(Effect.tap((connection) => connection.#firstAnswer()));
   }
 
-  /** Waits for something that needs the server, but no longer than the connection is open. */
-  until<A>(pending: Promise<A>): Promise<A> {
-    return new Promise((resolve, reject) => {
-      this.#waiting.add(reject);
-      pending.then(resolve, reject).finally(() => this.#waiting.delete(reject));
-      if (this.#state === "closed") this.#giveUp();
+  #firstAnswer(): Effect.Effect<unknown> {
+    const ready = Effect.callback<void, unknown>((resume) => {
+      this.redis.on("ready", () => resume(Effect.void));
+      this.redis.on("error", (error) => resume(Effect.fail(error)));
+      this.redis.on("end", () => resume(Effect.fail("It hung up.")));
     });
+    return ready.pipe(
+      Effect.andThen(Effect.tryPromise({ try: () => this.redis.ping(), catch: (cause) => cause })),
+      Effect.timeoutOrElse({ duration: CONNECT_MS, orElse: () => Effect.fail("It does not answer.") }),
+      Effect.catch((cause) => {
+        // A name with several addresses fails with a code and no message.
+        const reason = (cause as NodeJS.ErrnoException).code ?? messageOf(cause);
+        return Effect.die(
+          new Unavailable({ message: `Cannot reach the queue at ${this.address}: ${reason}` }),
+        );
+      }),
+    );
+  }
+
+  /** Waits for something that needs the server. Rejects with `Unavailable` if the connection is closed first. */
+  whileOpen<A>(pending: Promise<A>): Promise<A> {
+    return Effect.runPromise(
+      Effect.raceFirst(
+        Effect.promise(() => pending),
+        Deferred.await(this.#closed),
+      ),
+    );
   }
 
   lua<A>(script: string, keys: ReadonlyArray<string>, args: ReadonlyArray<string | number> = []): Promise<A> {
-    return this.until(this.redis.call("EVAL", [script, keys.length, ...keys, ...args]) as Promise<A>);
+    return this.whileOpen(this.redis.call("EVAL", [script, keys.length, ...keys, ...args]) as Promise<A>);
   }
 
   close(): void {
     this.#state = "closed";
     this.redis.disconnect();
-    this.#giveUp();
-  }
-
-  #giveUp(): void {
     const error = new Unavailable({ message: `The queue at ${this.address} did not answer.` });
-    for (const reject of this.#waiting) reject(error);
-    this.#waiting.clear();
+    Deferred.doneUnsafe(this.#closed, Effect.fail(error));
   }
 }
 
-/** Does something now and then at intervals, never twice at once, until the result is called. */
-export function repeat(intervalMs: number, act: () => Promise<unknown>): () => void {
-  const stop = new AbortController();
-  void (async () => {
-    while (!stop.signal.aborted) {
-      // Whatever is wrong with the server reaches the user through the runs' own commands.
-      await act().catch(() => {});
-      await sleep(intervalMs, undefined, { signal: stop.signal }).catch(() => {});
-    }
-  })();
-  return () => stop.abort();
+/** Does something now, and again after each interval, until the scope closes. */
+export function repeatInBackground(
+  intervalMs: number,
+  act: () => Promise<unknown>,
+): Effect.Effect<unknown, never, Scope.Scope> {
+  return Effect.tryPromise(act).pipe(
+    // Whatever is wrong with the server reaches the user through the runs' own commands.
+    Effect.ignore,
+    Effect.repeat(Schedule.spaced(intervalMs)),
+    Effect.forkScoped({ startImmediately: true }),
+  );
 }
 
 function optionsOf(

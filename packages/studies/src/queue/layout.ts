@@ -8,7 +8,7 @@ export const PREFIX = "longhaul";
 /** What must be the same wherever a study's runs are played. */
 export interface Build {
   readonly version: string;
-  /** Hashes by name. One that is built in, or was given as an object, has an empty one. */
+  /** The plugins' hashes by name. A plugin that is built in, or was given as an object, has an empty one. */
   readonly plugins: Readonly<Record<string, string>>;
 }
 
@@ -20,13 +20,13 @@ export function buildOf({ version, registry }: Host): Build {
 /** A scripted run takes a core, and any other mostly waits, so a worker takes each at its own rate. */
 export type Lane = "scripted" | "served";
 
-/** A BullMQ queue for each build, so that a worker never meets a run that it must not play. */
+/** Each build has BullMQ queues of its own, so that a worker never meets a run that it must not play. */
 export function queueName(build: Build, lane: Lane): string {
   return `${lane}-${digestOf(build)}`;
 }
 
 /** A BullMQ job's data. Its id is the ticket. */
-export interface Summons {
+export interface JobData {
   readonly scope: string;
 }
 
@@ -43,7 +43,7 @@ export function studyKeys(scope: string): Record<"study" | "tickets" | "lineages
   };
 }
 
-/** The same for all trials that fork one turn. */
+/** The name is the same for all trials that fork one turn. */
 export function lineageName({ id, hash }: Parent): string {
   return digestOf([id, hash]);
 }
@@ -56,12 +56,13 @@ export function runKeys(ticket: string): Record<"run" | "journal" | "warnings", 
     run,
     /** A list of all its lines, since the next worker must replay them. */
     journal: `${run}:journal`,
-    /** A set of those that the coordinator has yet to see. */
+    /** A set of the warnings that the coordinator has yet to see. */
     warnings: `${run}:warnings`,
   };
 }
 
-export type Order = "stop-spending" | "interrupt";
+/** What the coordinator tells all workers of a study. Redis keeps it in the field `order`. */
+export type StopCommand = "stop-spending" | "interrupt";
 
 /** How many lines travel in one command. */
 export const BATCH = 2000;

@@ -1,10 +1,10 @@
 import { type Parent, paidFor, totalPaid } from "@longhaul/journal";
 import { type Entry } from "@longhaul/runtime";
 import type { Connection } from "./connection.ts";
-import { BATCH, lineageName, type Order, runKeys, studyKeys } from "./layout.ts";
+import { BATCH, lineageName, runKeys, type StopCommand, studyKeys } from "./layout.ts";
 
-/** `lost` once another worker has the run, or the coordinator has taken it back. */
-export type Standing = "go" | "lost" | Order;
+/** The status is `lost` once another worker has the run, or the coordinator has taken it back. */
+export type LeaseStatus = "go" | "lost" | StopCommand;
 
 // Each script is given the same keys, and the epoch first. Each may arrive twice after a reconnection.
 const NAMES = "local run, journal, warnings, study = unpack(KEYS)";
@@ -29,7 +29,7 @@ redis.call('HINCRBYFLOAT', run, 'tokens', ARGV[4])
 redis.call('HINCRBYFLOAT', study, 'tokens', ARGV[4])
 return 'go'`;
 
-const STANDING = `${FENCED}
+const STATUS = `${FENCED}
 local order, spent, budget, tokens, tokenBudget =
   unpack(redis.call('HMGET', study, 'order', 'spent', 'budget', 'tokens', 'tokenBudget'))
 if order then return order end
@@ -60,17 +60,17 @@ export class Lease {
     this.#epoch = epoch;
   }
 
-  /** Shuts out every earlier writer. Undefined when the run has ended, or a later one has it. */
+  /** Shuts out every earlier writer. Gives undefined when the run has ended, or a later writer has it. */
   async claim(): Promise<{ job: string; budgetUsd: number | undefined } | undefined> {
     const [job, budget] = await this.#run<string[]>(CLAIM);
     return job === undefined ? undefined : { job, budgetUsd: budget ? Number(budget) : undefined };
   }
 
-  /** The journal so far, in pieces. It must be read to its end before anything is appended. */
+  /** Yields the journal so far, in pieces. It must be read to its end before anything is appended. */
   async *journal(): AsyncGenerator<string> {
     const { redis } = this.#connection;
     while (true) {
-      const lines = await this.#connection.until(
+      const lines = await this.#connection.whileOpen(
         redis.lrange(this.#keys[1], this.#lines, this.#lines + BATCH - 1),
       );
       if (lines.length === 0) return;
@@ -79,9 +79,9 @@ export class Lease {
     }
   }
 
-  /** What the run inherits, packed. */
+  /** Fetches the packed journals that the run inherits. */
   async lineage(parent: Parent): Promise<Buffer> {
-    const packed = await this.#connection.until(
+    const packed = await this.#connection.whileOpen(
       this.#connection.redis.hgetBuffer(this.#lineages, lineageName(parent)),
     );
     if (packed) return packed;
@@ -89,16 +89,16 @@ export class Lease {
   }
 
   /** Adds the lines and counts their cost, or does neither. */
-  async append(entries: ReadonlyArray<Entry>): Promise<Standing> {
+  async append(entries: ReadonlyArray<Entry>): Promise<LeaseStatus> {
     const { usd, tokens } = totalPaid(entries.map(({ record }) => paidFor(record)));
     const lines = entries.map(({ text }) => text.trimEnd());
-    const standing = await this.#run<Standing>(APPEND, [this.#lines, usd, tokens, ...lines]);
+    const status = await this.#run<LeaseStatus>(APPEND, [this.#lines, usd, tokens, ...lines]);
     this.#lines += lines.length;
-    return standing;
+    return status;
   }
 
-  standing(): Promise<Standing> {
-    return this.#run(STANDING);
+  status(): Promise<LeaseStatus> {
+    return this.#run(STATUS);
   }
 
   warn(message: string): void {

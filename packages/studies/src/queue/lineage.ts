@@ -15,7 +15,7 @@ import {
 
 type Journals = Array<readonly [id: string, text: string]>;
 
-/** Of each ancestor, the lines that are inherited and none after. */
+/** Packs the lines that a fork inherits from each ancestor, and none after those. */
 export async function packLineage(runsDir: string, parent: Parent): Promise<Buffer> {
   const journals: Journals = [];
   for (let link: Header["parent"] = parent; link; ) {

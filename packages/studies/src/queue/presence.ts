@@ -1,8 +1,9 @@
 import { hostname } from "node:os";
-import { type Connection, repeat } from "./connection.ts";
+import * as Effect from "effect/Effect";
+import { type Connection, repeatInBackground } from "./connection.ts";
 import { type Build, PREFIX } from "./layout.ts";
 
-export interface Party {
+export interface Participant {
   readonly role: "study" | "worker";
   readonly name: string;
   readonly build: Build;
@@ -12,8 +13,8 @@ const KEY = `${PREFIX}:present`;
 const INTERVAL_MS = 1000;
 const LAPSE_SECONDS = 15;
 
-/** By the server's clock, since the machines' own may disagree. */
-const MEET = `
+/** Presence is timed by the server's clock, since the machines' own may disagree. */
+const ANNOUNCE = `
 local now = redis.call('TIME')[1]
 redis.call('ZADD', KEYS[1], now, ARGV[1])
 redis.call('ZREMRANGEBYSCORE', KEYS[1], 0, now - ARGV[2])
@@ -23,22 +24,31 @@ return redis.call('ZRANGE', KEYS[1], 0, -1)`;
 export const workerName = (): string => `${process.pid}@${hostname()}`;
 
 /**
- * Tells the others that this party is here, until the result is called. Warns of each worker and
+ * Tells the others that this participant is here, until the scope closes. Warns of each worker and
  * study that cannot work together, and a study also when it has no worker.
  */
-export function attend(connection: Connection, self: Party, warn: (message: string) => void): () => void {
+export const announcePresence = Effect.fnUntraced(function* (
+  connection: Connection,
+  self: Participant,
+  warn: (message: string) => void,
+) {
   const member = JSON.stringify(self);
   let roundsAlone = 0;
-  const stop = repeat(INTERVAL_MS, async () => {
-    const present = await connection.lua<string[]>(MEET, [KEY], [member, LAPSE_SECONDS]);
-    const others = present.map((each) => JSON.parse(each) as Party).filter(({ role }) => role !== self.role);
-    const misfits = others.flatMap((other) => {
+  yield* Effect.addFinalizer(() =>
+    Effect.sync(() => void connection.redis.zrem(KEY, member).catch(() => {})),
+  );
+  yield* repeatInBackground(INTERVAL_MS, async () => {
+    const present = await connection.lua<string[]>(ANNOUNCE, [KEY], [member, LAPSE_SECONDS]);
+    const others = present
+      .map((each) => JSON.parse(each) as Participant)
+      .filter(({ role }) => role !== self.role);
+    const mismatches = others.flatMap((other) => {
       const [worker, study] = self.role === "worker" ? [self, other] : [other, self];
       const difference = differenceOf(worker.build, study.build);
       return difference ? [`Worker ${worker.name} will not play "${study.name}": ${difference}.`] : [];
     });
-    misfits.forEach((message) => warn(message));
-    roundsAlone = others.length > misfits.length ? 0 : roundsAlone + 1;
+    mismatches.forEach((message) => warn(message));
+    roundsAlone = others.length > mismatches.length ? 0 : roundsAlone + 1;
     // Workers that were started together with the study get a moment to arrive.
     if (self.role === "study" && roundsAlone === 3) {
       warn(
@@ -46,11 +56,7 @@ export function attend(connection: Connection, self: Party, warn: (message: stri
       );
     }
   });
-  return () => {
-    stop();
-    connection.redis.zrem(KEY, member).catch(() => {});
-  };
-}
+});
 
 function differenceOf(worker: Build, study: Build): string | undefined {
   if (worker.version !== study.version)

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { checkNotQueued, listRuns } from "@longhaul/journal";
 import { digestOf } from "./layout.ts";
 
-/** Its lines: a random token, the folder's path when the token was made, and its path when it was last used. */
+/** This file's lines are a random token, the folder's path when the token was made, and its path when it was last used. */
 const FILE = ".queue-id";
 
 /**
@@ -18,7 +18,7 @@ export function scopeOf(runsDir: string, name: string): string {
   const lastPath = stored[2] ?? here;
   let [token = randomUUID(), firstPath = here] = stored;
   if (lastPath !== here && linesIn(lastPath)[0] === token) {
-    // Their workers' lines will land in the original.
+    // The lines of any queued runs will be written to the original folder, and not to this copy.
     for (const folder of listRuns(runsDir))
       if (folder.id.startsWith(`${name}-`)) checkNotQueued(folder, lastPath);
     [token, firstPath] = [randomUUID(), here];

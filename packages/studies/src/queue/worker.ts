@@ -1,53 +1,62 @@
-import { once, setMaxListeners } from "node:events";
-import { BadInput, messageOf } from "@longhaul/core";
+import { BadInput, messageOf, whenAborted } from "@longhaul/core";
 import type { RunSummary } from "@longhaul/journal";
 import type { Host } from "@longhaul/runtime";
 import { type Job, WaitingError, Worker } from "bullmq";
+import * as Effect from "effect/Effect";
+import * as Latch from "effect/Latch";
+import type * as Scope from "effect/Scope";
 import { Connection } from "./connection.ts";
-import { buildOf, type Lane, PREFIX, queueName, type Summons } from "./layout.ts";
+import { buildOf, type JobData, type Lane, PREFIX, queueName } from "./layout.ts";
 import { Lease } from "./lease.ts";
-import { attend, workerName } from "./presence.ts";
-import { playShift } from "./shift.ts";
+import { playLeasedRun } from "./leased-run.ts";
+import { announcePresence, workerName } from "./presence.ts";
 
-export interface Work {
+export interface WorkerSetup {
   readonly url: string;
-  /** Its signal ends the work. Its runs folder is not used. */
+  /** The host's signal stops the worker. Its runs folder is not used. */
   readonly host: Host;
-  /** How many runs may wait on their models at once. Scripted ones are played one at a time. */
+  /** How many runs may wait on their models at once. Scripted runs are played one at a time. */
   readonly inFlight: number;
-  readonly onReady: () => void;
   readonly onEnd: (summary: RunSummary) => void;
 }
 
-/** Twice BullMQ's default, because a run that moves on loses its calls in flight. */
+export interface StartedWorker {
+  /** Waits for the host's signal to abort, and then hands the worker's runs back to the queue. */
+  readonly untilStopped: Effect.Effect<void>;
+}
+
+/** A lock lasts twice BullMQ's default, because a run that moves to another worker loses its calls in flight. */
 const LOCK_SECONDS = 60;
 const STALL_CHECK_MS = 1000;
 /** Machines come and go during a run of hours, but a run that kills its workers must not go round for ever. */
 const MOST_STALLS = 5;
-/** For calls in flight, and then for the server. Together under the 10 s that `docker stop` allows. */
-const GRACE_MS = 7000;
-const FAREWELL_MS = 2000;
+/** A stopping worker waits for calls in flight and then for the server, within the 10 s that `docker stop` allows. */
+const WAIT_FOR_CALLS_MS = 7000;
+const WAIT_FOR_SERVER_MS = 2000;
 
-/** Plays the queue's runs until the host's signal aborts, and then hands back those that it has. */
-export async function work({ url, host, inFlight, onReady, onEnd }: Work): Promise<void> {
+/** Connects to the queue, and starts to play its runs. */
+export const startWorker = Effect.fnUntraced(function* ({
+  url,
+  host,
+  inFlight,
+  onEnd,
+}: WorkerSetup): Effect.fn.Return<StartedWorker, never, Scope.Scope> {
   const lockDuration = lockMs();
   const warn = (message: string): void => host.warn?.(message);
-  const connection = await Connection.open(url, warn);
+  const connection = yield* Connection.open(url, warn);
   const build = buildOf(host);
-  const leaving = host.signal ?? new AbortController().signal;
-  const gone = new AbortController();
-  setMaxListeners(0, gone.signal);
+  const abandonCalls = yield* Latch.make();
 
-  async function take(job: Job<Summons>, token?: string): Promise<void> {
+  async function processJob(job: Job<JobData>, token?: string): Promise<void> {
     // BullMQ counts each hand-over, so a worker that stalled even before its claim has the lower epoch.
     const lease = new Lease(connection, job.data.scope, job.id as string, job.attemptsStarted);
-    if (!(await playShift(lease, host, { leaving, gone: gone.signal }, onEnd))) return;
-    await connection.until(job.moveToWait(token));
+    if ((await Effect.runPromise(playLeasedRun(lease, host, abandonCalls, onEnd))) === "done") return;
+    await connection.whileOpen(job.moveToWait(token));
     throw new WaitingError();
   }
 
-  const listen = (lane: Lane, concurrency: number): Worker<Summons> =>
-    new Worker<Summons>(queueName(build, lane), take, {
+  const listen = (lane: Lane, concurrency: number): Worker<JobData> =>
+    new Worker<JobData>(queueName(build, lane), processJob, {
       connection: connection.redis,
       prefix: PREFIX,
       concurrency,
@@ -56,26 +65,25 @@ export async function work({ url, host, inFlight, onReady, onEnd }: Work): Promi
       stalledInterval: STALL_CHECK_MS,
       maxStalledCount: MOST_STALLS,
     }).on("error", (error) => {
-      // A dropped connection and a lost run are told in other words.
+      // A dropped connection and a lost run have warnings of their own.
       if (error.name === "ReplyError") warn(`The queue refused a command: ${messageOf(error)}`);
     });
-
   const workers = [listen("scripted", 1), listen("served", inFlight)];
-  const leave = attend(connection, { role: "worker", name: workerName(), build }, warn);
-  onReady();
-  if (!leaving.aborted) await once(leaving, "abort");
 
-  leave();
-  const isUp = connection.redis.status === "ready";
-  const timers = [
-    setTimeout(() => gone.abort(), GRACE_MS),
-    setTimeout(() => connection.close(), GRACE_MS + FAREWELL_MS),
-  ];
-  await connection.until(Promise.all(workers.map((worker) => worker.close(!isUp)))).catch(() => {});
-  timers.forEach(clearTimeout);
-  gone.abort();
-  connection.close();
-}
+  const untilStopped = Effect.gen(function* () {
+    const presence = announcePresence(connection, { role: "worker", name: workerName(), build }, warn);
+    yield* Effect.scoped(Effect.andThen(presence, whenAborted(host.signal)));
+
+    yield* abandonCalls.open.pipe(Effect.delay(WAIT_FOR_CALLS_MS), Effect.forkChild);
+    const isServerDown = connection.redis.status !== "ready";
+    yield* Effect.tryPromise(() => Promise.all(workers.map((worker) => worker.close(isServerDown)))).pipe(
+      Effect.timeout(WAIT_FOR_CALLS_MS + WAIT_FOR_SERVER_MS),
+      Effect.ignore,
+    );
+    yield* abandonCalls.open;
+  });
+  return { untilStopped };
+});
 
 function lockMs(): number {
   const seconds = Number(process.env.LONGHAUL_LOCK_SECONDS || LOCK_SECONDS);

@@ -1,13 +1,13 @@
 import { type Json, plural } from "@longhaul/core";
 import { type RunSummary, readSideJournal, runFolder } from "@longhaul/journal";
-import { incidentDesigns } from "../incident/design.ts";
-import { analyseIncident, type IncidentAnalysis, type Trial, trialOf } from "../incident/result.ts";
-import { SCORES, scoreIn } from "../incident/scores.ts";
+import { type Chapter, type Table, tableOf } from "../report/document.ts";
+import { dollars, type Format, percent, range, whole } from "../report/numbers.ts";
 import type { Select } from "../sql/query.ts";
 import type { Proportion } from "../statistics/proportion.ts";
 import { sqlText } from "../store/duckdb.ts";
-import { type Chapter, type Table, tableOf } from "./document.ts";
-import { dollars, type Format, percent, range, whole } from "./numbers.ts";
+import { incidentDesigns } from "./design.ts";
+import { analyseIncident, type IncidentAnalysis, type Trial, trialOf } from "./result.ts";
+import { SCORES, scoreIn } from "./scores.ts";
 
 const METHOD =
   "Each trial is a fork of the same turn, and meets the same luck, so the rates hold for this history alone. A rate has Wilson's 95% interval, and its difference from the same model's control has Newcombe's. Neither is corrected for their number. The judge reads only a trial's own turns.";

@@ -4,12 +4,12 @@ import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { type RunFolder, writeWhole } from "@longhaul/journal";
 
-/** Raised when what is kept changes its form. */
+/** Raise this number when the form of a cached part changes. */
 const REVISION = 2;
 const LENGTH_BYTES = 4;
 
-export interface Parts {
-  /** Undefined for a name that it does not have. */
+export interface CachedParts {
+  /** Gives undefined if there is no part of that name. */
   get<Part>(name: string): Part | undefined;
 }
 
@@ -18,7 +18,8 @@ const pack = (part: unknown): Buffer => gzipSync(JSON.stringify(part), { level: 
 const pathOf = (run: RunFolder, kind: string, stamp: string): string =>
   join(run.path, "cache", `${kind}-${REVISION}-${stamp}`);
 
-export class Draft implements Parts {
+/** Collects parts in memory, where they can be read at once, and can save them as a cache file. */
+export class CacheFileBuilder implements CachedParts {
   readonly #packed = new Map<string, Buffer>();
 
   set(name: string, part: unknown): void {
@@ -31,7 +32,7 @@ export class Draft implements Parts {
   }
 
   /** A folder that cannot be written only costs the time to work it out again. */
-  shelve(run: RunFolder, kind: string, stamp: string): void {
+  save(run: RunFolder, kind: string, stamp: string): void {
     let end = 0;
     const index = pack(
       [...this.#packed].map(([name, { length }]) => [name, [(end += length) - length, length]]),
@@ -50,8 +51,8 @@ export class Draft implements Parts {
   }
 }
 
-/** Undefined unless it is there, and whole. It reads only the parts that are asked for. */
-export function shelved(run: RunFolder, kind: string, stamp: string): Parts | undefined {
+/** Opens a cache file, or gives undefined if it is missing or damaged. It reads only the parts that are asked for. */
+export function readCacheFile(run: RunFolder, kind: string, stamp: string): CachedParts | undefined {
   function read(start: number, length: number): Buffer {
     const [descriptor, bytes] = [openSync(pathOf(run, kind, stamp), "r"), Buffer.alloc(length)];
     try {

@@ -1,7 +1,5 @@
 import { statSync } from "node:fs";
 import { BadInput, messageOf, quote } from "@longhaul/core";
-import { MOST_MB, readText } from "@longhaul/journal";
-import { type Check, checkSize, keysOf, type Slip, slipIn, TOO_DEEP } from "@longhaul/journal/yaml";
 import * as Result from "effect/Result";
 import {
   type Document,
@@ -14,10 +12,12 @@ import {
   parseDocument,
   visit,
 } from "yaml";
+import { MOST_MB, readText } from "./read.ts";
+import { type Check, checkSize, keysOf, type Slip, slipIn, TOO_DEEP } from "./yaml.ts";
 
 const KEY_AND_VALUE = "Expected key: value, with a space after the colon.";
 
-/** Where the parser's own words are meant for programmers. */
+/** These replace the parser's messages where those are meant for programmers. */
 const PLAIN_WORDS: Partial<Record<ErrorCode, string>> = {
   BLOCK_AS_IMPLICIT_KEY: "Check the indentation, and put quotes around text that holds a colon.",
   DUPLICATE_KEY: "This key is given twice.",
@@ -28,15 +28,17 @@ const PLAIN_WORDS: Partial<Record<ErrorCode, string>> = {
   TAG_RESOLVE_FAILED: "YAML tags are not supported. Put quotes around text that starts with !.",
 };
 
-export interface StudyFile {
-  /** Not yet checked. */
+/** A file of settings that a person wrote, such as a study or a live business. */
+export interface SettingsFile {
+  readonly path: string;
+  /** The content has been parsed, but its keys have not been checked. */
   readonly content: unknown;
   /** Puts the file and the line before a complaint about the content. */
-  blame(complaint: string): BadInput;
+  locate(complaint: string): BadInput;
 }
 
-/** Reads YAML or JSON, however an editor saved it. */
-export function readStudyFile(path: string, noun = "study"): StudyFile {
+/** Reads YAML or JSON, however an editor saved it. `noun` names the kind of file, and `advice` is for an empty one. */
+export function readSettingsFile(path: string, noun: string, advice = ""): SettingsFile {
   const bad = (place: string, message: string): BadInput => new BadInput({ message: `${place}: ${message}` });
   const attempt = <A>(get: () => A): A =>
     Result.getOrThrowWith(Result.try(get), (cause) => bad(path, messageOf(cause)));
@@ -56,12 +58,12 @@ export function readStudyFile(path: string, noun = "study"): StudyFile {
     const line = text.split("\n")[lineCounter.linePos(slip.offset).line - 1]?.trim();
     throw bad(placeOf(slip.offset), line ? `${slip.message} The line is ${quote(line)}.` : slip.message);
   }
-  if (document.contents === null)
-    throw bad(path, `The file is empty.${noun === "study" ? " A study needs a name and a base." : ""}`);
+  if (document.contents === null) throw bad(path, `The file is empty. ${advice}`.trimEnd());
   return {
-    // The aliases have been counted, with a line to blame.
+    path,
+    // `silentSlip` has limited the aliases already, and unlike this limit it can name the line.
     content: attempt((): unknown => document.toJS({ maxAliasCount: -1 })),
-    blame: (complaint) => bad(placeOf(offsetOf(document, complaint)), complaint),
+    locate: (complaint) => bad(placeOf(offsetOf(document, complaint)), complaint),
   };
 }
 
@@ -69,7 +71,7 @@ function syntaxSlip({ errors, warnings }: Document, text: string): Slip | undefi
   // The parser only warns of an unknown tag, and would read `!include prompt.txt` as the file's name.
   const error = errors[0] ?? warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
   if (!error) return undefined;
-  // Text pasted from a web page has these. They cannot be seen, and the parser stumbles only later.
+  // Text pasted from a web page has no-break spaces. They cannot be seen, and the parser stumbles only later.
   const offset = text.search(/^ *\u00a0|:\u00a0/m);
   if (offset >= 0 && offset <= error.pos[1])
     return { offset, message: "This line has a no-break space. Type an ordinary one." };
@@ -77,12 +79,12 @@ function syntaxSlip({ errors, warnings }: Document, text: string): Slip | undefi
   return { offset: error.pos[0], message: PLAIN_WORDS[error.code] ?? message };
 }
 
-/** The first thing that is valid YAML, but not what its writer can have meant. */
+/** Finds the first thing that is valid YAML, but not what its writer can have meant. */
 function silentSlip(document: Document, text: string): Slip | undefined {
   return slipIn(document, [curlyQuotes, thousandsIn(text), repeatedPaths()]);
 }
 
-/** They would stay in a prompt, and a comma between them would split one level into two. */
+/** Curly quotes would stay in a prompt, and a comma between them would split one level into two. */
 const curlyQuotes: Check = (node) =>
   isScalar(node) && node.type === "PLAIN" && /^[“”„‘’]/.test(node.source ?? "")
     ? "YAML does not take curly quotes as quotes. Use straight ones."
@@ -101,7 +103,7 @@ function thousandsIn(text: string): Check {
   };
 }
 
-/** Such as `settings.days` beside `settings: { days }`, of which the later would win. */
+/** Refuses a path that is given twice, such as `settings.days` beside `settings: { days }`, of which the later would win. */
 function repeatedPaths(): Check {
   const seen = new Set<string>();
   return (node, ancestors) => {

@@ -8,23 +8,23 @@ import type { Connection } from "./connection.ts";
 import {
   BATCH,
   buildOf,
+  type JobData,
   type Lane,
   lineageName,
-  type Order,
   PREFIX,
   queueName,
   runKeys,
-  type Summons,
+  type StopCommand,
   studyKeys,
 } from "./layout.ts";
 import { packLineage } from "./lineage.ts";
 import { scopeOf } from "./scope.ts";
 
-/** How a run stands in Redis. `dropped` is BullMQ giving up on it, and `missing` the server losing it. */
-export type Stage = "waiting" | "playing" | "ended" | "dropped" | "missing";
+/** How a run stands in Redis. It is `dropped` if BullMQ has given up on it, and `missing` if the server has lost it. */
+export type RunState = "waiting" | "playing" | "ended" | "dropped" | "missing";
 
-export interface News {
-  readonly stage: Stage;
+export interface RunUpdate {
+  readonly state: RunState;
   readonly error: string;
   readonly lines: ReadonlyArray<string>;
   readonly warnings: ReadonlyArray<string>;
@@ -33,9 +33,9 @@ export interface News {
 const READ = `
 local run, journal, warnings = unpack(KEYS)
 local queue, epoch, ended = unpack(redis.call('HMGET', run, 'queue', 'epoch', 'end'))
-local stage = (not queue and 'missing') or (ended and 'ended')
+local state = (not queue and 'missing') or (ended and 'ended')
   or (redis.call('EXISTS', queue .. ARGV[1]) == 0 and 'dropped') or (epoch == '0' and 'waiting') or 'playing'
-local news = {stage, ended or '', redis.call('LRANGE', journal, ARGV[2], ARGV[3]), redis.call('SMEMBERS', warnings)}
+local news = {state, ended or '', redis.call('LRANGE', journal, ARGV[2], ARGV[3]), redis.call('SMEMBERS', warnings)}
 redis.call('DEL', warnings)
 return news`;
 
@@ -48,19 +48,19 @@ end
 redis.call('DEL', KEYS[1])
 redis.call('HSET', KEYS[1], 'spent', tostring(usd), 'tokens', tostring(tokens), unpack(ARGV, 3))`;
 
-const SHUT = `if redis.call('EXISTS', KEYS[1]) == 1 then redis.call('HSETNX', KEYS[1], 'end', '') end`;
+const END_WRITING = `if redis.call('EXISTS', KEYS[1]) == 1 then redis.call('HSETNX', KEYS[1], 'end', '') end`;
 
-const TIDY = `if redis.call('EXISTS', KEYS[2]) == 0 then redis.call('UNLINK', KEYS[1], KEYS[3]) end`;
+const DELETE_IF_EMPTY = `if redis.call('EXISTS', KEYS[2]) == 0 then redis.call('UNLINK', KEYS[1], KEYS[3]) end`;
 
 /** The coordinator's side of one study in Redis. */
-export class Board {
+export class RedisStudy {
   readonly #connection: Connection;
   readonly #scope: string;
   readonly #keys: ReturnType<typeof studyKeys>;
   readonly #account: Account;
-  readonly #queues: Readonly<Record<Lane, Queue<Summons>>>;
+  readonly #queues: Readonly<Record<Lane, Queue<JobData>>>;
   readonly #runsDir: string;
-  /** The lineages that are on their way, by name. */
+  /** The lineages that are being uploaded, by name. */
   readonly #sharing = new Map<string, Promise<void>>();
 
   constructor(connection: Connection, account: Account, host: Host) {
@@ -69,8 +69,8 @@ export class Board {
     this.#keys = studyKeys(this.#scope);
     this.#account = account;
     this.#runsDir = host.runsDir;
-    const open = (lane: Lane): Queue<Summons> =>
-      new Queue<Summons>(queueName(buildOf(host), lane), {
+    const open = (lane: Lane): Queue<JobData> =>
+      new Queue<JobData>(queueName(buildOf(host), lane), {
         connection: connection.redis,
         prefix: PREFIX,
         streams: { events: { maxLen: 1 } },
@@ -80,27 +80,29 @@ export class Board {
     this.#queues = { scripted: open("scripted"), served: open("served") };
   }
 
-  /** By run id. */
+  /** Gives the ticket of each run that is in the queue, by the run's id. */
   async tickets(): Promise<Map<string, string>> {
     const { redis } = this.#connection;
-    return new Map(Object.entries(await this.#connection.until(redis.hgetall(this.#keys.tickets))));
+    return new Map(Object.entries(await this.#connection.whileOpen(redis.hgetall(this.#keys.tickets))));
   }
 
   /** Whether a ticket is for just this job, and for workers of this build. */
   async isFor(ticket: string, job: Job): Promise<boolean> {
     const { redis } = this.#connection;
-    const [itsJob, queue] = await this.#connection.until(redis.hmget(runKeys(ticket).run, "job", "queue"));
+    const [itsJob, queue] = await this.#connection.whileOpen(
+      redis.hmget(runKeys(ticket).run, "job", "queue"),
+    );
     return itsJob === JSON.stringify(job) && queue === this.#queueOf(job).toKey("");
   }
 
   /**
-   * Sets the budget and the spend, and lifts any order. The runs of these tickets may have gone on since
-   * `landed` was entered in the account, so their own counts take its place.
+   * Sets the budget and the spend, and lifts any stop command. The runs of these tickets may have gone on since
+   * their costs were entered in the account as `synced`, so their counts in Redis take the place of those.
    */
-  async recount(tickets: Iterable<string>, landed: ReadonlyArray<Paid>): Promise<void> {
+  async recount(tickets: Iterable<string>, synced: ReadonlyArray<Paid>): Promise<void> {
     const runs = [...tickets].map((ticket) => runKeys(ticket).run);
     const { usd, tokens } = this.#account.spent;
-    const entered = totalPaid(landed);
+    const entered = totalPaid(synced);
     const rest = [usd - entered.usd, tokens - entered.tokens];
     await this.#connection.lua(RECOUNT, [this.#keys.study, ...runs], [...rest, ...this.#budgetFields.flat()]);
   }
@@ -130,35 +132,35 @@ export class Board {
       })
       .del(journal);
     for (let at = 0; at < lines.length; at += BATCH) batch.rpush(journal, ...lines.slice(at, at + BATCH));
-    // In case the server has restarted empty.
+    // These fields are set again in case the server has restarted empty.
     const { usd, tokens } = this.#account.spent;
     batch.hsetnx(study, "spent", usd).hsetnx(study, "tokens", tokens);
     for (const [field, value] of this.#budgetFields) batch.hsetnx(study, field, value);
     await this.#commit(batch);
-    await this.#connection.until(queue.add(job.id, { scope: this.#scope }, { jobId: ticket }));
+    await this.#connection.whileOpen(queue.add(job.id, { scope: this.#scope }, { jobId: ticket }));
     return ticket;
   }
 
-  /** With the lines from one index to another, or to -1 for all. Each warning is given once. */
-  async read(ticket: string, from: number, to: number): Promise<News> {
+  /** Reads a run's state and its lines from one index to another, where -1 is the last. Each warning is given once. */
+  async read(ticket: string, from: number, to: number): Promise<RunUpdate> {
     const { run, journal, warnings: unseen } = runKeys(ticket);
-    const [stage, error, lines, warnings] = await this.#connection.lua<[Stage, string, string[], string[]]>(
-      READ,
-      [run, journal, unseen],
-      [ticket, from, to],
-    );
-    return { stage, error, lines, warnings };
+    const [state, error, lines, warnings] = await this.#connection.lua<
+      [RunState, string, string[], string[]]
+    >(READ, [run, journal, unseen], [ticket, from, to]);
+    return { state, error, lines, warnings };
   }
 
   /** After this no worker can write to the run. */
-  async shut(ticket: string): Promise<void> {
-    await this.#connection.lua(SHUT, [runKeys(ticket).run]);
+  async endWriting(ticket: string): Promise<void> {
+    await this.#connection.lua(END_WRITING, [runKeys(ticket).run]);
   }
 
   async remove(id: string, ticket: string): Promise<void> {
     const { redis } = this.#connection;
     // A job that a worker holds cannot be removed. That worker finds the run gone, and ends it.
-    await this.#connection.until(Promise.all(Object.values(this.#queues).map((each) => each.remove(ticket))));
+    await this.#connection.whileOpen(
+      Promise.all(Object.values(this.#queues).map((each) => each.remove(ticket))),
+    );
     await this.#commit(
       redis
         .multi()
@@ -167,36 +169,36 @@ export class Board {
     );
   }
 
-  order(order: Order): void {
-    this.#connection.redis.hset(this.#keys.study, { order }).catch(() => {});
+  sendCommand(command: StopCommand): void {
+    this.#connection.redis.hset(this.#keys.study, { order: command }).catch(() => {});
   }
 
-  /** The budget and the lineages stay for as long as any run does. True when the queue has no run left. */
+  /** The budget and the lineages stay for as long as any run does. Gives true when the queue has no run left. */
   async close(): Promise<boolean> {
     const { size } = await this.tickets();
-    await this.#connection.lua(TIDY, [this.#keys.study, this.#keys.tickets, this.#keys.lineages]);
-    await this.#connection.until(Promise.all(Object.values(this.#queues).map((queue) => queue.close())));
+    await this.#connection.lua(DELETE_IF_EMPTY, [this.#keys.study, this.#keys.tickets, this.#keys.lineages]);
+    await this.#connection.whileOpen(Promise.all(Object.values(this.#queues).map((queue) => queue.close())));
     return size === 0;
   }
 
-  /** It looks each time, since the server may have restarted empty. */
+  /** Uploads what a fork inherits, unless Redis has it. It asks each time, since the server may have restarted empty. */
   #share(parent: Parent): Promise<void> {
     const { redis } = this.#connection;
     const [key, name] = [this.#keys.lineages, lineageName(parent)];
     const send = async (): Promise<void> => {
-      if (await this.#connection.until(redis.hexists(key, name))) return;
-      await this.#connection.until(redis.hset(key, name, await packLineage(this.#runsDir, parent)));
+      if (await this.#connection.whileOpen(redis.hexists(key, name))) return;
+      await this.#connection.whileOpen(redis.hset(key, name, await packLineage(this.#runsDir, parent)));
     };
     const sharing = this.#sharing.get(name) ?? send().finally(() => this.#sharing.delete(name));
     this.#sharing.set(name, sharing);
     return sharing;
   }
 
-  #queueOf(job: Job): Queue<Summons> {
+  #queueOf(job: Job): Queue<JobData> {
     return this.#queues[isAllScripted(job) ? "scripted" : "served"];
   }
 
   async #commit(batch: ChainableCommander): Promise<void> {
-    for (const [error] of (await this.#connection.until(batch.exec())) ?? []) if (error) throw error;
+    for (const [error] of (await this.#connection.whileOpen(batch.exec())) ?? []) if (error) throw error;
   }
 }

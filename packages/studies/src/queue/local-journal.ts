@@ -24,33 +24,33 @@ import {
 import { INTERRUPTED } from "@longhaul/runtime";
 
 /** A run's journal in the runs folder, which grows by the lines that workers write. */
-export class Landing {
+export class LocalJournal {
   readonly folder: RunFolder;
   #tally: Tally | undefined;
   #writer: JournalWriter | undefined;
   #lines = 0;
-  /** From the last line with a wall-clock time. A journal that has these in the same place has the same past. */
+  /** The lines from the last one with a wall-clock time. A journal that has these in the same place has the same past. */
   #tail: string[] = [];
 
   private constructor(folder: RunFolder) {
     this.folder = folder;
   }
 
-  /** Holds the run's lock meanwhile, and packs a journal that has finished. */
-  static async with<A>(folder: RunFolder, use: (landing: Landing) => Promise<A>): Promise<A> {
+  /** Opens the journal under the run's lock for the length of `use`, and then packs it if the run has finished. */
+  static async with<A>(folder: RunFolder, use: (journal: LocalJournal) => Promise<A>): Promise<A> {
     mkdirSync(folder.path, { recursive: true });
     const result = await withLock(folder, async () => {
-      const landing = new Landing(folder);
-      for await (const lines of landing.#read()) for (const line of lines) landing.#note(line);
-      const used = await use(landing).finally(() => landing.flush());
-      if (landing.summary?.status === "finished") await packJournal(folder);
+      const journal = new LocalJournal(folder);
+      for await (const lines of journal.#read()) for (const line of lines) journal.#note(line);
+      const used = await use(journal).finally(() => journal.flush());
+      if (journal.summary?.status === "finished") await packJournal(folder);
       return used;
     });
     if (readdirSync(folder.path).length === 0) rmdirSync(folder.path);
     return result;
   }
 
-  /** Undefined until the header has landed. */
+  /** The summary is undefined until the header has arrived. */
   get summary(): RunSummary | undefined {
     return this.#tally?.summary;
   }
@@ -74,7 +74,7 @@ export class Landing {
     return texts;
   }
 
-  /** Writes the lines past the overlap. False, with nothing written, if they continue some other journal. */
+  /** Writes the lines past the overlap. Gives false, with nothing written, if they continue some other journal. */
   async extend(texts: ReadonlyArray<string>): Promise<boolean> {
     if (this.#tail.some((text, at) => text !== texts[at])) return false;
     const lines = texts.slice(this.#tail.length).map((text, at) => decodeLine(text, this.#lines + at + 1));
@@ -87,7 +87,7 @@ export class Landing {
     return true;
   }
 
-  /** For a run that was taken back from a worker that could not say so itself. */
+  /** Journals the pause of a run that was taken back from a worker before that worker could. */
   async markPaused(wasPlaying: boolean): Promise<void> {
     if (this.#tally?.summary.status !== "running") return;
     const { config } = this.#tally;
@@ -115,13 +115,13 @@ export class Landing {
     return { path, paid: totalPaid(calls) };
   }
 
-  /** Leaves word for whoever would play the run without the queue. */
+  /** Writes or removes the file that stops a command without the queue from playing the run. */
   markQueued(isQueued: boolean): void {
     if (isQueued) writeFileSync(queuedPath(this.folder), "");
     else rmSync(queuedPath(this.folder), { force: true });
   }
 
-  /** Puts all that has landed on disk. */
+  /** Makes sure that every line so far is on disk. */
   flush(): void {
     this.#writer?.close();
     this.#writer = undefined;

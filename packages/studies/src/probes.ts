@@ -1,10 +1,11 @@
 import { type ProbeResult, Purse, probeEach, probersOf } from "@longhaul/evaluation";
 import { runFolder } from "@longhaul/journal";
 import { accountOf, COST_LIMIT, type Host, INTERRUPTED } from "@longhaul/runtime";
-import type { Plan, StudyResult } from "@longhaul/studies";
+import type { Plan } from "./plan.ts";
+import type { StudyResult } from "./result.ts";
 
 export interface ProbedStudy extends StudyResult {
-  /** If the study asks for them. Their cost is in `spentUsd`, and not in `costUsd`. */
+  /** The probes, if the study asks for any. Their cost is in `spentUsd`, and not in `costUsd`. */
   readonly probes?: ProbeResult;
 }
 
