@@ -48,6 +48,7 @@ await build({
   ...forNode,
   entryPoints: {
     ...Object.fromEntries([...exported, "worker"].map((name) => [name, `${source}/${name}.ts`])),
+    "table-builder": "analysis/src/store/table-builder.ts",
     ...Object.fromEntries(commands),
   },
   // The entries share one copy of the core, and each command loads only what it needs.

@@ -78,13 +78,14 @@ function compose({
   runs,
   study,
   warn,
+  onTablesBuilt,
 }: ReportOptions): Promise<{ chapters: Chapter[] } & Omit<Report, "files">> {
   const damage: string[] = [];
   const note = (message: string): void => {
     damage.push(message);
     warn?.(message);
   };
-  return withSelect({ runs, run: study, warn: note }, async (select) => {
+  return withSelect({ runs, run: study, warn: note, onTablesBuilt }, async (select) => {
     const subjects = await subjectsOf(select, runs, study, note);
     const incidents = await incidentsIn(select, runs, study);
     if (subjects.length + incidents.length === 0)

@@ -6,7 +6,7 @@ import { Cursor } from "../tables/cursor.ts";
 import { allTables } from "../tables/index.ts";
 import { batchesOf } from "./batches.ts";
 import { writeParquet } from "./parquet.ts";
-import { findOrBuild, type Part, prune, snapshotName, stampOf } from "./snapshot.ts";
+import { findOrBuild, intactParts, type Part, prune, snapshotName, stampOf } from "./snapshot.ts";
 
 /** Raise this when rows change for a reason that `DEFINITIONS` cannot see, such as a helper's. */
 const REVISION = 3;
@@ -21,9 +21,13 @@ const DEFINITIONS = snapshotName([
  * The Parquet files that hold a run's tables, built first if need be. Where the run's own folder
  * cannot take them, they go under `scratchDir`.
  */
-export async function partsOf(db: DuckDBConnection, run: RunFolder, scratchDir: string): Promise<Part[]> {
+export async function partsOf(
+  db: DuckDBConnection,
+  run: RunFolder,
+  scratchDir: string,
   // The journal is stamped before it is read, so lines that arrive meanwhile outdate the snapshot.
-  const name = stampOfRun(run);
+  name = stampOfRun(run),
+): Promise<Part[]> {
   async function partsUnder(cacheDir: string): Promise<Part[]> {
     const parts = await findOrBuild(join(cacheDir, name), async (pathFor) => {
       for await (const batch of batchesOf(run)) await writeParquet(db, batch, pathFor(batch.table.name));
@@ -37,6 +41,14 @@ export async function partsOf(db: DuckDBConnection, run: RunFolder, scratchDir: 
     if (cause instanceof JournalError) throw cause;
     return await partsUnder(join(scratchDir, run.id));
   }
+}
+
+/** The Parquet files that hold a run's tables, or undefined if they have yet to be built. */
+export function cachedParts(run: RunFolder, name: string): Part[] | undefined {
+  const cacheDir = join(run.path, "cache");
+  const parts = intactParts(join(cacheDir, name));
+  if (parts) prune(cacheDir, [name]);
+  return parts;
 }
 
 /** The name of a run's snapshot. It changes whenever the run's tables would. */

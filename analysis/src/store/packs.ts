@@ -10,50 +10,52 @@ import { groupBy } from "@longhaul/core";
 import { packedJournalPath, type RunFolder } from "@longhaul/journal";
 import { stampOfRun } from "./cache.ts";
 import { copyToParquet, fromParquet } from "./duckdb.ts";
-import { findOrBuild, type Part, prune, snapshotName } from "./snapshot.ts";
+import { findOrBuild, intactParts, type Part, prune, snapshotName } from "./snapshot.ts";
 
-/** No run can have this id. */
+/** The packs' folder has a name that no run can have as its id. */
 const PACKS = ".cache";
-/** Also the fewest runs that make a folder large. */
+/** The mean number of runs in a stretch, which is also the fewest runs that make a folder large. */
 const USUAL_STRETCH = 100;
 
-/**
- * The files that hold these runs' tables, in their order. `partsOf` gives nothing for a run that is left out.
- * Packs are used only if the runs are all those of `runsDir`.
- */
+/** Gives the files of each run that can be read, by the run's id and in the order of the runs. */
+type PartsByRun = (runs: ReadonlyArray<RunFolder>) => Promise<ReadonlyMap<string, Part[]>>;
+
+/** The files that hold these runs' tables, in their order. Packs are used only if the runs are all those of `runsDir`. */
 export async function partsOfAll(
   db: DuckDBConnection,
   runs: ReadonlyArray<RunFolder>,
-  partsOf: (run: RunFolder) => Promise<Part[] | undefined>,
+  partsByRun: PartsByRun,
   runsDir: string | undefined,
 ): Promise<Part[]> {
-  async function partsOfEach(some: ReadonlyArray<RunFolder>): Promise<Array<Part[] | undefined>> {
-    const each = [];
-    for (const run of some) each.push(await partsOf(run));
-    return each;
-  }
-  const looseParts = async (some: ReadonlyArray<RunFolder>): Promise<Part[]> =>
-    (await partsOfEach(some)).flatMap((parts) => parts ?? []);
-  if (runsDir === undefined || runs.length < USUAL_STRETCH) return looseParts(runs);
+  if (runsDir === undefined || runs.length < USUAL_STRETCH)
+    return [...(await partsByRun(runs)).values()].flat();
 
-  const all: Part[] = [];
-  const names: string[] = [];
-  for (const stretch of stretchesOf(runs)) {
+  const stretches = stretchesOf(runs).map((stretch) => {
     const name = snapshotName(stretch.map(stampOfRun));
-    names.push(name);
-    const pack = async (pathFor: (table: string) => string): Promise<void> => {
-      const each = await partsOfEach(stretch);
-      if (each.includes(undefined)) throw new Error("A pack would hide that a run was left out.");
-      for (const [table, parts] of groupBy(each.flat() as Part[], (part) => part.table))
-        await copyToParquet(db, fromParquet(parts.map(({ path }) => path)), pathFor(table));
-    };
-    // A pack only saves time. Without one, as in a read-only folder, the runs' own files serve.
-    const packed =
-      stretch.length > 1 && (await findOrBuild(join(runsDir, PACKS, name), pack).catch(() => {}));
-    all.push(...(packed || (await looseParts(stretch))));
+    return { stretch, name, packed: intactParts(join(runsDir, PACKS, name)) };
+  });
+  // All runs without a pack are asked for at once, so that their tables can be built in parallel.
+  const unpacked = await partsByRun(stretches.flatMap(({ stretch, packed }) => (packed ? [] : stretch)));
+  const all: Part[] = [];
+  for (const { stretch, name, packed } of stretches) {
+    const loose = stretch.flatMap(({ id }) => unpacked.get(id) ?? []);
+    // A pack that lacked a damaged run would hide from later queries that the run was left out.
+    const canPack = stretch.length > 1 && stretch.every(({ id }) => unpacked.has(id));
+    all.push(...(packed ?? (canPack ? await pack(db, loose, join(runsDir, PACKS, name)) : loose)));
   }
-  prune(join(runsDir, PACKS), names);
+  prune(
+    join(runsDir, PACKS),
+    stretches.map(({ name }) => name),
+  );
   return all;
+}
+
+/** A pack only saves time. If it cannot be written, as in a read-only folder, the runs' own files serve. */
+function pack(db: DuckDBConnection, loose: Part[], snapshot: string): Promise<Part[]> {
+  return findOrBuild(snapshot, async (pathFor) => {
+    for (const [table, parts] of groupBy(loose, (part) => part.table))
+      await copyToParquet(db, fromParquet(parts.map(({ path }) => path)), pathFor(table));
+  }).catch(() => loose);
 }
 
 /** Where a stretch starts depends on a run's id alone, so a new or changed run outdates one pack and not all. */

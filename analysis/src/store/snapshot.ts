@@ -38,27 +38,27 @@ export async function findOrBuild(
 ): Promise<Part[]> {
   const found = intactParts(snapshot);
   if (found) return found;
-  const draft = `${snapshot}.${randomUUID()}`;
-  mkdirSync(draft, { recursive: true });
+  const temporary = `${snapshot}.${randomUUID()}`;
+  mkdirSync(temporary, { recursive: true });
   try {
     let count = 0;
-    await write((table) => join(draft, `${table}.${String(count++).padStart(5, "0")}.parquet`));
-    writeFileSync(join(draft, MANIFEST), manifestOf(partsIn(draft)));
-    publish(draft, snapshot);
+    await write((table) => join(temporary, `${table}.${String(count++).padStart(5, "0")}.parquet`));
+    writeFileSync(join(temporary, MANIFEST), manifestOf(partsIn(temporary)));
+    publish(temporary, snapshot);
   } finally {
-    remove(draft);
+    remove(temporary);
   }
   return partsIn(snapshot);
 }
 
 /** A rename fails where a folder is in the way: another process's equal snapshot, or a damaged one. */
-function publish(draft: string, snapshot: string): void {
+function publish(temporary: string, snapshot: string): void {
   try {
-    renameSync(draft, snapshot);
+    renameSync(temporary, snapshot);
   } catch {
     if (intactParts(snapshot)) return;
     remove(snapshot);
-    renameSync(draft, snapshot);
+    renameSync(temporary, snapshot);
   }
 }
 
@@ -75,7 +75,8 @@ export function prune(cacheDir: string, current: ReadonlyArray<string>): void {
   }
 }
 
-function intactParts(snapshot: string): Part[] | undefined {
+/** The files of a snapshot, or undefined if it is missing or damaged. */
+export function intactParts(snapshot: string): Part[] | undefined {
   try {
     const parts = partsIn(snapshot);
     return parts.length > 0 && readFileSync(join(snapshot, MANIFEST), "utf8") === manifestOf(parts)

@@ -2,14 +2,14 @@ import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import type { DuckDBConnection } from "@duckdb/node-api";
-import type { RunFolder } from "@longhaul/journal";
+import { JournalError, type RunFolder } from "@longhaul/journal";
 import { allTables } from "../tables/index.ts";
 import { runs as runsTable } from "../tables/runs.ts";
 import type { TableSchema } from "../tables/table.ts";
 import { trials } from "../tables/trials.ts";
-import { partsOf } from "./cache.ts";
+import { type BuildContext, type BuildResult, findOrBuildTables } from "./build-tables.ts";
 import { fromParquet, patternFor, sqlName, withDuckDb } from "./duckdb.ts";
-import { leavingOut, unlessDamaged } from "./headers.ts";
+import { type LeaveOut, leavingOut } from "./headers.ts";
 import { type Corrections, copyWarning } from "./identities.ts";
 import { createOwnViews } from "./own-views.ts";
 import { partsOfAll } from "./packs.ts";
@@ -20,8 +20,10 @@ import { isAmong, storeRuns } from "./stored-runs.ts";
 export interface RunsOptions {
   /** The folder that holds the runs. */
   readonly runs: string;
-  /** Told of each run that is left out because its journal cannot be read, or because it is a copy. */
+  /** Called for each run that is left out because its journal cannot be read, or because it is a copy. */
   readonly warn?: (message: string) => void;
+  /** Called each time that a run's tables have been built, with the number of runs that were not in the cache. */
+  readonly onTablesBuilt?: BuildContext["onTablesBuilt"];
 }
 
 export interface Views {
@@ -31,7 +33,7 @@ export interface Views {
 }
 
 interface Attached {
-  /** The built-in ones, and then the environments' own. */
+  /** The built-in tables, and then the environments' own. */
   readonly tables: ReadonlyArray<TableSchema>;
   /** What DuckDB must be allowed to read. */
   readonly paths: ReadonlyArray<string>;
@@ -57,9 +59,9 @@ export async function withViews<A>(
     const scratchDir = mkdtempSync(join(tmpdir(), "longhaul-"));
     let parts: Part[] = [];
     const attach = async (db: DuckDBConnection): Promise<Attached> => {
-      const partsOfOne = (run: RunFolder): Promise<Part[] | undefined> =>
-        unlessDamaged(run, partsOf(db, run, join(scratchDir, "cache")), leaveOut);
-      parts = await partsOfAll(db, runs, partsOfOne, options.run === undefined ? runsDir : undefined);
+      const context = { ...options, db, scratchDir: join(scratchDir, "cache"), warn: warnOnce };
+      const packsDir = options.run === undefined ? runsDir : undefined;
+      parts = await partsOfAll(db, runs, (some) => partsOfSoundRuns(some, context, leaveOut), packsDir);
       const corrections = await storeRuns(db, storedRows(runsTable, parts), runsDir);
       for (const [copy, counted] of corrections.copies) warnOnce(copyWarning(copy, counted));
       for (const table of allTables)
@@ -78,6 +80,21 @@ export async function withViews<A>(
       rmSync(scratchDir, { recursive: true, force: true });
     }
   }
+}
+
+async function partsOfSoundRuns(
+  runs: ReadonlyArray<RunFolder>,
+  context: BuildContext,
+  leaveOut: LeaveOut,
+): Promise<Map<string, Part[]>> {
+  const results = await findOrBuildTables(runs, context);
+  const sound = new Map<string, Part[]>();
+  for (const run of runs) {
+    const result = results.get(run.id) as BuildResult;
+    if ("parts" in result) sound.set(run.id, result.parts);
+    else leaveOut(run, new JournalError({ message: result.damage }));
+  }
+  return sound;
 }
 
 function correctedRows(

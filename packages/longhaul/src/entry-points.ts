@@ -14,5 +14,5 @@ export const PLUGIN_IMPORTS: Readonly<Record<string, URL>> = {
   "longhaul/commerce": entryPoint("commerce"),
 };
 
-/** The script of a child process that plays runs. Node cannot run the source, so only the build has one. */
+/** The script of a child process that plays runs. From the source, runs are played in one process. */
 export const WORKER_SCRIPT: URL | undefined = IS_BUILT ? entryPoint("worker") : undefined;

@@ -1,9 +1,9 @@
 import { whenAborted } from "@longhaul/core";
 import type { Host } from "@longhaul/runtime";
+import { Child, sendToParent } from "@longhaul/runtime/child";
 import * as Deferred from "effect/Deferred";
 import * as Effect from "effect/Effect";
 import type * as Scope from "effect/Scope";
-import { Child, sendToParent } from "./child.ts";
 import { type Executor, localExecutor, type Outcome } from "./executor.ts";
 import type { Job } from "./plan.ts";
 

@@ -7,6 +7,7 @@ import {
   query,
   type ReportOptions,
   type ResultFormat,
+  type RunsOptions,
   readQuery,
   withQuerier,
 } from "@longhaul/analysis";
@@ -14,6 +15,7 @@ import { BadInput, plural } from "@longhaul/core";
 import { type ExportedBundle, type ExportedLog } from "@longhaul/interchange";
 import { type ExportOptions, exportBundle, exportInspect, exportTables, report } from "../tables.ts";
 import { columns, print, printJson } from "./output.ts";
+import { Progress } from "./progress.ts";
 import { printNamedQueries, prompt } from "./prompt.ts";
 import type { Shared } from "./root.ts";
 
@@ -22,6 +24,22 @@ interface SqlInput {
   readonly format: ResultFormat;
   readonly list: boolean;
   readonly print: boolean;
+}
+
+/** Shows progress on standard error while the tables of runs that are not in the cache are built. */
+function withProgress(shared: Shared): RunsOptions {
+  const progress = new Progress();
+  return {
+    runs: shared.runs,
+    warn(message) {
+      progress.clear();
+      shared.warn(message);
+    },
+    onTablesBuilt(built, total) {
+      if (built === total) progress.clear();
+      else progress.show(() => `Building tables: ${built} of ${plural(total, "run")}`);
+    },
+  };
 }
 
 export async function sqlCommand(input: SqlInput, shared: Shared): Promise<void> {
@@ -35,8 +53,9 @@ export async function sqlCommand(input: SqlInput, shared: Shared): Promise<void>
     const named = namedQuery(input.query);
     return shared.json ? printJson(named) : print(named.sql);
   }
-  if (input.query === undefined) return withQuerier(shared, (querier) => prompt(querier, format));
-  print(formatResult(await query(readQuery(input.query), shared), format));
+  if (input.query === undefined)
+    return withQuerier(withProgress(shared), (querier) => prompt(querier, format));
+  print(formatResult(await query(readQuery(input.query), withProgress(shared)), format));
 }
 
 type Format = ExportFormat | "inspect" | "bundle";
@@ -45,7 +64,7 @@ export async function exportCommand(
   { format, ...input }: Pick<ExportOptions, "run" | "out"> & { readonly format: Format },
   shared: Shared,
 ): Promise<void> {
-  const files = await exportAs(format, { ...shared, ...input });
+  const files = await exportAs(format, { ...withProgress(shared), ...input });
   if (shared.json) return printJson({ files });
   const rows = files.map((file) => {
     if ("rows" in file) return [file.path, plural(file.rows, "row")];
@@ -66,7 +85,7 @@ export async function reportCommand(
   input: Pick<ReportOptions, "study" | "format" | "out">,
   shared: Shared,
 ): Promise<void> {
-  const written = await report({ ...shared, ...input });
+  const written = await report({ ...withProgress(shared), ...input });
   if (shared.json) printJson(written);
   else print(written.files.join("\n"));
 }

@@ -8,7 +8,7 @@ export function moneyOf({ currency }: RunSummary, amount: number): string {
   return formatMoney(toMinor(amount), currency);
 }
 
-/** `4.2M` */
+/** Formats a count as in `4.2M`. */
 export function compact(count: number): string {
   return count.toLocaleString("en-US", { notation: "compact", maximumFractionDigits: 1 });
 }
@@ -17,7 +17,7 @@ export function costText(usd: number | null): string {
   return usd === null ? "unknown" : formatMoney(toMinor(usd));
 }
 
-/** `3,120 turns, 4.2M tokens, cost $1.50` */
+/** Formats what a run has taken, as in `3,120 turns, 4.2M tokens, cost $1.50`. */
 export function effortOf({ turns, inputTokens, outputTokens, costUsd }: RunSummary): string {
   return `${plural(turns, "turn")}, ${compact(inputTokens + outputTokens)} tokens, cost ${costText(costUsd)}`;
 }
@@ -30,11 +30,11 @@ export function progressOf(summary: RunSummary): string {
 export class Progress {
   #shownAt = process.stderr.isTTY ? 0 : performance.now();
 
-  /** The line is worded only when it is due. */
-  show(word: () => string): void {
+  /** Shows a line if one is due. The line is a function, so that it is formatted only then. */
+  show(format: () => string): void {
     if (performance.now() - this.#shownAt < INTERVAL_MS) return;
     this.#shownAt = performance.now();
-    const line = word();
+    const line = format();
     process.stderr.write(
       process.stderr.isTTY
         ? `\r\x1b[K${line.slice(0, (process.stderr.columns || Infinity) - 1)}`

@@ -3,9 +3,9 @@ import { once } from "node:events";
 import { checkOptions, type Plugin, whenAborted } from "@longhaul/core";
 import type { RunSummary } from "@longhaul/journal";
 import type { Host } from "@longhaul/runtime";
+import { Child, CLEAN_EXIT, sendToParent } from "@longhaul/runtime/child";
 import * as Effect from "effect/Effect";
 import * as Predicate from "effect/Predicate";
-import { Child, CLEAN_EXIT, sendToParent } from "../child.ts";
 import { concurrencyFields } from "../executor.ts";
 
 export interface WorkerRequest {

@@ -1,4 +1,4 @@
-import { type ChildProcess, fork } from "node:child_process";
+import { type ChildProcess, type ForkOptions, fork } from "node:child_process";
 import * as Deferred from "effect/Deferred";
 import * as Effect from "effect/Effect";
 
@@ -20,7 +20,7 @@ export class Child<Sent extends object | string, Received> {
   constructor(script: URL, args: ReadonlyArray<string>, onMessage: (message: Received) => void) {
     const end = (reason: string): void => void Deferred.doneUnsafe(this.#exit, Effect.succeed(reason));
     // The child's standard output goes to standard error, so that a plugin's logging cannot spoil `--json`.
-    this.#process = fork(script, args, { execArgv: [], stdio: ["ignore", 2, 2, "ipc"] })
+    this.#process = fork(script, args, { ...loaderFor(script), stdio: ["ignore", 2, 2, "ipc"] })
       .on("message", (message) => onMessage(message as Received))
       .on("error", (error) => end(error.message))
       .on("exit", (code, signal) => end(signal ?? `exit code ${code}`));
@@ -38,6 +38,12 @@ export class Child<Sent extends object | string, Received> {
   send(message: Sent): void {
     this.#process.send(message, () => {});
   }
+}
+
+/** Node 20 cannot run TypeScript, so a script in the source is run through jiti, which Node looks for from `cwd`. */
+function loaderFor(script: URL): ForkOptions {
+  if (!script.pathname.endsWith(".ts")) return { execArgv: [] };
+  return { execArgv: ["--import", "jiti/register"], cwd: new URL(".", script) };
 }
 
 /** Sends a message from a child process. The message is dropped if the parent has gone. */
