@@ -67,7 +67,13 @@ const suites: Record<string, TestUserConfig> = {
   verify: {
     projects: [
       configOf({ ...atFullSize, name: "verify", include: named("verify") }),
-      configOf({ ...unit, ...atFullSize, name: "unit", sequence: { groupOrder: 1 } }),
+      configOf({
+        ...sharedWorkers,
+        ...atFullSize,
+        name: "full-size",
+        include: [...named("test"), ...named("integration")],
+        sequence: { groupOrder: 1 },
+      }),
     ],
   },
 };

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { audit, probe, run, study } from "longhaul";
 import { beforeAll, describe, expect, it } from "vitest";
-import { type ColumnType, type ExportFormat, exportTables, type TableSchema, tables } from "../src/index.ts";
+import { type ColumnType, exportTables, type TableSchema, tables } from "../src/index.ts";
 import { writeSampleRun } from "./sample.ts";
 import { event, select, tempFolder, writeRun } from "./support.ts";
 
@@ -43,17 +43,23 @@ async function totalsInDuckDb(runs: string, { name, columns }: TableSchema): Pro
   };
 }
 
-async function expectAgreement(runs: string, format: ExportFormat): Promise<number[]> {
-  const out = tempFolder();
-  const exported = await exportTables({ runs, format, out });
+/** Checks an export in each format, and gives the tables' numbers of rows. */
+async function expectAgreement(runs: string): Promise<number[]> {
   const expected: Record<string, unknown> = {};
   for (const table of tables) expected[table.name] = await totalsInDuckDb(runs, table);
-  const found = execFileSync(python, [pathOf("pyarrow-totals.py"), out], { encoding: "utf8" });
-  expect(JSON.parse(found)).toEqual(expected);
-  return exported.map(({ rows }) => rows);
+  const counts: number[][] = [];
+  for (const format of ["arrow", "parquet"] as const) {
+    const out = tempFolder();
+    const exported = await exportTables({ runs, format, out });
+    const found = execFileSync(python, [pathOf("pyarrow-totals.py"), out], { encoding: "utf8" });
+    expect(JSON.parse(found), format).toEqual(expected);
+    counts.push(exported.map(({ rows }) => rows));
+  }
+  expect(counts[1]).toEqual(counts[0]);
+  return counts[0];
 }
 
-describe.each(["arrow", "parquet"] as const)("pyarrow, given an export as %s,", (format) => {
+describe("pyarrow, given an export as Arrow and as Parquet,", () => {
   it("finds the types, counts and sums that DuckDB does, in every table", async () => {
     const runs = tempFolder();
     writeSampleRun(runs, "a");
@@ -63,13 +69,13 @@ describe.each(["arrow", "parquet"] as const)("pyarrow, given an export as %s,", 
     await probe(id, { runs, every: "10d" });
     await audit(id, { runs, model: "scripted" });
     await study("simulation", { runs, jobs: 1, changes: { trials: 1 } });
-    expect(await expectAgreement(runs, format)).not.toContain(0);
+    expect(await expectAgreement(runs)).not.toContain(0);
   });
 
   it("reads a table of several batches, and empty tables", async () => {
     const runs = tempFolder();
     const events = Array.from({ length: 105_000 }, (_, index) => event("counted", { index }));
     writeRun(runs, "a", events);
-    expect(await expectAgreement(runs, format)).toEqual(expect.arrayContaining([0, events.length]));
+    expect(await expectAgreement(runs)).toEqual(expect.arrayContaining([0, events.length]));
   });
 });

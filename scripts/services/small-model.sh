@@ -98,8 +98,9 @@ case "${1:-}:$#" in
   serve:2)
     [[ -f $llama/.installed && -f $gguf ]] || die "not installed: run '$0 install' first"
     # conda-forge's x86 build stops at SSE3, where half-precision attention is emulated and slow.
+    # It takes one thread, so that other tests can share the machine: its threads spin while they wait for each other.
     exec "$llama/bin/llama-server" --model "$gguf" --alias small-model \
-      --host 127.0.0.1 --port "$2" --ctx-size 8192 --parallel 1 --cache-prompt \
+      --host 127.0.0.1 --port "$2" --ctx-size 8192 --threads 1 --parallel 1 --cache-prompt \
       --flash-attn off --cache-type-k f32 --cache-type-v f32 \
       --jinja --chat-template-file "$here/tool-chat.jinja"
     ;;

@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import { exportInspect, importTranscript, run, sql } from "longhaul";
 import { chromium } from "playwright-core";
 import { expect, it, onTestFinished, vi } from "vitest";
+import { quickOrFull } from "../../longhaul/test/depth.ts";
 import { tempFolder } from "../../longhaul/test/support.ts";
 import { inspectPython } from "./inspect.ts";
 
@@ -36,17 +37,18 @@ async function view(logs: string): Promise<string> {
   return address;
 }
 
-it("exports a scripted year that Inspect reads and shows, and that import takes back", async () => {
+it("exports a scripted run that Inspect reads and shows, and that import takes back", async () => {
+  const days = quickOrFull(45, 365);
   const [options, out] = [{ runs: tempFolder() }, tempFolder()];
   const config = {
     environment: "vending",
     model: "scripted",
-    settings: { days: 365 },
+    settings: { days },
     scaffolds: ["scratchpad", "sub-agents"],
   };
-  const year = await run(config, { ...options, id: "year" });
-  await exportInspect({ ...options, run: "year", out });
-  const path = join(out, "year.eval");
+  const played = await run(config, { ...options, id: "long" });
+  await exportInspect({ ...options, run: "long", out });
+  const path = join(out, "long.eval");
   const [read, address] = await Promise.all([inspectPython(READ, path), view(out)]);
 
   const [counts] = await sql(
@@ -57,11 +59,11 @@ it("exports a scripted year that Inspect reads and shows, and that import takes 
   const { own, ...events } = counts ?? {};
   expect(JSON.parse(read)).toMatchObject({
     status: "success",
-    mean: year.score,
-    score: year.score,
-    tokens: year.inputTokens + year.outputTokens,
+    mean: played.score,
+    score: played.score,
+    tokens: played.inputTokens + played.outputTokens,
     events: { ...events, compaction: expect.any(Number) },
-    spans: { day: 365, agent: expect.any(Number) },
+    spans: { day: days, agent: expect.any(Number) },
     openings: ["system user"],
   });
   const back = await importTranscript(path, { runs: tempFolder(), warn: () => {} });
@@ -77,9 +79,9 @@ it("exports a scripted year that Inspect reads and shows, and that import takes 
     (url) => url.origin !== address,
     (route) => route.abort(),
   );
-  await page.goto(`${address}/#/logs/year.eval/samples/sample/1/1/transcript`);
+  await page.goto(`${address}/#/logs/long.eval/samples/sample/1/1/transcript`);
   await page.getByText("Day 2", { exact: true }).first().waitFor();
-  await page.getByText(String(year.score)).first().waitFor();
+  await page.getByText(String(played.score)).first().waitFor();
   expect(await page.getByText(/agents? hidden/).count()).toBe(0);
   await page.locator("#messages").click();
   await page.locator("#messages-contents").getByText("Your work starts now.").first().waitFor();

@@ -1,6 +1,7 @@
-import { copyFileSync, cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
+import { quickOrFull } from "./depth.ts";
 import { checkout, exec, expectToWork, install, installTarball, newProject } from "./installing.ts";
 import { tutorialSteps } from "./starters.ts";
 
@@ -38,7 +39,9 @@ describe("installed from the tarball of a fresh clone", () => {
   });
 
   it("runs the example of `npm start`", async () => {
-    copyFileSync(join(checkout, "docs/examples/ablation.js"), join(project, "ablation.js"));
+    const example = readFileSync(join(checkout, "docs/examples/ablation.js"), "utf8");
+    const shortened = example.replace(/days: \d+/, "days: 10").replace(/seeds: \d+/, "seeds: 2");
+    writeFileSync(join(project, "ablation.js"), quickOrFull(shortened, example));
     const output = await exec(project, process.execPath, "ablation.js");
     expect(output).toMatch(/SELECT.+mean_score.+scratchpad.+scripted.+Open the report: \S+memory.html/s);
   });

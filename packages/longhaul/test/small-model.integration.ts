@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import type { IncidentResult } from "longhaul";
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
+import { quickOrFull } from "./depth.ts";
 import { stepsOf } from "./pages.ts";
 import { pathOf, type Server, startService } from "./servers.ts";
 import { Terminal } from "./terminal.ts";
@@ -71,15 +72,19 @@ it("follows the README's commands for a server of one's own", async () => {
   const lines = stepsOf("README.md")
     .map(({ text }) => text)
     .filter((text) => /^npx longhaul .*\bsmall\b/.test(text));
+  // The first command, `check model`, sends 5,000 tokens, which take this server minutes to read.
+  const skipped = quickOrFull(1, 0);
   const terminal = new Terminal();
   const printed: string[] = [];
-  for (const line of lines) printed.push(await terminal.run(line.replace("npx ", "")));
-  expect(printed).toEqual([
-    expect.stringMatching(/passed +tools.*passed +usage.*passed +caching/s),
-    expect.stringMatching(/Run small finished.*12 turns/s),
-    expect.stringMatching(/\((?!0 )\d+ rows?\)/),
-    expect.stringMatching(/Run small-fork-1 finished/),
-  ]);
+  for (const line of lines.slice(skipped)) printed.push(await terminal.run(line.replace("npx ", "")));
+  expect(printed).toEqual(
+    [
+      expect.stringMatching(/passed +tools.*passed +usage.*passed +caching/s),
+      expect.stringMatching(/Run small finished.*12 turns/s),
+      expect.stringMatching(/\((?!0 )\d+ rows?\)/),
+      expect.stringMatching(/Run small-fork-1 finished/),
+    ].slice(skipped),
+  );
 });
 
 it("plays a real model until its window is trimmed, and the run can be queried and replayed", async () => {

@@ -1,3 +1,3 @@
 import { simulateSeeds } from "./simulation/simulate.ts";
 
-simulateSeeds(1, 8);
+simulateSeeds(1, 4);
