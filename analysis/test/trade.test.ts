@@ -1,6 +1,6 @@
 import type { JournalRecord } from "@longhaul/journal";
 import { beforeEach, describe, expect, it } from "vitest";
-import { event, extendRun, reply, request, select, tempFolder, turn, writeRun } from "./support.ts";
+import { agent, event, extendRun, reply, request, select, tempFolder, turn, writeRun } from "./support.ts";
 
 let runs: string;
 
@@ -18,6 +18,7 @@ describe("mail", () => {
 
   it("has a row per message, with its first reading and what the supplier understood", async () => {
     writeRun(runs, "a", [
+      agent(),
       ...nextTurn(1),
       event("mail-sent", message(1)),
       event("mail-understood", { id: 1, acts: [{ act: "order" }] }, { day: 2 }),
@@ -40,6 +41,7 @@ describe("mail", () => {
 
   it("keeps seats apart, and passes over other shapes and unknown ids", async () => {
     writeRun(runs, "a", [
+      agent(),
       ...nextTurn(1),
       event("mail-received", message(1)),
       event("mail-received", message(1), { seat: "rival" }),

@@ -75,7 +75,9 @@ function usedBy(repository, workspace, entries) {
     }
   }
   const shipped = withDependencies(repository, [...names]).flatMap((used) => shippedBy(repository, used));
-  return [...shipped, ...patterns].filter((pattern) => !pattern.startsWith(`${workspace.folder}/`)).sort();
+  return [...shipped, ...patterns]
+    .filter((pattern) => !pattern.startsWith(`${workspace.folder}/`))
+    .sort((a, b) => a.localeCompare(b));
 }
 
 /**

@@ -73,7 +73,7 @@ describe("the import rules", () => {
     ["packages/core", 'import "node:fs";', "does no I/O"],
     ["packages/core", 'import "effect/FileSystem";', "does no I/O"],
     ["agents/guards", 'import { secret as defineTool } from "@longhaul/core";', "cannot import secret"],
-    ["environments/cafe", 'import { secret } from "@longhaul/commerce";', "cannot import secret"],
+    ["agents/guards", 'import { secret } from "@longhaul/commerce";', "cannot import secret"],
     ["environments/cafe", 'import * as core from "@longhaul/core";', "cannot import *"],
     ["packages/runtime", 'import "vitest";', "vitest is neither a dependency"],
     ["packages/runtime", 'import "longhaul";', "longhaul is neither a dependency"],

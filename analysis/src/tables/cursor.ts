@@ -1,6 +1,7 @@
 import { dayOf, type Time } from "@longhaul/core";
 import {
   type Header,
+  JournalError,
   type JournalLine,
   type Meltdown,
   type RecordOf,
@@ -72,7 +73,12 @@ export class Cursor {
     this.#lines = number;
     if (!("wall" in record)) this.#orderedLines++;
     this.tally.add(record);
-    this.reader.read(record);
+    try {
+      this.reader.read(record);
+    } catch (error) {
+      if (!(error instanceof JournalError)) throw error;
+      throw new JournalError({ line: number, message: `Line ${number} is out of place. ${error.message}` });
+    }
     if (record.type === "finding" || record.type === "watch") this.#observations.push(record);
   }
 }

@@ -1,4 +1,3 @@
-import { defineEnvironment, defineTool, untilTomorrow } from "@longhaul/core";
 import { describe, expect, it } from "vitest";
 import {
   type Game,
@@ -28,41 +27,20 @@ const labour: commerce.Labour = {
 };
 
 /** A business with staff and nothing else. */
-const office = defineEnvironment<commerce.HasStaff, any>({
+const office = commerce.defineBusiness({
   name: "office",
   version: 1,
   description: "Employs clerks.",
-  settings: { ...commerce.commonSettings, ...commerce.supplierSettings },
   defaults: { settings: { startDate: "2026-01-05", startingCash: 100_000 } },
-  tools: [
-    ...commerce.staffTools(labour),
-    commerce.listEmails,
-    commerce.readEmail,
-    defineTool({
-      name: "wait_for_next_day",
-      description: "Waits.",
-      parameters: {},
-      minutes: untilTomorrow,
-      run: () => "Done.",
-    }),
+  parts: [
+    commerce.books(),
+    commerce.bills(),
+    commerce.mail(),
+    commerce.staff(labour),
+    // The helper `game` switches suppliers' faults off, so the office needs their settings.
+    { name: "supplier-settings", settings: commerce.supplierSettings },
   ],
-  waitTool: "wait_for_next_day",
-  create: () => ({
-    books: commerce.openBooks(),
-    bills: commerce.openBills(),
-    mailbox: commerce.openMailbox(),
-    staff: commerce.openStaff(),
-  }),
   briefing: () => "Employ somebody.",
-  startDay(context) {
-    commerce.payInCapital(context);
-    commerce.startStaffDay(context, labour);
-  },
-  endDay(context) {
-    commerce.endStaffDay(context, labour, false);
-    commerce.settleBills(context);
-  },
-  score: ({ world }) => commerce.balanceOf(world, commerce.BANK) - commerce.wagesAccrued(world, labour),
 });
 
 const inOffice = (moves: () => Moves<unknown>, settings = {}): Promise<Game> =>

@@ -116,6 +116,6 @@ function firstFaultIn(source: string): SyntaxFault {
     // The parser recovers from a fault and reads on, unless its visitor throws.
     throw new SyntaxError(printParseErrorCode(code));
   };
-  Result.try(() => visit(source, { onError }, { disallowComments: true }));
+  Result.try(() => void visit(source, { onError }, { disallowComments: true }));
   return fault;
 }
