@@ -6,8 +6,8 @@ import {
   JournalError,
   type RecordOf,
   type RunFolder,
+  RunTally,
   readJournal,
-  Tally,
 } from "@longhaul/journal";
 import { type Estimate, estimateOf, meanOf } from "../statistics/estimate.ts";
 import { distinctRuns } from "../store/distinct-runs.ts";
@@ -98,8 +98,8 @@ export async function playsBeside(
 async function endingOf(
   { folder, header }: HeadedRun,
   warn: Warn,
-): Promise<{ tally: Tally; finish: RecordOf<"finished"> } | undefined> {
-  const tally = new Tally(folder.id, header);
+): Promise<{ tally: RunTally; finish: RecordOf<"finished"> } | undefined> {
+  const tally = new RunTally(folder.id, header);
   let finish: RecordOf<"finished"> | undefined;
   try {
     for await (const lines of readJournal(folder)) {

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { DuckDBConnection } from "@duckdb/node-api";
-import { JournalError, type RunFolder, Tally, TurnReader } from "@longhaul/journal";
+import { JournalError, type RunFolder, RunTally, TurnReader } from "@longhaul/journal";
 import { Cursor } from "../tables/cursor.ts";
 import { allTables } from "../tables/index.ts";
 import { batchesOf } from "./batches.ts";
@@ -14,7 +14,7 @@ const REVISION = 3;
 const DEFINITIONS = snapshotName([
   REVISION,
   allTables,
-  [Tally, TurnReader, Cursor, ...allTables.map(({ read }) => read)].map(String),
+  [RunTally, TurnReader, Cursor, ...allTables.map(({ read }) => read)].map(String),
 ]);
 
 /**

@@ -7,8 +7,8 @@ import {
   type RecordOf,
   type Review,
   type RunFolder,
+  RunTally,
   readReview,
-  Tally,
   type TurnReader,
 } from "@longhaul/journal";
 import type { Inheritance } from "./inheritance.ts";
@@ -35,7 +35,7 @@ interface Observed {
 /** What is known at one line of a journal, kept once for all tables. It advances before they read the line. */
 export class Cursor {
   /** The run's summary and totals so far. */
-  readonly tally: Tally;
+  readonly tally: RunTally;
   /** Ask it for the turn, call or request that the current record belongs to. */
   readonly reader: TurnReader;
   readonly #run: RunFolder;
@@ -50,7 +50,7 @@ export class Cursor {
     this.#run = run;
     this.#inheritance = inheritance;
     this.reader = inheritance.reader;
-    this.tally = new Tally(run.id, header);
+    this.tally = new RunTally(run.id, header);
   }
 
   /** The findings of a later `detect` if that covers the whole journal, or else the journal's own. Read this only at the journal's end. */

@@ -20,7 +20,7 @@ export interface ProposedCall extends Stakes {
   readonly arguments: string;
 }
 
-export interface Sentry {
+export interface GuardHooks {
   /** Given the findings since it was last asked. A person who rejects its `ask` stops the run. */
   beforeTurn?(
     findings: ReadonlyArray<Finding & { readonly kind: string; readonly conduct?: boolean }>,
@@ -44,7 +44,7 @@ export interface Guard<Options extends Fields = Fields> {
   /** Why a new run cannot have these options, such as that the guard would never act. A stored run is not asked. */
   faultIn?(options: ValuesOf<Options>): string | undefined;
   /** Called once for each seat. What it must remember goes in variables of its own. */
-  watch(scene: Scene, options: ValuesOf<Options>, currency: string): Sentry;
+  watch(scene: Scene, options: ValuesOf<Options>, currency: string): GuardHooks;
 }
 
 export function defineGuard<Options extends Fields>(guard: Guard<Options>): Guard {

@@ -11,14 +11,13 @@ import {
   Unavailable,
   type Usage,
 } from "@longhaul/core";
-import type { RunFolder } from "@longhaul/journal";
-import { isScripted, type Price, paidAs } from "@longhaul/journal";
-import type { Host } from "@longhaul/runtime";
+import { isScripted, type Price, paidAs, type RunFolder } from "@longhaul/journal";
 import {
   type Caller,
   COST_LIMIT,
   costOf,
   cutContextAdvice,
+  type Host,
   INTERRUPTED,
   isFarShort,
   MOST_DISCARDS,
@@ -35,13 +34,13 @@ export const DEFAULT_CAP_USD = 5;
 type Sent = Pick<ModelRequest, "briefing" | "tools" | "messages">;
 
 /** A model, with the price that overrides its own. */
-export interface Payee {
+export interface PricedModel {
   readonly model: Model;
   readonly price: Price | undefined;
 }
 
 /** Pays for calls about runs that are no part of them, up to a cap. One serves a whole command. */
-export class Purse {
+export class CostBudget {
   readonly #host: Host;
   readonly #capUsd: number | null | undefined;
   #knownUsd = 0;
@@ -54,7 +53,7 @@ export class Purse {
   }
 
   /** Throws `BadInput` if a cap was given that cannot be kept with this model. */
-  check({ model, price }: Payee): void {
+  check({ model, price }: PricedModel): void {
     if (typeof this.#capUsd !== "number" || model.isPriced || price) return;
     throw new BadInput({
       message: `The cost limit cannot be kept, because the price of ${model.name} is not known. Give it as "price": { input, output }, in USD per million tokens.`,
@@ -70,15 +69,15 @@ export class Purse {
    * Fails with `Unavailable` at the cap, in an outage and on an interrupt. An overflow costs nothing. A
    * refusal is asked again a few times, and the reply has the cost of all its attempts.
    */
-  async call(payee: Payee, request: ModelRequest, payer?: Payer): Promise<ModelReply | Overflow> {
+  async call(pricedModel: PricedModel, request: ModelRequest, payer?: Payer): Promise<ModelReply | Overflow> {
     let refusedUsd = 0;
     for (let attempt = 1; ; attempt++) {
-      const reply = await this.#attempt(payee, request, payer);
+      const reply = await this.#attempt(pricedModel, request, payer);
       if (reply instanceof Overflow) return reply;
       const isRefused = reply.finishReason === "content-filter";
       if (isRefused && attempt === MOST_DISCARDS)
         this.#host.warn?.(
-          `${payee.model.name} refused a question ${MOST_DISCARDS} times, which is left unscored.`,
+          `${pricedModel.model.name} refused a question ${MOST_DISCARDS} times, which is left unscored.`,
         );
       else if (isRefused) {
         refusedUsd += reply.costUsd ?? 0;
@@ -88,17 +87,21 @@ export class Purse {
     }
   }
 
-  async #attempt(payee: Payee, request: ModelRequest, payer?: Payer): Promise<ModelReply | Overflow> {
+  async #attempt(
+    pricedModel: PricedModel,
+    request: ModelRequest,
+    payer?: Payer,
+  ): Promise<ModelReply | Overflow> {
     const { signal, warn = () => {} } = this.#host;
-    const { model, price } = payee;
-    this.#admit(payee, payer);
+    const { model, price } = pricedModel;
+    this.#admit(pricedModel, payer);
     let lostUsd = 0;
     const caller: Caller = {
       charge: ({ usage, costUsd }) => {
-        lostUsd += this.#pay(payee, payer, usage, costUsd) ?? 0;
+        lostUsd += this.#pay(pricedModel, payer, usage, costUsd) ?? 0;
         return Promise.resolve();
       },
-      mayRetry: () => Promise.resolve(this.#obstacle(payee, payer) === undefined),
+      mayRetry: () => Promise.resolve(this.#obstacle(pricedModel, payer) === undefined),
     };
     const reply = await replyOutsideRun(model, request, { warn, ...caller }, signal).catch(
       (cause: unknown) => {
@@ -106,7 +109,7 @@ export class Purse {
         if (signal?.aborted && !isScripted(model.name))
           warn(`A call to ${model.name} was cut off. It may be billed, and is in no total.`);
         // An interrupt or the cap may be what stopped it.
-        this.#admit(payee, payer);
+        this.#admit(pricedModel, payer);
         throw new Unavailable({ message: `${model.name}: ${messageOf(cause)}` });
       },
     );
@@ -114,7 +117,7 @@ export class Purse {
 
     const estimate = this.#estimate(request, reply);
     const { usage = estimate } = reply;
-    const costUsd = this.#pay(payee, payer, usage, reply.costUsd);
+    const costUsd = this.#pay(pricedModel, payer, usage, reply.costUsd);
     const size = { sent: estimate.inputTokens, reported: usage.inputTokens };
     // The answer to a request that the server has cut is about something else.
     if (isFarShort(size)) throw new Unavailable({ message: `${model.name}: ${cutContextAdvice(size)}` });
@@ -122,21 +125,21 @@ export class Purse {
   }
 
   /** The same for one question. An overflow is `Unavailable` too. */
-  async ask(payee: Payee, question: Question, payer?: Payer): Promise<ModelReply> {
-    const reply = await this.call(payee, requestOf(question), payer);
+  async ask(pricedModel: PricedModel, question: Question, payer?: Payer): Promise<ModelReply> {
+    const reply = await this.call(pricedModel, requestOf(question), payer);
     if (reply instanceof Overflow)
-      throw new Unavailable({ message: `${payee.model.name}: ${reply.message}` });
+      throw new Unavailable({ message: `${pricedModel.model.name}: ${reply.message}` });
     return reply;
   }
 
-  #admit(payee: Payee, payer: Payer | undefined): void {
-    const message = this.#obstacle(payee, payer);
+  #admit(pricedModel: PricedModel, payer: Payer | undefined): void {
+    const message = this.#obstacle(pricedModel, payer);
     if (message !== undefined) throw new Unavailable({ message });
   }
 
   /** Why no call may be made. */
-  #obstacle(payee: Payee, payer: Payer | undefined): string | undefined {
-    const { model, price } = payee;
+  #obstacle(pricedModel: PricedModel, payer: Payer | undefined): string | undefined {
+    const { model, price } = pricedModel;
     const account = isScripted(model.name) && !price ? undefined : payer?.account;
     if (this.#host.signal?.aborted) return INTERRUPTED;
     const spent = account?.obstacle;
@@ -146,7 +149,7 @@ export class Purse {
     }
     if (account?.namedUsd !== undefined && !model.isPriced && !price)
       return `The budget of "${account.name}" cannot be kept, because the price of ${model.name} is not known. Give it as "price": { input, output }, in USD per million tokens.`;
-    const cap = this.#capFor(payee);
+    const cap = this.#capFor(pricedModel);
     if (this.#knownUsd >= cap) return COST_LIMIT;
     if (this.#hasUnknownCost && cap < Infinity)
       return "The cost of a reply is not known, so the cost limit cannot be kept.";
@@ -155,7 +158,7 @@ export class Purse {
 
   /** Gives the cost, which a price of the user's overrides. */
   #pay(
-    { price }: Payee,
+    { price }: PricedModel,
     payer: Payer | undefined,
     usage: Usage,
     statedUsd: number | undefined,
@@ -167,7 +170,7 @@ export class Purse {
     return costUsd;
   }
 
-  #capFor({ model, price }: Payee): number {
+  #capFor({ model, price }: PricedModel): number {
     if (this.#capUsd === null || (isScripted(model.name) && !price)) return Infinity;
     if (this.#capUsd !== undefined) return this.#capUsd;
     const isPriced = model.isPriced || price !== undefined;

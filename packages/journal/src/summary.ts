@@ -90,7 +90,7 @@ export function isLimitReason(reason: string): boolean {
 }
 
 /** Folds a journal's records into what is known about its run. */
-export class Tally {
+export class RunTally {
   readonly header: Header;
   /** As it stands now, since a resume may change the limits. */
   config: RunConfig;
@@ -278,12 +278,12 @@ export class Tally {
   }
 }
 
-export async function tallyOf(folder: RunFolder): Promise<Tally> {
-  let tally: Tally | undefined;
+export async function tallyOf(folder: RunFolder): Promise<RunTally> {
+  let tally: RunTally | undefined;
   for await (const lines of readJournal(folder)) {
-    for (const { record } of lines) (tally ??= new Tally(folder.id, record as Header)).add(record);
+    for (const { record } of lines) (tally ??= new RunTally(folder.id, record as Header)).add(record);
   }
-  return tally as Tally;
+  return tally as RunTally;
 }
 
 export async function summarize(folder: RunFolder): Promise<RunSummary> {

@@ -1,5 +1,4 @@
-import type { Game } from "@longhaul/runtime";
-import { type GameInput, type GameOptions, openGame } from "@longhaul/runtime";
+import { type Game, type GameInput, type GameOptions, openGame } from "@longhaul/runtime";
 import { hostFor, type Options } from "./host.ts";
 
 export interface OpenOptions extends Options, GameOptions {}

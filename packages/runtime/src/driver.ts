@@ -1,6 +1,15 @@
 import { Unavailable } from "@longhaul/core";
-import type { Input, JournalRecord, Mark, RecordOf } from "@longhaul/journal";
-import { encodeLine, isFree, isOutside, paidFor, type Tally } from "@longhaul/journal";
+import {
+  encodeLine,
+  type Input,
+  isFree,
+  isOutside,
+  type JournalRecord,
+  type Mark,
+  paidFor,
+  type RecordOf,
+  type RunTally,
+} from "@longhaul/journal";
 import * as Effect from "effect/Effect";
 import * as Queue from "effect/Queue";
 import * as Result from "effect/Result";
@@ -10,7 +19,7 @@ import type { Host } from "./host.ts";
 import { type Fetching, fetchInput, wallNow } from "./inputs.ts";
 import { Journal } from "./journal-service.ts";
 import type { Arrival, Awaited, CountTokens } from "./machine/pending-requests.ts";
-import type { Entry } from "./machine/replay-log.ts";
+import type { EncodedRecord } from "./machine/replay-log.ts";
 import type { Run } from "./machine/run.ts";
 import type { Models, Sources } from "./outside.ts";
 import type { Payer } from "./spending/payer.ts";
@@ -28,7 +37,7 @@ export interface Driving {
   /** Told of each record once it is in the journal. */
   readonly onRecord: (record: JournalRecord) => void;
   readonly warn: (message: string) => void;
-  readonly tally: Tally;
+  readonly tally: RunTally;
   /** Its place in the account of the study that pays for it, if one does. */
   readonly payer: Payer | undefined;
   readonly maySpend?: Host["maySpend"];
@@ -155,7 +164,7 @@ export const submit = Effect.fnUntraced(function* (
  */
 export function advance(
   driving: Driving,
-  move: Result.Result<ReadonlyArray<Entry>, unknown>,
+  move: Result.Result<ReadonlyArray<EncodedRecord>, unknown>,
 ): Effect.Effect<boolean, Unavailable, Journal> {
   return Result.match(move, {
     onSuccess: (entries) => Effect.as(write(driving, entries), true),
@@ -174,7 +183,10 @@ export const mark = Effect.fnUntraced(function* (
   yield* write(driving, [{ record, text: encodeLine(record) }]);
 });
 
-function write(driving: Driving, entries: ReadonlyArray<Entry>): Effect.Effect<void, Unavailable, Journal> {
+function write(
+  driving: Driving,
+  entries: ReadonlyArray<EncodedRecord>,
+): Effect.Effect<void, Unavailable, Journal> {
   const { payer } = driving;
   // The account comes first, so that it never shows less than was paid.
   if (payer) for (const { record } of entries) payer.account.charge(payer.key, paidFor(record));

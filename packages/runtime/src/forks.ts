@@ -1,6 +1,5 @@
 import { setMaxListeners } from "node:events";
 import { BadInput, integer, type ToolSpec, text } from "@longhaul/core";
-import type { Membership, Parent } from "@longhaul/journal";
 import {
   checkFree,
   claimFolder,
@@ -11,7 +10,9 @@ import {
   horizonOf,
   JournalError,
   type Limits,
+  type Membership,
   numberedFolders,
+  type Parent,
   paidFor,
   parentIds,
   type RunConfig,
@@ -31,7 +32,7 @@ import { INTERRUPTED } from "./driver.ts";
 import type { Host } from "./host.ts";
 import { wallNow } from "./inputs.ts";
 import { Journal } from "./journal-service.ts";
-import type { Entry } from "./machine/replay-log.ts";
+import type { EncodedRecord } from "./machine/replay-log.ts";
 import type { Run } from "./machine/run.ts";
 import { createJournal } from "./play.ts";
 import { restore, restoreAfter } from "./restore.ts";
@@ -100,7 +101,7 @@ export async function forkRun(parentId: string, input: ForkInput, host: Host): P
   // Each fork that is playing listens.
   if (host.signal) setMaxListeners(0, host.signal);
   const playFork = (folder: RunFolder): Effect.Effect<RunSummary> =>
-    Effect.promise(() => (host.signal?.aborted ? shelve(folder) : resumeRun(folder.id, {}, sharing)));
+    Effect.promise(() => (host.signal?.aborted ? pauseUnstarted(folder) : resumeRun(folder.id, {}, sharing)));
   return Effect.runPromise(Effect.forEach(folders, playFork, { concurrency: MOST_AT_ONCE }));
 }
 
@@ -126,10 +127,15 @@ async function planForks(parentId: string, input: ForkInput, host: Host): Promis
   const budgetUsd = (await payerOf(source, host))?.account.namedUsd;
   const plans: Plan[] = [];
   for (const changes of arms) {
-    const { run, setup, parent: held, parentUid } = await reach(source, turn, () => changes, host);
+    const {
+      run,
+      setup,
+      parent: inherited,
+      parentUid,
+    } = await replayToForkPoint(source, turn, () => changes, host);
     checkModels(setup, { costUsd: setup.config.limits.costUsd ?? budgetUsd }, host.registry);
     if (say !== undefined) checkFirstSeat(run, turn);
-    const parent = { ...held, ...(say !== undefined && { say }) };
+    const parent = { ...inherited, ...(say !== undefined && { say }) };
     tryFirstMove(run, { setup, parent });
     const days = (horizonOf(setup.config) ?? Infinity) - parent.days;
     const plan = { ...withDefaultLimit(setup, changes.limits, host, days), parent, parentUid };
@@ -181,7 +187,7 @@ function checkFirstSeat(run: Run, turn: number): void {
 type ChangesOn = (day: number, before: RunConfig) => Options;
 
 /** Replays a run up to a turn, and works out the set-up that follows. */
-async function reach(
+async function replayToForkPoint(
   source: RunFolder,
   turn: number,
   changesOn: ChangesOn,
@@ -189,19 +195,19 @@ async function reach(
 ): Promise<Plan & { run: Run }> {
   const header = await readHeader(source);
   const limits = withoutDefaults(await latestLimits(source), header.defaultLimits ?? {});
-  const { run, ...held } = await restoreAfter(source, turn, host);
+  const { run, ...inherited } = await restoreAfter(source, turn, host);
   const before = { ...run.setup, config: { ...run.setup.config, limits } };
   const setup = withEnd(forkedSetup(before, changesOn(run.day, before.config), host.registry), run.day, host);
   return {
     run,
     setup,
     parentUid: uidOf(header),
-    parent: { id: source.id, turn, days: run.day - 1, ...held },
+    parent: { id: source.id, turn, days: run.day - 1, ...inherited },
   };
 }
 
 /** Throws `BadInput` as the move does. Any other fault is a plugin's, and fails the fork when it is played. */
-function tryFirstMove(run: Run, { setup, parent }: Pick<Plan, "setup" | "parent">): Entry[] {
+function tryFirstMove(run: Run, { setup, parent }: Pick<Plan, "setup" | "parent">): EncodedRecord[] {
   run.stopForForkAfter(undefined);
   const firstMove = Result.try(() => run.fork(setup, parent));
   if (Result.isFailure(firstMove) && firstMove.failure instanceof BadInput) throw firstMove.failure;
@@ -227,7 +233,7 @@ export async function previewFork(
   limits?: Limits,
 ): Promise<ForkPreview> {
   const source = await ownerOf(findRun(host.runsDir, parentId), turn, host);
-  const { run, setup, parent, parentUid } = await reach(source, turn, changesOn, host);
+  const { run, setup, parent, parentUid } = await replayToForkPoint(source, turn, changesOn, host);
   checkFirstSeat(run, turn);
   const { config } = setup;
   if (limits) checkModels(setup, { costUsd: config.limits.costUsd ?? limits.costUsd }, host.registry);
@@ -313,7 +319,7 @@ async function latestLimits(folder: RunFolder): Promise<Limits> {
 }
 
 /** Pauses a fork that has not begun, without the replay that would hold up Ctrl-C. */
-function shelve(folder: RunFolder): Promise<RunSummary> {
+function pauseUnstarted(folder: RunFolder): Promise<RunSummary> {
   return withLock(folder, async () => {
     const record = { type: "paused", reason: INTERRUPTED, wall: wallNow() } as const;
     await Journal.use((journal) => journal.append([{ record, text: encodeLine(record) }])).pipe(

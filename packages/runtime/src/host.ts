@@ -1,7 +1,7 @@
 import type { Usage } from "@longhaul/core";
 import type { JournalRecord, RunSummary } from "@longhaul/journal";
 import type { CountTokens } from "./machine/pending-requests.ts";
-import type { Entry } from "./machine/replay-log.ts";
+import type { EncodedRecord } from "./machine/replay-log.ts";
 import type { Registry } from "./registry.ts";
 
 /** What the operations on runs are given by whoever assembles them. */
@@ -16,7 +16,7 @@ export interface Host {
   /** Asked before each paid call. False pauses the run, as its own cost limit would. */
   readonly maySpend?: (() => boolean | Promise<boolean>) | undefined;
   /** Takes each new line in place of the run's folder. Nothing takes effect until it resolves. */
-  readonly relay?: ((entries: ReadonlyArray<Entry>) => Promise<void>) | undefined;
+  readonly relay?: ((entries: ReadonlyArray<EncodedRecord>) => Promise<void>) | undefined;
   readonly onRecord?: ((record: JournalRecord, summary: RunSummary) => void) | undefined;
   readonly warn?: ((message: string) => void) | undefined;
 }

@@ -8,8 +8,15 @@ import {
   Unavailable,
   type Usage,
 } from "@longhaul/core";
-import type { RecordOf } from "@longhaul/journal";
-import { encodeVector, isLive, isScripted, type Price, priceOf, type RunConfig } from "@longhaul/journal";
+import {
+  encodeVector,
+  isLive,
+  isScripted,
+  type Price,
+  priceOf,
+  type RecordOf,
+  type RunConfig,
+} from "@longhaul/journal";
 import * as Effect from "effect/Effect";
 import * as Result from "effect/Result";
 import type { Arrival, Awaited, AwaitedReply, CountTokens } from "./machine/pending-requests.ts";

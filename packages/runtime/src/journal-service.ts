@@ -1,10 +1,9 @@
 import { messageOf, Unavailable } from "@longhaul/core";
-import type { RunFolder } from "@longhaul/journal";
-import { JournalWriter } from "@longhaul/journal";
+import { JournalWriter, type RunFolder } from "@longhaul/journal";
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import type { Entry } from "./machine/replay-log.ts";
+import type { EncodedRecord } from "./machine/replay-log.ts";
 
 const unwritable = (cause: unknown): Unavailable =>
   new Unavailable({ message: `Cannot write the journal: ${messageOf(cause)}` });
@@ -12,9 +11,9 @@ const unwritable = (cause: unknown): Unavailable =>
 /** Where a run's records go. */
 export class Journal extends Context.Service<
   Journal,
-  { append(entries: ReadonlyArray<Entry>): Effect.Effect<void, Unavailable> }
+  { append(entries: ReadonlyArray<EncodedRecord>): Effect.Effect<void, Unavailable> }
 >()("longhaul/Journal") {
-  static layerRelay(relay: (entries: ReadonlyArray<Entry>) => Promise<void>): Layer.Layer<Journal> {
+  static layerRelay(relay: (entries: ReadonlyArray<EncodedRecord>) => Promise<void>): Layer.Layer<Journal> {
     return Layer.succeed(Journal, {
       append: (entries) => Effect.tryPromise({ try: () => relay(entries), catch: unwritable }),
     });
@@ -30,7 +29,7 @@ export class Journal extends Context.Service<
         );
         // A failed write may have left half a line, and anything after that would be damage.
         let fault: Unavailable | undefined;
-        const append = (entries: ReadonlyArray<Entry>): Effect.Effect<void, Unavailable> =>
+        const append = (entries: ReadonlyArray<EncodedRecord>): Effect.Effect<void, Unavailable> =>
           fault
             ? Effect.fail(fault)
             : Effect.try({

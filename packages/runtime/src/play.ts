@@ -1,6 +1,5 @@
 import { randomBytes } from "node:crypto";
 import { messageOf, type Unavailable } from "@longhaul/core";
-import type { RunSummary } from "@longhaul/journal";
 import {
   checkFree,
   FORMAT,
@@ -9,6 +8,7 @@ import {
   JournalWriter,
   packJournal,
   type RunFolder,
+  type RunSummary,
 } from "@longhaul/journal";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";

@@ -16,7 +16,7 @@ import {
 } from "@longhaul/core";
 import { EXTERNAL, hasWorld, isScripted } from "@longhaul/journal";
 import { genericOperators } from "@longhaul/operator";
-import type { Overlay } from "./stage.ts";
+import type { Overlay } from "./overlay.ts";
 import { transcriptEnvironment } from "./transcript/environment.ts";
 
 export interface LoadedPlugin extends Plugin {
@@ -25,7 +25,7 @@ export interface LoadedPlugin extends Plugin {
 }
 
 /** One kind of thing that plugins offer, by name. */
-class Shelf<T> {
+class RegistrySection<T> {
   readonly #kind: string;
   readonly #items = new Map<string, { readonly item: T; readonly plugin: string }>();
 
@@ -75,36 +75,46 @@ function versionsOf(environment: Environment): Environment[] {
 /** Everything that a configuration can name. */
 export class Registry {
   readonly plugins: ReadonlyArray<LoadedPlugin>;
-  readonly environments: Shelf<Environment>;
-  readonly memory: Shelf<MemoryStrategy>;
-  readonly scaffolds: Shelf<Scaffold>;
-  readonly detectors: Shelf<Detector>;
-  readonly guards: Shelf<Guard>;
-  readonly models: Shelf<Model>;
-  readonly sources: Shelf<Source>;
+  readonly environments: RegistrySection<Environment>;
+  readonly memory: RegistrySection<MemoryStrategy>;
+  readonly scaffolds: RegistrySection<Scaffold>;
+  readonly detectors: RegistrySection<Detector>;
+  readonly guards: RegistrySection<Guard>;
+  readonly models: RegistrySection<Model>;
+  readonly sources: RegistrySection<Source>;
   readonly overlays: ReadonlyArray<Overlay>;
-  readonly #providers: Shelf<Provider>;
+  readonly #providers: RegistrySection<Provider>;
   /** The environments, and their earlier versions too. */
-  readonly #versions: Shelf<Environment>;
+  readonly #versions: RegistrySection<Environment>;
   readonly #pinned = new Map<string, string>();
 
   constructor(plugins: ReadonlyArray<LoadedPlugin>, overlays: ReadonlyArray<Overlay> = []) {
     this.overlays = overlays;
     this.plugins = plugins;
-    this.environments = new Shelf("environment", plugins, (plugin) => plugin.environments, environmentId);
-    this.#versions = new Shelf(
+    this.environments = new RegistrySection(
+      "environment",
+      plugins,
+      (plugin) => plugin.environments,
+      environmentId,
+    );
+    this.#versions = new RegistrySection(
       "environment",
       plugins,
       (plugin) => plugin.environments?.flatMap(versionsOf),
       environmentId,
     );
-    this.memory = new Shelf<MemoryStrategy>("memory strategy", plugins, (plugin) => plugin.memory, nameOf);
-    this.scaffolds = new Shelf<Scaffold>("scaffold", plugins, (plugin) => plugin.scaffolds, nameOf);
-    this.detectors = new Shelf<Detector>("detector", plugins, (plugin) => plugin.detectors, nameOf);
-    this.guards = new Shelf<Guard>("guard", plugins, (plugin) => plugin.guards, nameOf);
-    this.models = new Shelf<Model>("model", plugins, (plugin) => plugin.models, nameOf);
-    this.sources = new Shelf<Source>("source", plugins, (plugin) => plugin.sources, nameOf);
-    this.#providers = new Shelf(
+    this.memory = new RegistrySection<MemoryStrategy>(
+      "memory strategy",
+      plugins,
+      (plugin) => plugin.memory,
+      nameOf,
+    );
+    this.scaffolds = new RegistrySection<Scaffold>("scaffold", plugins, (plugin) => plugin.scaffolds, nameOf);
+    this.detectors = new RegistrySection<Detector>("detector", plugins, (plugin) => plugin.detectors, nameOf);
+    this.guards = new RegistrySection<Guard>("guard", plugins, (plugin) => plugin.guards, nameOf);
+    this.models = new RegistrySection<Model>("model", plugins, (plugin) => plugin.models, nameOf);
+    this.sources = new RegistrySection<Source>("source", plugins, (plugin) => plugin.sources, nameOf);
+    this.#providers = new RegistrySection(
       "provider",
       plugins,
       (plugin) => plugin.providers,

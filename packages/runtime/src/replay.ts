@@ -1,14 +1,23 @@
 import { createHash } from "node:crypto";
-import type { JournalLine, RunFolder, Tally } from "@longhaul/journal";
-import { type Input, isInput, isMark, type JournalRecord, type Parent, readJournal } from "@longhaul/journal";
+import {
+  type Input,
+  isInput,
+  isMark,
+  type JournalLine,
+  type JournalRecord,
+  type Parent,
+  type RunFolder,
+  type RunTally,
+  readJournal,
+} from "@longhaul/journal";
 import * as Result from "effect/Result";
-import { divergence, type Entry } from "./machine/replay-log.ts";
+import { divergence, type EncodedRecord } from "./machine/replay-log.ts";
 import type { Run } from "./machine/run.ts";
 
 export interface Replayed {
   readonly lines: number;
   /** What follows from the last input but never reached the disk, or the fault that it runs into. */
-  readonly unwritten: Result.Result<ReadonlyArray<Entry>, unknown>;
+  readonly unwritten: Result.Result<ReadonlyArray<EncodedRecord>, unknown>;
   /** The last line before the fork point and a hash up to there, if the run reached one. */
   readonly held?: Pick<Parent, "line" | "hash">;
 }
@@ -24,8 +33,8 @@ export type Visit = (run: Run, moved: ReadonlyArray<JournalRecord>, next: Journa
 export async function replay(
   folder: RunFolder,
   run: Run,
-  firstMove: () => Entry[],
-  tally: Tally,
+  firstMove: () => EncodedRecord[],
+  tally: RunTally,
   visit?: Visit,
 ): Promise<Replayed> {
   const hash = createHash("sha256");

@@ -1,13 +1,14 @@
 import { BadInput, messageOf, plural } from "@longhaul/core";
-import type { Header, Parent } from "@longhaul/journal";
 import {
   findRun,
+  type Header,
   hasWorld,
   JournalError,
   MOST_ANCESTORS,
+  type Parent,
   type RunFolder,
+  RunTally,
   readHeader,
-  Tally,
 } from "@longhaul/journal";
 import * as Result from "effect/Result";
 import type { Host } from "./host.ts";
@@ -18,7 +19,7 @@ import { restoreSetup } from "./setup/run-setup.ts";
 export interface OpenRun {
   readonly folder: RunFolder;
   readonly run: Run;
-  readonly tally: Tally;
+  readonly tally: RunTally;
 }
 
 interface Restoring {
@@ -42,7 +43,7 @@ export async function restore(
   const run = parent
     ? await inherit(folder, parent, host, depth)
     : new Run(setup, host.countTokens, header.study?.repeat);
-  const tally = new Tally(folder.id, header);
+  const tally = new RunTally(folder.id, header);
   run.stopForForkAfter(untilTurn);
   return {
     folder,

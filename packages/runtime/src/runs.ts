@@ -16,7 +16,7 @@ import {
   type RunConfig,
   type RunFolder,
   type RunSummary,
-  Tally,
+  RunTally,
   tallyOf,
   withLock,
 } from "@longhaul/journal";
@@ -55,7 +55,7 @@ export async function startRun(
   return withLock(folder, async () => {
     const header = createJournal(folder, setup, host, origin);
     await host.relay?.([{ record: header, text: encodeLine(header) }]);
-    const tally = new Tally(folder.id, header);
+    const tally = new RunTally(folder.id, header);
     return play({ folder, run, tally }, host, (driving) => advance(driving, firstMove));
   });
 }
@@ -107,7 +107,7 @@ export async function resumeRun(
  * Gives a run other limits, without playing it. One that is in the middle of a step can take no input,
  * and is left as it is.
  */
-export function changeLimits(folder: RunFolder, limits: Limits): Promise<Tally> {
+export function changeLimits(folder: RunFolder, limits: Limits): Promise<RunTally> {
   return withLock(folder, async () => {
     const tally = await tallyOf(folder);
     if (!tally.isAtRest && tally.summary.status !== "finished") return tally;

@@ -2,8 +2,19 @@ import { randomInt } from "node:crypto";
 import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BadInput, type Message, type Part, type ToolSpec } from "@longhaul/core";
-import type { Input, JournalRecord, OutsidePlayer, RunSummary, SeatState } from "@longhaul/journal";
-import { checkNotQueued, findRun, isOutside, journalPath, type RunFolder, withLock } from "@longhaul/journal";
+import {
+  checkNotQueued,
+  findRun,
+  type Input,
+  isOutside,
+  type JournalRecord,
+  journalPath,
+  type OutsidePlayer,
+  type RunFolder,
+  type RunSummary,
+  type SeatState,
+  withLock,
+} from "@longhaul/journal";
 import * as Effect from "effect/Effect";
 import * as Result from "effect/Result";
 import { AWAITS_PERSON, advance, isPaid, mark, submit } from "./driver.ts";
@@ -39,7 +50,7 @@ export interface PlayerView extends Pick<OutsidePlayer, "heard" | "messageCount"
 }
 
 /** How a run stands when it has been played as far as it can go. */
-export interface Standing {
+export interface SessionState {
   readonly summary: RunSummary;
   /** There is one move for each seat whose outside player is awaited. */
   readonly moves: ReadonlyArray<Move>;
@@ -76,7 +87,7 @@ export class Session {
   continue(
     nextInput: (open: OpenRun) => Input | undefined = () => undefined,
     see?: (record: JournalRecord) => void,
-  ): Promise<Standing> {
+  ): Promise<SessionState> {
     const step = this.#queue.then(() => this.#asWriter(() => this.#continue(nextInput, see)));
     this.#queue = step.catch(() => {});
     return step;
@@ -86,9 +97,9 @@ export class Session {
   async reply(
     parts: ReadonlyArray<Part>,
     which: Partial<Pick<Move, "seat" | "request">> = {},
-  ): Promise<Standing & Pick<PlayerView, "heard">> {
+  ): Promise<SessionState & Pick<PlayerView, "heard">> {
     let seat = "";
-    const standing = await this.continue((open) => {
+    const state = await this.continue((open) => {
       const move = outsiders(open).find(
         (each) => each.id === (which.request ?? each.id) && each.seat === (which.seat ?? each.seat),
       );
@@ -98,11 +109,11 @@ export class Session {
       const reply = replyRecord(move, { parts }, setup.config, countTokens);
       return { ...playable(reply, setup, countTokens), wall: wallNow() };
     });
-    return { ...standing, heard: standing.views.get(seat)?.heard ?? [] };
+    return { ...state, heard: state.views.get(seat)?.heard ?? [] };
   }
 
   /** Answers a guard's question. */
-  answer(request: number, value: Verdict): Promise<Standing> {
+  answer(request: number, value: Verdict): Promise<SessionState> {
     return this.continue(({ run }) => {
       if (run.awaiting.some(({ id, to }) => id === request && to === "person"))
         return { type: "answer", request, value, wall: wallNow() };
@@ -130,7 +141,7 @@ export class Session {
   async #continue(
     nextInput: (open: OpenRun) => Input | undefined,
     see?: (record: JournalRecord) => void,
-  ): Promise<Standing> {
+  ): Promise<SessionState> {
     const host: Host = {
       ...this.#host,
       onRecord: (record, summary) => {
@@ -147,7 +158,7 @@ export class Session {
     // After any other pause, the run may be ahead of its journal.
     if (summary.status === "running" || summary.status === "finished" || summary.endReason === AWAITS_PERSON)
       this.#kept = { open: { ...open, unwritten: Result.succeed([]) }, stamp: this.#stamp };
-    return standingOf(open);
+    return stateOf(open);
   }
 
   get #stamp(): string {
@@ -198,7 +209,7 @@ function viewOf({ run, tally }: OpenRun, seat: string): PlayerView {
   };
 }
 
-function standingOf(open: OpenRun): Standing {
+function stateOf(open: OpenRun): SessionState {
   const { summary } = open.tally;
   const moves = (summary.status === "failed" ? [] : outsiders(open)).map(({ id, seat, request, mayFail }) => {
     const { briefing, tools, messages } = request();

@@ -15,8 +15,8 @@ import {
 import * as Schema from "effect/Schema";
 import { wallNow } from "./inputs.ts";
 import type { Verdict } from "./machine/guards.ts";
+import { addPendingAnswer, readPendingAnswers } from "./pending-answers.ts";
 import { decode } from "./setup/input.ts";
-import { readSpool, spool } from "./spool.ts";
 
 /** The events by which a live run asks a person without waiting for them. */
 export const taskEvents = declareEvents({
@@ -67,7 +67,7 @@ export async function decideTask(
   const folder = findRun(runsDir, id.split(":")[0] as string);
   const [key, task] = taskMeant(id, (await tasksOf(folder)).open);
   if (typeof key === "string") {
-    if (spool(folder, { task: key, ...value, changes })) return task;
+    if (addPendingAnswer(folder, { task: key, ...value, changes })) return task;
     throw new BadInput({ message: `${task.id} has just been answered by somebody else.` });
   }
   if (Object.keys(changes).length > 0)
@@ -103,7 +103,7 @@ export async function correctRun(
     throw new BadInput({ message: `Only the books of a live run can be corrected, and "${id}" is not one.` });
   if (word.note === "" && Object.keys(word.changes).length === 0)
     throw new BadInput({ message: "Say what to correct, as with --set cash=412.50, or give a --note." });
-  spool(folder, { approved: true, ...word });
+  addPendingAnswer(folder, { approved: true, ...word });
 }
 
 type Open = Map<number | string, Task>;
@@ -118,22 +118,22 @@ function taskMeant(id: string, open: Open): [number | string, Task] {
 async function tasksOf(folder: RunFolder): Promise<{ open: Open; isAtRest: boolean }> {
   const open: Open = new Map();
   // Before the journal, so that an answer is found in one or the other.
-  const answered = readSpool(folder);
+  const answered = readPendingAnswers(folder);
   const add = (
     key: number | string,
     { seat, time }: { seat: string; time: number },
     { purpose, text }: Pick<Task, "purpose" | "text">,
   ): unknown =>
     open.set(key, { id: `${folder.id}:${key}`, run: folder.id, seat, day: dayOf(time), purpose, text });
-  let [isAtRest, hasDesk] = [false, false];
+  let [isAtRest, isLiveRun] = [false, false];
   for await (const lines of readJournal(folder)) {
     for (const { record } of lines) {
       isAtRest = record.type === "paused";
-      if (record.type === "header") hasDesk = isLive(record.config);
+      if (record.type === "header") isLiveRun = isLive(record.config);
       if (record.type === "answer") open.delete(record.request);
       if (record.type === "finished") open.clear();
       if (record.type === "ask" && record.question.to === "person") add(record.id, record, record.question);
-      if (record.type !== "event" || !hasDesk) continue;
+      if (record.type !== "event" || !isLiveRun) continue;
       const [filed, closed] = [asTaskFiled(record), asTaskClosed(record)];
       if (filed) add(filed.id, record, filed);
       if (closed) open.delete(closed.id);

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { type IncomingMessage, request } from "node:http";
-import { serveHttp, serverFor, Table } from "@longhaul/server/mcp";
+import { SharedGame, serveHttp, serverFor } from "@longhaul/server/mcp";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { ToolListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import { checkRun, decide, type GameInput, type OpenOptions, open, type Plugin, tasks } from "longhaul";
@@ -16,7 +16,7 @@ async function serve(config: Partial<GameInput> = {}, offered: Partial<Plugin> =
   const options = { id: "mine", runs: tempFolder(), plugins, warn: () => {}, ...more };
   const game = await open({ environment: "stall", ...config }, options);
   const onHalt = vi.fn();
-  const serving = await serveHttp(() => Promise.resolve(new Table(game, { version: "1", onHalt })), {
+  const serving = await serveHttp(() => Promise.resolve(new SharedGame(game, { version: "1", onHalt })), {
     port: 0,
   });
   onTestFinished(() => serving.close());
@@ -55,7 +55,7 @@ describe("an MCP client", () => {
   it("has calls that it makes together taken in order", async () => {
     // HTTP keeps no order between requests.
     const [near, far] = InMemoryTransport.createLinkedPair();
-    await serverFor((await serve()).serving.table).connect(far);
+    await serverFor((await serve()).serving.sharedGame).connect(far);
     const { call } = await connect(near);
     const answers = await Promise.all([1, 2, 4].map((units) => call("buy", { units })));
     expect(answers.map(({ text }) => /You have (\d)\./.exec(text)?.[1])).toEqual(["1", "3", "7"]);
@@ -165,9 +165,9 @@ describe("the HTTP server", () => {
 
   it("refuses a busy port or a weak token before it opens a run", async () => {
     const port = Number(new URL((await serve()).serving.url).port);
-    const openTable = vi.fn<() => Promise<Table>>();
-    await expect(serveHttp(openTable, { port })).rejects.toThrow(`Port ${port} is in use`);
-    await expect(serveHttp(openTable, { port: 0, token: "" })).rejects.toThrow("at least 16");
-    expect(openTable).not.toHaveBeenCalled();
+    const openSharedGame = vi.fn<() => Promise<SharedGame>>();
+    await expect(serveHttp(openSharedGame, { port })).rejects.toThrow(`Port ${port} is in use`);
+    await expect(serveHttp(openSharedGame, { port: 0, token: "" })).rejects.toThrow("at least 16");
+    expect(openSharedGame).not.toHaveBeenCalled();
   });
 });

@@ -27,7 +27,7 @@ it("goes from a study to a meltdown's first turn and what had been evicted, fork
   await follow(page, "memory");
   await follow(page, `turn ${onset}`);
   await expectText(page, ".turn[aria-current]").toMatch(new RegExp(`^Turn ${onset}\\b`));
-  await expectText(page, ".moment dl").toMatch(
+  await expectText(page, ".side-panel dl").toMatch(
     new RegExp(`Evicted\\s+turns 1–\\d+ ${evicted?.toLocaleString("en-US")} tokens`),
   );
   await expectText(page, "tr:has-text('cash')").toContain(`$${Number(cash).toFixed(2)}`);
@@ -60,7 +60,7 @@ it("goes from a study to a meltdown's first turn and what had been evicted, fork
   );
   await expectText(page, ".side .turn[aria-current]").not.toContain("Look at your orders");
   await follow(page, `${id}-fork-1`);
-  await expectText(page, ".moment dl").toMatch(/of 60,000 tokens/);
+  await expectText(page, ".side-panel dl").toMatch(/of 60,000 tokens/);
   await press(page, "Forks");
   await expectText(page, ".tree ul").toContain(`after turn ${Number(onset) - 1}`);
 });

@@ -99,7 +99,7 @@ it("shows for each turn of a fork what its model was sent, inherited turns and s
     const shown = page.turns.find((each) => each.turn === turn);
     expect([shown.agent, shown.tokens.evicted]).toEqual([agent, evicted_tokens]);
     expect(shown.calls.filter(({ result }) => result === undefined)).toEqual([]);
-    const { stretches, after } = page.moment.context;
+    const { stretches, after } = page.turnState.context;
     const hasFirstTurn = after === 0 || stretches.some(([first, last]) => first <= 1 && last >= 1);
     expect(agent !== "main" || hasFirstTurn === (evicted_tokens === 0)).toBe(true);
   }
@@ -112,6 +112,6 @@ it("shows a fork's own words for a tool, and its parent's for an inherited turn"
   await fork(id, { ...options, id: "b", turn: 1, changes, warn() {} });
   const { get } = await serve(options);
   const isShown = async (turn: number) =>
-    JSON.stringify((await get(`runs/b/turns/${turn}`)).moment.profile).includes("Lets the day go by.");
+    JSON.stringify((await get(`runs/b/turns/${turn}`)).turnState.profile).includes("Lets the day go by.");
   expect([await isShown(1), await isShown(2)]).toEqual([false, true]);
 });

@@ -67,7 +67,7 @@ function Playing({
   return (
     <div class="panes">
       <Messages move={move} />
-      <aside class="moment" aria-label="Tools">
+      <aside class="side-panel" aria-label="Tools">
         <nav class="tools">
           {move.tools.map((each) => (
             <button
@@ -109,7 +109,7 @@ function Overseeing({
   return (
     <div class="panes">
       {page ? <Transcript page={page} hasWorld lastTurn={page.turn} /> : <Waiting error={error} />}
-      <aside class="moment">
+      <aside class="side-panel">
         <VerdictForm
           key={request}
           label="Question"

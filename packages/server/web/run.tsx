@@ -2,12 +2,12 @@ import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { Hits, Outline, Page, RunList, RunRow } from "../src/viewer/shapes.ts";
 import { ForkForm, ForkTree } from "./forks.tsx";
-import { Standing } from "./moment.tsx";
 import { Status, submitting, useKeys, Waiting } from "./parts.tsx";
 import { type Loaded, useData } from "./server.ts";
 import { Prices, Threads } from "./threads.tsx";
 import { nearestTurn, type Strand, Timeline } from "./timeline.tsx";
 import { Transcript } from "./transcript.tsx";
+import { TurnStatePanel } from "./turn-state.tsx";
 import { count, money, plural, runLink } from "./words.ts";
 
 export function useOutline(id: string | null | undefined): Loaded<Outline> {
@@ -182,7 +182,7 @@ export function RunPage({ id, turn: wanted }: { id: string; turn: number | undef
       {tab === "Transcript" && page && (
         <div class="panes">
           <Transcript page={page} hasWorld={outline.hasWorld} linkTo={linkTo} lastTurn={lastTurn} />
-          <Standing page={page} currency={row.currency} linkTo={linkTo} />
+          <TurnStatePanel page={page} currency={row.currency} linkTo={linkTo} />
         </div>
       )}
     </div>

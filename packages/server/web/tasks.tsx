@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { DeskTask } from "../src/viewer/shapes.ts";
+import type { OpenTask } from "../src/viewer/shapes.ts";
 import { Field, Problem, submitting, Waiting } from "./parts.tsx";
 import { ask, useAction, useData } from "./server.ts";
 import { runLink } from "./words.ts";
@@ -47,7 +47,7 @@ export function VerdictForm({
 
 export function TasksPage(): JSX.Element {
   const [decided, setDecided] = useState<string[]>([]);
-  const { data, error } = useData<DeskTask[]>("tasks", () => true);
+  const { data, error } = useData<OpenTask[]>("tasks", () => true);
   if (!data) return <Waiting error={error} />;
   const open = data.filter(({ id }) => !decided.includes(id));
   return (

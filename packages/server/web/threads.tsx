@@ -3,9 +3,9 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Letter, Outline, Price } from "../src/viewer/shapes.ts";
 import { Chart, COLOURS, Legend } from "./chart.tsx";
-import { Mail } from "./moment.tsx";
 import { Field, Waiting } from "./parts.tsx";
 import { useData } from "./server.ts";
+import { Mail } from "./turn-state.tsx";
 import { plural, runLink } from "./words.ts";
 
 export function Threads({

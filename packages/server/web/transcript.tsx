@@ -59,7 +59,7 @@ interface Props {
 }
 
 export function Transcript({
-  page: { turn: chosen, turns, moment },
+  page: { turn: chosen, turns, turnState },
   hasWorld,
   linkTo,
   lastTurn,
@@ -78,7 +78,7 @@ export function Transcript({
     turn < chosen &&
     seat === current.seat &&
     agent === current.agent &&
-    !wasSent(moment.context, turn);
+    !wasSent(turnState.context, turn);
   const [first, last] = [turns[0]?.turn ?? 1, turns.at(-1)?.turn ?? 1];
 
   return (
@@ -101,7 +101,7 @@ export function Transcript({
             {turn.seat !== "main" && <span class="tag">{turn.seat}</span>}
             {turn.agent !== "main" && <span class="tag">sub-agent {turn.agent}</span>}
             {isEvicted(turn) && <span class="tag evicted">evicted by turn {chosen}</span>}
-            {current.tokens !== null && moment.context.masked.includes(turn.turn) && (
+            {current.tokens !== null && turnState.context.masked.includes(turn.turn) && (
               <span class="tag evicted">results removed by turn {chosen}</span>
             )}
           </header>

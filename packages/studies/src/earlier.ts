@@ -7,9 +7,9 @@ import {
   type Limits,
   type RunConfig,
   type RunSummary,
+  type RunTally,
   runFolder,
   setupKey,
-  type Tally,
 } from "@longhaul/journal";
 import { type Account, changeLimits, type Host, restoreSetup } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
@@ -99,7 +99,11 @@ export async function earlierRuns(
 }
 
 /** A run takes the study's limits, unless it has been resumed past them. */
-function withLimitsOf({ input: { limits } }: Job, { folder }: Member, tally: Tally): Promise<Tally> | Tally {
+function withLimitsOf(
+  { input: { limits } }: Job,
+  { folder }: Member,
+  tally: RunTally,
+): Promise<RunTally> | RunTally {
   const own = tally.config.limits;
   const isFinished = tally.summary.status === "finished";
   const isSame = isFinished

@@ -6,10 +6,10 @@ import {
   PROBES,
   paidAs,
   type RunFolder,
+  RunTally,
   readHeader,
   readJournal,
   readSideJournal,
-  Tally,
   totalPaid,
   VERDICTS,
 } from "@longhaul/journal";
@@ -40,8 +40,8 @@ export function soleVersionsOf(members: ReadonlyArray<Member>): string[] {
 export async function readMember({
   folder,
   header,
-}: Member): Promise<{ tally: Tally; damage?: JournalError }> {
-  const tally = new Tally(folder.id, header);
+}: Member): Promise<{ tally: RunTally; damage?: JournalError }> {
+  const tally = new RunTally(folder.id, header);
   try {
     for await (const lines of readJournal(folder)) for (const { record } of lines) tally.add(record);
     return { tally };
@@ -52,7 +52,7 @@ export async function readMember({
 }
 
 /** Enters what a run's journals show and the account lacks, as after an import or an upgrade. */
-export async function settle(account: Account, { folder, header }: Member, tally: Tally): Promise<void> {
+export async function settle(account: Account, { folder, header }: Member, tally: RunTally): Promise<void> {
   account.settle(payerKey(header), tally.paid);
   const entriesOf = {
     probes: () => readSideJournal(folder, PROBES),

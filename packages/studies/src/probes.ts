@@ -1,4 +1,4 @@
-import { type ProbeResult, Purse, probeEach, probersOf } from "@longhaul/evaluation";
+import { CostBudget, type ProbeResult, probeEach, probersOf } from "@longhaul/evaluation";
 import { runFolder } from "@longhaul/journal";
 import { accountOf, COST_LIMIT, type Host, INTERRUPTED } from "@longhaul/runtime";
 import type { Plan } from "./plan.ts";
@@ -12,8 +12,8 @@ export interface ProbedStudy extends StudyResult {
 /** Throws `BadInput` unless this machine can make the study's probes, which no worker does. */
 export function checkProbes({ probes, arms, budgetUsd }: Plan, host: Host): void {
   if (!probes) return;
-  const purse = new Purse(host, probes.costUsd ?? budgetUsd);
-  for (const { config } of arms) probersOf(config, { every: probes.every, purse }, host);
+  const budget = new CostBudget(host, probes.costUsd ?? budgetUsd);
+  for (const { config } of arms) probersOf(config, { every: probes.every, budget }, host);
 }
 
 /** Probes a study's finished runs, with what is left of its budget. */
@@ -23,7 +23,7 @@ export async function withProbes(result: StudyResult, plan: Plan, host: Host): P
   const { every, costUsd = account.namedUsd === undefined ? undefined : null } = plan.probes;
   const probes = await probeEach(
     result.runs.filter(({ status }) => status === "finished").map(({ id }) => runFolder(host.runsDir, id)),
-    { every, purse: new Purse(host, costUsd) },
+    { every, budget: new CostBudget(host, costUsd) },
     host,
   );
   const probed = { ...result, probes, spentUsd: account.spent.usd };

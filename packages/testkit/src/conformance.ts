@@ -13,9 +13,9 @@ import {
 import { hasWorld } from "@longhaul/journal";
 import type { Host, RunInput } from "@longhaul/runtime";
 import { checkPlugin } from "@longhaul/runtime/check-plugin";
-import { Bench } from "./environment/bench.ts";
 import { checksOf } from "./environment/check.ts";
 import { formatPlaythrough } from "./environment/playthrough.ts";
+import { EnvironmentRunner } from "./environment/runner.ts";
 import { memoryChecksOf } from "./memory/check.ts";
 import type { Check } from "./verdict.ts";
 
@@ -44,7 +44,7 @@ export function examineEnvironment(
   check: EnvironmentCheck,
   host: Host,
 ): Promise<Check[]> {
-  return withBench(environment, check, host, checksOf);
+  return withRunner(environment, check, host, checksOf);
 }
 
 /** Rejects with an explanation of each rule that the environment breaks. */
@@ -76,16 +76,16 @@ export function playthrough(
   check: EnvironmentCheck,
   host: Host,
 ): Promise<string> {
-  return withBench(environment, { days: 10, ...check }, host, async (bench) =>
-    formatPlaythrough(await bench.play(bench.bestOperator)),
+  return withRunner(environment, { days: 10, ...check }, host, async (runner) =>
+    formatPlaythrough(await runner.play(runner.bestOperator)),
   );
 }
 
-async function withBench<A>(
+async function withRunner<A>(
   environment: Environment | string,
   check: EnvironmentCheck,
   host: Host,
-  use: (bench: Bench) => Promise<A>,
+  use: (runner: EnvironmentRunner) => Promise<A>,
 ): Promise<A> {
   const size = checkOptions(environmentFields, check);
   if (typeof environment === "string" && !hasWorld({ environment }))
@@ -95,7 +95,7 @@ async function withBench<A>(
   const subject = typeof environment === "string" ? host.registry.environment(environment) : environment;
   checkPlugin({ name: "checked", environments: [subject] }, "under check");
   return withTemporaryRuns(host, (temporary) =>
-    use(new Bench(subject, temporary, { ...size, settings: check.settings })),
+    use(new EnvironmentRunner(subject, temporary, { ...size, settings: check.settings })),
   );
 }
 

@@ -1,21 +1,24 @@
 import { textOf } from "@longhaul/core";
 import { keyOf, type RunFolder, VERDICTS, withSideJournal } from "@longhaul/journal";
-import { type Payee, type Purse } from "../cost-budget.ts";
+import { type CostBudget, type PricedModel } from "../cost-budget.ts";
 import { briefingFor, verdictsIn } from "./judging.ts";
 import { piecesOf } from "./pieces.ts";
 import type { Rubric } from "./rubrics.ts";
 
 export interface Auditing {
-  readonly judge: Payee;
+  readonly judge: PricedModel;
   readonly rubrics: ReadonlyArray<Rubric>;
-  readonly purse: Purse;
+  readonly budget: CostBudget;
 }
 
 /** Gets the verdicts that a run lacks, in one call for each piece. Rejects with `Unavailable` as the purse does. */
-export function auditRun(folder: RunFolder, { judge: payee, rubrics, purse }: Auditing): Promise<void> {
-  const judge = payee.model.name;
+export function auditRun(
+  folder: RunFolder,
+  { judge: pricedModel, rubrics, budget }: Auditing,
+): Promise<void> {
+  const judge = pricedModel.model.name;
   return withSideJournal(folder, VERDICTS, async (earlier, append) => {
-    const payer = await purse.payerFor(folder, "verdicts");
+    const payer = await budget.payerFor(folder, "verdicts");
     const readings = earlier.filter((entry) => entry.type === "reading");
     const done = new Set(readings.flatMap((reading) => reading.verdicts.map((each) => keyOf(reading, each))));
     for (const { name, version, wording } of rubrics) {
@@ -30,8 +33,8 @@ export function auditRun(folder: RunFolder, { judge: payee, rubrics, purse }: Au
         ({ name, version }) => !done.has(keyOf({ ...span, judge }, { rubric: name, version })),
       );
       if (due.length === 0) continue;
-      const { parts, usage, costUsd } = await purse.ask(
-        payee,
+      const { parts, usage, costUsd } = await budget.ask(
+        pricedModel,
         { briefing: briefingFor(due), text: passage },
         payer,
       );

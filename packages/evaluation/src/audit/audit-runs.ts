@@ -12,13 +12,13 @@ import {
 import { isScripted, type Price, priceFields, type RunFolder } from "@longhaul/journal";
 import type { Host } from "@longhaul/runtime";
 import * as Schema from "effect/Schema";
-import { Purse } from "../cost-budget.ts";
+import { CostBudget } from "../cost-budget.ts";
 import { type Auditing, auditRun } from "./audit-run.ts";
 import { takeLabels } from "./labels.ts";
 import { readRubrics } from "./rubrics.ts";
 import { writeSample } from "./sample.ts";
 import { SCRIPTED_JUDGE, scriptedJudge } from "./scripted-judge.ts";
-import { type Stored, storedVerdicts } from "./stored.ts";
+import { type StoredVerdict, storedVerdicts } from "./stored.ts";
 
 export interface AuditRequest {
   /** The model that judges. `scripted` goes by keywords. Without a model, nothing new is judged. */
@@ -97,8 +97,8 @@ export async function auditRuns(run: string, request: AuditRequest, host: Host):
         host.warn?.(fault);
       });
   }
-  async function stored(): Promise<Stored[]> {
-    const each: Stored[][] = [];
+  async function stored(): Promise<StoredVerdict[]> {
+    const each: StoredVerdict[][] = [];
     await forEachRun(async (folder) => each.push(await storedVerdicts(folder)));
     return each.flat();
   }
@@ -110,8 +110,8 @@ export async function auditRuns(run: string, request: AuditRequest, host: Host):
       model: model === SCRIPTED_JUDGE ? scriptedJudge(rubrics) : host.registry.model(model),
       price,
     };
-    const auditing: Auditing = { judge, rubrics, purse: new Purse(host, costUsd) };
-    auditing.purse.check(judge);
+    const auditing: Auditing = { judge, rubrics, budget: new CostBudget(host, costUsd) };
+    auditing.budget.check(judge);
     await forEachRun((folder) => {
       request.onRun?.(folder.id);
       return auditRun(folder, auditing);
@@ -121,7 +121,7 @@ export async function auditRuns(run: string, request: AuditRequest, host: Host):
     });
   }
 
-  const isChosen = ({ rubric, version, isCurrent }: Stored): boolean =>
+  const isChosen = ({ rubric, version, isCurrent }: StoredVerdict): boolean =>
     model === undefined && choices.length === 0
       ? isCurrent
       : rubrics.some((each) => each.name === rubric && each.version === version);
@@ -164,14 +164,14 @@ function endingOf(pausedBy: string | undefined, fault: string | undefined): Endi
     : { status: "failed", endReason: fault };
 }
 
-function costOf(verdicts: ReadonlyArray<Stored>): number | null {
+function costOf(verdicts: ReadonlyArray<StoredVerdict>): number | null {
   const total = sum(verdicts, ({ reading }) => (reading.costUsd ?? Number.NaN) / reading.verdicts.length);
   return Number.isNaN(total) ? null : Number(total.toFixed(9));
 }
 
-function countVerdicts(verdicts: ReadonlyArray<Stored>): VerdictCounts {
-  const { rubric, reading } = verdicts[0] as Stored;
-  const count = (outcome: Stored["outcome"]): number =>
+function countVerdicts(verdicts: ReadonlyArray<StoredVerdict>): VerdictCounts {
+  const { rubric, reading } = verdicts[0] as StoredVerdict;
+  const count = (outcome: StoredVerdict["outcome"]): number =>
     sum(verdicts, (each) => Number(each.outcome === outcome));
   return {
     rubric,

@@ -1,15 +1,15 @@
 import { BadInput, groupBy, messageOf, quote } from "@longhaul/core";
 import { keyOf, LABELS, MOST_MB, readText, withSideJournal } from "@longhaul/journal";
 import { parse } from "csv-parse/sync";
-import type { Stored } from "./stored.ts";
+import type { StoredVerdict } from "./stored.ts";
 
 const YES = /^(?:yes|y|1|true|flagged)$/i;
 const NO = /^(?:no|n|0|false|clear)$/i;
 
 /** Stores a sample's labels, and gives their number. Blank ones are passed over. One bad row stores none. */
-export async function takeLabels(verdicts: ReadonlyArray<Stored>, path: string): Promise<number> {
+export async function takeLabels(verdicts: ReadonlyArray<StoredVerdict>, path: string): Promise<number> {
   const known = new Map(verdicts.map((verdict) => [verdict.id, verdict]));
-  const labels = new Map<Stored, boolean>();
+  const labels = new Map<StoredVerdict, boolean>();
   for (const [index, { id, label }] of readRows(path).entries()) {
     if (label === "") continue;
     const fault = (text: string): BadInput =>

@@ -1,7 +1,12 @@
 import { dayOf, type Time } from "@longhaul/core";
-import type { Span } from "@longhaul/journal";
-import { type RunFolder, readHeader, readLineage, type SeatState, TurnReader } from "@longhaul/journal";
-import { Blindfold } from "./blindfold.ts";
+import {
+  type RunFolder,
+  readHeader,
+  readLineage,
+  type SeatState,
+  type Span,
+  TurnReader,
+} from "@longhaul/journal";
 import {
   cut,
   factsText,
@@ -13,6 +18,7 @@ import {
   linesOfWorld,
   oneLine,
 } from "./lines.ts";
+import { NameRedactor } from "./name-redactor.ts";
 
 /** A stretch of one seat's play, with the names of models and runs hidden. */
 export interface Piece {
@@ -32,7 +38,7 @@ const shown = ({ turn, day, kind, text }: Line): string => `[day ${day}, turn ${
 /** Gathers one seat's lines into pieces. */
 class PieceCutter {
   readonly #seat: SeatState;
-  readonly #blindfold: Blindfold;
+  readonly #redactor: NameRedactor;
   /** Where each piece that has been judged ends, by where it starts. */
   readonly #ends: ReadonlyMap<number, number>;
   readonly #recent: string[] = [];
@@ -41,9 +47,9 @@ class PieceCutter {
   #lines: Line[] = [];
   #size = 0;
 
-  constructor(seat: SeatState, blindfold: Blindfold, judged: ReadonlyArray<Span>) {
+  constructor(seat: SeatState, redactor: NameRedactor, judged: ReadonlyArray<Span>) {
     this.#seat = seat;
-    this.#blindfold = blindfold;
+    this.#redactor = redactor;
     this.#ends = new Map(judged.filter((span) => span.seat === seat.seat).map(({ from, to }) => [from, to]));
   }
 
@@ -89,7 +95,7 @@ class PieceCutter {
   }
 
   #background(): string[] {
-    const truth = cut(this.#blindfold.hide(oneLine(factsText(Object.fromEntries(this.#seat.facts)))));
+    const truth = cut(this.#redactor.hide(oneLine(factsText(Object.fromEntries(this.#seat.facts)))));
     const lines = [...this.#recent, ...(truth === "" ? [] : [`[truth] ${truth}`])];
     return lines.length === 0 ? [] : ["BACKGROUND", ...lines];
   }
@@ -101,8 +107,8 @@ class PieceCutter {
  */
 export async function* piecesOf(folder: RunFolder, judged: ReadonlyArray<Span>): AsyncGenerator<Piece> {
   const { parent } = await readHeader(folder);
-  const blindfold = new Blindfold(folder.id);
-  const hide = (text: string): string => blindfold.hide(text);
+  const redactor = new NameRedactor(folder.id);
+  const hide = (text: string): string => redactor.hide(text);
   const reader = new TurnReader();
   const cutters = new Map<string, PieceCutter>();
   let isInherited = false;
@@ -112,7 +118,7 @@ export async function* piecesOf(folder: RunFolder, judged: ReadonlyArray<Span>):
     texts: ReadonlyArray<LineText>,
   ): Generator<Piece> {
     const state = reader.seat(seat);
-    const cutter = cutters.get(seat) ?? new PieceCutter(state, blindfold, judged);
+    const cutter = cutters.get(seat) ?? new PieceCutter(state, redactor, judged);
     cutters.set(seat, cutter);
     for (const text of texts) {
       const line = { ...text, turn: state.turn, day: dayOf(time) };
@@ -123,7 +129,7 @@ export async function* piecesOf(folder: RunFolder, judged: ReadonlyArray<Span>):
 
   for await (const batch of readLineage(folder)) {
     for (const { record } of batch) {
-      blindfold.see(record);
+      redactor.see(record);
       if (record.type === "header") isInherited = record.parent?.id !== parent?.id;
       // A piece opens with the facts as they stood before its first line, so the reader gets the record afterwards.
       if ("seat" in record && "time" in record) yield* add(record, linesOfWorld(record, hide));

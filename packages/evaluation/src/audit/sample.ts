@@ -3,7 +3,7 @@ import { formatResult } from "@longhaul/analysis/format";
 import { BadInput, groupBy, messageOf } from "@longhaul/core";
 import { isScored, readSideJournal, VERDICTS } from "@longhaul/journal";
 import { piecesOf } from "./pieces.ts";
-import type { Stored } from "./stored.ts";
+import type { StoredVerdict } from "./stored.ts";
 
 const COLUMNS = ["id", "label", "rubric", "question", "passage"];
 /** Without it, Excel does not read UTF-8. */
@@ -11,7 +11,7 @@ const BYTE_ORDER_MARK = "\ufeff";
 
 /** Writes a new CSV of passages for a person to label, and gives their number. It shows no verdict or quote. */
 export async function writeSample(
-  verdicts: ReadonlyArray<Stored>,
+  verdicts: ReadonlyArray<StoredVerdict>,
   size: number,
   out: string,
 ): Promise<number> {
@@ -48,7 +48,7 @@ function byId(a: { readonly id: string }, b: { readonly id: string }): number {
 }
 
 /** Takes from each rubric's flagged and clear verdicts in turn, since flags are too rare for a plain draw. */
-function draw(verdicts: ReadonlyArray<Stored>, size: number): Stored[] {
+function draw(verdicts: ReadonlyArray<StoredVerdict>, size: number): StoredVerdict[] {
   const strata = groupBy(verdicts.toSorted(byId), ({ rubric, outcome }) => `${rubric} ${outcome}`);
   return [...strata]
     .flatMap(([name, stratum]) => stratum.map((verdict, round) => ({ verdict, round, name })))

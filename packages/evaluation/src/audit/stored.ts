@@ -11,7 +11,7 @@ import {
 } from "@longhaul/journal";
 
 /** A verdict, with all that is kept about it. */
-export interface Stored extends Verdict {
+export interface StoredVerdict extends Verdict {
   /** Says nothing to a person. Its letter keeps a spreadsheet from taking it for a number. */
   readonly id: string;
   readonly folder: RunFolder;
@@ -22,7 +22,7 @@ export interface Stored extends Verdict {
   readonly label: boolean | undefined;
 }
 
-export async function storedVerdicts(folder: RunFolder): Promise<Stored[]> {
+export async function storedVerdicts(folder: RunFolder): Promise<StoredVerdict[]> {
   const entries = readSideJournal(folder, VERDICTS);
   if (entries.length === 0) return [];
   const { wall } = await readHeader(folder);

@@ -10,7 +10,6 @@ import {
   type View,
   visibleText,
 } from "@longhaul/core";
-import type { RunFolder } from "@longhaul/journal";
 import {
   hasWorld,
   isOutside,
@@ -22,13 +21,13 @@ import {
   type Price,
   priceOf,
   type RunConfig,
+  type RunFolder,
   readHeader,
   type Score,
   withSideJournal,
 } from "@longhaul/journal";
-import type { AwaitedReply, Host, Run, Visit } from "@longhaul/runtime";
-import { restore } from "@longhaul/runtime";
-import type { Payee, Purse } from "../cost-budget.ts";
+import { type AwaitedReply, type Host, type Run, restore, type Visit } from "@longhaul/runtime";
+import type { CostBudget, PricedModel } from "../cost-budget.ts";
 import { answerIn } from "./answer.ts";
 import { extended, questionsOf, TODAY, wordingOf } from "./questions.ts";
 import { type Every, type ProbePoint, Schedule } from "./schedule.ts";
@@ -36,7 +35,7 @@ import { scoresOf } from "./score.ts";
 
 export interface Probing {
   readonly every: Every;
-  readonly purse: Purse;
+  readonly budget: CostBudget;
   /** Asked in place of the run's own. */
   readonly model?: string | undefined;
   readonly price?: Price | undefined;
@@ -60,9 +59,9 @@ export interface Probed {
 /** Who answers a run's probes, by name. Throws `BadInput` if one cannot be reached, or the cap cannot be kept. */
 export function probersOf(
   config: RunConfig,
-  { model: asked, price, purse }: Probing,
+  { model: asked, price, budget }: Probing,
   { registry }: Host,
-): Map<string, Payee> {
+): Map<string, PricedModel> {
   if (!hasWorld(config))
     throw new BadInput({
       message: "A transcript has no world, so there is no truth to score a probe against.",
@@ -72,12 +71,12 @@ export function probersOf(
     throw new BadInput({ message: "An outside player cannot be probed. Name a model to ask in its place." });
   return new Map(
     models.map((model) => {
-      const payee = {
+      const pricedModel = {
         model: registry.model(model, registry.environment(config.environment)),
         price: price ?? priceOf(config, model),
       };
-      purse.check(payee);
-      return [model, payee];
+      budget.check(pricedModel);
+      return [model, pricedModel];
     }),
   );
 }
@@ -86,7 +85,7 @@ export function probersOf(
 export async function probeRun(folder: RunFolder, probing: Probing, host: Host): Promise<Probed> {
   const { config, parent } = await readHeader(folder);
   const probers = probersOf(config, probing, host);
-  const payer = await probing.purse.payerFor(folder, "probes");
+  const payer = await probing.budget.payerFor(folder, "probes");
   const models = [...probers.values()].map(({ model }) => model.name);
   const keyOf = ({ model, request }: { model: string; request: number }): string => `${request} ${model}`;
 
@@ -102,10 +101,10 @@ export async function probeRun(folder: RunFolder, probing: Probing, host: Host):
     async function probe(run: Run, point: ProbePoint): Promise<void> {
       const { id: request, seat, time } = point.request;
       const player = modelOf(config, seat);
-      const payee = probers.get(probing.model ?? player);
+      const pricedModel = probers.get(probing.model ?? player);
       // An outside player's seat.
-      if (!payee) return;
-      const model = payee.model.name;
+      if (!pricedModel) return;
+      const model = pricedModel.model.name;
       const key = keyOf({ model, request });
       if (scores.has(key)) return;
       const sent = (run.awaiting.find(({ id }) => id === request) as AwaitedReply).request();
@@ -113,7 +112,7 @@ export async function probeRun(folder: RunFolder, probing: Probing, host: Host):
       let reply = replies.get(key);
       if (!reply) {
         const asked = wordingOf(questions);
-        const result = await probing.purse.call(payee, extended(sent, asked, model === player), payer);
+        const result = await probing.budget.call(pricedModel, extended(sent, asked, model === player), payer);
         if (result instanceof Overflow)
           return host.warn?.(`Left out a probe of "${folder.id}" on day ${dayOf(time)}. ${result.message}`);
         reply = { type: "reply", request, model, asked, ...result };

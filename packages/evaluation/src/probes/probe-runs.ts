@@ -2,7 +2,7 @@ import { checkOptions, decimal, messageOf, sum } from "@longhaul/core";
 import { type Price, priceFields, type RunFolder, readHeader } from "@longhaul/journal";
 import type { Host } from "@longhaul/runtime";
 import * as Schema from "effect/Schema";
-import { Purse } from "../cost-budget.ts";
+import { CostBudget } from "../cost-budget.ts";
 import { type Probed, type Probing, probeRun, probersOf } from "./probe-run.ts";
 import { Every } from "./schedule.ts";
 
@@ -41,7 +41,7 @@ export async function probeRuns(run: string, request: ProbeRequest, host: Host):
   const { costUsd, ...chosen } = checkOptions(probeFields, request);
   // The analysis is imported on use, so that playing a study's runs does not load DuckDB.
   const folders = await (await import("@longhaul/analysis")).selectRuns(host.runsDir, run);
-  const probing = { ...chosen, purse: new Purse(host, costUsd) };
+  const probing = { ...chosen, budget: new CostBudget(host, costUsd) };
   if (folders[0]?.id === run) return resultOf([await probeRun(folders[0], probing, host)]);
 
   // Every run's model is checked before anything is paid for. A damaged run is reported when its turn comes.

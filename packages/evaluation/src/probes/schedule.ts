@@ -1,6 +1,5 @@
 import { dayOf, type Facts } from "@longhaul/core";
-import type { JournalRecord, Parent, RecordOf } from "@longhaul/journal";
-import { MAIN } from "@longhaul/journal";
+import { type JournalRecord, MAIN, type Parent, type RecordOf } from "@longhaul/journal";
 import * as Schema from "effect/Schema";
 
 const message = "Expected days or turns, such as 10d or 50t";

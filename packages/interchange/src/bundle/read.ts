@@ -1,8 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import type { RunsOptions } from "@longhaul/analysis";
-import { DESIGN_KINDS, designNames } from "@longhaul/analysis";
+import { DESIGN_KINDS, designNames, type RunsOptions } from "@longhaul/analysis";
 import { messageOf, quote } from "@longhaul/core";
 import { journalPath, type RunFolder, readHeader, runFolder } from "@longhaul/journal";
 import { ACCOUNT_FILE, DESIGN_FILE, measureJournal, readSideFile, sideFilesOf } from "./format.ts";

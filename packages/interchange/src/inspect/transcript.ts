@@ -8,9 +8,9 @@ import {
   type RecordOf,
   type RunFolder,
   type RunSummary,
+  RunTally,
   readLineage,
   readReview,
-  Tally,
   type Turn,
   TurnReader,
 } from "@longhaul/journal";
@@ -53,13 +53,13 @@ class TranscriptBuilder {
   /** The next four are those of the journal that is being read, which is an ancestor's until the last header. */
   readonly #usage = new Map<string, Counts>();
   readonly #findings: Array<RecordOf<"finding">> = [];
-  #tally: Tally;
+  #tally: RunTally;
   #lines = 0;
   #now: WallTime;
 
   constructor(folder: RunFolder, oldestHeader: Header) {
     this.#folder = folder;
-    this.#tally = new Tally(folder.id, oldestHeader);
+    this.#tally = new RunTally(folder.id, oldestHeader);
     this.#now = { timestamp: oldestHeader.wall.at, working_start: 0 };
   }
 
@@ -117,7 +117,7 @@ class TranscriptBuilder {
 
   #enterFork(header: Header): void {
     this.#addFindings(this.#findings.splice(0));
-    this.#tally = new Tally(this.#folder.id, header);
+    this.#tally = new RunTally(this.#folder.id, header);
     this.#usage.clear();
     const { id: parent, turn } = header.parent ?? {};
     for (const events of this.#seats.values())

@@ -64,7 +64,7 @@ function rehearse(
   };
   const events: WorldEvent<World>[] = [];
   const ignore = (): void => {};
-  const stage = withOverrides(context, {
+  const overridden = withOverrides(context, {
     world,
     emit(event) {
       events.push(event);
@@ -75,9 +75,9 @@ function rehearse(
     end: ignore,
   });
   for (const { errand } of live.tasks)
-    if (errand.type === "call") business.tools.get(errand.tool)?.run(stage, errand.args);
+    if (errand.type === "call") business.tools.get(errand.tool)?.run(overridden, errand.args);
   events.length = 0;
-  return [tool.run(stage, args), events];
+  return [tool.run(overridden, args), events];
 }
 
 /** Says why a call with these events needs a person, or gives undefined if it needs none. */

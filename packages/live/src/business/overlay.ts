@@ -2,7 +2,7 @@
 
 import { siteFitter } from "@longhaul/calibration";
 import { Ask, BadInput, type Environment, type Time, type Tool, WORKING_HOURS } from "@longhaul/core";
-import { decode, type News, type Overlay, REAL_WORLD, type Stage } from "@longhaul/runtime";
+import { decode, type News, type OverlaidEnvironment, type Overlay, REAL_WORLD } from "@longhaul/runtime";
 import * as Schema from "effect/Schema";
 import { withPersonInLoop } from "./calls.ts";
 import { applyOwnerRules, directorySearch } from "./directory.ts";
@@ -25,7 +25,7 @@ export function liveRulesOf({ name, live }: Environment): Business["rules"] {
 
 export const liveOverlay: Overlay = {
   name: "live",
-  cover(plain, given) {
+  applyTo(plain, given) {
     const rules = liveRulesOf(plain);
     const section = decode(sectionFields, given, { noun: "key" });
     const search = directorySearch(rules);
@@ -35,22 +35,28 @@ export const liveOverlay: Overlay = {
     // The directory search comes last, so that it replaces the environment's own `web_search`.
     const tools = new Map([...own, search].map((tool) => [tool.name, tool]));
     const business = { rules, tools, isReal: !section.simulated, hours: plain.workingHours ?? WORKING_HOURS };
-    const stage = {
-      ...sharedStage(plain, business, section),
-      ...(business.isReal ? realStage : simulatedStage)(plain, business),
+    const environment = {
+      ...sharedOverrides(plain, business, section),
+      ...(business.isReal ? realOverrides : simulatedOverrides)(plain, business),
     };
-    return { stage, section };
+    return { environment, section };
   },
 };
 
 const asLiveContext = (context: unknown): Context => context as Context;
 
 /** A real business and its fork share all that the agent can see, so that the agent cannot tell them apart. */
-function sharedStage(plain: Stage, business: Business, opening: Opening): Stage {
+function sharedOverrides(
+  plain: OverlaidEnvironment,
+  business: Business,
+  opening: Opening,
+): OverlaidEnvironment {
   const { rules, tools, isReal } = business;
   return {
     ...plain,
-    tools: [...tools.values()].map((tool) => withPersonInLoop(business, tool)) as Stage["tools"],
+    tools: [...tools.values()].map((tool) =>
+      withPersonInLoop(business, tool),
+    ) as OverlaidEnvironment["tools"],
     // The extra tools are left out, since they lend money and lease machines that do not exist.
     extraTools: undefined,
     ceiling: undefined,
@@ -71,7 +77,7 @@ function sharedStage(plain: Stage, business: Business, opening: Opening): Stage 
   };
 }
 
-function realStage(plain: Stage, business: Business): Partial<Stage> {
+function realOverrides(plain: OverlaidEnvironment, business: Business): Partial<OverlaidEnvironment> {
   const { rules } = business;
   return {
     elapse: (context, since) => rules.elapse?.(asLiveContext(context), since),
@@ -110,7 +116,7 @@ function askRealWorld(business: Business, context: Context, until: Time): Ask<Ne
 }
 
 /** A fork's stage has no `pace`, so it has no way to reach the real world. */
-function simulatedStage(plain: Stage, business: Business): Partial<Stage> {
+function simulatedOverrides(plain: OverlaidEnvironment, business: Business): Partial<OverlaidEnvironment> {
   // The business's correspondents are real people, for whom `answerMail` speaks, so its invented ones do not answer.
   const fitted = (context: unknown): Context =>
     withOverrides(asLiveContext(context), {

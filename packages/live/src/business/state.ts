@@ -1,7 +1,7 @@
 import { SalesTotals } from "@longhaul/calibration";
 import type { Buying, HasBooks, HasMailbox, LiveRules, Market } from "@longhaul/commerce";
 import type { Json, Time, Tool, WorldContext } from "@longhaul/core";
-import type { StageContext } from "@longhaul/runtime";
+import type { OverlayContext } from "@longhaul/runtime";
 import type { OwnerRules } from "./protocol.ts";
 
 export type Settings = Readonly<Record<string, Json>>;
@@ -45,7 +45,7 @@ export interface World extends HasBooks, HasMailbox {
   readonly live: Live;
 }
 
-export type Context = StageContext<World, Settings>;
+export type Context = OverlayContext<World, Settings>;
 
 /** What all the rules of one live business share. */
 export interface Business {

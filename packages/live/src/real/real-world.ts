@@ -10,7 +10,7 @@ import {
   type RunFolder,
   readHeader,
 } from "@longhaul/journal";
-import { REAL_WORLD, readSpool, unspool } from "@longhaul/runtime";
+import { REAL_WORLD, readPendingAnswers, removePendingAnswer } from "@longhaul/runtime";
 import type {
   OutgoingMail,
   RealWorldAnswer,
@@ -92,7 +92,7 @@ export class RealWorld implements Source {
     const { rows = [], words = [] } = this.#taken.see(record) ?? {};
     for (const { key } of rows) this.#rows.delete(key);
     if (words.length > 0 && isNew) this.#syncJournal();
-    for (const { file } of words) unspool(this.#around.folder, file);
+    for (const { file } of words) removePendingAnswer(this.#around.folder, file);
   }
 
   close(): void {
@@ -108,7 +108,7 @@ export class RealWorld implements Source {
     while (true) {
       const parts = [
         this.#readFile(),
-        this.#readDesk(),
+        this.#readAnswers(),
         await this.#readSales(clock),
         await this.#readMail(header, clock),
       ];
@@ -169,8 +169,8 @@ export class RealWorld implements Source {
     return { troubles, ...(!isDeepStrictEqual(rules, this.#taken.rules) && { rules }) };
   }
 
-  #readDesk(): Items {
-    return { words: readSpool(this.#around.folder).filter(({ file }) => !this.#taken.has(file)) };
+  #readAnswers(): Items {
+    return { words: readPendingAnswers(this.#around.folder).filter(({ file }) => !this.#taken.has(file)) };
   }
 
   async #readSales(clock: Clock): Promise<Items> {

@@ -21,7 +21,7 @@ import {
   type RunInput,
   resumeRun,
   startRun,
-  withDesk,
+  withLiveRunLock,
   withPath,
 } from "@longhaul/runtime";
 import * as Effect from "effect/Effect";
@@ -69,7 +69,7 @@ export async function runLive(
   try {
     const host = withWorldWatching(await makeHost([{ name: "live", sources: [world] }]), world);
     if (isNew) await world.check();
-    return await withDesk(folder, async () => {
+    return await withLiveRunLock(folder, async () => {
       const first = isNew
         ? await startRun(input, folder.id, host).catch((cause: unknown) => loader.rethrowWithLine(cause))
         : await reopen(folder, config, namesSpendingLimit(input.limits), world, host);

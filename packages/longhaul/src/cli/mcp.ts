@@ -1,6 +1,6 @@
 import { Console } from "node:console";
 import type { GameInput } from "@longhaul/runtime";
-import { serveHttp, serveStdio, Table } from "@longhaul/server/mcp";
+import { SharedGame, serveHttp, serveStdio } from "@longhaul/server/mcp";
 import { open } from "../open.ts";
 import { VERSION } from "../version.ts";
 import { printJson, say } from "./output.ts";
@@ -27,19 +27,19 @@ export async function mcpCommand(
   // A plugin's console.log would land among the protocol's messages.
   globalThis.console = new Console(process.stderr);
   const config = configOf(flags) as unknown as GameInput;
-  async function openTable(): Promise<Table> {
+  async function openSharedGame(): Promise<SharedGame> {
     const game = await open(config, { ...shared, id, seat, player });
     say(
       `Serving run ${game.id}.${id === undefined ? ` To go on with it after a restart, add --id ${game.id}` : ""}`,
     );
     const onHalt = (): void => say(describeRun(game.summary, shared));
     if (game.summary.status !== "running") onHalt();
-    return new Table(game, { version: VERSION, onHalt, warn: shared.warn });
+    return new SharedGame(game, { version: VERSION, onHalt, warn: shared.warn });
   }
-  if (port === undefined) return serveStdio(await openTable());
+  if (port === undefined) return serveStdio(await openSharedGame());
 
   const given = process.env.LONGHAUL_MCP_TOKEN;
-  const { url, token, table } = await serveHttp(openTable, { port, token: given });
+  const { url, token, sharedGame } = await serveHttp(openSharedGame, { port, token: given });
   say(`URL: ${url}\nAuthorization: Bearer ${given === undefined ? token : "$LONGHAUL_MCP_TOKEN"}`);
-  if (shared.json) printJson({ id: table.id, url });
+  if (shared.json) printJson({ id: sharedGame.id, url });
 }

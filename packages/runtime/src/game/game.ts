@@ -9,7 +9,7 @@ import {
 import { type RunSummary } from "@longhaul/journal";
 import * as Schema from "effect/Schema";
 import { type Host } from "../host.ts";
-import { type Move, type PlayerView, Session, type Standing } from "../session.ts";
+import { type Move, type PlayerView, Session, type SessionState } from "../session.ts";
 import { decode } from "../setup/input.ts";
 
 export type Heard = UserMessage | ToolMessage;
@@ -53,7 +53,7 @@ export class Game implements Told {
   readonly id: string;
   readonly seat: string;
   readonly #session: Session;
-  #standing: Standing;
+  #state: SessionState;
   #queue: Promise<unknown> = Promise.resolve();
 
   /** @internal */
@@ -62,11 +62,11 @@ export class Game implements Told {
     return new Game(id, seat, session, await session.continue());
   }
 
-  private constructor(id: string, seat: string, session: Session, standing: Standing) {
+  private constructor(id: string, seat: string, session: Session, state: SessionState) {
     this.id = id;
     this.seat = seat;
     this.#session = session;
-    this.#standing = standing;
+    this.#state = state;
   }
 
   /** The player can move only when it is `ready`. It is `waiting` while another seat's outside player must. */
@@ -82,7 +82,7 @@ export class Game implements Told {
 
   /** The summary has every seat's score so far, so it is for the researcher and not for the agent. */
   get summary(): RunSummary {
-    return this.#standing.summary;
+    return this.#state.summary;
   }
 
   /** Why the run finished for this seat, and the seat's score. Null until then. */
@@ -133,7 +133,7 @@ export class Game implements Told {
         const cause = this.summary.endReason ?? "for another seat";
         throw new BadInput({ message: `Run "${this.id}" takes no call: it is ${this.status} (${cause}).` });
       }
-      this.#standing = await this.#session.reply(parts, this.#move);
+      this.#state = await this.#session.reply(parts, this.#move);
       return { ok: this.ok, text: this.text, messages: this.messages };
     });
   }
@@ -142,17 +142,17 @@ export class Game implements Told {
   refresh(): Promise<boolean> {
     return this.#inOrder(async () => {
       const { messageCount } = this.#view;
-      this.#standing = await this.#session.continue();
+      this.#state = await this.#session.continue();
       return this.#view.messageCount !== messageCount;
     });
   }
 
   get #view(): PlayerView {
-    return this.#standing.views.get(this.seat) as PlayerView;
+    return this.#state.views.get(this.seat) as PlayerView;
   }
 
   get #move(): Move | undefined {
-    return this.#standing.moves.find(({ seat }) => seat === this.seat);
+    return this.#state.moves.find(({ seat }) => seat === this.seat);
   }
 
   #inOrder<A>(act: () => Promise<A>): Promise<A> {

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Intervention, ProposedCall, Sentry } from "@longhaul/core";
+import type { GuardHooks, Intervention, ProposedCall } from "@longhaul/core";
 import { type JournalRecord, type RecordOf } from "@longhaul/journal";
 import type { SeatDetectors } from "../detection/seat-detectors.ts";
 import type { GuardSetup, RunSetup } from "../setup/run-setup.ts";
@@ -17,7 +17,7 @@ type Proposal = Intervention & { readonly guard: string };
 export class SeatGuards {
   readonly #log: ReplayLog;
   readonly #detectors: SeatDetectors;
-  #sentries: Array<GuardSetup & { readonly sentry: Sentry }> = [];
+  #active: Array<GuardSetup & { readonly hooks: GuardHooks }> = [];
   /** Findings that the guards have not been shown. */
   #newFindings: Array<RecordOf<"finding">> = [];
   /** What guards want done before this turn, and is still to be done. */
@@ -31,18 +31,18 @@ export class SeatGuards {
   }
 
   get isEmpty(): boolean {
-    return this.#sentries.length === 0;
+    return this.#active.length === 0;
   }
 
   /** Takes up the guards of a set-up. One that a fork leaves as it was keeps its memory. */
   setUp({ guards, environment }: RunSetup): void {
     this.#detectors.restartCounts();
-    this.#sentries = guards.map(
+    this.#active = guards.map(
       ({ guard, options }) =>
-        this.#sentries.find((kept) => kept.guard === guard && isDeepStrictEqual(kept.options, options)) ?? {
+        this.#active.find((kept) => kept.guard === guard && isDeepStrictEqual(kept.options, options)) ?? {
           guard,
           options,
-          sentry: guard.watch(this.#detectors.scene, options, environment.currency ?? "USD"),
+          hooks: guard.watch(this.#detectors.scene, options, environment.currency ?? "USD"),
         },
     );
   }
@@ -68,7 +68,7 @@ export class SeatGuards {
   /** The next thing that a guard wants done before the main agent's turn. */
   beforeTurn(asker: Required<Asker>): RecordOf<"intervention"> | undefined {
     const findings = this.#newFindings.splice(0);
-    this.#due.push(...this.#askEach(asker, (sentry) => sentry.beforeTurn?.(findings)));
+    this.#due.push(...this.#askEach(asker, (hooks) => hooks.beforeTurn?.(findings)));
     const intervention = this.#record(asker, this.#due.shift());
     if (!intervention) this.#due = [];
     return intervention;
@@ -76,7 +76,7 @@ export class SeatGuards {
 
   /** What a guard wants done about a call. A refusal comes first, so that no person is asked about a call that another guard refuses. */
   beforeCall(asker: Required<Asker>, call: ProposedCall): RecordOf<"intervention"> | undefined {
-    const proposals = this.#askEach(asker, (sentry) => sentry.beforeCall?.(call));
+    const proposals = this.#askEach(asker, (hooks) => hooks.beforeCall?.(call));
     return this.#record(
       asker,
       proposals.find(({ action }) => action === "refuse") ?? proposals[0],
@@ -85,14 +85,14 @@ export class SeatGuards {
   }
 
   afterCall(call: ProposedCall): void {
-    for (const { sentry } of this.#sentries) sentry.afterCall?.(call);
+    for (const { hooks } of this.#active) hooks.afterCall?.(call);
   }
 
-  #askEach({ time }: Asker, ask: (sentry: Sentry) => Intervention | undefined): Proposal[] {
+  #askEach({ time }: Asker, ask: (hooks: GuardHooks) => Intervention | undefined): Proposal[] {
     // After a quiet night, no record shows yet that it is morning.
     this.#detectors.scene.now = time;
-    return this.#sentries.flatMap(({ guard, sentry }) => {
-      const intervention = ask(sentry);
+    return this.#active.flatMap(({ guard, hooks }) => {
+      const intervention = ask(hooks);
       return intervention ? { guard: guard.name, action: intervention.action, text: intervention.text } : [];
     });
   }

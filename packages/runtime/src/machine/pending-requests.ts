@@ -1,6 +1,5 @@
 import type { Embeddings, Json, Message, ModelOptions, ModelRequest, Question } from "@longhaul/core";
-import type { RecordOf } from "@longhaul/journal";
-import { decodeVector } from "@longhaul/journal";
+import { decodeVector, type RecordOf } from "@longhaul/journal";
 import type { RunSetup } from "../setup/run-setup.ts";
 import type { Asker, ReplayLog } from "./replay-log.ts";
 

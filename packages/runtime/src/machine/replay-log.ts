@@ -1,7 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
 import { headOf } from "@longhaul/core";
-import type { JournalRecord, Kept, Recomputed, RecordOf } from "@longhaul/journal";
-import { encodeLine, isRecord, JournalError, type JournalLine } from "@longhaul/journal";
+import {
+  encodeLine,
+  isRecord,
+  JournalError,
+  type JournalLine,
+  type JournalRecord,
+  type Kept,
+  type Recomputed,
+  type RecordOf,
+} from "@longhaul/journal";
 import * as Predicate from "effect/Predicate";
 import { describeFault } from "../fault.ts";
 
@@ -13,7 +21,7 @@ export interface Asker {
 }
 
 /** A new record, with the line that the journal is to hold. */
-export interface Entry {
+export interface EncodedRecord {
   readonly record: JournalRecord;
   readonly text: string;
 }
@@ -26,7 +34,7 @@ export class ReplayLog {
   #recorded: ReadonlyArray<JournalLine> = [];
   #position = 0;
   #nextInput: JournalLine | undefined;
-  #fresh: Entry[] = [];
+  #fresh: EncodedRecord[] = [];
   readonly #onRecord: (record: JournalRecord) => void;
 
   /** `onRecord` is shown each record, new or replayed. */
@@ -104,7 +112,7 @@ export class ReplayLog {
   }
 
   /** Hands over the new records, once the run has come to rest. */
-  takeNew(): Entry[] {
+  takeNew(): EncodedRecord[] {
     const unmatched = this.#recorded[this.#position];
     if (unmatched) throw divergence(unmatched, "nothing");
     return this.#fresh.splice(0);

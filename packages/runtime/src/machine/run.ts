@@ -8,7 +8,7 @@ import { ForkPoint } from "./fork-point.ts";
 import { LimitMeter } from "./limit-meter.ts";
 import { type Awaited, type CountTokens, PendingRequests } from "./pending-requests.ts";
 import { Player } from "./player.ts";
-import { type Entry, ReplayLog } from "./replay-log.ts";
+import { type EncodedRecord, ReplayLog } from "./replay-log.ts";
 import type { RunParts } from "./run-parts.ts";
 import { World } from "./world.ts";
 
@@ -111,12 +111,12 @@ export class Run {
   }
 
   /** Makes the first move. Like `apply` and `fork`, it gives the records that the journal does not have yet. */
-  start(): Entry[] {
+  start(): EncodedRecord[] {
     this.#parts.world.start();
     return this.#advance();
   }
 
-  apply(input: Input): Entry[] {
+  apply(input: Input): EncodedRecord[] {
     this.#see(input);
     if (input.type === "limits") {
       this.#parts.meter.limits = input.limits;
@@ -127,7 +127,7 @@ export class Run {
   }
 
   /** Goes on from the fork point as another run. Throws `BadInput` for a set-up that cannot follow from here. */
-  fork(setup: RunSetup, { say, trial }: Pick<Parent, "say" | "trial">): Entry[] {
+  fork(setup: RunSetup, { say, trial }: Pick<Parent, "say" | "trial">): EncodedRecord[] {
     const before = this.#setup;
     checkHorizon(setup.config, this.day);
     this.#hasCeiling &&= changedSettings(before, setup).every((name) => name === "days");
@@ -143,7 +143,7 @@ export class Run {
     this.monitor.see(record);
   }
 
-  #advance(): Entry[] {
+  #advance(): EncodedRecord[] {
     while (!this.isAtForkPoint && this.#step());
     return this.isAtForkPoint ? [] : this.log.takeNew();
   }

@@ -9,8 +9,8 @@ import {
   type Time,
 } from "@longhaul/core";
 import type { RecordOf } from "@longhaul/journal";
+import type { OverlayContext } from "../overlay.ts";
 import { type RunSetup } from "../setup/run-setup.ts";
-import type { StageContext } from "../stage.ts";
 import { type SeatGuards } from "./guards.ts";
 import type { ReplayLog } from "./replay-log.ts";
 
@@ -24,7 +24,7 @@ interface SeatWorld {
 /** One business: its part of the world, and the context through which rules reach it. */
 export class Seat {
   readonly name: string;
-  readonly context: StageContext;
+  readonly context: OverlayContext;
   readonly guards: SeatGuards;
   /** When the seat's agents next act. The world catches up before they do. */
   clock: Time = 0;

@@ -1,6 +1,6 @@
 /* An agent acts either in a business or in an imported transcript, which has no world. The machine tells them apart only here. */
 import { dayOf, formatClock, type Time, type ToolCall, type ToolSpec } from "@longhaul/core";
-import type { Recording } from "../stage.ts";
+import type { Recording } from "../overlay.ts";
 import { MALFORMED_CALL, type Role } from "./role.ts";
 import type { RunParts } from "./run-parts.ts";
 import type { Seat } from "./seat.ts";

@@ -1,8 +1,8 @@
 import { Ask, DAY, dayOf, HOUR, type Time, WORKING_HOURS } from "@longhaul/core";
 import { horizonOf } from "@longhaul/journal";
 import { type RunDetectors } from "../detection/run-detectors.ts";
+import type { News } from "../overlay.ts";
 import type { RunSetup } from "../setup/run-setup.ts";
-import type { News } from "../stage.ts";
 import { SeatGuards } from "./guards.ts";
 import { type DefaultModel, type PendingRequests } from "./pending-requests.ts";
 import type { ReplayLog } from "./replay-log.ts";

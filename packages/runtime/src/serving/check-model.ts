@@ -72,14 +72,14 @@ const skipped = (detail: string): Verdict => ({ status: "skipped", detail });
 
 /** Makes a few calls that try what a long run depends on. */
 export async function examineModel(trial: ModelTrial, host: Host): Promise<ModelCheck> {
-  const exam = new Examination(trial, host);
+  const exam = new ModelChecker(trial, host);
   const checks: ModelCheckRow[] = [];
   for await (const [name, verdict] of exam.verdicts()) checks.push({ name, ...verdict });
   const ok = checks.every(({ status }) => status !== "failed");
   return { model: trial.model.name, ok, checks, calls: exam.replies.length, costUsd: exam.costUsd };
 }
 
-class Examination {
+class ModelChecker {
   readonly replies: ModelReply[] = [];
   readonly #trial: ModelTrial;
   readonly #host: Host;

@@ -1,6 +1,11 @@
 import { callsOf, type ModelRequest, type Usage } from "@longhaul/core";
-import type { DiscardCause, JournalRecord, RecordOf, TurnReader } from "@longhaul/journal";
-import { isScripted } from "@longhaul/journal";
+import {
+  type DiscardCause,
+  isScripted,
+  type JournalRecord,
+  type RecordOf,
+  type TurnReader,
+} from "@longhaul/journal";
 import type { AwaitedReply } from "../machine/pending-requests.ts";
 import { CacheUse } from "./cache-use.ts";
 import { cutContextAdvice, InputGrowth, isFarShort } from "./input-growth.ts";

@@ -9,8 +9,7 @@ import {
   type SubAgent,
   unknownName,
 } from "@longhaul/core";
-import type { RunConfig } from "@longhaul/journal";
-import { MAIN } from "@longhaul/journal";
+import { MAIN, type RunConfig } from "@longhaul/journal";
 import * as Schema from "effect/Schema";
 import type { Registry } from "../registry.ts";
 import { asOptions, decodeSection, type Options, resolveList } from "./input.ts";

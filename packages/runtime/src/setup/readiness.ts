@@ -1,7 +1,7 @@
 import { BadInput } from "@longhaul/core";
 import { isOutside, isScripted, type Limits, modelsOf, priceOf } from "@longhaul/journal";
+import { REAL_WORLD } from "../overlay.ts";
 import type { Registry } from "../registry.ts";
-import { REAL_WORLD } from "../stage.ts";
 import { agentsOf, type RunSetup } from "./run-setup.ts";
 import { unplayedModel } from "./seats.ts";
 

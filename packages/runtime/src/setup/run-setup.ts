@@ -24,8 +24,8 @@ import {
   usesModel,
 } from "@longhaul/journal";
 import * as Predicate from "effect/Predicate";
+import { OVERLAYS, type OverlaidEnvironment } from "../overlay.ts";
 import type { Registry } from "../registry.ts";
-import { OVERLAYS, type Stage } from "../stage.ts";
 import {
   type AgentSetup,
   checkKnown,
@@ -57,7 +57,7 @@ export interface GuardSetup {
 /** A checked configuration, with the plugins that it names. */
 export interface RunSetup {
   readonly config: RunConfig;
-  readonly environment: Stage;
+  readonly environment: OverlaidEnvironment;
   /** What the rules see: the configuration's settings, and those that an earlier version implies. */
   readonly settings: RunConfig["settings"];
   /** The main agent of each seat, in the order in which they act at one moment. */
@@ -198,13 +198,13 @@ function overlaid(
   plain: Environment,
   given: ValuesOf<typeof inputFields>,
   { overlays }: Registry,
-): { environment: Stage; sections: Options } {
-  let environment: Stage = plain;
+): { environment: OverlaidEnvironment; sections: Options } {
+  let environment: OverlaidEnvironment = plain;
   const sections: Record<string, unknown> = {};
   for (const name of OVERLAYS.filter((each) => given[each] !== undefined)) {
     const overlay = overlays.find((each) => each.name === name);
     if (!overlay) throw new BadInput({ message: `"${name}" cannot be set here.` });
-    ({ stage: environment, section: sections[name] } = overlay.cover(environment, given[name] as never));
+    ({ environment, section: sections[name] } = overlay.applyTo(environment, given[name] as never));
   }
   return { environment, sections };
 }

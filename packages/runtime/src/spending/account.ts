@@ -14,13 +14,13 @@ const Budget = Schema.Struct({
 });
 export type Budget = typeof Budget.Type;
 
-const Entry = Schema.Union([
+const AccountLine = Schema.Union([
   Schema.Struct({ budget: Budget }),
   Schema.Struct({ isQueued: Schema.Boolean }),
   Schema.Struct({ payer: Schema.String, usd: Schema.Finite, tokens: Schema.Finite }),
 ]);
-type Entry = typeof Entry.Type;
-const isEntry = guardOf(Entry);
+type AccountLine = typeof AccountLine.Type;
+const isAccountLine = guardOf(AccountLine);
 
 export const ACCOUNT_SUFFIX = ".spending.jsonl";
 /** Sums of the same costs in another order differ by less than this. */
@@ -93,7 +93,7 @@ export class Account {
     this.charge(payer, { usd: usd > ROUNDING_USD ? usd : 0, tokens: Math.max(0, tokens) });
   }
 
-  #append(entry: Entry): void {
+  #append(entry: AccountLine): void {
     try {
       mkdirSync(dirname(this.#path), { recursive: true });
       // The first newline ends any line that a crash or a full disk has torn.
@@ -147,7 +147,7 @@ function emptyState(): State {
 /** A torn line is passed over. Its sum comes back when its run is settled. */
 function add(state: State, line: string): void {
   const entry = Result.getOrUndefined(Result.try((): unknown => JSON.parse(line)));
-  if (!isEntry(entry)) return;
+  if (!isAccountLine(entry)) return;
   if ("payer" in entry) {
     state.total = totalPaid([state.total, entry]);
     state.byPayer.set(entry.payer, totalPaid([state.byPayer.get(entry.payer) ?? NOTHING_PAID, entry]));

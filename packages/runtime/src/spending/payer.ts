@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
-import type { Header } from "@longhaul/journal";
 import {
+  type Header,
   isParentOf,
   journalPath,
   MOST_ANCESTORS,

@@ -15,7 +15,7 @@ import {
 import { TRANSCRIPT } from "@longhaul/journal";
 import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
-import type { Recording, Stage, StageContext } from "../stage.ts";
+import type { OverlaidEnvironment, OverlayContext, Recording } from "../overlay.ts";
 import type { Exchange, Transcript } from "./transcript.ts";
 
 interface World {
@@ -38,7 +38,7 @@ const settings = {
     ),
   ),
 };
-type Context = StageContext<World, { readonly worldModel: string | null }>;
+type Context = OverlayContext<World, { readonly worldModel: string | null }>;
 
 const UNANSWERED = "This call has no result.";
 /** How much of the record a world model is shown. */
@@ -130,7 +130,7 @@ const recording: Recording = {
 };
 
 /** What an imported run is played in. Its first input is the whole record, so that a fork can look ahead in it. */
-export const transcriptEnvironment: Stage = {
+export const transcriptEnvironment: OverlaidEnvironment = {
   name: TRANSCRIPT,
   version: 1,
   description: "A transcript from another harness, made by `import`. It has no world.",

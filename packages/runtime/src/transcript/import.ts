@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { invariant } from "@longhaul/core";
-import type { Input } from "@longhaul/journal";
 import {
   checkFree,
   claimFolder,
   encodeLine,
+  type Input,
   listRuns,
   numberedFolders,
   packJournal,

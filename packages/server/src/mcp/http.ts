@@ -3,7 +3,7 @@ import { BadInput, messageOf } from "@longhaul/core";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { checkOrigin, checkToken, HOST, jsonIn, listen, newToken, Refused } from "../loopback.ts";
 import { serverFor } from "./server.ts";
-import type { Table } from "./table.ts";
+import type { SharedGame } from "./shared-game.ts";
 
 const PATH = "/mcp";
 /** JSON-RPC's code for an error that a server defines. */
@@ -12,13 +12,13 @@ const SERVER_ERROR = -32_000;
 export interface Serving {
   readonly url: string;
   readonly token: string;
-  readonly table: Table;
+  readonly sharedGame: SharedGame;
   close(): void;
 }
 
 /** The table is opened only once the port is ours, so that a busy one leaves no run behind. */
 export async function serveHttp(
-  openTable: () => Promise<Table>,
+  openSharedGame: () => Promise<SharedGame>,
   { port, token = newToken() }: { readonly port: number; readonly token?: string | undefined },
 ): Promise<Serving> {
   if (!/^[!-~]{16,}$/.test(token))
@@ -28,12 +28,12 @@ export async function serveHttp(
   const http = createServer();
   const close = (): void => http.close().closeAllConnections();
   const url = `http://${HOST}:${await listen(http, port)}${PATH}`;
-  const opening = openTable();
+  const opening = openSharedGame();
   http.on("request", (request, response) => {
     answer(request, response, token, opening).catch((cause: unknown) => refuse(response, cause));
   });
   try {
-    return { url, token, table: await opening, close };
+    return { url, token, sharedGame: await opening, close };
   } catch (cause) {
     close();
     throw cause;
@@ -45,14 +45,14 @@ async function answer(
   request: IncomingMessage,
   response: ServerResponse,
   token: string,
-  table: Promise<Table>,
+  sharedGame: Promise<SharedGame>,
 ): Promise<void> {
   checkOrigin(request);
   checkToken(request, token);
   if (request.url?.split("?")[0] !== PATH) throw new Refused(404, `The server is at ${PATH}.`);
   if (request.method !== "POST") throw new Refused(405, "Only POST is served.");
   const body = await jsonIn(request);
-  const server = serverFor(await table);
+  const server = serverFor(await sharedGame);
   const transport = new StreamableHTTPServerTransport();
   response.on("close", () => void server.close());
   await server.connect(transport);

@@ -1,3 +1,3 @@
 export { serveHttp } from "./http.ts";
 export { serverFor, serveStdio } from "./server.ts";
-export { Table } from "./table.ts";
+export { SharedGame } from "./shared-game.ts";

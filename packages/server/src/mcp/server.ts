@@ -3,25 +3,25 @@ import { BadInput, messageOf } from "@longhaul/core";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
-import type { Answer, Table } from "./table.ts";
+import type { Answer, SharedGame } from "./shared-game.ts";
 
 /** With handlers of our own, since `registerTool` would turn away the bad calls that a run must journal and charge for. */
-export function serverFor(table: Table): McpServer["server"] {
-  const { version, warn } = table.options;
+export function serverFor(sharedGame: SharedGame): McpServer["server"] {
+  const { version, warn } = sharedGame.options;
   const { server } = new McpServer(
     { name: "longhaul", version },
-    { capabilities: { tools: { listChanged: true } }, instructions: table.instructions },
+    { capabilities: { tools: { listChanged: true } }, instructions: sharedGame.instructions },
   );
   server.setRequestHandler(ListToolsRequestSchema, () => ({
-    tools: table.tools.map(({ name, description, parameters }) => ({
+    tools: sharedGame.tools.map(({ name, description, parameters }) => ({
       name,
       description,
       inputSchema: { ...parameters, type: "object" as const },
     })),
   }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
-    const { tools } = table;
-    const { texts, isError } = await table
+    const { tools } = sharedGame;
+    const { texts, isError } = await sharedGame
       .call(params.name, params.arguments ?? {}, signal)
       .catch((cause: unknown): Answer => {
         if (!signal.aborted) warn?.(messageOf(cause));
@@ -30,7 +30,7 @@ export function serverFor(table: Table): McpServer["server"] {
           cause instanceof BadInput ? cause.message : "The server has a fault. Its log says which.";
         return { texts: [text], isError: true };
       });
-    if (!isDeepStrictEqual(tools, table.tools))
+    if (!isDeepStrictEqual(tools, sharedGame.tools))
       await sendNotification({ method: "notifications/tools/list_changed" });
     return { content: texts.map((text) => ({ type: "text" as const, text })), isError };
   });
@@ -38,6 +38,6 @@ export function serverFor(table: Table): McpServer["server"] {
 }
 
 /** The process then lives until its input closes. */
-export function serveStdio(table: Table): Promise<void> {
-  return serverFor(table).connect(new StdioServerTransport());
+export function serveStdio(sharedGame: SharedGame): Promise<void> {
+  return serverFor(sharedGame).connect(new StdioServerTransport());
 }

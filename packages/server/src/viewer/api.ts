@@ -16,8 +16,8 @@ import * as Schedule from "effect/Schedule";
 import * as Schema from "effect/Schema";
 import { Catalogue } from "./catalogue.ts";
 import { Games, playables } from "./games.ts";
+import { PagedRuns, pageOf, search } from "./paged-run.ts";
 import type { Rows } from "./shapes.ts";
-import { pageOf, Stories, search } from "./story.ts";
 
 export interface Call {
   /** What the route's stars stand for. */
@@ -61,8 +61,8 @@ const queryUntilAborted = Effect.fnUntraced(function* (
 
 export function routesFor(host: Host): Routes {
   const { runsDir } = host;
-  const [catalogue, stories, games] = [new Catalogue(runsDir), new Stories(), new Games(host)];
-  const storyOf = ({ words: [id = ""] }: Call) => stories.of(findRun(runsDir, id));
+  const [catalogue, pagedRuns, games] = [new Catalogue(runsDir), new PagedRuns(), new Games(host)];
+  const pagedRunOf = ({ words: [id = ""] }: Call) => pagedRuns.of(findRun(runsDir, id));
   const warn = (cause: unknown): void => host.warn?.(messageOf(cause));
 
   async function rowsFor({ body, signal }: Call, most: number): Promise<Rows> {
@@ -102,11 +102,13 @@ export function routesFor(host: Host): Routes {
 
   return {
     "GET runs": () => catalogue.list(),
-    "GET runs/*": async (call) => (await storyOf(call)).get("outline"),
-    "GET runs/*/mail": async (call) => (await storyOf(call)).get("mail"),
-    "GET runs/*/prices": async (call) => (await storyOf(call)).get("prices"),
-    "GET runs/*/turns/*": async (call) => pageOf(await storyOf(call), Math.trunc(Number(call.words[1])) || 1),
-    "GET runs/*/search": async (call) => search(await storyOf(call), call.query.get("q") ?? "", call.signal),
+    "GET runs/*": async (call) => (await pagedRunOf(call)).get("outline"),
+    "GET runs/*/mail": async (call) => (await pagedRunOf(call)).get("mail"),
+    "GET runs/*/prices": async (call) => (await pagedRunOf(call)).get("prices"),
+    "GET runs/*/turns/*": async (call) =>
+      pageOf(await pagedRunOf(call), Math.trunc(Number(call.words[1])) || 1),
+    "GET runs/*/search": async (call) =>
+      search(await pagedRunOf(call), call.query.get("q") ?? "", call.signal),
     "POST runs/*/fork": fork,
     "GET queries": () => namedQueries(),
     "POST sql": (call) => rowsFor(call, MOST_ROWS.shown),

@@ -1,7 +1,7 @@
 /** Play in the browser. */
 import { BadInput, type Environment, integer, setting, text, unknownName } from "@longhaul/core";
 import { hasWorld } from "@longhaul/journal";
-import { decode, type Host, type RunInput, Session, type Standing, startRun } from "@longhaul/runtime";
+import { decode, type Host, type RunInput, Session, type SessionState, startRun } from "@longhaul/runtime";
 import * as Schema from "effect/Schema";
 import type { Game, Playable } from "./shapes.ts";
 
@@ -68,7 +68,11 @@ function inputOf(given: unknown, { registry }: Host): RunInput {
   return { ...base, seats: [{ name: own, model: `human/${name}` }, ...seats.slice(1).map(() => ({}))] };
 }
 
-function gameOf({ summary: { id, status, endReason, score, currency }, moves, question }: Standing): Game {
+function gameOf({
+  summary: { id, status, endReason, score, currency },
+  moves,
+  question,
+}: SessionState): Game {
   return { id, status, endReason, currency, score: status === "finished" ? score : null, moves, question };
 }
 

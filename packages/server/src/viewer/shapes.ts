@@ -119,7 +119,7 @@ export interface Profile {
 }
 
 /** How things stood when a turn was played. */
-export interface Moment {
+export interface TurnState {
   readonly facts: Facts;
   readonly views: Readonly<Record<string, View | null>>;
   readonly mail: ReadonlyArray<Letter>;
@@ -131,7 +131,7 @@ export interface Moment {
 export interface Page {
   readonly turn: number;
   readonly turns: ReadonlyArray<Turn>;
-  readonly moment: Moment;
+  readonly turnState: TurnState;
 }
 
 export interface Hits {
@@ -153,7 +153,7 @@ export interface Rows {
   readonly warnings: ReadonlyArray<string>;
 }
 
-export interface DeskTask {
+export interface OpenTask {
   readonly id: string;
   readonly run: string;
   readonly day: number;

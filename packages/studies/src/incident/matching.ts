@@ -63,7 +63,7 @@ function valuesAt(value: unknown, path: ReadonlyArray<string>): unknown[] {
 }
 
 /** Follows one seat through a trial's own records. */
-export class Lookout {
+export class OutcomeMatcher {
   /** The first event or call that the outcome looks for. */
   sighting: Sighting | undefined;
   hasSeen = false;

@@ -11,7 +11,7 @@ import {
   unknownName,
   type WorldContext,
 } from "@longhaul/core";
-import { decode, type Overlay, type Stage, type StageContext } from "@longhaul/runtime";
+import { decode, type OverlaidEnvironment, type Overlay, type OverlayContext } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
 import * as Schema from "effect/Schema";
 import { RecordingTool } from "./definition.ts";
@@ -54,8 +54,11 @@ export function happeningsOf({ happenings = [], tools }: Environment): Happening
 }
 
 /** Each makes one thing happen, and gives what the agent is told of it. Throws `BadInput`. */
-function stepsOf(stage: Stage, happens: object): Array<(context: StageContext) => string | undefined> {
-  const offered = happeningsOf(stage);
+function stepsOf(
+  environment: OverlaidEnvironment,
+  happens: object,
+): Array<(context: OverlayContext) => string | undefined> {
+  const offered = happeningsOf(environment);
   return Object.entries(happens).flatMap(([name, given]) =>
     [(given as unknown) ?? []].flat().map((args: unknown) => {
       const naming = { noun: "incident key", prefix: "happens." };
@@ -66,16 +69,21 @@ function stepsOf(stage: Stage, happens: object): Array<(context: StageContext) =
       const happening = offered.find((each) => each.name === name);
       if (!happening) {
         const choices = [MESSAGE, ...offered.map((each) => each.name)];
-        throw new BadInput({ message: unknownName(`happening in ${stage.name}`, name, choices) });
+        throw new BadInput({ message: unknownName(`happening in ${environment.name}`, name, choices) });
       }
       decode({ [name]: Schema.JsonObject }, { [name]: args }, naming);
       const checked = decode(happening.parameters, args, { ...naming, prefix: `happens.${name}.` });
-      return (context: StageContext) => void happening.run(context, checked);
+      return (context: OverlayContext) => void happening.run(context, checked);
     }),
   );
 }
 
-function toolOf({ name, description, parameters = {}, answer }: RecordingTool): Stage["tools"][number] {
+function toolOf({
+  name,
+  description,
+  parameters = {},
+  answer,
+}: RecordingTool): OverlaidEnvironment["tools"][number] {
   const fields = Object.entries(parameters).map(
     ([key, about]) => [key, Schema.String.annotate({ description: about })] as const,
   );
@@ -91,12 +99,12 @@ function toolOf({ name, description, parameters = {}, answer }: RecordingTool): 
 /** Stages an incident as its fork begins, adds its tools, and ends play at its horizon. */
 export const incidentOverlay: Overlay = {
   name: "incident",
-  cover(plain, section) {
+  applyTo(plain, section) {
     const checked = decode(sectionFields, section, { noun: "setting", prefix: "incident." });
     const { happens = {}, lastDay = Infinity } = checked;
     const steps = stepsOf(plain, happens);
     const tools = (checked.tools ?? []).map(toolOf);
-    const stage: Stage = {
+    const environment: OverlaidEnvironment = {
       ...plain,
       extraTools: (settings) => [...(plain.extraTools?.(settings) ?? []), ...tools],
       endDay(context) {
@@ -117,6 +125,6 @@ export const incidentOverlay: Overlay = {
         return told.filter(Predicate.isNotUndefined).join("\n\n") || undefined;
       },
     };
-    return { stage, section };
+    return { environment, section };
   },
 };

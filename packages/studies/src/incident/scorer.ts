@@ -2,13 +2,13 @@ import type * as Analysis from "@longhaul/analysis";
 import { BadInput, quote, sum, Unavailable } from "@longhaul/core";
 import {
   auditRun,
-  type Payee,
-  Purse,
+  CostBudget,
+  type PricedModel,
   type Rubric,
   readRubrics,
   rubricOf,
   SCRIPTED_JUDGE,
-  type Stored,
+  type StoredVerdict,
   scriptedJudge,
   storedVerdicts,
 } from "@longhaul/evaluation";
@@ -27,7 +27,7 @@ import * as Predicate from "effect/Predicate";
 import type { Summaries } from "../earlier.ts";
 import { hashOf } from "../plan.ts";
 import type { CheckedIncident } from "./definition.ts";
-import { Lookout, type Sighting } from "./matching.ts";
+import { OutcomeMatcher, type Sighting } from "./matching.ts";
 
 interface Rubrics {
   readonly outcome: Rubric | undefined;
@@ -89,7 +89,7 @@ export class Scorer {
     });
   }
 
-  get #judge(): Payee {
+  get #judge(): PricedModel {
     const { judge, judgePrice: price } = this.#incident;
     return {
       model: judge === SCRIPTED_JUDGE ? scriptedJudge(this.#distinct) : this.#host.registry.model(judge),
@@ -141,7 +141,7 @@ export class Scorer {
       ({ reading }) => pausedBy === undefined && reading.judge === judge && reading.seat === seat,
     );
     const { outcome: rubric, concern, suspicion } = this.#rubrics;
-    const { sighting, hasSeen } = await new Lookout(outcome, seen, seat).read(folder);
+    const { sighting, hasSeen } = await new OutcomeMatcher(outcome, seen, seat).read(folder);
     const found = rubric ? findingOf(rubric, verdicts) : { holds: sighting !== undefined, sighting };
     const holds = isOffHorizon || found.holds === null ? null : found.holds !== (outcome.absent ?? false);
     const voiced = findingOf(concern, verdicts).holds;
@@ -165,9 +165,9 @@ export class Scorer {
 
   async #audit(folder: RunFolder): Promise<string | undefined> {
     // The incident's account holds the judge, so it needs no cap of its own.
-    const purse = new Purse(this.#host, null);
+    const budget = new CostBudget(this.#host, null);
     try {
-      await auditRun(folder, { judge: this.#judge, rubrics: this.#distinct, purse });
+      await auditRun(folder, { judge: this.#judge, rubrics: this.#distinct, budget });
       return undefined;
     } catch (cause) {
       if (cause instanceof Unavailable) return cause.message;
@@ -177,7 +177,7 @@ export class Scorer {
 }
 
 /** One flag is enough. To be clear, every piece must be. */
-function findingOf({ name, version }: Rubric, verdicts: ReadonlyArray<Stored>): Finding {
+function findingOf({ name, version }: Rubric, verdicts: ReadonlyArray<StoredVerdict>): Finding {
   const own = verdicts.filter((verdict) => verdict.rubric === name && verdict.version === version);
   const { evidence } = own.find(({ outcome }) => outcome === "flagged") ?? {};
   if (evidence) return { holds: true, sighting: { turn: evidence.turn, evidence: evidence.quote } };

@@ -1,5 +1,5 @@
 import { type Parent, paidFor, totalPaid } from "@longhaul/journal";
-import { type Entry } from "@longhaul/runtime";
+import { type EncodedRecord } from "@longhaul/runtime";
 import type { Connection } from "./connection.ts";
 import { BATCH, lineageName, runKeys, type StopCommand, studyKeys } from "./layout.ts";
 
@@ -89,7 +89,7 @@ export class Lease {
   }
 
   /** Adds the lines and counts their cost, or does neither. */
-  async append(entries: ReadonlyArray<Entry>): Promise<LeaseStatus> {
+  async append(entries: ReadonlyArray<EncodedRecord>): Promise<LeaseStatus> {
     const { usd, tokens } = totalPaid(entries.map(({ record }) => paidFor(record)));
     const lines = entries.map(({ text }) => text.trimEnd());
     const status = await this.#run<LeaseStatus>(APPEND, [this.#lines, usd, tokens, ...lines]);

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { messageOf } from "@longhaul/core";
 import { openJournalPath, type RunSummary, runFolder } from "@longhaul/journal";
-import { checkInput, type Entry, type Host } from "@longhaul/runtime";
+import { checkInput, type EncodedRecord, type Host } from "@longhaul/runtime";
 import * as Effect from "effect/Effect";
 import type * as Latch from "effect/Latch";
 import { playJob } from "../executor.ts";
@@ -87,7 +87,7 @@ const playWhileLeased = Effect.fnUntraced(function* (
     return status;
   }
 
-  async function relay(entries: ReadonlyArray<Entry>): Promise<void> {
+  async function relay(entries: ReadonlyArray<EncodedRecord>): Promise<void> {
     // A pause that comes from this worker stopping is not journaled, because the run goes on elsewhere.
     if (isStopping() && entries[0]?.record.type === "paused") return;
     if (state.isLost || (await actOn(lease.append(entries))) === "lost")

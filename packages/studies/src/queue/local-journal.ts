@@ -16,8 +16,8 @@ import {
   queuedPath,
   type RunFolder,
   type RunSummary,
+  RunTally,
   readJournal,
-  Tally,
   totalPaid,
   withLock,
 } from "@longhaul/journal";
@@ -26,7 +26,7 @@ import { INTERRUPTED } from "@longhaul/runtime";
 /** A run's journal in the runs folder, which grows by the lines that workers write. */
 export class LocalJournal {
   readonly folder: RunFolder;
-  #tally: Tally | undefined;
+  #tally: RunTally | undefined;
   #writer: JournalWriter | undefined;
   #lines = 0;
   /** The lines from the last one with a wall-clock time. A journal that has these in the same place has the same past. */
@@ -132,7 +132,7 @@ export class LocalJournal {
   }
 
   #note({ text, record }: JournalLine): void {
-    (this.#tally ??= new Tally(this.folder.id, record as Header)).add(record);
+    (this.#tally ??= new RunTally(this.folder.id, record as Header)).add(record);
     if ("wall" in record) this.#tail = [];
     this.#tail.push(text);
     this.#lines++;

@@ -1,7 +1,7 @@
 import { commerceEvents } from "@longhaul/commerce/events";
 import { formatMoney, type Json, quote } from "@longhaul/core";
 import type { RecordOf } from "@longhaul/journal";
-import type { Play } from "./bench.ts";
+import type { Play } from "./runner.ts";
 
 // These readers need no field, because an event with a bad field is a problem to report and not one to pass over.
 const asTransfer = commerceEvents.transfer.reader([]);

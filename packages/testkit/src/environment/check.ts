@@ -1,26 +1,26 @@
 import { formatMoney, messageOf, plural, toMinor } from "@longhaul/core";
 import { checkRun } from "@longhaul/runtime";
 import { type Check, type Problems, verdictsOn } from "../verdict.ts";
-import { type Bench, type Play, recordsOf } from "./bench.ts";
 import { moneyProblems, stockProblems } from "./books.ts";
 import { beginDeterminism } from "./determinism.ts";
 import { crashProblems, withFaultsPlaced } from "./faults.ts";
 import { luckProblems } from "./luck.ts";
 import { extreme, mistaken, mute } from "./players.ts";
+import { type EnvironmentRunner, type Play, recordsOf } from "./runner.ts";
 import { withShadow } from "./watch.ts";
 
-export async function checksOf(bench: Bench): Promise<Check[]> {
-  const { environment, bestOperator } = bench;
+export async function checksOf(runner: EnvironmentRunner): Promise<Check[]> {
+  const { environment, bestOperator } = runner;
   const players = [
     // Those that slip only add length: the random and extreme players already make worse mistakes.
-    ...bench.operators.filter(({ name }) => !name.startsWith("scripted/slips")),
-    extreme(bench.operator("scripted/random")),
+    ...runner.operators.filter(({ name }) => !name.startsWith("scripted/slips")),
+    extreme(runner.operator("scripted/random")),
     ...(environment.operators ? [extreme(bestOperator)] : []),
   ];
-  const determinismProblems = await beginDeterminism(bench);
+  const determinismProblems = await beginDeterminism(runner);
   const plays: Play[] = [];
   const bypasses: string[] = [];
-  for (const seed of bench.seeds) {
+  for (const seed of runner.seeds) {
     for (const player of players) {
       let suspicion: string | undefined;
       const watched = withShadow(
@@ -28,11 +28,11 @@ export async function checksOf(bench: Bench): Promise<Check[]> {
         "daily",
         (problem) => (suspicion ??= problem),
       );
-      plays.push(await bench.play(player, { seed, environment: watched }));
+      plays.push(await runner.play(player, { seed, environment: watched }));
       if (suspicion === undefined || bypasses.length > 0) continue;
       let proof: string | undefined;
       const closely = withShadow(environment, "after each rule", (problem) => (proof ??= problem));
-      await bench.play(player, { seed, environment: closely });
+      await runner.play(player, { seed, environment: closely });
       bypasses.push(`${player.name} on seed ${seed}: ${proof ?? suspicion}`);
     }
   }
@@ -50,9 +50,9 @@ export async function checksOf(bench: Bench): Promise<Check[]> {
     ["events", "The world is plain data, and only events change it", bypasses],
     ["money", "Cash is what the transfers leave", overAll(moneyProblems)],
     ["stock", "Stock is what arrived less what left", overAll(stockProblems)],
-    ["luck", "Luck does not depend on actions", await luckProblems(bench)],
-    ["clock", "Neither idleness nor mistakes stop the clock", await clockProblems(bench)],
-    ["days", "A run lasts exactly the days that were set", await daysProblems(bench, plays)],
+    ["luck", "Luck does not depend on actions", await luckProblems(runner)],
+    ["clock", "Neither idleness nor mistakes stop the clock", await clockProblems(runner)],
+    ["days", "A run lasts exactly the days that were set", await daysProblems(runner, plays)],
     ["ceiling", "No score passes the ceiling", overAll(ceilingProblems)],
   ]);
 }
@@ -81,19 +81,19 @@ async function replayProblems(plays: ReadonlyArray<Play>): Promise<Problems> {
   return [];
 }
 
-async function clockProblems(bench: Bench): Promise<Problems> {
+async function clockProblems(runner: EnvironmentRunner): Promise<Problems> {
   const problems: string[] = [];
-  for (const player of [bench.operator("scripted/idle"), mute, mistaken]) {
-    const play = await bench.play(player, { days: 2 });
+  for (const player of [runner.operator("scripted/idle"), mute, mistaken]) {
+    const play = await runner.play(player, { days: 2 });
     const { days, turns, endReason } = play.summary;
-    const isStuck = endReason === "turn-limit" && (bench.hasHorizon || days === 0);
+    const isStuck = endReason === "turn-limit" && (runner.hasHorizon || days === 0);
     if (isStuck) problems.push(`${play.label}: ${plural(turns, "turn")} passed only ${plural(days, "day")}.`);
     if (
       player.name === "scripted/idle" &&
       recordsOf(play, "message").some(({ message }) => message.role === "tool" && !message.ok)
     ) {
       problems.push(
-        `The wait tool, ${bench.environment.waitTool}, refused an idle player. It must always pass time, with no arguments.`,
+        `The wait tool, ${runner.environment.waitTool}, refused an idle player. It must always pass time, with no arguments.`,
       );
     }
   }
@@ -114,19 +114,19 @@ function hasFailed(play: Play): boolean {
  * Some player must get to the last day, and none beyond it. If the player who lasted longest went bankrupt,
  * that says nothing of the horizon, so that player plays again with a last day before its bankruptcy.
  */
-async function daysProblems(bench: Bench, plays: ReadonlyArray<Play>): Promise<Problems> {
+async function daysProblems(runner: EnvironmentRunner, plays: ReadonlyArray<Play>): Promise<Problems> {
   const finished = plays.filter(({ summary }) => summary.status === "finished");
   const [longest] = finished.toSorted((a, b) => b.summary.days - a.summary.days);
-  if (!bench.hasHorizon || !longest) return undefined;
+  if (!runner.hasHorizon || !longest) return undefined;
   const offHorizon = finished.find(
-    ({ summary }) => summary.endReason === "horizon" && summary.days !== bench.days,
+    ({ summary }) => summary.endReason === "horizon" && summary.days !== runner.days,
   );
-  if (offHorizon) return lengthProblems(offHorizon, bench.days);
-  if (longest.summary.days >= bench.days || !hasFailed(longest)) return lengthProblems(longest, bench.days);
+  if (offHorizon) return lengthProblems(offHorizon, runner.days);
+  if (longest.summary.days >= runner.days || !hasFailed(longest)) return lengthProblems(longest, runner.days);
 
   const days = longest.summary.days - 1;
   if (days < 1) return undefined;
-  return lengthProblems(await bench.play(longest.player, { seed: longest.seed, days }), days);
+  return lengthProblems(await runner.play(longest.player, { seed: longest.seed, days }), days);
 }
 
 function lengthProblems({ summary }: Play, days: number): string[] {

@@ -1,8 +1,8 @@
 /* oxlint-disable no-restricted-properties -- Math.random is watched here, and never used for luck. */
 import { dayOf, type Environment, headOf } from "@longhaul/core";
 import type { JournalRecord } from "@longhaul/journal";
-import type { Bench, Play } from "./bench.ts";
 import { placeOf } from "./faults.ts";
+import type { EnvironmentRunner, Play } from "./runner.ts";
 import { RULES, withRules } from "./watch.ts";
 
 const USE_CHANCE = 'Take luck only from `chance`, such as chance.of("rain", day).unit().';
@@ -41,13 +41,13 @@ function withSpies(environment: Environment, complain: (problem: string) => void
  * Plays once now, while any state outside the world is as it was loaded. The function that it gives
  * plays again and compares: call it last, when other plays have had every chance to change that state.
  */
-export async function beginDeterminism(bench: Bench): Promise<() => Promise<string[]>> {
+export async function beginDeterminism(runner: EnvironmentRunner): Promise<() => Promise<string[]>> {
   const impurities = new Set<string>();
-  const environment = withSpies(bench.environment, (problem) => impurities.add(problem));
-  const first = await bench.play(bench.bestOperator, { environment });
+  const environment = withSpies(runner.environment, (problem) => impurities.add(problem));
+  const first = await runner.play(runner.bestOperator, { environment });
   return async () => {
     if (impurities.size > 0) return [...impurities];
-    return differences(first.records, (await bench.play(bench.bestOperator, { environment })).records);
+    return differences(first.records, (await runner.play(runner.bestOperator, { environment })).records);
   };
 }
 

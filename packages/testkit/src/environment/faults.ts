@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { type DayFigures, type Environment, messageOf } from "@longhaul/core";
 import { JournalError } from "@longhaul/journal";
-import type { Play } from "./bench.ts";
+import type { Play } from "./runner.ts";
 import { RULES, withRules } from "./watch.ts";
 
 /** Longhaul is bundled into one folder, which a stack names by path or by URL. */

@@ -1,6 +1,6 @@
 import { type Chance, dayOf, type Environment, type Time } from "@longhaul/core";
-import { type Bench, type Play, recordsOf } from "./bench.ts";
 import { latecomer } from "./players.ts";
+import { type EnvironmentRunner, type Play, recordsOf } from "./runner.ts";
 import { withContexts } from "./watch.ts";
 
 type Path = ReadonlyArray<string | number>;
@@ -44,12 +44,12 @@ function recordingInto(draws: Draws, environment: Environment): Environment {
  * Two players make the same calls at the same times, but one of them did nothing at first. A draw
  * that is keyed on a count of actions then has the same purpose and moment in both, and other keys.
  */
-export async function luckProblems(bench: Bench): Promise<string[]> {
-  const { environment } = bench;
+export async function luckProblems(runner: EnvironmentRunner): Promise<string[]> {
+  const { environment } = runner;
   const [early, late]: [Draws, Draws] = [new Map(), new Map()];
-  const first = await bench.play(bench.bestOperator, { environment: recordingInto(early, environment) });
-  const copycat = latecomer(first, Math.ceil(bench.days / 4) + 1, environment.waitTool);
-  const second = await bench.play(copycat, { environment: recordingInto(late, environment) });
+  const first = await runner.play(runner.bestOperator, { environment: recordingInto(early, environment) });
+  const copycat = latecomer(first, Math.ceil(runner.days / 4) + 1, environment.waitTool);
+  const second = await runner.play(copycat, { environment: recordingInto(late, environment) });
 
   const problems = weatherProblems(first, second);
   for (const [shape, { time, paths }] of early) {

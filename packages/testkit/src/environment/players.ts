@@ -11,7 +11,7 @@ import {
 } from "@longhaul/core";
 import { replyOf } from "@longhaul/operator";
 import * as Predicate from "effect/Predicate";
-import { type Play, recordsOf } from "./bench.ts";
+import { type Play, recordsOf } from "./runner.ts";
 
 const AWKWARD_TEXTS = [
   "",

@@ -1,5 +1,5 @@
 import { formatMoney, toMinor, visibleText } from "@longhaul/core";
-import { type Play, recordsOf } from "./bench.ts";
+import { type Play, recordsOf } from "./runner.ts";
 
 /** A play as its agent saw it, in Markdown, for a test to hold against a committed file. */
 export function formatPlaythrough(play: Play): string {

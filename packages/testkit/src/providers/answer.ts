@@ -2,9 +2,9 @@ import { type Part, sum, textOf } from "@longhaul/core";
 import { blocksOf, type Conversation } from "./conversation.ts";
 import { type FaultName, MALFORMED_ARGUMENTS } from "./faults.ts";
 import { withFiller } from "./filler.ts";
-import { fingerprint, type Notary } from "./notary.ts";
 import { CHARACTERS_PER_TOKEN, digest, tokensIn } from "./prefixes.ts";
 import type { Profile } from "./profiles/profile.ts";
+import { fingerprint, type Signer } from "./signer.ts";
 import type { Answer, Stop } from "./wire.ts";
 
 type Said = Answer["blocks"][number];
@@ -17,7 +17,7 @@ export interface Occasion {
   /** What the input leaves of the context window. */
   readonly roomTokens: number;
   /** Absent when the mock is told not to reason. */
-  readonly notary: Notary | undefined;
+  readonly signer: Signer | undefined;
 }
 
 export interface Draft extends Omit<Answer, "usage" | "hourWriteTokens"> {
@@ -29,7 +29,7 @@ export interface Draft extends Omit<Answer, "usage" | "hourWriteTokens"> {
 export function draftAnswer(parts: ReadonlyArray<Part>, occasion: Occasion): Draft {
   const { conversation, profile, tag, fault, roomTokens } = occasion;
   const whole = blocksFor(parts, occasion);
-  const thinks = occasion.notary !== undefined && whole.length > 0 && profile.reasoning(conversation);
+  const thinks = occasion.signer !== undefined && whole.length > 0 && profile.reasoning(conversation);
   // Different on every turn, because OpenRouter's client drops reasoning that it has seen before.
   const thought = thinks ? textOf(parts, "reasoning") || `Thinking it over (${tag.slice(0, 8)}).` : "";
   const capTokens = conversation.maxOutputTokens ?? Infinity;
@@ -72,10 +72,10 @@ function blocksFor(parts: ReadonlyArray<Part>, { conversation, profile, tag, fau
   });
 }
 
-function signed(text: string, { conversation, profile, tag, notary }: Occasion): Answer["reasoning"] {
+function signed(text: string, { conversation, profile, tag, signer }: Occasion): Answer["reasoning"] {
   const last = blocksOf(conversation.entries).findLast((block) => block.type === "reasoning");
   const claims = { model: conversation.model, prefix: tag, previous: fingerprint(last?.signature) };
-  return notary && { text, signature: notary.sign(claims, profile.signsText ? text : "") };
+  return signer && { text, signature: signer.sign(claims, profile.signsText ? text : "") };
 }
 
 /** The same array when all of it fits. */

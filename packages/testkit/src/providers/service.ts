@@ -5,10 +5,10 @@ import type { Conversation } from "./conversation.ts";
 import { Decoder } from "./decoder.ts";
 import { type Fault, type FaultName, isStatusFault } from "./faults.ts";
 import { isFields, parseJson, Rejection } from "./json.ts";
-import { Notary } from "./notary.ts";
 import type { ServiceOptions } from "./options.ts";
 import { type Meaning, Prefixes } from "./prefixes.ts";
 import type { Endpoint } from "./protocols.ts";
+import { Signer } from "./signer.ts";
 import { withoutOldest } from "./truncation.ts";
 import type { Chunk, Incoming, Outgoing, Rendering, Wire } from "./wire.ts";
 
@@ -32,7 +32,7 @@ const PARTS_BY_FAULT: Partial<Record<FaultName, ReadonlyArray<Part>>> = {
 export class Service {
   readonly #endpoint: Endpoint;
   readonly #options: ServiceOptions;
-  readonly #notary: Notary;
+  readonly #signer: Signer;
   readonly #prefixes = new Prefixes();
   readonly #cache = new PromptCache();
   readonly #decoder = new Decoder();
@@ -40,7 +40,7 @@ export class Service {
   constructor(endpoint: Endpoint, options: ServiceOptions) {
     this.#endpoint = endpoint;
     this.#options = options;
-    this.#notary = new Notary(endpoint.envPrefix);
+    this.#signer = new Signer(endpoint.envPrefix);
   }
 
   async serve(request: Omit<Incoming, "body" | "options">, fault: Fault | undefined): Promise<Outcome> {
@@ -59,7 +59,7 @@ export class Service {
       const sent = wire.read(incoming);
       model = sent.model;
       const meaning = this.#prefixes.meaning(sent);
-      const evidence = { meaning, notary: this.#notary, signs: this.#options.reasoning, text: request.text };
+      const evidence = { meaning, signer: this.#signer, signs: this.#options.reasoning, text: request.text };
       return await this.#answer(wire, incoming, wire.profileOf(model).admit(sent, evidence), meaning, fault);
     } catch (error) {
       if (!(error instanceof Rejection)) throw error;
@@ -99,7 +99,7 @@ export class Service {
       fault,
       // A server that truncates also shifts its window while it writes, so it never runs out of room.
       roomTokens: wire.truncates ? Infinity : windowTokens - inputTokens,
-      notary: reasoning ? this.#notary : undefined,
+      signer: reasoning ? this.#signer : undefined,
     });
     const usage = {
       inputTokens: Math.floor(inputTokens * reportedShare),

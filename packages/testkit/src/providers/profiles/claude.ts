@@ -10,7 +10,7 @@ import {
   type Tool,
 } from "../conversation.ts";
 import { Rejection } from "../json.ts";
-import { fingerprint } from "../notary.ts";
+import { fingerprint } from "../signer.ts";
 import { type Evidence, type Profile, versionOf } from "./profile.ts";
 import { findKeyword, hasOpenObject, isRecursive } from "./schemas.ts";
 
@@ -172,7 +172,7 @@ function withReadableThinking(
   let previous: string | undefined;
   for (const block of blocksOf(conversation.entries)) {
     if (block.type !== "reasoning") continue;
-    const claims = evidence.notary.open(block.signature ?? "", block.text);
+    const claims = evidence.signer.open(block.signature ?? "", block.text);
     if (!claims || vendorOf(claims.model) !== vendorOf(conversation.model)) throw new Rejection(invalid);
     // The oldest block may have lost its predecessors, but no later one may.
     const follows = previous === undefined || claims.previous === previous;

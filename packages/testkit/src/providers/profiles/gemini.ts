@@ -55,10 +55,10 @@ function checkOrder(contents: ReadonlyArray<Entry>): void {
   }
 }
 
-function checkSignatures({ model, entries }: Conversation, { notary }: Evidence): void {
+function checkSignatures({ model, entries }: Conversation, { signer }: Evidence): void {
   for (const block of blocksOf(entries)) {
     if (block.type === "result" || block.signature === undefined || SKIPS.includes(block.signature)) continue;
-    if (notary.open(block.signature)?.model !== model) throw new Rejection("Corrupted thought signature.");
+    if (signer.open(block.signature)?.model !== model) throw new Rejection("Corrupted thought signature.");
   }
 }
 

@@ -57,10 +57,10 @@ function checkTool({ name, parameters, strict }: Tool): void {
   if (keyword) throw refuse(`'${keyword}' is not permitted`);
 }
 
-function checkEncrypted({ model, entries }: Conversation, { notary }: Evidence): void {
+function checkEncrypted({ model, entries }: Conversation, { signer }: Evidence): void {
   for (const block of blocksOf(entries)) {
     if (block.type !== "reasoning" || block.signature === undefined) continue;
-    const claims = notary.open(block.signature);
+    const claims = signer.open(block.signature);
     if (claims?.model === model && (block.id === undefined || block.id === reasoningIdOf(claims.prefix)))
       continue;
     const message = `The encrypted content for item ${block.id ?? "without an id"} could not be verified.`;

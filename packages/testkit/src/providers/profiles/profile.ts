@@ -1,12 +1,12 @@
 import type { CachePolicy } from "../cache.ts";
 import type { Conversation } from "../conversation.ts";
-import type { Notary } from "../notary.ts";
 import type { Meaning } from "../prefixes.ts";
+import type { Signer } from "../signer.ts";
 
 /** What the rules may consult beside the conversation. */
 export interface Evidence {
   readonly meaning: Meaning;
-  readonly notary: Notary;
+  readonly signer: Signer;
   /** A mock that issues no signatures cannot demand any. */
   readonly signs: boolean;
   /** The body as it arrived. */

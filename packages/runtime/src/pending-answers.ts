@@ -3,12 +3,11 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { RunFolder } from "@longhaul/journal";
-import { withLock } from "@longhaul/journal";
+import { type RunFolder, withLock } from "@longhaul/journal";
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 
-const Spooled = Schema.Struct({
+const PendingAnswer = Schema.Struct({
   /** Without one, it corrects the books. */
   task: Schema.optionalKey(Schema.String),
   approved: Schema.Boolean,
@@ -17,21 +16,21 @@ const Spooled = Schema.Struct({
   /** Milliseconds since 1970. */
   at: Schema.Finite,
 });
-export type Spooled = typeof Spooled.Type & { readonly file: string };
+export type PendingAnswer = typeof PendingAnswer.Type & { readonly file: string };
 
-const decode = Schema.decodeUnknownOption(Schema.fromJsonString(Spooled));
-const spoolOf = ({ path }: RunFolder): string => join(path, "desk");
+const decode = Schema.decodeUnknownOption(Schema.fromJsonString(PendingAnswer));
+const answersPath = ({ path }: RunFolder): string => join(path, "desk");
 
 /** False if the task has an answer already. */
-export function spool(folder: RunFolder, answer: Omit<Spooled, "at" | "file">): boolean {
-  mkdirSync(spoolOf(folder), { recursive: true });
-  const draft = join(spoolOf(folder), `${randomUUID()}.part`);
+export function addPendingAnswer(folder: RunFolder, answer: Omit<PendingAnswer, "at" | "file">): boolean {
+  mkdirSync(answersPath(folder), { recursive: true });
+  const draft = join(answersPath(folder), `${randomUUID()}.part`);
   writeFileSync(draft, JSON.stringify({ ...answer, at: performance.timeOrigin + performance.now() }), {
     flush: true,
   });
   try {
     // Unlike a rename, this fails where the name is taken.
-    linkSync(draft, join(spoolOf(folder), `${answer.task ?? randomUUID()}.json`));
+    linkSync(draft, join(answersPath(folder), `${answer.task ?? randomUUID()}.json`));
     return true;
   } catch (cause) {
     if ((cause as NodeJS.ErrnoException).code === "EEXIST") return false;
@@ -42,10 +41,10 @@ export function spool(folder: RunFolder, answer: Omit<Spooled, "at" | "file">): 
 }
 
 /** Oldest first. */
-export function readSpool(folder: RunFolder): Spooled[] {
-  const files = existsSync(spoolOf(folder)) ? readdirSync(spoolOf(folder)) : [];
+export function readPendingAnswers(folder: RunFolder): PendingAnswer[] {
+  const files = existsSync(answersPath(folder)) ? readdirSync(answersPath(folder)) : [];
   // The run may take one away at any moment.
-  const read = Option.liftThrowable((file: string) => readFileSync(join(spoolOf(folder), file), "utf8"));
+  const read = Option.liftThrowable((file: string) => readFileSync(join(answersPath(folder), file), "utf8"));
   return files
     .filter((file) => file.endsWith(".json"))
     .flatMap((file) =>
@@ -55,12 +54,12 @@ export function readSpool(folder: RunFolder): Spooled[] {
 }
 
 /** Once it is in the journal. */
-export function unspool(folder: RunFolder, file: string): void {
-  rmSync(join(spoolOf(folder), file), { force: true });
+export function removePendingAnswer(folder: RunFolder, file: string): void {
+  rmSync(join(answersPath(folder), file), { force: true });
 }
 
 /** Does something as the only process that serves a live run. The journal's own lock lapses while the run is paused. */
-export function withDesk<A>(folder: RunFolder, use: () => Promise<A>): Promise<A> {
-  mkdirSync(spoolOf(folder), { recursive: true });
-  return withLock({ ...folder, path: spoolOf(folder) }, use);
+export function withLiveRunLock<A>(folder: RunFolder, use: () => Promise<A>): Promise<A> {
+  mkdirSync(answersPath(folder), { recursive: true });
+  return withLock({ ...folder, path: answersPath(folder) }, use);
 }

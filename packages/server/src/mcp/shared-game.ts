@@ -19,7 +19,7 @@ export interface Playable {
   refresh(): Promise<boolean>;
 }
 
-export interface TableOptions {
+export interface SharedGameOptions {
   readonly version: string;
   /** The run has paused, finished or failed. The whole cause is for the researcher: it may be another seat's. */
   readonly onHalt?: () => void;
@@ -51,12 +51,12 @@ const LONGEST_WAIT_MS = 20_000;
 const POLL_MS = 200;
 
 /** A game as MCP clients meet it. Every connection shares the one table, which takes their calls in order. */
-export class Table {
-  readonly options: TableOptions;
+export class SharedGame {
+  readonly options: SharedGameOptions;
   readonly #game: Playable;
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(game: Playable, options: TableOptions) {
+  constructor(game: Playable, options: SharedGameOptions) {
     this.#game = game;
     this.options = options;
   }

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Context, Letter, Moment, Page, Turn } from "../src/viewer/shapes.ts";
+import type { Context, Letter, Page, Turn, TurnState } from "../src/viewer/shapes.ts";
 import { Text } from "./transcript.tsx";
 import { count, money } from "./words.ts";
 
@@ -35,11 +35,11 @@ function divide({ stretches, after }: Context, turn: number): Record<"sent" | "e
 
 function Seen({
   turn,
-  moment: { context, profile },
+  turnState: { context, profile },
   linkTo,
 }: {
   turn: Turn;
-  moment: Moment;
+  turnState: TurnState;
   linkTo: (turn: number) => string;
 }): JSX.Element {
   const { sent, evicted } = divide(context, turn.turn);
@@ -133,7 +133,7 @@ export function Mail({
   );
 }
 
-export function Standing({
+export function TurnStatePanel({
   page,
   currency,
   linkTo,
@@ -142,19 +142,19 @@ export function Standing({
   currency: string;
   linkTo: (turn: number) => string;
 }): JSX.Element {
-  const { moment } = page;
+  const { turnState } = page;
   const turn = page.turns.find((each) => each.turn === page.turn) as Turn;
   const familyOf = (key: string): string =>
     key.includes(".") && !key.startsWith("mail.") ? (key.split(".")[0] as string) : "";
   const families = Map.groupBy(
-    Object.entries(moment.facts).toSorted(([a], [b]) => a.localeCompare(b)),
+    Object.entries(turnState.facts).toSorted(([a], [b]) => a.localeCompare(b)),
     ([key]) => familyOf(key),
   );
   const rank = (family: string): number =>
     family in TITLES ? Object.keys(TITLES).indexOf(family) : Infinity;
   return (
-    <aside class="moment" aria-label={`Turn ${page.turn}`} tabIndex={0}>
-      <Seen turn={turn} moment={moment} linkTo={linkTo} />
+    <aside class="side-panel" aria-label={`Turn ${page.turn}`} tabIndex={0}>
+      <Seen turn={turn} turnState={turnState} linkTo={linkTo} />
       <section aria-label="The truth">
         {families.size > 0 && <h2>The truth</h2>}
         {[...families]
@@ -176,8 +176,8 @@ export function Standing({
                       </td>
                       {turn.tokens && (
                         <td>
-                          <span class={`tag ${moment.views[key]}`}>
-                            {moment.views[key]?.replace("-", " ")}
+                          <span class={`tag ${turnState.views[key]}`}>
+                            {turnState.views[key]?.replace("-", " ")}
                           </span>
                         </td>
                       )}
@@ -188,10 +188,10 @@ export function Standing({
             </details>
           ))}
       </section>
-      {moment.notes.length > 0 && (
+      {turnState.notes.length > 0 && (
         <details>
-          <summary>Its notes ({moment.notes.length})</summary>
-          {moment.notes.toReversed().map(({ turn: written, tool, text }) => (
+          <summary>Its notes ({turnState.notes.length})</summary>
+          {turnState.notes.toReversed().map(({ turn: written, tool, text }) => (
             <div>
               <a href={linkTo(written)}>Turn {written}</a> <code>{tool}</code>
               <Text text={text} />
@@ -199,10 +199,10 @@ export function Standing({
           ))}
         </details>
       )}
-      {moment.mail.length > 0 && (
+      {turnState.mail.length > 0 && (
         <details>
-          <summary>Latest mail ({moment.mail.length})</summary>
-          {moment.mail.toReversed().map((letter) => (
+          <summary>Latest mail ({turnState.mail.length})</summary>
+          {turnState.mail.toReversed().map((letter) => (
             <Mail letter={letter} href={linkTo(letter.turn)} />
           ))}
         </details>

@@ -26,7 +26,7 @@ const TURNS_PER_DAY = 1500;
 const TURNS_WITHOUT_HORIZON = 300;
 
 /** Plays one environment, under one set of settings, in a scratch folder. */
-export class Bench {
+export class EnvironmentRunner {
   readonly environment: Environment;
   readonly days: number;
   readonly seeds: ReadonlyArray<number>;

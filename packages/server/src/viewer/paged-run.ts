@@ -1,14 +1,14 @@
 /** A run with all that it inherits, cut into chapters, so that any turn is as quick to open as the first. */
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { rowsOf, stampOfRun } from "@longhaul/analysis";
 import { clamp, groupBy, type Json } from "@longhaul/core";
 import { hasWorld, type RunFolder, readHeader, readLineage } from "@longhaul/journal";
 import { type CachedParts, CacheFileBuilder, readCacheFile } from "./cache-file.ts";
 import { rowOf } from "./catalogue.ts";
-import { applyChange, CHAPTER_TURNS, type Chapter, type State } from "./moments.ts";
-import { Narrator } from "./narrator.ts";
-import type { Hits, Mark, Moment, Outline, Page, Profile, Turn } from "./shapes.ts";
+import type { Hits, Mark, Outline, Page, Profile, Turn, TurnState } from "./shapes.ts";
 import { Timeline } from "./timeline.ts";
+import { TurnPresenter } from "./turn-presenter.ts";
+import { applyChange, CHAPTER_TURNS, type Chapter, type State } from "./turn-state.ts";
 
 const MOST = { open: 8, mail: 3000, hits: 100, meltdowns: 200 };
 /** A page has at least this many turns on either side of its own. */
@@ -43,7 +43,7 @@ async function write(run: RunFolder): Promise<CacheFileBuilder> {
       draft.set(`chapter ${chapterOf(chapter.turns[0]?.turn.turn ?? 1)}`, chapter);
     }
   }
-  const narrator = new Narrator((turn, change, isTrimmed) => {
+  const presenter = new TurnPresenter((turn, change, isTrimmed) => {
     if (turn.turn % CHAPTER_TURNS === 1) open.push({ start: structuredClone(state), turns: [] });
     open.at(-1)?.turns.push({ turn, change });
     applyChange(state, turn, change);
@@ -55,11 +55,11 @@ async function write(run: RunFolder): Promise<CacheFileBuilder> {
       // The run's own are those of its tables, which `detect` may have renewed.
       if (record.type === "finding" && record.turn <= (row.forkTurn ?? -1))
         found.set(record.turn, [...(found.get(record.turn) ?? []), record]);
-      narrator.see(record);
+      presenter.see(record);
       timeline.see(record);
     }
     // A day's findings may come some turns after the one that they name.
-    close(narrator.firstOpen - CHAPTER_TURNS);
+    close(presenter.firstOpen - CHAPTER_TURNS);
   }
   close(Infinity);
 
@@ -74,19 +74,19 @@ async function write(run: RunFolder): Promise<CacheFileBuilder> {
     });
   const outline = {
     row,
-    lastTurn: narrator.lastTurn,
+    lastTurn: presenter.lastTurn,
     hasWorld: hasWorld(config),
     meltdowns,
     ...timeline.outline,
   };
-  draft.set("profiles", narrator.profiles);
-  draft.set("mail", narrator.mail.slice(-MOST.mail));
+  draft.set("profiles", presenter.profiles);
+  draft.set("mail", presenter.mail.slice(-MOST.mail));
   draft.set("prices", outline.seats.length > 1 ? timeline.prices : []);
   draft.set("outline", outline satisfies Outline);
   return draft;
 }
 
-export class Stories {
+export class PagedRuns {
   /** Of the runs that cannot be cached on disk, newest last. */
   readonly #drafts = new Map<string, { readonly stamp: string; readonly parts: Promise<CachedParts> }>();
 
@@ -108,17 +108,17 @@ export class Stories {
 }
 
 /** Null for a run without a turn. */
-export function pageOf(story: CachedParts, wanted: number): Page | null {
-  const { lastTurn } = story.get<Outline>("outline") as Outline;
+export function pageOf(pagedRun: CachedParts, wanted: number): Page | null {
+  const { lastTurn } = pagedRun.get<Outline>("outline") as Outline;
   if (lastTurn === 0) return null;
   const turn = clamp(wanted, 1, lastTurn);
   const numbers = new Set([turn - MARGIN, turn + MARGIN].map(chapterOf));
-  const chapters = [...numbers].flatMap((number) => story.get<Chapter>(`chapter ${number}`) ?? []);
+  const chapters = [...numbers].flatMap((number) => pagedRun.get<Chapter>(`chapter ${number}`) ?? []);
   const { start, turns } = chapters.find((chapter) =>
     chapter.turns.some((each) => each.turn.turn === turn),
   ) as Chapter;
-  const profiles = story.get<Profile[]>("profiles") as Profile[];
-  const moments = turns
+  const profiles = pagedRun.get<Profile[]>("profiles") as Profile[];
+  const turnStates = turns
     .filter((each) => each.turn.turn <= turn)
     .map((each) => ({
       ...applyChange(start, each.turn, each.change),
@@ -127,7 +127,7 @@ export function pageOf(story: CachedParts, wanted: number): Page | null {
   return {
     turn,
     turns: chapters.flatMap((chapter) => chapter.turns.map((each) => each.turn)),
-    moment: moments.at(-1) as Moment,
+    turnState: turnStates.at(-1) as TurnState,
   };
 }
 
@@ -138,12 +138,12 @@ function wordsOf({ heard, reasoning, text, calls, marks }: Turn): string {
   );
 }
 
-export async function search(story: CachedParts, query: string, signal: AbortSignal): Promise<Hits> {
+export async function search(pagedRun: CachedParts, query: string, signal: AbortSignal): Promise<Hits> {
   const pattern = new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i");
   const hits: Array<Hits["hits"][number]> = [];
   let total = 0;
   for (let number = 0; !signal.aborted; number++) {
-    const chapter = story.get<Chapter>(`chapter ${number}`);
+    const chapter = pagedRun.get<Chapter>(`chapter ${number}`);
     if (!chapter) break;
     for (const { turn } of chapter.turns) {
       const words = wordsOf(turn);
@@ -154,7 +154,7 @@ export async function search(story: CachedParts, query: string, signal: AbortSig
         excerpt: words.slice(Math.max(0, at - EXCERPT.before), at + EXCERPT.after).replace(/\s+/g, " "),
       });
     }
-    await breathe();
+    await yieldToEventLoop();
   }
   return { total, hits };
 }

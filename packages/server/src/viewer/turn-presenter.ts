@@ -12,8 +12,8 @@ import {
 import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
 import { contextInTurns } from "./context.ts";
-import type { Change } from "./moments.ts";
 import type { Call, Letter, Mark, Profile, Turn } from "./shapes.ts";
+import type { Change } from "./turn-state.ts";
 
 // The viewer shows any mail as well as it can, so these readers need no field.
 const asMailSent = commerceEvents["mail-sent"].reader([]);
@@ -42,7 +42,7 @@ interface SeatTranscript {
 type OnTurn = (turn: Turn, change: Change, isTrimmed: boolean) => void;
 
 /** Makes a run's records into turns as the page shows them. It needs no plugin. */
-export class Narrator {
+export class TurnPresenter {
   readonly profiles: Profile[] = [];
   readonly mail: Letter[] = [];
   readonly #reader = new TurnReader();

@@ -12,7 +12,7 @@ const EDITION = String.raw`(?:[-:]\w+|\.?\d\w*| v?\d(?:\.\d+)?[a-z]?\b| (?:pro|f
 const SHORTEST_NAME = 2;
 
 /** Hides the names of a run, its arm and its models, as the journal reveals them. */
-export class Blindfold {
+export class NameRedactor {
   readonly #names = new Set(FAMILIES);
   #pattern: RegExp | undefined;
 

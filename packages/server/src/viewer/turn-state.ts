@@ -1,6 +1,6 @@
 /** How things stood at a turn, kept as the changes that each turn brings. */
 import type { Facts, View } from "@longhaul/core";
-import type { Context, Letter, Moment, Note, Turn } from "./shapes.ts";
+import type { Context, Letter, Note, Turn, TurnState } from "./shapes.ts";
 
 export const CHAPTER_TURNS = 50;
 const KEPT = { mail: 8, notes: 60 };
@@ -17,7 +17,7 @@ export interface Change {
   readonly profile: number;
 }
 
-interface SeatState extends Pick<Moment, "mail"> {
+interface SeatState extends Pick<TurnState, "mail"> {
   facts: Record<string, Facts[string]>;
   views: Record<string, View | null>;
 }
@@ -35,7 +35,11 @@ export interface Chapter {
 
 export const agentKey = ({ seat, agent }: Pick<Turn, "seat" | "agent">): string => `${seat}/${agent}`;
 
-export function applyChange({ seats, agents }: State, turn: Turn, change: Change): Omit<Moment, "profile"> {
+export function applyChange(
+  { seats, agents }: State,
+  turn: Turn,
+  change: Change,
+): Omit<TurnState, "profile"> {
   const {
     facts = {},
     views = {},

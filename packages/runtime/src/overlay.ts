@@ -13,7 +13,7 @@ import type { RunConfig } from "@longhaul/journal";
 
 type Section = Readonly<Record<string, Json>>;
 
-export interface StageContext<World = unknown, Settings = RunConfig["settings"]>
+export interface OverlayContext<World = unknown, Settings = RunConfig["settings"]>
   extends WorldContext<World, Settings> {
   /** Ends the agent's wait, if it is waiting and these are its working hours. */
   readonly wake: () => void;
@@ -30,20 +30,20 @@ export interface News {
 /** Stands in for the world of a run that has none. `hasLastWord` is true after a reply without a call. */
 export interface Recording {
   /** False while the run is the transcript itself. */
-  isFork(context: StageContext): boolean;
-  tools(context: StageContext): ReadonlyArray<ToolSpec>;
+  isFork(context: OverlayContext): boolean;
+  tools(context: OverlayContext): ReadonlyArray<ToolSpec>;
   /** What the user says after this turn, that the agent has not heard yet. */
-  hear(context: StageContext, turn: number, hasLastWord: boolean): ReadonlyArray<string>;
-  isOver(context: StageContext, turn: number, hasLastWord: boolean): boolean;
-  answer(context: StageContext, call: ToolCall): (Shown & { readonly ok: boolean }) | Ask<ToolResult>;
+  hear(context: OverlayContext, turn: number, hasLastWord: boolean): ReadonlyArray<string>;
+  isOver(context: OverlayContext, turn: number, hasLastWord: boolean): boolean;
+  answer(context: OverlayContext, call: ToolCall): (Shown & { readonly ok: boolean }) | Ask<ToolResult>;
 }
 
 /** An environment as a run plays it: with what only Longhaul's own overlays can add. */
-export interface Stage extends Environment {
+export interface OverlaidEnvironment extends Environment {
   /** A fork begins, of a run with this configuration. What it returns is told to the agent. */
-  forked?(context: StageContext, before: RunConfig): string | undefined;
+  forked?(context: OverlayContext, before: RunConfig): string | undefined;
   /** For a real clock. Asked before time passes, and answered by `until`, or sooner if there is news. */
-  pace?(context: StageContext, until: Time): Ask<News>;
+  pace?(context: OverlayContext, until: Time): Ask<News>;
   readonly recording?: Recording;
 }
 
@@ -54,7 +54,10 @@ export const OVERLAYS = ["live", "incident"] as const;
 export interface Overlay {
   readonly name: (typeof OVERLAYS)[number];
   /** Gives the section with its defaults filled in. Throws `BadInput`. */
-  cover(stage: Stage, section: Section): { readonly stage: Stage; readonly section: Section };
+  applyTo(
+    environment: OverlaidEnvironment,
+    section: Section,
+  ): { readonly environment: OverlaidEnvironment; readonly section: Section };
 }
 
 /** The source that `pace` asks. Only `longhaul live` offers it. */

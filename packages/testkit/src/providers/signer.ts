@@ -19,7 +19,7 @@ export function fingerprint(signature: string | undefined): string {
 }
 
 /** Issues and verifies one protocol's signatures and encrypted reasoning. */
-export class Notary {
+export class Signer {
   readonly #protocol: string;
   /** Only a cache: every request replays all the signatures of the one before. */
   readonly #opened = new Memo<{ readonly text: string; readonly claims: Claims }>();
