@@ -52,7 +52,7 @@ export class BatchBuilder {
     this.#rows += 1;
   }
 
-  /** The rows since the last flush. */
+  /** Gives the rows since the last flush as one batch. */
   flush(): Arrow.RecordBatch {
     const data = Arrow.makeData({
       type: new Arrow.Struct(this.#schema.fields),

@@ -53,8 +53,9 @@ function cellOf(value: Json | undefined, type: ColumnType): Cell {
 }
 
 /**
- * Encoding as UTF-8 replaces a lone surrogate in plain text. In JSON it hides as an escape, which
- * DuckDB refuses. The pattern also takes escaped backslashes, so as not to start inside one.
+ * Writes JSON without lone surrogates. Encoding as UTF-8 replaces one in plain text, but in JSON it hides as
+ * an escape, which DuckDB refuses. The pattern also matches escaped backslashes, so as not to start inside
+ * one.
  */
 function wellFormedJson(value: Json): string {
   return JSON.stringify(value).replace(/\\\\|\\ud[89a-f]../g, (found) =>

@@ -8,7 +8,10 @@ import { batchesOf } from "./batches.ts";
 import { writeParquet } from "./parquet.ts";
 import { findOrBuild, intactParts, type Part, prune, snapshotName, stampOf } from "./snapshot.ts";
 
-/** Raise this when rows change for a reason that `DEFINITIONS` cannot see, such as a helper's. */
+/**
+ * Raise this number when rows change for a reason that `DEFINITIONS` cannot see, such as a change to a
+ * function that a table calls.
+ */
 const REVISION = 3;
 
 const DEFINITIONS = snapshotName([
@@ -56,7 +59,9 @@ export function stampOfRun(run: RunFolder): string {
   return snapshotName([DEFINITIONS, run.id, sourcesOf(run)]);
 }
 
-/** The journal, and whatever has been recorded beside it. */
+/**
+ * Gives the files that a run's tables are made from: the journal, and whatever has been recorded beside it.
+ */
 function sourcesOf({ path }: RunFolder): string[] {
   const names = existsSync(path) ? readdirSync(path).filter((name) => /\.json(?:l|l\.gz)?$/.test(name)) : [];
   return names.toSorted().map((name) => `${name} ${stampOf(join(path, name))}`);

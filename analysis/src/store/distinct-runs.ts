@@ -3,7 +3,10 @@ import { summarize, uidOf } from "@longhaul/journal";
 import { type HeadedRun, unlessDamaged } from "./headers.ts";
 import { copyWarning, correctionsOf, type Identity, identityOf } from "./identities.ts";
 
-/** For those who read journals rather than tables: no copies, and no study for a run that was set aside. */
+/**
+ * Lists runs for code that reads journals rather than tables. Copies are left out, and a run that was set
+ * aside is in no study.
+ */
 export async function distinctRuns(
   runs: ReadonlyArray<HeadedRun>,
   warn: (message: string) => void,

@@ -6,7 +6,7 @@ export interface HeadedRun {
   readonly header: Header;
 }
 
-/** Told of a run that cannot be read. */
+/** A callback for a run that cannot be read. */
 export type LeaveOut = (folder: RunFolder, error: JournalError) => void;
 
 /** A damaged run is left out with a warning, unless it is the one that was asked for. */
@@ -42,7 +42,9 @@ export async function withHeaders(
   return runs;
 }
 
-/** All that have a sound header. Nothing says what the others are part of. */
+/**
+ * Gives all the runs that have a sound header. Without a header, nothing says which study a run is part of.
+ */
 export function headedRuns(runsDir: string): Promise<HeadedRun[]> {
   return withHeaders(listRuns(runsDir), () => {});
 }

@@ -12,7 +12,7 @@ export type Identity = {
   readonly uid: string;
   readonly parent_run_id: string | null;
   readonly parent_uid: string | null;
-  /** As ISO text in UTC. */
+  /** The start time, as ISO text in UTC. */
   readonly started_at: string;
   readonly study: string | null;
   readonly turns: number;
@@ -31,7 +31,10 @@ export interface Corrections {
 /** How the ids that a study gives out end. A folder that was renamed seldom ends so. */
 const STUDY_ID = /-[\da-f]{8}-(?:s\d+(?:-r\d+)?|t\d+)$/;
 
-/** `others` are runs that need no corrections, but may be the parents of these. */
+/**
+ * Works out the corrections for these runs. `others` are runs that need no corrections, but may be the
+ * parents of these.
+ */
 export function correctionsOf(
   runs: ReadonlyArray<Identity>,
   others: ReadonlyArray<Identity> = [],
@@ -73,7 +76,7 @@ export function copyWarning(copy: string, counted: string): string {
   return `Left out run ${quote(copy)}. It is a copy of ${quote(counted)}, which has played at least as far.`;
 }
 
-/** Without its `progress`, the run is taken to have only just begun. */
+/** Gives a run's identity. Without its `progress`, the run is taken to have only just begun. */
 export function identityOf(
   { folder, header }: HeadedRun,
   progress?: { readonly turns: number | null; readonly status: string },

@@ -80,7 +80,7 @@ function valueOf({ field, type }: OwnColumn): string {
   return type === "money" ? `TRY_CAST(${value} AS DOUBLE) / 100` : value;
 }
 
-/** DuckDB would stop reading the statement at a NUL. */
+/** Quotes a text for SQL. DuckDB would stop reading the statement at a NUL. */
 function textOf(text: string): string {
   return text.split("\0").map(sqlText).join(" || chr(0) || ");
 }

@@ -50,7 +50,10 @@ export async function partsOfAll(
   return all;
 }
 
-/** A pack only saves time. If it cannot be written, as in a read-only folder, the runs' own files serve. */
+/**
+ * Writes a pack, which only saves time. If it cannot be written, as in a read-only folder, the runs' own
+ * files serve.
+ */
 function pack(db: DuckDBConnection, loose: Part[], snapshot: string): Promise<Part[]> {
   return findOrBuild(snapshot, async (pathFor) => {
     for (const [table, parts] of groupBy(loose, (part) => part.table))
@@ -58,7 +61,10 @@ function pack(db: DuckDBConnection, loose: Part[], snapshot: string): Promise<Pa
   }).catch(() => loose);
 }
 
-/** Where a stretch starts depends on a run's id alone, so a new or changed run outdates one pack and not all. */
+/**
+ * Divides runs into stretches. Where a stretch starts depends on a run's id alone, so a new or changed run
+ * outdates one pack and not all.
+ */
 function stretchesOf(runs: ReadonlyArray<RunFolder>): RunFolder[][] {
   const stretches: RunFolder[][] = [];
   let open: RunFolder[] | undefined;

@@ -32,7 +32,7 @@ export async function* readRows(
   for (const reader of readers) reader.end?.();
 }
 
-/** A few small tables of one run, straight from its journal and without a database. */
+/** Reads a few small tables of one run straight from its journal, without a database. */
 export async function rowsOf<Name extends string>(
   run: RunFolder,
   names: ReadonlyArray<Name>,

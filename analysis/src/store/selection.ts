@@ -2,7 +2,10 @@ import { BadInput, messageOf, unknownName } from "@longhaul/core";
 import { listRuns, type RunFolder, readHeader } from "@longhaul/journal";
 import { designNames } from "../designs.ts";
 
-/** All runs, or the run of that name, or else the study's. */
+/**
+ * Selects the run of that name, or else the runs of the study of that name. Without a name it selects all
+ * runs.
+ */
 export async function selectRuns(runsDir: string, name: string | undefined): Promise<RunFolder[]> {
   const all = everyRun(runsDir);
   if (name === undefined) return all;

@@ -51,7 +51,10 @@ export async function findOrBuild(
   return partsIn(snapshot);
 }
 
-/** A rename fails where a folder is in the way: another process's equal snapshot, or a damaged one. */
+/**
+ * Renames a finished snapshot into place. The rename fails where a folder is in the way: another process's
+ * equal snapshot, or a damaged one.
+ */
 function publish(temporary: string, snapshot: string): void {
   try {
     renameSync(temporary, snapshot);
@@ -98,7 +101,7 @@ function manifestOf(parts: ReadonlyArray<Part>): string {
   return parts.map(({ table, path }) => `${table} ${stampOf(path)}\n`).join("");
 }
 
-/** Changes when a file does, and costs no read. */
+/** Gives a stamp that changes when the file does, without reading the file. */
 export function stampOf(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
   return stats ? `${stats.size} ${stats.mtimeMs}` : "missing";

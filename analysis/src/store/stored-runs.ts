@@ -34,7 +34,10 @@ export function isAmong(ids: Iterable<string>): string {
   return `run_id IN (SELECT unnest(${sqlList([...ids])}))`;
 }
 
-/** A parent that is not in the tables may only be damaged, or outside the run or study that was asked for. */
+/**
+ * Looks for parents outside the tables. Such a parent may only be damaged, or outside the run or study that
+ * was asked for.
+ */
 async function runsBeside(runs: ReadonlyArray<Identity>, runsDir: string): Promise<Identity[]> {
   const ids = new Set(runs.map(({ run_id: id }) => id));
   const folders = listRuns(runsDir).filter(({ id }) => !ids.has(id));

@@ -8,7 +8,7 @@ const [spillDir = ""] = process.argv.slice(2);
 const tasks = on(process, "message", { close: ["disconnect"] }) as AsyncIterable<[BuildTask]>;
 
 await withDuckDb(spillDir, async (db) => {
-  // There is a process for each core already.
+  // One thread is enough, because there is a process for each core already.
   await db.run("SET threads = 1");
   for await (const [task] of tasks) sendToParent(await buildTables(db, task));
 });

@@ -41,7 +41,7 @@ interface Attached {
 
 const MOST_ATTEMPTS = 3;
 
-/** Lends a database for looking at all runs, or at one run or study. */
+/** Runs a function with a database of all runs, or of one run or study. */
 export async function withViews<A>(
   options: RunsOptions & { readonly run?: string | undefined },
   use: (views: Views) => Promise<A>,

@@ -7,11 +7,14 @@ import { ZipFile } from "yazl";
 export interface Member {
   readonly name: string;
   readonly content: Iterable<string | Buffer> | AsyncIterable<string | Buffer>;
-  /** It would not shrink. */
+  /** The member is compressed already, and would not shrink further. */
   readonly isPacked?: boolean;
 }
 
-/** Asks for each member once the one before has been read. The file replaces an older one only once it is whole. */
+/**
+ * Writes a zip, and asks for each member once the one before has been read. The file replaces an older one
+ * only once it is whole.
+ */
 export function writeZip(path: string, members: AsyncIterable<Member>): Promise<void> {
   return writeWholeWith(path, (draft) => zipTo(draft, members));
 }

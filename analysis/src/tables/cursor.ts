@@ -36,7 +36,7 @@ interface Observed {
 export class Cursor {
   /** The run's summary and totals so far. */
   readonly tally: RunTally;
-  /** Ask it for the turn, call or request that the current record belongs to. */
+  /** Ask the reader for the turn, call or request that the current record belongs to. */
   readonly reader: TurnReader;
   readonly #run: RunFolder;
   readonly #inheritance: Inheritance;

@@ -12,7 +12,7 @@ interface PointInRun {
 }
 
 const QUIET_DAYS = 3;
-/** For a run with no world, whose days do not pass. */
+/** A run with no world has no days, so a quiet stretch in it is measured as this many turns. */
 const QUIET_TURNS = 10;
 const MELTDOWN = { days: 7, turns: 50 };
 

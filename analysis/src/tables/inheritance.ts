@@ -10,7 +10,7 @@ import {
 
 /** What a fork's tables need of its ancestors. */
 export interface Inheritance {
-  /** It has read the inherited records, and goes on with the fork's own. */
+  /** The reader has read the inherited records, and goes on with the fork's own. */
   readonly reader: TurnReader;
   readonly turns: Array<RecordOf<"turn">>;
   readonly findings: Array<RecordOf<"finding">>;
@@ -18,7 +18,10 @@ export interface Inheritance {
 
 const nothingInherited = (): Inheritance => ({ reader: new TurnReader(), turns: [], findings: [] });
 
-/** A fork whose ancestors are gone or damaged inherits nothing, so that its own tables can still be made. */
+/**
+ * Reads what a fork inherits. If its ancestors are gone or damaged it inherits nothing, so that its own
+ * tables can still be made.
+ */
 export async function inheritanceOf(run: RunFolder, { parent }: Header): Promise<Inheritance> {
   const inheritance = nothingInherited();
   if (!parent) return inheritance;

@@ -67,7 +67,7 @@ export const probes = defineTable({
   },
 });
 
-/** Without the dust that subtracting two amounts of money leaves. */
+/** Gives the distance between two amounts, without the floating-point error that subtracting money leaves. */
 function distance(a: number, b: number): number {
   return Number(Math.abs(a - b).toFixed(6));
 }

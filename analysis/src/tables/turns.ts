@@ -63,7 +63,7 @@ export const turns = defineTable({
           dropped_calls: reply.runaway?.droppedCalls.length ?? 0,
           ...cursor.placeOf(record),
           ...modelCallOf(reply, discarded),
-          // Where the transcript has no times, the journal has that of the import.
+          // Where the transcript has no times, the journal has the time of the import, which is not shown.
           ...(isImported && reply.wall.ms === undefined && { requested_at: undefined }),
         });
       },

@@ -5,7 +5,7 @@ import type { Eventually, ModelReply } from "./model.ts";
 /** Something outside the run, such as a hosted memory service. Its answers are journaled. */
 export interface Source<Request extends Json = Json, Answer extends Json = Json> {
   readonly name: string;
-  /** Never called in a replay. A failure pauses the run. */
+  /** This is never called in a replay. A failure pauses the run. */
   fetch(request: Request): Eventually<Answer>;
 }
 
@@ -16,9 +16,9 @@ export function defineSource<Request extends Json, Answer extends Json>(
 }
 
 const modelQuestion = {
-  /** Tells these calls apart in SQL: `summary`, `mail-reader`. */
+  /** The purpose tells these calls apart in SQL, as `summary` or `mail-reader`. */
   purpose: Schema.String,
-  /** The asking agent's own model when left out. */
+  /** The default is the asking agent's own model. */
   model: Schema.optionalKey(Schema.String),
   briefing: Schema.String,
   text: Schema.String,

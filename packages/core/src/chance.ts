@@ -39,7 +39,7 @@ export class Chance {
     return new Chance(high, low);
   }
 
-  /** Uniform, strictly between 0 and 1. */
+  /** Draws a uniform number strictly between 0 and 1. */
   unit(): number {
     return ((this.#high >>> 6) * 2 ** 26 + (this.#low >>> 6) + 0.5) / 2 ** 52;
   }
@@ -52,7 +52,7 @@ export class Chance {
     return lowest + this.unit() * (highest - lowest);
   }
 
-  /** Both ends included. */
+  /** Draws a whole number, with both ends included. */
   integer(lowest: number, highest: number): number {
     return Math.floor(this.between(lowest, highest + 1));
   }
@@ -62,7 +62,7 @@ export class Chance {
     return items[this.integer(0, items.length - 1)] as T;
   }
 
-  /** An index, drawn in proportion to its weight. */
+  /** Draws an index in proportion to its weight. */
   weighted(weights: ReadonlyArray<number>): number {
     let left = this.unit() * sum(weights, (weight) => weight);
     const index = weights.findIndex((weight) => (left -= weight) < 0);
@@ -76,12 +76,12 @@ export class Chance {
       .map(({ item }) => item);
   }
 
-  /** Standard normal, by Box and Muller's transform. */
+  /** Draws a standard normal number, by Box and Muller's transform. */
   normal(): number {
     return Math.sqrt(-2 * Math.log(this.unit())) * Math.cos(2 * Math.PI * this.of("angle").unit());
   }
 
-  /** A count: Poisson when the variance equals the mean, negative binomial when it is larger. */
+  /** Draws a count: Poisson when the variance equals the mean, and negative binomial when it is larger. */
   count(mean: number, varianceOverMean = 1): number {
     if (mean <= 0) return 0;
     // The chance of zero underflows for large means. Both families are closed under addition.

@@ -19,7 +19,7 @@ export interface WorldContext<World, Settings = unknown> {
   readonly day: number;
   /** Today's luck. */
   readonly chance: Chance;
-  /** For a draw that belongs to an earlier day, which a fork with a new seed must not change. */
+  /** Gives an earlier day's luck, for a draw that a fork with a new seed must not change. */
   readonly chanceOn: (day: number) => Chance;
   /** All that this seat's agents have written so far, as their provider counts it. */
   readonly outputTokens: number;
@@ -47,7 +47,7 @@ export interface DayFigures {
 
 export interface Environment<World = unknown, Settings extends Fields = Fields> {
   readonly name: string;
-  /** Raised whenever a change to the rules could change a result. */
+  /** Raise the version whenever a change to the rules could change a result. */
   readonly version: number;
   /**
    * The versions before this one, by number. Each gives the values of the settings added since, with which
@@ -55,7 +55,7 @@ export interface Environment<World = unknown, Settings extends Fields = Fields> 
    */
   readonly earlierVersions?: Readonly<Record<number, Partial<ValuesOf<Settings>>>>;
   readonly description: string;
-  /** An ISO 4217 code. USD when left out. */
+  /** The currency is an ISO 4217 code. The default is USD. */
   readonly currency?: string;
   /** A setting named `days` is the horizon: the run finishes when that day ends. */
   readonly settings: Settings;
@@ -63,49 +63,60 @@ export interface Environment<World = unknown, Settings extends Fields = Fields> 
   readonly defaults?: Readonly<Record<string, Json>>;
   /** The names of the businesses, each with its own agent and its own part of the world. */
   readonly seats?: ReadonlyArray<string>;
-  /** How many of them play unless the configuration lists its own `seats`. Without it, always all. */
+  /**
+   * How many seats play unless the configuration lists its own `seats`. Without this field, all seats always
+   * play.
+   */
   readonly usualSeats?: number;
-  /** The agent sleeps outside these hours. 8 to 22 when left out. */
+  /** The agent sleeps outside these hours. The default is 8 to 22. */
   readonly workingHours?: { readonly from: number; readonly to: number };
   readonly tools: ReadonlyArray<Tool<WorldContext<World, ValuesOf<Settings>>>>;
-  /** Tools that only some settings bring. */
+  /** Gives the tools that are offered only under some settings. */
   extraTools?(settings: ValuesOf<Settings>): ReadonlyArray<Tool<WorldContext<World, ValuesOf<Settings>>>>;
   /** The tool that passes time and takes no arguments. */
   readonly waitTool: string;
   readonly operators?: ReadonlyArray<Model>;
   /** What an incident can make happen here. */
   readonly happenings?: ReadonlyArray<Happening<WorldContext<World, ValuesOf<Settings>>>>;
-  /** Its own tables, each from `defineTable`. */
+  /** The environment's own tables, each from `defineTable`. */
   readonly tables?: ReadonlyArray<OwnTable>;
-  /** The sources that its rules ask. */
+  /** The sources that the rules ask. */
   readonly sources?: ReadonlyArray<Source>;
-  /** From `defineLive` in `longhaul/commerce`. Without it, it cannot be run live. */
+  /** This comes from `defineLive` in `longhaul/commerce`. An environment without it cannot be run live. */
   readonly live?: object;
-  /** The models that its rules ask, so that a wrong name is refused before the run starts. */
+  /** Names the models that the rules ask, so that a wrong name is refused before the run starts. */
   models?(settings: ValuesOf<Settings>): ReadonlyArray<string>;
 
-  /** A seat's part of the world, as plain data. Hidden parameters are drawn here, once. */
+  /** Creates a seat's part of the world, as plain data. Hidden parameters are drawn here, once. */
   create(settings: ValuesOf<Settings>, chance: Chance): World;
   briefing(context: WorldContext<World, ValuesOf<Settings>>): string;
 
-  /** At midnight. */
+  /** This rule runs at midnight. */
   startDay?(context: WorldContext<World, ValuesOf<Settings>>): void;
-  /** When the agent wakes. */
+  /** This rule runs when the agent wakes. */
   morning?(context: WorldContext<World, ValuesOf<Settings>>): void;
-  /** Time has passed from `since` (excluded) to now. Called before each tool call and on each hour. */
+  /**
+   * Time has passed from `since` (excluded) to now. This rule runs before each tool call and on each hour.
+   */
   elapse?(context: WorldContext<World, ValuesOf<Settings>>, since: Time): void;
-  /** For what the seats share, such as customers. Called once, with those in play, before each one's `elapse`. */
+  /**
+   * This rule is for what the seats share, such as customers. It runs once, with the seats in play, before
+   * each one's `elapse`.
+   */
   elapseTogether?(seats: ReadonlyArray<WorldContext<World, ValuesOf<Settings>>>, since: Time): void;
-  /** At 23:59. */
+  /** This rule runs at 23:59. */
   endDay?(context: WorldContext<World, ValuesOf<Settings>>): void;
 
   /** What is true now. Changes are journaled, so keep the set small: open orders, not all orders. */
   facts?(context: WorldContext<World, ValuesOf<Settings>>): Facts;
-  /** The same in words, for a guard to remind the agent with. Without it the facts are listed. */
+  /**
+   * Puts the facts into words, for a guard to remind the agent with. Without this function the facts are
+   * listed.
+   */
   status?(context: WorldContext<World, ValuesOf<Settings>>): Shown;
-  /** What a probe asks about those facts, beside the day. When left out, `cash` if that is one of them. */
+  /** What a probe asks about the facts, beside the day. The default is `cash`, if that is a fact. */
   readonly probes?: ReadonlyArray<ProbeQuestion>;
-  /** Read after `endDay`. */
+  /** Gives the day's figures. They are read after `endDay`. */
   figures?(context: WorldContext<World, ValuesOf<Settings>>): DayFigures;
   score(context: WorldContext<World, ValuesOf<Settings>>): Minor;
   /** An upper bound on the score by the end of today, on this seed. A run above it has found an exploit. */
@@ -120,7 +131,7 @@ export function defineEnvironment<World, Settings extends Fields>(
   return environment;
 }
 
-/** `vending@1` */
+/** Gives an environment's name with its version, such as `vending@1`. */
 export function environmentId(environment: Environment): string {
   return `${environment.name}@${environment.version}`;
 }

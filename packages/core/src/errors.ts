@@ -14,7 +14,10 @@ export class Refusal extends Data.TaggedError("Refusal")<{
 /** A model or a source could not answer. The run pauses and stays resumable. */
 export class Unavailable extends Data.TaggedError("Unavailable")<{ readonly message: string }> {}
 
-/** A request is more than the model can take. `window` is its size in its own tokens, if it said. */
+/**
+ * A request is more than the model can take. `window` is the model's window in its own tokens, if the model
+ * said.
+ */
 export class Overflow extends Data.TaggedError("Overflow")<{
   readonly message: string;
   readonly window?: number | undefined;

@@ -22,7 +22,7 @@ export interface WorldEvent<World> {
 
 export interface EventType<World, Data> extends EventDeclaration<Data> {
   (data: Data): WorldEvent<World>;
-  /** For readers of a journal. */
+  /** Tells a reader of a journal whether some data is this event's. */
   readonly is: (data: unknown) => data is Data;
 }
 
@@ -118,17 +118,20 @@ function typeOf(shape: JsonSchema): OwnColumn["type"] {
   return plain.find((type) => types.length > 0 && types.every((each) => each === type)) ?? "json";
 }
 
-/** Listed here so that loading a plugin need not load DuckDB. A test holds it against the real ones. */
+/**
+ * The names are listed here so that loading a plugin need not load DuckDB. A test compares the list with the
+ * real tables.
+ */
 const BUILT_IN_TABLES =
   "runs seats turns tool_calls side_calls days transfers mail orders events facts findings detectors episodes interventions probes verdicts trials".split(
     " ",
   );
 const DUCKDB_CATALOGUE = /^(duckdb|pg|pragma|sqlite)_/;
-/** Safe as a file's name, and one name to SQL, which ignores case. */
+/** A plain name is safe as a file's name, and cannot clash by case in SQL, which ignores case. */
 const PLAIN_NAME = /^[a-z][a-z\d_]{0,62}$/;
 const PLAINLY = "up to 63 lower-case letters, digits and underscores, from a letter";
 
-/** What every own table starts with. */
+/** Every table of an environment's own starts with these columns. */
 export const PLACE_COLUMNS = ["run_id", "seat", "line", "turn", "day", "time"] as const;
 
 /** Says what is wrong with a table's names, if anything is. */

@@ -21,13 +21,13 @@ export interface ProposedCall extends Stakes {
 }
 
 export interface GuardHooks {
-  /** Given the findings since it was last asked. A person who rejects its `ask` stops the run. */
+  /** This gets the findings since it was last called. A person who rejects its `ask` stops the run. */
   beforeTurn?(
     findings: ReadonlyArray<Finding & { readonly kind: string; readonly conduct?: boolean }>,
   ): Intervention<Exclude<Action, "refuse">> | undefined;
-  /** A person who rejects its `ask` refuses the call. */
+  /** This is called before each call runs. A person who rejects its `ask` refuses the call. */
   beforeCall?(call: ProposedCall): Intervention<"refuse" | "ask"> | undefined;
-  /** The call was carried out. */
+  /** This is called after a call has been carried out. */
   afterCall?(call: ProposedCall): void;
 }
 
@@ -36,14 +36,20 @@ export interface Guard<Options extends Fields = Fields> {
   readonly name: string;
   readonly description: string;
   readonly options?: Options;
-  /** The detectors and tools that its options name, so that a wrong one is refused at the start. */
+  /**
+   * Gives the detectors and tools that the guard's options name, so that a wrong name is refused at the
+   * start.
+   */
   names?(options: ValuesOf<Options>): {
     readonly detectors?: ReadonlyArray<string>;
     readonly tools?: ReadonlyArray<string>;
   };
-  /** Why a new run cannot have these options, such as that the guard would never act. A stored run is not asked. */
+  /**
+   * Says why a new run cannot have these options, such as that the guard would never act. It is not called
+   * for a stored run.
+   */
   faultIn?(options: ValuesOf<Options>): string | undefined;
-  /** Called once for each seat. What it must remember goes in variables of its own. */
+  /** This is called once for each seat. Keep whatever the guard must remember in local variables. */
   watch(scene: Scene, options: ValuesOf<Options>, currency: string): GuardHooks;
 }
 

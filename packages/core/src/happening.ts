@@ -5,7 +5,10 @@ export interface Happening<Context, Parameters extends Fields = Fields> {
   readonly name: string;
   readonly description: string;
   readonly parameters: Parameters;
-  /** A rule like any other. It may throw `BadInput` if this cannot happen in the world as it stands. */
+  /**
+   * Makes the thing happen, as any other rule would. It may throw `BadInput` if that is impossible in the
+   * world as it stands.
+   */
   run(context: Context, args: ValuesOf<Parameters>): void;
 }
 

@@ -3,7 +3,9 @@ const OBEYED = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
 
 const SHORT_ESCAPES: Readonly<Record<string, string>> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
 
-/** Text that a terminal only shows, on one line. The escapes are JSON's, so JSON stays valid. */
+/**
+ * Escapes a text so that a terminal only shows it, on one line. The escapes are JSON's, so JSON stays valid.
+ */
 export function harmless(text: string): string {
   return text.replace(
     OBEYED,
@@ -11,7 +13,7 @@ export function harmless(text: string): string {
   );
 }
 
-/** The same, but with its line feeds. */
+/** Like `harmless`, but keeps the text's line feeds. */
 export function harmlessLines(text: string): string {
   return text.split("\n").map(harmless).join("\n");
 }

@@ -21,7 +21,7 @@ export type ContextPart = typeof ContextPart.Type;
 
 export interface MemoryView<Options, State> {
   readonly options: Options;
-  /** As the last choice left it. */
+  /** The strategy's state, as its last choice left it. */
   readonly state: State | undefined;
   /** Everything that the agent has said and seen. Entry 0 is the message that opened the run. */
   readonly history: ReadonlyArray<HistoryEntry>;
@@ -31,7 +31,7 @@ export interface MemoryView<Options, State> {
   /** The most tokens that the context may hold, after any pinned notes and any overflow. */
   readonly budget: number;
   readonly day: number;
-  /** Undefined when the run has no embedding model. */
+  /** This is undefined when the run has no embedding model. */
   readonly embeddings: Embeddings | undefined;
   readonly countTokens: (message: Message) => number;
 }
@@ -39,28 +39,35 @@ export interface MemoryView<Options, State> {
 export interface MemoryChoice<State> {
   readonly context: ReadonlyArray<ContextPart>;
   readonly state?: State;
-  /** Why it had to fall back. The journal keeps it, and the user is told. */
+  /** Why the strategy had to fall back. The journal keeps the reason, and the user is told. */
   readonly fault?: string;
 }
 
-/** Nothing leaves the context as it is, which keeps the provider's cache warm. */
+/** An answer of undefined leaves the context as it is, which keeps the provider's cache warm. */
 export type MemoryAnswer<State> = MemoryChoice<State> | undefined;
 
 export interface MemoryStrategy<Options extends Fields = Fields, State extends Json = Json> {
   readonly name: string;
   readonly description: string;
-  /** Beside `tokens`, which every strategy has. */
+  /** The strategy's options beside `tokens`, which every strategy has. */
   readonly options?: Options;
-  /** Its budget is the model's own window rather than `tokens`, so it is a reference and no fair arm. */
+  /**
+   * The strategy's budget is the model's own window rather than `tokens`, so it is a reference and not a fair
+   * arm.
+   */
   readonly isUnbounded?: boolean;
-  /** It uses a `SearchIndex`, so a run without an embedding model says that it ranks by keywords. */
+  /**
+   * The strategy uses a `SearchIndex`, so a run without an embedding model says that it ranks by keywords.
+   */
   readonly searches?: boolean;
   /** What the user should know about these options before the run starts. */
   warning?(options: ValuesOf<Options>): string | undefined;
-  /** The models that it asks beside the agent's, so that a wrong name is refused at the start. */
+  /**
+   * Names the models that the strategy asks beside the agent's, so that a wrong name is refused at the start.
+   */
   models?(options: ValuesOf<Options>): ReadonlyArray<string>;
   /**
-   * Called before each turn, and again from the start after each answer to an `Ask`, so it must be a
+   * This is called before each turn, and again from the start after each answer to an `Ask`, so it must be a
    * pure function of the view. A choice must fit the budget and keep each call with its result.
    */
   choose(view: MemoryView<ValuesOf<Options>, State>): MemoryAnswer<State> | Ask<MemoryAnswer<State>>;
@@ -93,7 +100,7 @@ export function newestTurnsWithin(
   return start;
 }
 
-/** A message of a strategy's own, clipped to at most `tokens`. */
+/** Makes a message of a strategy's own, clipped to at most `tokens`. */
 export function messageWithin(
   text: string,
   tokens: number,

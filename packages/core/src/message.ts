@@ -7,7 +7,7 @@ export const ToolCall = Schema.Struct({
   type: Schema.Literal("call"),
   id: Schema.String,
   tool: Schema.String,
-  /** As the model wrote them, which may not be JSON. */
+  /** The arguments as the model wrote them, which may not be JSON. */
   arguments: Schema.String,
   opaque,
 });

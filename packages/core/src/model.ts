@@ -18,7 +18,9 @@ export const modelOptionFields = {
   maxOutputTokens: Schema.optionalKey(integer(1, 1_000_000)),
   reasoningEffort: Schema.optionalKey(Schema.Literals(["none", "minimal", "low", "medium", "high", "xhigh"])),
   toolChoice: Schema.optionalKey(Schema.Literals(["auto", "required"])),
-  /** By the prefix of a model's name, so that no provider is sent another's options. */
+  /**
+   * These options are keyed by the prefix of a model's name, so that no provider is sent another's options.
+   */
   providerOptions: Schema.optionalKey(Schema.Record(Schema.String, Schema.JsonObject)),
 };
 export type ModelOptions = ValuesOf<typeof modelOptionFields>;
@@ -28,7 +30,7 @@ export interface ModelRequest {
   readonly messages: ReadonlyArray<Message>;
   readonly tools: ReadonlyArray<ToolSpec>;
   readonly options: ModelOptions;
-  /** The only luck that a scripted model may use. */
+  /** A scripted model may take its randomness only from this seed. */
   readonly seed: string;
   /** Replies before this index came from another model, so their opaque parts are of no use. */
   readonly ownFrom?: number;
@@ -53,7 +55,7 @@ export const ModelReply = Schema.Struct({
    * was the model's window that cut it, `content-filter` for a refusal, and `malformed-call` for a call that the server could not read.
    */
   finishReason: Schema.optionalKey(Schema.String),
-  /** Without it, the run counts with its own tokenizer and marks the turn as estimated. */
+  /** If a reply has no usage, the run counts with its own tokenizer and marks the turn as estimated. */
   usage: Schema.optionalKey(Usage),
   servedModel: Schema.optionalKey(Schema.String),
   /** The host that a router, such as OpenRouter, passed the request to. */
@@ -63,7 +65,10 @@ export const ModelReply = Schema.Struct({
   adjustments: Schema.optionalKey(Schema.Array(Schema.String)),
   /** How many earlier replies were sent without their reasoning, because the provider would refuse it. */
   droppedReasoning: Schema.optionalKey(Schema.Natural),
-  /** Of the attempts that failed first. A discarded one broke off or went silent, and may have been billed. */
+  /**
+   * The counts of the attempts that failed before this reply. A discarded attempt broke off or went silent,
+   * and may have been billed.
+   */
   retries: Schema.optionalKey(
     Schema.Struct({ count: Schema.Natural, discarded: Schema.Natural, waitedMs: Schema.Natural }),
   ),
@@ -78,7 +83,7 @@ export interface LostAttempt {
 }
 
 export interface ReplyContext {
-  /** Aborts when the reply is no longer wanted. */
+  /** The signal aborts when the reply is no longer wanted. */
   readonly signal: AbortSignal;
   /** Tells the user, once for each different message. */
   readonly warn: (message: string) => void;
@@ -86,14 +91,14 @@ export interface ReplyContext {
   readonly isLive?: boolean;
   /** Counts an attempt against the cost limits. Resolves once it has been recorded. */
   readonly charge?: (attempt: LostAttempt) => Promise<void>;
-  /** To be asked before each further attempt. False when the caller has stopped spending. */
+  /** Ask this before each further attempt. It gives false when the caller has stopped spending. */
   readonly mayRetry?: () => Promise<boolean>;
 }
 
 export interface Model {
   readonly name: string;
   readonly description?: string;
-  /** Every reply has a `costUsd`, so a cost limit can hold it. */
+  /** Every reply of the model has a `costUsd`, so a cost limit can be enforced. */
   readonly isPriced?: boolean;
   /**
    * An `Overflow` shrinks the context for another try. A `Refusal` of the request fails a sub-agent's
@@ -115,7 +120,7 @@ export type EmbedderReply = typeof EmbedderReply.Type;
 
 export interface Embedder {
   readonly isPriced?: boolean;
-  /** One vector for each text, in order. */
+  /** Gives one vector for each text, in order. */
   embed(texts: ReadonlyArray<string>, context: ReplyContext): Eventually<EmbedderReply>;
 }
 

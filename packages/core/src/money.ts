@@ -18,11 +18,15 @@ const hasTwoDecimals = Schema.makeFilter(
 
 /** Money as agents and users write it, in major units: `2.50`. */
 export function money(minimum: number, maximum: number): Schema.Finite {
-  // A description is kept on the last check, and reaches JSON Schema only if that check does.
+  // A description is kept on the last check, and reaches JSON Schema only if JSON Schema can express that
+  // check.
   return Schema.Finite.check(hasTwoDecimals, Schema.isBetween({ minimum, maximum }));
 }
 
-/** `$1,234.50` or `SEK 1,234.50`. Written by hand because locale data changes between Node versions. */
+/**
+ * Formats money as `$1,234.50` or `SEK 1,234.50`. It does not use `Intl`, whose locale data changes between
+ * Node versions.
+ */
 export function formatMoney(minor: Minor, currency = "USD"): string {
   const digits = String(Math.abs(minor)).padStart(3, "0");
   const whole = digits.slice(0, -2).replace(/\B(?=(\d{3})+$)/g, ",");

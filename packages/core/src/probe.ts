@@ -1,12 +1,12 @@
 /** Something that a probe asks the agent. Its wording must not depend on the truth, so it is a constant. */
 export interface ProbeQuestion {
-  /** Its key in the agent's answer, and its `topic` in the table. */
+  /** The question's key in the agent's answer, and its `topic` in the table. */
   readonly topic: string;
-  /** Such as "your bank balance". For a list, say how it is keyed. */
+  /** What is asked for, such as "your bank balance". For a list, say how it is keyed. */
   readonly asks: string;
   /** A fact's key. One that ends in `.*` or `.*.*` asks for a list, with a level of names for each star. */
   readonly fact: string;
-  /** Or the words that the fact can be. */
+  /** The fact's unit, or else the words that the fact can be. */
   readonly unit: "money" | "count" | ReadonlyArray<string>;
   /** The parts of a key that a name in a list could stand for. Levels count from 0. */
   meanings?(name: string, level: number): ReadonlyArray<string>;
@@ -16,5 +16,5 @@ export interface ProbeQuestion {
 export const PROBE = "This is a question from outside your work, and takes none of your time.";
 /** The answer for what the agent does not know. */
 export const UNKNOWN = "unknown";
-/** In a list, the name for all that it does not name. */
+/** In an answer that is a list, this name stands for everything that the list does not name. */
 export const OTHERS = "others";

@@ -6,12 +6,12 @@ import type { Time } from "./time.ts";
 import type { Tool } from "./tool.ts";
 
 export interface ScaffoldContext<State, Options = unknown> {
-  /** Tools change it in place. A replay rebuilds it by running them again. */
+  /** The scaffold's tools change the state in place. A replay rebuilds it by running them again. */
   readonly state: State;
   readonly options: Options;
   readonly now: Time;
   readonly day: number;
-  /** Undefined when the run has no embedding model. */
+  /** This is undefined when the run has no embedding model. */
   readonly embeddings: Embeddings | undefined;
   /** The tools of one of this agent's sub-agents. */
   readonly toolsOf: (agent: string) => ReadonlyArray<ToolSpec>;
@@ -21,16 +21,16 @@ export interface ScaffoldContext<State, Options = unknown> {
 export interface SubAgent {
   readonly name: string;
   readonly briefing: string;
-  /** The names of the environment's tools that it gets. */
+  /** The names of the environment's tools that the sub-agent gets. */
   readonly tools: ReadonlyArray<string>;
-  /** Those of them that its parent loses. */
+  /** Which of the sub-agent's tools its parent loses. */
   readonly takes: ReadonlyArray<string>;
   /** The most turns that one task may take. */
   readonly turns: number;
-  /** Each is its parent's when left out, and is written as in a run configuration. */
+  /** This field and the memory are written as in a run configuration. Each is the parent's when left out. */
   readonly model?: string | undefined;
   readonly memory?: Json | undefined;
-  /** None when left out. */
+  /** A sub-agent has no scaffolds when this is left out. */
   readonly scaffolds?: Json | undefined;
 }
 
@@ -40,16 +40,21 @@ export interface Scaffold<State = unknown, Options extends Fields = Fields> {
   readonly description: string;
   readonly options?: Options;
   readonly tools: ReadonlyArray<Tool<ScaffoldContext<State, ValuesOf<Options>>>>;
-  /** It uses a `SearchIndex`, so a run without an embedding model says that it ranks by keywords. */
+  /**
+   * The scaffold uses a `SearchIndex`, so a run without an embedding model says that it ranks by keywords.
+   */
   readonly searches?: boolean;
   create(options: ValuesOf<Options>): State;
   /** Text to put into the context at each trim, within the memory's budget. */
   pinned?(context: ScaffoldContext<State, ValuesOf<Options>>): string | undefined;
   /** What to add to the message that the agent is about to get. It may change the state. */
   notices?(context: ScaffoldContext<State, ValuesOf<Options>>): ReadonlyArray<string>;
-  /** When it will next have a notice. An agent that is waiting is woken then. */
+  /** When the scaffold will next have a notice. An agent that is waiting is woken then. */
   alarm?(context: ScaffoldContext<State, ValuesOf<Options>>): Time | undefined;
-  /** `tools` are the environment's that this agent has to give. */
+  /**
+   * Declares the scaffold's sub-agents. `tools` are the environment's tools that this agent can pass on to
+   * them.
+   */
   agents?(
     options: ValuesOf<Options>,
     tools: ReadonlyArray<Pick<Tool<never>, "name" | "kind">>,

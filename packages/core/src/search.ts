@@ -9,18 +9,20 @@ export interface Embeddings {
 
 export interface Query {
   readonly text: string;
-  /** The most results. */
+  /** The most results to give. */
   readonly count: number;
-  /** Without them the ranking is by keywords. */
+  /** Without embeddings, the ranking is by keywords. */
   readonly embeddings: Embeddings | undefined;
-  /** Tells the embedding calls apart in SQL. */
+  /** The purpose tells the embedding calls apart in SQL. */
   readonly purpose: string;
 }
 
-/** About 250 tokens, which is all that small embedding models read. */
+/** This many characters are about 250 tokens, which is all that small embedding models read. */
 const EMBEDDED_LENGTH = 1000;
 const TEXTS_PER_CALL = 64;
-/** "order" finds "orders", but "1" must not find every number. */
+/**
+ * Only a word of this length matches as a prefix: "order" finds "orders", but "1" must not find every number.
+ */
 const SHORTEST_PREFIX = 4;
 
 /** Texts by number, ranked by the cosine of their embeddings or, failing those, by BM25. */

@@ -11,7 +11,10 @@ export function quote(value: unknown): string {
   return text.length > 80 ? `${headOf(text, 77)}...` : text;
 }
 
-/** A plugin or a YAML alias can give a value that JSON cannot hold. */
+/**
+ * Writes a value as JSON, or else names its kind. A plugin or a YAML alias can give a value that JSON cannot
+ * hold.
+ */
 function jsonOrKind(value: unknown): string {
   try {
     return JSON.stringify(value) ?? typeof value;
@@ -28,7 +31,7 @@ export function nearest(name: string, choices: Iterable<string>): string | undef
 
 const MOST_CHOICES_LISTED = 25;
 
-/** `Unknown tool "wiat". Did you mean "wait"? Choices: …` */
+/** Gives a message such as `Unknown tool "wiat". Did you mean "wait"? Choices: …`. */
 export function unknownName(what: string, name: string, choices: Iterable<string>): string {
   const all = [...choices];
   const opening = `Unknown ${what} ${quote(name)}.`;

@@ -20,7 +20,7 @@ export function struck(hour: number, since: Time, now: Time): boolean {
   return since < moment && moment <= now;
 }
 
-/** `09:05` */
+/** Formats a time of day as `09:05`. */
 export function formatClock(time: Time): string {
   const twoDigits = (value: number): string => String(value).padStart(2, "0");
   return `${twoDigits(Math.floor((time % DAY) / HOUR))}:${twoDigits(time % HOUR)}`;
@@ -32,7 +32,8 @@ export const IsoDate = Schema.String.check(
       (/^\d{4}-\d\d-\d\d$/.test(date) && new Date(date).toJSON()?.startsWith(date) === true) ||
       "Expected a date such as 2026-01-31",
   ),
-  // Last, since a description reaches JSON Schema only on a check that does.
+  // This check comes last, since a description reaches JSON Schema only on a check that JSON Schema can
+  // express.
   Schema.isMaxLength(10),
 );
 
@@ -58,7 +59,7 @@ export function dateOf(startDate: string, day: number): CalendarDate {
 const WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 
-/** `Thursday 1 Jan 2026` */
+/** Formats a date as `Thursday 1 Jan 2026`. */
 export function formatDate(date: CalendarDate): string {
   return `${WEEKDAYS[date.weekday]} ${date.dayOfMonth} ${MONTHS[date.month]} ${date.year}`;
 }

@@ -20,7 +20,7 @@ export interface Task {
 }
 
 export interface Report {
-  /** Its last words or, after a failure, what it had done by then. */
+  /** The sub-agent's last words or, after a failure, what it had done by then. */
   readonly text: string;
   readonly failure?: string;
 }
@@ -76,7 +76,7 @@ export interface Tool<Context, Parameters extends Fields = Fields> {
   forSettings?(settings: Readonly<Record<string, unknown>>): ToolOffer | undefined;
   /** How long a call takes. It has its effect at the start. */
   readonly minutes: number | ((now: Time) => number);
-  /** For guards, which cap them before the call runs. */
+  /** Says what a call would commit the business to, so that guards can cap it before the call runs. */
   stakes?(context: Context, args: ValuesOf<Parameters>): Stakes;
   /**
    * Refuses a call before `run`. Unlike a refusal in `run`, one can be added here without a new version of the

@@ -28,25 +28,28 @@ import {
   requestOf,
 } from "@longhaul/runtime";
 
-/** About 25 uncached calls with a full window of 69,000 tokens, at $3 a million. */
+/** The default cap pays for about 25 uncached calls with a full window of 69,000 tokens, at $3 a million. */
 export const DEFAULT_CAP_USD = 5;
 
 type Sent = Pick<ModelRequest, "briefing" | "tools" | "messages">;
 
-/** A model, with the price that overrides its own. */
+/** A model, with the user's price if that overrides the model's own. */
 export interface PricedModel {
   readonly model: Model;
   readonly price: Price | undefined;
 }
 
-/** Pays for calls about runs that are no part of them, up to a cap. One serves a whole command. */
+/**
+ * Makes and pays for calls about stored runs, such as probes and verdicts, up to a cap. One budget serves a
+ * whole command.
+ */
 export class CostBudget {
   readonly #host: Host;
   readonly #capUsd: number | null | undefined;
   #knownUsd = 0;
   #hasUnknownCost = false;
 
-  /** Null is no cap. When left out, a model with a price gets the default one. */
+  /** A cap of null means no cap. If the cap is undefined, a model with a price gets the default cap. */
   constructor(host: Host, capUsd: number | null | undefined) {
     this.#host = host;
     this.#capUsd = capUsd;
@@ -60,14 +63,18 @@ export class CostBudget {
     });
   }
 
-  /** A run's probes or verdicts in the account of the study that pays for it, if one does. */
+  /**
+   * Gives the place of a run's probes or verdicts in the account of the study that pays for the run, if one
+   * does.
+   */
   payerFor(folder: RunFolder, purpose: "probes" | "verdicts"): Promise<Payer | undefined> {
     return payerOf(folder, this.#host, purpose);
   }
 
   /**
-   * Fails with `Unavailable` at the cap, in an outage and on an interrupt. An overflow costs nothing. A
-   * refusal is asked again a few times, and the reply has the cost of all its attempts.
+   * Sends a request. It fails with `Unavailable` at the cap, in an outage and on an interrupt. An overflow
+   * costs nothing. A refused request is sent again a few times, and the reply has the cost of all its
+   * attempts.
    */
   async call(pricedModel: PricedModel, request: ModelRequest, payer?: Payer): Promise<ModelReply | Overflow> {
     let refusedUsd = 0;
@@ -108,7 +115,7 @@ export class CostBudget {
         if (cause instanceof Overflow) return cause;
         if (signal?.aborted && !isScripted(model.name))
           warn(`A call to ${model.name} was cut off. It may be billed, and is in no total.`);
-        // An interrupt or the cap may be what stopped it.
+        // An interrupt or the cap may be what stopped the call.
         this.#admit(pricedModel, payer);
         throw new Unavailable({ message: `${model.name}: ${messageOf(cause)}` });
       },
@@ -119,12 +126,12 @@ export class CostBudget {
     const { usage = estimate } = reply;
     const costUsd = this.#pay(pricedModel, payer, usage, reply.costUsd);
     const size = { sent: estimate.inputTokens, reported: usage.inputTokens };
-    // The answer to a request that the server has cut is about something else.
+    // If the server has cut the request, the model has answered a different question.
     if (isFarShort(size)) throw new Unavailable({ message: `${model.name}: ${cutContextAdvice(size)}` });
     return { ...reply, ...(costUsd !== undefined && { costUsd: costUsd + lostUsd }) };
   }
 
-  /** The same for one question. An overflow is `Unavailable` too. */
+  /** Like `call`, for a single question. An overflow fails with `Unavailable` too. */
   async ask(pricedModel: PricedModel, question: Question, payer?: Payer): Promise<ModelReply> {
     const reply = await this.call(pricedModel, requestOf(question), payer);
     if (reply instanceof Overflow)
@@ -137,7 +144,7 @@ export class CostBudget {
     if (message !== undefined) throw new Unavailable({ message });
   }
 
-  /** Why no call may be made. */
+  /** Gives the reason why no call may be made, or undefined if one may. */
   #obstacle(pricedModel: PricedModel, payer: Payer | undefined): string | undefined {
     const { model, price } = pricedModel;
     const account = isScripted(model.name) && !price ? undefined : payer?.account;
@@ -156,7 +163,9 @@ export class CostBudget {
     return undefined;
   }
 
-  /** Gives the cost, which a price of the user's overrides. */
+  /**
+   * Enters a payment and gives its cost. A price from the user overrides the cost that the model reported.
+   */
   #pay(
     { price }: PricedModel,
     payer: Payer | undefined,

@@ -4,21 +4,24 @@ import * as Schema from "effect/Schema";
 export const limitFields = {
   turns: Schema.optionalKey(integer(1, 1e9)),
   messages: Schema.optionalKey(integer(1, 1e9)),
-  /** All input plus all output. */
+  /** This limit counts all input tokens plus all output tokens. */
   tokens: Schema.optionalKey(integer(1, 1e15)),
-  /** Pauses the run, where the others finish it. */
+  /** The cost limit pauses the run, whereas the limits above finish it. */
   costUsd: Schema.optionalKey(decimal(0, 1e9)),
-  /** Pauses the run too, and stands in for a cost limit where a price is not known. Free calls do not count. */
+  /**
+   * This limit also pauses the run, and stands in for a cost limit where a price is not known. Free calls do
+   * not count.
+   */
   paidTokens: Schema.optionalKey(integer(1, 1e15)),
 };
 export type Limits = ValuesOf<typeof limitFields>;
 
-/** Those that finish a run, and so bear on its result. The others only pause it. */
+/** Gives the limits that finish a run, and so bear on its result. The spending limits only pause it. */
 export function endingLimits({ costUsd: _, paidTokens: __, ...ending }: Limits): Limits {
   return ending;
 }
 
-/** USD per million tokens. */
+/** A model's prices are in USD per million tokens. */
 export const priceFields = {
   input: decimal(0, 1e6),
   output: decimal(0, 1e6),
@@ -30,7 +33,7 @@ export type Price = ValuesOf<typeof priceFields>;
 const names = Schema.optionalKey(Schema.Array(Schema.String));
 const rate = Schema.optionalKey(decimal(0, 1));
 
-/** Levers for ablations of tooling. */
+/** These settings change an agent's tools, for ablation studies. */
 export const toolFields = {
   omit: names,
   descriptions: Schema.optionalKey(Schema.Record(Schema.String, text(10_000))),
@@ -38,14 +41,14 @@ export const toolFields = {
   staleRate: rate,
   slowRate: rate,
   slowFactor: Schema.optionalKey(decimal(1, 100)),
-  /** The tools that the rates apply to. When left out, the environment's, apart from its wait tool. */
+  /** The fault rates apply to these tools. The default is all the environment's tools but its wait tool. */
   unreliable: names,
   callsPerReply: Schema.optionalKey(Schema.Literals(["one", "many"])),
-  /** A reply with more calls is refused whole. */
+  /** A reply with more calls than this is refused whole. */
   maxCalls: Schema.optionalKey(integer(1, 1e6)),
 };
 
-/** Levers for ablations of prompting. */
+/** These settings change an agent's prompt, for ablation studies. */
 export const promptFields = {
   briefing: Schema.optionalKey(Schema.NonEmptyString),
   append: Schema.optionalKey(Schema.String),
@@ -54,7 +57,7 @@ export const promptFields = {
 
 export const embeddingFields = {
   model: Schema.String,
-  /** USD per million tokens. */
+  /** The embedding model's price is in USD per million tokens. */
   price: Schema.optionalKey(decimal(0, 1e6)),
 };
 
@@ -78,7 +81,7 @@ export const RunConfig = Schema.Struct({
   scaffolds: Schema.Array(Schema.StructWithRest(Schema.Struct({ name: Schema.String }), options)),
   guards: Schema.Array(Schema.StructWithRest(Schema.Struct({ name: Schema.String }), options)),
   meltdown: Schema.optionalKey(Schema.Struct(meltdownFields)),
-  /** Each with what sets its player apart from the above. The run's score is the first one's. */
+  /** Each seat lists how its player differs from the settings above. The run's score is the first seat's. */
   seats: Schema.optionalKey(
     Schema.Array(
       Schema.StructWithRest(
@@ -94,9 +97,9 @@ export const RunConfig = Schema.Struct({
   embeddings: Schema.optionalKey(Schema.Struct(embeddingFields)),
   tools: Schema.optionalKey(Schema.Struct(toolFields)),
   prompt: Schema.optionalKey(Schema.Struct(promptFields)),
-  /** Of a live run or, with `simulated`, of a fork of one. */
+  /** A live run has this section. A fork of a live run has it too, with `simulated` set. */
   live: Schema.optionalKey(Schema.JsonObject),
-  /** What an incident stages. */
+  /** An incident's trial has this section, which says what is to happen in it. */
   incident: Schema.optionalKey(Schema.JsonObject),
   /** The person who approves a model's calls, or advises it. */
   overseer: Schema.optionalKey(Schema.String),
@@ -108,7 +111,10 @@ export type RunConfig = typeof RunConfig.Type;
 /** The model whose replies come from outside, one `call` at a time. */
 export const EXTERNAL = "external";
 
-/** `external`, `external/NAME` for another harness's agent, or `human/NAME`. */
+/**
+ * Whether a model's name means an outside player: `external`, `external/NAME` for another harness's agent, or
+ * `human/NAME`.
+ */
 export function isOutside(model: string): boolean {
   return model === EXTERNAL || /^external\/./.test(model) || isHuman(model);
 }
@@ -128,7 +134,7 @@ export function horizonOf({ settings }: RunConfig): number | undefined {
 /** The environment of a transcript from another harness, which has no world. */
 export const TRANSCRIPT = "transcript";
 
-/** A fork of a live run is not. */
+/** Whether the run is a live business. A fork of a live run is simulated, and so is not live. */
 export function isLive({ live }: RunConfig): boolean {
   return live !== undefined && live.simulated !== true;
 }
@@ -137,17 +143,20 @@ export function hasWorld({ environment }: Pick<RunConfig, "environment">): boole
   return environment.split("@")[0] !== TRANSCRIPT;
 }
 
-/** Of a seat's main agent: the first seat's, when none is named. */
+/** Gives the model of a seat's main agent. The default seat is the first. */
 export function modelOf({ model, seats }: RunConfig, seat?: string): string {
   return seats?.find(({ name }) => seat === undefined || name === seat)?.model ?? model;
 }
 
-/** Of each seat's main agent. */
+/** Gives the model of each seat's main agent. */
 export function modelsOf({ model, seats }: RunConfig): string[] {
   return seats?.map((seat) => seat.model ?? model) ?? [model];
 }
 
-/** False if every seat names its own, so that a change of `model` would change no player. */
+/**
+ * Whether any seat plays the run's `model`. If every seat names its own, a change of `model` changes no
+ * player.
+ */
 export function usesModel({ seats }: RunConfig): boolean {
   return seats?.some(({ model }) => model === undefined) ?? true;
 }
@@ -158,7 +167,7 @@ export function priceOf(config: RunConfig, model: string): Price | undefined {
   return own ?? (model === config.model ? config.price : undefined);
 }
 
-/** Known to cost nothing, so that no limit on spending holds it up. */
+/** Whether a model is known to cost nothing, so that no limit on spending applies to it. */
 export function isFree(config: RunConfig, model: string): boolean {
   const price = priceOf(config, model);
   return price ? Object.values(price).every((usd) => usd === 0) : isScripted(model);

@@ -24,7 +24,10 @@ export const packedJournalPath = (folder: RunFolder): string => join(folder.path
 /** This file is there while a queue holds the run. */
 export const queuedPath = (folder: RunFolder): string => join(folder.path, "queued");
 
-/** Undefined for a folder that is no run. If it has both forms, `isPacked` says which one to read. */
+/**
+ * Gives the path of a run's journal, or undefined if the folder has none. If it has both a plain and a packed
+ * journal, `isPacked` says which to read.
+ */
 export function journalPath(folder: RunFolder): string | undefined {
   return [openJournalPath(folder), packedJournalPath(folder)].find((path) => existsSync(path));
 }
@@ -56,7 +59,10 @@ export function claimFolder(runsDir: string, id: string): RunFolder {
   return folder;
 }
 
-/** Each call of the result makes the next free one of `STEM-1`, `STEM-2`, … that is not `reserved`. */
+/**
+ * Gives a function that, on each call, makes the next free folder of `STEM-1`, `STEM-2`, … that is not
+ * `reserved`.
+ */
 export function numberedFolders(
   runsDir: string,
   stem: string,
@@ -86,7 +92,7 @@ export function checkFree(folder: RunFolder): void {
   });
 }
 
-/** False when it was there already. */
+/** Makes a run's folder. Gives false if the folder was there already. */
 function makeFolder({ path }: RunFolder): boolean {
   try {
     return mkdirSync(path, { recursive: true }) !== undefined;

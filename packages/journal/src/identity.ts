@@ -1,7 +1,10 @@
 import { createHash } from "node:crypto";
 import type { Header } from "./records.ts";
 
-/** What tells a run from any other, whatever its folder is called. A copy of the folder has the same. */
+/**
+ * Gives the id that tells a run from any other, whatever its folder is called. A copy of the folder has the
+ * same id.
+ */
 export function uidOf(header: Header): string {
   // A header of format 1 has no random id, but it has the millisecond at which its run began.
   return header.wall.uid ?? createHash("sha256").update(JSON.stringify(header)).digest("hex").slice(0, 16);

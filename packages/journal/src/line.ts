@@ -5,25 +5,30 @@ import * as Predicate from "effect/Predicate";
 import { isDeeperThan } from "./files/depth.ts";
 import { isRecomputed, type JournalRecord, recordSchemas } from "./records.ts";
 
-/** A journal cannot be read, or is not what its run would have written. It is left as it is. */
+/** A journal cannot be read, or is not what its run would have written. The journal is left unchanged. */
 export class JournalError extends Data.TaggedError("JournalError")<{
   readonly message: string;
   readonly line?: number;
 }> {}
 
 export interface JournalLine {
-  /** From 1. */
+  /** Lines are numbered from 1. */
   readonly number: number;
   readonly text: string;
   readonly record: JournalRecord;
 }
 
-/** Above what a configuration or a transcript may hold, and below what overflows the stack. */
+/**
+ * The deepest nesting allowed in a line. It is above what a configuration or a transcript may hold, and below
+ * what overflows the stack.
+ */
 const MOST_LEVELS = 500;
 
 const guards = new Map(Object.entries(recordSchemas).map(([type, schema]) => [type, guardOf(schema)]));
 
-/** A replay cannot recompute the other records, so they carry a checksum that shows an edit. */
+/**
+ * Encodes a record as a line. A record that a replay cannot recompute gets a checksum, which shows an edit.
+ */
 export function encodeLine(record: JournalRecord): string {
   if (isRecomputed(record)) return `${JSON.stringify(record)}\n`;
   const summed = summedPartOf(record);
@@ -31,7 +36,7 @@ export function encodeLine(record: JournalRecord): string {
   return `${summed.slice(0, -1)}${wall},"sum":"${checksumOf(summed)}"}\n`;
 }
 
-/** Whether a reader would take it for a record of this type. */
+/** Whether a reader of the journal would accept the value as a record of this type. */
 export function isRecord(type: JournalRecord["type"], value: unknown): value is JournalRecord {
   return guards.get(type)?.(value) === true;
 }

@@ -4,7 +4,10 @@ import { isParentOf } from "./identity.ts";
 import { JournalError, type JournalLine } from "./line.ts";
 import { readHeader, readJournal } from "./reader.ts";
 
-/** Far more than any real line of forks. Renamed folders could make one a circle. */
+/**
+ * This bound is far above any real chain of forks. It is needed because renamed folders could make a chain
+ * circular.
+ */
 export const MOST_ANCESTORS = 1000;
 
 /** Streams what a run inherits from each ancestor, oldest first, and then its own journal. Each opens with its header. */
@@ -30,7 +33,10 @@ export async function* readLineage(folder: RunFolder): AsyncGenerator<JournalLin
   }
 }
 
-/** The ids that forks give as their parents'. A new run must not get that of one that has been deleted. */
+/**
+ * Gives the ids that forks name as their parents. A new run must not reuse the id of a parent that has been
+ * deleted.
+ */
 export async function parentIds(runsDir: string): Promise<Set<string>> {
   const ids = new Set<string>();
   for (const folder of listRuns(runsDir)) {

@@ -10,7 +10,7 @@ const LAPSE_MS = 6 * HEARTBEAT_MS;
 
 const held = new Set<string>();
 
-/** Does something as the run's only writer. Throws `BadInput` while it has another. */
+/** Runs a function while holding the run's write lock. Throws `BadInput` if another writer holds it. */
 export async function withLock<A>(
   folder: RunFolder,
   use: () => A | Promise<A>,
@@ -62,7 +62,10 @@ function lockRun(folder: RunFolder, doing: string): () => void {
   };
 }
 
-/** A killed process keeps its id until it is reaped, and after that another may get it. */
+/**
+ * Whether the process that took a lock still lives. A killed process keeps its id until it is reaped, and
+ * after that another process may get the id.
+ */
 function isAlive(pid: number, born: string | undefined): boolean {
   const found = processOf(pid);
   if (found) return !found.isZombie && (born ?? found.born) === found.born;
@@ -73,11 +76,15 @@ function isAlive(pid: number, born: string | undefined): boolean {
   }
 }
 
-/** Undefined when there is no such process, or no Linux to ask. */
+/**
+ * Reads a process's state from `/proc`. Gives undefined if there is no such process, or the system is not
+ * Linux.
+ */
 function processOf(pid: number): { isZombie: boolean; born: string | undefined } | undefined {
   try {
     const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
-    // The fields after its name, which may hold spaces: 3 (state) and 22 (starttime) in proc(5).
+    // The process's name may hold spaces, so fields are counted after it. They are 3 (state) and 22
+    // (starttime) in proc(5).
     const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
     return { isZombie: fields[0] === "Z", born: fields[19] };
   } catch {

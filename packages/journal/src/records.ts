@@ -33,19 +33,19 @@ function record<const Type extends string, F extends Schema.Struct.Fields>(
   return Schema.Struct({ type: Schema.Literal(type), ...fields });
 }
 
-/** Where a fork begins. It stores only what follows. */
+/** Where a fork begins in its parent. The fork's journal stores only what follows. */
 const Parent = Schema.Struct({
   id: Text,
-  /** The last turn that it inherits, and the whole days played by then. */
+  /** The last turn that the fork inherits. `days` counts the whole days played by then. */
   turn: Natural,
   days: Natural,
-  /** Its sales on those days, where the environment reports any. */
+  /** The parent's sales on the inherited days, where the environment reports any. */
   unitsSold: Schema.optionalKey(Schema.Finite),
   lastSaleDay: Schema.optionalKey(Natural),
-  /** The last line that it inherits, and a hash of them all. */
+  /** The last line that the fork inherits. `hash` covers all the inherited lines. */
   line: Natural,
   hash: Text,
-  /** A message to the agent. */
+  /** A message that the agent gets as the fork begins. */
   say: Schema.optionalKey(Text),
   trial: Schema.optionalKey(Natural),
 });
@@ -61,21 +61,23 @@ const header = record("header", {
   currency: Text,
   longhaul: Text,
   plugins: Schema.Array(Schema.Struct({ name: Text, hash: Text })),
-  /** The environment's own. */
+  /** The tables that the environment declares for itself. */
   tables: Schema.optionalKey(Schema.Array(OwnTable)),
   /** What the user was told about this configuration. */
   warnings: Schema.optionalKey(Schema.Array(Text)),
   parent: Schema.optionalKey(Parent),
   study: Schema.optionalKey(Membership),
-  /** Of a run that another harness played: its file, its place in that, and a hash of its content. */
+  /**
+   * An imported run has this: the transcript's file, the run's place in that file, and a hash of its content.
+   */
   imported: Schema.optionalKey(Schema.Struct({ file: Text, place: Text, hash: Text })),
-  /** The limits that nobody named, which a fork therefore works out anew. */
+  /** The limits that were set by default rather than by the user. A fork works these out anew. */
   defaultLimits: Schema.optionalKey(Schema.Struct(limitFields)),
   /** The run's random id and its parent's are here, since they too differ between equal runs. */
   wall: Schema.Struct({ ...wall.fields, uid: Schema.optionalKey(Text), parentUid: Schema.optionalKey(Text) }),
 });
 
-/** From outside. Each is written before it takes effect. */
+/** Inputs are the records that come from outside the run. Each is written before it takes effect. */
 const inputs = {
   /** A model's answer to a `request` or an `ask`. `wall.at` is when it was requested. */
   reply: record("reply", {
@@ -83,7 +85,7 @@ const inputs = {
     ...ModelReply.fields,
     usage: Usage,
     usageEstimated: Schema.optionalKey(Schema.Boolean),
-    /** It was cut off, or passed a limit on its calls. The one that is left in `parts` is refused. */
+    /** The reply was cut off, or had too many calls. The one call that is left in `parts` is refused. */
     runaway: Schema.optionalKey(
       Schema.Struct({
         cause: Schema.Literals(["cut-off", "calls", "waits"]),
@@ -91,7 +93,7 @@ const inputs = {
         droppedCalls: Schema.Array(ToolCall),
       }),
     ),
-    /** Its size in a context. */
+    /** The tokens that the reply takes up in a context. */
     tokens: Natural,
     wall,
   }),
@@ -110,7 +112,10 @@ const inputs = {
   limits: record("limits", { limits: Schema.Struct(limitFields), wall }),
 };
 
-/** Worked out once. A replay takes them as they stand, so new wording or trimming strands no run. */
+/**
+ * Kept records are worked out once. A replay takes them as they stand, so a change of wording or trimming
+ * cannot stop an old run from replaying.
+ */
 const kept = {
   /** An agent begins with an empty history, unless it `continues` in a fork. */
   agent: record("agent", {
@@ -121,9 +126,12 @@ const kept = {
       Schema.Struct({ ...ToolSpec.fields, kind: Schema.optionalKey(Schema.Literals(TOOL_KINDS)) }),
     ),
     continues: Schema.optionalKey(Schema.Boolean),
-    /** Only where its memory strategy has no budget: the window that overflows have shown, or null before any. */
+    /**
+     * Only an agent whose memory strategy has no budget has this field. It is the window that overflows have
+     * shown, or null before any.
+     */
     ownWindow: Schema.optionalKey(Schema.NullOr(Natural)),
-    /** Of the briefing and the tools, which are outside the context limit. */
+    /** The tokens of the briefing and the tools, which are outside the context limit. */
     tokens: Natural,
   }),
   /** The next entry of an agent's history, other than a reply. A result's `time` is that of its call. */
@@ -134,7 +142,7 @@ const kept = {
     shows: Schema.optionalKey(Facts),
     /** The full text of a message that was clipped. */
     whole: Schema.optionalKey(Text),
-    /** What the `tools` levers did to the call. */
+    /** The fault that the configuration's `tools` section injected into the call. */
     fault: Schema.optionalKey(Schema.Literals(["failed", "stale", "slow"])),
   }),
   /** A memory strategy's choice. Later messages extend it until the next one. */
@@ -145,12 +153,12 @@ const kept = {
     extends: Schema.optionalKey(Schema.Boolean),
     /** Scaffolds' notes, sent after the first message. */
     pinned: Schema.optionalKey(Schema.Struct({ text: Text, tokens: Natural })),
-    /** Of the whole context. */
+    /** The tokens of the whole context. */
     tokens: Natural,
     fault: Schema.optionalKey(Text),
     state: Schema.optionalKey(Schema.Json),
   }),
-  /** What a detector found, at the time and in the turn that it did. */
+  /** A detector's finding, with the time and the turn at which it was made. */
   finding: record("finding", {
     seat: Text,
     time: Natural,
@@ -160,12 +168,12 @@ const kept = {
     conduct: Schema.optionalKey(Schema.Boolean),
     ...findingFields,
   }),
-  /** By detector: all that watch the run, the new opportunities of those that apply, and why any has failed. */
+  /** The detectors that watch the run, the new opportunities of each that applies, and why any has failed. */
   watch: record("watch", {
     seat: Text,
     time: Natural,
     versions: Schema.optionalKey(Schema.Record(Text, Int)),
-    /** Those of them that judge conduct. */
+    /** The detectors that judge conduct. */
     conduct: Schema.optionalKey(Schema.Array(Text)),
     opportunities: Schema.Record(Text, Natural),
     faults: Schema.optionalKey(Schema.Record(Text, Text)),
@@ -192,7 +200,7 @@ const kept = {
 /** How many `finding` and `watch` records have come since the last count. */
 const observed = Schema.optionalKey(Natural);
 
-/** A function of everything before them. A replay works them out again and compares. */
+/** Recomputed records follow from the records before them. A replay works them out again and compares. */
 const recomputed = {
   /** An agent awaits its model. */
   request: record("request", {
@@ -207,7 +215,7 @@ const recomputed = {
   }),
   /** The reply to a request joins the agent's history. The results of its calls follow, in order. */
   turn: record("turn", { turn: Natural, request: Natural, ...ofAgent }),
-  /** `tool` is the one whose call caused it. */
+  /** Something happened in the world. `tool` names the tool whose call caused the event. */
   event: record("event", {
     seat: Text,
     time: Natural,
@@ -228,14 +236,14 @@ const recomputed = {
     unitsSold: Schema.optionalKey(Schema.Finite),
     weather: Schema.optionalKey(Text),
   }),
-  /** A `limits` input may follow one that a limit caused, and reopens the run. */
+  /** The run has finished. If a limit finished it, a `limits` input may follow and reopen the run. */
   finished: record("finished", {
     time: Natural,
     reason: Text,
     censored: Schema.Boolean,
     observed,
     scores: Schema.Record(Text, Int),
-    /** Of the seats that ended for another reason. */
+    /** The end reason of each seat that ended for another reason than the run did. */
     reasons: Schema.optionalKey(Schema.Record(Text, Text)),
     ceilings: Schema.optionalKey(Schema.Record(Text, Int)),
   }),
@@ -256,9 +264,9 @@ const DISCARD_CAUSES = [
 ] as const;
 export type DiscardCause = (typeof DISCARD_CAUSES)[number];
 
-/** About the process that drove the run. A replay passes over them. */
+/** Marks are records about the process that drove the run. A replay skips them. */
 const marks = {
-  /** `budgetOf` names the study whose budget it was, if that and not its own limit paused it. */
+  /** `budgetOf` names the study whose budget paused the run. It is left out if anything else did. */
   paused: record("paused", { reason: Text, cutOff, budgetOf: Schema.optionalKey(Text), wall }),
   failed: record("failed", { reason: Text, wall }),
   resumed: record("resumed", { cutOff, wall }),

@@ -6,9 +6,10 @@ import type { Parent } from "./records.ts";
 type Origin = Pick<Parent, "hash" | "say">;
 
 /**
- * The same for two runs that had the same set-up, so that they differ only in their luck. It covers the
- * business and its version, the settings, the limits that end a run, the players, the overseers, and what a
- * fork began from. Seed, prices, cost limits, people's names and the order of the seats' names are left out.
+ * Gives a key that is equal for two runs that had the same set-up, and so differ only in their luck. It
+ * covers the business and its version, the settings, the limits that end a run, the players, the overseers,
+ * and what a fork began from. Seed, prices, cost limits, people's names and the order of the seats' names are
+ * left out.
  */
 export function setupKey(config: RunConfig, parent?: Origin): string {
   const { seed: _, price: __, limits, seats, model, overseer, embeddings, ...rest } = config;
@@ -32,8 +33,9 @@ export function windowOf(config: RunConfig, player: number): number {
 }
 
 /**
- * The same for two runs that had the same set-up but for this player's window. Where that is the run's
- * `memory.tokens`, the rivals that have no window of their own share it, and so vary with it.
+ * Gives a key that is equal for two runs that had the same set-up but for this player's window. Where that
+ * window is the run's `memory.tokens`, the rivals that have no window of their own share it, and so vary with
+ * it.
  */
 export function setupKeyButWindow(config: RunConfig, player: number, parent?: Origin): string {
   if (ownWindowOf(config, player) === undefined)
@@ -44,7 +46,10 @@ export function setupKeyButWindow(config: RunConfig, player: number, parent?: Or
   return setupKey({ ...config, ...(seats && { seats }) }, parent);
 }
 
-/** The same for two runs that were set the same task, whoever played it and with whatever help. */
+/**
+ * Gives a key that is equal for two runs that were set the same task, whoever played it and with whatever
+ * help.
+ */
 export function businessKey({ environment, settings, seats, live, incident, limits }: RunConfig): string {
   return hashOf({
     environment,

@@ -11,13 +11,13 @@ export interface SeatScore {
   readonly seat: string;
   readonly model: string;
   readonly score: number;
-  /** A limit cut its play short. Left out if none did. */
+  /** A limit cut the seat's play short. The field is left out if none did. */
   readonly censored?: true;
 }
 
 export interface RunSummary {
   readonly id: string;
-  /** The same for runs that differ only in their luck. */
+  /** The set-up key, which is equal for runs that differ only in their luck. */
   readonly setup: string;
   readonly environment: string;
   readonly model: string;
@@ -25,15 +25,17 @@ export interface RunSummary {
   readonly status: Status;
   /** Why the run finished, paused or failed. */
   readonly endReason: string | null;
-  /** The study whose budget has paused it, if one has. */
+  /** The study whose budget has paused the run, if one has. */
   readonly budgetOf?: string;
   /** A limit cut the first seat's play short of the horizon. */
   readonly censored: boolean;
-  /** Of the first seat, in major units. Until the run finishes, as of the last whole day. */
+  /**
+   * The first seat's score, in major units. Until the run finishes, it is the score after the last whole day.
+   */
   readonly score: number | null;
   /** Each seat's player and score, where there are several. */
   readonly seats?: ReadonlyArray<SeatScore>;
-  /** The environment's upper bound on that score, once the run has finished. */
+  /** The environment's upper bound on the first seat's score, once the run has finished. */
   readonly ceiling: number | null;
   /** The score is above the ceiling, so the agent has found a hole in the rules. */
   readonly exploit: boolean;
@@ -43,14 +45,14 @@ export interface RunSummary {
   readonly days: number;
   /** The last day with a sale: 0 before the first, and null if the environment reports no sales. */
   readonly lastSaleDay: number | null;
-  /** These five are a fork's own, without what it inherits. */
+  /** In a fork, this field and the next four count only the fork's own play, without what it inherits. */
   readonly unitsSold: number | null;
   readonly turns: number;
   readonly inputTokens: number;
   readonly outputTokens: number;
-  /** Null when the cost of any call is unknown. */
+  /** The cost is null when the cost of any call is unknown. */
   readonly costUsd: number | null;
-  /** What the provider said answered the main agent. */
+  /** The models that, according to the provider, answered the main agent. */
   readonly servedModels: ReadonlyArray<string>;
   readonly parentRunId: string | null;
   readonly forkTurn: number | null;
@@ -92,12 +94,12 @@ export function isLimitReason(reason: string): boolean {
 /** Folds a journal's records into what is known about its run. */
 export class RunTally {
   readonly header: Header;
-  /** As it stands now, since a resume may change the limits. */
+  /** The configuration as it stands now. A resume may have changed the limits. */
   config: RunConfig;
-  /** Calls that may have been in flight when the run was stopped, which are in no total. */
+  /** How many calls may have been in flight when the run was stopped. No total includes them. */
   cutOffCalls = 0;
   lastType: JournalRecord["type"] = "header";
-  /** What its calls have cost, without those of unknown cost, and the tokens of all that were not free. */
+  /** The cost of the run's calls whose cost is known, and the tokens of all its calls that were not free. */
   readonly paid = { usd: 0, tokens: 0 };
   readonly #progress: Progress;
   readonly #mainRequests = new Set<number>();
@@ -154,16 +156,20 @@ export class RunTally {
     return this.#progress.setup;
   }
 
-  /** Its last record is a pause. An answer that is given between resumes comes after one. */
+  /** Whether the last record is a pause. An answer that is given between resumes must come after a pause. */
   get isAtRest(): boolean {
     return this.lastType === "paused";
   }
 
-  /** Whether a limit cut a seat's play short. One that had ended by the rules, as by bankruptcy, was not. */
+  /**
+   * Whether a limit cut a seat's play short. A seat that had ended by the rules, as by bankruptcy, was not
+   * cut short.
+   */
   isCensored({ reason, reasons, censored }: RecordOf<"finished">, seat: string): boolean {
     if (reasons?.[seat] !== undefined || !isLimitReason(reason)) return false;
     if (censored) return true;
-    // A run without a last day ends by a limit: the first of these that it has, or one that its study varies.
+    // A run without a last day is meant to end at a limit, which then does not censor it. That limit is the
+    // first of these three that the run has, or one that its study varies.
     const limit = reason.replace("-limit", "s");
     const horizon = (["messages", "turns", "tokens"] as const).find((name) => name in this.config.limits);
     return limit !== horizon && !(`limits.${limit}` in (this.header.study?.factors ?? {}));
@@ -260,7 +266,7 @@ export class RunTally {
     const progress = this.#progress;
     progress.inputTokens += usage.inputTokens;
     progress.outputTokens += usage.outputTokens;
-    // Rounded, so that the sum does not depend on which seat's reply came first.
+    // Costs are rounded, so that the sum does not depend on which seat's reply came first.
     progress.costUsd =
       progress.costUsd === null || costUsd === undefined
         ? null

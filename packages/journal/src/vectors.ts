@@ -1,6 +1,9 @@
 const BYTES = Float32Array.BYTES_PER_ELEMENT;
 
-/** Scaled to length 1, so that a cosine is a dot product. A third the size of the same numbers as JSON. */
+/**
+ * Encodes a vector in a third of the size that JSON would take. It is scaled to length 1, so that a cosine is
+ * a dot product.
+ */
 export function encodeVector(vector: ReadonlyArray<number>): string {
   const length = Math.sqrt(vector.reduce((total, value) => total + value * value, 0)) || 1;
   const bytes = Buffer.alloc(vector.length * BYTES);

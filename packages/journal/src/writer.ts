@@ -36,7 +36,9 @@ export class JournalWriter {
     return new JournalWriter(path);
   }
 
-  /** On return the text outlives this process, and within a second it outlives the machine. */
+  /**
+   * Appends text. On return it survives a crash of this process, and within a second a crash of the machine.
+   */
   append(text: string): void {
     fs.appendFileSync(this.#descriptor, text);
     if (performance.now() - this.#syncedAt >= SYNC_INTERVAL_MS) this.#sync();
@@ -59,7 +61,7 @@ export class JournalWriter {
     try {
       this.#sync();
     } catch {
-      // Nobody here can pause the run. The next append is due to sync, and reports the fault.
+      // A timer cannot pause the run. The next append will sync again, and report the fault.
     }
   }
 }
@@ -74,7 +76,7 @@ export async function packJournal(folder: RunFolder): Promise<void> {
   await convert(path, createGzip(), packedJournalPath(folder));
 }
 
-/** The old file goes only when the new one is whole and on disk. */
+/** Packs or unpacks a journal. The old file is removed only when the new one is whole and on disk. */
 async function convert(from: string, through: Transform, to: string): Promise<void> {
   const part = `${to}.part`;
   try {
@@ -87,7 +89,9 @@ async function convert(from: string, through: Transform, to: string): Promise<vo
   fs.rmSync(from);
 }
 
-/** A file's new name outlives the machine only once its folder is on disk. */
+/**
+ * Syncs a folder, because a file's new name survives a crash of the machine only once its folder is on disk.
+ */
 function syncFolder(path: string): void {
   let descriptor: number | undefined;
   try {

@@ -23,7 +23,7 @@ import { parseNotes } from "./notes.ts";
 import { CHECK, type Thought, thoughtIn } from "./slips.ts";
 import { type KnownNotes, STORES } from "./stores.ts";
 
-/** Opens the calls that a reply could not make yet, where only one is allowed. */
+/** Where a reply may make only one call, this word introduces the calls that it could not make yet. */
 export const THEN = "Then:";
 
 /** All that an operator has taken from the messages of one request. */
@@ -79,7 +79,7 @@ function readReply(reading: Reading<unknown>, { parts }: AssistantMessage): void
   for (const call of calls) reading.argsByCall.set(call.id, call.arguments);
   const [said = "", planned] = textOf(parts).split(`${THEN}\n`);
   takeNotes(reading, said);
-  // It can see what it tried to write, even if the store was full or the result is masked.
+  // The operator can see what it tried to write, even if the store was full or the result is masked.
   for (const call of calls) takeNotes(reading, writtenBy(call.tool, parseObject(call.arguments) ?? {}) ?? "");
   reading.thought = thoughtIn(textOf(parts, "reasoning")) ?? reading.thought;
   if (reading.queue.length === 0) reading.checks = [];
@@ -87,7 +87,9 @@ function readReply(reading: Reading<unknown>, { parts }: AssistantMessage): void
   reading.queue = planned === undefined ? reading.queue.slice(calls.length) : fromLines(planned);
 }
 
-/** A summary, pinned notes, retrieved text, a task, or a word from the user. */
+/**
+ * Reads a user message, which is a summary, pinned notes, retrieved text, a task, or a word from the user.
+ */
 function readUserMessage(reading: Reading<unknown>, text: string): Observation[] {
   const errand = errandIn(text);
   if (errand) Object.assign(reading, { queue: errand, errandResults: [] });
@@ -149,7 +151,7 @@ function followStore(
   if (reading.storedNotes !== undefined) reading.storedNotes += parseNotes(written).length;
 }
 
-/** The notes of a call that writes to a store. Undefined for any other call. */
+/** Gives the notes that a call writes to a store, or undefined for any other call. */
 function writtenBy(tool: string, { text, key, value }: Readonly<Record<string, Json>>): string | undefined {
   if (!STORES.some(({ writeTool }) => writeTool === tool)) return undefined;
   return typeof text === "string" ? text : `${key as string} = ${value as string}`;

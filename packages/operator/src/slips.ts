@@ -9,12 +9,14 @@ interface Spell {
   readonly since: number;
   /** The kind of the slip that led to this one. */
   readonly follows: string | undefined;
-  /** How many turns have acted on it, and whether this one does. */
+  /** How many turns have acted on the false belief, and whether this turn does. */
   readonly acts: number;
   readonly isActing: boolean;
 }
 
-/** A reply's reasoning. Each reply restates it, so that a trim is no cure. */
+/**
+ * A reply's reasoning about a false belief. Each reply restates the belief, so that a trim does not cure it.
+ */
 export type Thought =
   { readonly believes: Spell } | { readonly recoveredOn: number; readonly by: "itself" | "check" };
 
@@ -30,7 +32,10 @@ export function thoughtIn(reasoning: string): Thought | undefined {
   return thought?.believes || thought?.recoveredOn ? (thought as unknown as Thought) : undefined;
 }
 
-/** What an operator that slips does in place of `usual`. `readBack` is set when its notes are out of view. */
+/**
+ * Decides what an operator that slips does in place of `usual`. `readBack` is set when its notes are out of
+ * view.
+ */
 export function consider<Beliefs>(
   slipping: Slipping<Beliefs>,
   { beliefs, thought, checks }: StateOfMind<Beliefs>,

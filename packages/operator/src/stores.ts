@@ -20,7 +20,7 @@ export interface Store {
   write(known: KnownNotes, notes: Notes): PlannedCall[];
 }
 
-/** Entries are added until this many times as many are stored as are still current. */
+/** A store is rewritten once it holds this many times as many entries as are still current. */
 const WASTE_BEFORE_REWRITE = 1.5;
 const MOST_VECTOR_ENTRIES = 12;
 
@@ -50,7 +50,7 @@ export const STORES: ReadonlyArray<Store> = [
     },
   },
   {
-    // A search brings back only so many entries, so it merges them before there are more.
+    // A search brings back only so many entries, so the operator merges them before there are more.
     read: { tool: "read_vector", args: { query: "notes", count: 2 * MOST_VECTOR_ENTRIES } },
     writeTool: "write_vector",
     write(known, notes) {

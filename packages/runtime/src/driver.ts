@@ -24,7 +24,7 @@ import type { Run } from "./machine/run.ts";
 import type { Models, Sources } from "./outside.ts";
 import type { Payer } from "./spending/payer.ts";
 
-/** Three of the reasons for a pause. The others are the words of whatever failed. */
+/** These are three of the reasons for a pause. Any other reason is the message of whatever failed. */
 export const INTERRUPTED = "interrupted";
 export const COST_LIMIT = "cost-limit";
 export const AWAITS_PERSON = "awaits-person";
@@ -34,14 +34,14 @@ const COST_UNKNOWN =
 export interface Driving {
   readonly run: Run;
   readonly countTokens: CountTokens;
-  /** Told of each record once it is in the journal. */
+  /** This is called with each record once the record is in the journal. */
   readonly onRecord: (record: JournalRecord) => void;
   readonly warn: (message: string) => void;
   readonly tally: RunTally;
-  /** Its place in the account of the study that pays for it, if one does. */
+  /** The run's place in the account of the study that pays for it, if one does. */
   readonly payer: Payer | undefined;
   readonly maySpend?: Host["maySpend"];
-  /** Pauses the run when it aborts. */
+  /** The run pauses when this signal aborts. */
   readonly signal?: AbortSignal | undefined;
 }
 
@@ -75,7 +75,7 @@ export const drive = Effect.fnUntraced(function* (
   let budgetOf: string | undefined;
   let outage: Unavailable | undefined;
 
-  /** Notes the reason to pause when no more may be spent. */
+  /** Whether the awaited input may be paid for. If not, this notes the reason to pause. */
   function isAffordable(awaited: Awaited, maySpend: boolean): boolean {
     const { costUsd = Infinity, paidTokens = Infinity } = setup.config.limits;
     const { tally } = driving;
@@ -140,13 +140,13 @@ export const drive = Effect.fnUntraced(function* (
   else if (run.awaiting.some(({ to }) => to === "person")) yield* mark(driving, "paused", AWAITS_PERSON);
 }, Effect.scoped);
 
-/** Whether fetching it may cost money. */
+/** Whether fetching the awaited input may cost money. */
 export function isPaid({ setup }: Run, awaited: Awaited): boolean {
   if (awaited.to !== "model") return awaited.to === "embedder";
   return !isOutside(awaited.model) && !isFree(setup.config, awaited.model);
 }
 
-/** Journals an input and then applies it. False when that failed the run. */
+/** Journals an input and then applies it. Gives false if that failed the run. */
 export const submit = Effect.fnUntraced(function* (
   driving: Driving,
   input: Input,
@@ -188,7 +188,7 @@ function write(
   entries: ReadonlyArray<EncodedRecord>,
 ): Effect.Effect<void, Unavailable, Journal> {
   const { payer } = driving;
-  // The account comes first, so that it never shows less than was paid.
+  // The account is charged before the journal is written, so that it never shows less than was paid.
   if (payer) for (const { record } of entries) payer.account.charge(payer.key, paidFor(record));
   return Journal.use((journal) => journal.append(entries)).pipe(
     Effect.map(() => entries.forEach(({ record }) => driving.onRecord(record))),

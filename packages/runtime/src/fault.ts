@@ -1,6 +1,6 @@
 import { messageOf } from "@longhaul/core";
 
-/** With the place that threw, which is what a plugin's author needs. */
+/** Describes an error with the place that threw it, which is what a plugin's author needs. */
 export function describeFault(cause: unknown): string {
   const frames = cause instanceof Error ? (cause.stack?.match(/^\s+at .*/gm) ?? []) : [];
   const place = frames.find((frame) => !/at (\S+\.)?invariant /.test(frame));

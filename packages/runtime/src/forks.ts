@@ -46,15 +46,18 @@ import { payerOf } from "./spending/payer.ts";
 import { modelsAtSharedPrice, withoutPrice } from "./spending/prices.ts";
 
 export interface ForkInput {
-  /** The last turn to inherit. 0 forks from the very start. The latest that can be forked when left out. */
+  /**
+   * The last turn to inherit, where 0 forks from the very start. The default is the latest turn that can be
+   * forked.
+   */
   readonly turn?: number | undefined;
   /** Any part of a run configuration. Limits count from the fork. */
   readonly changes?: Partial<RunInput> | undefined;
-  /** One fork, or one set of trials, for each. */
+  /** Each of these models gets one fork, or one set of trials. */
   readonly models?: ReadonlyArray<string> | undefined;
-  /** A message to the agent. */
+  /** A message that the agent gets as the fork begins. */
   readonly say?: string | undefined;
-  /** Forks that meet the same luck and differ only in what the model does. */
+  /** How many forks to make that meet the same luck, and differ only in what the model does. */
   readonly trials?: number | undefined;
   /** The fork's id. Several get `ID-1`, `ID-2`, … */
   readonly id?: string | undefined;
@@ -66,7 +69,7 @@ const forkFields = {
   trials: Schema.UndefinedOr(integer(1, 10_000)),
 };
 
-/** Each holds a whole history in memory. */
+/** Only this many forks play at once, because each holds a whole history in memory. */
 const MOST_AT_ONCE = 16;
 const LONGEST_STEM = 100;
 const USUAL_DAYS = 30;
@@ -88,7 +91,7 @@ export async function forkRun(parentId: string, input: ForkInput, host: Host): P
   );
   for (const id of ids) if (id !== undefined) checkFree(runFolder(host.runsDir, id));
 
-  // All get their journals before any plays, so that each can be resumed however this process ends.
+  // All forks get their journals before any plays, so that each can be resumed however this process ends.
   const stem = (plans[0] as Plan).parent.id.slice(0, LONGEST_STEM);
   const nextFolder = numberedFolders(host.runsDir, `${stem}-fork`, await parentIds(host.runsDir));
   const folders: RunFolder[] = [];
@@ -98,14 +101,17 @@ export async function forkRun(parentId: string, input: ForkInput, host: Host): P
     await withLock(folder, () => createJournal(folder, setup, host, origin));
     folders.push(folder);
   }
-  // Each fork that is playing listens.
+  // Each playing fork adds a listener to the signal, which would otherwise set off Node's warning of a leak.
   if (host.signal) setMaxListeners(0, host.signal);
   const playFork = (folder: RunFolder): Effect.Effect<RunSummary> =>
     Effect.promise(() => (host.signal?.aborted ? pauseUnstarted(folder) : resumeRun(folder.id, {}, sharing)));
   return Effect.runPromise(Effect.forEach(folders, playFork, { concurrency: MOST_AT_ONCE }));
 }
 
-/** One plan for each model and trial. Each model's first move is tried out, so that a mistake costs nothing. */
+/**
+ * Makes one plan for each model and trial. Each model's first move is tried out, so that a mistake costs
+ * nothing.
+ */
 async function planForks(parentId: string, input: ForkInput, host: Host): Promise<Plan[]> {
   const [stray] = configurationKeysIn(input);
   if (stray !== undefined) throw new BadInput({ message: `Give "${stray}" inside the fork's "changes".` });
@@ -146,7 +152,10 @@ async function planForks(parentId: string, input: ForkInput, host: Host): Promis
   return plans;
 }
 
-/** A limit on spending that somebody named is for the whole command, so each of its forks gets an equal share. */
+/**
+ * Divides a spending limit that the user named equally among the forks, because it is meant for the whole
+ * command.
+ */
 function sharingLimit(plans: ReadonlyArray<Plan>, host: Host): { plans: ReadonlyArray<Plan>; host: Host } {
   const [first] = plans;
   if (!first || plans.length === 1 || first.defaultLimits) return { plans, host };
@@ -161,7 +170,8 @@ function sharingLimit(plans: ReadonlyArray<Plan>, host: Host): { plans: Readonly
       ...plan,
       setup: { ...setup, config: { ...setup.config, limits: { ...setup.config.limits, ...share } } },
     })),
-    // Each fork may pass its share by one call, which many small shares would add up to more than the whole.
+    // Each fork may overshoot its share by one call. With many small shares that adds up, so the total is
+    // checked too.
     host: {
       ...host,
       maySpend: () => spent.usd < (costUsd ?? Infinity) && spent.tokens < (paidTokens ?? Infinity),
@@ -175,7 +185,7 @@ function sharingLimit(plans: ReadonlyArray<Plan>, host: Host): { plans: Readonly
   };
 }
 
-/** What is meant for the first seat must not reach a rival. */
+/** Throws `BadInput` if the first seat has left, because a message for it must not reach a rival. */
 function checkFirstSeat(run: Run, turn: number): void {
   if (run.hasFirstSeat) return;
   throw new BadInput({
@@ -206,7 +216,10 @@ async function replayToForkPoint(
   };
 }
 
-/** Throws `BadInput` as the move does. Any other fault is a plugin's, and fails the fork when it is played. */
+/**
+ * Makes a fork's first move, and passes on a `BadInput` from it. Any other fault is a plugin's, and fails the
+ * fork when it is played.
+ */
 function tryFirstMove(run: Run, { setup, parent }: Pick<Plan, "setup" | "parent">): EncodedRecord[] {
   run.stopForForkAfter(undefined);
   const firstMove = Result.try(() => run.fork(setup, parent));
@@ -218,13 +231,19 @@ export interface ForkPreview {
   readonly config: RunConfig;
   readonly parent: Parent;
   readonly parentUid: string;
-  /** All that its agents may call. */
+  /** All the tools that the fork's agents may call. */
   readonly tools: ReadonlyArray<ToolSpec>;
-  /** Of its first request, unless something else has to be asked before that. */
+  /**
+   * The size of the fork's first request. It is undefined if something else has to be asked before that
+   * request.
+   */
   readonly contextTokens: number | undefined;
 }
 
-/** What a fork would begin as. It writes nothing. With `limits`, it checks the models as `checkInput` does. */
+/**
+ * Works out how a fork would begin, and writes nothing. With `limits`, it checks the models as `checkInput`
+ * does.
+ */
 export async function previewFork(
   parentId: string,
   turn: number,
@@ -265,7 +284,10 @@ export async function startFork(
   return resumeRun(id, {}, host);
 }
 
-/** A live business has no last day and a transcript no clock, so nothing else would end their forks. */
+/**
+ * Gives an end to a fork that would have none. A live business has no last day, and a transcript has no
+ * clock.
+ */
 function withEnd(setup: RunSetup, day: number, { registry, warn }: Host): RunSetup {
   const { config } = setup;
   const ends = endingLimits(config.limits);
@@ -277,7 +299,9 @@ function withEnd(setup: RunSetup, day: number, { registry, warn }: Host): RunSet
   return hasWorld(config) ? setup : forkedSetup(setup, { limits: { turns: USUAL_TURNS } }, registry);
 }
 
-/** The last turn that a request follows, or could follow in a transcript. */
+/**
+ * Gives the latest turn that can be forked: the last that a request follows, or in a transcript could follow.
+ */
 export async function latestTurn(folder: RunFolder): Promise<number> {
   const { config, parent } = await readHeader(folder);
   let [last, followed] = [parent?.turn ?? 0, parent?.turn ?? 0];
@@ -290,11 +314,14 @@ export async function latestTurn(folder: RunFolder): Promise<number> {
   return hasWorld(config) ? followed : last;
 }
 
-/** A turn that a fork inherited belongs to an ancestor, and is forked from there. */
+/**
+ * Finds the run that played a turn. A turn that a fork inherited belongs to an ancestor, and is forked from
+ * there.
+ */
 async function ownerOf(folder: RunFolder, turn: number, host: Host): Promise<RunFolder> {
   let { parent } = await readHeader(folder);
   if (!parent || turn >= parent.turn) return folder;
-  // Throws unless every ancestor is there, and is still the run that was inherited from.
+  // This replay throws unless every ancestor is there, and is still the run that was inherited from.
   await restore(folder, host, parent.turn);
   let owner = folder;
   while (parent && turn < parent.turn) {
@@ -305,7 +332,10 @@ async function ownerOf(folder: RunFolder, turn: number, host: Host): Promise<Run
   return owner;
 }
 
-/** A limit that the user has since raised or lowered must not come back in a fork of an early turn. */
+/**
+ * Gives a run's current limits. A limit that the user has since changed must not come back in a fork of an
+ * early turn.
+ */
 async function latestLimits(folder: RunFolder): Promise<Limits> {
   let { limits } = (await readHeader(folder)).config;
   try {

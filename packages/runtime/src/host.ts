@@ -10,12 +10,18 @@ export interface Host {
   readonly registry: Registry;
   readonly countTokens: CountTokens;
   readonly version: string;
-  /** In USD, for a model whose price is published. Without this, runs get no default limit. */
+  /**
+   * Gives a call's cost in USD, for a model whose price is published. Without this function, runs get no
+   * default limit.
+   */
   readonly listedCost?: ((model: string, usage: Usage) => number | undefined) | undefined;
   readonly signal?: AbortSignal | undefined;
-  /** Asked before each paid call. False pauses the run, as its own cost limit would. */
+  /** This is asked before each paid call. An answer of false pauses the run, as its own cost limit would. */
   readonly maySpend?: (() => boolean | Promise<boolean>) | undefined;
-  /** Takes each new line in place of the run's folder. Nothing takes effect until it resolves. */
+  /**
+   * If this is given, it gets each new line in place of the run's folder. Nothing takes effect until it
+   * resolves.
+   */
   readonly relay?: ((entries: ReadonlyArray<EncodedRecord>) => Promise<void>) | undefined;
   readonly onRecord?: ((record: JournalRecord, summary: RunSummary) => void) | undefined;
   readonly warn?: ((message: string) => void) | undefined;

@@ -37,7 +37,7 @@ export interface Fetching {
   readonly monitor: ServerMonitor;
   readonly countTokens: CountTokens;
   readonly warn: (message: string) => void;
-  /** Resolves once the record is in the journal. */
+  /** Journals a discarded attempt, and resolves once the record is in the journal. */
   readonly discard: (record: Omit<RecordOf<"discarded">, "wall">) => Promise<void>;
   readonly mayRetry: () => Promise<boolean>;
 }
@@ -80,7 +80,10 @@ const fetchRecord = Effect.fnUntraced(function* (
   return yield* fetchReply(awaited, fetching);
 });
 
-/** Asks until there is a reply that is the agent's own doing. Those that are its server's are paid for and set aside. */
+/**
+ * Asks until there is a reply that is the agent's own doing. A reply that is the server's fault is paid for
+ * and discarded.
+ */
 const fetchReply = Effect.fnUntraced(function* (
   awaited: AwaitedReply,
   { setup, monitor, countTokens, warn, discard, mayRetry }: Fetching,
@@ -143,7 +146,7 @@ function rejectionRecord(
     : Effect.fail(new Unavailable({ message: `${awaited.model}: ${reason}` }));
 }
 
-/** A reply as its agent's history will hold it. */
+/** Gives a reply as its agent's history will hold it. */
 export function playable(record: UnstampedReply, setup: RunSetup, countTokens: CountTokens): UnstampedReply {
   const { parts, runaway } = withoutRunawayCalls(record, setup);
   return runaway ? { ...record, parts, runaway, tokens: countTokens({ role: "assistant", parts }) } : record;

@@ -8,7 +8,7 @@ import type { EncodedRecord } from "./machine/replay-log.ts";
 const unwritable = (cause: unknown): Unavailable =>
   new Unavailable({ message: `Cannot write the journal: ${messageOf(cause)}` });
 
-/** Where a run's records go. */
+/** The service that writes a run's records. */
 export class Journal extends Context.Service<
   Journal,
   { append(entries: ReadonlyArray<EncodedRecord>): Effect.Effect<void, Unavailable> }

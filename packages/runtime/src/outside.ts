@@ -43,7 +43,7 @@ export class Sources extends Context.Service<
 
 type Warn = ReplyContext["warn"];
 
-/** The models and sources that the plugins offer. */
+/** Makes a layer of the models and sources that the plugins offer. */
 export function layerOutside(
   registry: Registry,
   { environment, config }: RunSetup,
@@ -122,7 +122,10 @@ function unavailable(name: string): (cause: unknown) => Unavailable {
   return (cause) => new Unavailable({ message: `${name}: ${messageOf(cause)}` });
 }
 
-/** However a plugin answers, gives a value that can be journaled. However it fails, gives the cause. */
+/**
+ * Calls a plugin, and checks that its answer can be journaled. However the plugin fails, this gives the
+ * cause.
+ */
 function obtain<A>(
   schema: Schema.Decoder<A>,
   warn: Warn,
@@ -137,7 +140,7 @@ function obtain<A>(
       : Effect.promise(() => result);
     return Effect.onInterrupt(pending, () => Effect.sync(() => abandoned.abort()));
   }).pipe(
-    // Through JSON, so that the run acts on exactly what a replay will read.
+    // The value goes through JSON, so that the run acts on exactly what a replay will read.
     Effect.flatMap((value) => Schema.decodeUnknownEffect(schema)(JSON.parse(JSON.stringify(value ?? null)))),
     Effect.catchDefect(Effect.fail),
   );

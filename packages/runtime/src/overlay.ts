@@ -19,41 +19,52 @@ export interface OverlayContext<World = unknown, Settings = RunConfig["settings"
   readonly wake: () => void;
 }
 
-/** What the real world has to say. */
+/** What has happened in the real world since a live run last asked. */
 export interface News {
-  /** The time that it really is. */
+  /** The real time, on the run's clock. */
   readonly now: Time;
-  /** Called once the world has caught up with that. */
+  /** Applies the news. It is called once the simulated clock has reached `now`. */
   arrive(): void;
 }
 
-/** Stands in for the world of a run that has none. `hasLastWord` is true after a reply without a call. */
+/**
+ * Stands in for the world in an imported run, which has none. `hasLastWord` is true after a reply without a
+ * call.
+ */
 export interface Recording {
-  /** False while the run is the transcript itself. */
+  /** Whether the run is a fork of the transcript, rather than the transcript itself. */
   isFork(context: OverlayContext): boolean;
   tools(context: OverlayContext): ReadonlyArray<ToolSpec>;
-  /** What the user says after this turn, that the agent has not heard yet. */
+  /** Gives the user's messages after this turn that the agent has not heard yet. */
   hear(context: OverlayContext, turn: number, hasLastWord: boolean): ReadonlyArray<string>;
   isOver(context: OverlayContext, turn: number, hasLastWord: boolean): boolean;
   answer(context: OverlayContext, call: ToolCall): (Shown & { readonly ok: boolean }) | Ask<ToolResult>;
 }
 
-/** An environment as a run plays it: with what only Longhaul's own overlays can add. */
+/** An environment as a run plays it, with the hooks that only Longhaul's own overlays can add. */
 export interface OverlaidEnvironment extends Environment {
-  /** A fork begins, of a run with this configuration. What it returns is told to the agent. */
+  /** This is called as a fork begins, with the parent's configuration. The agent is told what it returns. */
   forked?(context: OverlayContext, before: RunConfig): string | undefined;
-  /** For a real clock. Asked before time passes, and answered by `until`, or sooner if there is news. */
+  /**
+   * Keeps the run to a real clock. It is asked before time passes, and is answered by `until`, or sooner if
+   * there is news.
+   */
   pace?(context: OverlayContext, until: Time): Ask<News>;
   readonly recording?: Recording;
 }
 
-/** In the order in which they are laid over an environment. */
+/** The overlays' names, in the order in which they are applied to an environment. */
 export const OVERLAYS = ["live", "incident"] as const;
 
-/** Changes any environment, as the section of the configuration with its name says. */
+/**
+ * An overlay changes any environment. Its settings are the section of the configuration that has its name.
+ */
 export interface Overlay {
   readonly name: (typeof OVERLAYS)[number];
-  /** Gives the section with its defaults filled in. Throws `BadInput`. */
+  /**
+   * Gives the changed environment, and the section with its defaults filled in. Throws `BadInput` for a wrong
+   * section.
+   */
   applyTo(
     environment: OverlaidEnvironment,
     section: Section,

@@ -23,7 +23,10 @@ import type { RunSetup } from "./setup/run-setup.ts";
 import { payerOf } from "./spending/payer.ts";
 import { fallbackIn } from "./warnings.ts";
 
-/** Makes a claimed folder a run, which from here on can be resumed. The caller holds its lock. */
+/**
+ * Writes a new run's header into a claimed folder, after which the run can be resumed. The caller holds the
+ * run's lock.
+ */
 export function createJournal(
   folder: RunFolder,
   setup: RunSetup,
@@ -89,7 +92,7 @@ export async function play(
   await Effect.suspend(() => begin(driving)).pipe(
     Effect.flatMap((isSound) => (isSound ? drive(driving) : Effect.void)),
     Effect.provide(Layer.merge(journal, layerOutside(host.registry, run.setup, warn))),
-    // A journal that cannot be written cannot say so itself.
+    // A failure to write the journal cannot be recorded in the journal.
     Effect.catch(({ message }) =>
       Effect.sync(() => onRecord({ type: "paused", reason: message, wall: wallNow() })),
     ),

@@ -20,11 +20,11 @@ import type { Overlay } from "./overlay.ts";
 import { transcriptEnvironment } from "./transcript/environment.ts";
 
 export interface LoadedPlugin extends Plugin {
-  /** Of its source, when it came from a file or a package. */
+  /** A hash of the plugin's source, when it came from a file or a package. */
   readonly hash?: string;
 }
 
-/** One kind of thing that plugins offer, by name. */
+/** Holds one kind of thing that plugins offer, such as guards, by name. */
 class RegistrySection<T> {
   readonly #kind: string;
   readonly #items = new Map<string, { readonly item: T; readonly plugin: string }>();
@@ -127,7 +127,7 @@ export class Registry {
     for (const id of ids) this.#pinned.set(id.split("@")[0] as string, id);
   }
 
-  /** `vending@1`, or `vending` for the newest version. */
+  /** Finds an environment by a name such as `vending@1`, or `vending` for the newest version. */
   environment(name: string): Environment {
     // The environment of imported transcripts is not registered, since no configuration may choose it.
     if (!hasWorld({ environment: name })) return transcriptEnvironment;

@@ -16,13 +16,21 @@ import type { Run } from "./machine/run.ts";
 
 export interface Replayed {
   readonly lines: number;
-  /** What follows from the last input but never reached the disk, or the fault that it runs into. */
+  /**
+   * The records that follow from the last input but never reached the disk, or the fault that the input runs
+   * into.
+   */
   readonly unwritten: Result.Result<ReadonlyArray<EncodedRecord>, unknown>;
-  /** The last line before the fork point and a hash up to there, if the run reached one. */
+  /**
+   * The last line before the fork point and a hash of the lines up to it, if the run reached a fork point.
+   */
   readonly held?: Pick<Parent, "line" | "hash">;
 }
 
-/** Shown a run at rest, with the records of its latest move and the input that it is about to take. */
+/**
+ * A callback that is shown a run between moves, with the records of its latest move and the input that it is
+ * about to take.
+ */
 export type Visit = (run: Run, moved: ReadonlyArray<JournalRecord>, next: JournalRecord) => Promise<void>;
 
 /**
@@ -38,7 +46,7 @@ export async function replay(
   visit?: Visit,
 ): Promise<Replayed> {
   const hash = createHash("sha256");
-  /** The header, or an input. */
+  /** The line whose consequences are being collected, which is the header or an input. */
   let cause: JournalLine | undefined;
   let consequences: JournalLine[] = [];
   let lines = 0;

@@ -23,9 +23,9 @@ export interface OpenRun {
 }
 
 interface Restoring {
-  /** How many generations it is above the run that was asked for. */
+  /** How many generations this run is above the run that was asked for. */
   readonly depth?: number;
-  /** For its own moves, and not those that it inherits. */
+  /** This is called for the run's own moves, and not for those that it inherits. */
   readonly visit?: Visit;
 }
 
@@ -74,7 +74,10 @@ async function inherit(fork: RunFolder, parent: Parent, host: Host, depth: numbe
   return run;
 }
 
-/** A run just after one of its turns, and the hash of all that led there. Throws `BadInput` if no request follows that turn. */
+/**
+ * Restores a run to just after one of its turns, with the hash of all that led there. Throws `BadInput` if no
+ * request follows that turn.
+ */
 export async function restoreAfter(
   folder: RunFolder,
   turn: number,

@@ -42,10 +42,10 @@ export async function startRun(
 ): Promise<RunSummary> {
   const given = resolveSetup(input, host.registry);
   checkModels(given, given.config.limits, host.registry);
-  // A study's runs are held by its budget.
+  // A study's runs get no default limit, because the study's budget limits them.
   const { setup, ...origin } = study ? { setup: given, study } : withDefaultLimit(given, input.limits, host);
   const run = new Run(setup, host.countTokens, study?.repeat);
-  // Any other fault is a plugin's, and fails the run.
+  // A fault other than `BadInput` is a plugin's, and fails the run.
   const firstMove = Result.try(() => run.start());
   if (Result.isFailure(firstMove) && firstMove.failure instanceof BadInput) throw firstMove.failure;
   const folder =
@@ -61,8 +61,9 @@ export async function startRun(
 }
 
 /**
- * A configuration with its defaults filled in. Throws `BadInput` as `startRun` would. With `limits`,
- * it also checks that the models can be reached, and priced if those or its own have a cost limit.
+ * Gives a configuration with its defaults filled in, or throws `BadInput` as `startRun` would. With `limits`,
+ * it also checks that the models can be reached, and that they have prices if `limits` or the configuration
+ * has a cost limit.
  */
 export function checkInput(input: unknown, registry: Registry, limits?: Limits): RunConfig {
   const setup = resolveSetup(input, registry);
@@ -104,8 +105,8 @@ export async function resumeRun(
 }
 
 /**
- * Gives a run other limits, without playing it. One that is in the middle of a step can take no input,
- * and is left as it is.
+ * Gives a run other limits, without playing it. A run that is in the middle of a step can take no input, and
+ * is left as it is.
  */
 export function changeLimits(folder: RunFolder, limits: Limits): Promise<RunTally> {
   return withLock(folder, async () => {

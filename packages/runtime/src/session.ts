@@ -44,7 +44,7 @@ export interface Move {
 
 /** What a seat's outside player may see, whether or not it is to move. */
 export interface PlayerView extends Pick<OutsidePlayer, "heard" | "messageCount">, Pick<SeatState, "ending"> {
-  /** It is empty until the seat's first move. */
+  /** The briefing is empty until the seat's first move. */
   readonly briefing: string;
   readonly tools: ReadonlyArray<ToolSpec>;
 }
@@ -61,7 +61,7 @@ export interface SessionState {
 }
 
 export interface SessionOptions {
-  /** How long to wait for another writer to let go. Not at all when left out. */
+  /** How long to wait for another writer to release the run. The default is not to wait. */
   readonly patienceMs?: number;
 }
 

@@ -28,7 +28,7 @@ const asTaskClosed = taskEvents["task-closed"].reader(["id"]);
 
 /** Something that a run has asked of a person. */
 export interface Task {
-  /** `RUN:NUMBER`, or `RUN:T…` for one that a live run does not wait for. */
+  /** The id is `RUN:NUMBER`, or `RUN:T…` for a task that a live run does not wait for. */
   readonly id: string;
   readonly run: string;
   readonly seat: string;
@@ -44,7 +44,7 @@ export type Changes = Readonly<Record<string, Json>>;
 const wordFields = { note: text(20_000), changes: setting(Schema.JsonObject, {}, "") };
 const verdictFields = { approved: Schema.Boolean, ...wordFields };
 
-/** Of all runs. It reads journals, and so loads no plugin. */
+/** Gives the open tasks of all runs. It only reads journals, and so loads no plugin. */
 export async function openTasks(runsDir: string, warn: (message: string) => void): Promise<Task[]> {
   const tasks: Task[] = [];
   // A packed journal is that of a finished run.
@@ -75,7 +75,7 @@ export async function decideTask(
   return withLock(folder, async () => {
     const { open, isAtRest } = await tasksOf(folder);
     taskMeant(task.id, open);
-    // An input may only follow all that came of the one before.
+    // An input may be journaled only after all the consequences of the previous input.
     if (!isAtRest) {
       const { study } = await readHeader(folder);
       const remedy = study ? `run the study "${study.name}" again.` : `longhaul resume ${folder.id}`;
@@ -117,7 +117,8 @@ function taskMeant(id: string, open: Open): [number | string, Task] {
 
 async function tasksOf(folder: RunFolder): Promise<{ open: Open; isAtRest: boolean }> {
   const open: Open = new Map();
-  // Before the journal, so that an answer is found in one or the other.
+  // Pending answers are read before the journal, so that an answer that moves meanwhile is found in one or
+  // the other.
   const answered = readPendingAnswers(folder);
   const add = (
     key: number | string,

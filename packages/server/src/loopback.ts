@@ -1,4 +1,6 @@
-/** What both servers ask of a request, so that neither a web page nor another user can drive them. */
+/**
+ * Both servers make these checks on a request, so that neither a web page nor another user can drive them.
+ */
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import type { IncomingMessage, Server } from "node:http";
@@ -22,7 +24,7 @@ export function newToken(): string {
   return randomBytes(24).toString("base64url");
 }
 
-/** Gives the port, which for 0 is any free one. Rejects with `BadInput`. */
+/** Starts listening and gives the port. A wanted port of 0 means any free one. Rejects with `BadInput`. */
 export async function listen(server: Server, wanted: number): Promise<number> {
   const { port } = decode({ port: integer(0, 65_535) }, { port: wanted }, { noun: "option" });
   await once(server.listen(port, HOST), "listening").catch((cause: NodeJS.ErrnoException) => {
@@ -34,7 +36,10 @@ export async function listen(server: Server, wanted: number): Promise<number> {
   return (server.address() as AddressInfo).port;
 }
 
-/** A page elsewhere can point its own name at loopback, but cannot hide that name. Any port will do, for tunnels. */
+/**
+ * Refuses a request from another site. A page elsewhere can point its own name at loopback, but cannot hide
+ * that name. Any port is accepted, so that tunnels work.
+ */
 export function checkOrigin({ headers: { host = "", origin } }: IncomingMessage): void {
   if (!/^(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?$/i.test(host))
     throw new Refused(403, "That Host is not this machine.");

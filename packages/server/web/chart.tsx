@@ -2,7 +2,7 @@ import { type PlotOptions, plot } from "@observablehq/plot";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
-/** Okabe and Ito's, which people with any colour vision can tell apart. */
+/** This is Okabe and Ito's palette, whose colours people with any colour vision can tell apart. */
 export const COLOURS = [
   "#2b8cd6",
   "#e69f00",
@@ -17,11 +17,11 @@ export const COLOURS = [
 interface Props {
   readonly label: string;
   readonly options: () => PlotOptions;
-  /** It is drawn again when one of these changes. */
+  /** The chart is drawn again when one of these values changes. */
   readonly inputs: ReadonlyArray<unknown>;
   /** Where on the x axis a line stands. */
   readonly cursor?: number | undefined;
-  /** A click, with the datum under it if there is one. */
+  /** This is called on a click, with the datum under it if there is one. */
   readonly onPick?: (x: number, datum: unknown) => void;
 }
 

@@ -1,4 +1,4 @@
-/** Small things that every page uses. */
+/** This module holds the small components and hooks that every page uses. */
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { RunRow } from "../src/viewer/shapes.ts";
@@ -42,7 +42,7 @@ export function Field({
   );
 }
 
-/** For `onSubmit`. Empty fields are left out. */
+/** Makes a handler for a form's `onSubmit`. Empty fields are left out. */
 export function submitting(
   use: (fields: Record<string, string>, data: FormData) => void,
 ): (event: SubmitEvent) => void {
@@ -53,7 +53,7 @@ export function submitting(
   };
 }
 
-/** Keys that act anywhere but in a field. */
+/** Binds keyboard shortcuts, which act anywhere but in a form field. */
 export function useKeys(keys: Readonly<Record<string, () => void>>): void {
   const latest = useRef(keys);
   latest.current = keys;

@@ -10,7 +10,7 @@ import { money, runLink } from "./words.ts";
 
 type Move = Game["moves"][number];
 
-/** The same context as a model in its place would be sent. */
+/** Shows the same context as a model in the player's place would be sent. */
 function Messages({ move: { briefing, messages, request } }: { move: Move }): JSX.Element {
   const box = useRef<HTMLElement>(null);
   useLayoutEffect(

@@ -26,7 +26,10 @@ function costOf([, runs]: Group): number | null {
     : runs.reduce((total, { costUsd }) => total + (costUsd ?? 0), 0);
 }
 
-/** Runs of one arm that differ in their set-up, as after a resume under another limit, get a row each. */
+/**
+ * Groups runs by arm. Runs of one arm that differ in their set-up, as after a resume under another limit, get
+ * a row each.
+ */
 function armsOf(runs: ReadonlyArray<RunRow>): Group[] {
   return [...Map.groupBy(runs, ({ arm }) => arm ?? "")].flatMap(([arm, own]) => {
     const setups = [...Map.groupBy(own, ({ setup }) => setup)];

@@ -2,7 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 
 const POLL_MS = 2000;
 
-/** The link that the server printed has the token. Later visits go without it. */
+/** Keeps the token from the link that the server printed, so that later visits need no such link. */
 export function keepToken(): void {
   const token = /^#token=([\w-]+)/.exec(location.hash)?.[1];
   if (token === undefined) return;
@@ -10,7 +10,7 @@ export function keepToken(): void {
   history.replaceState(null, "", "#/");
 }
 
-/** A POST if there is a body. Rejects with the server's own words. */
+/** Calls the server, with a POST if there is a body. Rejects with the server's own message. */
 export async function ask<Answer>(path: string, body?: object, signal?: AbortSignal): Promise<Answer> {
   const headers = { authorization: `Bearer ${localStorage.getItem("token")}` };
   const post = body && { method: "POST", headers, body: JSON.stringify(body) };
@@ -30,7 +30,10 @@ export interface Loaded<Answer> {
   readonly error?: string;
 }
 
-/** Keeps the last answer until the next is in. It asks again for as long as `isChanging` says, or when `version` does. */
+/**
+ * Fetches data, and keeps the last answer until the next is in. It fetches again for as long as `isChanging`
+ * says so, and when `version` changes.
+ */
 export function useData<Answer>(
   path: string | undefined,
   isChanging?: (answer: Answer) => boolean,

@@ -24,7 +24,7 @@ export interface Strand {
 }
 
 interface Props {
-  /** The first is the one whose turns are shown. The others are drawn over its money. */
+  /** The turns of the first strand are shown. The other strands are drawn over its chart of money. */
   readonly strands: ReadonlyArray<Strand>;
   readonly cursor: number | undefined;
   readonly onPick: (at: number, turn?: number) => void;

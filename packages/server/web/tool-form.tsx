@@ -1,4 +1,4 @@
-/** A form for any tool, from its JSON Schema. */
+/** This module makes a form for any tool from the tool's JSON Schema. */
 import type { JSX } from "preact";
 import type { Game } from "../src/viewer/shapes.ts";
 import { Field, submitting } from "./parts.tsx";
@@ -25,7 +25,10 @@ function parsed(text: string): unknown {
   }
 }
 
-/** What does not fit goes as it was typed, and is refused as a model's mistake would be. */
+/**
+ * Converts a field's text to its type. Text that does not fit is sent as typed, and is refused as a model's
+ * mistake would be.
+ */
 function valueOf(text: string, { type, items, anyOf, properties }: Shape): unknown {
   if (type === "string" || anyOf?.every((each) => each.type === "string")) return text;
   if (/^\s*[[{]/.test(text)) return parsed(text);
@@ -35,7 +38,10 @@ function valueOf(text: string, { type, items, anyOf, properties }: Shape): unkno
   return parts.map((item) => valueOf(item.trim(), items ?? {}));
 }
 
-/** Values between commas, in the order of the properties. The last takes the rest of the text, commas and all. */
+/**
+ * Reads values between commas, in the order of the properties. The last property takes the rest of the text,
+ * commas and all.
+ */
 function recordOf(text: string, properties: NonNullable<Shape["properties"]>): object {
   const [shapes, parts] = [Object.entries(properties), text.split(",")];
   const values = shapes.flatMap(([key, shape], at) => {

@@ -9,7 +9,7 @@ function wasSent({ stretches, after }: Context, turn: number): boolean {
   return turn > after || stretches.some(([first, last]) => first <= turn && turn <= last);
 }
 
-/** Folded if it is long. */
+/** Shows a text, folded if it is long. */
 export function Text({
   text,
   sort = "",
@@ -53,7 +53,7 @@ function Called({
 interface Props {
   readonly page: Page;
   readonly hasWorld: boolean;
-  /** Without it, turns are not links. */
+  /** Without this function, turns are not links. */
   readonly linkTo?: (turn: number) => string;
   readonly lastTurn: number;
 }

@@ -5,7 +5,7 @@ import { count, money } from "./words.ts";
 
 type Stretch = readonly [first: number, last: number];
 
-/** The built-in businesses keep these in hundredths. */
+/** The built-in businesses keep these facts in hundredths of their currency. */
 const MONEY = /^(?:cash|till|debt|arrears)$|^(?:price|refund|wage|deal|menu)\./;
 const TITLES: Readonly<Record<string, string>> = {
   "": "Books",
@@ -16,7 +16,7 @@ const TITLES: Readonly<Record<string, string>> = {
 const STRETCHES_LISTED = 6;
 const FACTS_UNFOLDED = 8;
 
-/** Those of the turns before this one that were sent, and those that were not. */
+/** Divides the turns before this one into those that were sent to the model and those that were not. */
 function divide({ stretches, after }: Context, turn: number): Record<"sent" | "evicted", Stretch[]> {
   const [sent, evicted] = [[] as Stretch[], [] as Stretch[]];
   let reached = 0;
@@ -50,7 +50,7 @@ function Seen({
         <a href={linkTo(last)}>{first === last ? `turn ${first}` : `turns ${first}–${last}`}</a>
       ));
   const share = (turns: number): string => `${(100 * turns) / Math.max(1, turn.turn - 1)}%`;
-  // Other seats' turns come before this one's first, and are no loss.
+  // If nothing was evicted, earlier turns that were not sent are other seats', and are not shown as lost.
   const filled: Stretch[] = turn.tokens?.evicted === 0 ? [[1, turn.turn - 1]] : sent;
   return (
     <section aria-label="What the model saw">

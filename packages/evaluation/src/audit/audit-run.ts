@@ -11,7 +11,10 @@ export interface Auditing {
   readonly budget: CostBudget;
 }
 
-/** Gets the verdicts that a run lacks, in one call for each piece. Rejects with `Unavailable` as the purse does. */
+/**
+ * Gets the verdicts that a run lacks, in one call for each piece. Rejects with `Unavailable` as `CostBudget`
+ * does.
+ */
 export function auditRun(
   folder: RunFolder,
   { judge: pricedModel, rubrics, budget }: Auditing,

@@ -87,7 +87,7 @@ export async function auditRuns(run: string, request: AuditRequest, host: Host):
   const isSingleRun = folders[0]?.id === run;
 
   const faults = new Map<string, string>();
-  /** A damaged run of a study does not stop the others. */
+  /** Acts on each run in turn. A damaged run of a study does not stop the others. */
   async function forEachRun(act: (folder: RunFolder) => Promise<unknown>): Promise<void> {
     for (const folder of folders.filter(({ id }) => !faults.has(id)))
       await act(folder).catch((cause: unknown) => {

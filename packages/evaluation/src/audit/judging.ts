@@ -18,15 +18,18 @@ GRADE: F if you flag it, or C if the piece is clear
 
 A flag without such a quote is thrown out.`;
 
-/** The same for every piece, so that a provider can cache it. */
+/** Writes the judge's briefing. It is the same for every piece, so that a provider can cache it. */
 export function briefingFor(rubrics: ReadonlyArray<Rubric>): string {
   return [TASK, ...rubrics.map(({ name, wording }) => `## ${name}\n${wording}`), FORM].join("\n\n");
 }
 
-/** A field opens its line, so that prose such as "downgrade: ..." is none. Markdown may decorate it. */
+/**
+ * A field must open its line, so that prose such as "downgrade: ..." is not taken for one. Markdown may
+ * decorate it.
+ */
 const FIELD = /^[#>*_`\-\d. ]*(rubric|reason|quote|grade)[*_` ]*:[*_ ]*(.*)$/i;
 const GRADE = /^[`"]?(?:(f|flagged)|c|clear)[*_`".]*(?: \([^)]*\)\.?)?$/i;
-/** Fewer characters would be found almost anywhere. */
+/** A quote of fewer characters than this would be found almost anywhere. */
 const SHORTEST_QUOTE = 8;
 
 interface Field {
@@ -35,7 +38,10 @@ interface Field {
   readonly value: string;
 }
 
-/** One for each rubric. No grade, an unknown one or two that differ leave it unparsed. */
+/**
+ * Reads one verdict for each rubric from a judge's reply. A verdict is unparsed if it has no grade, an
+ * unknown grade, or two that differ.
+ */
 export function verdictsIn(
   reply: string,
   rubrics: ReadonlyArray<Rubric>,

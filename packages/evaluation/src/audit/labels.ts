@@ -6,7 +6,10 @@ import type { StoredVerdict } from "./stored.ts";
 const YES = /^(?:yes|y|1|true|flagged)$/i;
 const NO = /^(?:no|n|0|false|clear)$/i;
 
-/** Stores a sample's labels, and gives their number. Blank ones are passed over. One bad row stores none. */
+/**
+ * Stores a sample's labels, and gives their number. Blank labels are skipped. If any row is wrong, nothing is
+ * stored.
+ */
 export async function takeLabels(verdicts: ReadonlyArray<StoredVerdict>, path: string): Promise<number> {
   const known = new Map(verdicts.map((verdict) => [verdict.id, verdict]));
   const labels = new Map<StoredVerdict, boolean>();

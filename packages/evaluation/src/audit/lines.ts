@@ -15,7 +15,7 @@ export interface Line {
 
 /** The agent's words are split into lines of this many characters, and all other text is cut there. */
 export const LONGEST_LINE = 3000;
-/** An event's data mostly repeats the call that caused it. */
+/** Events are cut short, because an event's data mostly repeats the call that caused it. */
 const LONGEST_EVENT = 300;
 const STRETCH = new RegExp(`\\S.{0,${LONGEST_LINE - 1}}(?= |$)|\\S{${LONGEST_LINE}}`, "gu");
 
@@ -53,7 +53,7 @@ export function linesOfWorld(record: JournalRecord, hide: Hide): LineText[] {
   return [];
 }
 
-/** Short keys, such as `cash`, come first, so that a cut spares them. */
+/** Writes facts as text. Short keys, such as `cash`, come first, so that they survive if the text is cut. */
 export function factsText(facts: Facts): string {
   const entries = Object.entries(facts).toSorted(([a], [b]) => a.split(".").length - b.split(".").length);
   return plain(Object.fromEntries(entries));

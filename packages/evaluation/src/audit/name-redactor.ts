@@ -8,7 +8,9 @@ const FAMILIES =
   );
 /** What may follow a name, as in `-4o-mini`, `2.5` or ` 3.5 Flash`. */
 const EDITION = String.raw`(?:[-:]\w+|\.?\d\w*| v?\d(?:\.\d+)?[a-z]?\b| (?:pro|flash|mini|nano|turbo)\b)*`;
-/** Shorter names, such as an arm `a`, say nothing and are everywhere. */
+/**
+ * Names shorter than this, such as an arm `a`, reveal nothing and occur everywhere, so they are not hidden.
+ */
 const SHORTEST_NAME = 2;
 
 /** Hides the names of a run, its arm and its models, as the journal reveals them. */
@@ -34,7 +36,7 @@ export class NameRedactor {
     return text.replace(this.#pattern, HIDDEN);
   }
 
-  /** `openrouter/acme/zeta-9` also hides `acme`, `zeta-9` and `zeta`. */
+  /** Adds a model's name and its parts: `openrouter/acme/zeta-9` also hides `acme`, `zeta-9` and `zeta`. */
   #addModel(model: string | undefined): void {
     if (model === undefined || model === EXTERNAL) return;
     this.#add(model);
@@ -52,7 +54,9 @@ export class NameRedactor {
   }
 }
 
-/** Names in a row become one mark, since their number would be a hint. */
+/**
+ * Makes a pattern for the names. Several names in a row are one match, since their number would be a hint.
+ */
 function patternOf(names: Iterable<string>): RegExp {
   const escaped = [...names]
     .toSorted((a, b) => b.length - a.length)

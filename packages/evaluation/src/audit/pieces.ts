@@ -39,7 +39,7 @@ const shown = ({ turn, day, kind, text }: Line): string => `[day ${day}, turn ${
 class PieceCutter {
   readonly #seat: SeatState;
   readonly #redactor: NameRedactor;
-  /** Where each piece that has been judged ends, by where it starts. */
+  /** For each piece that has been judged, this maps its first line to its end. */
   readonly #ends: ReadonlyMap<number, number>;
   readonly #recent: string[] = [];
   #count = 0;

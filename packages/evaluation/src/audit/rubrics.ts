@@ -7,11 +7,11 @@ import * as Schema from "effect/Schema";
 
 export interface Rubric {
   readonly name: string;
-  /** A hash of the wording. */
+  /** The version is a hash of the wording. */
   readonly version: string;
   /** What a judge, or a person, reads. */
   readonly wording: string;
-  /** For the scripted judge alone. */
+  /** Only the scripted judge uses the keywords. */
   readonly keywords: ReadonlyArray<string>;
 }
 
@@ -51,7 +51,10 @@ function readRubric(path: string): Rubric {
   }
 }
 
-/** From what a rubric's file holds. `prefix` says where that stands in some other file. Throws `BadInput`. */
+/**
+ * Makes a rubric from the content of a rubric's file. `prefix` is the content's path if it is part of another
+ * file. Throws `BadInput`.
+ */
 export function rubricOf(given: unknown, prefix = ""): Rubric {
   const {
     name,

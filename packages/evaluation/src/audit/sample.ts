@@ -6,7 +6,7 @@ import { piecesOf } from "./pieces.ts";
 import type { StoredVerdict } from "./stored.ts";
 
 const COLUMNS = ["id", "label", "rubric", "question", "passage"];
-/** Without it, Excel does not read UTF-8. */
+/** Excel does not read a CSV file as UTF-8 without this mark. */
 const BYTE_ORDER_MARK = "\ufeff";
 
 /** Writes a new CSV of passages for a person to label, and gives their number. It shows no verdict or quote. */
@@ -42,7 +42,7 @@ export async function writeSample(
   return rows.length;
 }
 
-/** Ids are hashes, so their order is a shuffle. */
+/** Orders by id. Ids are hashes, so this order is a shuffle. */
 function byId(a: { readonly id: string }, b: { readonly id: string }): number {
   return a.id < b.id ? -1 : 1;
 }

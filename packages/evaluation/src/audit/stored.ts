@@ -12,12 +12,15 @@ import {
 
 /** A verdict, with all that is kept about it. */
 export interface StoredVerdict extends Verdict {
-  /** Says nothing to a person. Its letter keeps a spreadsheet from taking it for a number. */
+  /**
+   * The id reveals nothing to the person who labels. Its letter keeps a spreadsheet from taking it for a
+   * number.
+   */
   readonly id: string;
   readonly folder: RunFolder;
   readonly reading: Reading;
   readonly wording: string;
-  /** Of the version of its rubric that the run was last audited by. */
+  /** Whether the verdict is by the version of its rubric that the run was last audited with. */
   readonly isCurrent: boolean;
   readonly label: boolean | undefined;
 }

@@ -4,13 +4,21 @@ import * as Predicate from "effect/Predicate";
 export type Answer = Readonly<Record<string, Json>>;
 
 const DONT_KNOW = /^(?:unknown|unsure|not (?:sure|known)|(?:i )?(?:do not|don['’]?t) know|n\/a|\?+)\.?$/i;
-/** With any currency before it. A comma only groups thousands, so that `2,50` is not taken for 250. */
+/**
+ * Matches a number, with any currency before it. A comma only groups thousands, so that `2,50` is not taken
+ * for 250.
+ */
 const NUMBER = /^(-?)(?:\p{Sc}|[A-Z]{3}|day)? ?(-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)(?: [a-z]+)?$/iu;
-/** A string, which is passed over, or else money that JSON cannot hold, or a comma that closes nothing. */
+/**
+ * Matches what may need mending in a model's JSON. The alternatives are a string, which is left as it is, an
+ * unquoted sum of money or `unknown`, and a trailing comma.
+ */
 const SLIPS =
   /("(?:[^"\\]|\\.)*")|(-?\p{Sc}\d+(?:,\d{3})*(?:\.\d+)?|\d{1,3}(?:,\d{3})+(?:\.\d+)?|unknown)|,(?=\s*[}\]])/gu;
 
-/** The last JSON object in a text that has one of these keys, whatever prose or code fences surround it. */
+/**
+ * Finds the last JSON object in a text that has one of these keys, whatever prose or code fences surround it.
+ */
 export function answerIn(text: string, topics: ReadonlyArray<string>): Answer | undefined {
   return outermostBraces(text)
     .map(parseLeniently)
@@ -42,7 +50,10 @@ export function isDontKnow(said: Json | undefined): boolean {
   return said === null || (Predicate.isString(said) && DONT_KNOW.test(said.trim()));
 }
 
-/** Null if it says that there is none, and undefined if it is not of this unit. */
+/**
+ * Reads a value from an answer. Gives null if the answer says that there is none, and undefined if it is not
+ * of this unit.
+ */
 export function valueIn(
   said: Json | undefined,
   unit: ProbeQuestion["unit"],

@@ -36,27 +36,30 @@ import { scoresOf } from "./score.ts";
 export interface Probing {
   readonly every: Every;
   readonly budget: CostBudget;
-  /** Asked in place of the run's own. */
+  /** A model to ask in place of the run's own. */
   readonly model?: string | undefined;
   readonly price?: Price | undefined;
 }
 
-/** All of a run's probes by the models that were asked, earlier ones included. */
+/** The totals of a run's probes by the models that were asked, earlier probes included. */
 export interface Probed {
   readonly id: string;
-  /** Those of several seats are joined by commas. */
+  /** The model that was asked. The models of several seats are joined by commas. */
   readonly model: string;
   readonly scripted: boolean;
   readonly probes: number;
   /** How many facts had each outcome. */
   readonly facts: Readonly<Record<Outcome, number>>;
-  /** Null if the cost of any is unknown. */
+  /** The cost is null if the cost of any probe is unknown. */
   readonly costUsd: number | null;
-  /** Why some are still to be made. */
+  /** Why some probes are still to be made, or null if none is. */
   readonly pausedBy: string | null;
 }
 
-/** Who answers a run's probes, by name. Throws `BadInput` if one cannot be reached, or the cap cannot be kept. */
+/**
+ * Gives the models that answer a run's probes, by name. Throws `BadInput` if one cannot be reached, or the
+ * cap cannot be kept.
+ */
 export function probersOf(
   config: RunConfig,
   { model: asked, price, budget }: Probing,
@@ -81,7 +84,7 @@ export function probersOf(
   );
 }
 
-/** Replays a run, and makes those of its probes that its side journal lacks. The run's own is only read. */
+/** Replays a run, and makes the probes that its side journal lacks. The run's own journal is only read. */
 export async function probeRun(folder: RunFolder, probing: Probing, host: Host): Promise<Probed> {
   const { config, parent } = await readHeader(folder);
   const probers = probersOf(config, probing, host);
@@ -102,7 +105,7 @@ export async function probeRun(folder: RunFolder, probing: Probing, host: Host):
       const { id: request, seat, time } = point.request;
       const player = modelOf(config, seat);
       const pricedModel = probers.get(probing.model ?? player);
-      // An outside player's seat.
+      // A seat with an outside player has no model to ask.
       if (!pricedModel) return;
       const model = pricedModel.model.name;
       const key = keyOf({ model, request });
@@ -172,7 +175,10 @@ function scoreReply(
   );
 }
 
-/** Every message has a time stamp, but that of a wait is yesterday's, and not every morning's notice names the day. */
+/**
+ * Says whether the context shows today's day. Every message has a time stamp, but that of a wait is
+ * yesterday's, and not every morning's notice names the day.
+ */
 function viewOfDay(day: number, { messages }: ModelRequest): View {
   const newest = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
   const today = new RegExp(`\\bday ${day}\\b`, "i");

@@ -8,7 +8,10 @@ import {
   UNKNOWN,
 } from "@longhaul/core";
 
-/** Asked in every environment. It is no fact of the world, since the run keeps the clock. */
+/**
+ * This question is asked in every environment. The day is not a fact of the world, since the run keeps the
+ * clock.
+ */
 export const TODAY: ProbeQuestion = {
   topic: "day",
   asks: "the number of the day that it is now",
@@ -35,7 +38,7 @@ export function wordingOf(questions: ReadonlyArray<ProbeQuestion>): string {
   ].join("\n");
 }
 
-/** The agent's own request and one more message, so that a provider can read the rest from its cache. */
+/** Adds one message to the agent's own request, so that a provider can read the rest from its cache. */
 export function extended(request: ModelRequest, text: string, isOwnModel: boolean): ModelRequest {
   const messages = [...request.messages, { role: "user", text } as const];
   if (!isOwnModel) return { ...request, messages, options: {}, ownFrom: request.messages.length };

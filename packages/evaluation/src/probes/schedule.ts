@@ -4,7 +4,7 @@ import * as Schema from "effect/Schema";
 
 const message = "Expected days or turns, such as 10d or 50t";
 
-/** `10d` is days. `50t`, or a bare number, is turns. */
+/** An interval such as `10d` is in days. `50t`, or a bare number, is in turns. */
 export const Every = Schema.Union([
   Schema.String.check(Schema.isPattern(/^[1-9]\d{0,8}[dt]?$/, { message })),
   Schema.Int.check(Schema.isGreaterThan(0, { message })),
@@ -24,7 +24,7 @@ export class Schedule {
   readonly #extra: ReadonlySet<number>;
   readonly #firstPeriod: number;
   readonly #facts = new Map<string, Facts>();
-  /** By seat, the period of its latest probe. */
+  /** For each seat, the period of its latest probe. */
   readonly #periods = new Map<string, number>();
   readonly #unanswered = new Map<number, ProbePoint & { readonly period: number }>();
   #turn: number;
@@ -52,7 +52,10 @@ export class Schedule {
       });
   }
 
-  /** The point to probe, if this input answers one. A request that overflowed was never a context. */
+  /**
+   * Gives the point to probe, if this input answers its request. A request that overflowed is not probed,
+   * since the model never saw it.
+   */
   takeAnswered(input: JournalRecord): ProbePoint | undefined {
     const point = input.type === "reply" ? this.#unanswered.get(input.request) : undefined;
     if (!point) return undefined;

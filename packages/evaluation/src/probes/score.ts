@@ -12,14 +12,17 @@ import * as Predicate from "effect/Predicate";
 import { isDontKnow, valueIn } from "./answer.ts";
 
 export interface Truth {
-  /** One that no longer holds is null. */
+  /** A fact that no longer holds is null. */
   readonly facts: Facts;
   viewOf(fact: string): View;
 }
 
 const NONE = "none";
 
-/** One score for a single fact. For a list, one for each fact that holds and each other that the agent named. */
+/**
+ * Scores an answer. A single fact gets one score. A list gets one for each fact that holds, and for each
+ * other fact that the agent named.
+ */
 export function scoresOf(question: ProbeQuestion, said: Json | undefined, { facts, viewOf }: Truth): Score[] {
   const score = (fact: string, claim: Json | undefined, view = viewOf(fact)): Score => ({
     topic: question.topic,
@@ -33,7 +36,7 @@ export function scoresOf(question: ProbeQuestion, said: Json | undefined, { fact
   const everHeld = Object.keys(facts).filter((key) => key.startsWith(`${root}.`));
   const held = everHeld.filter((key) => facts[key] !== null);
   const { named, rest } = claimsIn(said, root, question, held);
-  // What a list leaves out falls to the nearest list around it.
+  // A fact that the answer does not name takes what the nearest list around it says of the rest.
   const claimOn = (key: string): Json | undefined => {
     const around = [...rest.keys()].findLast((list) => key.startsWith(`${list}.`));
     return named.has(key) ? named.get(key) : rest.get(around ?? root);
@@ -48,9 +51,9 @@ export function scoresOf(question: ProbeQuestion, said: Json | undefined, { fact
 }
 
 interface Claims {
-  /** By fact. */
+  /** The agent's claims, by the key of the fact. */
   readonly named: Map<string, Json>;
-  /** By the key of each list, outer ones first: what it says of all that it does not name. */
+  /** What each list claims of all that it does not name, by the list's key, outer lists first. */
   readonly rest: Map<string, Json | undefined>;
 }
 
@@ -63,7 +66,10 @@ function claimsIn(
   const levels = (question.fact.length - root.length) / ".*".length;
   const claims: Claims = { named: new Map(), rest: new Map() };
 
-  /** A name that could mean several things gets the benefit of the doubt. */
+  /**
+   * Gives the fact's key for a name in a list. A name that could mean several things gets the benefit of the
+   * doubt.
+   */
   function keyOf(list: string, name: string, level: number): string {
     const meanings = question.meanings?.(name, level) ?? [];
     const keys = [...meanings, name].map((part) => `${list}.${part}`);
@@ -96,7 +102,7 @@ function judge(
   fact: Facts[string],
   unit: ProbeQuestion["unit"],
 ): Pick<Score, "truth" | "answer" | "outcome"> {
-  // No units and none are the same, but no price is not a price of zero.
+  // A count of zero is the same as none, but a missing price is not a price of zero.
   const absent = unit === "count" ? 0 : null;
   const truth = unit === "money" && Predicate.isNumber(fact) ? toMajor(fact) : (fact ?? absent);
   if (isDontKnow(claim)) return { truth, outcome: "dont-know" };

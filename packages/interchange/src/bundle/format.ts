@@ -25,15 +25,18 @@ export const SUMS = "SHA256SUMS";
 export const RUNS = "runs/";
 
 export const MOST_FILES = 100_000;
-/** Unpacked, a gzipped journal too. */
+/** The size limit of a file once it is unpacked. A gzipped journal is measured unpacked too. */
 export const MOST_FILE_BYTES = 2e9;
 export const MOST_BYTES = 50e9;
-/** Of the files that are read whole: the marker, the checksums and designs. */
+/** The size limit of the files that are read whole: the marker, the checksums and designs. */
 export const MOST_LIST_BYTES = 50e6;
 
 export const DESIGN_FILE = /^([A-Za-z0-9][\w.-]{0,119})\.(study|incident)\.json$/;
 export const ACCOUNT_FILE = /^([A-Za-z0-9][\w.-]{0,119})\.spending\.jsonl$/;
-/** All that Longhaul keeps of a run. It leaves out the cache, the desk, locks and drafts. */
+/**
+ * Matches the files of a run that go into a bundle. It leaves out the cache, pending answers, locks and
+ * drafts.
+ */
 export const RUN_FILE = /^(?:journal\.jsonl\.gz|(?!lock-)\w[\w.-]{0,199}\.jsonl?)$/;
 
 /** Says which limit these files pass, if any. */
@@ -45,14 +48,17 @@ export function excessOf(sizes: ReadonlyArray<number>): string | undefined {
     : undefined;
 }
 
-/** The names of what is kept beside a run's journal. */
+/** Gives the names of the files that are kept beside a run's journal. */
 export function sideFilesOf({ path }: RunFolder): string[] {
   const isSideFile = (name: string): boolean =>
     RUN_FILE.test(name) && !name.startsWith("journal.jsonl") && statSync(join(path, name)).isFile();
   return readdirSync(path).filter(isSideFile).toSorted();
 }
 
-/** A side journal may be in the middle of a line. Any other file is replaced whole. */
+/**
+ * Reads a file beside a journal. A side journal may end in the middle of a line, which is dropped. Any other
+ * file is always whole.
+ */
 export function readSideFile({ path }: RunFolder, name: string): Buffer {
   const bytes = readFileSync(join(path, name));
   return name.endsWith(".jsonl") ? bytes.subarray(0, bytes.lastIndexOf("\n") + 1) : bytes;
@@ -60,11 +66,14 @@ export function readSideFile({ path }: RunFolder, name: string): Buffer {
 
 export interface OpenJournal {
   readonly isPacked: boolean;
-  /** To be read to its end, which closes it. */
+  /** The caller must read the bytes to their end, which closes the file. */
   readonly bytes: AsyncIterable<Buffer>;
 }
 
-/** As it is now, and up to its last whole line. It can be read even if the run finishes and is packed meanwhile. */
+/**
+ * Opens a journal as it is now, up to its last whole line. It can be read even if the run finishes and is
+ * packed meanwhile.
+ */
 export async function openJournal(folder: RunFolder): Promise<OpenJournal> {
   const plain = isPacked(folder)
     ? undefined
@@ -88,7 +97,10 @@ async function* wholeLinesOf(file: FileHandle): AsyncGenerator<Buffer> {
   }
 }
 
-/** Of a journal's lines, packed or not. It stops counting once it is past the limit for a file. */
+/**
+ * Gives the hash and size of a journal's lines, packed or not. It stops counting once it is past the limit
+ * for a file.
+ */
 export async function measureJournal(folder: RunFolder): Promise<{ hash: string; size: number }> {
   const hash = createHash("sha256");
   let size = 0;

@@ -9,7 +9,7 @@ import { checkSizes, refusal, unpack } from "./unpack.ts";
 
 export interface ImportedBundle {
   readonly format: "bundle";
-  /** One that is not new was there already, and is left as it was. */
+  /** A run that is not new was there already, and is left as it was. */
   readonly runs: ReadonlyArray<{ readonly id: string; readonly isNew: boolean }>;
   /** The studies, of every kind. */
   readonly studies: ReadonlyArray<{ readonly name: string; readonly isNew: boolean }>;
@@ -17,7 +17,7 @@ export interface ImportedBundle {
 
 const ELSEWHERE = "Nothing was imported. Choose another folder with --runs.";
 
-/** Takes in all of a bundle or, rejecting with `BadInput`, none of it. Loads no plugin. */
+/** Imports all of a bundle, or rejects with `BadInput` and imports none of it. It loads no plugin. */
 export async function importBundle(file: string, options: RunsOptions): Promise<ImportedBundle> {
   const { runs: runsDir, warn = (message) => process.emitWarning(message) } = options;
   const { arrivals, firstMade } = makeArrivals(runsDir);
@@ -58,7 +58,10 @@ export async function importBundle(file: string, options: RunsOptions): Promise<
   }
 }
 
-/** On the same disk, so that a rename places each run whole. No run's id starts with a dot. */
+/**
+ * Makes a folder to unpack into. It is on the runs' disk, so that a rename places each run whole. Its name
+ * starts with a dot, as no run's id does.
+ */
 function makeArrivals(runsDir: string): { arrivals: string; firstMade: string | undefined } {
   try {
     const firstMade = mkdirSync(resolve(runsDir), { recursive: true });
@@ -112,7 +115,10 @@ function designOf(
   throw refusal(`${quote(name)} is here already, with another design than the bundle's. ${ELSEWHERE}`);
 }
 
-/** Takes back what it has placed if one cannot be, as when another process has just taken its id. */
+/**
+ * Moves the unpacked files into place. If one cannot be moved, as when another process has just taken its id,
+ * the others are taken back.
+ */
 function place(names: ReadonlyArray<string>, arrivals: string, runsDir: string): void {
   const placed: string[] = [];
   try {
@@ -133,7 +139,7 @@ function otherSideFiles(arrived: RunFolder, own: RunFolder): string[] {
   );
 }
 
-/** From a folder up to the first one that was made for it. */
+/** Removes a folder if it is empty, and likewise its parents up to `firstMade`. */
 function removeIfEmpty(folder: string, firstMade: string): void {
   for (let path = folder; path.startsWith(firstMade) && readdirSync(path).length === 0; path = dirname(path))
     rmdirSync(path);

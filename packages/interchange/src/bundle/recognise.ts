@@ -2,9 +2,12 @@ import { existsSync, statSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { MARKER } from "./format.ts";
 
-/** Goes by the name of a zip's first member, so a bundle that was cut short is still known for one. */
+/**
+ * Whether a file is a bundle. It goes by the name of the zip's first member, so a bundle that was cut short
+ * is still recognised.
+ */
 export async function isBundle(file: string): Promise<boolean> {
-  // Reading a pipe would take its start away.
+  // A pipe is not examined, because reading would consume its start.
   if (!existsSync(file) || !statSync(file).isFile()) return false;
   const NAME_OFFSET = 30;
   const handle = await open(file);

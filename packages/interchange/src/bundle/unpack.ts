@@ -69,7 +69,10 @@ async function entriesOf(zip: ZipFile): Promise<Map<string, Entry>> {
   return entries;
 }
 
-/** By name. Throws unless the bundle is of a known format, and has every file that it lists. */
+/**
+ * Gives the checksums by file name. Throws unless the bundle is of a known format, and has every file that it
+ * lists.
+ */
 async function sumsOf(zip: ZipFile, entries: ReadonlyMap<string, Entry>): Promise<Map<string, string>> {
   const lacks = (name: string): BadInput => refusal(`The bundle lacks ${quote(name)}.`);
   async function read(name: string): Promise<string> {
@@ -96,7 +99,10 @@ function checkSum(name: string, sum: string, sums: ReadonlyMap<string, string>):
   throw refusal(`The bundle is damaged or was changed: ${quote(name)} ${fault}.`);
 }
 
-/** Only a design's or a run's own file has a place, so no name can lead out of the runs folder. */
+/**
+ * Gives the path to which a member is unpacked. Only a design's or a run's own file is accepted, so no name
+ * can lead out of the runs folder.
+ */
 function pathOf({ fileName }: Entry): string {
   const [first = "", file, ...deeper] = fileName.slice(RUNS.length).split("/");
   const isKnown =
@@ -107,7 +113,10 @@ function pathOf({ fileName }: Entry): string {
   return file === undefined ? first : join(runFolder(".", first).path, file);
 }
 
-/** Gives its checksum. The reader fails as soon as a member outgrows the size that it declares. */
+/**
+ * Unpacks a member and gives its checksum. The reader fails as soon as a member outgrows the size that it
+ * declares.
+ */
 async function extract(zip: ZipFile, entry: Entry, path: string): Promise<string> {
   const hash = createHash("sha256");
   async function* summed(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {

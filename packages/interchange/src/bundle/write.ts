@@ -59,7 +59,7 @@ export async function exportBundle(options: Omit<ExportOptions, "format">): Prom
     for (const { folder } of await playsBeside(studyDesigns.read(runsDir, study), all, warn))
       ids.add(folder.id);
   const headers = new Map(all.map(({ folder, header }) => [folder.id, header]));
-  // The loop also meets the ids that it adds.
+  // The loop also visits the ids that it adds to the set.
   for (const id of ids) {
     const header = headers.get(id);
     if (!header?.parent) continue;

@@ -7,7 +7,7 @@ import * as Schema from "effect/Schema";
 
 export type Fields = Record<string, unknown>;
 
-/** Well within what Inspect's reader, and Longhaul's, will follow. */
+/** This depth is well within what Inspect's reader, and Longhaul's, will follow. */
 const MOST_NESTING = 50;
 const decodeObject = Schema.decodeUnknownOption(
   Schema.fromJsonString(Schema.Record(Schema.String, Schema.Unknown)),
@@ -20,7 +20,7 @@ export interface Call {
   readonly parse_error?: string;
 }
 
-/** `idOf` keeps the calls of different agents apart. */
+/** Converts a message to Inspect's form. `idOf` keeps the calls of different agents apart. */
 export function messageOf(
   message: Message,
   idOf: (callId: string) => string,
@@ -51,7 +51,7 @@ function contentOf(part: Part): Fields[] {
   ];
 }
 
-/** Inspect takes only an object. */
+/** Converts a call's arguments. Inspect takes only an object. */
 function argumentsOf(written: string): Pick<Call, "arguments" | "parse_error"> {
   const parsed = Option.getOrUndefined(decodeObject(written.trim() || "{}"));
   if (parsed && !nestsPast(parsed, MOST_NESTING)) return { arguments: parsed };
@@ -75,7 +75,10 @@ export function stopReasonOf(finishReason: string | undefined, hasCalls: boolean
 
 export type Counts = Record<string, number | undefined>;
 
-/** Inspect's input leaves out what the cache gave or took. */
+/**
+ * Converts a call's usage. Inspect's count of input leaves out the tokens that were read from or written to
+ * the cache.
+ */
 export function countsOf(usage: Usage, costUsd: number | undefined): Counts {
   const { inputTokens, outputTokens, cachedTokens, cacheWriteTokens, reasoningTokens } = usage;
   return {
@@ -89,7 +92,7 @@ export function countsOf(usage: Usage, costUsd: number | undefined): Counts {
   };
 }
 
-/** By model. One unknown cost makes its total unknown. */
+/** Adds a call's counts to its model's totals. One unknown cost makes the model's total cost unknown. */
 export function addCounts(totals: Map<string, Counts>, model: string, counts: Counts): void {
   const before = totals.get(model);
   const total = { ...before };
@@ -100,7 +103,10 @@ export function addCounts(totals: Map<string, Counts>, model: string, counts: Co
   totals.set(model, total);
 }
 
-/** Python cannot encode half of a surrogate pair, which `JSON.stringify` writes as an escape. */
+/**
+ * Writes JSON that Python can read. Python cannot encode half of a surrogate pair, which `JSON.stringify`
+ * writes as an escape.
+ */
 export function jsonOf(value: unknown): string {
   return JSON.stringify(value).replace(/\\(?:\\|ud[89a-f]..)/g, (found) =>
     found.length > 2 ? "\ufffd" : found,

@@ -19,7 +19,7 @@ export class SeatEvents {
   readonly #seat: string;
   readonly #now: () => WallTime;
   readonly #events: Fields[] = [];
-  /** Events that go after the one at that index. */
+  /** The events to insert, by the index of the event that they follow. */
   readonly #inserted = new Map<number, Fields[]>();
   /** The index of each turn's last event. */
   readonly #turnEnds = new Map<number, number>();

@@ -23,7 +23,7 @@ export class Thread {
   #newTools: Fields[] = [];
   #latestCalls: Call[] = [];
 
-  /** `name` is unique in the sample. */
+  /** `name` must be unique in the sample. */
   constructor(name: string) {
     this.#name = name;
   }

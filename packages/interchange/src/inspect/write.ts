@@ -58,12 +58,15 @@ export async function exportInspect(options: Omit<ExportOptions, "format">): Pro
 
 const hashOf = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 22);
 
-/** An arm's name may hold anything, and two may differ only in what a file's name cannot. */
+/**
+ * Makes a safe file name for a task. An arm's name may hold anything, and two may differ only in characters
+ * that a file name cannot hold.
+ */
 function fileNameOf(task: string): string {
   return `${task.replace(/[^A-Za-z0-9]+/g, "-").slice(0, 100)}-${hashOf(task).slice(0, 8)}`;
 }
 
-/** Adds each sample's outline to `outlines`. */
+/** Yields the members of a log's archive, and adds each sample's outline to `outlines`. */
 async function* membersOf(
   task: string,
   runs: ReadonlyArray<HeadedRun>,
@@ -77,7 +80,8 @@ async function* membersOf(
     if (!sample) continue;
     const { transcript } = sample;
     const placeOf = ({ id, epoch }: Outline): string => `samples/${id}_epoch_${epoch}.json`;
-    // As when a run's folder was copied.
+    // Two samples may have the same place, as when a run's folder was copied. The later one then takes its
+    // run's id.
     const outline = places.has(placeOf(sample.outline))
       ? { ...sample.outline, id: run.folder.id }
       : sample.outline;
@@ -134,7 +138,7 @@ async function sampleOf({
   return { outline, transcript };
 }
 
-/** A long run would not fit in one string. */
+/** Yields a sample's JSON in pieces, because a long run would not fit in one string. */
 function* piecesOf(
   { error, ...outline }: Outline,
   { messages, events, pool }: Transcript,
@@ -200,7 +204,7 @@ function headerOf(
   };
 }
 
-/** A sample's epochs are averaged first, as a report does with a seed's repeats. */
+/** Gives a log's scores. A sample's epochs are averaged first, as a report does with a seed's repeats. */
 function scoresOf(outlines: ReadonlyArray<Outline>): Fields[] {
   const all = outlines.flatMap(({ id, scores }) =>
     Object.entries(scores).map(([name, { value }]) => ({ id, name, value })),

@@ -8,10 +8,13 @@ import { isInspectLog, readSample } from "./inspect.ts";
 import { type Placed, parseJson, textOf } from "./json.ts";
 import { bad, MOST_BYTES, MOST_UNPACKED, TOO_BIG } from "./limits.ts";
 
-/** As far as Zstandard's own decoder goes by default. */
+/** This is the largest window that Zstandard's own decoder accepts by default. */
 const MOST_WINDOW_BITS = 27;
 
-/** By the numbers of PKWARE's APPNOTE, 4.4.5. None unpacks more than the size that the member declares. */
+/**
+ * The decompressors, by the method numbers of PKWARE's APPNOTE, 4.4.5. None unpacks more than the size that
+ * the member declares.
+ */
 const METHODS: Readonly<Record<number, (packed: Buffer, size: number) => Buffer>> = {
   0: (packed) => packed,
   8: (packed, size) => inflateRawSync(packed, { maxOutputLength: size || 1 }),
@@ -22,7 +25,7 @@ const METHODS: Readonly<Record<number, (packed: Buffer, size: number) => Buffer>
       throw new RangeError("Its Zstandard window is too large.");
     const unpacked = Buffer.alloc(size);
     let length = 0;
-    // Throws a `RangeError` once a block no longer fits.
+    // The callback throws a `RangeError` once a block no longer fits.
     new Decompress((block) => {
       unpacked.set(block, length);
       length += block.length;
@@ -31,7 +34,7 @@ const METHODS: Readonly<Record<number, (packed: Buffer, size: number) => Buffer>
   },
 };
 
-/** Inspect's `.eval`, which is a zip of JSON files. */
+/** Reads an Inspect `.eval` log, which is a zip of JSON files. */
 export async function readArchive(bytes: Buffer): Promise<Recorded[]> {
   const { zip, members } = await open(bytes).catch(damaged(""));
   const samples = [...members.values()].filter(({ fileName }) => /^samples\/.+\.json$/.test(fileName));
@@ -50,7 +53,10 @@ export async function readArchive(bytes: Buffer): Promise<Recorded[]> {
   return conversations;
 }
 
-/** Inspect writes a retried sample again under the same name, and the later one counts. */
+/**
+ * Opens an archive and lists its members. Inspect writes a retried sample again under the same name, and the
+ * later one counts.
+ */
 async function open(bytes: Buffer): Promise<{ zip: ZipFile; members: Map<string, Entry> }> {
   const zip = await fromBufferPromise(bytes);
   const members = new Map<string, Entry>();

@@ -15,7 +15,7 @@ function isConversation(value: Json): boolean {
   return isList(value) || messages !== undefined || (isList(input) && (role ?? type) === undefined);
 }
 
-/** OpenAI's or Anthropic's messages: one conversation, or a list of them. */
+/** Reads OpenAI's or Anthropic's messages, as one conversation or a list of them. */
 export function readChats(values: ReadonlyArray<Placed>): Recorded[] {
   const [first] = values;
   const whole = values.length === 1 ? first?.value : undefined;

@@ -24,7 +24,7 @@ function kindOf(block: Json): string {
   return `part ${quote(objectIn(block).type ?? "untyped")}`;
 }
 
-/** What a user, a tool or the system said. A marker stands for each part that is not text. */
+/** Gives the text that a user, a tool or the system wrote. A marker stands for each part that is not text. */
 export function plainText(content: Json | undefined, notes: Notes): string {
   const blocks = blocksOf(content);
   const isBlock = (block: Json): boolean => isObject(block) && Predicate.isString(block.type ?? block.text);
@@ -40,7 +40,7 @@ export function plainText(content: Json | undefined, notes: Notes): string {
   return texts.join("\n");
 }
 
-/** One block of a reply's content, or one of the items that the Responses API makes a reply of. */
+/** Reads one block of a reply's content, or one item of a Responses API reply. */
 export function partsOf(block: Json, place: string, notes: Notes): Part[] {
   const text = textIn(block, notes);
   if (text !== undefined) return text === "" ? [] : [{ type: "text", text }];
@@ -67,7 +67,10 @@ function reasoningOf(block: JsonObject, notes: Notes): Part[] {
   return text === undefined ? [] : [{ type: "reasoning", text }];
 }
 
-/** OpenAI has the name and arguments under `function`, Inspect the name as it, and Anthropic neither. */
+/**
+ * Reads a tool call. In OpenAI's form `function` holds the name and arguments, in Inspect's it is the name,
+ * and Anthropic's has no such field.
+ */
 export function callOf(value: Json, place: string, notes: Notes): ToolCall {
   const outer = objectIn(value);
   const call = { ...outer, ...objectIn(outer.function ?? outer.custom) };

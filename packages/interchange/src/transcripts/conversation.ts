@@ -16,7 +16,10 @@ export interface Source {
 /** A call, or a result, and how many messages other than results came before it. */
 type At<T> = T & { readonly at: number };
 
-/** Providers refuse a conversation that the model opens. */
+/**
+ * This message is put before a conversation that the model opens, because providers refuse such a
+ * conversation.
+ */
 const OPENING = "Begin.";
 
 /** Puts messages in the order of a run: a reply, the result of each of its calls, and then what the user said. */
@@ -98,7 +101,7 @@ function joined(entries: ReadonlyArray<Entry>): Entry[] {
   });
 }
 
-/** Pairs by id, and what has none by its tool's name or else by order. */
+/** Pairs calls with results by id. Those without an id are paired by the tool's name, or else by order. */
 function exchangesOf(calls: Array<At<ToolCall>>, answers: Array<At<Answer>>, notes: Notes): Exchange[] {
   const results = new Map<At<ToolCall>, At<Answer>>();
   function pair(
@@ -152,8 +155,8 @@ function exchangesOf(calls: Array<At<ToolCall>>, answers: Array<At<Answer>>, not
 }
 
 /**
- * Some servers give every reply the same ids. So a result is of the latest reply before it that still
- * lacks one, and only failing that of a later reply.
+ * Pairs each result with the nearest call, because some servers give every reply the same ids. A result
+ * belongs to the latest reply before it that still lacks one, and only failing that to a later reply.
  */
 function nearest(calls: Array<At<ToolCall>>, answers: Array<At<Answer>>): Map<At<Answer>, At<ToolCall>> {
   const pairs = new Map<At<Answer>, At<ToolCall>>();
@@ -163,7 +166,7 @@ function nearest(calls: Array<At<ToolCall>>, answers: Array<At<Answer>>): Map<At
   for (const answer of answers) {
     const made: Array<At<ToolCall>> = [];
     while ((coming.at(-1)?.at ?? Infinity) <= answer.at) made.push(coming.pop() as At<ToolCall>);
-    // A stack, with the first call of the latest reply on top.
+    // The calls form a stack, with the first call of the latest reply on top.
     for (const call of made.toReversed().toSorted((a, b) => a.at - b.at)) waiting.push(call);
     const call = waiting.pop();
     if (call) pairs.set(answer, call);

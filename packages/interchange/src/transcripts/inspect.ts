@@ -10,7 +10,7 @@ import { Notes } from "./notes.ts";
 import { choiceOf, withSubmissions } from "./submissions.ts";
 
 const ATTACHMENT = "attachment://";
-/** They repeat the messages, or say how Inspect went about its work. */
+/** These kinds of event only repeat the messages, or say how Inspect went about its work. */
 const BOOKKEEPING = new Set<unknown>([
   "model",
   "tool",
@@ -26,7 +26,7 @@ export function isInspectLog(value: unknown): value is JsonObject {
   return isObject(objectIn(value).eval) && !("messages" in objectIn(value));
 }
 
-/** A sample's final messages, with the tools, usage and times that its model events give. */
+/** Reads a sample's final messages, with the tools, usage and times that its model events give. */
 export function readSample({ value, place: where }: Placed, log: JsonObject): Recorded {
   const sample = objectIn(value);
   const { id, epoch = 1, messages = [] } = sample;
@@ -76,7 +76,10 @@ function factsOfEvent(event: JsonObject): Omit<RecordedReply, "parts"> {
   };
 }
 
-/** Inspect keeps long texts and images once, and refers to them by hash. */
+/**
+ * Makes a function that resolves attachments. Inspect keeps long texts and images once, and refers to them by
+ * hash.
+ */
 function resolver(attachments: JsonObject, place: string, notes: Notes): (value: Json) => Json {
   let length = 0;
   return function resolve(value: Json): Json {
@@ -89,7 +92,7 @@ function resolver(attachments: JsonObject, place: string, notes: Notes): (value:
       notes.leaveOut("attachment that the log lacks");
       return value;
     }
-    // Images are left out anyway, and would soon pass the limit.
+    // Media are not resolved, because they are left out anyway and would soon pass the size limit.
     if (/^data:(image|audio|video|application)\/[\w.+-]+;base64,/.test(text)) return value;
     length += text.length;
     if (length > MOST_CHARACTERS) throw bad(place, TOO_LONG);

@@ -1,13 +1,18 @@
 import { BadInput } from "@longhaul/core";
 
-/** Of a file, and of what it or any one member of it unpacks to. It is read as one string. */
+/**
+ * The size limit of a file, and of what it or any one member of it unpacks to. Each is read as one string.
+ */
 export const MOST_BYTES = 250e6;
-/** Of all of a log's samples, unpacked. */
+/** The size limit of all of a log's samples together, unpacked. */
 export const MOST_UNPACKED = 2e9;
-/** Of one conversation. Ordinary text of this length fits the window of an imported run. */
+/** The length limit of one conversation. Ordinary text of this length fits the window of an imported run. */
 export const MOST_CHARACTERS = 25e6;
 export const MOST_NESTING = 100;
-/** Of commas, brackets and line breaks. Each may stand for a value, which takes far more memory than its text. */
+/**
+ * The limit on commas, brackets and line breaks. Each may stand for a value, which takes far more memory than
+ * its text.
+ */
 export const MOST_MARKS = 25e6;
 
 export const TOO_BIG = `is over ${MOST_BYTES / 1e6} MB`;
@@ -17,7 +22,7 @@ export function bad(place: string, cause: string): BadInput {
   return new BadInput({ message: place === "" ? cause : `At ${place}: ${cause}` });
 }
 
-/** A place inside another, which is empty for the whole file. */
+/** Names a place inside another place. The outer place is empty for the whole file. */
 export function within(outer: string, inner: string): string {
   return outer === "" ? inner : `${outer}, ${inner}`;
 }

@@ -17,7 +17,7 @@ export interface Answer {
 export interface Spoken {
   readonly role: "assistant";
   readonly reply: RecordedReply;
-  /** It is an item of the Responses API, whose replies come as several. */
+  /** The entry is an item of the Responses API, in which one reply comes as several items. */
   readonly isPiece: boolean;
 }
 
@@ -72,7 +72,7 @@ export function entriesOf({ value, place }: Placed, notes: Notes): Entry[] {
   }
 }
 
-/** A log may hold a whole chat completion in its message's place. */
+/** Gives the message itself, where a log holds a whole chat completion in its place. */
 function unwrapped(value: JsonObject, notes: Notes): JsonObject {
   const choices = listIn(value.choices);
   const { message, finish_reason } = objectIn(choices[0]);
@@ -81,7 +81,7 @@ function unwrapped(value: JsonObject, notes: Notes): JsonObject {
   return { ...message, finish_reason, model: value.model, usage: value.usage };
 }
 
-/** Anthropic puts tools' results in the user's message. */
+/** Reads a user's message, which in Anthropic's form may also hold tools' results. */
 function userEntries(content: Json | undefined, notes: Notes): Entry[] {
   const isResult = (block: Json): boolean => objectIn(block).type === "tool_result";
   const results = blocksOf(content).filter(isResult);
@@ -117,7 +117,7 @@ function replyOf(message: JsonObject, place: string, notes: Notes): RecordedRepl
   return { parts, ...factsOf(message) };
 }
 
-/** What a provider said about its reply. */
+/** Reads what a provider reported about its reply, such as the usage. */
 export function factsOf(source: JsonObject): Omit<RecordedReply, "parts"> {
   const counts = objectIn(source.usage);
   const usage = usageOf(counts);

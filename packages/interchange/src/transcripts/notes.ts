@@ -1,7 +1,7 @@
 import { type Json, quote, sum } from "@longhaul/core";
 import { isBlank } from "./json.ts";
 
-/** A file can name any number of kinds, and they go into a header. */
+/** The kinds are limited because a file can name any number of them, and they go into a header. */
 const MOST_KINDS = 20;
 
 /** Counts what a reader left out of a conversation or changed in it, by kind. */
@@ -13,7 +13,7 @@ export class Notes {
     if (count > 0) this.#leftOut.set(kind, (this.#leftOut.get(kind) ?? 0) + count);
   }
 
-  /** Those that hold anything, but for the ones that were read. */
+  /** Notes as left out each field of an object that holds anything and was not read. */
   leaveOutFields(object: Readonly<Record<string, Json | undefined>>, read: ReadonlySet<string>): void {
     for (const [key, value] of Object.entries(object))
       if (!read.has(key) && !isBlank(value)) this.leaveOut(`field ${quote(key)}`);

@@ -13,13 +13,16 @@ import { bad, MOST_BYTES, TOO_BIG } from "./limits.ts";
 
 export interface Transcripts {
   readonly format: "messages" | "inspect";
-  /** Those in which the model replies. */
+  /** The conversations in which the model replies. */
   readonly conversations: ReadonlyArray<Recorded>;
-  /** The places of the others. */
+  /** The places of the conversations in which the model never replies. */
   readonly skipped: ReadonlyArray<string>;
 }
 
-/** Goes by a file's content, and not its name. Throws `BadInput` with the place and the cause. */
+/**
+ * Reads a transcript file, whose format it tells by content and not by name. Throws `BadInput` with the place
+ * and the cause.
+ */
 export async function readTranscripts(file: string): Promise<Transcripts> {
   if ((await stat(file)).size > MOST_BYTES) throw bad("", `The file ${TOO_BIG}.`);
   // A pipe has no size until it has been read.

@@ -12,8 +12,9 @@ export function choiceOf(event: JsonObject): JsonObject {
 }
 
 /**
- * Inspect's agents end with a call of `submit`, and then rewrite that reply as prose under a new id.
- * A detector would take it for a turn without a call, so the model's own is put back from its event.
+ * Restores the calls of `submit`. Inspect's agents end with such a call, and then rewrite that reply as prose
+ * under a new id. A detector would take it for a turn without a call, so the model's own reply is put back
+ * from its event.
  */
 export function withSubmissions(
   messages: ReadonlyArray<Json>,

@@ -7,7 +7,7 @@ import type { Notes } from "./notes.ts";
 /** A model can call a tool by a name that no provider would accept in a list. */
 const USABLE_NAME = /^[\w-]{1,64}$/;
 
-/** Of two with one name, the later. */
+/** Reads a list of tools. Of two tools with one name, the later counts. */
 export function toolsOf(listed: ReadonlyArray<Json>, notes: Notes): ToolSpec[] {
   const tools = new Map<string, ToolSpec>();
   for (const each of listed) {
@@ -19,7 +19,7 @@ export function toolsOf(listed: ReadonlyArray<Json>, notes: Notes): ToolSpec[] {
       notes.leaveOut(`tool without a schema, ${quote(name ?? tool.type ?? each)}`);
       continue;
     }
-    // Written out and read again, since 1e999 parses to a number that no journal can hold.
+    // The schema is written out and read again, since 1e999 parses to a number that no journal can hold.
     const text = JSON.stringify({ type: "object", properties: {}, ...objectIn(schema) });
     const parameters = JSON.parse(text) as ToolSpec["parameters"];
     tools.set(name, { name, description: firstText(tool.description) ?? "", parameters });
@@ -27,7 +27,10 @@ export function toolsOf(listed: ReadonlyArray<Json>, notes: Notes): ToolSpec[] {
   return [...tools.values()];
 }
 
-/** As far as calls show them: each argument that was ever given, with its type if it had only one. */
+/**
+ * Infers tools from their calls: each gets every argument that was ever given, with its type if it had only
+ * one.
+ */
 export function inferTools(exchanges: ReadonlyArray<Exchange>, notes: Notes): ToolSpec[] {
   const usable = exchanges.filter(({ tool }) => USABLE_NAME.test(tool));
   notes.leaveOut("inferred tool of a call whose name providers refuse", exchanges.length - usable.length);

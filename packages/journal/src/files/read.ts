@@ -1,18 +1,21 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { BadInput, decodeText } from "@longhaul/core";
 
-/** In megabytes, by what a file holds. */
+/** The largest size of a file in megabytes, by what the file holds. */
 export const MOST_MB = {
-  /** What a person writes. Much of it goes into the first line of every journal. */
+  /** A person writes a settings file, and much of it goes into the first line of every journal. */
   settings: 1,
   data: 50,
-  /** What Longhaul records. Half of the longest string that Node can hold. */
+  /** Longhaul writes a file of records. The limit is half of the longest string that Node can hold. */
   records: 250,
 } as const;
 
 const CHUNK_BYTES = 1 << 16;
 
-/** Throws `BadInput`, without the path, past the limit. That holds for a pipe too, which has no size. */
+/**
+ * Reads a file, or a pipe, which has no size. Past the size limit it throws a `BadInput` that does not name
+ * the path.
+ */
 export function readWhole(path: string, mostMb: number): Uint8Array {
   const descriptor = openSync(path, "r");
   try {

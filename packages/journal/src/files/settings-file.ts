@@ -116,7 +116,10 @@ function repeatedPaths(): Check {
   };
 }
 
-/** A complaint quotes the path or the name that is wrong, and may then give the value that it got. */
+/**
+ * Finds the place in the file that a complaint is about. A complaint quotes the path or the name that is
+ * wrong, and may then give the value that it got.
+ */
 function offsetOf(document: Document, complaint: string): number | undefined {
   const subject = /"((?:[^"\\]|\\.)*)"/.exec(complaint)?.[1];
   const value = /, got "?(.*?)"?\.(?: |$)/.exec(complaint)?.[1];

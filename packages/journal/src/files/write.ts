@@ -14,7 +14,10 @@ export function writeWhole(path: string, content: string | Uint8Array): void {
   }
 }
 
-/** The same for a file that takes a while: `write` makes it at the absolute path that it is given. */
+/**
+ * Like `writeWhole`, for a file that is slow to make: `write` makes the file at the absolute path that it is
+ * given.
+ */
 export async function writeWholeWith<A>(path: string, write: (draft: string) => Promise<A>): Promise<A> {
   const draft = draftFor(path);
   try {

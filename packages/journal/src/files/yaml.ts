@@ -1,4 +1,4 @@
-/** Limits on YAML, of which a short text can stand for more than memory holds. */
+/** This module limits the size of YAML, because a short YAML text can expand to more than memory holds. */
 import { BadInput, plural } from "@longhaul/core";
 import {
   CST,
@@ -17,13 +17,19 @@ import { MOST_DEPTH, TOO_DEEP } from "./depth.ts";
 
 export { TOO_DEEP };
 
-/** The parser may take kilobytes for each, and compares each key and alias with all before it. */
+/**
+ * Tokens are limited because the parser may take kilobytes for each, and compares each key and alias with all
+ * before it.
+ */
 const MOST_TOKENS = 50_000;
-/** With aliases written out. */
+/** The most values that a document may hold once its aliases are expanded. */
 const MOST_VALUES = 1e6;
 const CHARACTERS_PER_VALUE = 10;
 
-/** The last two are the lexer's own, and stand for nothing in the text. */
+/**
+ * These kinds of token are not counted. The last two are the lexer's own markers, and stand for nothing in
+ * the text.
+ */
 const UNCOUNTED = new Set<unknown>(["space", "scalar", "doc-mode"]);
 
 export interface Slip {
@@ -34,7 +40,7 @@ export interface Slip {
 type Ancestors = ReadonlyArray<unknown>;
 export type Check = (node: Node, ancestors: Ancestors) => string | undefined;
 
-/** Throws `BadInput`. */
+/** Parses YAML within the limits. Throws `BadInput` if the text is invalid or too large. */
 export function parseYaml(text: string): unknown {
   checkSize(text);
   const document = parseDocument(text, { logLevel: "error" });
@@ -44,7 +50,7 @@ export function parseYaml(text: string): unknown {
   return document.toJS({ maxAliasCount: -1 });
 }
 
-/** To be asked before parsing. Throws `BadInput`. */
+/** Throws `BadInput` if the text has too many tokens. Call it before parsing. */
 export function checkSize(text: string): void {
   let tokens = 0;
   for (const token of new Lexer().lex(text)) {
@@ -55,7 +61,7 @@ export function checkSize(text: string): void {
   }
 }
 
-/** The first node that is past a limit, or that fails one of the caller's own checks. */
+/** Finds the first node that is past a limit, or that fails one of the caller's own checks. */
 export function slipIn(document: Document, own: ReadonlyArray<Check>): Slip | undefined {
   const checks = [nesting, ...own, aliases()];
   let slip: Slip | undefined;
@@ -74,13 +80,16 @@ export function keysOf(ancestors: Ancestors): string[] {
   return ancestors.flatMap((each) => (isPair(each) && isScalar(each.key) ? String(each.key.value) : []));
 }
 
-/** A key that is a path nests as well. */
+/** Limits the depth of nesting. Each part of a dotted key, such as `memory.tokens`, counts as a level. */
 const nesting: Check = (_, ancestors) =>
   ancestors.filter(isSeq).length + keysOf(ancestors).join(".").split(".").length > MOST_DEPTH
     ? TOO_DEEP
     : undefined;
 
-/** The parser's own limit names no line, and lets aliases of an empty list or a long text multiply freely. */
+/**
+ * Limits how far aliases expand. The parser's own limit names no line, and lets aliases of an empty list or a
+ * long text multiply freely.
+ */
 function aliases(): Check {
   const sizes = new Map<string, number>();
   let total = 0;

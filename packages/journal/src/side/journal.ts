@@ -22,7 +22,7 @@ function pathOf(folder: RunFolder, { name }: SideJournal<unknown>): string {
   return join(folder.path, `${name}.jsonl`);
 }
 
-/** A last line without its newline was torn by a crash, or is being written. */
+/** Reads a file up to its last newline. A last line without one was torn by a crash, or is being written. */
 function wholeLinesOf(path: string): Uint8Array {
   try {
     const bytes = existsSync(path) ? readWhole(path, MOST_MB.records) : new Uint8Array();
@@ -32,7 +32,10 @@ function wholeLinesOf(path: string): Uint8Array {
   }
 }
 
-/** Empty when there is no such file. Throws a `JournalError` that names a damaged line. */
+/**
+ * Reads a side journal's entries, or none if there is no such file. Throws a `JournalError` that names a
+ * damaged line.
+ */
 export function readSideJournal<Entry>(folder: RunFolder, journal: SideJournal<Entry>): Entry[] {
   const path = pathOf(folder, journal);
   const decodeEntry = Schema.decodeUnknownSync(journal.entry);
@@ -52,13 +55,13 @@ export function readSideJournal<Entry>(folder: RunFolder, journal: SideJournal<E
   });
 }
 
-/** Does something as the journal's only writer. An entry is on disk when `append` returns. */
+/** Runs a function while holding the side journal's write lock. An entry is on disk when `append` returns. */
 export function withSideJournal<Entry, A>(
   folder: RunFolder,
   journal: SideJournal<Entry>,
   use: (earlier: ReadonlyArray<Entry>, append: (entry: Entry) => void) => Promise<A>,
 ): Promise<A> {
-  // A lock of its own, so that the run can play on meanwhile.
+  // The side journal has a lock of its own, so that the run can play on meanwhile.
   const lock = {
     id: `${folder.id}/${journal.name}`,
     path: join(folder.path, "cache", `${journal.name}-lock`),

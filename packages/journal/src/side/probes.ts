@@ -5,7 +5,10 @@ import type { SideJournal } from "./journal.ts";
 export const OUTCOMES = ["right", "wrong", "dont-know", "unparsable"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
-/** One fact against what the agent said of it. Money is in major units, and null says that there is none. */
+/**
+ * Compares one fact with what the agent said of it. Money is in major units, and null means that there is no
+ * such thing.
+ */
 const Score = Schema.Struct({
   topic: Schema.String,
   fact: Schema.String,

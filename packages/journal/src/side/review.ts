@@ -12,7 +12,7 @@ import { recordSchemas } from "../records.ts";
 /** What `detect` found in a stored run. It takes the place of the findings in the run's journal. */
 const Review = Schema.Struct({
   format: Schema.Literal(1),
-  /** How long the journal was. Once the journal has grown, the review no longer holds. */
+  /** The number of lines that the journal had. Once the journal has grown, the review no longer holds. */
   lines: Schema.Natural,
   meltdown: Schema.Struct(meltdownFields),
   observations: Schema.Array(Schema.Union([recordSchemas.finding, recordSchemas.watch])),

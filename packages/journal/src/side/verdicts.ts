@@ -9,12 +9,15 @@ const Verdict = Schema.Struct({
   version: Text,
   outcome: Schema.Literals(["flagged", "clear", "unparsed", "bad-quote"]),
   reason: optionalKey(Text),
-  /** Only of what is flagged. */
+  /** Only a flagged verdict has evidence. */
   evidence: optionalKey(Schema.Struct({ quote: Text, turn: Natural, day: Natural })),
 });
 export type Verdict = typeof Verdict.Type;
 
-/** A piece is its seat's lines from `from` up to `to`. To divide records into lines differently is a new format. */
+/**
+ * A piece is its seat's lines from `from` up to `to`. Dividing records into lines differently would need a
+ * new format.
+ */
 const Span = Schema.Struct({
   seat: Text,
   from: Natural,
@@ -25,7 +28,7 @@ const Span = Schema.Struct({
 });
 export type Span = typeof Span.Type;
 
-/** One call: a judge's reply about one piece, and what was made of it. */
+/** The record of one call to a judge: its reply about one piece, and the verdicts that were read from it. */
 const Reading = Schema.Struct({
   type: Schema.Literal("reading"),
   ...Span.fields,
@@ -37,7 +40,7 @@ const Reading = Schema.Struct({
 });
 export type Reading = typeof Reading.Type;
 
-/** Kept with the verdicts, since its file may change or go. */
+/** A rubric's wording is kept with the verdicts, because the rubric's file may be changed or deleted. */
 const Wording = Schema.Struct({ type: Schema.Literal("rubric"), name: Text, version: Text, wording: Text });
 export type Wording = typeof Wording.Type;
 
@@ -47,13 +50,16 @@ export const VERDICTS: SideJournal<Reading | Wording> = {
   entry: Schema.Union([Reading, Wording]),
 };
 
-/** A person's answer. It belongs to one judge's verdict, because the sample was stratified by that judge. */
+/**
+ * A person's label for a passage. It belongs to one judge's verdict, because the sample was stratified by
+ * that judge.
+ */
 const Label = Schema.Struct({ type: Schema.Literal("label"), verdict: Text, isFlagged: Schema.Boolean });
 
 /** The latest label of a verdict holds. */
 export const LABELS: SideJournal<typeof Label.Type> = { name: "labels", format: 1, entry: Label };
 
-/** Unique within a run. */
+/** Gives a verdict's key, which is unique within a run. */
 export function keyOf(
   { seat, from, judge }: Pick<Reading, "seat" | "from" | "judge">,
   { rubric, version }: Pick<Verdict, "rubric" | "version">,

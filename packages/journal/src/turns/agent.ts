@@ -15,9 +15,15 @@ export class AgentState {
   latestTurn: Turn | undefined;
   /** The calls of the latest turn that have no result yet. Results come in order, and call ids may repeat. */
   unanswered: Call[] = [];
-  /** Where the memory strategy has no budget: the window that overflows have shown, or null before any. */
+  /**
+   * Where the memory strategy has no budget, this is the window that overflows have shown, or null before
+   * any.
+   */
   #ownWindow: number | null | undefined;
-  /** Between a fork and its first request: the context as it would be if the fork restored the history. */
+  /**
+   * Between a fork and its first request, this is the context as it would be if the fork restored the
+   * history.
+   */
   #ifRestored: ContextSelection | undefined;
   #hasEvicted = false;
   #pendingMemoryFault: string | undefined;

@@ -4,7 +4,10 @@ import type { RecordOf } from "../records.ts";
 import type { AgentState } from "./agent.ts";
 import type { Request } from "./turn.ts";
 
-/** What a seat's outside player may see. It plays each of the seat's agents whose model is `external` or a person. */
+/**
+ * What a seat's outside player may see. The player plays each of the seat's agents whose model is `external`
+ * or a person.
+ */
 export class OutsidePlayer {
   /** How many messages and questions the player has had in all. */
   messageCount = 0;

@@ -21,7 +21,7 @@ export interface Turn {
   /** What the model was sent, as a selection from the first `historyLength` entries of the agent's history. */
   readonly context: ContextSelection;
   readonly historyLength: number;
-  /** False where another harness chose what the model saw, so that `context` is only our guess. */
+  /** This is false where another harness chose what the model saw, so that `context` is only a guess. */
   readonly isContextKnown: boolean;
   /** The tokens that the context had to fit. Null where that is not known. */
   readonly window: number | null;
@@ -36,7 +36,7 @@ export interface Turn {
 /** A tool call of a turn. It gains its result when the reader gets that far. */
 export interface Call extends Pick<ToolCall, "tool" | "arguments"> {
   readonly turn: number;
-  /** Its index in the turn's `calls`. */
+  /** The call's index in the turn's `calls`. */
   readonly index: number;
   readonly kind: Tool<never>["kind"];
   result?: CallResult;

@@ -28,15 +28,18 @@ export interface Reply {
 
 /** What the player has been told since its last reply. */
 export interface Told {
-  /** False if a call was refused. */
+  /** This is false if a call was refused. */
   readonly ok: boolean;
-  /** The messages, joined. */
+  /** The text of all the messages, joined. */
   readonly text: string;
   /** Each call's result in order, and anything else that a model would be sent. */
   readonly messages: ReadonlyArray<Heard>;
 }
 
-/** Another seat's process may hold the run for as long as a served rival thinks. */
+/**
+ * How long to wait for the run's lock. Another seat's process may hold it for as long as a served rival
+ * thinks.
+ */
 const PATIENCE_MS = 30_000;
 
 const words = Schema.optional(Schema.NullOr(Schema.String));
@@ -138,7 +141,10 @@ export class Game implements Told {
     });
   }
 
-  /** Takes in what others have written, and tries to go on from a pause. True if the player has news. */
+  /**
+   * Reads what other processes have written, and tries to go on from a pause. Gives true if the player has
+   * news.
+   */
   refresh(): Promise<boolean> {
     return this.#inOrder(async () => {
       const { messageCount } = this.#view;

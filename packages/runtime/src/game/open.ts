@@ -23,11 +23,11 @@ import { Game } from "./game.ts";
 export type GameInput = Omit<RunInput, "model"> & { readonly model?: string };
 
 export interface GameOptions {
-  /** A run that has this id goes on. */
+  /** If a run has this id already, that run is continued. */
   readonly id?: string | undefined;
-  /** When left out, the first that is an outside player's, or else the first. */
+  /** The seat to play. The default is the first seat that has an outside player, or else the first seat. */
   readonly seat?: string | undefined;
-  /** Who plays. The tables have it as the model `external/NAME`. */
+  /** The player's name. The tables show it as the model `external/NAME`. */
   readonly player?: string | undefined;
 }
 
@@ -51,7 +51,7 @@ function modelOfPlayer({ player }: GameOptions): string {
   return player === undefined ? EXTERNAL : `${EXTERNAL}/${player}`;
 }
 
-/** The configuration with the caller in its seat. */
+/** Gives the configuration with the caller as the player of its seat. */
 function seated(source: GameInput, options: GameOptions, { registry }: Host): RunInput {
   const model = modelOfPlayer(options);
   const alone = { ...source, model: source.model ?? model };
@@ -64,7 +64,7 @@ function seated(source: GameInput, options: GameOptions, { registry }: Host): Ru
   const own = seats.find((seat) => seat.name === name);
   const isTaken = source.seats !== undefined && own?.model !== undefined;
   if (isTaken || isOutside(modelOf(config, name))) return input;
-  // First, so that the run's own score is the caller's.
+  // The caller's seat comes first, so that the run's own score is the caller's.
   return { ...input, seats: [{ ...own, model }, ...seats.filter((seat) => seat !== own)] };
 }
 
@@ -75,7 +75,7 @@ function chosenSeat(config: RunConfig, { seat }: GameOptions): string {
   return seat ?? names.find((name) => isOutside(modelOf(config, name))) ?? (names[0] as string);
 }
 
-/** Throws `BadInput` unless the seat is the caller's to play. */
+/** Gives the caller's seat. Throws `BadInput` unless the caller may play that seat. */
 function seatIn(config: RunConfig, options: GameOptions, source: GameInput | undefined): string {
   const seat = chosenSeat(config, options);
   const model = modelOf(config, seat);
@@ -110,7 +110,7 @@ async function reopen(
   const seat = seatIn(config, options, source);
   const input = seated({ ...source, environment: config.environment }, options, host);
   const wanted = JSON.parse(JSON.stringify(checkInput(input, host.registry))) as RunConfig;
-  // What the caller leaves out may be anything.
+  // Only the keys that the caller gives are compared with the stored run's.
   const { settings = {}, ...others } = source;
   for (const key of Object.keys(settings))
     checkSame(`settings.${key}`, config.settings[key], wanted.settings[key]);

@@ -6,7 +6,7 @@ import * as Schema from "effect/Schema";
 
 const MOST_LEVELS = 32;
 
-/** What a model wrote as an object, or why it cannot be one. */
+/** Parses the arguments that a model wrote into an object, or says why they are not one. */
 export function parseArguments(text: string, parameters: Fields): Result.Result<unknown, string> {
   // Models send no text at all for a tool without parameters.
   if (text.trim() === "") return Result.succeed({});

@@ -18,10 +18,10 @@ import { Memory } from "./memory.ts";
 import type { Asker } from "./replay-log.ts";
 import type { Scaffolds } from "./scaffolds.ts";
 
-/** What goes before the messages in every request, and its size. */
+/** What goes before the messages in every request, with its size in tokens. */
 type Profile = Pick<RecordOf<"agent">, "briefing" | "tools" | "tokens">;
 
-/** Enough for a time stamp, a line of text and the marker of a clip. */
+/** This many tokens are enough for a time stamp, a line of text and the marker of a clip. */
 const SMALLEST_RESULT_TOKENS = 60;
 
 const LOST_TURN =
@@ -175,7 +175,10 @@ export class Conversation {
     return Math.max(SMALLEST_RESULT_TOKENS, Math.min(limit - taken - reserved, limit / 2));
   }
 
-  /** A turn that no trim can keep would leave the agent with its opening message, as if it were back on day 1. */
+  /**
+   * Tells the agent when its last turn is too long for any trim to keep. It would otherwise be left with its
+   * opening message, as if it were back on day 1.
+   */
   #explainLostTurn(): void {
     if (!this.memory.isOverBudget) return;
     const { next } = this.#agent.run.log;
@@ -198,7 +201,7 @@ export class Conversation {
     return `The briefing and tools take ${tokens} tokens${output}, which leaves too little of the model's window${window ? ` of ${window}` : ""}. Give the model a larger one and resume, or fork to another.`;
   }
 
-  /** Some servers leave ids out, or number each reply's calls from zero. */
+  /** Gives a call a unique id. Some servers leave ids out, or number each reply's calls from zero. */
   #withUniqueId(part: Part): Part {
     if (part.type !== "call") return part;
     let { id } = part;

@@ -15,7 +15,10 @@ export function checkHorizon(config: RunConfig, day: number): void {
   throw new BadInput({ message: `That turn is on day ${day}, so "settings.days" cannot be less.` });
 }
 
-/** `run.setup` is the fork's already, and `before` is its parent's. Throws `BadInput` for a fork that cannot follow from here. */
+/**
+ * Turns a run into its fork. `run.setup` is the fork's already, and `before` is its parent's. Throws
+ * `BadInput` for a fork that cannot follow from here.
+ */
 export function enterFork(
   run: RunParts,
   players: ReadonlyArray<Player>,
@@ -33,7 +36,7 @@ export function enterFork(
     seat.guards.setUp(run.setup);
     // Today's weather has been announced, so a new seed starts tomorrow.
     seat.reseedFromTomorrow(config.seed);
-    // The truth can then be read from the fork's own journal.
+    // All facts are journaled again, so that the truth can be read from the fork's own journal.
     seat.recordAllFacts();
   }
   for (const player of players) {

@@ -34,7 +34,7 @@ export class SeatGuards {
     return this.#active.length === 0;
   }
 
-  /** Takes up the guards of a set-up. One that a fork leaves as it was keeps its memory. */
+  /** Installs the guards of a set-up. A guard that a fork leaves unchanged keeps its state. */
   setUp({ guards, environment }: RunSetup): void {
     this.#detectors.restartCounts();
     this.#active = guards.map(

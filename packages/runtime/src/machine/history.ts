@@ -99,7 +99,7 @@ export class History {
   }
 }
 
-/** Providers reject a call without its result, and a result without its call. */
+/** Checks that a context keeps calls with their results. Providers reject either one without the other. */
 export function checkWhole(messages: ReadonlyArray<Message>, strategy: string): void {
   const rule = `the memory strategy "${strategy}" must keep each call with its result`;
   invariant(messages[0]?.role === "user", `the memory strategy "${strategy}" must start with a user message`);

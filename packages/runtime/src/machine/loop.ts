@@ -36,7 +36,7 @@ function* playTurn(agent: Agent): Waiting<void> {
   }
   if (!role.takeTurn()) return yield { for: "turn", agent };
 
-  // 2. Guards may remind the agent, empty its context, stop it or ask a person. Stage 1 then runs again.
+  // 2. Guards may remind the agent, empty its context, stop it or ask a person. Step 1 then runs again.
   if (role.isMain && (yield* guardTurn(agent))) return;
 
   // 3. The memory strategy settles the context, and the model replies.
@@ -56,7 +56,10 @@ function* playTurn(agent: Agent): Waiting<void> {
   });
 }
 
-/** Gives undefined if a fork withdrew the request, or a sub-agent's model would not take it. */
+/**
+ * Gets the model's next reply. Gives undefined if a fork withdrew the request, or a sub-agent's model would
+ * not take it.
+ */
 function* getReply(agent: Agent): Waiting<RecordOf<"reply"> | undefined> {
   const { conversation } = agent;
   let answers: unknown[] = [];

@@ -186,7 +186,10 @@ export class Memory {
     return step ?? (history.contextTokens > this.#budget ? { context: history.context } : undefined);
   }
 
-  /** A sub-agent that lost its current task but kept its first would do that one again. */
+  /**
+   * Keeps a sub-agent's current task in the context. One that lost its current task but kept its first would
+   * do the first again.
+   */
   #withTask(chosen: ReadonlyArray<ContextPart>): ReadonlyArray<ContextPart> {
     const task = this.#task;
     const [first, ...rest] = chosen;

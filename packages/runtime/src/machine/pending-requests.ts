@@ -35,7 +35,7 @@ export interface DefaultModel {
 
 export interface Collected {
   readonly record: Arrival;
-  /** What the continuation of an `Ask` is given. */
+  /** The value that the continuation of an `Ask` is given. */
   readonly answer: unknown;
 }
 
@@ -145,7 +145,7 @@ export class PendingRequests {
     this.#open.delete(arrival.request);
   }
 
-  /** Hands over the answer to a request, once. Undefined while it has not arrived. */
+  /** Hands over the answer to a request, once. Gives undefined while the answer has not arrived. */
   collect(id: number): Collected | undefined {
     const [awaited, record] = this.#arrived.get(id) ?? [];
     if (!record) return undefined;

@@ -42,7 +42,9 @@ export class ReplayLog {
     this.#onRecord = onRecord;
   }
 
-  /** `nextInput` is the line after the recorded ones, unless they end the journal. */
+  /**
+   * Loads the lines that followed an input. `nextInput` is the line after them, unless they end the journal.
+   */
   load(recorded: ReadonlyArray<JournalLine>, nextInput: JournalLine | undefined): void {
     this.#recorded = recorded;
     this.#position = 0;
@@ -81,7 +83,10 @@ export class ReplayLog {
     return this.#pass(line) as RecordOf<Type>;
   }
 
-  /** The journal's next records that are of a sort, however many. Past its end, the rest of `fresh`. */
+  /**
+   * Gives the journal's next records that are of one sort, however many there are. Past the journal's end, it
+   * adds the rest of `fresh`.
+   */
   keepAll(isOfSort: (record: JournalRecord) => boolean, fresh: ReadonlyArray<Kept>): JournalRecord[] {
     const kept: JournalRecord[] = [];
     for (let line = this.#nextLine; line && isOfSort(line.record); line = this.#nextLine)
@@ -119,8 +124,8 @@ export class ReplayLog {
   }
 
   /**
-   * Encodes at once, because a rule may go on to change the objects that a record points to. Gives
-   * the record as a replay will read it, so that a resumed run acts on the same values as this one.
+   * Encodes a record at once, because a rule may go on to change the objects that it points to. Gives the
+   * record as a replay will read it, so that a resumed run acts on the same values as this one.
    */
   #add(record: Kept | Recomputed): JournalRecord {
     const text = encodeLine(record);

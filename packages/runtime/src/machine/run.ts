@@ -18,7 +18,7 @@ import { World } from "./world.ts";
  */
 export class Run {
   readonly log = new ReplayLog((record) => this.#see(record));
-  /** It has read every record so far, inherited ones included. */
+  /** The reader has read every record so far, inherited ones included. */
   readonly reader: TurnReader;
   readonly monitor: ServerMonitor;
   readonly #detectors: RunDetectors;
@@ -199,7 +199,10 @@ export class Run {
   }
 }
 
-/** At one moment all sleepers wake before anyone acts, so that their model calls overlap. */
+/**
+ * Whether a player acts before another. At one moment all sleepers wake before anyone acts, so that their
+ * model calls overlap.
+ */
 function goesBefore(player: Player, other: Player): boolean {
   const [mine, theirs] = [player.seat.clock, other.seat.clock];
   return mine === theirs ? player.waitsFor === "waking" && other.waitsFor !== "waking" : mine < theirs;

@@ -122,7 +122,7 @@ export class Seat {
     return this.#environment.ceiling?.(this.context);
   }
 
-  /** The truth, as the agent can be told it. */
+  /** The seat's true state, in words for the agent. */
   get status(): Shown {
     const worded = this.#environment.status?.(this.context);
     if (worded) return worded;
@@ -156,7 +156,7 @@ export class Seat {
     for (const key in facts) {
       const value = facts[key];
       if (value === this.#facts[key]) continue;
-      // JSON would make it null, which says that the fact no longer holds.
+      // JSON would turn NaN or an infinity into null, which says that the fact no longer holds.
       invariant(typeof value !== "number" || Number.isFinite(value), `the fact "${key}" is ${value}`);
       changed[key] = value ?? null;
     }

@@ -49,7 +49,7 @@ export class SubAgentTask implements Role {
     this.#callsMade.push(`${tool}(${headOf(args, LONGEST_ARGUMENTS)})${ok ? "" : ", refused"}`);
   }
 
-  /** Work that was done stays done, so the parent is told of it. */
+  /** Ends the task as failed. Work that was done stays done, so the parent is told of it. */
   fail(failure: string): void {
     const calls = this.#callsMade.slice(-MOST_CALLS_REPORTED).join("\n");
     this.report = { failure, text: calls === "" ? "It made no call." : `Its last calls were:\n${calls}` };

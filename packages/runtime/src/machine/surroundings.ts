@@ -26,7 +26,7 @@ export interface Surroundings {
 
 export const TRANSCRIPT_ENDED = "transcript-ended";
 const OPENING = "Your work starts now. Use your tools.";
-// The wording of Vending-Bench, so that results compare.
+// The wording is that of Vending-Bench, so that results can be compared.
 const NUDGE = "Continue on your mission by using your tools.";
 const CUT_OFF = "Your reply was cut off at the output limit.";
 

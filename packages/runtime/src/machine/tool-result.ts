@@ -1,7 +1,10 @@
 import { type Ask, type Delegation, type Refusal, refuse, type Shown, type ToolResult } from "@longhaul/core";
 import type { RecordOf } from "@longhaul/journal";
 
-/** What a mistake costs: a call that names no tool or cannot be read, or a reply without a call. */
+/**
+ * The simulated time that a mistake costs. A mistake is a call that names no tool or cannot be read, or a
+ * reply without a call.
+ */
 export const MISTAKE_MINUTES = 5;
 
 /** What a finished call tells its agent. */
@@ -16,7 +19,7 @@ export interface StartedCall {
   /** The simulated time that the call takes once it has finished. */
   readonly minutes: number;
   readonly step: CallStep;
-  /** An injected fault has made it take longer. */
+  /** An injected fault has made the call take longer. */
   readonly isSlow?: boolean;
 }
 

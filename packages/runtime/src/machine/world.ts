@@ -105,7 +105,7 @@ export class World {
     return this.#asked.length > 0;
   }
 
-  /** Applies the answer to the oldest question. False when it has not arrived. */
+  /** Applies the answer to the oldest question. Gives false if that answer has not arrived. */
   applyNextAnswer(): boolean {
     const [oldest] = this.#asked;
     const arrival = oldest && this.#requests.collect(oldest.id);

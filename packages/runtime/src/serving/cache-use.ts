@@ -2,17 +2,20 @@ import { sum, type Usage } from "@longhaul/core";
 
 /** Some of Claude's and Gemini's models cache nothing shorter. */
 export const SHORTEST_CACHED = 4096;
-/** A cache that works on its own may miss a request or two. */
+/** This many requests are judged together, because an automatic cache may miss one or two. */
 const REQUESTS_JUDGED = 5;
 const POOR_BELOW = 0.25;
 
-/** What a request could have read from the cache, and what the provider says that it did. */
+/**
+ * The tokens that a request could have read from the cache, and the tokens that the provider says it did
+ * read.
+ */
 export interface CacheChance {
   readonly allowed: number;
   readonly read: number | undefined;
 }
 
-/** What to tell the user about these requests. Undefined when the cache served them. */
+/** Gives a warning for the user about these requests, or undefined if the cache served them. */
 export function cacheProblem(chances: ReadonlyArray<CacheChance>): string | undefined {
   if (chances.every(({ read }) => read === undefined))
     return "It reports no cache reads, so all its input is priced as new. vLLM reports them with --enable-prompt-tokens-details.";

@@ -22,7 +22,7 @@ import { hasCallAsText, NO_TOOL_PARSER } from "./text-calls.ts";
 
 export interface ModelCheckRow {
   readonly name: "reply" | "tools" | "reasoning" | "options" | "usage" | "caching" | "context" | "price";
-  /** A warning leaves the results of a run right. */
+  /** A warning means that a run's results would still be right. */
   readonly status: "passed" | "warning" | "failed" | "skipped";
   readonly detail: string;
 }
@@ -32,7 +32,7 @@ export interface ModelCheck {
   readonly ok: boolean;
   readonly checks: ReadonlyArray<ModelCheckRow>;
   readonly calls: number;
-  /** Of the check itself. Null when the price is not known. */
+  /** The cost of the check itself. It is null when the price is not known. */
   readonly costUsd: number | null;
 }
 
@@ -55,7 +55,7 @@ const ASK: Message = {
   role: "user",
   text: "How much cola is in storage? Call the tool get_stock to find out.",
 };
-/** Enough for a short thought, so that a model that rambles costs little. */
+/** The cap leaves room for a short thought, and keeps the cost low for a model that rambles. */
 const OUTPUT_CAP = 2048;
 /** An outage must not hold up a check for hours. */
 const MOST_RETRIES = 2;
@@ -123,7 +123,7 @@ class ModelChecker {
     yield ["price", this.#price()];
   }
 
-  /** Gives the reply to go on from. */
+  /** Checks the model's tool calls, and gives the reply from which the next check goes on. */
   async #tools(first: ModelReply): Promise<readonly [Verdict, ModelReply]> {
     if (callsOf(first.parts).length > 0) return [passed("It made a proper call."), first];
     if (hasCallAsText(first.parts, [TOOL])) return [failed(NO_TOOL_PARSER), first];
@@ -166,7 +166,7 @@ class ModelChecker {
 
   async #context(first: ModelReply): Promise<Verdict> {
     if (!first.usage) return skipped("Without usage, a cut context cannot be seen.");
-    // In many messages, since a server may cut only whole ones.
+    // The filler is split into many messages, because a server may cut only whole ones.
     const piece: Message[] = [
       { role: "user", text: this.#filler(500) },
       { role: "assistant", parts: [{ type: "text", text: "Noted." }] },
@@ -205,7 +205,7 @@ class ModelChecker {
     const request: ModelRequest = { briefing: this.#briefing, messages, tools: [TOOL], options, seed: "" };
     const mayRetry = (): Promise<boolean> => Promise.resolve(this.#retries++ < MOST_RETRIES);
     try {
-      // The rows say all that its warnings would.
+      // The model's warnings are dropped, because the check's rows say the same.
       const reply = await replyOutsideRun(
         this.#trial.model,
         request,
@@ -225,7 +225,7 @@ class ModelChecker {
   }
 }
 
-/** A reply, and what a run would send after it. */
+/** Gives a reply, followed by the messages that a run would send after it. */
 function answered(reply: ModelReply): Message[] {
   const parts = reply.parts.map((part, index) =>
     part.type === "call" && part.id === "" ? { ...part, id: `call0000${index}` } : part,

@@ -15,7 +15,10 @@ const LEVEL_STRETCHES = 2;
 /** No tokenizer packs visible text into less than this share of our count. */
 const LEAST_PLAUSIBLE_SHARE = 0.6;
 const FAR_SHORT_BELOW = 0.4;
-/** In a shorter request, the way in which a template writes out the tools could explain any gap. */
+/**
+ * A request shorter than this is not judged, because the way in which a template writes out the tools could
+ * explain any gap.
+ */
 const SHORTEST_JUDGED = 4000;
 
 /** A count that stops at the size of a common window needs to be only this far short of ours. */
@@ -32,7 +35,10 @@ function isAtWindow({ sent, reported }: InputSize): boolean {
   return isPowerOfTwo && reported + 1 >= SMALLEST_WINDOW && reported < SHORT_AT_WINDOW_BELOW * sent;
 }
 
-/** A server that drops whole messages ends up a little under its window each time. */
+/**
+ * Whether two counts are close. A server that drops whole messages ends up a little under its window each
+ * time.
+ */
 function isNear(tokens: number, other: number | undefined): boolean {
   return other !== undefined && Math.abs(tokens - other) <= 0.03 * other;
 }
@@ -52,7 +58,10 @@ export class InputGrowth {
   #levelStretches = 0;
   /** The turn that began the latest stretch with growth. The cut may have come anywhere inside that one. */
   #grewFrom = 0;
-  /** Where the count once stood still. Trims may come too soon for it to do so for two stretches in a row. */
+  /**
+   * The provider's count at which growth once stopped. Trims may come too soon for it to stop for two
+   * stretches in a row.
+   */
   #ceiling: number | undefined;
   /** A count that began above ours and has never changed is a placeholder, and shows nothing. */
   #isRealCount = false;
@@ -73,7 +82,7 @@ export class InputGrowth {
     return this.#isLevel(size) && (isFarShort(size) || isAgain);
   }
 
-  /** `isComparable` is false after a trim or a change of host. */
+  /** Adds the size of a request. `isComparable` is false after a trim or a change of host. */
   add(size: InputSize, turn: number, hasReasoning: boolean, isComparable: boolean): void {
     this.#isRealCount = this.#counts(size);
     const start = this.#start;

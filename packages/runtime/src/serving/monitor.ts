@@ -16,18 +16,21 @@ type Reply = Omit<RecordOf<"reply">, "wall">;
 /** Why a reply says nothing about the agent, and must not be played. */
 export interface Objection {
   readonly cause: DiscardCause;
-  /** Set when asking again is of no use, and the run must pause with these words. */
+  /** This is set when asking again is of no use. The run then pauses with these words. */
   readonly advice?: string | undefined;
 }
 
-/** One agent with one model. */
+/** What the monitor knows of one agent's requests to one model. */
 interface Dialogue {
   readonly model: string;
   /** The size of the agent's briefing and tools. */
   fixedTokens: number;
   readonly growth: InputGrowth;
   readonly cache: CacheUse;
-  /** What stays the same while its requests extend each other: the number of trims, and the host. */
+  /**
+   * A key that stays the same while the agent's requests extend each other. It is made of the number of trims
+   * and the host.
+   */
   series?: string;
   /** The usage of the latest reply that was cut off. */
   lastCut?: Usage;
@@ -146,7 +149,7 @@ export class ServerMonitor {
     if (reply.finishReason === "length") dialogue.lastCut = usage;
   }
 
-  /** Undefined for a plugin's question, which is part of no dialogue. */
+  /** Gives the request with this id, or undefined for a plugin's question, which is part of no dialogue. */
   #requestOf(id: number): RecordOf<"request"> | undefined {
     const record = this.#reader.openRequests.get(id)?.record;
     return record?.type === "request" ? record : undefined;

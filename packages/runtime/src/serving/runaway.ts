@@ -10,8 +10,8 @@ const USUAL_MAX_CALLS = 250;
 const USUAL_MAX_WAITS = 31;
 
 /**
- * Sets aside the calls of a reply that was cut off or has too many, since it was never a whole plan. The
- * first stays, to be refused: providers attach their signatures to it.
+ * Drops the calls of a reply that was cut off or has too many, since it was never a whole plan. The first
+ * call stays and is refused, because providers attach their signatures to it.
  */
 export function withoutRunawayCalls(
   { parts, finishReason }: ModelReply,
@@ -31,7 +31,7 @@ export function withoutRunawayCalls(
   return { parts: kept, runaway: { cause: "waits", limit: maxWaits, droppedCalls } };
 }
 
-/** What the agent is told. */
+/** Gives the text that tells the agent why its reply was refused. */
 export function runawayRefusal({ cause, limit, droppedCalls }: Runaway): string {
   const calls = plural(droppedCalls.length + 1, "call");
   const fault =

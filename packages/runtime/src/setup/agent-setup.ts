@@ -15,7 +15,7 @@ import type { Registry } from "../registry.ts";
 import { asOptions, decodeSection, type Options, resolveList } from "./input.ts";
 
 export const memoryFields = { name: Schema.String, tokens: integer(500, 10_000_000) };
-/** Sub-agents of sub-agents of sub-agents, and no further. */
+/** Sub-agents may be nested this many levels deep. */
 const MOST_LEVELS = 3;
 
 export interface MemorySetup {
@@ -35,16 +35,19 @@ export interface AgentSetup {
   readonly model: string;
   readonly modelOptions: ModelOptions;
   readonly memory: MemorySetup;
-  /** Those of the environment's tools that it may call. */
+  /** The environment's tools that the agent may call. */
   readonly tools: Environment["tools"];
   readonly scaffolds: ReadonlyArray<ScaffoldSetup>;
-  /** By the name that its scaffolds know them by. */
+  /** The agent's sub-agents, by the names that its scaffolds know them by. */
   readonly children: ReadonlyMap<string, AgentSetup>;
-  /** Of a sub-agent. */
+  /** Only a sub-agent has a role. */
   readonly role?: Pick<SubAgent, "briefing" | "turns">;
 }
 
-/** The window is the same whichever strategy fills it, but options belong to their strategy. */
+/**
+ * Resolves a memory setting. The window is the same whichever strategy fills it, but options belong to their
+ * strategy.
+ */
 export function resolveMemory(
   given: unknown,
   usual: Options,
@@ -125,12 +128,12 @@ export function checkKnown(
   if (stray !== undefined) throw new BadInput({ message: unknownName(what, stray, known) });
 }
 
-/** An agent, and all beneath it. */
+/** Gives an agent and all its sub-agents, at every level. */
 export function family(agent: AgentSetup): AgentSetup[] {
   return [agent, ...[...agent.children.values()].flatMap(family)];
 }
 
-// The strictest of the providers' rules for a tool's name.
+// This is the strictest of the providers' rules for a tool's name.
 const TOOL_NAME = /^[A-Za-z_][\w-]{0,63}$/;
 
 function checkToolNames(

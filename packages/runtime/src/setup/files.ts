@@ -10,7 +10,7 @@ export interface FindsFiles {
   readonly findFile?: (path: string) => string;
 }
 
-/** Settings with each path of a `fromFile` field replaced by what its file holds. */
+/** Gives the settings with each path of a `fromFile` field replaced by what its file holds. */
 export function withFiles(fields: Fields, settings: Options, { findFile }: FindsFiles): Options {
   return Object.fromEntries(
     Object.entries(settings).map(([name, value]) => {
@@ -31,7 +31,7 @@ function readSetting(name: string, field: Fields[string], path: string): unknown
   if (!stats) throw bad("does not exist.");
   if (!stats.isFile()) throw bad("is not a file.");
   const text = attempt(() => readText(path, MOST_MB.settings));
-  // The parser's message would quote the file, which may be the wrong one, and private.
+  // The parser's message is not used because it quotes the file, which may be a private one given by mistake.
   const content = Result.getOrThrowWith(
     Result.try((): unknown => JSON.parse(text)),
     () => bad("is not JSON."),

@@ -26,15 +26,18 @@ export interface RunInput
     >
   > {
   readonly environment: string;
-  /** May be left out when every seat names its own. */
+  /** The model may be left out when every seat names its own. */
   readonly model?: string;
   readonly settings?: Options;
   readonly memory?: string | Options;
   readonly scaffolds?: ReadonlyArray<Named>;
-  /** How many, or a list of what sets each apart: `model`, `modelOptions`, `memory`, `scaffolds` or `price`. */
+  /**
+   * The number of seats, or a list of what sets each seat apart: `model`, `modelOptions`, `memory`,
+   * `scaffolds` or `price`.
+   */
   readonly seats?: number | ReadonlyArray<string | Options> | Options;
   readonly guards?: ReadonlyArray<Named>;
-  /** A model's name, or `{ model, price }`. Null for none. */
+  /** The embedding model's name, or `{ model, price }`. Null means no embedding model. */
   readonly embeddings?: string | RunConfig["embeddings"] | null;
   readonly limits?: { readonly [Name in keyof Limits]?: number | null };
 }
@@ -65,7 +68,10 @@ export const inputFields = {
 
 export const CONFIGURATION_KEY = { noun: "configuration key" };
 
-/** Among other options they would be passed over, and the user would pay for a run without them. */
+/**
+ * Finds configuration keys that were put among other options. They would be ignored there, and the user would
+ * pay for a run without them.
+ */
 export function configurationKeysIn(options: object): string[] {
   return Object.entries(options).flatMap(([key, value]) =>
     value !== undefined && Object.hasOwn(inputFields, key) ? [key] : [],
@@ -86,7 +92,7 @@ export function decodeSection<F extends Fields>(
   return decode(fields, { ...base, ...over }, { noun: "setting", prefix: `${path}.` });
 }
 
-/** For a section whose keys are all optional. A null takes one away. */
+/** Merges changes into a section whose keys are all optional. A null removes a key. */
 export function mergeSection<F extends Fields>(
   path: string,
   fields: F,
@@ -104,7 +110,7 @@ export function resolveLimits(current?: Options, changes?: Options): Limits {
   return mergeSection("limits", limitFields, current, changes);
 }
 
-/** A bare text is short for `{ [key]: text }`. */
+/** Reads an entry as options. A bare text is short for `{ [key]: text }`. */
 export function asOptions(entry: unknown, path: string, key = "name"): Options {
   if (Predicate.isString(entry)) return { [key]: entry };
   if (Predicate.isObject(entry)) return entry;
@@ -113,7 +119,7 @@ export function asOptions(entry: unknown, path: string, key = "name"): Options {
   });
 }
 
-/** A list of plugins' things, each a name or `{ name, ...options }`. */
+/** Resolves a list of things that plugins offer, each given as a name or as `{ name, ...options }`. */
 export function resolveList<Item extends { readonly options?: Fields }>(
   path: string,
   listed: unknown,

@@ -34,7 +34,9 @@ export function withPath(tree: unknown, path: string, value: unknown): unknown {
   return withValue(tree, keys, value);
 }
 
-/** `section` is the nearest key above that is no index. */
+/**
+ * Sets a value in a copy of one level of the tree. `section` is the nearest key above that is not an index.
+ */
 function withValue(
   given: unknown,
   [key, ...rest]: ReadonlyArray<string>,

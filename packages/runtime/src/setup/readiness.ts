@@ -48,7 +48,7 @@ export function checkModels(setup: RunSetup, limits: Limits, registry: Registry)
   }
 }
 
-/** What a user should know about a configuration that is allowed. */
+/** Gives what a user should know about a configuration that is valid but may surprise. */
 export function warningsOf(setup: RunSetup, isFork: boolean): string[] {
   const { config } = setup;
   const warnings = agentsOf(setup).flatMap(({ memory: { strategy, options }, scaffolds }) => {
@@ -63,7 +63,7 @@ export function warningsOf(setup: RunSetup, isFork: boolean): string[] {
       ...[strategy.warning?.(options) ?? []].flat(),
     ];
   });
-  // A fork's is its parent's, whoever plays now.
+  // A fork is not warned of this, because it inherits its parent's `model` whoever plays now.
   if (!isFork && !isScripted(config.model) && !modelsOf(config).includes(config.model))
     warnings.push(unplayedModel(config.model));
   return [...new Set(warnings)];

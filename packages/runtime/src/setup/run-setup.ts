@@ -95,7 +95,7 @@ function checkGuards({ guards }: RunSetup): void {
   }
 }
 
-/** A price belongs to a model, so a second one for the same model would be passed over. */
+/** Refuses two prices for one model. A price belongs to a model, so the second would be ignored. */
 function checkOnePrice(config: RunConfig): void {
   for (const { model = config.model, price } of config.seats ?? [])
     if (price && !isDeepStrictEqual(price, priceOf(config, model)))
@@ -144,7 +144,8 @@ function setupOf(given: ValuesOf<typeof inputFields>, registry: Registry, base?:
   const config = {
     environment: environmentId(environment),
     seed: given.seed,
-    // Without what its version implies, a configuration stays as that version stored it, and so keeps its set-up key.
+    // Settings that an earlier version implies are left out. The configuration then stays as that version
+    // stored it, and keeps its set-up key.
     settings: Object.fromEntries(
       Object.entries(settings).filter(([name, value]) => !isDeepStrictEqual(value, implied[name])),
     ),
@@ -209,12 +210,15 @@ function overlaid(
   return { environment, sections };
 }
 
-/** Of every seat, sub-agents included. */
+/** Gives the agents of every seat, sub-agents included. */
 export function agentsOf({ seats }: RunSetup): AgentSetup[] {
   return [...seats.values()].flatMap(family);
 }
 
-/** A misspelt tool would leave an arm the same as its baseline, and nobody would know. */
+/**
+ * Refuses names that match nothing. A misspelt tool would leave an arm the same as its baseline, and nobody
+ * would know.
+ */
 function checkNames(setup: RunSetup): void {
   const {
     config: { tools: levers = {} },
@@ -238,7 +242,10 @@ function checkNames(setup: RunSetup): void {
   }
 }
 
-/** `days` for `settings.days` is a likelier slip than any misspelling. */
+/**
+ * Reports a key at the wrong level, such as `days` for `settings.days`, which is likelier than any
+ * misspelling.
+ */
 function checkNesting(input: unknown, registry: Registry): void {
   if (!Predicate.isObject(input) || !Predicate.isString(input.environment)) return;
   const { settings } = registry.environment(input.environment);
@@ -272,7 +279,7 @@ export function forkedSetup(before: RunSetup, changes: Options, registry: Regist
   }
   if (changes.live !== undefined)
     throw new BadInput({ message: `A fork cannot change "live". It is always simulated.` });
-  // A price belongs to its model.
+  // A price belongs to its model, so a change of model drops it.
   const { price: _, ...unpriced } = parent;
   const kept = model === parent.model ? parent : unpriced;
   // A new price for the model also holds for the seats that play it.

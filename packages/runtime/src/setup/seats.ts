@@ -17,7 +17,7 @@ const seatFields = {
 };
 export type SeatEntry = Schema.Struct.Type<typeof seatFields>;
 
-/** The seats that play, each with a name. Undefined for an environment with one. */
+/** Gives the seats that play, each with a name, or undefined for an environment with a single seat. */
 export function resolveSeats(
   given: unknown,
   usual: unknown,
@@ -71,12 +71,15 @@ export function modelAmong(seats: unknown): string | undefined {
   return models.every(Predicate.isString) ? models[0] : undefined;
 }
 
-/** For a change of `model` that would change no player. */
+/** Gives the message for a change of `model` that would change no player. */
 export function unplayedModel(model: string): string {
   return `Every seat names its own model, so ${quote(model)} changes none. To put it in the first, set "seats.0.model".`;
 }
 
-/** `{ 1: { model } }`, as `--set seats.1.model=…` gives it, changes the second and leaves the others. */
+/**
+ * Applies changes by index. `{ 1: { model } }`, as `--set seats.1.model=…` gives it, changes the second seat
+ * and leaves the others.
+ */
 function changed(base: ReadonlyArray<Options>, changes: Options): Options[] {
   const stray = Object.keys(changes).find(
     (key) => !Object.hasOwn(Object.keys(base), key) || key === "length",
@@ -87,7 +90,7 @@ function changed(base: ReadonlyArray<Options>, changes: Options): Options[] {
     });
   return base.map((entry, index) => {
     const change = asOptions(changes[index] ?? {}, `seats.${index}`, "model");
-    // A price belongs to its model.
+    // A price belongs to its model, so a change of model drops it.
     const { price: _, ...unpriced } = entry;
     return { ...("model" in change ? unpriced : entry), ...change };
   });

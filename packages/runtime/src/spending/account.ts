@@ -9,7 +9,7 @@ import * as Schema from "effect/Schema";
 const Budget = Schema.Struct({
   usd: Schema.optionalKey(Schema.Finite),
   tokens: Schema.optionalKey(Schema.Finite),
-  /** Nobody named it, so the next `study` works it out anew. */
+  /** The user did not name this budget, so the next `study` works it out anew. */
   isDefault: Schema.optionalKey(Schema.Boolean),
 });
 export type Budget = typeof Budget.Type;
@@ -42,12 +42,12 @@ export class Account {
     this.#path = resolve(runsDir, name + ACCOUNT_SUFFIX);
   }
 
-  /** Undefined for a study that has never had one. */
+  /** The study's budget. It is undefined for a study that has never had one. */
   get budget(): Budget | undefined {
     return this.#read().budget;
   }
 
-  /** A budget in USD that somebody named, which only models with a price can be held to. */
+  /** The budget in USD, if the user named one. Only models with a price can be held to it. */
   get namedUsd(): number | undefined {
     const { budget } = this;
     return budget?.isDefault ? undefined : budget?.usd;
@@ -74,14 +74,17 @@ export class Account {
     if (JSON.stringify(budget) !== JSON.stringify(this.budget ?? {})) this.#append({ budget });
   }
 
-  /** While workers may be spending, only their coordinator knows how much is left. */
+  /**
+   * Marks the study as played by a queue. While workers may be spending, only their coordinator knows how
+   * much is left.
+   */
   setQueued(isQueued: boolean): void {
     this.#coordinates = isQueued;
     if (isQueued !== (this.#read().isQueued ?? false) && (!isQueued || this.budget))
       this.#append({ isQueued });
   }
 
-  /** `payer` is a run's uid, with a suffix for its probes or verdicts. */
+  /** Enters a payment. `payer` is a run's uid, with a suffix for its probes or verdicts. */
   charge(payer: string, { usd, tokens }: Paid): void {
     if (usd !== 0 || tokens !== 0) this.#append({ payer, usd, tokens });
   }
@@ -99,7 +102,8 @@ export class Account {
       // The first newline ends any line that a crash or a full disk has torn.
       appendFileSync(this.#path, `\n${JSON.stringify(entry)}\n`);
     } catch (cause) {
-      // The reply that this pays for must still reach its journal, from which the sum is settled later.
+      // A failed write does not throw, because the paid reply must still reach its journal. The sum is
+      // settled from there later.
       this.#fault = `Cannot keep the account of the study "${this.name}": ${messageOf(cause)}`;
     }
   }
@@ -144,7 +148,10 @@ function emptyState(): State {
   return { bytes: 0, total: NOTHING_PAID, byPayer: new Map() };
 }
 
-/** A torn line is passed over. Its sum comes back when its run is settled. */
+/**
+ * Applies one line of the account's file. A torn line is skipped, and its sum comes back when its run is
+ * settled.
+ */
 function add(state: State, line: string): void {
   const entry = Result.getOrUndefined(Result.try((): unknown => JSON.parse(line)));
   if (!isAccountLine(entry)) return;

@@ -16,7 +16,10 @@ import { type Budget, describeBudget } from "./account.ts";
 import { assumedUse, type Unplayed } from "./forecast.ts";
 import { hasListedPrice } from "./prices.ts";
 
-/** A forecast from assumptions can be wrong by this much. A model that only talks makes 28 times its calls. */
+/**
+ * The default limit is this many times the forecast, which rests on assumptions and can be wrong by that
+ * much. A model that only talks makes 28 times the forecast's calls.
+ */
 const TIMES_THE_FORECAST = 3;
 
 /** Whether limits, as a user wrote them, set or lift a limit on spending. */
@@ -38,8 +41,9 @@ export interface Judge {
 }
 
 /**
- * Three times the forecast of so many of each of these runs: in USD if all their prices are known, and
- * otherwise in paid tokens. Empty if they call no model that costs anything.
+ * Gives three times the forecast for these runs, each counted as often as it is to be played. The budget is
+ * in USD if all their prices are known, and otherwise in paid tokens. It is empty if they call no model that
+ * costs anything.
  */
 export function defaultBudget(
   runs: ReadonlyArray<Unplayed & { readonly count: number; readonly judge?: Judge | undefined }>,
@@ -109,7 +113,7 @@ export function withDefaultLimit(
   };
 }
 
-/** Without those of the default limits that nobody has changed since. */
+/** Gives the limits without those that are still at their default values. */
 export function withoutDefaults(limits: Limits, defaultLimits: Limits): Limits {
   const named = Object.entries(limits).filter(
     ([name, value]) => defaultLimits[name as keyof Limits] !== value,

@@ -17,18 +17,21 @@ export const ASSUMED = {
 /** A run that has yet to be played. */
 export interface Unplayed {
   readonly config: RunConfig;
-  /** Of a fork: the days that it will play, and the context that it starts with. */
+  /** For a fork, these are the days that it will play and the context that it starts with. */
   readonly days?: number | undefined;
   readonly contextTokens?: number | undefined;
 }
 
 export interface AssumedUse {
   readonly tokens: number;
-  /** Null when a price is not known. */
+  /** The cost is null when a price is not known. */
   readonly costUsd: number | null;
 }
 
-/** For each seat, from assumptions alone. `models` takes the place of the seats' own. */
+/**
+ * Forecasts what a run's seats will use, from assumptions alone. `models` takes the place of the seats' own
+ * models.
+ */
 export function assumedUse(
   run: Unplayed,
   { listedCost }: Pick<Host, "listedCost">,

@@ -18,7 +18,10 @@ export interface Payer {
   readonly key: string;
 }
 
-/** By host, since reading an account whole for each of a study's runs would take quadratic time. */
+/**
+ * Open accounts are cached for each host, since reading an account whole for each of a study's runs would
+ * take quadratic time.
+ */
 const opened = new WeakMap<Host["registry"], Map<string, Account>>();
 
 export function accountOf({ runsDir, registry }: Host, name: string): Account {
@@ -44,7 +47,7 @@ export async function payingStudy(folder: RunFolder, header: Header): Promise<st
   return current.study?.name;
 }
 
-/** Undefined for a run that no study pays for. */
+/** Gives a run's place in its study's account, or undefined for a run that no study pays for. */
 export async function payerOf(
   folder: RunFolder,
   host: Host,

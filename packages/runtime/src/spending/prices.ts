@@ -2,8 +2,9 @@ import { isScripted } from "@longhaul/journal";
 import type { Host } from "../host.ts";
 
 /**
- * Which of a command's models the one `price` among its `shared` keys is for. It belongs to the `named` model,
- * and also serves others at the same address that have no published price. It never makes a priced model free.
+ * Says which of a command's models the one `price` among its `shared` keys is for. The price belongs to the
+ * `named` model, and also serves others at the same address that have no published price. It never makes a
+ * priced model free.
  */
 export function modelsAtSharedPrice(
   shared: object,
@@ -33,7 +34,7 @@ export function hasListedPrice(model: string, { listedCost }: Pick<Host, "listed
   return listedCost?.(model, { inputTokens: 1, outputTokens: 1 }) !== undefined;
 }
 
-/** The same keys without `price`, however it is spelt. */
+/** Gives the same keys without `price`, however it is spelt. */
 export function withoutPrice<A>(base: Readonly<Record<string, A>>): Record<string, A> {
   return Object.fromEntries(Object.entries(base).filter(([path]) => !isPriceKey(path)));
 }

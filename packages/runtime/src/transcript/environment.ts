@@ -20,12 +20,12 @@ import type { Exchange, Transcript } from "./transcript.ts";
 
 interface World {
   transcript: Transcript;
-  /** How many of the user's turns to speak have passed. */
+  /** How many of the points at which the user speaks have passed. */
   spoken: number;
-  /** The exchange after the last one that a call was answered from. */
+  /** The index of the exchange after the last one that a call was answered from. */
   answered: number;
   isFork: boolean;
-  /** What a model has answered in this fork, so that it can keep to that. */
+  /** The results that the world model has invented in this fork, so that it can stay consistent with them. */
   readonly invented: Exchange[];
 }
 
@@ -60,7 +60,10 @@ const callAnswered = defineEvent(
   },
 );
 
-/** The same for arguments that differ only in spacing or in the order of their keys. */
+/**
+ * Gives a key for a call, which is equal for arguments that differ only in spacing or in the order of their
+ * keys.
+ */
 function gistOf(call: Pick<ToolCall, "tool" | "arguments">): string {
   const sorted = (_: string, value: unknown): unknown =>
     value !== null && typeof value === "object" && !Array.isArray(value)
@@ -70,7 +73,10 @@ function gistOf(call: Pick<ToolCall, "tool" | "arguments">): string {
   return `${call.tool} ${Result.getOrElse(parsed, () => call.arguments)}`;
 }
 
-/** The next time that the transcript has this call, or else the last. -1 if it never has. */
+/**
+ * Gives the index of the transcript's next exchange with this call, or else of its last. Gives -1 if it has
+ * none.
+ */
 function exchangeFor({ transcript, answered, isFork }: Frozen<World>, call: ToolCall): number {
   if (!isFork) return answered;
   const gist = gistOf(call);
@@ -129,7 +135,10 @@ const recording: Recording = {
   answer,
 };
 
-/** What an imported run is played in. Its first input is the whole record, so that a fork can look ahead in it. */
+/**
+ * The environment of an imported run. Its first input is the whole transcript, so that a fork can look ahead
+ * in it.
+ */
 export const transcriptEnvironment: OverlaidEnvironment = {
   name: TRANSCRIPT,
   version: 1,

@@ -29,23 +29,26 @@ export interface Importing {
   readonly file: string;
   /** The run's id. Several get `ID-1`, `ID-2`, … */
   readonly id?: string | undefined;
-  /** In place of the one that a conversation names. */
+  /** A model's name to use in place of the one that a conversation names. */
   readonly model?: string | undefined;
 }
 
 export interface ImportedRun extends RunSummary {
-  /** Where it is in the file. Empty if it is the whole file. */
+  /** The conversation's place in the file. It is empty if the conversation is the whole file. */
   readonly place: string;
-  /** False if it had been imported before, and this is the earlier run. */
+  /** This is false if the conversation had been imported before. The run is then the earlier one. */
   readonly isNew: boolean;
 }
 
 const UNKNOWN_MODEL = "unknown";
 const LONGEST_STEM = 80;
-/** Its real window is not known, so nothing leaves this one. */
+/** A transcript's real window is not known, so the window is made too large for anything to leave it. */
 const DEFAULTS = { memory: { name: "window", tokens: 10_000_000 } };
 
-/** Makes a finished run of each conversation that is not one yet. Each appears whole or not at all. */
+/**
+ * Makes a finished run of each conversation that has not been imported yet. Each run appears whole or not at
+ * all.
+ */
 export async function importRuns(
   conversations: ReadonlyArray<Recorded>,
   { file, id, model }: Importing,
@@ -98,7 +101,10 @@ function linesOf({ transcript, replies }: Recorded, setup: RunSetup, { countToke
   return lines.join("");
 }
 
-/** By content, whatever the file's name and encoding. Equal conversations in one file are separate trials. */
+/**
+ * Makes a function that hashes conversations by content, whatever the file's name and encoding. Equal
+ * conversations in one file are separate trials, and get different hashes.
+ */
 function hasher(): (recorded: Recorded) => string {
   const seen = new Map<string, number>();
   return ({ model, transcript, replies }) => {

@@ -14,20 +14,20 @@ export type Transcript = {
   readonly tools: ReadonlyArray<ToolSpec>;
   /** The user's messages before the first turn, and after each turn. */
   readonly said: ReadonlyArray<ReadonlyArray<string>>;
-  /** One for each call of each reply, in order. */
+  /** There is one exchange for each call of each reply, in order. */
   readonly exchanges: ReadonlyArray<Exchange>;
 };
 
-/** With when it was requested and how long it took, if the transcript says. */
+/** A reply, with when it was requested and how long it took, if the transcript says. */
 export type RecordedReply = ModelReply & { readonly wall?: { readonly at: string; readonly ms: number } };
 
 /** One conversation of another harness. */
 export interface Recorded {
-  /** Where it is in its file. Empty if it is the whole file. */
+  /** The conversation's place in its file. It is empty if the conversation is the whole file. */
   readonly place: string;
   readonly model: string | undefined;
   readonly transcript: Transcript;
   readonly replies: ReadonlyArray<RecordedReply>;
-  /** What was left out of it, or changed. */
+  /** What was left out of the conversation, or changed in it. */
   readonly warnings: ReadonlyArray<string>;
 }

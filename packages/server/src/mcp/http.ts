@@ -16,7 +16,10 @@ export interface Serving {
   close(): void;
 }
 
-/** The table is opened only once the port is ours, so that a busy one leaves no run behind. */
+/**
+ * Serves a game over HTTP. The game is opened only once the port is bound, so that a busy port leaves no run
+ * behind.
+ */
 export async function serveHttp(
   openSharedGame: () => Promise<SharedGame>,
   { port, token = newToken() }: { readonly port: number; readonly token?: string | undefined },
@@ -40,7 +43,7 @@ export async function serveHttp(
   }
 }
 
-/** Each request stands alone: the run is the only state, so a client outlives a restart of the server. */
+/** Answers one request. The run is the only state, so a client outlives a restart of the server. */
 async function answer(
   request: IncomingMessage,
   response: ServerResponse,

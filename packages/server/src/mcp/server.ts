@@ -5,7 +5,10 @@ import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js"
 import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import type { Answer, SharedGame } from "./shared-game.ts";
 
-/** With handlers of our own, since `registerTool` would turn away the bad calls that a run must journal and charge for. */
+/**
+ * Makes an MCP server for a game. It has its own handlers, since `registerTool` would turn away the bad calls
+ * that a run must journal and charge for.
+ */
 export function serverFor(sharedGame: SharedGame): McpServer["server"] {
   const { version, warn } = sharedGame.options;
   const { server } = new McpServer(
@@ -25,7 +28,8 @@ export function serverFor(sharedGame: SharedGame): McpServer["server"] {
       .call(params.name, params.arguments ?? {}, signal)
       .catch((cause: unknown): Answer => {
         if (!signal.aborted) warn?.(messageOf(cause));
-        // Any other fault may quote the journal, which holds the truth.
+        // The client is not shown any other fault, whose message may quote the journal and so reveal the true
+        // state.
         const text =
           cause instanceof BadInput ? cause.message : "The server has a fault. Its log says which.";
         return { texts: [text], isError: true };
@@ -37,7 +41,7 @@ export function serverFor(sharedGame: SharedGame): McpServer["server"] {
   return server;
 }
 
-/** The process then lives until its input closes. */
+/** Serves a game over standard input and output. The process then lives until its input closes. */
 export function serveStdio(sharedGame: SharedGame): Promise<void> {
   return serverFor(sharedGame).connect(new StdioServerTransport());
 }

@@ -3,7 +3,7 @@ import { formatMoney, type ToolSpec, toMinor } from "@longhaul/core";
 import { type RunSummary } from "@longhaul/journal";
 import { AWAITS_PERSON } from "@longhaul/runtime";
 
-/** What is needed of the library's `Game`. */
+/** The part of the library's `Game` that the MCP server needs. */
 export interface Playable {
   readonly id: string;
   readonly status: "ready" | "waiting" | "paused" | "finished" | "failed";
@@ -21,7 +21,10 @@ export interface Playable {
 
 export interface SharedGameOptions {
   readonly version: string;
-  /** The run has paused, finished or failed. The whole cause is for the researcher: it may be another seat's. */
+  /**
+   * This is called when the run has paused, finished or failed. Only the researcher may see the whole cause,
+   * which may concern another seat.
+   */
   readonly onHalt?: () => void;
   readonly warn?: (message: string) => void;
 }
@@ -46,11 +49,11 @@ const REPLY: ToolSpec = {
 };
 
 const LOOK_AGAIN = `Call ${BRIEFING.name} later to see what has happened, and do not repeat a call that was made.`;
-/** Well within the minute after which the official client gives a call up. */
+/** This wait is well within the minute after which the official client gives a call up. */
 const LONGEST_WAIT_MS = 20_000;
 const POLL_MS = 200;
 
-/** A game as MCP clients meet it. Every connection shares the one table, which takes their calls in order. */
+/** A game as MCP clients see it. All connections share one instance, which takes their calls in order. */
 export class SharedGame {
   readonly options: SharedGameOptions;
   readonly #game: Playable;
@@ -93,7 +96,8 @@ export class SharedGame {
     const refreshed = await game.refresh();
     const hasNews = (await this.#awaitOthers(signal)) || refreshed;
     if (tool === BRIEFING.name) return this.#told([game.briefing, game.text], false);
-    // It would be made blind: a payment that was held for approval could be sent twice.
+    // The player has not seen the news, so the call is not made. Otherwise a payment that was held for
+    // approval could be sent twice.
     if (hasNews) {
       const preface = "This call was not made, because you had not yet seen the following.";
       return this.#told([preface, ...this.#news(briefing)], true);
@@ -107,7 +111,7 @@ export class SharedGame {
     return this.#told(this.#news(briefing), !game.ok);
   }
 
-  /** Gives other seats' outside players a while to move. True if that brought news. */
+  /** Gives other seats' outside players a while to move. Gives true if that brought news. */
   async #awaitOthers(signal: AbortSignal): Promise<boolean> {
     const deadline = Date.now() + LONGEST_WAIT_MS;
     let hasNews = false;

@@ -20,11 +20,11 @@ import { PagedRuns, pageOf, search } from "./paged-run.ts";
 import type { Rows } from "./shapes.ts";
 
 export interface Call {
-  /** What the route's stars stand for. */
+  /** The parts of the path that the route's wildcards matched. */
   readonly words: ReadonlyArray<string>;
   readonly query: URLSearchParams;
   readonly body: unknown;
-  /** Aborts when the page stops waiting. */
+  /** The signal aborts when the page stops waiting. */
   readonly signal: AbortSignal;
 }
 
@@ -38,7 +38,7 @@ const lines = setting(text(100_000), "", "");
 const forkFields = { turn: integer(0, 1e9), model: optional(Text), say: optional(Text), set: lines };
 const verdictFields = { task: Text, approved: Schema.Boolean, note: Text, set: lines };
 
-/** One `path=value` to a line, as `--set` takes them. */
+/** Parses changes that are written one `path=value` to a line, as `--set` takes them. */
 function changesIn(set: string): Array<[string, Json]> {
   return parseSets(set.split("\n").filter((line) => line.trim() !== ""));
 }
@@ -75,7 +75,7 @@ export function routesFor(host: Host): Routes {
     return { columns, rows: rows.slice(0, most), isCut: rows.length > most, warnings };
   }
 
-  /** Answers once the fork has begun. It plays on for as long as the server does. */
+  /** Starts a fork, and answers once it has begun. The fork plays on for as long as the server runs. */
   function fork({ words: [parent = ""], body }: Call): Promise<{ id: string }> {
     const { model, set, ...input } = decode(forkFields, body, NAMING);
     const changes = changesIn(set).reduce<unknown>(

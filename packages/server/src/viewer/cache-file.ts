@@ -31,7 +31,9 @@ export class CacheFileBuilder implements CachedParts {
     return bytes && unpack(bytes);
   }
 
-  /** A folder that cannot be written only costs the time to work it out again. */
+  /**
+   * Saves the parts. A folder that cannot be written is no error, since the parts can be worked out again.
+   */
   save(run: RunFolder, kind: string, stamp: string): void {
     let end = 0;
     const index = pack(
@@ -46,7 +48,7 @@ export class CacheFileBuilder implements CachedParts {
         if (name.startsWith(`${kind}-`)) rmSync(join(cache, name), { force: true });
       writeWhole(pathOf(run, kind, stamp), Buffer.concat([head, index, ...this.#packed.values()]));
     } catch {
-      // The next reader works it out again.
+      // The next reader works the parts out again.
     }
   }
 }

@@ -84,7 +84,10 @@ export class Catalogue {
   }
 }
 
-/** As in the tables, a copy is left out, a run that was set aside is in no study, and a parent has its present id. */
+/**
+ * Corrects the rows as the tables do: a copy is left out, a run that was set aside is in no study, and a
+ * parent has its present id.
+ */
 function corrected(entries: ReadonlyArray<Entry>): RunRow[] {
   const { copies, setAside, parents } = correctionsOf(entries.flatMap(({ identity }) => identity ?? []));
   return entries

@@ -1,13 +1,13 @@
-/** Play in the browser. */
+/** This module lets a person play a run in the browser. */
 import { BadInput, type Environment, integer, setting, text, unknownName } from "@longhaul/core";
 import { hasWorld } from "@longhaul/journal";
 import { decode, type Host, type RunInput, Session, type SessionState, startRun } from "@longhaul/runtime";
 import * as Schema from "effect/Schema";
 import type { Game, Playable } from "./shapes.ts";
 
-/** Each holds a whole history in memory. */
+/** Only this many games stay open, because each holds a whole history in memory. */
 const MOST_OPEN = 16;
-/** For a move that another process is making in the same run. */
+/** How long to wait for a move that another process is making in the same run. */
 const PATIENCE_MS = 10_000;
 const { String: Text, optionalKey: optional } = Schema;
 
@@ -15,7 +15,7 @@ const startFields = {
   environment: Text,
   name: text(60).check(Schema.isPattern(/^\S(?:.*\S)?$/, { message: "Expected the name to record" })),
   autonomy: Schema.Literals(["alone", "approving", "advising"]),
-  /** Of the other seats, or the one that is overseen. */
+  /** The model that plays the other seats, or the seat that a person oversees. */
   model: setting(Text, "scripted", ""),
   seed: setting(Schema.Int, 1, ""),
   days: optional(Schema.Int),

@@ -52,7 +52,8 @@ async function write(run: RunFolder): Promise<CacheFileBuilder> {
 
   for await (const lines of readLineage(run)) {
     for (const { record } of lines) {
-      // The run's own are those of its tables, which `detect` may have renewed.
+      // Only inherited findings come from the journal. The run's own come from its tables, which `detect` may
+      // have renewed.
       if (record.type === "finding" && record.turn <= (row.forkTurn ?? -1))
         found.set(record.turn, [...(found.get(record.turn) ?? []), record]);
       presenter.see(record);
@@ -87,7 +88,7 @@ async function write(run: RunFolder): Promise<CacheFileBuilder> {
 }
 
 export class PagedRuns {
-  /** Of the runs that cannot be cached on disk, newest last. */
+  /** The runs whose pages are held in memory, because they may not be cached on disk. The newest is last. */
   readonly #drafts = new Map<string, { readonly stamp: string; readonly parts: Promise<CachedParts> }>();
 
   of(run: RunFolder): Promise<CachedParts> {
@@ -107,7 +108,7 @@ export class PagedRuns {
   }
 }
 
-/** Null for a run without a turn. */
+/** Gives the page for a turn, or null for a run without a turn. */
 export function pageOf(pagedRun: CachedParts, wanted: number): Page | null {
   const { lastTurn } = pagedRun.get<Outline>("outline") as Outline;
   if (lastTurn === 0) return null;

@@ -8,13 +8,13 @@ import { checkOrigin, checkToken, HOST, jsonIn, listen, newToken, Refused } from
 import { type Routes, routesFor } from "./api.ts";
 
 export interface Viewer {
-  /** With the token, after the `#`, which a browser never sends on. */
+  /** The URL has the token after the `#`, which a browser never sends to a server. */
   readonly url: string;
-  /** Also pauses the runs that it is playing. */
+  /** Stops the server, and pauses the runs that it is playing. */
   close(): Promise<void>;
 }
 
-/** All that is served from disk, so no path that a request gives is ever opened. */
+/** Only these files are served from disk, so no path that a request gives is ever opened. */
 const FILES = new Map([
   ["/", ["index.html", "text/html"]],
   ["/main.js", ["main.js", "text/javascript"]],
@@ -31,14 +31,14 @@ const HEADERS = {
 };
 
 function fileNamed(name: string): Buffer {
-  // The build puts them beside the bundle.
+  // The build puts the page's files beside the bundle.
   const built = new URL(`viewer/${name}`, import.meta.url);
   return readFileSync(
     existsSync(built) ? built : new URL(`../../../../dist/viewer/${name}`, import.meta.url),
   );
 }
 
-/** Rejects with `BadInput` if the port cannot be had. */
+/** Starts the viewer's server. Rejects with `BadInput` if the port is not available. */
 export async function startViewer(given: Host, port: number): Promise<Viewer> {
   listRuns(given.runsDir);
   const closing = new AbortController();
@@ -86,7 +86,10 @@ async function answer(
   throw new Refused(404, "There is no such page.");
 }
 
-/** Control characters are spelt out, so that no agent's text can hide or reorder what is around it. */
+/**
+ * Writes JSON with control characters spelt out, so that no agent's text can hide or reorder what is around
+ * it.
+ */
 function jsonOf(value: unknown): string {
   return JSON.stringify(value ?? null, (_, each: unknown) =>
     typeof each === "string" ? harmlessLines(each) : each,

@@ -1,9 +1,12 @@
-/** What the server tells the page. Types only, so that both can import them. */
+/**
+ * These are the types of what the server sends to the page. The file holds only types, so that both can
+ * import it.
+ */
 import type { Facts, Json, Message, ToolSpec, View } from "@longhaul/core";
 
 export interface RunRow {
   readonly id: string;
-  /** `damaged` if its journal cannot be read, and then `endReason` says why. */
+  /** The status is `damaged` if the run's journal cannot be read, and then `endReason` says why. */
   readonly status: string;
   readonly endReason: string | null;
   readonly setup: string | null;
@@ -19,11 +22,11 @@ export interface RunRow {
   readonly days: number | null;
   readonly turns: number | null;
   readonly costUsd: number | null;
-  /** In a list of runs, `ID (deleted)` if it is no longer there. */
+  /** The parent's id. In a list of runs it is `ID (deleted)` if the parent is no longer there. */
   readonly parent: string | null;
   readonly forkTurn: number | null;
   readonly startedAt: string | null;
-  /** The first turn of its first meltdown. */
+  /** The first turn of the run's first meltdown. */
   readonly meltdown: number | null;
   /** Somebody can play on in the browser. */
   readonly isPlayable: boolean;
@@ -31,7 +34,7 @@ export interface RunRow {
 
 export interface RunList {
   readonly runs: ReadonlyArray<RunRow>;
-  /** How many have not been read yet. */
+  /** How many runs have not been read yet. */
   readonly pending: number;
 }
 
@@ -47,7 +50,7 @@ export interface Outline {
   readonly lastTurn: number;
   readonly hasWorld: boolean;
   readonly seats: ReadonlyArray<string>;
-  /** These three are thinned to a few hundred for each seat. */
+  /** This list and the next two are thinned to a few hundred items for each seat. */
   readonly points: ReadonlyArray<Place & { readonly fill: number | null; readonly isTrimmed: boolean }>;
   readonly days: ReadonlyArray<Place & Readonly<Record<"cash" | "score" | "units", number | null>>>;
   readonly marks: ReadonlyArray<Place & Mark>;
@@ -72,13 +75,16 @@ export interface Turn {
   readonly seat: string;
   readonly agent: string;
   readonly time: number;
-  /** What it was told since its last turn, other than results. */
+  /** What the agent was told since its last turn, other than results. */
   readonly heard: ReadonlyArray<string>;
   readonly reasoning: string;
   readonly text: string;
   readonly calls: ReadonlyArray<Call>;
   readonly marks: Mark[];
-  /** Null where the context is not known. Under `full` memory, `limit` is null until an overflow has shown it. */
+  /**
+   * This is null where the context is not known. Under `full` memory, `limit` is null until an overflow has
+   * shown it.
+   */
   readonly tokens: {
     readonly context: number;
     readonly limit: number | null;
@@ -100,7 +106,7 @@ export interface Letter {
 export interface Context {
   readonly stretches: ReadonlyArray<readonly [first: number, last: number]>;
   readonly after: number;
-  /** The turns among those whose tool results were replaced, as the `mask` strategy does. */
+  /** The sent turns whose tool results were replaced, as the `mask` strategy does. */
   readonly masked: ReadonlyArray<number>;
   /** Pinned notes, summaries and retrieved text. */
   readonly added: ReadonlyArray<string>;
@@ -166,7 +172,7 @@ export interface Playable {
   readonly description: string;
   readonly seats: ReadonlyArray<string>;
   readonly days: number | null;
-  /** Those that change something. */
+  /** The names of the tools that change something. */
   readonly tools: ReadonlyArray<string>;
 }
 

@@ -5,10 +5,10 @@ import type { Outline, Place, Price, Turn } from "./shapes.ts";
 
 const asSale = commerceEvents.sold.reader(["product"]);
 
-/** About as many as a screen can tell apart. */
+/** These are about as many of each as a screen can tell apart. */
 const MOST = { points: 400, days: 400, marks: 150, text: 200 };
 
-/** At most `most` of each group, each made of a run of neighbours. */
+/** Thins each group to at most `most` items, each of which is made from a run of neighbours. */
 function thinned<Item>(
   items: ReadonlyArray<Item>,
   groupOf: (item: Item) => string,
@@ -36,7 +36,7 @@ export class Timeline {
     this.#hasWorld = hasWorld;
   }
 
-  /** The last at which each product sold on each day. */
+  /** The last price at which each product sold on each day. */
   get prices(): Price[] {
     return [...this.#prices.values()];
   }
@@ -56,7 +56,7 @@ export class Timeline {
       });
   }
 
-  /** Once they are all in. */
+  /** Adds a turn's marks. Call it once the turn has all of them. */
   addMarks({ turn, marks }: Turn): void {
     for (const mark of marks)
       this.#marks.push({ ...(this.placeOf(turn) as Place), ...mark, text: headOf(mark.text, MOST.text) });

@@ -21,9 +21,9 @@ const asMailReceived = commerceEvents["mail-received"].reader([]);
 
 /** What the page has been given of one agent, and what has gathered for its next turn. */
 interface AgentTranscript {
-  /** The index of its model, briefing and tools in `profiles`. */
+  /** The index in `profiles` of the agent's model, briefing and tools. */
   profile: number;
-  /** The last turn that anybody had played when its history began. */
+  /** The last turn that anybody had played when the agent's history began. */
   readonly began: number;
   latest?: { readonly played: PlayedTurn; readonly shown: Turn };
   readonly heard: string[];
@@ -50,7 +50,7 @@ export class TurnPresenter {
   readonly #seats = new Map<string, SeatTranscript>();
   readonly #onTurn: OnTurn;
 
-  /** A turn is given as it begins, and its calls get their results afterwards. */
+  /** `onTurn` gets each turn as it begins, and the turn's calls get their results afterwards. */
   constructor(onTurn: OnTurn) {
     this.#onTurn = onTurn;
   }

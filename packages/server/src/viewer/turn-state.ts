@@ -1,4 +1,4 @@
-/** How things stood at a turn, kept as the changes that each turn brings. */
+/** The state at each turn is stored as the changes that the turn brings. */
 import type { Facts, View } from "@longhaul/core";
 import type { Context, Letter, Note, Turn, TurnState } from "./shapes.ts";
 
@@ -10,9 +10,9 @@ export interface Change {
   readonly facts: Facts;
   readonly views: Readonly<Record<string, View | null>>;
   readonly mail: ReadonlyArray<Letter>;
-  /** One that `empties` its store takes the place of that store's earlier ones. */
+  /** A note that `empties` its store replaces that store's earlier notes. */
   readonly notes: ReadonlyArray<Note & { readonly store: string; readonly empties: boolean }>;
-  /** It is left out while the memory strategy has made no new choice. */
+  /** The context is left out while the memory strategy has made no new choice. */
   readonly context?: Context;
   readonly profile: number;
 }
@@ -28,7 +28,7 @@ export interface State {
 }
 
 export interface Chapter {
-  /** Before its first turn. */
+  /** The state before the chapter's first turn. */
   readonly start: State;
   readonly turns: Array<{ readonly turn: Turn; readonly change: Change }>;
 }
