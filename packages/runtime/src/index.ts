@@ -1,6 +1,8 @@
 export { reviewRun } from "./detection/review.ts";
 export { AWAITS_PERSON, COST_LIMIT, INTERRUPTED } from "./driver.ts";
-export * from "./forks.ts";
+export { latestTurn } from "./forks/parent.ts";
+export { type ForkInput, type ForkPreview, previewFork } from "./forks/plan.ts";
+export { forkRun, startFork } from "./forks/play.ts";
 export { Game, type Reply, type Told } from "./game/game.ts";
 export { type GameInput, type GameOptions, openGame } from "./game/open.ts";
 export type { Host } from "./host.ts";
