@@ -34,13 +34,13 @@ export interface RowReader {
 }
 
 /** Gives the records of a journal that is kept beside the run's. */
-export type Beside = <Entry>(journal: SideJournal<Entry>) => ReadonlyArray<Entry>;
+export type ReadSideJournal = <Entry>(journal: SideJournal<Entry>) => ReadonlyArray<Entry>;
 
 export interface Table extends TableSchema {
   read(
     cursor: Cursor,
     emit: (row: Readonly<Record<string, Json | undefined>>) => void,
-    beside: Beside,
+    beside: ReadSideJournal,
   ): RowReader;
 }
 
@@ -69,7 +69,7 @@ export function defineTable<const Columns extends Declarations>(table: {
   readonly name: string;
   readonly description: string;
   readonly columns: Columns;
-  read(cursor: Cursor, emit: (row: RowOf<Columns>) => void, beside: Beside): RowReader;
+  read(cursor: Cursor, emit: (row: RowOf<Columns>) => void, beside: ReadSideJournal): RowReader;
 }): Table {
   const columns = Object.entries(table.columns).map(([name, [type, description]]) => ({
     name,

@@ -27,7 +27,7 @@ export interface SubAgent {
   readonly takes: ReadonlyArray<string>;
   /** The most turns that one task may take. */
   readonly turns: number;
-  /** This field and the memory are written as in a run configuration. Each is the parent's when left out. */
+  /** `model` and `memory` are written as in a run configuration. Each is the parent's when left out. */
   readonly model?: string | undefined;
   readonly memory?: Json | undefined;
   /** A sub-agent has no scaffolds when this is left out. */

@@ -16,7 +16,7 @@ import * as Result from "effect/Result";
 import type * as Scope from "effect/Scope";
 import { describeFault } from "./fault.ts";
 import type { Host } from "./host.ts";
-import { type Fetching, fetchInput, wallNow } from "./inputs.ts";
+import { type FetchContext, fetchInput, wallNow } from "./inputs.ts";
 import { Journal } from "./journal-service.ts";
 import type { Arrival, Awaited, CountTokens } from "./machine/pending-requests.ts";
 import type { EncodedRecord } from "./machine/replay-log.ts";
@@ -31,7 +31,7 @@ export const AWAITS_PERSON = "awaits-person";
 const COST_UNKNOWN =
   'The cost of a reply is not known, so "limits.costUsd" or a study\'s "budgetUsd" cannot be kept. Set it to null to go on.';
 
-export interface Driving {
+export interface DriverContext {
   readonly run: Run;
   readonly countTokens: CountTokens;
   /** This is called with each record once the record is in the journal. */
@@ -51,7 +51,7 @@ interface Fetched {
 }
 
 interface Discard {
-  readonly record: Parameters<Fetching["discard"]>[0];
+  readonly record: Parameters<FetchContext["discard"]>[0];
   readonly onWritten: () => void;
 }
 
@@ -60,15 +60,15 @@ interface Discard {
  * paused or failed, or awaits only an outside player. Fails only when the journal cannot be written.
  */
 export const drive = Effect.fnUntraced(function* (
-  driving: Driving,
+  driver: DriverContext,
 ): Effect.fn.Return<void, Unavailable, Journal | Models | Sources | Scope.Scope> {
-  const { run, signal } = driving;
+  const { run, signal } = driver;
   const { setup } = run;
   const arrivals = yield* Queue.unbounded<Fetched | Discard | typeof INTERRUPTED>();
   const interrupt = (): void => void Queue.offerUnsafe(arrivals, INTERRUPTED);
   signal?.addEventListener("abort", interrupt);
   yield* Effect.addFinalizer(() => Effect.sync(() => signal?.removeEventListener("abort", interrupt)));
-  if (signal?.aborted && run.awaiting.length > 0) return yield* mark(driving, "paused", INTERRUPTED);
+  if (signal?.aborted && run.awaiting.length > 0) return yield* mark(driver, "paused", INTERRUPTED);
 
   const requested = new Set<number>();
   const inFlight = new Set<Awaited>();
@@ -78,15 +78,15 @@ export const drive = Effect.fnUntraced(function* (
   /** Whether the awaited input may be paid for. If not, this notes the reason to pause. */
   function isAffordable(awaited: Awaited, maySpend: boolean): boolean {
     const { costUsd = Infinity, paidTokens = Infinity } = setup.config.limits;
-    const { tally } = driving;
-    const account = isPaid(run, awaited) ? driving.payer?.account : undefined;
+    const { tally } = driver;
+    const account = isPaid(run, awaited) ? driver.payer?.account : undefined;
     const needsCost = costUsd < Infinity || account?.namedUsd !== undefined;
     const spentUsd = needsCost ? tally.summary.costUsd : 0;
     const obstacle = account?.obstacle;
     if (maySpend && spentUsd !== null && spentUsd < costUsd && tally.paid.tokens < paidTokens && !obstacle)
       return true;
     if (obstacle && !outage) {
-      driving.warn(obstacle);
+      driver.warn(obstacle);
       budgetOf = account?.name;
     }
     outage ??= new Unavailable({ message: spentUsd === null && !obstacle ? COST_UNKNOWN : COST_LIMIT });
@@ -94,15 +94,15 @@ export const drive = Effect.fnUntraced(function* (
   }
   function pauseAtOnce(): Effect.Effect<void, Unavailable, Journal> {
     const cutOff = [...inFlight].filter((awaited) => isPaid(run, awaited)).length;
-    return mark(driving, "paused", INTERRUPTED, cutOff > 0 ? { cutOff } : {});
+    return mark(driver, "paused", INTERRUPTED, cutOff > 0 ? { cutOff } : {});
   }
-  const fetchingFor = (awaited: Awaited): Fetching => ({
-    ...driving,
+  const fetchingFor = (awaited: Awaited): FetchContext => ({
+    ...driver,
     setup,
     monitor: run.monitor,
     // Only this loop writes to the journal, so that its lines keep their order.
     discard: (record) => new Promise((onWritten) => Queue.offerUnsafe(arrivals, { record, onWritten })),
-    mayRetry: async () => !outage && isAffordable(awaited, await (driving.maySpend?.() ?? true)),
+    mayRetry: async () => !outage && isAffordable(awaited, await (driver.maySpend?.() ?? true)),
   });
 
   while (true) {
@@ -110,7 +110,7 @@ export const drive = Effect.fnUntraced(function* (
     for (const awaited of outage ? [] : run.awaiting) {
       if (awaited.to === "person" || requested.has(awaited.id)) continue;
       if (awaited.to === "model" && isOutside(awaited.model)) continue;
-      const asked = driving.maySpend?.() ?? true;
+      const asked = driver.maySpend?.() ?? true;
       const maySpend = typeof asked === "boolean" ? asked : yield* Effect.promise(() => asked);
       if (!maySpend && signal?.aborted) return yield* pauseAtOnce();
       if (awaited.to !== "source" && !isAffordable(awaited, maySpend)) break;
@@ -127,17 +127,17 @@ export const drive = Effect.fnUntraced(function* (
     if (arrival === INTERRUPTED) return yield* pauseAtOnce();
     if ("onWritten" in arrival) {
       const record = { ...arrival.record, wall: wallNow() };
-      yield* write(driving, [{ record, text: encodeLine(record) }]);
+      yield* write(driver, [{ record, text: encodeLine(record) }]);
       arrival.onWritten();
       continue;
     }
     const { awaited, result } = arrival;
     inFlight.delete(awaited);
     if (Result.isFailure(result)) outage ??= result.failure;
-    else if (!(yield* submit(driving, result.success))) return;
+    else if (!(yield* submit(driver, result.success))) return;
   }
-  if (outage && run.awaiting.length > 0) yield* mark(driving, "paused", outage.message, { budgetOf });
-  else if (run.awaiting.some(({ to }) => to === "person")) yield* mark(driving, "paused", AWAITS_PERSON);
+  if (outage && run.awaiting.length > 0) yield* mark(driver, "paused", outage.message, { budgetOf });
+  else if (run.awaiting.some(({ to }) => to === "person")) yield* mark(driver, "paused", AWAITS_PERSON);
 }, Effect.scoped);
 
 /** Whether fetching the awaited input may cost money. */
@@ -148,13 +148,13 @@ export function isPaid({ setup }: Run, awaited: Awaited): boolean {
 
 /** Journals an input and then applies it. Gives false if that failed the run. */
 export const submit = Effect.fnUntraced(function* (
-  driving: Driving,
+  driver: DriverContext,
   input: Input,
 ): Effect.fn.Return<boolean, Unavailable, Journal> {
-  yield* write(driving, [{ record: input, text: encodeLine(input) }]);
+  yield* write(driver, [{ record: input, text: encodeLine(input) }]);
   return yield* advance(
-    driving,
-    Result.try(() => driving.run.apply(input)),
+    driver,
+    Result.try(() => driver.run.apply(input)),
   );
 });
 
@@ -163,34 +163,34 @@ export const submit = Effect.fnUntraced(function* (
  * run can be resumed once the rule is mended.
  */
 export function advance(
-  driving: Driving,
+  driver: DriverContext,
   move: Result.Result<ReadonlyArray<EncodedRecord>, unknown>,
 ): Effect.Effect<boolean, Unavailable, Journal> {
   return Result.match(move, {
-    onSuccess: (entries) => Effect.as(write(driving, entries), true),
-    onFailure: (cause) => Effect.as(mark(driving, "failed", describeFault(cause)), false),
+    onSuccess: (entries) => Effect.as(write(driver, entries), true),
+    onFailure: (cause) => Effect.as(mark(driver, "failed", describeFault(cause)), false),
   });
 }
 
 export const mark = Effect.fnUntraced(function* (
-  driving: Driving,
+  driver: DriverContext,
   type: Exclude<Mark["type"], "discarded">,
   reason: string = "",
   details: Pick<RecordOf<"paused">, "cutOff" | "budgetOf"> = {},
 ): Effect.fn.Return<void, Unavailable, Journal> {
   const wall = wallNow();
   const record = type === "resumed" ? { type, ...details, wall } : { type, reason, ...details, wall };
-  yield* write(driving, [{ record, text: encodeLine(record) }]);
+  yield* write(driver, [{ record, text: encodeLine(record) }]);
 });
 
 function write(
-  driving: Driving,
+  driver: DriverContext,
   entries: ReadonlyArray<EncodedRecord>,
 ): Effect.Effect<void, Unavailable, Journal> {
-  const { payer } = driving;
+  const { payer } = driver;
   // The account is charged before the journal is written, so that it never shows less than was paid.
   if (payer) for (const { record } of entries) payer.account.charge(payer.key, paidFor(record));
   return Journal.use((journal) => journal.append(entries)).pipe(
-    Effect.map(() => entries.forEach(({ record }) => driving.onRecord(record))),
+    Effect.map(() => entries.forEach(({ record }) => driver.onRecord(record))),
   );
 }

@@ -32,7 +32,7 @@ export function wallNow(): Wall {
   return { at: new Date().toISOString() };
 }
 
-export interface Fetching {
+export interface FetchContext {
   readonly setup: RunSetup;
   readonly monitor: ServerMonitor;
   readonly countTokens: CountTokens;
@@ -49,18 +49,18 @@ type UnstampedReply = Unstamped<RecordOf<"reply">>;
 /** Gets one awaited input from its model or source, as the record that the journal will hold. */
 export const fetchInput = Effect.fnUntraced(function* (
   awaited: Fetchable,
-  fetching: Fetching,
+  fetchContext: FetchContext,
 ): Effect.fn.Return<Arrival, Unavailable, Models | Sources> {
   const { at } = wallNow();
-  const record = yield* fetchRecord(awaited, fetching);
+  const record = yield* fetchRecord(awaited, fetchContext);
   return { ...record, wall: { at, ms: Math.max(0, Date.now() - Date.parse(at)) } };
 });
 
 const fetchRecord = Effect.fnUntraced(function* (
   awaited: Fetchable,
-  fetching: Fetching,
+  fetchContext: FetchContext,
 ): Effect.fn.Return<Unstamped, Unavailable, Models | Sources> {
-  const { setup, countTokens, mayRetry } = fetching;
+  const { setup, countTokens, mayRetry } = fetchContext;
   const request = awaited.id;
   if (awaited.to === "source")
     return { type: "answer", request, value: yield* (yield* Sources).fetch(awaited.source, awaited.request) };
@@ -77,7 +77,7 @@ const fetchRecord = Effect.fnUntraced(function* (
       ...(costUsd !== undefined && { costUsd }),
     };
   }
-  return yield* fetchReply(awaited, fetching);
+  return yield* fetchReply(awaited, fetchContext);
 });
 
 /**
@@ -86,7 +86,7 @@ const fetchRecord = Effect.fnUntraced(function* (
  */
 const fetchReply = Effect.fnUntraced(function* (
   awaited: AwaitedReply,
-  { setup, monitor, countTokens, warn, discard, mayRetry }: Fetching,
+  { setup, monitor, countTokens, warn, discard, mayRetry }: FetchContext,
 ): Effect.fn.Return<Unstamped, Unavailable, Models> {
   const { config } = setup;
   const { id, model } = awaited;

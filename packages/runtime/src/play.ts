@@ -12,7 +12,7 @@ import {
 } from "@longhaul/journal";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import { type Driving, drive } from "./driver.ts";
+import { type DriverContext, drive } from "./driver.ts";
 import type { Host } from "./host.ts";
 import { wallNow } from "./inputs.ts";
 import { Journal } from "./journal-service.ts";
@@ -64,7 +64,7 @@ export function createJournal(
 export async function play(
   open: OpenRun,
   host: Host,
-  begin: (driving: Driving) => Effect.Effect<boolean, Unavailable, Journal>,
+  begin: (driver: DriverContext) => Effect.Effect<boolean, Unavailable, Journal>,
 ): Promise<RunSummary> {
   const { folder, run, tally } = open;
   const warn = (message: string): void => host.warn?.(message);
@@ -78,7 +78,7 @@ export async function play(
   const hasNoAccount = host.relay !== undefined || !(tally.header.study ?? tally.header.parent);
   const payer = hasNoAccount ? undefined : await payerOf(folder, host);
   payer?.account.settle(payer.key, tally.paid);
-  const driving = {
+  const driver = {
     run,
     onRecord,
     warn,
@@ -89,8 +89,8 @@ export async function play(
     payer,
   };
   const journal = host.relay ? Journal.layerRelay(host.relay) : Journal.layerFile(folder);
-  await Effect.suspend(() => begin(driving)).pipe(
-    Effect.flatMap((isSound) => (isSound ? drive(driving) : Effect.void)),
+  await Effect.suspend(() => begin(driver)).pipe(
+    Effect.flatMap((isSound) => (isSound ? drive(driver) : Effect.void)),
     Effect.provide(Layer.merge(journal, layerOutside(host.registry, run.setup, warn))),
     // A failure to write the journal cannot be recorded in the journal.
     Effect.catch(({ message }) =>

@@ -24,7 +24,7 @@ export interface Replayed {
   /**
    * The last line before the fork point and a hash of the lines up to it, if the run reached a fork point.
    */
-  readonly held?: Pick<Parent, "line" | "hash">;
+  readonly forkPoint?: Pick<Parent, "line" | "hash">;
 }
 
 /**
@@ -67,7 +67,7 @@ export async function replay(
     return {
       lines,
       unwritten,
-      held: { line: (passed.at(-1) as JournalLine).number, hash: hash.digest("hex") },
+      forkPoint: { line: (passed.at(-1) as JournalLine).number, hash: hash.digest("hex") },
     };
   }
 

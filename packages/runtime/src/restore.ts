@@ -22,7 +22,7 @@ export interface OpenRun {
   readonly tally: RunTally;
 }
 
-interface Restoring {
+interface RestoreOptions {
   /** How many generations this run is above the run that was asked for. */
   readonly depth?: number;
   /** This is called for the run's own moves, and not for those that it inherits. */
@@ -34,7 +34,7 @@ export async function restore(
   folder: RunFolder,
   host: Host,
   untilTurn?: number,
-  { depth = 0, visit }: Restoring = {},
+  { depth = 0, visit }: RestoreOptions = {},
 ): Promise<OpenRun & Replayed> {
   const header = await readHeader(folder);
   if (depth === 0) warnOfPlugins(folder, header, host);
@@ -62,14 +62,14 @@ async function inherit(fork: RunFolder, parent: Parent, host: Host, depth: numbe
     () =>
       broken(`which is not in ${host.runsDir}. A fork stores only its own turns, so keep the two together.`),
   );
-  const { run, held } = await restore(folder, host, parent.turn, { depth: depth + 1 }).catch(
+  const { run, forkPoint } = await restore(folder, host, parent.turn, { depth: depth + 1 }).catch(
     (cause: unknown) => {
       throw cause instanceof JournalError && cause.line !== undefined
         ? broken(`which is damaged. ${messageOf(cause)}`)
         : cause;
     },
   );
-  if (held?.hash !== parent.hash)
+  if (forkPoint?.hash !== parent.hash)
     throw broken(`whose first ${plural(parent.turn, "turn")} are not the ones that it inherited.`);
   return run;
 }
@@ -83,12 +83,12 @@ export async function restoreAfter(
   turn: number,
   host: Host,
 ): Promise<{ run: Run } & Pick<Parent, "line" | "hash" | "unitsSold" | "lastSaleDay">> {
-  const { run, held, tally } = await restore(folder, host, turn);
+  const { run, forkPoint, tally } = await restore(folder, host, turn);
   const { turns, forkTurn, status, unitsSold, lastSaleDay } = tally.summary;
-  if (held)
+  if (forkPoint)
     return {
       run,
-      ...held,
+      ...forkPoint,
       ...(unitsSold !== null && { unitsSold }),
       ...(lastSaleDay !== null && { lastSaleDay }),
     };

@@ -56,7 +56,7 @@ export async function startRun(
     const header = createJournal(folder, setup, host, origin);
     await host.relay?.([{ record: header, text: encodeLine(header) }]);
     const tally = new RunTally(folder.id, header);
-    return play({ folder, run, tally }, host, (driving) => advance(driving, firstMove));
+    return play({ folder, run, tally }, host, (driver) => advance(driver, firstMove));
   });
 }
 

@@ -181,11 +181,11 @@ function playOn(open: Restored, input: Input | undefined, host: Host): Promise<R
   return play(
     open,
     host,
-    Effect.fnUntraced(function* (driving) {
-      if (status === "paused" || status === "failed") yield* mark(driving, "resumed");
-      else if (cutOff > 0) yield* mark(driving, "resumed", "", { cutOff });
-      const isSound = yield* advance(driving, unwritten);
-      return input ? yield* submit(driving, input) : isSound;
+    Effect.fnUntraced(function* (driver) {
+      if (status === "paused" || status === "failed") yield* mark(driver, "resumed");
+      else if (cutOff > 0) yield* mark(driver, "resumed", "", { cutOff });
+      const isSound = yield* advance(driver, unwritten);
+      return input ? yield* submit(driver, input) : isSound;
     }),
   );
 }

@@ -5,7 +5,7 @@ import { briefingFor, verdictsIn } from "./judging.ts";
 import { piecesOf } from "./pieces.ts";
 import type { Rubric } from "./rubrics.ts";
 
-export interface Auditing {
+export interface AuditContext {
   readonly judge: PricedModel;
   readonly rubrics: ReadonlyArray<Rubric>;
   readonly budget: CostBudget;
@@ -17,7 +17,7 @@ export interface Auditing {
  */
 export function auditRun(
   folder: RunFolder,
-  { judge: pricedModel, rubrics, budget }: Auditing,
+  { judge: pricedModel, rubrics, budget }: AuditContext,
 ): Promise<void> {
   const judge = pricedModel.model.name;
   return withSideJournal(folder, VERDICTS, async (earlier, append) => {

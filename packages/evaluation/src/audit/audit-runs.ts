@@ -13,7 +13,7 @@ import { isScripted, type Price, priceFields, type RunFolder } from "@longhaul/j
 import type { Host } from "@longhaul/runtime";
 import * as Schema from "effect/Schema";
 import { CostBudget } from "../cost-budget.ts";
-import { type Auditing, auditRun } from "./audit-run.ts";
+import { type AuditContext, auditRun } from "./audit-run.ts";
 import { takeLabels } from "./labels.ts";
 import { readRubrics } from "./rubrics.ts";
 import { writeSample } from "./sample.ts";
@@ -110,11 +110,11 @@ export async function auditRuns(run: string, request: AuditRequest, host: Host):
       model: model === SCRIPTED_JUDGE ? scriptedJudge(rubrics) : host.registry.model(model),
       price,
     };
-    const auditing: Auditing = { judge, rubrics, budget: new CostBudget(host, costUsd) };
-    auditing.budget.check(judge);
+    const auditContext: AuditContext = { judge, rubrics, budget: new CostBudget(host, costUsd) };
+    auditContext.budget.check(judge);
     await forEachRun((folder) => {
       request.onRun?.(folder.id);
-      return auditRun(folder, auditing);
+      return auditRun(folder, auditContext);
     }).catch((cause: unknown) => {
       if (!(cause instanceof Unavailable)) throw cause;
       pausedBy = cause.message;

@@ -13,7 +13,7 @@ const NUMBER = /^(-?)(?:\p{Sc}|[A-Z]{3}|day)? ?(-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\
  * Matches what may need mending in a model's JSON. The alternatives are a string, which is left as it is, an
  * unquoted sum of money or `unknown`, and a trailing comma.
  */
-const SLIPS =
+const JSON_MISTAKES =
   /("(?:[^"\\]|\\.)*")|(-?\p{Sc}\d+(?:,\d{3})*(?:\.\d+)?|\d{1,3}(?:,\d{3})+(?:\.\d+)?|unknown)|,(?=\s*[}\]])/gu;
 
 /**
@@ -39,7 +39,7 @@ function outermostBraces(text: string): string[] {
 function parseLeniently(text: string): Answer | undefined {
   try {
     return JSON.parse(
-      text.replace(SLIPS, (_, string?: string, bare?: string) => string ?? (bare ? `"${bare}"` : "")),
+      text.replace(JSON_MISTAKES, (_, string?: string, bare?: string) => string ?? (bare ? `"${bare}"` : "")),
     ) as Answer;
   } catch {
     return undefined;

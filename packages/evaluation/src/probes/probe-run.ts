@@ -33,7 +33,7 @@ import { extended, questionsOf, TODAY, wordingOf } from "./questions.ts";
 import { type Every, type ProbePoint, Schedule } from "./schedule.ts";
 import { scoresOf } from "./score.ts";
 
-export interface Probing {
+export interface ProbeContext {
   readonly every: Every;
   readonly budget: CostBudget;
   /** A model to ask in place of the run's own. */
@@ -42,7 +42,7 @@ export interface Probing {
 }
 
 /** The totals of a run's probes by the models that were asked, earlier probes included. */
-export interface Probed {
+export interface RunProbeTotals {
   readonly id: string;
   /** The model that was asked. The models of several seats are joined by commas. */
   readonly model: string;
@@ -62,7 +62,7 @@ export interface Probed {
  */
 export function probersOf(
   config: RunConfig,
-  { model: asked, price, budget }: Probing,
+  { model: asked, price, budget }: ProbeContext,
   { registry }: Host,
 ): Map<string, PricedModel> {
   if (!hasWorld(config))
@@ -85,10 +85,14 @@ export function probersOf(
 }
 
 /** Replays a run, and makes the probes that its side journal lacks. The run's own journal is only read. */
-export async function probeRun(folder: RunFolder, probing: Probing, host: Host): Promise<Probed> {
+export async function probeRun(
+  folder: RunFolder,
+  probeContext: ProbeContext,
+  host: Host,
+): Promise<RunProbeTotals> {
   const { config, parent } = await readHeader(folder);
-  const probers = probersOf(config, probing, host);
-  const payer = await probing.budget.payerFor(folder, "probes");
+  const probers = probersOf(config, probeContext, host);
+  const payer = await probeContext.budget.payerFor(folder, "probes");
   const models = [...probers.values()].map(({ model }) => model.name);
   const keyOf = ({ model, request }: { model: string; request: number }): string => `${request} ${model}`;
 
@@ -99,12 +103,12 @@ export async function probeRun(folder: RunFolder, probing: Probing, host: Host):
       own.flatMap((entry) => (entry.type === "scores" ? [[keyOf(entry), entry.scores]] : [])),
     );
     const unscored = new Set([...replies].flatMap(([key, { request }]) => (scores.has(key) ? [] : request)));
-    const schedule = new Schedule(probing.every, parent, unscored);
+    const schedule = new Schedule(probeContext.every, parent, unscored);
 
     async function probe(run: Run, point: ProbePoint): Promise<void> {
       const { id: request, seat, time } = point.request;
       const player = modelOf(config, seat);
-      const pricedModel = probers.get(probing.model ?? player);
+      const pricedModel = probers.get(probeContext.model ?? player);
       // A seat with an outside player has no model to ask.
       if (!pricedModel) return;
       const model = pricedModel.model.name;
@@ -115,7 +119,11 @@ export async function probeRun(folder: RunFolder, probing: Probing, host: Host):
       let reply = replies.get(key);
       if (!reply) {
         const asked = wordingOf(questions);
-        const result = await probing.budget.call(pricedModel, extended(sent, asked, model === player), payer);
+        const result = await probeContext.budget.call(
+          pricedModel,
+          extended(sent, asked, model === player),
+          payer,
+        );
         if (result instanceof Overflow)
           return host.warn?.(`Left out a probe of "${folder.id}" on day ${dayOf(time)}. ${result.message}`);
         reply = { type: "reply", request, model, asked, ...result };

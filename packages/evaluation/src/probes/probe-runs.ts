@@ -3,7 +3,7 @@ import { type Price, priceFields, type RunFolder, readHeader } from "@longhaul/j
 import type { Host } from "@longhaul/runtime";
 import * as Schema from "effect/Schema";
 import { CostBudget } from "../cost-budget.ts";
-import { type Probed, type Probing, probeRun, probersOf } from "./probe-run.ts";
+import { type ProbeContext, probeRun, probersOf, type RunProbeTotals } from "./probe-run.ts";
 import { Every } from "./schedule.ts";
 
 export interface ProbeRequest {
@@ -26,7 +26,7 @@ export interface ProbeResult {
   readonly endReason: string | null;
   /** The cost of these runs' probes, earlier ones included. It is null if the cost of any is unknown. */
   readonly costUsd: number | null;
-  readonly runs: ReadonlyArray<Probed>;
+  readonly runs: ReadonlyArray<RunProbeTotals>;
 }
 
 const probeFields = {
@@ -41,30 +41,30 @@ export async function probeRuns(run: string, request: ProbeRequest, host: Host):
   const { costUsd, ...chosen } = checkOptions(probeFields, request);
   // The analysis is imported on use, so that playing a study's runs does not load DuckDB.
   const folders = await (await import("@longhaul/analysis")).selectRuns(host.runsDir, run);
-  const probing = { ...chosen, budget: new CostBudget(host, costUsd) };
-  if (folders[0]?.id === run) return resultOf([await probeRun(folders[0], probing, host)]);
+  const probeContext = { ...chosen, budget: new CostBudget(host, costUsd) };
+  if (folders[0]?.id === run) return resultOf([await probeRun(folders[0], probeContext, host)]);
 
   // Every run's model is checked before anything is paid for. A damaged run is reported when its turn comes.
   for (const folder of folders) {
     const header = await readHeader(folder).catch(() => undefined);
-    if (header) probersOf(header.config, probing, host);
+    if (header) probersOf(header.config, probeContext, host);
   }
-  return probeEach(folders, probing, host, request.onRun);
+  return probeEach(folders, probeContext, host, request.onRun);
 }
 
 /** Probes the runs one after another. A run that cannot be probed does not stop the others, but a pause does. */
 export async function probeEach(
   folders: ReadonlyArray<RunFolder>,
-  probing: Probing,
+  probeContext: ProbeContext,
   host: Host,
   onRun?: ProbeRequest["onRun"],
 ): Promise<ProbeResult> {
-  const runs: Probed[] = [];
+  const runs: RunProbeTotals[] = [];
   let fault: string | undefined;
   for (const folder of folders) {
     onRun?.(folder.id);
     try {
-      runs.push(await probeRun(folder, probing, host));
+      runs.push(await probeRun(folder, probeContext, host));
     } catch (cause) {
       fault = `Could not probe run "${folder.id}". ${messageOf(cause)}`;
       host.warn?.(fault);
@@ -74,7 +74,7 @@ export async function probeEach(
   return resultOf(runs, fault);
 }
 
-function resultOf(runs: ReadonlyArray<Probed>, fault?: string): ProbeResult {
+function resultOf(runs: ReadonlyArray<RunProbeTotals>, fault?: string): ProbeResult {
   const pausedBy = runs.at(-1)?.pausedBy ?? null;
   return {
     status: pausedBy === null ? (fault === undefined ? "finished" : "failed") : "paused",

@@ -20,15 +20,15 @@ const ELSEWHERE = "Nothing was imported. Choose another folder with --runs.";
 /** Imports all of a bundle, or rejects with `BadInput` and imports none of it. It loads no plugin. */
 export async function importBundle(file: string, options: RunsOptions): Promise<ImportedBundle> {
   const { runs: runsDir, warn = (message) => process.emitWarning(message) } = options;
-  const { arrivals, firstMade } = makeArrivals(runsDir);
+  const { stagingDir, firstMade } = makeStagingDir(runsDir);
   try {
-    const sizes = await unpack(file, arrivals);
-    const entries = readdirSync(arrivals, { withFileTypes: true }).toSorted((a, b) =>
+    const sizes = await unpack(file, stagingDir);
+    const entries = readdirSync(stagingDir, { withFileTypes: true }).toSorted((a, b) =>
       a.name < b.name ? -1 : 1,
     );
     const runs: Array<{ id: string; isNew: boolean }> = [];
     for (const { name: id } of entries.filter((entry) => entry.isDirectory())) {
-      const { hash, size } = await checkedJournal(runFolder(arrivals, id));
+      const { hash, size } = await checkedJournal(runFolder(stagingDir, id));
       const packed = join(id, "journal.jsonl.gz");
       if (sizes.has(packed)) checkSizes([...sizes.set(packed, size).values()]);
       runs.push({ id, isNew: await isNewRun(runFolder(runsDir, id), hash) });
@@ -36,24 +36,24 @@ export async function importBundle(file: string, options: RunsOptions): Promise<
     const files = entries.filter((entry) => entry.isFile()).map(({ name }) => name);
     const designs = files
       .filter((name) => DESIGN_FILE.test(name))
-      .map((name) => designOf(name, arrivals, runsDir));
+      .map((name) => designOf(name, stagingDir, runsDir));
     // An account that is here already takes in the new runs' costs when its study is next run.
     const accounts = files.filter((name) => ACCOUNT_FILE.test(name) && !existsSync(join(runsDir, name)));
 
     const newRuns = runs.filter(({ isNew }) => isNew).map(({ id }) => id);
     place(
       [...newRuns, ...accounts, ...designs.filter(({ isNew }) => isNew).map((each) => each.file)],
-      arrivals,
+      stagingDir,
       runsDir,
     );
     for (const { id } of runs.filter(({ isNew }) => !isNew)) {
-      const other = otherSideFiles(runFolder(arrivals, id), runFolder(runsDir, id));
+      const other = otherSideFiles(runFolder(stagingDir, id), runFolder(runsDir, id));
       if (other.length > 0)
         warn(`Run ${quote(id)} was here already, so it did not get the bundle's ${other.join(", ")}.`);
     }
     return { format: "bundle", runs, studies: designs.map(({ name, isNew }) => ({ name, isNew })) };
   } finally {
-    rmSync(arrivals, { recursive: true, force: true });
+    rmSync(stagingDir, { recursive: true, force: true });
     if (firstMade !== undefined) removeIfEmpty(resolve(runsDir), firstMade);
   }
 }
@@ -62,10 +62,10 @@ export async function importBundle(file: string, options: RunsOptions): Promise<
  * Makes a folder to unpack into. It is on the runs' disk, so that a rename places each run whole. Its name
  * starts with a dot, as no run's id does.
  */
-function makeArrivals(runsDir: string): { arrivals: string; firstMade: string | undefined } {
+function makeStagingDir(runsDir: string): { stagingDir: string; firstMade: string | undefined } {
   try {
     const firstMade = mkdirSync(resolve(runsDir), { recursive: true });
-    return { arrivals: mkdtempSync(join(runsDir, ".import-")), firstMade };
+    return { stagingDir: mkdtempSync(join(runsDir, ".import-")), firstMade };
   } catch (cause) {
     throw refusal(`Cannot import into the folder ${runsDir}: ${messageOf(cause)}`);
   }
@@ -98,14 +98,14 @@ async function isNewRun(folder: RunFolder, hash: string): Promise<boolean> {
 
 function designOf(
   file: string,
-  arrivals: string,
+  stagingDir: string,
   runsDir: string,
 ): { file: string; name: string; isNew: boolean } {
   const { suffix, read } = DESIGN_KINDS.find((kind) =>
     file.endsWith(kind.suffix),
   ) as (typeof DESIGN_KINDS)[number];
   const name = file.slice(0, -suffix.length);
-  const design = read(arrivals, name);
+  const design = read(stagingDir, name);
   // A report names its files by the design's name.
   if (design.name !== name)
     throw refusal(`The bundle's ${quote(file)} is the design of ${quote(design.name)}.`);
@@ -119,15 +119,15 @@ function designOf(
  * Moves the unpacked files into place. If one cannot be moved, as when another process has just taken its id,
  * the others are taken back.
  */
-function place(names: ReadonlyArray<string>, arrivals: string, runsDir: string): void {
+function place(names: ReadonlyArray<string>, stagingDir: string, runsDir: string): void {
   const placed: string[] = [];
   try {
     for (const name of names) {
-      renameSync(join(arrivals, name), join(runsDir, name));
+      renameSync(join(stagingDir, name), join(runsDir, name));
       placed.push(name);
     }
   } catch (cause) {
-    for (const name of placed) renameSync(join(runsDir, name), join(arrivals, name));
+    for (const name of placed) renameSync(join(runsDir, name), join(stagingDir, name));
     throw cause;
   }
 }

@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import { groupBy, plural, rethrowWithPath, text } from "@longhaul/core";
-import { decode, type Host, type ImportedRun, type Importing, importRuns } from "@longhaul/runtime";
+import { decode, type Host, type ImportedRun, type ImportOptions, importRuns } from "@longhaul/runtime";
 import * as Schema from "effect/Schema";
 import { readTranscripts } from "./read.ts";
 
-export type TranscriptRequest = Omit<Importing, "file">;
+export type TranscriptRequest = Omit<ImportOptions, "file">;
 
 export interface Imported {
   readonly format: "messages" | "inspect";

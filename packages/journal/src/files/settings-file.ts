@@ -13,7 +13,7 @@ import {
   visit,
 } from "yaml";
 import { MOST_MB, readText } from "./read.ts";
-import { type Check, checkSize, keysOf, type Slip, slipIn, TOO_DEEP } from "./yaml.ts";
+import { type Check, checkSize, firstProblemIn, keysOf, TOO_DEEP, type YamlProblem } from "./yaml.ts";
 
 const KEY_AND_VALUE = "Expected key: value, with a space after the colon.";
 
@@ -53,21 +53,24 @@ export function readSettingsFile(path: string, noun: string, advice = ""): Setti
   );
   const placeOf = (offset: number | undefined): string =>
     offset === undefined ? path : `${path}:${lineCounter.linePos(offset).line}`;
-  const slip = syntaxSlip(document, text) ?? silentSlip(document, text);
-  if (slip) {
-    const line = text.split("\n")[lineCounter.linePos(slip.offset).line - 1]?.trim();
-    throw bad(placeOf(slip.offset), line ? `${slip.message} The line is ${quote(line)}.` : slip.message);
+  const problem = syntaxSlip(document, text) ?? silentMistakeIn(document, text);
+  if (problem) {
+    const line = text.split("\n")[lineCounter.linePos(problem.offset).line - 1]?.trim();
+    throw bad(
+      placeOf(problem.offset),
+      line ? `${problem.message} The line is ${quote(line)}.` : problem.message,
+    );
   }
   if (document.contents === null) throw bad(path, `The file is empty. ${advice}`.trimEnd());
   return {
     path,
-    // `silentSlip` has limited the aliases already, and unlike this limit it can name the line.
+    // `silentMistakeIn` has limited the aliases already, and unlike this limit it can name the line.
     content: attempt((): unknown => document.toJS({ maxAliasCount: -1 })),
     locate: (complaint) => bad(placeOf(offsetOf(document, complaint)), complaint),
   };
 }
 
-function syntaxSlip({ errors, warnings }: Document, text: string): Slip | undefined {
+function syntaxSlip({ errors, warnings }: Document, text: string): YamlProblem | undefined {
   // The parser only warns of an unknown tag, and would read `!include prompt.txt` as the file's name.
   const error = errors[0] ?? warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
   if (!error) return undefined;
@@ -80,8 +83,8 @@ function syntaxSlip({ errors, warnings }: Document, text: string): Slip | undefi
 }
 
 /** Finds the first thing that is valid YAML, but not what its writer can have meant. */
-function silentSlip(document: Document, text: string): Slip | undefined {
-  return slipIn(document, [curlyQuotes, thousandsIn(text), repeatedPaths()]);
+function silentMistakeIn(document: Document, text: string): YamlProblem | undefined {
+  return firstProblemIn(document, [curlyQuotes, thousandsIn(text), repeatedPaths()]);
 }
 
 /** Curly quotes would stay in a prompt, and a comma between them would split one level into two. */

@@ -32,7 +32,7 @@ const CHARACTERS_PER_VALUE = 10;
  */
 const UNCOUNTED = new Set<unknown>(["space", "scalar", "doc-mode"]);
 
-export interface Slip {
+export interface YamlProblem {
   readonly offset: number;
   readonly message: string;
 }
@@ -45,8 +45,9 @@ export function parseYaml(text: string): unknown {
   checkSize(text);
   const document = parseDocument(text, { logLevel: "error" });
   const [error] = document.errors;
-  const slip = error ?? slipIn(document, []);
-  if (slip) throw new BadInput({ message: error?.code === "RESOURCE_EXHAUSTION" ? TOO_DEEP : slip.message });
+  const problem = error ?? firstProblemIn(document, []);
+  if (problem)
+    throw new BadInput({ message: error?.code === "RESOURCE_EXHAUSTION" ? TOO_DEEP : problem.message });
   return document.toJS({ maxAliasCount: -1 });
 }
 
@@ -62,18 +63,18 @@ export function checkSize(text: string): void {
 }
 
 /** Finds the first node that is past a limit, or that fails one of the caller's own checks. */
-export function slipIn(document: Document, own: ReadonlyArray<Check>): Slip | undefined {
+export function firstProblemIn(document: Document, own: ReadonlyArray<Check>): YamlProblem | undefined {
   const checks = [nesting, ...own, aliases()];
-  let slip: Slip | undefined;
+  let problem: YamlProblem | undefined;
   visit(document, {
     Node(_, node, ancestors) {
       const message = checks.map((check) => check(node, ancestors)).find(Boolean);
       if (message === undefined) return undefined;
-      slip = { offset: node.range?.[0] ?? 0, message };
+      problem = { offset: node.range?.[0] ?? 0, message };
       return visit.BREAK;
     },
   });
-  return slip;
+  return problem;
 }
 
 export function keysOf(ancestors: Ancestors): string[] {

@@ -115,7 +115,7 @@ function askRealWorld(business: Business, context: Context, until: Time): Ask<Ne
   });
 }
 
-/** A fork's stage has no `pace`, so it has no way to reach the real world. */
+/** A fork's environment has no `pace`, so it has no way to reach the real world. */
 function simulatedOverrides(plain: OverlaidEnvironment, business: Business): Partial<OverlaidEnvironment> {
   // The business's correspondents are real people, for whom `answerMail` speaks, so its invented ones do not answer.
   const fitted = (context: unknown): Context =>

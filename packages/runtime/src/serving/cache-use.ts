@@ -10,16 +10,16 @@ const POOR_BELOW = 0.25;
  * The tokens that a request could have read from the cache, and the tokens that the provider says it did
  * read.
  */
-export interface CacheChance {
+export interface CacheSample {
   readonly allowed: number;
   readonly read: number | undefined;
 }
 
 /** Gives a warning for the user about these requests, or undefined if the cache served them. */
-export function cacheProblem(chances: ReadonlyArray<CacheChance>): string | undefined {
-  if (chances.every(({ read }) => read === undefined))
+export function cacheProblem(samples: ReadonlyArray<CacheSample>): string | undefined {
+  if (samples.every(({ read }) => read === undefined))
     return "It reports no cache reads, so all its input is priced as new. vLLM reports them with --enable-prompt-tokens-details.";
-  const share = sum(chances, ({ read = 0 }) => read) / sum(chances, ({ allowed }) => allowed);
+  const share = sum(samples, ({ read = 0 }) => read) / sum(samples, ({ allowed }) => allowed);
   if (share >= POOR_BELOW) return undefined;
   return "Its cache reads are far below what its requests allow, so input may cost up to ten times what it should. Its host or gateway may not cache prompts, or may not pass cache markers on.";
 }
@@ -27,7 +27,7 @@ export function cacheProblem(chances: ReadonlyArray<CacheChance>): string | unde
 /** Follows one agent's requests, each of which could read all of the one before from the cache. */
 export class CacheUse {
   #lastInput = 0;
-  readonly #recent: CacheChance[] = [];
+  readonly #recent: CacheSample[] = [];
 
   get problem(): string | undefined {
     return this.#recent.length === REQUESTS_JUDGED ? cacheProblem(this.#recent) : undefined;

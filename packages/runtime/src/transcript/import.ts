@@ -24,7 +24,7 @@ import { createJournal } from "../play.ts";
 import { type RunSetup, resolveSetup } from "../setup/run-setup.ts";
 import type { Recorded } from "./transcript.ts";
 
-export interface Importing {
+export interface ImportOptions {
   /** The name of the file that the conversations are from. */
   readonly file: string;
   /** The run's id. Several get `ID-1`, `ID-2`, … */
@@ -51,7 +51,7 @@ const DEFAULTS = { memory: { name: "window", tokens: 10_000_000 } };
  */
 export async function importRuns(
   conversations: ReadonlyArray<Recorded>,
-  { file, id, model }: Importing,
+  { file, id, model }: ImportOptions,
   host: Host,
 ): Promise<ImportedRun[]> {
   const earlier = await importedBefore(host.runsDir);

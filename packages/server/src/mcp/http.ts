@@ -9,7 +9,7 @@ const PATH = "/mcp";
 /** JSON-RPC's code for an error that a server defines. */
 const SERVER_ERROR = -32_000;
 
-export interface Serving {
+export interface McpHttpServer {
   readonly url: string;
   readonly token: string;
   readonly sharedGame: SharedGame;
@@ -23,7 +23,7 @@ export interface Serving {
 export async function serveHttp(
   openSharedGame: () => Promise<SharedGame>,
   { port, token = newToken() }: { readonly port: number; readonly token?: string | undefined },
-): Promise<Serving> {
+): Promise<McpHttpServer> {
   if (!/^[!-~]{16,}$/.test(token))
     throw new BadInput({
       message: "LONGHAUL_MCP_TOKEN must be at least 16 ASCII characters, without spaces.",

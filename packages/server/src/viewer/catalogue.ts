@@ -8,7 +8,7 @@ import type { RunList, RunRow } from "./shapes.ts";
 
 type Row = Readonly<Record<string, Json | undefined>>;
 
-interface Entry {
+interface CatalogueEntry {
   readonly row: RunRow;
   /** A damaged run has no identity. */
   readonly identity?: Identity;
@@ -50,7 +50,7 @@ export function rowOf(id: string, run: Row = {}, episodes: ReadonlyArray<Row> = 
 /** The rows of all runs. It reads them in the background, so that a thousand new ones hold up no page. */
 export class Catalogue {
   readonly #runsDir: string;
-  readonly #known = new Map<string, Entry & { readonly stamp: string }>();
+  readonly #known = new Map<string, CatalogueEntry & { readonly stamp: string }>();
   #reading: Fiber.Fiber<void> | undefined;
 
   constructor(runsDir: string) {
@@ -88,7 +88,7 @@ export class Catalogue {
  * Corrects the rows as the tables do: a copy is left out, a run that was set aside is in no study, and a
  * parent has its present id.
  */
-function corrected(entries: ReadonlyArray<Entry>): RunRow[] {
+function corrected(entries: ReadonlyArray<CatalogueEntry>): RunRow[] {
   const { copies, setAside, parents } = correctionsOf(entries.flatMap(({ identity }) => identity ?? []));
   return entries
     .filter(({ row }) => !copies.has(row.id))
@@ -99,8 +99,8 @@ function corrected(entries: ReadonlyArray<Entry>): RunRow[] {
     }));
 }
 
-async function readEntry(run: RunFolder, stamp: string): Promise<Entry> {
-  const kept = readCacheFile(run, "row", stamp)?.get<Entry>("row");
+async function readEntry(run: RunFolder, stamp: string): Promise<CatalogueEntry> {
+  const kept = readCacheFile(run, "row", stamp)?.get<CatalogueEntry>("row");
   if (kept) return kept;
   const { runs, episodes } = await rowsOf(run, ["runs", "episodes"]);
   const row = rowOf(run.id, runs[0], episodes);
