@@ -1,7 +1,6 @@
 /** Creates forks and plays them. */
 
 import { setMaxListeners } from "node:events";
-import { text } from "@longhaul/core";
 import {
   checkFree,
   claimFolder,
