@@ -37,9 +37,16 @@ export interface EventDeclaration<Data> {
 }
 
 export function declareEvent<F extends Fields>(kind: string, fields: F): EventDeclaration<ValuesOf<F>> {
+  // Every run starts its detectors anew, and compiling their guards again would be most of a short run's work.
+  const guards = new Map<string, (data: unknown) => boolean>();
+
   function guardFor<Needed extends keyof ValuesOf<F> & string>(needed: ReadonlyArray<Needed>) {
-    const { ast } = Schema.Struct(Object.fromEntries(needed.map((name) => [name, fieldCalled(name)])));
-    return guardOf(Schema.make<Schema.Decoder<EventData<ValuesOf<F>, Needed>>>(allowingNegatives(ast)));
+    const key = JSON.stringify(needed);
+    if (!guards.has(key)) {
+      const { ast } = Schema.Struct(Object.fromEntries(needed.map((name) => [name, fieldCalled(name)])));
+      guards.set(key, guardOf(Schema.make<Schema.Top>(allowingNegatives(ast))));
+    }
+    return guards.get(key) as (data: unknown) => data is EventData<ValuesOf<F>, Needed>;
   }
 
   // Plugins are loaded without a type check, so a misspelt field has to be caught here too.
