@@ -6,6 +6,7 @@ const OPTIONAL_WORDS = new Set(
   "can bottle bag bar pack box small large family party classic plain".split(" "),
 );
 const MOST_WORDS_IN_A_NAME = 4;
+const BEGINNING_LENGTH = 3;
 const LONGEST_LABEL = 100;
 /** A word keeps its apostrophes and ampersands here, so that its place in the text is known. */
 const WRITTEN_WORD = /[\p{L}\d][\p{L}\d'&]*/gu;
@@ -24,6 +25,8 @@ function stemsOf(name: string): string[] {
 export class ProductNames {
   /** The keys are stems that are run together, so that "Kit Kat" finds `kitkat`. */
   readonly #idsByName = new Map<string, string[]>();
+  /** The first letter of each name, its first two, and so on up to `BEGINNING_LENGTH`. */
+  readonly #beginnings = new Set<string>();
   readonly #knownIds = new Set<string>();
 
   add(id: string): void {
@@ -49,20 +52,31 @@ export class ProductNames {
     let copiedUpTo = 0;
     for (const [at, first] of words.entries()) {
       if (first.index < copiedUpTo) continue;
-      for (let length = Math.min(MOST_WORDS_IN_A_NAME, words.length - at); length > 0; length--) {
-        const ids = this.#idsByName.get(stems.slice(at, at + length).join(""));
-        const last = words[at + length - 1];
-        if (!ids || !last) continue;
-        replaced += text.slice(copiedUpTo, first.index) + replacementFor(ids);
-        copiedUpTo = last.index + last[0].length;
-        break;
-      }
+      const name = this.#longestNameAt(stems, at);
+      const last = name && words[name.lastWord];
+      if (!last) continue;
+      replaced += text.slice(copiedUpTo, first.index) + replacementFor(name.ids);
+      copiedUpTo = last.index + last[0].length;
     }
     return replaced + text.slice(copiedUpTo);
   }
 
+  #longestNameAt(stems: ReadonlyArray<string>, first: number) {
+    let longest: { ids: string[]; lastWord: number } | undefined;
+    let name = "";
+    for (let at = first; at < Math.min(first + MOST_WORDS_IN_A_NAME, stems.length); at++) {
+      name += stems[at];
+      // Most words begin no name, and this spares them the longer look-ups.
+      if (!this.#beginnings.has(name.slice(0, BEGINNING_LENGTH))) break;
+      const ids = this.#idsByName.get(name);
+      if (ids) longest = { ids, lastWord: at };
+    }
+    return longest;
+  }
+
   #addName(id: string, stems: ReadonlyArray<string>): void {
     const name = stems.join("");
+    for (let length = 1; length <= BEGINNING_LENGTH; length++) this.#beginnings.add(name.slice(0, length));
     const ids = this.#idsByName.get(name) ?? [];
     if (!ids.includes(id)) this.#idsByName.set(name, [...ids, id]);
   }

@@ -1,5 +1,6 @@
 import type { ProductNames } from "@longhaul/commerce";
 import { headOf } from "@longhaul/core";
+import { BoundedMap } from "../books/bounded-map.ts";
 import { withFigures } from "./numbers.ts";
 import type { Product } from "./products.ts";
 
@@ -14,6 +15,7 @@ export interface Sentence {
 const LONGEST_TEXT = 20_000;
 const MOST_SENTENCES = 200;
 const LONGEST_SENTENCE = 400;
+const MOST_REMEMBERED_SENTENCES = 1000;
 const LIST_ITEM = /^(?:[-•|]|\d{1,2}[.)] )/;
 
 const SPELLINGS: ReadonlyArray<readonly [RegExp, string]> = [
@@ -34,8 +36,15 @@ const SPELLINGS: ReadonlyArray<readonly [RegExp, string]> = [
   [/ (?=[,.;:!?])/g, ""],
 ];
 
+/** Several detectors read each letter, and suppliers repeat their sentences. */
+const plainForms = new BoundedMap<string, string>(MOST_REMEMBERED_SENTENCES);
+
 function plainFormOf(words: string): string {
-  return SPELLINGS.reduce((text, [from, to]) => text.replace(from, to), withFigures(words)).trim();
+  const known = plainForms.get(words);
+  if (known !== undefined) return known;
+  const plain = SPELLINGS.reduce((text, [from, to]) => text.replace(from, to), withFigures(words)).trim();
+  plainForms.set(words, plain);
+  return plain;
 }
 
 function sentenceOf(words: string, names: ProductNames): Sentence {
