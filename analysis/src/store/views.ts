@@ -64,8 +64,10 @@ export async function withViews<A>(
       parts = await partsOfAll(db, runs, (some) => partsOfSoundRuns(some, context, leaveOut), packsDir);
       const corrections = await storeRuns(db, storedRows(runsTable, parts), runsDir);
       for (const [copy, counted] of corrections.copies) warnOnce(copyWarning(copy, counted));
-      for (const table of allTables)
-        await db.run(`CREATE VIEW ${sqlName(table.name)} AS ${correctedRows(table, parts, corrections)}`);
+      const views = allTables.map(
+        (table) => `CREATE VIEW ${sqlName(table.name)} AS ${correctedRows(table, parts, corrections)}`,
+      );
+      await db.run(views.join("; "));
       return {
         tables: [...allTables, ...(await createOwnViews(db, warnOnce))],
         paths: [...new Set(parts.flatMap(({ path }) => [path, patternFor(path)]))],

@@ -14,7 +14,11 @@ const NEWLINE = 0x0a;
  * Streams a journal in batches of lines, the header first. A last line without its newline was torn
  * by a crash, or is being written, and is left out, as are blank lines. Loads no plugin.
  */
-export async function* readJournal(folder: RunFolder): AsyncGenerator<JournalLine[]> {
+export function readJournal(folder: RunFolder): AsyncGenerator<JournalLine[]> {
+  return readLines(folder, "all");
+}
+
+async function* readLines(folder: RunFolder, wanted: "all" | "header"): AsyncGenerator<JournalLine[]> {
   let number = 0;
   let hasHeader = false;
   let unfinished: Buffer[] = [];
@@ -39,6 +43,7 @@ export async function* readJournal(folder: RunFolder): AsyncGenerator<JournalLin
         if (text.trim() === "") continue;
         lines.push(hasHeader ? decodeLine(text, number) : decodeHeader(text, number));
         hasHeader = true;
+        if (wanted === "header") break;
       }
       if (lines.length > 0) yield lines.splice(0);
     }
@@ -54,7 +59,7 @@ export async function* readJournal(folder: RunFolder): AsyncGenerator<JournalLin
 }
 
 export async function readHeader(folder: RunFolder): Promise<Header> {
-  const batches = readJournal(folder);
+  const batches = readLines(folder, "header");
   const first = await batches.next();
   await batches.return(undefined);
   return (first.value as [JournalLine])[0].record as Header;
