@@ -1,3 +1,4 @@
+import { accessSync, constants, statfsSync } from "node:fs";
 import { relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { defineConfig, type TestUserConfig, type ViteUserConfig } from "vitest/config";
@@ -50,7 +51,27 @@ class LongestFirst extends BaseSequencer {
   }
 }
 
-const unit: TestUserConfig = { ...sharedWorkers, ...timeouts(5), include: named("test") };
+/**
+ * Puts temporary folders in memory, where Linux offers enough of it. Every run syncs its journal several
+ * times, and the unit tests play thousands. The other suites still use the disk.
+ */
+function temporaryFoldersInMemory(): Record<string, string> {
+  const folder = "/dev/shm";
+  try {
+    accessSync(folder, constants.W_OK);
+    const { bavail, bsize } = statfsSync(folder);
+    return bavail * bsize >= 2 ** 30 ? { TMPDIR: folder } : {};
+  } catch {
+    return {};
+  }
+}
+
+const unit: TestUserConfig = {
+  ...sharedWorkers,
+  ...timeouts(5),
+  include: named("test"),
+  env: temporaryFoldersInMemory(),
+};
 
 /** Makes `quickOrFull` choose the full size. */
 const atFullSize: TestUserConfig = { ...timeouts(60), env: { LONGHAUL_TEST_SIZE: "full" } };
