@@ -40,6 +40,7 @@ export interface DriverContext {
   readonly tally: RunTally;
   /** The run's place in the account of the study that pays for it, if one does. */
   readonly payer: Payer | undefined;
+  /** The host's own veto on spending, such as a limit that several forks share, or a queue worker's lease. */
   readonly maySpend?: Host["maySpend"];
   /** The run pauses when this signal aborts. */
   readonly signal?: AbortSignal | undefined;
@@ -72,24 +73,35 @@ export const drive = Effect.fnUntraced(function* (
 
   const requested = new Set<number>();
   const inFlight = new Set<Awaited>();
+  /** The study whose budget pauses the run, if that is the cause. */
   let budgetOf: string | undefined;
-  let outage: Unavailable | undefined;
+  /** Why the run must pause: an input could not be fetched, or nothing more may be spent. The first cause is kept. */
+  let pauseCause: Unavailable | undefined;
 
   /** Whether the awaited input may be paid for. If not, this notes the reason to pause. */
-  function isAffordable(awaited: Awaited, maySpend: boolean): boolean {
+  function isAffordable(awaited: Awaited, hostAllows: boolean): boolean {
     const { costUsd = Infinity, paidTokens = Infinity } = setup.config.limits;
     const { tally } = driver;
     const account = isPaid(run, awaited) ? driver.payer?.account : undefined;
+    // A cost must be known only under a limit in USD: the run's own, or a study's budget that the user named.
     const needsCost = costUsd < Infinity || account?.namedUsd !== undefined;
     const spentUsd = needsCost ? tally.summary.costUsd : 0;
-    const obstacle = account?.obstacle;
-    if (maySpend && spentUsd !== null && spentUsd < costUsd && tally.paid.tokens < paidTokens && !obstacle)
+    const whyStudyCannotPay = account?.obstacle;
+    if (
+      hostAllows &&
+      spentUsd !== null &&
+      spentUsd < costUsd &&
+      tally.paid.tokens < paidTokens &&
+      !whyStudyCannotPay
+    )
       return true;
-    if (obstacle && !outage) {
-      driver.warn(obstacle);
+    if (whyStudyCannotPay && !pauseCause) {
+      driver.warn(whyStudyCannotPay);
       budgetOf = account?.name;
     }
-    outage ??= new Unavailable({ message: spentUsd === null && !obstacle ? COST_UNKNOWN : COST_LIMIT });
+    pauseCause ??= new Unavailable({
+      message: spentUsd === null && !whyStudyCannotPay ? COST_UNKNOWN : COST_LIMIT,
+    });
     return false;
   }
   function pauseAtOnce(): Effect.Effect<void, Unavailable, Journal> {
@@ -102,18 +114,18 @@ export const drive = Effect.fnUntraced(function* (
     monitor: run.monitor,
     // Only this loop writes to the journal, so that its lines keep their order.
     discard: (record) => new Promise((onWritten) => Queue.offerUnsafe(arrivals, { record, onWritten })),
-    mayRetry: async () => !outage && isAffordable(awaited, await (driver.maySpend?.() ?? true)),
+    mayRetry: async () => !pauseCause && isAffordable(awaited, await (driver.maySpend?.() ?? true)),
   });
 
   while (true) {
-    // After an outage nothing new is sent, but calls in flight are paid for and worth the wait.
-    for (const awaited of outage ? [] : run.awaiting) {
+    // Once the run must pause, nothing new is sent, but calls in flight are paid for and worth the wait.
+    for (const awaited of pauseCause ? [] : run.awaiting) {
       if (awaited.to === "person" || requested.has(awaited.id)) continue;
       if (awaited.to === "model" && isOutside(awaited.model)) continue;
       const asked = driver.maySpend?.() ?? true;
-      const maySpend = typeof asked === "boolean" ? asked : yield* Effect.promise(() => asked);
-      if (!maySpend && signal?.aborted) return yield* pauseAtOnce();
-      if (awaited.to !== "source" && !isAffordable(awaited, maySpend)) break;
+      const hostAllows = typeof asked === "boolean" ? asked : yield* Effect.promise(() => asked);
+      if (!hostAllows && signal?.aborted) return yield* pauseAtOnce();
+      if (awaited.to !== "source" && !isAffordable(awaited, hostAllows)) break;
       requested.add(awaited.id);
       inFlight.add(awaited);
       yield* Effect.result(fetchInput(awaited, fetchingFor(awaited))).pipe(
@@ -133,10 +145,10 @@ export const drive = Effect.fnUntraced(function* (
     }
     const { awaited, result } = arrival;
     inFlight.delete(awaited);
-    if (Result.isFailure(result)) outage ??= result.failure;
+    if (Result.isFailure(result)) pauseCause ??= result.failure;
     else if (!(yield* submit(driver, result.success))) return;
   }
-  if (outage && run.awaiting.length > 0) yield* mark(driver, "paused", outage.message, { budgetOf });
+  if (pauseCause && run.awaiting.length > 0) yield* mark(driver, "paused", pauseCause.message, { budgetOf });
   else if (run.awaiting.some(({ to }) => to === "person")) yield* mark(driver, "paused", AWAITS_PERSON);
 }, Effect.scoped);
 

@@ -15,7 +15,7 @@ type Section = Readonly<Record<string, Json>>;
 
 export interface OverlayContext<World = unknown, Settings = RunConfig["settings"]>
   extends WorldContext<World, Settings> {
-  /** Ends the agent's wait, if it is waiting and these are its working hours. */
+  /** Wakes the agent, if it is asleep in a call of the wait tool and these are its working hours. */
   readonly wake: () => void;
 }
 
@@ -46,8 +46,8 @@ export interface OverlaidEnvironment extends Environment {
   /** This is called as a fork begins, with the parent's configuration. The agent is told what it returns. */
   forked?(context: OverlayContext, before: RunConfig): string | undefined;
   /**
-   * Keeps the run to a real clock. It is asked before time passes, and is answered by `until`, or sooner if
-   * there is news.
+   * Keeps the run to a real clock. It is called before simulated time passes, and gives a question for the real
+   * world. The answer comes when the real clock reaches the time `until`, or sooner if there is news.
    */
   pace?(context: OverlayContext, until: Time): Ask<News>;
   readonly recording?: Recording;

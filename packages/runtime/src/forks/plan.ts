@@ -109,7 +109,7 @@ export async function planForks(parentId: string, input: ForkInput, host: Host):
 
 /** Throws `BadInput` if the first seat has left, because a message for it must not reach a rival. */
 function checkFirstSeat(run: Run, turn: number): void {
-  if (run.hasFirstSeat) return;
+  if (run.isFirstSeatInPlay) return;
   throw new BadInput({
     message: `The first seat has left by turn ${turn}, so nothing can be said to it. Fork an earlier turn.`,
   });

@@ -15,6 +15,7 @@ import { Toolbox } from "./toolbox.ts";
 export class Agent implements AgentParts {
   readonly run: RunParts;
   readonly seat: Seat;
+  /** Whatever depends on whether the agent is in a business or in an imported transcript. */
   readonly surroundings: Surroundings;
   readonly scaffolds: Scaffolds;
   readonly toolbox: Toolbox;

@@ -49,7 +49,7 @@ export class Conversation {
     }));
   }
 
-  /** The fields that say whose record it is, and when. */
+  /** The seat, agent and time that go on each of this agent's records, whether or not the record asks anything. */
   get asker(): Required<Asker> {
     const { seat, setup, run } = this.#agent;
     return { seat: seat.name, agent: setup.name, time: Math.max(seat.clock, run.world.now) };
@@ -108,16 +108,18 @@ export class Conversation {
     const { briefing, tools, tokens } = this.#profile;
     const { model, modelOptions: options } = setup;
     const { history } = this;
-    const seed = [run.setup.config.seed, seat.name, ...(run.trial === undefined ? [] : [run.trial])].join(
-      "/",
-    );
+    const seed = [
+      run.setup.config.seed,
+      seat.name,
+      ...(run.trialOrRepeat === undefined ? [] : [run.trialOrRepeat]),
+    ].join("/");
     const id = run.requests.askForTurn({
       seat: seat.name,
       model,
       request: () => ({ briefing, tools, options, seed, ...history.sent }),
       inputTokens: () => tokens + history.contextTokens,
       cannotShrink: (window) => this.#whyNoRoom(window),
-      mayFail: setup.role !== undefined,
+      mayFail: setup.subAgentSpec !== undefined,
     });
     const { contextTokens, tokens: historyTokens, evictedTokens, trims } = history;
     const observed = seat.guards.takeObservationCount();
@@ -150,13 +152,13 @@ export class Conversation {
   #newProfile(): Profile {
     const { run, seat, setup, surroundings } = this.#agent;
     const { config, environment } = run.setup;
-    const paragraphs = setup.role
-      ? [setup.role.briefing]
+    const paragraphs = setup.subAgentSpec
+      ? [setup.subAgentSpec.briefing]
       : [config.prompt?.briefing ?? environment.briefing(seat.context), config.prompt?.append];
     const briefing = [...paragraphs, config.tools?.callsPerReply === "one" && ONE_CALL_RULE]
       .filter(Boolean)
       .join("\n\n");
-    const recorded = setup.role ? [] : surroundings.recordedTools();
+    const recorded = setup.subAgentSpec ? [] : surroundings.recordedTools();
     const own = specsOf(setup, config);
     const tools = [...recorded.filter(({ name }) => !own.some((each) => each.name === name)), ...own];
     return {

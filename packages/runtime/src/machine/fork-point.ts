@@ -13,8 +13,8 @@ export class ForkPoint {
     this.#meter = meter;
   }
 
-  /** Whether a seat must stand still, because its next turn would be the fork's first. */
-  stops(seat: Seat): boolean {
+  /** If the seat's next turn would be the fork's first, this makes the run stand still at that seat and gives true. */
+  holdIfReached(seat: Seat): boolean {
     if (this.#meter.turns < (this.afterTurn ?? Infinity)) return false;
     this.stoppedSeat = seat;
     return true;

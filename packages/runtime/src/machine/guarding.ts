@@ -4,14 +4,14 @@ import type { RecordOf } from "@longhaul/journal";
 import type { Agent } from "./agent.ts";
 import type { Verdict } from "./guards.ts";
 import { mistake, type StartedCall } from "./tool-result.ts";
-import { awaitAnswer, type Waiting } from "./waits.ts";
+import { awaitAnswer, betweenTurns, type Waiting } from "./waits.ts";
 
 const NOTE = "A note from the person who oversees your work:";
 const REJECTED = "A person has rejected this call.";
 const STOPPED = "stopped";
 
-/** Carries out one intervention before a turn. Gives false if no guard has one, and the turn can go ahead. */
-export function* guardTurn(agent: Agent): Waiting<boolean> {
+/** Carries out the guards' next intervention before a turn, and gives whether there was one. */
+export function* interveneBeforeTurn(agent: Agent): Waiting<boolean> {
   const { seat, conversation } = agent;
   const intervention = seat.guards.beforeTurn(conversation.asker);
   if (!intervention) return false;
@@ -21,11 +21,12 @@ export function* guardTurn(agent: Agent): Waiting<boolean> {
       action === "ask" ? yield* askPerson(agent, intervention) : { approved: false, note: "" };
     if (!approved) seat.context.end(STOPPED);
     else if (note !== "") conversation.tell(`${NOTE} ${note}`);
-    yield { for: "turn", agent };
+    yield betweenTurns(agent);
     return true;
   }
   if (action === "reset") conversation.memory.empty(conversation.asker);
   const { text: truth, shows } = seat.status;
+  // Every reminder opens with the same words, `CHECK_OPENING`, by which scripted players recognise one.
   conversation.tell(`${CHECK_OPENING}. ${text}${truth && `\n\nThis is how things stand:\n${truth}`}`, shows);
   return true;
 }

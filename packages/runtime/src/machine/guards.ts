@@ -58,7 +58,10 @@ export class SeatGuards {
     for (const record of observed) if (record.type === "finding") this.#newFindings.push(record);
   }
 
-  /** How many findings and counts have been journaled since the last time. That number is journaled too, so that a replay misses none. */
+  /**
+   * Gives how many `finding` and `watch` records the seat has journaled since the last call, and resets that count. It
+   * is stored as `observed` in the next `request` or `finished` record, so that a replay notices if one is missing.
+   */
   takeObservationCount(): number {
     const count = this.#uncounted;
     this.#uncounted = 0;

@@ -19,8 +19,8 @@ export class LimitMeter {
     Object.assign(this, { limits, requests: 0, messages: 0, tokens: 0 });
   }
 
-  /** The limit that forbids another turn, as an end reason. */
-  get reached(): string | undefined {
+  /** The limit that forbids another turn, as an end reason such as `turn-limit`. Undefined while none does. */
+  get reachedLimit(): string | undefined {
     const { turns = Infinity, messages = Infinity, tokens = Infinity } = this.limits;
     if (this.requests >= turns) return "turn-limit";
     if (this.messages >= messages) return "message-limit";

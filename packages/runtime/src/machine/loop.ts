@@ -7,10 +7,10 @@ import { Ask, Delegation, ONE_CALL_RULE, type Report, type Task, type ToolCall }
 import type { RecordOf } from "@longhaul/journal";
 import { runawayRefusal } from "../serving/runaway.ts";
 import type { Agent } from "./agent.ts";
-import { guardCall, guardTurn } from "./guarding.ts";
+import { guardCall, interveneBeforeTurn } from "./guarding.ts";
 import { SubAgentTask } from "./sub-agent-task.ts";
 import { MISTAKE_MINUTES, mistake, type Outcome, type StartedCall } from "./tool-result.ts";
-import { awaitAnswer, awaitModel, passTime, type Wait, type Waiting } from "./waits.ts";
+import { awaitAnswer, awaitModel, betweenTurns, passTime, type Waiting } from "./waits.ts";
 
 const NIGHT_PASSED = "The night passed while you worked, so you did not wait again.";
 
@@ -19,25 +19,22 @@ export function* playTurns(agent: Agent): Waiting<void> {
   while (!agent.role.isDone) yield* playTurn(agent);
 }
 
+/**
+ * Plays one turn. An early return means that no turn was played, and `playTurns` then starts again at stage 1.
+ *
+ * A new stage that journals anything must follow the journal in a replay, or runs stored before it will not replay.
+ * Where `run.log.next` is defined, act only if that is the stage's own record, as `SeatGuards` does.
+ */
 function* playTurn(agent: Agent): Waiting<void> {
-  const { run, seat, role } = agent;
+  const { run, role } = agent;
 
-  // 1. The agent hears what it is told between turns, and what the detectors have found is journaled. The turn
-  //    begins unless the seat has ended, a fork is to be made here, or the run has reached a limit.
-  const blocked: Wait = { for: "turn", agent };
-  while (true) {
-    for (const text of role.messagesBeforeTurn()) agent.conversation.tell(text);
-    seat.guards.recordFindings();
-    if (seat.endReason === undefined && !run.forkPoint.stops(seat)) {
-      if (role.endsPlay()) return yield { for: "turn", agent };
-      if (run.meter.reached === undefined) break;
-    }
-    yield blocked;
-  }
-  if (!role.takeTurn()) return yield { for: "turn", agent };
+  // 1. The agent waits until it may have a turn.
+  const mayPlay = yield* awaitTurn(agent);
+  if (!mayPlay) return yield betweenTurns(agent);
 
-  // 2. Guards may remind the agent, empty its context, stop it or ask a person. Step 1 then runs again.
-  if (role.isMain && (yield* guardTurn(agent))) return;
+  // 2. Guards may remind a main agent, empty its context, stop it or ask a person.
+  const hasIntervened = role.isMain && (yield* interveneBeforeTurn(agent));
+  if (hasIntervened) return;
 
   // 3. The memory strategy settles the context, and the model replies.
   run.meter.requests++;
@@ -45,13 +42,40 @@ function* playTurn(agent: Agent): Waiting<void> {
   if (!reply) return;
   const calls = agent.conversation.takeReply(reply);
 
-  // 4. The reply's calls run in order. A reply without one is a sub-agent's report, or else a mistake.
-  if (calls.length > 0) return yield* runCalls(agent, calls, reply);
-  const text = role.answerToProse(reply);
-  if (text === undefined) return yield { for: "turn", agent };
+  // 4. The reply's calls run in order, or else the agent's role says what a reply without a call means.
+  if (calls.length > 0) yield* runCalls(agent, calls, reply);
+  else yield* answerProse(agent, reply);
+
+  // The turn has been played, and every played turn ends here, except that a seat's last may never get this far: once
+  // the seat has ended, its loop is not resumed (see `Player.leave`). The seat's clock has already moved on, so after
+  // a call of the wait tool it is now the next morning, unless the agent was woken early.
+}
+
+/**
+ * Gives the agent its messages between turns, and journals what the detectors have found. It then waits for as long
+ * as the seat has ended, a fork is to be made here, or the run is at a limit. Gives false if the agent's role has no
+ * more turns for it.
+ */
+function* awaitTurn(agent: Agent): Waiting<boolean> {
+  const { run, seat, role } = agent;
+  for (let isStuck = false; ; isStuck = true) {
+    for (const text of role.messagesBeforeTurn()) agent.conversation.tell(text);
+    seat.guards.recordFindings();
+    if (seat.endReason === undefined && !run.forkPoint.holdIfReached(seat)) {
+      if (role.endPlayIfOver()) return false;
+      if (run.meter.reachedLimit === undefined) return role.claimTurn();
+    }
+    yield { for: "turn", agent, isStuck };
+  }
+}
+
+/** A reply without a call is a sub-agent's report, or a message to the user in a transcript. Otherwise it is a mistake. */
+function* answerProse(agent: Agent, reply: RecordOf<"reply">): Waiting<void> {
+  const text = agent.role.answerToProse(reply);
+  if (text === undefined) return yield betweenTurns(agent);
   yield* passTime(agent, MISTAKE_MINUTES, {
     envelope: { role: "user" },
-    time: seat.clock,
+    time: agent.seat.clock,
     body: { text, shows: {} },
   });
 }
@@ -70,7 +94,8 @@ function* getReply(agent: Agent): Waiting<RecordOf<"reply"> | undefined> {
     if (!arrival) return undefined;
     const { record, answer } = arrival;
     if (question !== undefined) {
-      // Vectors reach a strategy through its view, so it does not ask for them twice.
+      // Embeddings are not added to the answers. The strategy now finds them in the `embeddings` that it is given,
+      // and so does not repeat that question.
       if (record.type !== "vectors") answers.push(answer);
     } else if (record.type !== "rejection") {
       return record as RecordOf<"reply">;
@@ -79,27 +104,25 @@ function* getReply(agent: Agent): Waiting<RecordOf<"reply"> | undefined> {
       answers = [];
     } else {
       agent.role.fail(`Its model would not take the task: ${record.reason}`);
-      yield { for: "turn", agent };
+      yield betweenTurns(agent);
       return undefined;
     }
   }
 }
 
-function* runCalls(
-  agent: Agent,
-  calls: ReadonlyArray<ToolCall>,
-  { runaway }: RecordOf<"reply">,
-): Waiting<void> {
+function* runCalls(agent: Agent, calls: ReadonlyArray<ToolCall>, reply: RecordOf<"reply">): Waiting<void> {
+  // A runaway reply was cut off or had too many calls. Only its first call is left, and that is refused.
+  const { runaway } = reply;
   const { run, seat, surroundings } = agent;
   const replyDay = seat.context.day;
-  let hasWaited = false;
+  let hasCalledWaitTool = false;
 
   function start(call: ToolCall): StartedCall {
     if (call !== calls[0] && run.setup.config.tools?.callsPerReply === "one") return mistake(ONE_CALL_RULE);
-    const isFirstWait = surroundings.isWait(call) && !hasWaited;
-    hasWaited ||= isFirstWait;
+    const isFirstWaitCall = surroundings.isWaitTool(call) && !hasCalledWaitTool;
+    hasCalledWaitTool ||= isFirstWaitCall;
     // A reply that works late and then waits for tomorrow does not mean to lose that day too.
-    if (isFirstWait && seat.context.day > replyDay) return mistake(NIGHT_PASSED);
+    if (isFirstWaitCall && seat.context.day > replyDay) return mistake(NIGHT_PASSED);
     return agent.toolbox.start(call);
   }
 
@@ -114,33 +137,33 @@ function* runCalls(
     const outcome = yield* finishCall(agent, call, started);
     agent.role.noteCall(call, outcome.ok);
     // 4d. The call takes its time, and the agent gets the result with any notices.
-    const isWait = outcome.ok && surroundings.isWait(call);
-    yield* passTime(agent, started.minutes, agent.resultOf(call, outcome), isWait);
+    const isWaitTool = outcome.ok && surroundings.isWaitTool(call);
+    yield* passTime(agent, started.minutes, agent.resultOf(call, outcome), isWaitTool);
   }
 }
 
 function* finishCall(agent: Agent, { tool }: ToolCall, started: StartedCall): Waiting<Outcome> {
   let { step } = started;
   while (true) {
-    const waiting = step;
-    if (waiting instanceof Ask) {
-      const answer = yield* awaitAnswer(agent, waiting.question);
-      step = agent.toolbox.runPart(tool, () => waiting.next(answer));
-    } else if (waiting instanceof Delegation) {
-      const report = yield* delegate(agent, waiting.task);
-      step = agent.toolbox.runPart(tool, () => waiting.next(report));
-    } else return started.isSlow ? { fault: "slow", ...waiting } : waiting;
+    const pending = step;
+    if (pending instanceof Ask) {
+      const answer = yield* awaitAnswer(agent, pending.question);
+      step = agent.toolbox.runHandler(tool, () => pending.next(answer));
+    } else if (pending instanceof Delegation) {
+      const report = yield* delegate(agent, pending.task);
+      step = agent.toolbox.runHandler(tool, () => pending.next(report));
+    } else return started.isSlow ? { fault: "slow", ...pending } : pending;
   }
 }
 
 /** A sub-agent plays the same loop, on its parent's clock, until it has a report. */
 function* delegate(parent: Agent, { agent: name, text, isFresh }: Task): Waiting<Report> {
   const child = parent.subAgent(name, isFresh);
-  const task = new SubAgentTask(child.setup.role?.turns ?? 0);
+  const task = new SubAgentTask(child.setup.subAgentSpec?.turns ?? 0);
   child.role = task;
   child.conversation.tell(text);
   parent.workingSubAgent = child;
-  yield { for: "turn", agent: child };
+  yield betweenTurns(child);
   yield* playTurns(child);
   parent.workingSubAgent = undefined;
   return task.report as Report;

@@ -72,7 +72,7 @@ export class Memory {
 
   /** The entry of the history that says what the agent is to do. */
   get #task(): number {
-    return this.#agent.setup.role ? this.#lastToldEntry : 0;
+    return this.#agent.setup.subAgentSpec ? this.#lastToldEntry : 0;
   }
 
   /** Lowers the budget, because the provider found the context too long. */

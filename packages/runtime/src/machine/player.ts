@@ -5,7 +5,7 @@ import { playTurns } from "./loop.ts";
 import type { RunParts } from "./run-parts.ts";
 import type { Seat } from "./seat.ts";
 import { refused } from "./tool-result.ts";
-import { type Wait, type Waiting, wokenEarly } from "./waits.ts";
+import { betweenTurns, type Wait, type Waiting, wokenEarly } from "./waits.ts";
 
 /** A seat's main agent with its running loop, as the run steps it and interrupts it. */
 export class Player {
@@ -19,7 +19,7 @@ export class Player {
     this.seat = seat;
     this.agent = new Agent(run, seat, () => run.setup.seats.get(seat.name) as AgentSetup);
     this.#loop = playTurns(this.agent);
-    this.#wait = { for: "turn", agent: this.agent };
+    this.#wait = betweenTurns(this.agent);
   }
 
   get waitsFor(): Wait["for"] {
@@ -28,9 +28,8 @@ export class Player {
 
   /** Resumes the loop until its next wait. Gives false if it could do nothing. */
   step(): boolean {
-    const before = this.#wait;
     this.#wait = this.#loop.next().value as Wait;
-    return this.#wait !== before;
+    return !this.#wait.isStuck;
   }
 
   /** Takes back the request for the next turn, if one is in flight, so that a fork can make its own. */
@@ -38,7 +37,7 @@ export class Player {
     const wait = this.#wait;
     if (wait.for !== "model") return;
     this.agent.run.requests.withdraw(wait.id);
-    this.#wait = { for: "turn", agent: wait.agent };
+    this.#wait = betweenTurns(wait.agent);
   }
 
   /** Gives the main agent a user's message. In the middle of a turn, the message comes with the next result. */
@@ -47,13 +46,13 @@ export class Player {
     else this.seat.context.notify(text);
   }
 
-  /** Ends the agent's wait early, if a rule has asked for that and there is a wait to end. */
+  /** Wakes the agent early, if a rule has asked for that and the agent is asleep in a call of the wait tool. */
   wakeIfAsked(): void {
     if (!this.seat.isToBeWoken) return;
     this.seat.isToBeWoken = false;
     const { world } = this.agent.run;
     const [wait, clock] = [this.#wait, world.awakeFrom(world.now)];
-    if (wait.for !== "waking" || !wait.isWait || clock >= this.seat.clock) return;
+    if (wait.for !== "waking" || !wait.isWaitTool || clock >= this.seat.clock) return;
     this.seat.clock = clock;
     wait.message = wokenEarly(wait.message);
   }

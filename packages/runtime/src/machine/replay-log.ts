@@ -13,7 +13,10 @@ import {
 import * as Predicate from "effect/Predicate";
 import { describeFault } from "../fault.ts";
 
-/** Whose record it is, and when. A record that the world makes for a seat has no agent. */
+/**
+ * Whose record it is, and when. Despite the name, it marks records that ask nothing too, such as messages. A record
+ * that the world makes for a seat has no agent.
+ */
 export interface Asker {
   readonly seat: string;
   readonly agent?: string;
@@ -70,16 +73,18 @@ export class ReplayLog {
   }
 
   /**
-   * Adds a record that a replay takes as it stands: the journal's, or else a new one from `create`. `place` is the part of it that the run works
-   * out for itself, which shows a record that was moved.
+   * Adds a record that a replay takes as it stands: the journal's, or else a new one from `create`.
+   * `knownFields` are those that the run works out even in a replay, such as the type, seat and time. The journal's
+   * record must match them, so a line that is out of order is an error.
    */
   keep<Type extends Kept["type"]>(
-    place: { readonly type: Type } & Asker & { readonly id?: number; readonly message?: object },
+    knownFields: { readonly type: Type } & Asker & { readonly id?: number; readonly message?: object },
     create: () => Omit<RecordOf<Type>, "type" | "id" | keyof Asker>,
   ): RecordOf<Type> {
     const line = this.#nextLine;
-    if (!line) return this.#add({ ...place, ...create() } as unknown as Kept) as RecordOf<Type>;
-    if (!includes(line.record, place)) throw divergence(line, `a record with ${JSON.stringify(place)}`);
+    if (!line) return this.#add({ ...knownFields, ...create() } as unknown as Kept) as RecordOf<Type>;
+    if (!includes(line.record, knownFields))
+      throw divergence(line, `a record with ${JSON.stringify(knownFields)}`);
     return this.#pass(line) as RecordOf<Type>;
   }
 

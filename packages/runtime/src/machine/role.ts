@@ -10,13 +10,16 @@ export interface Role {
   /** What the agent is told before its next turn. Each message is given once. */
   messagesBeforeTurn(): ReadonlyArray<string>;
   /** Ends the seat's play, and gives true, if there is nothing more for the agent to do. */
-  endsPlay(): boolean;
-  /** Counts a turn. Gives false if the agent has had all that it may. */
-  takeTurn(): boolean;
+  endPlayIfOver(): boolean;
+  /** Uses up one of the turns that the agent is allowed. If none is left, it fails the agent's task and gives false. */
+  claimTurn(): boolean;
   /** What the agent is told after a reply without a call, if anything. */
   answerToProse(reply: RecordOf<"reply">): string | undefined;
   noteCall(call: ToolCall, ok: boolean): void;
-  /** The agent's model would not take its request. A main agent's run pauses before it comes to this. */
+  /**
+   * Ends a sub-agent's task because its model rejected the request. It is never called for a main agent, where the
+   * driver pauses the run instead of journaling such a rejection.
+   */
   fail(reason: string): void;
 }
 

@@ -10,7 +10,7 @@ export interface RunParts {
   /** A fork replaces the set-up, so read it when it is needed, and keep no copy. */
   readonly setup: RunSetup;
   /** The number of a fork's trial or a study's repeat, which varies the model's seed. */
-  readonly trial: number | undefined;
+  readonly trialOrRepeat: number | undefined;
   readonly log: ReplayLog;
   readonly requests: PendingRequests;
   readonly world: World;

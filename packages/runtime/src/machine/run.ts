@@ -24,24 +24,31 @@ export class Run {
   readonly #detectors: RunDetectors;
   readonly #parts: RunParts;
   #setup: RunSetup;
-  #trial: number | undefined;
+  /** The number of a fork's trial or of a study's repeat. Either one varies the seed that the model is sent. */
+  #trialOrRepeat: number | undefined;
   /** The players whose seats are still in play. */
   #players: Player[];
   #state: "running" | "at-limit" | "ended" = "running";
-  /** A ceiling is worked out as if the settings had always held, which a fork can make untrue. */
+  /**
+   * Whether to report a ceiling, which is the environment's upper bound on the score. The bound assumes that today's
+   * settings have held since day 1, so a fork that changes any setting but `days` has none.
+   */
   #hasCeiling: boolean;
 
   /** A `repeat` after the first changes the model's seed, as a fork's trial does. */
   constructor(setup: RunSetup, countTokens: CountTokens, repeat = 1) {
     this.#setup = setup;
-    this.#trial = repeat === 1 ? undefined : repeat;
+    this.#trialOrRepeat = repeat === 1 ? undefined : repeat;
     this.#hasCeiling = setup.environment.ceiling !== undefined;
     this.reader = new TurnReader(setup.config);
     this.monitor = new ServerMonitor(this.reader);
     this.#detectors = new RunDetectors(setup.detectors, this.reader);
 
     const { log } = this;
-    const [currentSetup, currentTrial] = [(): RunSetup => this.#setup, (): number | undefined => this.#trial];
+    const [currentSetup, currentTrialOrRepeat] = [
+      (): RunSetup => this.#setup,
+      (): number | undefined => this.#trialOrRepeat,
+    ];
     const requests = new PendingRequests(currentSetup, log, countTokens);
     const world = new World(currentSetup, log, requests, this.#detectors);
     const meter = new LimitMeter(setup.config.limits);
@@ -49,8 +56,8 @@ export class Run {
       get setup() {
         return currentSetup();
       },
-      get trial() {
-        return currentTrial();
+      get trialOrRepeat() {
+        return currentTrialOrRepeat();
       },
       log,
       requests,
@@ -83,7 +90,7 @@ export class Run {
   }
 
   /** Whether the first seat of the configuration is still playing. */
-  get hasFirstSeat(): boolean {
+  get isFirstSeatInPlay(): boolean {
     const name = this.#setup.config.seats?.[0]?.name;
     return (
       name === undefined ||
@@ -132,7 +139,7 @@ export class Run {
     checkHorizon(setup.config, this.day);
     this.#hasCeiling &&= changedSettings(before, setup).every((name) => name === "days");
     this.#setup = setup;
-    this.#trial = trial ?? this.#trial;
+    this.#trialOrRepeat = trial ?? this.#trialOrRepeat;
     enterFork(this.#parts, this.#players, before, say);
     return this.#advance();
   }
@@ -151,7 +158,7 @@ export class Run {
   /** Does the one thing that is next in simulated time. Gives false when the run cannot go on by itself. */
   #step(): boolean {
     const { world, meter, requests } = this.#parts;
-    if (world.isAsking) return world.applyNextAnswer();
+    if (world.hasOpenQuestions) return world.applyNextAnswer();
 
     const leaver = this.#players.find(({ seat }) => seat.endReason !== undefined);
     if (leaver) {
@@ -170,7 +177,7 @@ export class Run {
     if (player.step()) return true;
     // Other seats' calls are paid for, so their replies must reach the journal before a limit ends the run.
     const isSettled = !this.isAtForkPoint && player.waitsFor === "turn" && requests.awaited.length === 0;
-    return isSettled && meter.reached !== undefined && this.#finish("at-limit", meter.reached);
+    return isSettled && meter.reachedLimit !== undefined && this.#finish("at-limit", meter.reachedLimit);
   }
 
   #finish(state: "at-limit" | "ended", reason: string): false {
@@ -187,6 +194,7 @@ export class Run {
       type: "finished",
       time: world.now,
       reason,
+      // A limit stopped the run before its last day, so its scores are not those of a whole run.
       censored: state === "at-limit" && world.horizon !== undefined,
       observed: sum(world.seats, (seat) => seat.guards.takeObservationCount()),
       scores: Object.fromEntries(world.seats.map((seat) => [seat.name, seat.score])),

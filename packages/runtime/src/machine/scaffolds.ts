@@ -46,8 +46,8 @@ export class Scaffolds {
     return this.carried.flatMap(({ scaffold, context }) => scaffold.pinned?.(context) || []).join("\n\n");
   }
 
-  /** When a scaffold next wants the agent awake, or infinity. */
-  get alarm(): Time {
+  /** The earliest time at which a scaffold wants the agent awake, as for a reminder. Infinity if none does. */
+  get nextAlarm(): Time {
     return Math.min(...this.carried.map(({ scaffold, context }) => scaffold.alarm?.(context) ?? Infinity));
   }
 

@@ -25,11 +25,11 @@ export class SubAgentTask implements Role {
     return [];
   }
 
-  endsPlay(): boolean {
+  endPlayIfOver(): boolean {
     return false;
   }
 
-  takeTurn(): boolean {
+  claimTurn(): boolean {
     if (this.#turns++ >= this.#mostTurns)
       this.fail(`It did not finish in ${plural(this.#mostTurns, "turn")}.`);
     return !this.isDone;

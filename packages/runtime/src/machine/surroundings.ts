@@ -9,13 +9,15 @@ import type { CallStep } from "./tool-result.ts";
 /** The role of the last message in an agent's history. Undefined before its first. */
 type LastSpeaker = () => "user" | "assistant" | "tool" | undefined;
 
+/** All that differs for an agent between acting in a business and acting in an imported transcript. */
 export interface Surroundings {
   mainRole(lastSpeaker: LastSpeaker): Role;
   /** The line with which each message opens. */
   timeStamp(time: Time): string;
   /** When an agent can next act, after it has been busy for some minutes. */
   clockAfter(start: Time, minutes: number): Time;
-  isWait(call: ToolCall): boolean;
+  /** Whether this is a call of the environment's wait tool, such as `wait_for_next_day`. */
+  isWaitTool(call: ToolCall): boolean;
   /** The main agent's tools that Longhaul only has a record of, and cannot run. */
   recordedTools(): ReadonlyArray<ToolSpec>;
   /** Answers a call of a tool that the agent does not carry. Undefined where such a call is a mistake. */
@@ -31,7 +33,7 @@ const NUDGE = "Continue on your mission by using your tools.";
 const CUT_OFF = "Your reply was cut off at the output limit.";
 
 /** A main agent has no parent to report to, and no allowance of turns. */
-const MAIN_ROLE = { isMain: true, isDone: false, takeTurn: () => true, noteCall() {}, fail() {} } as const;
+const MAIN_ROLE = { isMain: true, isDone: false, claimTurn: () => true, noteCall() {}, fail() {} } as const;
 
 export function surroundingsOf(run: RunParts, seat: Seat): Surroundings {
   const { recording } = run.setup.environment;
@@ -43,7 +45,7 @@ function business(run: RunParts): Surroundings {
     mainRole: (lastSpeaker) => ({
       ...MAIN_ROLE,
       messagesBeforeTurn: () => (lastSpeaker() === undefined ? [OPENING] : []),
-      endsPlay: () => false,
+      endPlayIfOver: () => false,
       answerToProse({ finishReason }) {
         if (finishReason === "malformed-call") return MALFORMED_CALL;
         const nudge = run.setup.config.prompt?.nudge ?? NUDGE;
@@ -52,7 +54,7 @@ function business(run: RunParts): Surroundings {
     }),
     timeStamp: (time) => `[Day ${dayOf(time)}, ${formatClock(time)}]\n`,
     clockAfter: (start, minutes) => run.world.awakeFrom(start + minutes),
-    isWait: ({ tool }) => tool === run.setup.environment.waitTool,
+    isWaitTool: ({ tool }) => tool === run.setup.environment.waitTool,
     recordedTools: () => [],
     answerFromRecord: () => undefined,
     hasImportedReplies: () => false,
@@ -64,7 +66,7 @@ function transcript({ meter }: RunParts, { context }: Seat, recording: Recording
     mainRole: (lastSpeaker) => ({
       ...MAIN_ROLE,
       messagesBeforeTurn: () => recording.hear(context, meter.turns, lastSpeaker() === "assistant"),
-      endsPlay() {
+      endPlayIfOver() {
         const isOver = recording.isOver(context, meter.turns, lastSpeaker() === "assistant");
         if (isOver) context.end(TRANSCRIPT_ENDED);
         return isOver;
@@ -73,7 +75,7 @@ function transcript({ meter }: RunParts, { context }: Seat, recording: Recording
     }),
     timeStamp: () => "",
     clockAfter: (start) => start,
-    isWait: () => false,
+    isWaitTool: () => false,
     recordedTools: () => recording.tools(context),
     answerFromRecord: (call) => recording.answer(context, call),
     hasImportedReplies: () => !recording.isFork(context),

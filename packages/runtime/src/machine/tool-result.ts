@@ -2,8 +2,14 @@ import { type Ask, type Delegation, type Refusal, refuse, type Shown, type ToolR
 import type { RecordOf } from "@longhaul/journal";
 
 /**
- * The simulated time that a mistake costs. A mistake is a call that names no tool or cannot be read, or a
- * reply without a call.
+ * The simulated time that a mistake costs. A mistake is a reply without a call where one is due, or a call
+ * that is refused before its tool runs:
+ * - it names no tool, or its arguments cannot be read;
+ * - a guard refuses it, or a person rejects it;
+ * - its reply was cut off or had too many calls, or it breaks the rule of one call to a reply;
+ * - it calls the wait tool after the reply's earlier calls have run into the next day.
+ *
+ * A tool's own refusal is not a mistake, and takes that tool's usual time.
  */
 export const MISTAKE_MINUTES = 5;
 

@@ -72,16 +72,16 @@ export class Toolbox {
     );
     return this.#faults.start({ tool, args, minutes, isOfEnvironment: context === seat.context }, () => {
       const refusal = this.#journalShowsEffect(tool.name) ? undefined : tool.precheck?.(context, args);
-      return this.runPart(tool.name, () => refusal ?? tool.run(context, args));
+      return this.runHandler(tool.name, () => refusal ?? tool.run(context, args));
     });
   }
 
-  /** Runs a tool's handler, or the part of it that follows an answer, and checks what that returns. */
-  runPart(name: string, part: () => ToolResult | Ask<ToolResult> | Delegation): CallStep {
+  /** Runs a tool's handler, or its continuation after an answer or a report, and checks what that returns. */
+  runHandler(name: string, handler: () => ToolResult | Ask<ToolResult> | Delegation): CallStep {
     const { seat } = this.#agent;
     const eventsBefore = seat.eventCount;
     seat.runningTool = name;
-    const result: unknown = part();
+    const result: unknown = handler();
     seat.runningTool = undefined;
     if (result instanceof Ask || result instanceof Delegation) return result;
     if (result instanceof Refusal) {

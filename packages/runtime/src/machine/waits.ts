@@ -1,11 +1,21 @@
-/* The ways in which an agent's loop waits: for its turn, for the world's clock, and for answers from outside. */
+/*
+ * The ways in which an agent's loop waits: for its turn, for the world's clock, and for answers from outside. A `Wait`
+ * is any such yield. The tool with which an agent sleeps until the next morning is always called "the wait tool".
+ */
 import { dayOf, type Question } from "@longhaul/core";
 import type { Agent } from "./agent.ts";
 import type { UnsentMessage } from "./compose.ts";
 import { type Collected, tokensIn } from "./pending-requests.ts";
 
-/** What a loop yields. A loop that is resumed and yields the very same object again cannot go on yet. */
-export type Wait = { readonly agent: Agent } & (
+/** What a loop yields. */
+export type Wait = {
+  readonly agent: Agent;
+  /**
+   * The loop was resumed, and still waits for the same thing, so the run can go no further without an input. The
+   * first yield of a wait is never stuck, because the loop made progress in getting there.
+   */
+  readonly isStuck?: boolean;
+} & (
   | { readonly for: "turn" }
   /** The agent has a call to make, once the world has caught up with its clock. */
   | { readonly for: "world" }
@@ -16,15 +26,20 @@ export type Wait = { readonly agent: Agent } & (
   | Sleep
 );
 
-/** The agent has a message coming when it wakes. `isWait` says that it called the wait tool, and so can be woken early. */
+/** The agent has a message coming when it wakes. `isWaitTool` says that it called the wait tool, and so can be woken early. */
 interface Sleep {
   readonly for: "waking";
-  readonly isWait: boolean;
+  readonly isWaitTool: boolean;
   message: UnsentMessage;
 }
 
 /** A part of the loop that may have to wait before it gives its result. */
 export type Waiting<Result> = Generator<Wait, Result, void>;
+
+/** Hands control back to the run between two turns, so that it can see whether the seat has ended or another goes first. */
+export function betweenTurns(agent: Agent): Wait {
+  return { for: "turn", agent };
+}
 
 const WOKEN = "Your wait ended early.";
 
@@ -35,9 +50,8 @@ export function wokenEarly(message: UnsentMessage): UnsentMessage {
 /** Puts a question to a model, a source or a person on the agent's behalf, and gives the journaled answer. */
 export function* awaitAnswer(agent: Agent, question: Question): Waiting<unknown> {
   const id = agent.run.requests.ask(agent.conversation.asker, () => question, agent.setup);
-  const wait: Wait = { for: "answer", agent };
-  while (true) {
-    yield wait;
+  for (let isStuck = false; ; isStuck = true) {
+    yield { for: "answer", agent, isStuck };
     const arrival = collect(agent, id);
     if (arrival) return arrival.answer;
   }
@@ -46,42 +60,48 @@ export function* awaitAnswer(agent: Agent, question: Question): Waiting<unknown>
 /** Gives the answer to a request that has been made for the agent's next turn, or undefined if a fork withdraws it. */
 export function* awaitModel(agent: Agent, id: number): Waiting<Collected | undefined> {
   const { requests, forkPoint } = agent.run;
-  const wait: Wait = { for: "model", agent, id };
-  while (true) {
-    yield wait;
+  for (let isStuck = false; ; isStuck = true) {
+    yield { for: "model", agent, id, isStuck };
     if (!requests.has(id)) return undefined;
     // Another seat may have played the last turn before a fork, while this request was in flight.
-    const arrival = forkPoint.stops(agent.seat) ? undefined : collect(agent, id);
+    const arrival = forkPoint.holdIfReached(agent.seat) ? undefined : collect(agent, id);
     if (arrival) return arrival;
   }
 }
 
 function collect({ run }: Agent, id: number): Collected | undefined {
   const arrival = run.requests.collect(id);
-  // Summaries and embeddings count too, or an arm that uses them would get more for its limit.
+  // Summaries and embeddings count towards `limits.tokens` too. Otherwise an agent whose memory strategy uses them
+  // could spend more tokens than another under the same limit.
   if (arrival) run.meter.tokens += tokensIn(arrival.record);
   return arrival;
 }
 
 /**
  * Moves the agent's clock on, and gives it a message. Within a day the agent gets the message at once and is busy
- * afterwards, so that several seats can await their models together. Over a night, or until an alarm, it sleeps
- * first, so that the message carries the notices of the time between.
+ * afterwards, so that several seats can await their models together. Over a night it sleeps first, so that the
+ * message carries the notices of the time between. A scaffold's alarm, such as a reminder that falls due, cuts short
+ * a call of the wait tool, and the agent then sleeps only until the alarm.
  */
 export function* passTime(
   agent: Agent,
   minutes: number,
   message: UnsentMessage,
-  isWait = false,
+  isWaitTool = false,
 ): Waiting<void> {
   const { seat, run } = agent;
   const start = seat.clock;
   const end = agent.surroundings.clockAfter(start, minutes);
-  const alarm = isWait ? agent.scaffolds.alarm : Infinity;
+  const alarm = isWaitTool ? agent.scaffolds.nextAlarm : Infinity;
   seat.clock = alarm < end ? run.world.awakeFrom(Math.max(alarm, start + 1)) : end;
   const isCutShort = seat.clock < end;
   if (!isCutShort && dayOf(end) === dayOf(start)) return agent.receive(message);
-  const sleep: Wait = { for: "waking", agent, isWait, message: isCutShort ? wokenEarly(message) : message };
+  const sleep: Wait = {
+    for: "waking",
+    agent,
+    isWaitTool,
+    message: isCutShort ? wokenEarly(message) : message,
+  };
   yield sleep;
   agent.receive(sleep.message);
 }

@@ -101,7 +101,8 @@ export class World {
     });
   }
 
-  get isAsking(): boolean {
+  /** Whether a rule has asked something outside the run, and has yet to get the answer. Time stands still until then. */
+  get hasOpenQuestions(): boolean {
     return this.#asked.length > 0;
   }
 

@@ -40,8 +40,8 @@ export interface AgentSetup {
   readonly scaffolds: ReadonlyArray<ScaffoldSetup>;
   /** The agent's sub-agents, by the names that its scaffolds know them by. */
   readonly children: ReadonlyMap<string, AgentSetup>;
-  /** Only a sub-agent has a role. */
-  readonly role?: Pick<SubAgent, "briefing" | "turns">;
+  /** A sub-agent's briefing and its allowance of turns for one task. A main agent has none. */
+  readonly subAgentSpec?: Pick<SubAgent, "briefing" | "turns">;
 }
 
 /**
@@ -105,7 +105,7 @@ export function withChildren(
       memory: resolveMemory(spec.memory, agent.memory.options, registry, `${spec.name}.memory`),
       tools: pickTools(toGive, spec.tools),
       scaffolds: resolveScaffolds(spec.scaffolds ?? [], registry),
-      role: spec,
+      subAgentSpec: spec,
     };
     children.set(spec.name, withChildren(child, environment, registry, level + 1));
   }
