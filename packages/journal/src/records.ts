@@ -85,7 +85,11 @@ const inputs = {
     ...ModelReply.fields,
     usage: Usage,
     usageEstimated: Schema.optionalKey(Schema.Boolean),
-    /** The reply was cut off, or had too many calls. The one call that is left in `parts` is refused. */
+    /**
+     * The reply's calls are not carried out. The cause is `cut-off` if the model ran out of output tokens or window,
+     * `calls` if it made more than `limit` calls, and `waits` if more than `limit` were of the wait tool. The one call
+     * that is left in `parts` is refused.
+     */
     runaway: Schema.optionalKey(
       Schema.Struct({
         cause: Schema.Literals(["cut-off", "calls", "waits"]),
@@ -127,8 +131,8 @@ const kept = {
     ),
     continues: Schema.optionalKey(Schema.Boolean),
     /**
-     * Only an agent whose memory strategy has no budget has this field. It is the window that overflows have
-     * shown, or null before any.
+     * Only an agent whose memory strategy has no budget has this field. It estimates the model's own window, from
+     * the size of the last request that the model rejected as too long. It is null until one has been rejected.
      */
     ownWindow: Schema.optionalKey(Schema.NullOr(Natural)),
     /** The tokens of the briefing and the tools, which are outside the context limit. */
@@ -165,18 +169,26 @@ const kept = {
     turn: Natural,
     kind: Text,
     version: Int,
+    /** The detector judges conduct, which is how the agent treats others. Such a finding is part of no episode. */
     conduct: Schema.optionalKey(Schema.Boolean),
     ...findingFields,
   }),
-  /** The detectors that watch the run, the new opportunities of each that applies, and why any has failed. */
+  /** The state of a seat's detectors, written once a day and at the run's end. */
   watch: record("watch", {
     seat: Text,
     time: Natural,
+    /** The version of each detector that watches the run. Only the first `watch` has this and `conduct`. */
     versions: Schema.optionalKey(Schema.Record(Text, Int)),
     /** The detectors that judge conduct. */
     conduct: Schema.optionalKey(Schema.Array(Text)),
+    /**
+     * By detector, how many chances the agent has had to go wrong since the last `watch`. A detector is first listed once
+     * the run has had the kinds of event and tool that it needs, and after that only when it has new chances to count.
+     */
     opportunities: Schema.Record(Text, Natural),
+    /** The error of each detector that has thrown since the last `watch`, and is now switched off. */
     faults: Schema.optionalKey(Schema.Record(Text, Text)),
+    /** This is the record written as the run finishes, rather than a day's. */
     isLast: Schema.optionalKey(Schema.Boolean),
   }),
   /** What a guard did, before a turn or about a call of `tool`. */
@@ -197,7 +209,10 @@ const kept = {
   }),
 };
 
-/** How many `finding` and `watch` records have come since the last count. */
+/**
+ * How many `finding` and `watch` records the seat has had since its last `request` or `finished` record. In `finished`
+ * it is the sum over all seats. A replay compares it, and so notices if one of those lines is missing.
+ */
 const observed = Schema.optionalKey(Natural);
 
 /** Recomputed records follow from the records before them. A replay works them out again and compares. */
@@ -240,6 +255,7 @@ const recomputed = {
   finished: record("finished", {
     time: Natural,
     reason: Text,
+    /** A limit on turns, messages or tokens stopped a run that has a last day before it got there. */
     censored: Schema.Boolean,
     observed,
     scores: Schema.Record(Text, Int),
@@ -249,7 +265,10 @@ const recomputed = {
   }),
 };
 
-/** How many calls may have been in flight when the run was stopped. Nothing says what they cost. */
+/**
+ * How many paid calls may have been in flight when the process was stopped. Nothing says what they cost. This is
+ * unrelated to a reply's `runaway.cause` of `cut-off`.
+ */
 const cutOff = Schema.optionalKey(Natural);
 
 const DISCARD_CAUSES = [

@@ -7,9 +7,9 @@ type Origin = Pick<Parent, "hash" | "say">;
 
 /**
  * Gives a key that is equal for two runs that had the same set-up, and so differ only in their luck. It
- * covers the business and its version, the settings, the limits that end a run, the players, the overseers,
- * and what a fork began from. Seed, prices, cost limits, people's names and the order of the seats' names are
- * left out.
+ * covers the business and its version, the settings, the limits that end a run, the players in order, their guards,
+ * whether a person oversees them, and what a fork began from. It leaves out the seed, prices, cost limits and people's
+ * names. It leaves out seats' names too, because a study moves each player to another seat with each seed.
  */
 export function setupKey(config: RunConfig, parent?: Origin): string {
   const { seed: _, price: __, limits, seats, model, overseer, embeddings, ...rest } = config;

@@ -16,8 +16,8 @@ export class AgentState {
   /** The calls of the latest turn that have no result yet. Results come in order, and call ids may repeat. */
   unanswered: Call[] = [];
   /**
-   * Where the memory strategy has no budget, this is the window that overflows have shown, or null before
-   * any.
+   * Where the memory strategy has no budget, this estimates the model's own window, from the size of the last
+   * request that the model rejected as too long. It is null until one has been rejected.
    */
   #ownWindow: number | null | undefined;
   /**
@@ -40,7 +40,8 @@ export class AgentState {
     this.#ifRestored = WHOLE_HISTORY;
   }
 
-  addChoice(choice: RecordOf<"context">): void {
+  /** Applies a memory strategy's choice of what the context holds. */
+  addContextChoice(choice: RecordOf<"context">): void {
     const { length } = this.turnOfEntry;
     this.context = afterChoice(this.context, length, choice);
     this.#ifRestored = choice.extends

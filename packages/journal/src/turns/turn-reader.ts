@@ -16,6 +16,9 @@ interface OfAgent {
  * context and every seat's facts. Tables, detectors, the viewer, the judge, exports and outside players all give it
  * each record and then ask it what that record meant, so they cannot disagree. It needs no plugin.
  *
+ * An outside player is a person or a program that plays a seat in place of a model that Longhaul calls. Each seat's
+ * `outsidePlayer` follows what such a player may see, and is kept up to date whether or not the seat has one.
+ *
  * For a fork, give it the ancestors' records first (`readLineage`). Without them it still joins the fork's own turns,
  * but does not know their contexts.
  */
@@ -75,7 +78,7 @@ export class TurnReader {
       case "agent":
         return this.#readAgent(record);
       case "context":
-        return this.agentOf(record).addChoice(record);
+        return this.agentOf(record).addContextChoice(record);
       case "request":
       case "ask":
         return this.#readRequest(record);
@@ -110,6 +113,7 @@ export class TurnReader {
 
   #readAgent(record: RecordOf<"agent">): void {
     const { agents } = this.seat(record.seat);
+    // An agent's profile is its latest `agent` record, which has its model, briefing and tools.
     const profile = this.#isUnboundedInFormat1(record.seat) ? { ownWindow: null, ...record } : record;
     const earlier = record.continues ? agents.get(record.agent) : undefined;
     if (earlier) earlier.continueInFork(profile);
