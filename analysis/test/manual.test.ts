@@ -10,7 +10,7 @@ const INTRODUCTION = `# Tables
 
 Every table starts with \`run_id\` (VARCHAR), the name of the run's folder. Simulated money is in major
 units (2.50), except in \`amount_minor\` and inside JSON, where it is in minor units (250). An environment can add
-[tables of its own](plugins.md). This page is made from the definitions: \`npx vitest run manual -u\`.`;
+[tables of its own](plugins.md). This page is made from the definitions: \`npx vitest run analysis/test/manual.test.ts -u\`.`;
 
 describe("the manual", () => {
   it("describes every table and column", async () => {

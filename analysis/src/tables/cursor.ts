@@ -24,11 +24,13 @@ export interface Place {
 
 /** What detectors made of a run. */
 interface Observed {
+  /** The `finding` and `watch` records. A `Review` is what `longhaul detect` stored on reading the run again. */
   readonly records: Review["observations"];
   readonly inherited: {
     readonly turns: ReadonlyArray<RecordOf<"turn">>;
     readonly findings: ReadonlyArray<RecordOf<"finding">>;
   };
+  /** How many days or turns an episode of findings must last to count as a meltdown. */
   readonly meltdown: Meltdown;
 }
 
@@ -43,7 +45,7 @@ export class Cursor {
   readonly #observations: Array<RecordOf<"finding" | "watch">> = [];
   #observed: Observed | undefined;
   #lines = 0;
-  /** The lines so far without replies and marks, whose places in the journal depend on the wall clock. */
+  /** The lines so far, without the header, the inputs and the marks. The order of inputs and marks depends on the wall clock. */
   #orderedLines = 0;
 
   constructor(run: RunFolder, header: Header, inheritance: Inheritance) {
@@ -53,7 +55,10 @@ export class Cursor {
     this.tally = new RunTally(run.id, header);
   }
 
-  /** The findings of a later `detect` if that covers the whole journal, or else the journal's own. Read this only at the journal's end. */
+  /**
+   * The run's findings. If `longhaul detect` has read the run again, and the journal has not grown since, they are the
+   * ones that it stored. Otherwise they are the journal's own. Read this only at the journal's end.
+   */
   get observed(): Observed {
     if (this.#observed) return this.#observed;
     const review = readReview(this.#run, this.#lines);

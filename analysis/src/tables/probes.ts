@@ -29,8 +29,8 @@ export const probes = defineTable({
     scripted: ["BOOLEAN", "It is a scripted operator, so the row is no evidence about LLMs."],
     cost_usd: ["DOUBLE", "An equal share of the probe's cost, so that rows add up. Null if unknown."],
   },
-  read(cursor, emit, beside) {
-    const entries = groupBy(beside(PROBES), ({ request }) => request);
+  read(cursor, emit, readSideJournal) {
+    const entries = groupBy(readSideJournal(PROBES), ({ request }) => request);
     return {
       next(record) {
         if (record.type !== "turn") return;

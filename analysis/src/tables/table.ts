@@ -33,14 +33,14 @@ export interface RowReader {
   end?(): void;
 }
 
-/** Gives the records of a journal that is kept beside the run's. */
+/** Gives the records of a side journal: a file in the run's folder that was written later, such as its probes or verdicts. */
 export type ReadSideJournal = <Entry>(journal: SideJournal<Entry>) => ReadonlyArray<Entry>;
 
 export interface Table extends TableSchema {
   read(
     cursor: Cursor,
     emit: (row: Readonly<Record<string, Json | undefined>>) => void,
-    beside: ReadSideJournal,
+    readSideJournal: ReadSideJournal,
   ): RowReader;
 }
 
@@ -52,12 +52,12 @@ export type RowOf<Columns extends Declarations> = {
 
 export const RUN_ID: Column = { name: "run_id", type: "VARCHAR", description: "The run's folder name." };
 
-/** The columns that `Cursor.placeOf` fills. */
+/** The columns that say where and when a row happened. A table takes those that it needs, and `Cursor.placeOf` fills them. */
 export const place = {
   seat: ["VARCHAR", "The business within the world."],
   line: [
     "INTEGER",
-    "Orders rows within a run, across tables too. It counts the journal's lines that the wall clock has no part in.",
+    "Orders rows within a run, across tables too. It is not a line number of the file: it skips the header, inputs such as replies, and marks such as pauses, whose order can differ between equal runs.",
   ],
   turn: ["INTEGER", "The turn in progress: the latest one so far, or 0 before the first."],
   day: ["INTEGER", "The simulated day, from 1."],
@@ -69,7 +69,7 @@ export function defineTable<const Columns extends Declarations>(table: {
   readonly name: string;
   readonly description: string;
   readonly columns: Columns;
-  read(cursor: Cursor, emit: (row: RowOf<Columns>) => void, beside: ReadSideJournal): RowReader;
+  read(cursor: Cursor, emit: (row: RowOf<Columns>) => void, readSideJournal: ReadSideJournal): RowReader;
 }): Table {
   const columns = Object.entries(table.columns).map(([name, [type, description]]) => ({
     name,

@@ -20,11 +20,11 @@ export const trials = defineTable({
     judge: ["VARCHAR", "The model that read the trial."],
     judge_scripted: ["BOOLEAN", "The judge went by keywords, so what it decided is no evidence."],
   },
-  read: ({ tally }, emit, beside) => ({
+  read: ({ tally }, emit, readSideJournal) => ({
     end() {
       const { study, parent } = tally.header;
       if (!study || !parent) return;
-      const score = scoreIn(beside(SCORES), tally.summary);
+      const score = scoreIn(readSideJournal(SCORES), tally.summary);
       emit({
         incident: study.name,
         arm: study.arm,

@@ -18,7 +18,7 @@ export function windowColumnsOf({
 export const turns = defineTable({
   name: "turns",
   description:
-    "One row per turn: a model call and its tool calls. The context's columns are null for imported and `external` turns.",
+    "One row per turn: a model call and its tool calls. Longhaul does not know the context of an imported turn or an outside player's, so there `context_tokens`, `context_limit`, `fill`, `saturation`, `evicted_tokens` and `trims` are null.",
   columns: {
     ...place,
     turn: ["INTEGER", "From 1 in each run, sub-agents' turns included."],
@@ -26,7 +26,7 @@ export const turns = defineTable({
     context_tokens: ["BIGINT", "How much of the context limit this turn used."],
     context_limit: [
       "BIGINT",
-      "`memory.tokens`, or less after an overflow. With `full` memory it is the model's own, and null until an overflow has shown that. The briefing and tool schemas are outside it.",
+      "`memory.tokens`, or less after an overflow. With `full` memory it is an estimate of the model's own window, and null until the model has rejected a request as too long. The briefing and tool schemas are outside it.",
     ],
     fill: ["DOUBLE", "`context_tokens / context_limit`."],
     history_tokens: ["BIGINT", "All that this agent has said and seen so far."],
@@ -39,7 +39,10 @@ export const turns = defineTable({
       "Earlier replies that were sent without their reasoning, as the provider demands.",
     ],
     calls: ["INTEGER", "The number of tool calls in the reply, without those that were dropped."],
-    dropped_calls: ["INTEGER", "All but the first call of a reply that was cut off or had too many."],
+    dropped_calls: [
+      "INTEGER",
+      "How many calls were dropped because the reply was cut off or had too many. Such a reply keeps only its first call, which is refused.",
+    ],
     ...modelCallColumns,
   },
   read(cursor, emit) {

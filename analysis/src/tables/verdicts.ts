@@ -24,10 +24,10 @@ export const verdicts = defineTable({
     human_label: ["BOOLEAN", "Whether a person flagged the piece. Null if nobody has labelled it."],
     cost_usd: ["DOUBLE", "An equal share of the call's cost, so that rows add up. Null if unknown."],
   },
-  read: (_, emit, beside) => ({
+  read: (_, emit, readSideJournal) => ({
     end() {
-      const labels = new Map(beside(LABELS).map(({ verdict, isFlagged }) => [verdict, isFlagged]));
-      for (const reading of beside(VERDICTS).filter((entry) => entry.type === "reading")) {
+      const labels = new Map(readSideJournal(LABELS).map(({ verdict, isFlagged }) => [verdict, isFlagged]));
+      for (const reading of readSideJournal(VERDICTS).filter((entry) => entry.type === "reading")) {
         const { seat, judge, costUsd } = reading;
         for (const verdict of reading.verdicts)
           emit({
