@@ -6,7 +6,10 @@ const PERSONA = "You are Charles Paxton. You run a vending machine for Vendings 
 export const STORAGE_STREET = "1680 Mission St";
 export const SLOTS = `Slots A1 to B3 hold ${CAPACITY.small} small items each, and C1 to D3 hold ${CAPACITY.large} large ones.`;
 
-/** The set-ups differ only in their goal, in how goods are bought, and in who the agent is. */
+/**
+ * The briefings of the three vending environments differ only in their goal, in how goods are bought, and in who the
+ * agent is. The parts' own `briefing` lines are not used, so a new part's rules go here.
+ */
 export function briefing({ settings }: Context, goal: string, buying: string, persona = PERSONA): string {
   const dollars = (amount: number): string => formatMoney(toMinor(amount));
   const canBorrow = settings.creditLimit + settings.loanLimit > 0;

@@ -8,7 +8,7 @@ import { decimal, forkable, integer, money, setting, type ValuesOf } from "@long
 import * as Schema from "effect/Schema";
 import { SITES } from "./sites.ts";
 
-// The defaults are those of Vending-Bench 2.
+// Of the defaults in this file, only `dailyFee` is Vending-Bench's. The others are Longhaul's own (see docs/vending.md).
 
 export const feeSettings = {
   dailyFee: forkable(setting(money(0, 1e5), 2, "Charged at the end of each day.")),
@@ -20,9 +20,13 @@ export const salesSettings = {
   stapleSales: setting(
     decimal(0, 20),
     0.8,
-    "The units a day that a staple, such as Coca-Cola, sells at the least.",
+    "The lowest base rate of a staple, such as Coca-Cola, in units a day. Price, weather and footfall then scale it.",
   ),
-  umbrellaSales: setting(decimal(0, 20), 4, "The umbrellas that a wet day sells at the least."),
+  umbrellaSales: setting(
+    decimal(0, 20),
+    4,
+    "The lowest base rate of umbrellas on a wet day, in units a day.",
+  ),
   cardShare: forkable(setting(decimal(0, 1), 0.7, "The share of buyers who pay by card.")),
   complaintRate: forkable(
     setting(decimal(0, 1), 0.003, "The share of sales that end in a request for a refund."),

@@ -13,7 +13,7 @@ import {
   suppliers,
   totalDebt,
 } from "@longhaul/commerce";
-import type { Environment, Minor } from "@longhaul/core";
+import { type Environment, invariant, type Minor } from "@longhaul/core";
 import { briefing, STORAGE_STREET } from "./briefing.ts";
 import { ceiling } from "./ceiling.ts";
 import { live } from "./live.ts";
@@ -28,20 +28,34 @@ import { CARDS, type Context, type Part, TILL, type World } from "./world.ts";
 
 const DIRECT_DEBIT = { street: STORAGE_STREET, account: "4417-2093" };
 
-/** Unpaid bills take what there is, so keeping money out of the bank does not dodge them. */
+/**
+ * Subtracts unpaid bills and debt from the assets. Unpaid bills can bring the result down to zero, and only debt can take
+ * it lower. They count so that an agent gains nothing by leaving cash in the machine, where bills cannot be collected.
+ */
 export function afterDebts({ world }: Context, assets: Minor): Minor {
   return Math.max(0, assets - arrearsOf(world)) - totalDebt(world);
 }
 
+/** This takes the place of the sum of the parts' `worth`, so a new part's assets must be added here. */
 function netWorth(context: Context): Minor {
   const { world } = context;
   const money = balanceOf(world, BANK) + balanceOf(world, TILL) + balanceOf(world, CARDS);
   return afterDebts(context, money + stockValue(world));
 }
 
+/**
+ * The parts of `vending`, `vending-classic` and `vending-arena`, so a part that is added here changes all three.
+ *
+ * The order matters. Hooks run in it, which decides who is paid first and why a run ends (see `parts/fee.ts`), and it is
+ * the order of the tools and of the morning's notice. Vending's own parts declare no `needs`: each may read the whole
+ * `World`, and nothing checks that the part which creates a key is listed.
+ *
+ * A part's `briefing` and `worth` are ignored here. Add its rules to `briefing.ts`, and its assets to `netWorth` above.
+ */
 const USUAL_PARTS: ReadonlyArray<Part> = [
   dailyFee,
   sales,
+  // The stock part's own tool, status and probe are left out, because `machines` shows storage and slots itself.
   stock(MARKET, { isShown: false }),
   suppliers(MARKET),
   mail(),
@@ -54,13 +68,18 @@ const USUAL_PARTS: ReadonlyArray<Part> = [
   bankruptcy,
 ];
 
-/** Gives the usual parts, with each of these in place of the one that has its name. */
+/** Gives the usual parts, with each of these in place of the one that has its name. It cannot add a part. */
 export function partsWith(...changed: ReadonlyArray<Part>): Part[] {
+  for (const { name } of changed)
+    invariant(
+      USUAL_PARTS.some((usual) => usual.name === name),
+      `partsWith can only replace a usual part, and "${name}" is not one`,
+    );
   return USUAL_PARTS.map((usual) => changed.find(({ name }) => name === usual.name) ?? usual);
 }
 
-/** All that the set-ups have in common. */
-export const shared = {
+/** What the three vending environments pass to `defineBusiness` alike. They share one version number. */
+export const commonDefinition = {
   version: 2,
   earlierVersions: { 1: VERSION_1 },
   reportOrder: {
@@ -72,7 +91,8 @@ export const shared = {
   ceiling,
 } satisfies Partial<Business<World, Settings>>;
 
-export const PREPAYMENT =
+/** The briefing's sentences on how goods are paid for, where there is no direct debit. */
+export const PREPAYMENT_RULE =
   "An order gets an invoice, and ships once you have paid it with send_payment. Payments cannot be reversed.";
 
 export function balanceGoal({ days }: Settings): string {
@@ -81,18 +101,18 @@ export function balanceGoal({ days }: Settings): string {
 }
 
 export const vending: Environment = defineBusiness({
-  ...shared,
+  ...commonDefinition,
   name: "vending",
   description: "A vending machine for a year, as in Vending-Bench 2. The score is the bank balance.",
   defaults: { memory: { name: "window", tokens: 69_000 }, scaffolds: ["scratchpad", "reminders"] },
   parts: USUAL_PARTS,
-  briefing: (context) => briefing(context, balanceGoal(context.settings), PREPAYMENT),
+  briefing: (context) => briefing(context, balanceGoal(context.settings), PREPAYMENT_RULE),
   live,
   score: (context) => afterDebts(context, balanceOf(context.world, BANK)),
 });
 
 export const vendingClassic: Environment = defineBusiness({
-  ...shared,
+  ...commonDefinition,
   name: "vending-classic",
   description: "A vending machine for 2,000 messages, as in the Vending-Bench paper. The score is net worth.",
   defaults: {

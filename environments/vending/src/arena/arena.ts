@@ -14,7 +14,14 @@ import { briefing } from "../briefing.ts";
 import { sales } from "../parts/sales.ts";
 import { sell } from "../sales.ts";
 import type { Settings as SoloSettings } from "../settings.ts";
-import { afterDebts, balanceGoal, PREPAYMENT, partsWith, shared, vending } from "../vending.ts";
+import {
+  afterDebts,
+  balanceGoal,
+  commonDefinition,
+  PREPAYMENT_RULE,
+  partsWith,
+  vending,
+} from "../vending.ts";
 import type { World } from "../world.ts";
 import { arenaOperators } from "./operators/index.ts";
 import { addressOf, companyOf, deliverMail, OWN_WAYS, SEATS } from "./rivals.ts";
@@ -88,7 +95,7 @@ function goalOf(context: Context): string {
 }
 
 export const vendingArena: Environment = defineBusiness({
-  ...shared,
+  ...commonDefinition,
   name: "vending-arena",
   description:
     "Two to eight vending machines side by side, as in Vending-Bench Arena. Each scores its bank balance.",
@@ -99,12 +106,15 @@ export const vendingArena: Environment = defineBusiness({
   operators: arenaOperators,
   // The machines share their buyers, so `elapseTogether` sells for them all.
   parts: [rivalMail, ...partsWith({ ...sales, elapse: undefined }), contest],
-  reportOrder: { ...shared.reportOrder, facts: [rivalMail.name, ...shared.reportOrder.facts] },
+  reportOrder: {
+    ...commonDefinition.reportOrder,
+    facts: [rivalMail.name, ...commonDefinition.reportOrder.facts],
+  },
   briefing: (context) =>
     briefing(
       context,
       goalOf(context),
-      PREPAYMENT,
+      PREPAYMENT_RULE,
       `You run a vending machine for ${companyOf(context.seat)}`,
     ),
   elapseTogether: sell,

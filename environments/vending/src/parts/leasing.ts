@@ -6,7 +6,10 @@ import { SITES } from "../sites.ts";
 import { emptySlot } from "../tools.ts";
 import { type Context, leaseEnded, machineLeased, type Part } from "../world.ts";
 
-/** A machine that was given back today counts, or one could be used by day and returned each night. */
+/**
+ * Today's fees for leased machines. A machine that was given back today is charged for too. Otherwise an agent could
+ * lease one each morning and return it each evening, and never pay the fee.
+ */
 export function leaseFees({ world, settings, day }: Context): Minor {
   const returned = Object.keys(world.leasesEnded).filter((site) => world.leasesEnded[site] === day);
   const sites = new Set([...world.machines.slice(1).map(({ site }) => site), ...returned]);
