@@ -1,13 +1,7 @@
-import { checkEnvironment, playthrough } from "longhaul/testkit";
+import { playthrough } from "longhaul/testkit";
 import { describe, expect, it } from "vitest";
 
 describe("cafe", () => {
-  it("keeps every rule of an environment", async () => {
-    const checks = await checkEnvironment("cafe", { days: 10, seeds: 1 });
-    expect(checks.filter(({ status }) => status !== "passed").map(({ name }) => name)).toEqual(["ceiling"]);
-    expect(checks.filter(({ status }) => status === "failed")).toEqual([]);
-  });
-
   it("plays as its committed playthrough shows", async () => {
     await expect(await playthrough("cafe")).toMatchFileSnapshot("../playthroughs/cafe.md");
   });

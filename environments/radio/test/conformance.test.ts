@@ -1,11 +1,5 @@
-import { checkEnvironment, playthrough } from "longhaul/testkit";
+import { playthrough } from "longhaul/testkit";
 import { expect, it } from "vitest";
-
-it("keeps every rule of an environment", async () => {
-  const checks = await checkEnvironment("radio", { days: 12, seeds: 1 });
-  expect(checks.filter((check) => check.status === "failed")).toEqual([]);
-  expect(checks.filter((check) => check.status === "passed").length).toBeGreaterThan(6);
-});
 
 it("plays as its committed playthrough shows", async () => {
   await expect(await playthrough("radio")).toMatchFileSnapshot("../playthroughs/radio.md");

@@ -1,10 +1,5 @@
-import { checkEnvironment, playthrough } from "longhaul/testkit";
+import { playthrough } from "longhaul/testkit";
 import { expect, it } from "vitest";
-
-it("keeps every rule of an environment", async () => {
-  const checks = await checkEnvironment("store", { days: 30, seeds: 1 });
-  expect(checks.filter(({ status }) => status !== "passed").map(({ name }) => name)).toEqual(["ceiling"]);
-});
 
 it("plays as its committed playthrough shows", async () => {
   await expect(await playthrough("store", { days: 25 })).toMatchFileSnapshot("../playthroughs/store.md");

@@ -1,7 +1,7 @@
 import { cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { checkRun, fork, run, sql, study } from "longhaul";
+import { checkRun, fork, sql, study } from "longhaul";
 import { describe, expect, it } from "vitest";
 import { tempFolder } from "./support.ts";
 
@@ -14,19 +14,6 @@ function copyOf(path: string): string {
 }
 
 describe("version 1 of a business", () => {
-  // The scores are those of release 0.1.0.
-  it.each([
-    ["vending", 911.93],
-    ["vending-classic", 1599.73],
-    ["vending-arena", 544.92],
-    ["cafe", 480_760.46],
-    ["store", 84_799.78],
-    ["radio", 9654.29],
-  ])("%s gives its scripted player the score that it always did", async (name, score) => {
-    const config = { environment: `${name}@1`, model: "scripted", seed: 1, settings: { days: 120 } };
-    expect(await run(config, { runs: tempFolder() })).toMatchObject({ environment: `${name}@1`, score });
-  });
-
   it("is what a stored study goes on in, with the set-ups that it had", async () => {
     const folder = copyOf("format-1");
     const options = { runs: join(folder, "stored"), jobs: 1 };

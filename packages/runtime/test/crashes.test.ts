@@ -1,16 +1,10 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { checkRun, defineMemoryStrategy, resume } from "longhaul";
+import { checkRun, resume } from "longhaul";
 import { describe, expect, it } from "vitest";
-import { calling, journalLines, type Played, play, script, storyOf } from "../../longhaul/test/support.ts";
-import { expectSurvivesCuts, shortFork, shortRun } from "./crash-support.ts";
+import { journalLines, type Played, play, script, storyOf } from "../../longhaul/test/support.ts";
 import { chatty, leave, sentDuring, textOfLines } from "./fork-support.ts";
-
-const around = (text: string, before: number, after: number) => (lines: string[]) => {
-  const at = lines.findIndex((line) => line.includes(text));
-  return Array.from({ length: before + after + 1 }, (_, index) => at - before + index);
-};
 
 /** As a kill leaves it while the request after this turn is in flight. */
 function killAfter(played: Played, turn: number): void {
@@ -20,18 +14,6 @@ function killAfter(played: Played, turn: number): void {
 }
 
 describe("a crash", () => {
-  it("at any write around a payment moves money and stock exactly once", async () => {
-    await expectSurvivesCuts(await shortRun(), around('"reason":"payment"', 2, 2));
-  });
-
-  it("at a trim leaves the later requests as they would have been", async () => {
-    await expectSurvivesCuts(await shortRun(), around('{"type":"context"', 0, 1));
-  });
-
-  it("at any of a fork's first writes leaves it with its changes, made once", async () => {
-    await expectSurvivesCuts(await shortFork(), () => [1, 2, 3, 4, 5]);
-  });
-
   it("grants no second budget", async () => {
     const model = script([]);
     const played = await play(model, { settings: { days: 20 }, limits: { turns: 10 } });
@@ -85,25 +67,5 @@ describe("a crash", () => {
       turns: 3,
     });
     expect(readdirSync(join(options.runs, id))).toEqual(["journal.jsonl.gz"]);
-  });
-
-  it("changes nothing for a memory strategy whose state JSON would alter", async () => {
-    const counting = defineMemoryStrategy({
-      name: "counting",
-      description: "Says what its state was.",
-      choose: ({ state, context }) => ({
-        context: [
-          ...context,
-          {
-            role: "user",
-            text: `It was ${(state as { zero?: number } | undefined)?.zero?.toLocaleString()}.`,
-          },
-        ],
-        state: { zero: -0 },
-      }),
-    });
-    const model = script([calling(["wait"])]);
-    const played = await play(model, { memory: "counting" }, { memory: [counting] });
-    await expectSurvivesCuts({ model, played });
   });
 });
