@@ -31,8 +31,15 @@ const timeouts = (minutes: number) => ({ testTimeout: minutes * MINUTE, hookTime
 const sharedWorkers: TestUserConfig = {
   isolate: false,
   unstubEnvs: true,
-  // Runs make much short-lived garbage, and a larger young generation is collected less often.
-  execArgv: ["--min-semi-space-size=64", "--max-semi-space-size=64"],
+  execArgv: [
+    // Runs make much short-lived garbage, and a larger young generation is collected less often.
+    "--min-semi-space-size=64",
+    "--max-semi-space-size=64",
+    // With every core busy, the optimising compiler takes its time from the tests, so it is given less to do.
+    "--max-inlined-bytecode-size-cumulative=200",
+    // Node refuses a flag that its V8 lacks, and later versions may lack this one.
+    ...(process.versions.node.startsWith("20.") ? ["--interrupt-budget=1000000"] : []),
+  ],
 };
 
 const LONGEST_FILES = [
