@@ -99,7 +99,7 @@ describe("an arena run with mask and a sub-agent, and a fork of it with a larger
     const turnOf = (reply) => turns.find(({ text }) => text === wordsOf(reply)).turn;
     for (const { turn, seat, agent, sent } of turns) {
       const page = await (await fetch(new URL(`/api/runs/fork/turns/${turn}`, viewer.url))).json();
-      const { stretches, after, masked, added } = page.moment.context;
+      const { stretches, after, masked, added } = page.turnState.context;
       const inView = turns
         .filter((earlier) => earlier.turn < turn && earlier.seat === seat && earlier.agent === agent)
         .map((earlier) => earlier.turn)
