@@ -85,7 +85,7 @@ describe("checkMemory rejects a strategy that", () => {
 
   const cases = {
     "expects a call in every reply": [
-      /^play: .*Cannot read properties of undefined.*memory\.test\.ts/,
+      /^play: .*Cannot read properties of undefined.*memory\.integration\.ts/,
       trimming((view: View) => {
         const replies = view.history.flatMap(({ message }) =>
           message.role === "assistant" ? [message] : [],
