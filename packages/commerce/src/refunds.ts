@@ -1,4 +1,12 @@
-import { type Chance, dayOf, type Facts, type Frozen, type Minor, type WorldContext } from "@longhaul/core";
+import {
+  type Chance,
+  dayOf,
+  type Facts,
+  type Frozen,
+  invariant,
+  type Minor,
+  type WorldContext,
+} from "@longhaul/core";
 import { commerceEvents } from "./events.ts";
 import { personalAddress } from "./mail/address.ts";
 import type { Correspondent } from "./mail/correspondents.ts";
@@ -44,6 +52,7 @@ export function askForRefund(
   amount: Minor,
   complaint: string,
 ): void {
+  invariant("refunds" in context.world, "askForRefund needs the part refunds()");
   const address = personalAddress(`${luck.of("name").pick(NAMES)}${luck.of("number").integer(100, 9999)}`);
   context.emit(refundOwed({ address, amount }));
   const where = vary(

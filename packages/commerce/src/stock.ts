@@ -102,6 +102,7 @@ export function spoil({ world, day, emit }: WorldContext<HasStock>): Record<stri
 
 /** Removes units from a place, oldest first, and gives the lots that they came from. Call it only from an event. */
 export function takeGoods(stock: Stock, place: string, product: string, units: number): Lot[] {
+  invariant(Number.isInteger(units) && units >= 0, `takeGoods takes a whole number of units, not ${units}`);
   const lots = stock[place]?.[product] ?? [];
   const parts: Lot[] = [];
   for (let left = units; left > 0; ) {

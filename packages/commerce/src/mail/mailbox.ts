@@ -1,4 +1,4 @@
-import { type Facts, type Time, type WorldContext } from "@longhaul/core";
+import { type Facts, invariant, type Time, type WorldContext } from "@longhaul/core";
 import { commerceEvents } from "../events.ts";
 import type { Forms } from "./forms.ts";
 
@@ -54,6 +54,7 @@ export function receiveMail(
   context: WorldContext<HasMailbox>,
   mail: Pick<Mail, "address" | "subject" | "body" | "shows">,
 ): void {
+  invariant("mailbox" in context.world, "a mail to the agent needs the part mail()");
   context.emit(mailReceived({ id: context.world.mailbox.all.length + 1, ...mail }));
 }
 
@@ -64,6 +65,7 @@ export function textOfMail({ body, attachment }: Pick<Mail, "body" | "attachment
 
 /** Gives the mail that the agent has sent since a time, oldest first. */
 export function sentSince({ world }: WorldContext<HasMailbox>, since: Time): Mail[] {
+  invariant(Number.isFinite(since), "sentSince needs a time, such as the `since` of `elapse`");
   const { all } = world.mailbox;
   return all
     .slice(all.findLastIndex((mail) => mail.time < since) + 1)

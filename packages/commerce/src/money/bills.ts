@@ -1,4 +1,4 @@
-import { type Frozen, type Minor, plural, sum, toMinor, type WorldContext } from "@longhaul/core";
+import { type Frozen, invariant, type Minor, plural, sum, toMinor, type WorldContext } from "@longhaul/core";
 import { commerceEvents, TOKEN_BILL } from "../events.ts";
 import type { CommonSettings } from "../settings.ts";
 import { BANK, balanceOf, formatIn, type HasBooks, transfer } from "./ledger.ts";
@@ -52,9 +52,11 @@ const arrearsCounted = commerceEvents["arrears-counted"].define(({ bills }: HasB
   bills.unpaidDays = days;
 });
 
-/** Adds a bill, such as rent or wages, to what is owed. `collectBills` pays it. */
+/** Adds a bill, such as rent or wages, to what is owed. `collectBills` pays it. A bill of nothing leaves no trace. */
 export function chargeBill(context: WorldContext<HasBills>, bill: Parameters<typeof billed>[0]): void {
-  if (bill.amount > 0) context.emit(billed(bill));
+  invariant("bills" in context.world, "chargeBill needs the part bills()");
+  // The event refuses any other amount that is not a whole number above zero, so no bill is lost in silence.
+  if (bill.amount !== 0) context.emit(billed(bill));
 }
 
 /** Opens the books. Call it from `startDay`. */

@@ -1,4 +1,4 @@
-import { dayOf, type Facts, type Frozen, type Minor, type Time, timeOf } from "@longhaul/core";
+import { dayOf, type Facts, type Frozen, invariant, type Minor, type Time, timeOf } from "@longhaul/core";
 import { commerceEvents } from "../events.ts";
 import type { HasMailbox } from "../mail/mailbox.ts";
 import type { HasBills } from "../money/bills.ts";
@@ -49,6 +49,8 @@ export function openStaff(): Staff {
 
 /** Gives the shifts of those who are at work at a time of today. */
 export function onDuty({ staff }: Frozen<HasStaff>, time: Time): Frozen<Shift>[] {
+  invariant(staff !== undefined, "onDuty needs the world of a business with the part staff(labour)");
+  invariant(Number.isFinite(time), "onDuty needs a time, such as `context.now`");
   const minute = time - timeOf(dayOf(time));
   return staff.today.filter(({ from, to }) => from <= minute && minute < to);
 }
