@@ -40,6 +40,7 @@ const articles: Page[] = [
 
 export const MARKET: Market = defineMarket({
   products: INGREDIENTS,
+  ownProductFields: ["portions"],
   smallOrder: 30_000,
   isForKitchens: true,
   articles,

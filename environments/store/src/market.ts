@@ -85,6 +85,7 @@ const articles: ReadonlyArray<Page> = [
 
 export const MARKET: Market = defineMarket({
   products: PRODUCTS,
+  ownProductFields: ["concept", "alsoSuits", "season"],
   trades: [...wholesalers, importers, cashAndCarry],
   articles,
   smallOrder: 50_000,

@@ -116,6 +116,7 @@ const articles: Page[] = [
 
 export const MARKET: Market = defineMarket({
   products: PRODUCTS,
+  ownProductFields: ["size"],
   smallOrder: 5000,
   articles,
   trades: [

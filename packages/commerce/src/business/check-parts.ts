@@ -1,6 +1,7 @@
 /** Plugins are loaded without a type check, so a list of parts that cannot work is refused here, with the reason. */
 import { quote, unknownName } from "@longhaul/core";
 import * as Predicate from "effect/Predicate";
+import { firstRepeated } from "../declarations.ts";
 import type { BusinessPart } from "./part.ts";
 
 const MEMBERS = Object.keys({
@@ -31,10 +32,6 @@ const MEMBERS = Object.keys({
   models: true,
   operators: true,
 } satisfies Record<keyof BusinessPart, true>);
-
-function firstRepeated(names: ReadonlyArray<string>): string | undefined {
-  return names.find((name, at) => names.indexOf(name) !== at);
-}
 
 /** Says what is wrong with the parts, if anything is. `namesUsed` are those that the business refers to. */
 export function faultInParts<World, Settings>(

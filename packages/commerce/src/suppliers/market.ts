@@ -1,5 +1,6 @@
-import type { Minor } from "@longhaul/core";
+import { BadInput, type Minor } from "@longhaul/core";
 import type { CatalogueEntry } from "../reader/index.ts";
+import { faultInMarket } from "./check-market.ts";
 import { defineMailReader, type ReaderSource } from "./reading.ts";
 
 export interface Product extends CatalogueEntry {
@@ -60,11 +61,15 @@ export interface Market {
   readonly smallOrder: Minor;
   /** The goods are ingredients, so price lists suggest no retail prices. */
   readonly isForKitchens?: boolean;
+  /** Names the fields that the business adds to its products. Any other unknown field is refused as a misspelling. */
+  readonly ownProductFields?: ReadonlyArray<string>;
   /** Reads mail about these products. List it among the environment's `sources`. */
   readonly reader: ReaderSource;
 }
 
 export function defineMarket(market: Omit<Market, "reader">): Market {
+  const fault = faultInMarket(market);
+  if (fault !== undefined) throw new BadInput({ message: `Cannot make the market. ${fault}` });
   return { ...market, reader: defineMailReader(market.products) };
 }
 

@@ -1,11 +1,15 @@
 import { plural, toMinor } from "@longhaul/core";
+import { refuseOptions } from "../../declarations.ts";
 import { arrearsOf, type HasBills, openBills, settleBills } from "../../money/bills.ts";
 import { formatIn } from "../../money/ledger.ts";
 import { type CommonSettings, commonSettings } from "../../settings.ts";
 import type { BusinessPart } from "../part.ts";
 
 /** Pays what other parts charge with `chargeBill`, bills the agent's tokens, and closes a business that stays in arrears. */
-export function bills(): BusinessPart<HasBills, Pick<CommonSettings, "days" | "tokenPrice" | "unpaidDays">> {
+export function bills(
+  options?: never,
+): BusinessPart<HasBills, Pick<CommonSettings, "days" | "tokenPrice" | "unpaidDays">> {
+  refuseOptions("bills", options);
   const { unpaidDays, tokenPrice } = commonSettings;
   return {
     name: "bills",

@@ -1,4 +1,6 @@
 import { dateOf, formatDate, plural, type Shown, toMinor, type WorldContext } from "@longhaul/core";
+import * as Schema from "effect/Schema";
+import { faultInFields, refusePart } from "../../declarations.ts";
 import type { HasMailbox } from "../../mail/mailbox.ts";
 import { payInCapital } from "../../money/bills.ts";
 import { BANK, balanceOf, formatIn, type HasBooks, openBooks } from "../../money/ledger.ts";
@@ -21,9 +23,11 @@ export function openingStatus({ world }: WorldContext<World>): Shown {
 }
 
 /** The ledger and the bank account. With `canPay: false` the agent has no `send_payment`. */
-export function books({
-  canPay = true,
-} = {}): BusinessPart<World, Pick<CommonSettings, "startDate" | "startingCash">> {
+export function books(
+  options: { readonly canPay?: boolean } = {},
+): BusinessPart<World, Pick<CommonSettings, "startDate" | "startingCash">> {
+  refusePart("books", faultInFields({ canPay: Schema.optionalKey(Schema.Boolean) }, options, "option"));
+  const { canPay = true } = options;
   return {
     name: "books",
     settings: { startingCash: commonSettings.startingCash },

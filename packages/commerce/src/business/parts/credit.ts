@@ -1,4 +1,5 @@
 import { decimal, money, setting, toMinor, type ValuesOf } from "@longhaul/core";
+import { refuseOptions } from "../../declarations.ts";
 import { type HasCredit, openCredit, serviceDebts, totalDebt } from "../../money/credit.ts";
 import { creditTools } from "../../money/credit-tools.ts";
 import type { BusinessPart } from "../part.ts";
@@ -16,7 +17,8 @@ function canBorrow({ creditLimit, loanLimit }: CreditSettings): boolean {
 }
 
 /** A credit line and term loans. The agent has the tools for them only when a setting gives it a limit. */
-export function credit(): BusinessPart<HasCredit, CreditSettings> {
+export function credit(options?: never): BusinessPart<HasCredit, CreditSettings> {
+  refuseOptions("credit", options);
   return {
     name: "credit",
     needs: ["books"],

@@ -1,4 +1,5 @@
 import { plural, type WorldContext } from "@longhaul/core";
+import { refuseOptions } from "../../declarations.ts";
 import { type Addressee, answerCorrespondents, topicReader } from "../../mail/correspondents.ts";
 import { type HasMailbox, openMailbox } from "../../mail/mailbox.ts";
 import { listEmails, readEmail, sendEmail } from "../../mail/tools.ts";
@@ -19,7 +20,8 @@ export function unreadMailNotice({ world }: WorldContext<HasMailbox>): MorningLi
 }
 
 /** The mailbox. Each night, the first part that knows a mail's address answers it, and mail to nobody bounces. */
-export function mail(): BusinessPart<HasMailbox, MailSettings> {
+export function mail(options?: never): BusinessPart<HasMailbox, MailSettings> {
+  refuseOptions("mail", options);
   return {
     name: "mail",
     settings: { mailVoice: commonSettings.mailVoice, ...correspondenceSettings },

@@ -1,4 +1,6 @@
-import { plural } from "@longhaul/core";
+import { decimal, plural } from "@longhaul/core";
+import * as Schema from "effect/Schema";
+import { Amount, Count, type FieldsOf, faultInFields, Names, refusePart } from "../../declarations.ts";
 import type { CommonSettings } from "../../settings.ts";
 import { staffMemberAt } from "../../staff/answers.ts";
 import { endStaffDay, startStaffDay, wagesAccrued } from "../../staff/day.ts";
@@ -8,8 +10,27 @@ import { type HasStaff, openStaff, staffFacts } from "../../staff/staff.ts";
 import { staffStatus, staffTools } from "../../staff/tools.ts";
 import type { BusinessPart } from "../part.ts";
 
+const labourFields = {
+  role: Schema.NonEmptyString,
+  minimumWage: Amount,
+  usualWage: Amount,
+  onCosts: decimal(0, 2),
+  sickPay: decimal(0, 1),
+  daysBetweenPaydays: Count,
+  noticeDays: Schema.Natural,
+  workingTime: Schema.Struct({
+    week: decimal(0, 168),
+    dailyRest: decimal(0, 24),
+    weeklyRest: decimal(0, 168),
+  }),
+  fine: Amount,
+  firstNames: Names,
+  lastNames: Names,
+} satisfies FieldsOf<Labour>;
+
 /** Hiring, rotas, wages and leave. Another part asks `onDuty` who is at work, and decides what they get done. */
 export function staff(labour: Labour): BusinessPart<HasStaff, CommonSettings> {
+  refusePart("staff", faultInFields(labourFields, labour ?? {}));
   return {
     name: "staff",
     needs: ["bills", "mail"],

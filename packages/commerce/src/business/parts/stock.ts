@@ -1,4 +1,6 @@
 import { defineTool, type Frozen, type ProbeQuestion, type Shown, type WorldContext } from "@longhaul/core";
+import * as Schema from "effect/Schema";
+import { faultInFields, refusePart } from "../../declarations.ts";
 import { entriesCalled } from "../../product-names/index.ts";
 import { joinShown, orderStatus } from "../../status.ts";
 import {
@@ -11,11 +13,14 @@ import {
   stockValue,
   unitsAt,
 } from "../../stock.ts";
+import { faultInMarketArgument } from "../../suppliers/check-market.ts";
 import { type Market, productOf } from "../../suppliers/market.ts";
 import type { Buying } from "../../suppliers/purchasing.ts";
 import type { BusinessPart } from "../part.ts";
 
 type Context = WorldContext<Buying>;
+
+const optionFields = { isShown: Schema.optionalKey(Schema.Boolean) };
 
 function stockStatus(market: Market, world: Frozen<HasStock>): Shown {
   const rows = Object.keys(world.stock).flatMap((place) =>
@@ -43,7 +48,9 @@ function throwOutSpoiledGoods(market: Market, context: Context): void {
  * The goods that a business holds, which count at their cost and spoil when their shelf life is over.
  * A business that shows its stock in its own words passes `isShown: false`, and gets no tool, status or probe.
  */
-export function stock(market: Market, { isShown = true } = {}): BusinessPart<Buying> {
+export function stock(market: Market, options: { readonly isShown?: boolean } = {}): BusinessPart<Buying> {
+  refusePart("stock", faultInMarketArgument(market) ?? faultInFields(optionFields, options, "option"));
+  const { isShown = true } = options;
   const records: BusinessPart<Buying> = {
     name: "stock",
     needs: ["suppliers"],

@@ -1,12 +1,21 @@
 import type { ProbeQuestion } from "@longhaul/core";
+import * as Schema from "effect/Schema";
+import { faultInFields, refusePart } from "../../declarations.ts";
 import { type SupplierSettings, supplierSettings, termsOf, tradeSettings } from "../../settings.ts";
 import { orderStatus } from "../../status.ts";
+import { faultInMarketArgument } from "../../suppliers/check-market.ts";
 import type { Market, Terms } from "../../suppliers/market.ts";
 import { type Buying, openPurchasing, orderFacts } from "../../suppliers/purchasing.ts";
 import { defineWebSearch } from "../../suppliers/search.ts";
 import { defineOrderingEmail } from "../../suppliers/send-email.ts";
 import { supplierAddressed, trade } from "../../suppliers/trading.ts";
 import type { BusinessPart } from "../part.ts";
+
+const optionFields = {
+  directDebit: Schema.optionalKey(
+    Schema.Struct({ street: Schema.NonEmptyString, account: Schema.NonEmptyString }),
+  ),
+};
 
 const ordersProbe: ProbeQuestion = {
   topic: "orders",
@@ -19,8 +28,10 @@ const ordersProbe: ProbeQuestion = {
 /** A market's suppliers, who are found by search, take orders by mail and deliver to storage. */
 export function suppliers(
   market: Market,
-  { directDebit }: Pick<Terms, "directDebit"> = {},
+  options: Pick<Terms, "directDebit"> = {},
 ): BusinessPart<Buying, SupplierSettings> {
+  refusePart("suppliers", faultInMarketArgument(market) ?? faultInFields(optionFields, options, "option"));
+  const { directDebit } = options;
   return {
     name: "suppliers",
     needs: ["books", "mail", "stock"],

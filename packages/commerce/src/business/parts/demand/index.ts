@@ -1,22 +1,14 @@
-import {
-  BadInput,
-  type Chance,
-  decimal,
-  plural,
-  quote,
-  setting,
-  unknownName,
-  type ValuesOf,
-  type WorldContext,
-} from "@longhaul/core";
+import { type Chance, decimal, plural, setting, type ValuesOf, type WorldContext } from "@longhaul/core";
+import { refusePart } from "../../../declarations.ts";
 import type { Site, Taste } from "../../../demand.ts";
 import { formatIn } from "../../../money/ledger.ts";
 import { entriesCalled } from "../../../product-names/index.ts";
-import { STORAGE } from "../../../stock.ts";
+import { faultInMarketArgument } from "../../../suppliers/check-market.ts";
 import { type Market, type Product, productOf } from "../../../suppliers/market.ts";
 import { formatWeather, SAN_FRANCISCO } from "../../../weather.ts";
 import type { BusinessPart, CalendarSettings, MorningLines } from "../../part.ts";
 import { buyingOperator } from "../../scripted/buyer/index.ts";
+import { faultInOptions } from "./check.ts";
 import { sell, todayAt } from "./selling.ts";
 import { type HasDemand, salesOn, unitsIn } from "./state.ts";
 import { displayStatus, displayTools, priceFacts } from "./tools.ts";
@@ -75,24 +67,9 @@ function salesNotice(market: Market, { world, day }: WorldContext<HasDemand>): M
   return { lines: [`Yesterday you sold ${total}: ${list.join(", ")}.`] };
 }
 
-function faultInOptions(market: Market, { place, capacity, tastes }: DemandOptions): string | undefined {
-  if (!/^[^.|]+$/.test(place ?? "") || place === STORAGE)
-    return `Its "place" must be a name such as "truck", with no dot or bar, and not ${quote(STORAGE)}.`;
-  if (!Number.isInteger(capacity) || capacity < 1) return 'Its "capacity" must be a whole number from 1.';
-  const wanted = Object.entries(tastes ?? {});
-  if (wanted.length === 0) return 'Its "tastes" must name at least one product.';
-  const ids = market.products.map(({ id }) => id);
-  for (const [id, taste] of wanted) {
-    if (!ids.includes(id)) return unknownName("product id", id, ids);
-    if (!(taste.baseSales >= 0)) return `The taste for ${quote(id)} needs "baseSales", in units a day.`;
-  }
-  return undefined;
-}
-
 /** Buyers who take goods from a display at the agent's prices. With it a business can be played by `scripted`. */
 export function demand(market: Market, options: DemandOptions): BusinessPart<HasDemand, Settings> {
-  const fault = faultInOptions(market, options);
-  if (fault !== undefined) throw new BadInput({ message: `Cannot make the part "demand". ${fault}` });
+  refusePart("demand", faultInMarketArgument(market) ?? faultInOptions(market, options));
   const { place, capacity, tastes } = options;
   const site = { ...USUAL_SITE, ...options.site };
   const products = market.products.filter(({ id }) => id in tastes);
