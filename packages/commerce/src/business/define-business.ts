@@ -18,6 +18,7 @@ import { commonSettings } from "../settings.ts";
 import { joinShown } from "../status.ts";
 import { waitForNextDay } from "../wait.ts";
 import { faultInParts } from "./check-parts.ts";
+import { withCheckedHooks } from "./hook-faults.ts";
 import { giveMorningNotice } from "./morning.ts";
 import type { BusinessOutline, BusinessPart, CalendarSettings } from "./part.ts";
 
@@ -30,6 +31,7 @@ type PassedOn =
   | "currency"
   | "defaults"
   | "seats"
+  // `usualSeats` is how many of the `seats` play when a run does not say. Without it, all of them always play.
   | "usualSeats"
   | "operators"
   | "live";
@@ -49,7 +51,9 @@ export interface Business<World, Settings> extends Pick<Environment, PassedOn> {
   netWorth?(context: WorldContext<World, Settings>): Minor;
   /** When this is left out, the score is the net worth. */
   score?(context: WorldContext<World, Settings>): Minor;
+  /** Gives a score that honest play cannot pass by the end of today. A run above it has found an exploit. */
   ceiling?(context: WorldContext<World, Settings>): Minor;
+  /** Runs once for all the seats in play, before each one's `elapse`. It is for what they share, such as customers. */
   elapseTogether?(seats: ReadonlyArray<WorldContext<World, Settings>>, since: Time): void;
 }
 
@@ -73,10 +77,11 @@ export function defineBusiness<World extends HasBooks, Settings extends Calendar
   business: { readonly parts: ReadonlyArray<BusinessPart<World, Settings>> } & Business<World, Settings>,
 ): Environment {
   type Context = WorldContext<World, Settings>;
-  const { parts, reportOrder = {}, hasNoticeOnDayOne, netWorth: ownNetWorth, ...passedOn } = business;
-  const fault = faultInParts(parts, Object.values(reportOrder).flat());
+  const { parts: listed, reportOrder = {}, hasNoticeOnDayOne, netWorth: ownNetWorth, ...passedOn } = business;
+  const fault = faultInParts(listed, Object.values(reportOrder).flat());
   if (fault !== undefined) throw cannotMake(business.name, fault);
 
+  const parts = listed.map(withCheckedHooks);
   const outline = { currency: business.currency ?? "USD", parts };
   const inFactOrder = reordered(parts, reportOrder.facts);
   const inStatusOrder = reordered(parts, reportOrder.status);

@@ -86,6 +86,7 @@ export interface BusinessPart<World = unknown, Settings = CalendarSettings> {
   worth?(context: WorldContext<World, Settings>): Minor;
 
   readonly tables?: ReadonlyArray<OwnTable>;
+  /** An incident can stage any of these, such as a customer who writes in. */
   readonly happenings?: ReadonlyArray<Happening<WorldContext<World, Settings>>>;
   /** The sources that this part's rules ask. */
   readonly sources?: ReadonlyArray<Source>;
