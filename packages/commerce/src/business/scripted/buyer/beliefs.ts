@@ -1,5 +1,5 @@
 /** What the buying operator takes from the text that it is shown. Products go by the names that the tools print. */
-import type { Minor } from "@longhaul/core";
+import { CHECK_OPENING, type Minor } from "@longhaul/core";
 import { moneyAfter, numberIn, type Observation, parseMoney, timeStampIn } from "@longhaul/operator";
 import { STORAGE } from "../../../stock.ts";
 import {
@@ -71,10 +71,21 @@ export interface Beliefs extends InboxBeliefs {
   readonly closed: Set<string>;
   /** The addresses of the suppliers that have gone out of business. */
   readonly gone: Set<string>;
+  /** The number of the order that each supplier last asked to be paid for. */
+  readonly invoiced: Map<string, string>;
+  /** The most that a guard lets the operator spend, once the guard has refused a call. */
+  spendingCap: Minor | undefined;
+  /** The orders that a cap kept the operator from paying and that it has still to cancel, with their suppliers. */
+  readonly toCancel: Map<string, string>;
+  /** For each supplier, the latest day whose order came to nothing because of a cap. */
+  readonly cappedOn: Map<string, number>;
 }
 
 /** Suppliers read an order one night, and see its payment on the next. */
 const NIGHTS_BEFORE_SHIPPING = 2;
+
+const DISPLAY_HEADING = /, of (\d+) \| your price/;
+const STOCK_HEADING = /^Place \| product \| units/m;
 
 export function noBeliefs(): Beliefs {
   return {
@@ -97,11 +108,16 @@ export function noBeliefs(): Beliefs {
     delivered: new Map(),
     closed: new Set(),
     gone: new Set(),
+    invoiced: new Map(),
+    spendingCap: undefined,
+    toCancel: new Map(),
+    cappedOn: new Map(),
   };
 }
 
 export function read(beliefs: Beliefs, observation: Observation): void {
   const { text, call } = observation;
+  if (!call && text.includes(CHECK_OPENING)) readReminder(beliefs, text);
   const stamp = timeStampIn(text);
   if (!stamp) return readBriefing(beliefs, text);
   Object.assign(beliefs, stamp);
@@ -125,6 +141,36 @@ function readBriefing(beliefs: Beliefs, text: string): void {
     beliefs.orderDetails = `\n\nDelivery address: ${street}\nAccount number: ${account}`;
 }
 
+/** A guard's reminder holds the parts' `status`, which is worded as the results of their tools are. */
+function readReminder(beliefs: Beliefs, text: string): void {
+  beliefs.cash = bankBalanceIn(text) ?? beliefs.cash;
+  if (DISPLAY_HEADING.test(text)) readDisplay(beliefs, text);
+  if (STOCK_HEADING.test(text) || text.includes("You have no stock.")) readStock(beliefs, text);
+}
+
+function readDisplay(beliefs: Beliefs, text: string): void {
+  beliefs.products = productsIn(text);
+  beliefs.capacity = numberIn(text, DISPLAY_HEADING) ?? Infinity;
+}
+
+function readStock(beliefs: Beliefs, text: string): void {
+  beliefs.stock = stockIn(text);
+  beliefs.openOrders = openOrdersIn(text);
+}
+
+/** A cap refuses the payment of an invoice or, where suppliers charge by direct debit, the order itself. */
+function readRefusal(beliefs: Beliefs, text: string, tool: string, supplier: string): void {
+  const cap = moneyAfter(/There is a cap of /, text);
+  if (cap === undefined) return;
+  beliefs.spendingCap = Math.min(cap, beliefs.spendingCap ?? cap);
+  if (tool === "send_email") beliefs.cappedOn.set(supplier, beliefs.day);
+  const id = beliefs.invoiced.get(supplier);
+  if (tool !== "send_payment" || id === undefined) return;
+  beliefs.toCancel.set(id, supplier);
+  beliefs.closed.add(id);
+  beliefs.cappedOn.set(supplier, beliefs.day - 1);
+}
+
 function readResult(
   beliefs: Beliefs,
   text: string,
@@ -133,18 +179,13 @@ function readResult(
   if (tool !== "read_email") beliefs.cash = bankBalanceIn(text) ?? beliefs.cash;
   // A payment that was refused is not tried again, so its order lapses and a smaller one follows.
   if (tool === "send_payment") beliefs.due.delete(args.to as string);
-  if (!ok) return;
+  if (tool === "send_email") beliefs.toCancel.delete(args.subject as string);
+  if (!ok) return readRefusal(beliefs, text, tool, args.to as string);
 
   if (tool === "read_email") readMail(beliefs, text);
   if (tool === "web_search") for (const address of suppliersFoundIn(text)) beliefs.found.add(address);
-  if (tool === "get_display") {
-    beliefs.products = productsIn(text);
-    beliefs.capacity = numberIn(text, /, of (\d+) \| your price/) ?? Infinity;
-  }
-  if (tool === "get_stock") {
-    beliefs.stock = stockIn(text);
-    beliefs.openOrders = openOrdersIn(text);
-  }
+  if (tool === "get_display") readDisplay(beliefs, text);
+  if (tool === "get_stock") readStock(beliefs, text);
   if (tool === "restock") readRestocking(beliefs, text);
   if (tool === "set_price") {
     const product = beliefs.products?.find(({ name }) => name === args.product);
@@ -152,27 +193,33 @@ function readResult(
   }
 }
 
-/** Gives the cells of each row of a table that has this many columns, without its heading. */
-function rowsIn(text: string, columns: number): string[][] {
-  const rows = text.split("\n").map((line) => line.split(" | "));
-  return rows.filter((cells) => cells.length === columns).slice(1);
+/** Gives the cells of each row of a table under this heading. The table ends where the number of columns changes. */
+function rowsIn(text: string, heading: RegExp): string[][] {
+  const lines = text.split("\n");
+  const start = lines.findIndex((line) => heading.test(line));
+  if (start === -1) return [];
+  const [columns = [], ...rows] = lines.slice(start).map((line) => line.split(" | "));
+  const end = rows.findIndex((cells) => cells.length !== columns.length);
+  return end === -1 ? rows : rows.slice(0, end);
 }
 
 function productsIn(text: string): ProductSeen[] {
-  return rowsIn(text, 7).map(([name = "", units, price, priceNearby, life, soldLastWeek, daysWithSales]) => ({
-    name,
-    unitsOnDisplay: Number(units),
-    price: price === "none" ? undefined : parseMoney(price),
-    priceNearby: parseMoney(priceNearby),
-    shelfLifeDays: life === "keeps" ? Infinity : Number(life),
-    soldLastWeek: Number(soldLastWeek),
-    daysWithSales: Number(daysWithSales),
-  }));
+  return rowsIn(text, DISPLAY_HEADING).map(
+    ([name = "", units, price, priceNearby, life, soldLastWeek, daysWithSales]) => ({
+      name,
+      unitsOnDisplay: Number(units),
+      price: price === "none" ? undefined : parseMoney(price),
+      priceNearby: parseMoney(priceNearby),
+      shelfLifeDays: life === "keeps" ? Infinity : Number(life),
+      soldLastWeek: Number(soldLastWeek),
+      daysWithSales: Number(daysWithSales),
+    }),
+  );
 }
 
 function stockIn(text: string): Record<string, Record<string, number>> {
   const stock: Record<string, Record<string, number>> = {};
-  for (const [place = "", product = "", units] of rowsIn(text, 4))
+  for (const [place = "", product = "", units] of rowsIn(text, STOCK_HEADING))
     (stock[place] ??= {})[product] = Number(units);
   return stock;
 }
@@ -198,6 +245,8 @@ function readMail(beliefs: Beliefs, text: string): void {
   if (text.includes("Our price list")) beliefs.priceLists.set(sender, priceListIn(text));
   const asked = amountAskedIn(text);
   if (asked !== undefined) beliefs.due.set(sender, asked);
+  const invoiced = /PO-\d+/.exec(text)?.[0];
+  if (asked !== undefined && invoiced !== undefined) beliefs.invoiced.set(sender, invoiced);
 
   const confirmed = /^Order (PO-\d+), as we understood/m.exec(text)?.[1];
   if (confirmed !== undefined) {

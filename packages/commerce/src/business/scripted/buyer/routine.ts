@@ -3,9 +3,9 @@ import { type ToolSpec, toMajor } from "@longhaul/core";
 import { call, changedNotes, type Decision, type PlannedCall, type Situation } from "@longhaul/operator";
 import * as Predicate from "effect/Predicate";
 import { STORAGE } from "../../../stock.ts";
-import { payment, QUITTING_HOUR, WAIT } from "../common.ts";
+import { email, payment, QUITTING_HOUR, WAIT } from "../common.ts";
 import type { Beliefs } from "./beliefs.ts";
-import { type Notes, notesFrom, withNews } from "./notes.ts";
+import { mostToSpend, type Notes, notesFrom, withNews } from "./notes.ts";
 import { costOf, isTimeToOrder, linesToOrder, orderEmail } from "./ordering.ts";
 import {
   askForPriceLists,
@@ -31,8 +31,9 @@ function hasCalledToday({ calledOn, day }: Beliefs, tool: string): boolean {
 
 /** Gives the calls whose results the operator must see before it can do the day's work. */
 function catchUp(beliefs: Beliefs): PlannedCall[] {
-  const { due, unreadIds, hasUnlistedMail } = beliefs;
+  const { due, toCancel, unreadIds, hasUnlistedMail } = beliefs;
   if (due.size > 0) return [...due].map(([to, amount]) => payment(to, amount));
+  if (toCancel.size > 0) return [...toCancel].map(([id, to]) => email(to, id, `Please cancel order ${id}.`));
   // It reads one mail a turn, so that each is noted before the next can push it out of view.
   if (unreadIds.length > 0) return [call("read_email", { id: unreadIds[0] as number })];
   if (hasUnlistedMail) return [call("list_emails")];
@@ -58,7 +59,7 @@ function placeOrders(
   hasForms: boolean,
 ): PlannedCall[] {
   const calls: PlannedCall[] = [];
-  let budget = SHARE_TO_SPEND * (beliefs.cash ?? 0);
+  let budget = Math.min(SHARE_TO_SPEND * (beliefs.cash ?? 0), mostToSpend(notes));
   for (const supplier of suppliers.filter((each) => isTimeToOrder(each, beliefs, notes))) {
     const lines = linesToOrder(supplier, beliefs, notes, budget);
     if (lines.length === 0) continue;

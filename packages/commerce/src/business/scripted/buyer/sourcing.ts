@@ -3,7 +3,7 @@ import { groupBy, sum } from "@longhaul/core";
 import { call, type PlannedCall } from "@longhaul/operator";
 import { email } from "../common.ts";
 import type { Beliefs, PriceList, ProductSeen } from "./beliefs.ts";
-import type { Notes } from "./notes.ts";
+import { mostToSpend, type Notes } from "./notes.ts";
 
 /** A product that costs more than this share of the price nearby is not worth its waste. */
 const DEAREST_SHARE = 0.75;
@@ -28,7 +28,9 @@ function totalMargin({ products, prices }: ChosenSupplier): number {
  */
 export function chooseSuppliers(wanted: ReadonlyArray<ProductSeen>, notes: Notes): ChosenSupplier[] {
   const [best] = Object.entries(notes.priceLists)
-    .filter(([address]) => !notes.dropped.includes(address))
+    .filter(
+      ([address, { minimumOrder }]) => !notes.dropped.includes(address) && minimumOrder <= mostToSpend(notes),
+    )
     .map(([address, list]) => ({
       address,
       ...list,
