@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { BadInput, messageOf, quote } from "@longhaul/core";
+import { BadInput, messageOf, nearest, quote } from "@longhaul/core";
 import * as Predicate from "effect/Predicate";
 import { createJiti, type Jiti } from "jiti";
 import type { LoadedPlugin } from "../registry.ts";
@@ -18,8 +18,9 @@ export async function loadPlugin(
   specifier: string,
   imports: Readonly<Record<string, URL>>,
 ): Promise<LoadedPlugin> {
-  const virtualModules: Record<string, unknown> = {};
-  for (const [name, url] of Object.entries(imports)) virtualModules[name] = await import(url.href);
+  const modules: Record<string, object> = {};
+  for (const [name, url] of Object.entries(imports)) modules[name] = (await import(url.href)) as object;
+  const virtualModules = withMissingExportsRefused(modules);
   const jiti = createJiti(join(process.cwd(), "plugin"), {
     virtualModules,
     fsCache: false,
@@ -50,6 +51,34 @@ export async function loadPlugin(
     ...checkPlugin(plugin, specifier),
     hash: createHash("sha256").update(sources.join("")).digest("hex").slice(0, 16),
   };
+}
+
+/** A module loader looks for these names in any module, and must be told that they are not there. */
+const LOADERS_NAMES = ["default", "then", "__esModule"];
+
+/**
+ * jiti turns an import of a name that does not exist into undefined. The imports cannot be checked in the source,
+ * since some of them are types, so each module refuses an unknown name when the plugin uses it.
+ */
+function withMissingExportsRefused(modules: Readonly<Record<string, object>>): Record<string, unknown> {
+  const homes = new Map(
+    Object.entries(modules).flatMap(([path, module]) =>
+      Object.keys(module).map((name) => [name, path] as const),
+    ),
+  );
+  const guarded = Object.entries(modules).map(([path, module]) => {
+    const get = (target: object, name: string | symbol): unknown => {
+      if (name in target || Predicate.isSymbol(name) || LOADERS_NAMES.includes(name))
+        return Reflect.get(target, name);
+      const meant = nearest(name, homes.keys()) ?? "";
+      const message = `${quote(path)} has no export ${quote(name)}. Did you mean ${quote(meant)}, from ${quote(homes.get(meant))}?`;
+      // The stack would point the author at this file.
+      throw Object.assign(new Error(message), { stack: message });
+    };
+    // jiti reads a name only from a module that says it has the name.
+    return [path, new Proxy(module, { get, has: () => true })] as const;
+  });
+  return Object.fromEntries(guarded);
 }
 
 /** Imports `effect`, and offers each of its modules by its own path, such as `effect/Schema`. */

@@ -27,7 +27,7 @@ export function resolveSeats(
   if (!names) {
     if (given === undefined) return undefined;
     throw new BadInput({
-      message: `"seats" is for an environment with several, and ${environment.name} has one.`,
+      message: `"seats" is for an environment with several, and ${environment.name} has one. For several, play vending-arena, or name them in the definition of your own environment, as in seats: ["north", "south"].`,
     });
   }
   const [fewest, most] = [usualSeats === undefined ? names.length : FEWEST, names.length];
