@@ -47,7 +47,8 @@ function shop({ buying = (_context, _units) => {}, ...changes } = {}) {
     briefing: () => "Run a shop.",
     startDay: (context) =>
       transfer(context, { from: "owner", to: BANK, amount: 10_000, reason: "allowance" }),
-    facts: ({ world }) => stockFacts(world),
+    facts: ({ world }) => ({ ...stockFacts(world), orders: world.orders }),
+    probes: [{ topic: "orders", asks: "how many orders you have made", fact: "orders", unit: "count" }],
     figures: ({ world }) => ({ cash: balanceOf(world, BANK) }),
     score: ({ world }) => balanceOf(world, BANK),
     ceiling: ({ day }) => day * 10_000,
@@ -69,6 +70,11 @@ describe("checkEnvironment", () => {
     const checks = await check(shop({ startDay: undefined, ceiling: undefined, tools: [wait] }), 2);
     const idle = checks.filter(({ status }) => status === "not applicable").map(({ name }) => name);
     expect(idle).toEqual(["money", "stock", "ceiling"]);
+  });
+
+  it("fails a probe whose fact no play has", async () => {
+    const probes = [{ topic: "orders", asks: "how many orders", fact: "order", unit: "count" }];
+    await expect(check(shop({ probes }), 2)).rejects.toThrow(/Unknown fact "order"\. Did you mean "orders"/);
   });
 
   let calls = 0;

@@ -1,4 +1,4 @@
-import { formatMoney, messageOf, plural, toMinor } from "@longhaul/core";
+import { formatMoney, messageOf, plural, toMinor, unknownName } from "@longhaul/core";
 import { checkRun } from "@longhaul/runtime";
 import { type Check, type Problems, verdictsOn } from "../verdict.ts";
 import { moneyProblems, stockProblems } from "./books.ts";
@@ -53,8 +53,25 @@ export async function checksOf(runner: EnvironmentRunner): Promise<Check[]> {
     ["luck", "Luck does not depend on actions", await luckProblems(runner)],
     ["clock", "Neither idleness nor mistakes stop the clock", await clockProblems(runner)],
     ["days", "A run lasts exactly the days that were set", await daysProblems(runner, plays)],
+    ["probes", "Each probe asks about a fact that exists", probeProblems(runner, plays)],
     ["ceiling", "No score passes the ceiling", overAll(ceilingProblems)],
   ]);
+}
+
+/** A list may rightly stay empty, but a single fact that never appears would be scored as if it were 0. */
+function probeProblems({ environment }: EnvironmentRunner, plays: ReadonlyArray<Play>): Problems {
+  const probes = environment.probes?.filter(({ fact }) => !fact.endsWith(".*")) ?? [];
+  const finished = plays.filter(({ summary }) => summary.status === "finished");
+  if (probes.length === 0 || finished.length === 0) return undefined;
+  const facts = new Set(
+    finished.flatMap((play) => recordsOf(play, "facts").flatMap(({ changed }) => Object.keys(changed))),
+  );
+  return probes
+    .filter(({ fact }) => !facts.has(fact))
+    .map(
+      ({ topic, fact }) =>
+        `The probe "${topic}" asks about a fact that no play had. ${unknownName("fact", fact, facts)} If the name is right, have \`facts\` give it from the first day.`,
+    );
 }
 
 function ceilingProblems({ label, summary: { score, ceiling, exploit, currency } }: Play): Problems {
