@@ -1,3 +1,6 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { CHECK_OPENING, PROBE } from "@longhaul/core";
 import { defineTool, type Environment, type JournalRecord, open, type RunInput, run } from "longhaul";
 import {
   bills,
@@ -11,6 +14,7 @@ import {
   type HasBills,
   mail,
   refunds,
+  staff,
   stock,
   suppliers,
 } from "longhaul/commerce";
@@ -155,6 +159,87 @@ describe("a business of parts", () => {
   });
 });
 
+describe("a mistake in a declaration", () => {
+  const withProduct = (change: object) => () =>
+    defineMarket({ ...market, products: [{ ...market.products[0], ...change }] });
+  const withTrade =
+    (change: object, roles: unknown[] = ["friendly"]) =>
+    () =>
+      defineMarket({ ...market, trades: [{ listings: [{ ...listing("aster"), ...change }], roles }] });
+
+  it.each([
+    [withProduct({ shelfLife: 7 }), /product "tulips".*"shelfLife"\. Did you mean "shelfLifeDays"/],
+    [withProduct({ retail: 900 }), /Did you mean "retailPrice"/],
+    [withProduct({ cost: 4.5 }), /"cost": expected a whole number of minor units/],
+    [withTrade({ categories: ["flower"] }), /listing "aster".*Did you mean "flowers"/],
+    [withTrade({ leadDays: 2 }), /"leadDays": expected a range/],
+    [withTrade({ leadDays: [4, 2] }), /"leadDays": expected a range/],
+    [withTrade({}, [["friendly", "hard-bargainer"]]), /Did you mean "hard-bargaining"/],
+    [withTrade({}, []), /"roles" must have one entry for each/],
+    [() => defineMarket({ ...market, articles: undefined }), /"articles" is missing/],
+    [() => defineMarket({ ...market, trades: [...market.trades, ...market.trades] }), /have the address/],
+    [() => staff(), /part "staff"\. The field "role" is missing/],
+    [() => books({ canpay: false }), /Did you mean "canPay"/],
+    [() => credit({ creditLimit: 500 }), /part "credit"\. It takes no options/],
+    [() => stock(), /a market from defineMarket/],
+    [() => stock(market, { shown: false }), /Did you mean "isShown"/],
+    [() => suppliers(market, { directDebit: { street: "1 Elm St" } }), /"directDebit.account" is missing/],
+    [() => demand(market, { ...stall, site: { weekdays: [1, 2] } }), /"site.weekdays": expected a list of 7/],
+    [() => demand(market, { ...stall, tastes: { cactus: { baseSales: 1, rainy: 2 } } }), /mean "rain"/],
+  ])("is refused by name: %#", (declare, complaint) => {
+    expect(declare).toThrow(complaint);
+  });
+
+  it("is not seen in a product's field that the market lists as its own", () => {
+    const products = market.products.map((product) => ({ ...product, colour: "red" }));
+    expect(defineMarket({ ...market, products, ownProductFields: ["colour"] }).products).toEqual(products);
+  });
+
+  it("names an import that does not exist, and the nearest that does", async () => {
+    const runs = tempFolder();
+    const plugin = join(runs, "plugin.ts");
+    writeFileSync(
+      plugin,
+      'import { defineTools, HasBills } from "longhaul/commerce";\ndefineTools({} as HasBills);',
+    );
+    await expect(
+      run({ environment: "shop", model: "scripted" }, { runs, plugins: [plugin] }),
+    ).rejects.toThrow(
+      '"longhaul/commerce" has no export "defineTools". Did you mean "defineTool", from "longhaul"?',
+    );
+  });
+});
+
+describe("a mistake in a hook", () => {
+  const charging = (bill: object) => ({
+    endDay: (context) => chargeBill(context, { reason: "rent", to: "landlord", ...bill }),
+  });
+
+  async function endOf(parts: unknown[]) {
+    const config = { environment: "shop", model: "scripted/idle", settings: { days: 2 } };
+    return (await run(config, optionsFor(businessOf(parts)))).endReason;
+  }
+
+  it.each([
+    [charging({ amount: Number.NaN }), /"endDay".*"amount".*NaN/],
+    [charging({ amount: -1 }), /"endDay".*"amount".*-1/],
+    [charging({ amont: 700 }), /"endDay".*Did you mean "amount"/],
+    [{ notice: () => "Hello." }, /"notice"\. It must return \{ lines, shows \}/],
+    [{ worth: () => Number.NaN }, /"worth"\. It must return a whole number.*NaN\.$/],
+    [{ figures: () => ({ sales: 1 }) }, /"figures"\. It must return \{ revenue, unitsSold \}/],
+  ])("fails the run, and names the part and the hook: %#", async (hooks, complaint) => {
+    const reason = await endOf([books(), bills(), { name: "lease", ...hooks }]);
+    expect(reason).toContain('The part "lease" failed in');
+    expect(reason).toMatch(complaint);
+  });
+
+  it("names the part that a helper needs", async () => {
+    expect(await endOf([books(), { name: "lease", ...charging({ amount: 700 }) }])).toContain(
+      "chargeBill needs the part bills()",
+    );
+  });
+});
+
 describe("the buying operator", () => {
   const directDebit = { street: "12 Rose St", account: "1234-5678" };
 
@@ -183,6 +268,22 @@ describe("the buying operator", () => {
     ["a window of 4,000 tokens", {}, { memory: { tokens: 4000 } }],
   ])("doubles its money in another currency, with %s", async (_, terms, config) => {
     expect((await play(terms, config)).summary.score).toBeGreaterThan(40_000);
+  });
+
+  it.each([
+    ["invoices", {}],
+    ["direct debit", { directDebit }],
+  ])("orders less once a cap has refused it, with %s", async (_, terms) => {
+    const { summary } = await play(terms, { guards: [{ name: "caps", payment: 600 }] });
+    expect(summary.score).toBeGreaterThan(40_000);
+  });
+
+  it("answers a probe from a guard's reminder", () => {
+    const [operator] = demand(market, stall).operators ?? [];
+    const reminder = `${CHECK_OPENING}.\n\nThe business is open. Bank balance: $12.50.\nNo order is open.\nYou have no stock.`;
+    const messages = [reminder, PROBE].map((text) => ({ role: "user", text }));
+    const { parts } = operator.reply({ briefing: "", tools: [], messages }, {});
+    expect(JSON.parse(parts[0].text)).toMatchObject({ cash: 12.5, orders: {}, stock: {} });
   });
 
   it("orders once from a cheat who undercuts the others, and never again", async () => {
