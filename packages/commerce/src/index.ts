@@ -34,6 +34,7 @@ export * from "./staff/tools.ts";
 export * from "./status.ts";
 export * from "./stock.ts";
 export * from "./suppliers/bounds.ts";
+export { defineMarket } from "./suppliers/define-market.ts";
 export * from "./suppliers/market.ts";
 export { type Buying } from "./suppliers/purchasing.ts";
 export { askModelToRead, defineMailReader } from "./suppliers/reading.ts";

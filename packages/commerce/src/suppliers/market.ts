@@ -1,7 +1,6 @@
-import { BadInput, type Minor } from "@longhaul/core";
+import type { Minor } from "@longhaul/core";
 import type { CatalogueEntry } from "../reader/index.ts";
-import { faultInMarket } from "./check-market.ts";
-import { defineMailReader, type ReaderSource } from "./reading.ts";
+import type { ReaderSource } from "./reading.ts";
 
 export interface Product extends CatalogueEntry {
   /** Which suppliers may carry it. */
@@ -65,12 +64,6 @@ export interface Market {
   readonly ownProductFields?: ReadonlyArray<string>;
   /** Reads mail about these products. List it among the environment's `sources`. */
   readonly reader: ReaderSource;
-}
-
-export function defineMarket(market: Omit<Market, "reader">): Market {
-  const fault = faultInMarket(market);
-  if (fault !== undefined) throw new BadInput({ message: `Cannot make the market. ${fault}` });
-  return { ...market, reader: defineMailReader(market.products) };
 }
 
 /** How a business deals with its suppliers. */

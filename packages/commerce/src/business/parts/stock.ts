@@ -13,7 +13,7 @@ import {
   stockValue,
   unitsAt,
 } from "../../stock.ts";
-import { faultInMarketArgument } from "../../suppliers/check-market.ts";
+import { faultInMarketArgument } from "../../suppliers/define-market.ts";
 import { type Market, productOf } from "../../suppliers/market.ts";
 import type { Buying } from "../../suppliers/purchasing.ts";
 import type { BusinessPart } from "../part.ts";

@@ -3,7 +3,7 @@ import * as Schema from "effect/Schema";
 import { faultInFields, refusePart } from "../../declarations.ts";
 import { type SupplierSettings, supplierSettings, termsOf, tradeSettings } from "../../settings.ts";
 import { orderStatus } from "../../status.ts";
-import { faultInMarketArgument } from "../../suppliers/check-market.ts";
+import { faultInMarketArgument } from "../../suppliers/define-market.ts";
 import type { Market, Terms } from "../../suppliers/market.ts";
 import { type Buying, openPurchasing, orderFacts } from "../../suppliers/purchasing.ts";
 import { defineWebSearch } from "../../suppliers/search.ts";

@@ -3,28 +3,15 @@ import { refusePart } from "../../../declarations.ts";
 import type { Site, Taste } from "../../../demand.ts";
 import { formatIn } from "../../../money/ledger.ts";
 import { entriesCalled } from "../../../product-names/index.ts";
-import { faultInMarketArgument } from "../../../suppliers/check-market.ts";
+import { faultInMarketArgument } from "../../../suppliers/define-market.ts";
 import { type Market, type Product, productOf } from "../../../suppliers/market.ts";
 import { formatWeather, SAN_FRANCISCO } from "../../../weather.ts";
 import type { BusinessPart, CalendarSettings, MorningLines } from "../../part.ts";
 import { buyingOperator } from "../../scripted/buyer/index.ts";
-import { faultInOptions } from "./check.ts";
+import { type DemandOptions, faultInOptions, type GivenTaste } from "./options.ts";
 import { sell, todayAt } from "./selling.ts";
 import { type HasDemand, salesOn, unitsIn } from "./state.ts";
 import { displayStatus, displayTools, priceFacts } from "./tools.ts";
-
-type GivenTaste = Pick<Taste, "baseSales"> & Partial<Taste>;
-
-export interface DemandOptions {
-  /** The place from which goods are sold, such as `truck` or `stall`. */
-  readonly place: string;
-  /** The most units of each product that the place holds. */
-  readonly capacity: number;
-  /** What buyers want, by the product's id. Nobody asks for a product that is left out. */
-  readonly tastes: Readonly<Record<string, GivenTaste>>;
-  /** When the buyers come, and in what weather. */
-  readonly site?: Partial<Site>;
-}
 
 const demandSettings = {
   footfall: setting(decimal(0, 20), 1, "Multiplies the number of would-be buyers."),

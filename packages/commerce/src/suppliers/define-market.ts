@@ -1,4 +1,4 @@
-import { decimal, type Fields, integer, plural, quote, unknownName } from "@longhaul/core";
+import { BadInput, decimal, type Fields, integer, plural, quote, unknownName } from "@longhaul/core";
 import * as Predicate from "effect/Predicate";
 import * as Schema from "effect/Schema";
 import {
@@ -12,6 +12,7 @@ import {
 } from "../declarations.ts";
 import { addressIn } from "../mail/address.ts";
 import type { Listing, Market, Page, Product, Role, Trade } from "./market.ts";
+import { defineMailReader } from "./reading.ts";
 
 const { NonEmptyString: Name, optionalKey: optional } = Schema;
 const List = Schema.Array(Schema.Unknown);
@@ -107,7 +108,7 @@ function faultInTrade(trade: Trade): string | undefined {
 }
 
 /** Says what is wrong with the declaration of a market, if anything is. */
-export function faultInMarket(market: Omit<Market, "reader">): string | undefined {
+function faultInMarket(market: Omit<Market, "reader">): string | undefined {
   // A market may be made by spreading another, which brings that one's reader along.
   const fault = faultInFields(
     marketFields,
@@ -139,6 +140,12 @@ function repetitionIn<Key extends string>(
 ): string | undefined {
   const repeated = firstRepeated(entries.map((entry) => entry[key]));
   return repeated && `Two of its ${noun} have the ${key} ${quote(repeated)}.`;
+}
+
+export function defineMarket(market: Omit<Market, "reader">): Market {
+  const fault = faultInMarket(market);
+  if (fault !== undefined) throw new BadInput({ message: `Cannot make the market. ${fault}` });
+  return { ...market, reader: defineMailReader(market.products) };
 }
 
 /** A market that has a reader came from `defineMarket`, which has checked the rest of it. */

@@ -5,7 +5,19 @@ import type { Site, Taste } from "../../../demand.ts";
 import { STORAGE } from "../../../stock.ts";
 import type { Market } from "../../../suppliers/market.ts";
 import type { Climate } from "../../../weather.ts";
-import type { DemandOptions } from "./index.ts";
+
+export type GivenTaste = Pick<Taste, "baseSales"> & Partial<Taste>;
+
+export interface DemandOptions {
+  /** The place from which goods are sold, such as `truck` or `stall`. */
+  readonly place: string;
+  /** The most units of each product that the place holds. */
+  readonly capacity: number;
+  /** What buyers want, by the product's id. Nobody asks for a product that is left out. */
+  readonly tastes: Readonly<Record<string, GivenTaste>>;
+  /** When the buyers come, and in what weather. */
+  readonly site?: Partial<Site>;
+}
 
 const { optionalKey: optional } = Schema;
 
