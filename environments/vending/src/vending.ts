@@ -13,7 +13,7 @@ import {
   suppliers,
   totalDebt,
 } from "@longhaul/commerce";
-import { type Environment, invariant, type Minor } from "@longhaul/core";
+import { type Environment, type Minor } from "@longhaul/core";
 import { briefing, STORAGE_STREET } from "./briefing.ts";
 import { ceiling } from "./ceiling.ts";
 import { live } from "./live.ts";
@@ -70,11 +70,8 @@ const USUAL_PARTS: ReadonlyArray<Part> = [
 
 /** Gives the usual parts, with each of these in place of the one that has its name. It cannot add a part. */
 export function partsWith(...changed: ReadonlyArray<Part>): Part[] {
-  for (const { name } of changed)
-    invariant(
-      USUAL_PARTS.some((usual) => usual.name === name),
-      `partsWith can only replace a usual part, and "${name}" is not one`,
-    );
+  const stray = changed.find(({ name }) => !USUAL_PARTS.some((usual) => usual.name === name));
+  if (stray) throw new Error(`partsWith can only replace a usual part, and "${stray.name}" is not one.`);
   return USUAL_PARTS.map((usual) => changed.find(({ name }) => name === usual.name) ?? usual);
 }
 
