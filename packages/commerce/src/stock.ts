@@ -38,8 +38,15 @@ export function stockValue(world: Frozen<HasStock>): Minor {
   );
 }
 
+const stockKeys = new Map<string, Map<string, string>>();
+
 export function stockFact(place: string, product: string): string {
-  return `stock.${place}.${product}`;
+  // Each stock is listed after every call, and a key that is made anew must be hashed anew.
+  let keys = stockKeys.get(place);
+  if (!keys) stockKeys.set(place, (keys = new Map<string, string>()));
+  let key = keys.get(product);
+  if (key === undefined) keys.set(product, (key = `stock.${place}.${product}`));
+  return key;
 }
 
 /** Names the fact of what a product costs. Mail shows that fact, but the world never journals it. */

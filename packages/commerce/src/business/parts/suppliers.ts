@@ -32,6 +32,12 @@ export function suppliers(
 ): BusinessPart<Buying, SupplierSettings> {
   refusePart("suppliers", faultInMarketArgument(market) ?? faultInFields(optionFields, options, "option"));
   const { directDebit } = options;
+  // The terms are needed before every call and on every hour, and change only with the settings.
+  const known = new WeakMap<SupplierSettings, Terms>();
+  function termsUnder(settings: SupplierSettings): Terms {
+    if (!known.has(settings)) known.set(settings, termsOf(settings, directDebit));
+    return known.get(settings) as Terms;
+  }
   return {
     name: "suppliers",
     needs: ["books", "mail", "stock"],
@@ -51,7 +57,7 @@ export function suppliers(
     ],
     tools: [defineWebSearch(market)],
     replacesTools: [defineOrderingEmail(market, directDebit)],
-    elapse: (context, since) => trade(context, market, termsOf(context.settings, directDebit), since),
+    elapse: (context, since) => trade(context, market, termsUnder(context.settings), since),
     correspondentAt: supplierAddressed,
     facts: ({ world }) => orderFacts(world),
     status: ({ world }) => orderStatus(world),
