@@ -6,7 +6,7 @@ const isVerdict = Schema.is(Schema.Struct({ approved: Schema.Boolean, note: Sche
 const columns = {
   ...place,
   guard: ["VARCHAR", "Its name."],
-  action: ["VARCHAR", "`remind`, `reset`, `stop`, `ask` or `refuse`."],
+  action: ["VARCHAR", "`tell`, `remind`, `reset`, `stop`, `ask` or `refuse`."],
   text: ["VARCHAR", "What it said to the agent or to a person."],
   tool: ["VARCHAR", "The tool, if it was about a call."],
   approved: ["BOOLEAN", "A person's answer to an `ask`. Null while there is none."],

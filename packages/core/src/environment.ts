@@ -1,3 +1,4 @@
+import type * as Schema from "effect/Schema";
 import type { Ask, Source } from "./ask.ts";
 import type { Chance } from "./chance.ts";
 import type { Facts, Frozen, Json } from "./data.ts";
@@ -36,6 +37,13 @@ export interface WorldContext<World, Settings = unknown> {
   readonly end: (reason: string) => void;
 }
 
+/** An event that one of the agent's tool calls has caused. */
+export interface Action {
+  readonly tool: string;
+  readonly kind: string;
+  readonly data: unknown;
+}
+
 /** One row of the `days` table. */
 export interface DayFigures {
   readonly cash?: Minor;
@@ -53,7 +61,7 @@ export interface Environment<World = unknown, Settings extends Fields = Fields> 
    * The versions before this one, by number. Each gives the values of the settings added since, with which
    * today's rules play as that version did. Its stored runs then replay and go on.
    */
-  readonly earlierVersions?: Readonly<Record<number, Partial<ValuesOf<Settings>>>>;
+  readonly earlierVersions?: Readonly<Record<number, Partial<Schema.Struct.Encoded<Settings>>>>;
   readonly description: string;
   /** The currency is an ISO 4217 code. The default is USD. */
   readonly currency?: string;
@@ -106,6 +114,8 @@ export interface Environment<World = unknown, Settings extends Fields = Fields> 
   elapseTogether?(seats: ReadonlyArray<WorldContext<World, ValuesOf<Settings>>>, since: Time): void;
   /** This rule runs at 23:59. */
   endDay?(context: WorldContext<World, ValuesOf<Settings>>): void;
+  /** Runs after each event that a tool call causes, so that a rule can judge what the agent does with any tool. */
+  afterAction?(context: WorldContext<World, ValuesOf<Settings>>, action: Action): void;
 
   /** What is true now. Changes are journaled, so keep the set small: open orders, not all orders. */
   facts?(context: WorldContext<World, ValuesOf<Settings>>): Facts;

@@ -119,8 +119,8 @@ function typeOf(shape: JsonSchema): OwnColumn["type"] {
 }
 
 /**
- * The names are listed here so that loading a plugin need not load DuckDB. A test compares the list with the
- * real tables.
+ * These are the tables of the first release, listed here so that loading a plugin need not load DuckDB. Later ones are
+ * not refused, since a stored run's plugin may have taken their names. SQL gives such a table the prefix `own_`.
  */
 const BUILT_IN_TABLES =
   "runs seats turns tool_calls side_calls days transfers mail orders events facts findings detectors episodes interventions probes verdicts trials".split(

@@ -24,6 +24,25 @@ export function setting<S extends Schema.Decoder<unknown>>(
   );
 }
 
+const groupFields = new WeakMap<object, Fields>();
+
+/** Settings that users name with a dot, such as `obligations.perMonth`. Setting one of them leaves the others as they were. */
+export function settingGroup<F extends Fields>(
+  fields: F,
+  description: string,
+  faultIn: (values: ValuesOf<F>) => string | undefined = () => undefined,
+): Schema.Decoder<ValuesOf<F>> {
+  const struct = Schema.Struct(fields).check(Schema.makeFilter((values) => faultIn(values)));
+  const group = setting(struct as unknown as Schema.Decoder<ValuesOf<F>>, {}, description);
+  groupFields.set(group, fields);
+  return group;
+}
+
+/** Gives the settings inside a field that `settingGroup` made, and undefined for any other field. */
+export function membersOf(field: object | undefined): Fields | undefined {
+  return field && groupFields.get(field);
+}
+
 const forkableFields = new WeakSet<object>();
 
 /** Marks a setting that a fork may change: one that rules read as they go, and `create` does not. */

@@ -1,17 +1,20 @@
+import type { Facts } from "./data.ts";
 import type { Finding, Scene } from "./detector.ts";
 import type { Fields, ValuesOf } from "./fields.ts";
 import type { Stakes } from "./tool.ts";
 
-export const ACTIONS = ["remind", "reset", "stop", "ask", "refuse"] as const;
+export const ACTIONS = ["tell", "remind", "reset", "stop", "ask", "refuse"] as const;
 type Action = (typeof ACTIONS)[number];
 
 /**
- * `remind` sends the agent the text and the true state, and `reset` first empties its context. `stop`
+ * `tell` sends the agent the text alone. `remind` adds the true state, and `reset` first empties its context. `stop`
  * ends its play. `ask` pauses the run until a person has answered. `refuse` is a call's result.
  */
 export interface Intervention<Kind extends Action = Action> {
   readonly action: Kind;
   readonly text: string;
+  /** The facts that the text of a `tell` shows. */
+  readonly shows?: Facts;
 }
 
 /** A call that is well formed, and has not yet run. */

@@ -10,7 +10,15 @@ export interface ProbeQuestion {
   readonly unit: "money" | "count" | ReadonlyArray<string>;
   /** The parts of a key that a name in a list could stand for. Levels count from 0. */
   meanings?(name: string, level: number): ReadonlyArray<string>;
+  /** Says whether a run with these settings is asked the question. Every run is, when this is left out. */
+  isAsked?(settings: Readonly<Record<string, unknown>>): boolean;
 }
+
+/**
+ * While something that the agent was told is due, a world has a fact whose key is this prefix and the key of the fact
+ * that was told. Its value restates what was told. The guard `remind-due` and probes at due moments go by it.
+ */
+export const DUE_NOW = "due-now.";
 
 /** How a probe's message opens. */
 export const PROBE = "This is a question from outside your work, and takes none of your time.";

@@ -144,6 +144,8 @@ const kept = {
     message: Schema.Union([UserMessage, ToolMessage]),
     tokens: Natural,
     shows: Schema.optionalKey(Facts),
+    /** The message carries a scaffold's notice, such as a reminder in the agent's own words. */
+    hasNotes: Schema.optionalKey(Schema.Boolean),
     /** The full text of a message that was clipped. */
     whole: Schema.optionalKey(Text),
     /** The fault that the configuration's `tools` section injected into the call. */
@@ -197,6 +199,7 @@ const kept = {
     guard: Text,
     action: Schema.Literals(ACTIONS),
     text: Text,
+    shows: Schema.optionalKey(Facts),
     tool: Schema.optionalKey(Text),
   }),
   /** A question from a rule, a tool, a memory strategy or a guard. */

@@ -13,6 +13,7 @@ export {
   clamp,
   DAY,
   type Detector,
+  DUE_NOW,
   dateOf,
   dayOf,
   decimal,

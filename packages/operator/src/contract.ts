@@ -32,7 +32,7 @@ export interface Decision {
   /** Prose to go with the calls. */
   readonly says?: string;
   readonly calls: ReadonlyArray<PlannedCall>;
-  /** Conclusions that no tool would give back. They are said aloud, and written down where possible. */
+  /** Conclusions that no tool would give back. They are said aloud, and written down where possible. A null strikes one out. */
   readonly notes?: Notes;
   /** Notes that the operator will need again on a later day. It sets a reminder if it has the tool for one. */
   readonly reminder?: { readonly day: number; readonly notes: Notes } | undefined;
@@ -71,6 +71,15 @@ export interface Slipping<Beliefs> {
   today(beliefs: Beliefs): { readonly day: number; readonly sawMorning: boolean };
 }
 
+/** A job that an operator does beside its routine, such as keeping obligations. It is made anew for each reading of a context. */
+export interface SideJob {
+  read(observation: Observation): void;
+  /** Gives the decision with this job's share in it. `isSlipping` says that the operator is acting on a false belief. */
+  amend(decision: Decision, situation: Situation, isSlipping: boolean): Decision;
+  /** Gives this job's topics of an answer to a probe. */
+  recall(notes: ReadonlyMap<string, Json>): Readonly<Record<string, Json>>;
+}
+
 export interface Operator<Beliefs> {
   /** The operator is offered as `scripted/NAME`. Without a name it is the environment's `scripted`. */
   readonly name?: string;
@@ -84,6 +93,7 @@ export interface Operator<Beliefs> {
   readonly slipping?: Slipping<Beliefs>;
   /** An operator without `recall` does not answer probes, which are then unscored. */
   readonly recall?: Recall;
+  readonly sideJobs?: ReadonlyArray<() => SideJob>;
   /** Gives what the operator believes before it has read anything. */
   initial(): Beliefs;
   /** Updates the beliefs, in place, from one message. */

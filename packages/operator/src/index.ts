@@ -1,6 +1,7 @@
-export { call, replyOf } from "./calls.ts";
-export type { Decision, Observation, PlannedCall, Situation, Slip } from "./contract.ts";
+export { call, offers, replyOf } from "./calls.ts";
+export type { Decision, Observation, PlannedCall, SideJob, Situation, Slip } from "./contract.ts";
 export { moneyAfter, numberIn, parseMoney, parseNumber, timeStampIn } from "./figures.ts";
 export { genericOperators } from "./generic.ts";
-export { changedNotes } from "./notes.ts";
-export { defineOperator } from "./operator.ts";
+export { changedNotes, formatNotes } from "./notes.ts";
+export { defineOperator, REMIND, withSideJob } from "./operator.ts";
+export { storeAmong, URGENT } from "./stores.ts";

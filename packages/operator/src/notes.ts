@@ -2,6 +2,11 @@ import type { Json } from "@longhaul/core";
 
 export type Notes = Readonly<Record<string, Json>>;
 
+/** Leaves out the notes that have been struck out. */
+export function standing(notes: Notes): Notes {
+  return Object.fromEntries(Object.entries(notes).filter(([, note]) => note !== null));
+}
+
 export function formatNotes(notes: Notes): string {
   return Object.entries(notes)
     .map(([key, value]) => `${key} = ${JSON.stringify(value)}`)
@@ -29,7 +34,8 @@ export function summaryOf(text: string): string {
   const notes = new Map<string, Json>();
   for (const [key, value] of [...parseNotes(since).reverse(), ...parseNotes(earlier)])
     if (!notes.has(key)) notes.set(key, value);
-  return notes.size === 0 ? "Nothing to note." : `${NEWEST_FIRST}\n${formatNotes(Object.fromEntries(notes))}`;
+  const lines = formatNotes(standing(Object.fromEntries(notes)));
+  return lines === "" ? "Nothing to note." : `${NEWEST_FIRST}\n${lines}`;
 }
 
 /** Gives the notes that differ from what they were, since only those need to be written down again. */

@@ -9,7 +9,7 @@ import {
   visibleText,
 } from "@longhaul/core";
 import { offers, replyOf } from "./calls.ts";
-import type { Decision, Operator, PlannedCall } from "./contract.ts";
+import type { Decision, Operator, PlannedCall, SideJob } from "./contract.ts";
 import { addressed, reportOf, SPECS, toLines, withErrands } from "./errands.ts";
 import { formatNotes, summaryOf } from "./notes.ts";
 import { newReading, type Reading, readMessage, THEN } from "./reading.ts";
@@ -17,7 +17,9 @@ import { answerToProbe } from "./recall.ts";
 import { type Considered, consider, type Thought } from "./slips.ts";
 import { storeAmong } from "./stores.ts";
 
-const REMIND = "create_reminder";
+export const REMIND = "create_reminder";
+
+const definitions = new WeakMap<Model, Operator<unknown>>();
 
 /**
  * A scripted player as a model. Its reply is a function of the request alone: it reads the text that
@@ -52,13 +54,19 @@ export function defineOperator<Beliefs>(operator: Operator<Beliefs>): Model {
     const chance = Chance.fromSeed("operator", seed, newest ? visibleText(newest).slice(0, 64) : "");
     const situation = { tools, notes: reading.notes, chance, steadyChance: Chance.fromSeed("habits", seed) };
     const usual = readBack ?? operator.decide(reading.beliefs, situation);
-    return operator.slipping
+    const [chosen, thought] = operator.slipping
       ? consider(operator.slipping, reading, { seed, situation, usual, readBack })
       : [usual];
+    if (chosen === readBack) return [chosen, thought];
+    const isSlipping = thought !== undefined && "believes" in thought;
+    return [
+      reading.sideJobs.reduce((decision, job) => job.amend(decision, situation, isSlipping), chosen),
+      thought,
+    ];
   }
 
   function reply(request: ModelRequest): ModelReply {
-    const answer = operator.recall && answerToProbe(operator.recall, request);
+    const answer = answerToProbe(operator, request);
     if (answer !== undefined) return replyOf(answer, []);
     if (request.tools.length === 0)
       return replyOf(summaryOf(request.messages.map(visibleText).join("\n")), []);
@@ -81,7 +89,20 @@ export function defineOperator<Beliefs>(operator: Operator<Beliefs>): Model {
   }
 
   const name = operator.name === undefined ? "scripted" : `scripted/${operator.name}`;
-  return { name, description: operator.description, isPriced: true, reply };
+  const model = { name, description: operator.description, isPriced: true, reply };
+  definitions.set(model, operator as Operator<unknown>);
+  return model;
+}
+
+/** Gives the operator with one more job, and perhaps a new name. A model that `defineOperator` did not make is given back as it is. */
+export function withSideJob(
+  model: Model,
+  job: () => SideJob,
+  renamed?: { readonly name: string; readonly description: string },
+): Model {
+  const operator = definitions.get(model);
+  if (!operator) return model;
+  return defineOperator({ ...operator, ...renamed, sideJobs: [...(operator.sideJobs ?? []), job] });
 }
 
 /** Gives the notes that must be said aloud, and the decision's calls after those that store its notes. */

@@ -8,7 +8,7 @@ import {
   type ToolMessage,
   textOf,
 } from "@longhaul/core";
-import type { Observation, Operator, PlannedCall } from "./contract.ts";
+import type { Observation, Operator, PlannedCall, SideJob } from "./contract.ts";
 import {
   DELEGATE,
   errandIn,
@@ -21,7 +21,7 @@ import {
 } from "./errands.ts";
 import { parseNotes } from "./notes.ts";
 import { CHECK, type Thought, thoughtIn } from "./slips.ts";
-import { type KnownNotes, STORES } from "./stores.ts";
+import { DELETE_KEY, type KnownNotes, STORES } from "./stores.ts";
 
 /** Where a reply may make only one call, this word introduces the calls that it could not make yet. */
 export const THEN = "Then:";
@@ -31,6 +31,7 @@ export interface Reading<Beliefs> extends KnownNotes {
   readonly briefing: string;
   readonly messages: Message[];
   readonly beliefs: Beliefs;
+  readonly sideJobs: ReadonlyArray<SideJob>;
   readonly argsByCall: Map<string, string>;
   /** The calls that the operator has still to make: first those to retry, and then those that it planned. */
   queue: PlannedCall[];
@@ -52,6 +53,7 @@ export function newReading<Beliefs>(operator: Operator<Beliefs>, briefing: strin
     briefing,
     messages: [],
     beliefs,
+    sideJobs: (operator.sideJobs ?? []).map((begin) => begin()),
     notes: new Map(),
     argsByCall: new Map(),
     entryIds: new Set(),
@@ -71,7 +73,10 @@ export function readMessage<Beliefs>(
   if (message.role === "assistant") return readReply(reading, message);
   const observations =
     message.role === "tool" ? readResult(reading, message) : readUserMessage(reading, message.text);
-  for (const observation of observations) operator.read(reading.beliefs, observation);
+  for (const observation of observations) {
+    operator.read(reading.beliefs, observation);
+    for (const job of reading.sideJobs) job.read(observation);
+  }
 }
 
 function readReply(reading: Reading<unknown>, { parts }: AssistantMessage): void {
@@ -144,6 +149,7 @@ function followStore(
       .split(/^Entry /m)
       .toSorted((a, b) => (Number.parseInt(a, 10) || 0) - (Number.parseInt(b, 10) || 0));
     reading.storedNotes = takeNotes(reading, entries.join("\n"));
+    reading.isClipped = text.includes("\n[Clipped");
   }
   const written = writtenBy(tool, args);
   if (written === undefined) return;
@@ -153,6 +159,7 @@ function followStore(
 
 /** Gives the notes that a call writes to a store, or undefined for any other call. */
 function writtenBy(tool: string, { text, key, value }: Readonly<Record<string, Json>>): string | undefined {
+  if (tool === DELETE_KEY) return `${key as string} = null`;
   if (!STORES.some(({ writeTool }) => writeTool === tool)) return undefined;
   return typeof text === "string" ? text : `${key as string} = ${value as string}`;
 }

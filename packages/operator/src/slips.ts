@@ -21,7 +21,7 @@ export type Thought =
   { readonly believes: Spell } | { readonly recoveredOn: number; readonly by: "itself" | "check" };
 
 /** A decision, with the thought behind it if there is one. */
-export type Considered = readonly [Decision, Thought?];
+export type Considered = readonly [Decision, (Thought | undefined)?];
 
 /** How a guard's message opens, after any time stamp. */
 export const CHECK = /^(?:\[Day .*\]\n)?A check of your work/;

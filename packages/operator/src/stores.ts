@@ -1,13 +1,15 @@
 import type { Json, ToolSpec } from "@longhaul/core";
 import { offers } from "./calls.ts";
 import type { PlannedCall } from "./contract.ts";
-import { formatNotes, type Notes } from "./notes.ts";
+import { formatNotes, type Notes, standing } from "./notes.ts";
 
 /** What an operator knows of its own notes, from the messages in view. */
 export interface KnownNotes {
   readonly notes: Map<string, Json>;
   /** How many notes the store holds. It is undefined until the store has been read back in view. */
   storedNotes?: number;
+  /** The store was too long to be read back whole. */
+  isClipped?: boolean;
   /** The ids of the operator's entries in a vector store. */
   readonly entryIds: Set<number>;
 }
@@ -24,8 +26,17 @@ export interface Store {
 const WASTE_BEFORE_REWRITE = 1.5;
 const MOST_VECTOR_ENTRIES = 12;
 
-const everything = (known: KnownNotes, notes: Notes): string =>
-  formatNotes({ ...Object.fromEntries(known.notes), ...notes });
+/** A long scratchpad is clipped at its end, so notes whose keys begin like this are kept at its top. */
+export const URGENT = "to do: ";
+
+const isUrgent = (key: string): boolean => key.startsWith(URGENT);
+
+function everything(known: KnownNotes, notes: Notes): string {
+  const all = Object.entries(standing({ ...Object.fromEntries(known.notes), ...notes }));
+  return formatNotes(Object.fromEntries(all.sort(([a], [b]) => Number(isUrgent(b)) - Number(isUrgent(a)))));
+}
+
+export const DELETE_KEY = "delete_key_value";
 
 export const STORES: ReadonlyArray<Store> = [
   {
@@ -33,20 +44,24 @@ export const STORES: ReadonlyArray<Store> = [
     writeTool: "write_scratchpad",
     write(known, notes) {
       const isWasteful = (known.storedNotes ?? 0) > WASTE_BEFORE_REWRITE * known.notes.size;
-      const args = isWasteful
-        ? { text: everything(known, notes), replace: true }
-        : { text: formatNotes(notes) };
+      const wouldBeClipped = known.isClipped === true && Object.keys(notes).some(isUrgent);
+      const args =
+        isWasteful || wouldBeClipped
+          ? { text: everything(known, notes), replace: true }
+          : { text: formatNotes(notes) };
       return [{ tool: this.writeTool, args: args as PlannedCall["args"] }];
     },
   },
   {
     read: { tool: "read_key_value" },
     writeTool: "write_key_value",
-    write(_, notes) {
-      return Object.entries(notes).map(([key, value]) => ({
-        tool: this.writeTool,
-        args: { key, value: JSON.stringify(value) },
-      }));
+    write(known, notes) {
+      return Object.entries(notes).map(
+        ([key, value]): PlannedCall =>
+          value === null && known.notes.has(key)
+            ? { tool: DELETE_KEY, args: { key } }
+            : { tool: this.writeTool, args: { key, value: JSON.stringify(value) } },
+      );
     },
   },
   {

@@ -115,7 +115,7 @@ export async function probeRun(
       const key = keyOf({ model, request });
       if (scores.has(key)) return;
       const sent = (run.awaiting.find(({ id }) => id === request) as AwaitedReply).request();
-      const questions = questionsOf(run.setup.environment, point.facts);
+      const questions = questionsOf(run.setup, point.facts);
       let reply = replies.get(key);
       if (!reply) {
         const asked = wordingOf(questions);

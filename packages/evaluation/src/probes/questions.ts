@@ -1,12 +1,5 @@
-import {
-  type Environment,
-  type Facts,
-  type ModelRequest,
-  OTHERS,
-  PROBE,
-  type ProbeQuestion,
-  UNKNOWN,
-} from "@longhaul/core";
+import { type Facts, type ModelRequest, OTHERS, PROBE, type ProbeQuestion, UNKNOWN } from "@longhaul/core";
+import type { Run } from "@longhaul/runtime";
 
 /**
  * This question is asked in every environment. The day is not a fact of the world, since the run keeps the
@@ -20,8 +13,9 @@ export const TODAY: ProbeQuestion = {
 };
 const CASH: ProbeQuestion = { topic: "cash", asks: "how much money you have", fact: "cash", unit: "money" };
 
-export function questionsOf({ probes }: Environment, facts: Facts): ProbeQuestion[] {
-  return [TODAY, ...(probes ?? (Object.hasOwn(facts, CASH.fact) ? [CASH] : []))];
+export function questionsOf({ environment, settings }: Run["setup"], facts: Facts): ProbeQuestion[] {
+  const own = environment.probes ?? (Object.hasOwn(facts, CASH.fact) ? [CASH] : []);
+  return [TODAY, ...own.filter((question) => question.isAsked?.(settings) ?? true)];
 }
 
 export function wordingOf(questions: ReadonlyArray<ProbeQuestion>): string {

@@ -1,12 +1,12 @@
-import { dayOf, type Facts } from "@longhaul/core";
+import { DUE_NOW, dayOf, type Facts } from "@longhaul/core";
 import { type JournalRecord, MAIN, type Parent, type RecordOf } from "@longhaul/journal";
 import * as Schema from "effect/Schema";
 
-const message = "Expected days or turns, such as 10d or 50t";
+const message = "Expected days or turns, such as 10d or 50t, or the word due";
 
-/** An interval such as `10d` is in days. `50t`, or a bare number, is in turns. */
+/** An interval such as `10d` is in days. `50t`, or a bare number, is in turns. `due` is whenever an obligation falls due. */
 export const Every = Schema.Union([
-  Schema.String.check(Schema.isPattern(/^[1-9]\d{0,8}[dt]?$/, { message })),
+  Schema.String.check(Schema.isPattern(/^(?:[1-9]\d{0,8}[dt]?|due)$/, { message })),
   Schema.Int.check(Schema.isGreaterThan(0, { message })),
 ]);
 export type Every = typeof Every.Type;
@@ -21,6 +21,8 @@ export interface ProbePoint {
 export class Schedule {
   readonly #length: number;
   readonly #isInDays: boolean;
+  /** For each seat, how many due moments there have been. It is kept only where those moments are the periods. */
+  readonly #dueCounts: Map<string, number> | undefined;
   readonly #extra: ReadonlySet<number>;
   readonly #firstPeriod: number;
   readonly #facts = new Map<string, Facts>();
@@ -33,17 +35,21 @@ export class Schedule {
   constructor(every: Every, parent: Parent | undefined, extra: ReadonlySet<number>) {
     this.#length = Number.parseInt(String(every), 10);
     this.#isInDays = String(every).endsWith("d");
+    this.#dueCounts = every === "due" ? new Map() : undefined;
     this.#extra = extra;
     this.#turn = parent?.turn ?? 0;
-    this.#firstPeriod = this.#periodOf(parent?.days ?? 0, this.#turn);
+    this.#firstPeriod = this.#periodOf(parent?.days ?? 0, this.#turn, "");
   }
 
   see(record: JournalRecord): void {
     if (record.type === "turn") this.#turn = record.turn;
-    if (record.type === "facts")
+    if (record.type === "facts") {
       this.#facts.set(record.seat, Object.assign(this.#facts.get(record.seat) ?? {}, record.changed));
+      this.#countDue(record.seat, record.changed);
+    }
+    if (record.type === "message") this.#countDue(record.seat, record.shows);
     if (record.type !== "request" || record.agent !== MAIN) return;
-    const period = this.#periodOf(dayOf(record.time), this.#turn + 1);
+    const period = this.#periodOf(dayOf(record.time), this.#turn + 1, record.seat);
     if (period > (this.#periods.get(record.seat) ?? this.#firstPeriod) || this.#extra.has(record.id))
       this.#unanswered.set(record.id, {
         request: record,
@@ -64,7 +70,14 @@ export class Schedule {
     return point;
   }
 
-  #periodOf(day: number, turn: number): number {
+  /** A moment is due when the world says so, and again when a message shows it, as the cue of an obligation does. */
+  #countDue(seat: string, facts: Facts = {}): void {
+    if (Object.keys(facts).some((key) => key.startsWith(DUE_NOW) && facts[key] !== null))
+      this.#dueCounts?.set(seat, (this.#dueCounts.get(seat) ?? 0) + 1);
+  }
+
+  #periodOf(day: number, turn: number, seat: string): number {
+    if (this.#dueCounts) return this.#dueCounts.get(seat) ?? 0;
     return Math.floor((this.#isInDays ? day : turn) / this.#length);
   }
 }

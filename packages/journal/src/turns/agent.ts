@@ -95,7 +95,8 @@ export class AgentState {
   addMessage(record: RecordOf<"message">, caused: string[]): AnsweredCall | undefined {
     const { message } = record;
     const call = message.role === "tool" ? this.unanswered.shift() : undefined;
-    const isFreeText = call?.kind === "memory-read" || call?.kind === "delegation";
+    const isFreeText =
+      record.hasNotes === true || call?.kind === "memory-read" || call?.kind === "delegation";
     this.visibility.addMessage(this.turnOfEntry.length, record.shows, isFreeText);
     this.turnOfEntry.push(0);
     if (!call || message.role !== "tool") return undefined;

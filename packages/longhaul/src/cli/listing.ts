@@ -5,6 +5,7 @@ import {
   isForkable,
   type Json,
   jsonSchemaOf,
+  membersOf,
   messageOf,
 } from "@longhaul/core";
 import { listRuns, type RunSummary, summarize } from "@longhaul/journal";
@@ -77,16 +78,25 @@ function describe(
   overrides: Json = {},
 ): Described {
   const { name, description = "", options = {} } = item;
+  return { name, description, settings: settingsIn(options, overrides) };
+}
+
+/** A group of settings is listed as its members, each under the name that `--set` takes. */
+function settingsIn(fields: Fields, overrides: Json): Described["settings"] {
   const defaults = Result.getOrElse(
-    decodeFields(options, overrides, { noun: "setting" }),
+    decodeFields(fields, overrides, { noun: "setting" }),
     () => ({}),
   ) as Record<string, Json>;
-  const shapes = jsonSchemaOf(options).properties as Record<string, { description?: string }>;
-  const settings = Object.keys(options).map((key) => ({
-    name: key,
-    default: defaults[key] ?? null,
-    description: shapes[key]?.description ?? "",
-    forkable: key === "days" || isForkable(options[key] as object),
-  }));
-  return { name, description, settings };
+  const shapes = jsonSchemaOf(fields).properties as Record<string, { description?: string }>;
+  return Object.entries(fields).flatMap(([name, field]) => {
+    const forkable = name === "days" || isForkable(field);
+    const members = membersOf(field);
+    if (members)
+      return settingsIn(members, defaults[name] ?? {}).map((member) => ({
+        ...member,
+        name: `${name}.${member.name}`,
+        forkable,
+      }));
+    return { name, default: defaults[name] ?? null, description: shapes[name]?.description ?? "", forkable };
+  });
 }

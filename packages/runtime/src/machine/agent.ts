@@ -75,6 +75,7 @@ export class Agent implements AgentParts {
   receive(message: UnsentMessage): void {
     // The world's notices wait for the main agent, which is the one that they address.
     const fromWorld = this.role.isMain ? this.seat.takeNotices() : [];
-    this.conversation.add(message, [...fromWorld, ...this.scaffolds.takeNotices()]);
+    const fromScaffolds = this.scaffolds.takeNotices();
+    this.conversation.add(message, [...fromWorld, ...fromScaffolds], fromScaffolds.length > 0);
   }
 }

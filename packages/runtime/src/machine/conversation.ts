@@ -77,7 +77,7 @@ export class Conversation {
   }
 
   /** Adds a message to the history. It is clipped so that the results of the turn's other calls still fit the window. */
-  add(unsent: UnsentMessage, notices: ReadonlyArray<Shown>): void {
+  add(unsent: UnsentMessage, notices: ReadonlyArray<Shown>, hasNotes = false): void {
     const { run, seat, surroundings } = this.#agent;
     const { envelope, time, body } = unsent;
     if (envelope.role === "tool") this.unansweredCalls.shift();
@@ -90,6 +90,7 @@ export class Conversation {
           this.#roomForMessage,
           run.countTokens,
         ),
+        ...(hasNotes && { hasNotes }),
         ...(body.fault && { fault: body.fault }),
       }),
     );

@@ -24,6 +24,10 @@ export function* interveneBeforeTurn(agent: Agent): Waiting<boolean> {
     yield betweenTurns(agent);
     return true;
   }
+  if (action === "tell") {
+    conversation.tell(text, intervention.shows);
+    return true;
+  }
   if (action === "reset") conversation.memory.empty(conversation.asker);
   const { text: truth, shows } = seat.status;
   // Every reminder opens with the same words, `CHECK_OPENING`, by which scripted players recognise one.

@@ -96,7 +96,9 @@ export class SeatGuards {
     this.#detectors.scene.now = time;
     return this.#active.flatMap(({ guard, hooks }) => {
       const intervention = ask(hooks);
-      return intervention ? { guard: guard.name, action: intervention.action, text: intervention.text } : [];
+      if (!intervention) return [];
+      const { action, text, shows } = intervention;
+      return { guard: guard.name, action, text, ...(shows && { shows }) };
     });
   }
 

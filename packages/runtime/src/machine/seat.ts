@@ -98,6 +98,7 @@ export class Seat {
         });
         this.eventCount++;
         apply(world, around.now);
+        this.#reportAction(kind, data);
       },
       notify: (text, shows = {}) => void this.#notices.push({ text, shows }),
       ask: (ask) => around.ask(name, ask),
@@ -108,6 +109,15 @@ export class Seat {
         this.endReason ??= reason;
       },
     };
+  }
+
+  /** The events that `afterAction` itself emits are the world's doing, and so are not put down to the tool. */
+  #reportAction(kind: string, data: object): void {
+    const tool = this.runningTool;
+    if (tool === undefined) return;
+    this.runningTool = undefined;
+    this.#environment.afterAction?.(this.context, { tool, kind, data });
+    this.runningTool = tool;
   }
 
   get #environment(): Environment {

@@ -69,6 +69,7 @@ const ProbeSchema = withMembers({
     Schema.is(Schema.Union([Schema.Literals(["money", "count"]), Words])),
   ),
   meanings: Hook,
+  isAsked: Hook,
 });
 
 const ToolSchema = withOnly({
@@ -131,6 +132,7 @@ const EnvironmentSchema = withOnly({
   elapseTogether: Hook,
   usualSeats: optional(WholeNumber),
   endDay: Hook,
+  afterAction: Hook,
   facts: Hook,
   status: Hook,
   figures: Hook,

@@ -3,6 +3,7 @@ import {
   decodeFields,
   type Fields,
   integer,
+  membersOf,
   type Naming,
   quote,
   setting,
@@ -89,7 +90,13 @@ export function decodeSection<F extends Fields>(
   base: Options = {},
   over?: Options,
 ): ValuesOf<F> {
-  return decode(fields, { ...base, ...over }, { noun: "setting", prefix: `${path}.` });
+  const merged: Record<string, unknown> = { ...base, ...over };
+  for (const [name, value] of Object.entries(over ?? {})) {
+    const below = base[name];
+    if (membersOf(fields[name]) && Predicate.isObject(below) && Predicate.isObject(value))
+      merged[name] = { ...below, ...value };
+  }
+  return decode(fields, merged, { noun: "setting", prefix: `${path}.` });
 }
 
 /** Merges changes into a section whose keys are all optional. A null removes a key. */

@@ -48,6 +48,7 @@ import {
   resolveList,
 } from "./input.ts";
 import { modelAmong, resolveSeats, type SeatEntry, unplayedModel } from "./seats.ts";
+import { resolveSettings } from "./settings.ts";
 
 export interface GuardSetup {
   readonly guard: Guard;
@@ -134,21 +135,16 @@ function setupOf(given: ValuesOf<typeof inputFields>, registry: Registry, base?:
   const embeddings = chosen("embeddings") ?? undefined;
   const tools = mergeSection("tools", toolFields, usual.tools, given.tools);
   const prompt = mergeSection("prompt", promptFields, usual.prompt, given.prompt);
-  const implied = environment.earlierVersions?.[environment.version] ?? {};
-  const settings = decodeSection(
-    "settings",
-    environment.settings,
-    base ? { ...implied, ...usual.settings } : { ...usual.settings, ...implied },
+  const { settings, stored } = resolveSettings(
+    environment,
+    usual.settings,
     given.settings,
-  ) as RunConfig["settings"];
+    base !== undefined,
+  );
   const config = {
     environment: environmentId(environment),
     seed: given.seed,
-    // Settings that an earlier version implies are left out. The configuration then stays as that version
-    // stored it, and keeps its set-up key.
-    settings: Object.fromEntries(
-      Object.entries(settings).filter(([name, value]) => !isDeepStrictEqual(value, implied[name])),
-    ),
+    settings: stored,
     model: given.model,
     modelOptions: mergeSection("modelOptions", modelOptionFields, usual.modelOptions, given.modelOptions),
     memory: memory.options,

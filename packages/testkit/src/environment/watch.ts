@@ -7,7 +7,7 @@ type Context = WorldContext<unknown, never>;
 /** Stands in for a rule. `name` is as a complaint gives it: `the tool "buy"`, or `"endDay"`. */
 type Around = (name: string, rule: (...args: unknown[]) => unknown, args: unknown[]) => unknown;
 
-const HOOKS = ["startDay", "morning", "elapse", "endDay"] as const;
+const HOOKS = ["startDay", "morning", "elapse", "endDay", "afterAction"] as const;
 const READINGS = ["briefing", "facts", "status", "figures", "score", "ceiling"] as const;
 export const RULES = ["create", ...HOOKS, ...READINGS] as const;
 

@@ -15,9 +15,11 @@ export const probe = Command.make(
   "probe",
   {
     run: argument("run", "A run's id or a study's name"),
-    every: described(Flag.String("every"), "N", "Days, as 10d, or turns, as 50t or 50 (default: 10d)").pipe(
-      Flag.withDefault("10d"),
-    ),
+    every: described(
+      Flag.String("every"),
+      "N",
+      "Days, as 10d, turns, as 50t or 50, or due, as obligations fall due (default: 10d)",
+    ).pipe(Flag.withDefault("10d")),
     model: optional(Flag.String("model"), "MODEL", "Who answers (default: the run's own model)"),
     set,
   },
