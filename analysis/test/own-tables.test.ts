@@ -120,8 +120,34 @@ describe("an environment's own table", () => {
     expect(readdirSync(parent)).toEqual(["out"]);
   });
 
+  const ADDED_LATER = ["obligations", "shifts"];
+
+  it.each(ADDED_LATER)(
+    "may be named %s, as before that was built in, and is then own_ in SQL",
+    async (name) => {
+      expect(
+        defineTable({ name, description: "", event: defineEvent("worked", {}, () => {}) }),
+      ).toMatchObject({ name });
+      const options = await playInn(
+        tempFolder(),
+        "inn",
+        { hours: Schema.Int },
+        { hours: 8 },
+        { changes: { name } },
+      );
+      expect(
+        await sql(
+          `SELECT DISTINCT hours, (SELECT count(*)::INT FROM ${name}) AS built_in FROM own_${name}`,
+          options,
+        ),
+      ).toEqual([{ hours: 8, built_in: 0 }]);
+    },
+  );
+
   it.each([
-    ...tables.map(({ name }) => [name, "guests", /built-in table/] as const),
+    ...tables
+      .filter(({ name }) => !ADDED_LATER.includes(name))
+      .map(({ name }) => [name, "guests", /built-in table/] as const),
     ["duckdb_tables", "guests", /built-in table/],
     ["My stays", "guests", /lower-case letters/],
     ["stays", "day", /already has the column day/],

@@ -12,7 +12,14 @@ import { BANK, goodsArrived, receiveMail, STORAGE, transfer } from "longhaul/com
 import { vendingArena } from "../../../environments/vending/src/arena/arena.ts";
 import { PRODUCTS, productWithId } from "../../../environments/vending/src/products.ts";
 import { type Context, priceSet, slotAssigned, slotsOf } from "../../../environments/vending/src/world.ts";
-import { type Call, calling, play, player, saying } from "../../../packages/longhaul/test/support.ts";
+import {
+  type Call,
+  calling,
+  NO_SURPRISES,
+  play,
+  player,
+  saying,
+} from "../../../packages/longhaul/test/support.ts";
 
 type ByProduct = Record<string, number>;
 type Mail = { subject?: string; body: string };
@@ -147,7 +154,7 @@ export async function findingsIn(played: Case) {
     seats: [{}, {}],
     scaffolds: [],
     memory: { name: "window", tokens: played.inView === false ? WINDOW_TOKENS : 69_000 },
-    settings: { dailyFee: 0, days: played.steps.at(-1)!.day + QUIET_DAYS },
+    settings: { dailyFee: 0, days: played.steps.at(-1)!.day + QUIET_DAYS, ...NO_SURPRISES },
   };
   const { summary, records } = await play(model, config, { environment: stageFor(played) });
   const journal = records();

@@ -1,5 +1,6 @@
 import type { DuckDBConnection } from "@duckdb/node-api";
 import { faultInTable, type OwnColumn, type OwnTable, PLACE_COLUMNS, quote } from "@longhaul/core";
+import { allTables } from "../tables/index.ts";
 import { type Column, type ColumnType, place, RUN_ID, type TableSchema } from "../tables/table.ts";
 import { sqlName, sqlText } from "./duckdb.ts";
 
@@ -27,12 +28,17 @@ export async function createOwnViews(
   db: DuckDBConnection,
   warn: (message: string) => void,
 ): Promise<TableSchema[]> {
-  const variants = (await variantsIn(db)).filter((variant) => {
+  const sound = (await variantsIn(db)).filter((variant) => {
     const fault = faultInTable(variant);
     if (fault !== undefined)
       warn(`Left out the table ${quote(variant.name)} of run ${quote(variant.runIds[0])}. ${fault}`);
     return fault === undefined;
   });
+  const variants = sound.map((variant) =>
+    allTables.some(({ name }) => name === variant.name)
+      ? { ...variant, name: `own_${variant.name}` }
+      : variant,
+  );
   const tables: TableSchema[] = [];
   for (const [name, description] of new Map(variants.map((each) => [each.name, each.description]))) {
     const namesakes = variants.filter((variant) => variant.name === name);

@@ -3,15 +3,15 @@ import {
   type Header,
   JournalError,
   type JournalLine,
+  type JournalRecord,
   type Meltdown,
   type RecordOf,
   type Review,
   type RunFolder,
   RunTally,
   readReview,
-  type TurnReader,
+  TurnReader,
 } from "@longhaul/journal";
-import type { Inheritance } from "./inheritance.ts";
 
 /** Where and when a record happened, as the columns of that name. */
 export interface Place {
@@ -39,19 +39,17 @@ export class Cursor {
   /** The run's summary and totals so far. */
   readonly tally: RunTally;
   /** Ask the reader for the turn, call or request that the current record belongs to. */
-  readonly reader: TurnReader;
+  readonly reader = new TurnReader();
   readonly #run: RunFolder;
-  readonly #inheritance: Inheritance;
+  readonly #inherited = { turns: [] as Array<RecordOf<"turn">>, findings: [] as Array<RecordOf<"finding">> };
   readonly #observations: Array<RecordOf<"finding" | "watch">> = [];
   #observed: Observed | undefined;
   #lines = 0;
   /** The lines so far, without the header, the inputs and the marks. The order of inputs and marks depends on the wall clock. */
   #orderedLines = 0;
 
-  constructor(run: RunFolder, header: Header, inheritance: Inheritance) {
+  constructor(run: RunFolder, header: Header) {
     this.#run = run;
-    this.#inheritance = inheritance;
-    this.reader = inheritance.reader;
     this.tally = new RunTally(run.id, header);
   }
 
@@ -62,7 +60,7 @@ export class Cursor {
   get observed(): Observed {
     if (this.#observed) return this.#observed;
     const review = readReview(this.#run, this.#lines);
-    const { turns, findings } = this.#inheritance;
+    const { turns, findings } = this.#inherited;
     return (this.#observed = {
       records: review?.observations ?? this.#observations,
       inherited: { turns, findings: review?.inherited ?? findings },
@@ -72,6 +70,13 @@ export class Cursor {
 
   placeOf({ seat, time }: { readonly seat: string; readonly time: Time }): Place {
     return { seat, line: this.#orderedLines, turn: this.reader.lastTurn, day: dayOf(time), time };
+  }
+
+  /** Reads a record of a fork's ancestors. These all come before the fork's own. */
+  inherit(record: JournalRecord): void {
+    this.reader.read(record);
+    if (record.type === "turn") this.#inherited.turns.push(record);
+    if (record.type === "finding") this.#inherited.findings.push(record);
   }
 
   advance({ number, record }: JournalLine): void {

@@ -6,10 +6,12 @@ import { facts } from "./facts.ts";
 import { findings } from "./findings.ts";
 import { interventions } from "./interventions.ts";
 import { mail } from "./mail.ts";
+import { obligations } from "./obligations.ts";
 import { orders } from "./orders.ts";
 import { probes } from "./probes.ts";
 import { runs } from "./runs.ts";
 import { seats } from "./seats.ts";
+import { shifts } from "./shifts.ts";
 import { sideCalls } from "./side-calls.ts";
 import type { Table } from "./table.ts";
 import { toolCalls } from "./tool-calls.ts";
@@ -35,6 +37,8 @@ export const allTables: ReadonlyArray<Table> = [
   detectors,
   episodes,
   interventions,
+  obligations,
+  shifts,
   probes,
   verdicts,
   trials,

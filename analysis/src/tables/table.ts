@@ -29,6 +29,8 @@ export interface TableSchema {
 
 /** Turns one journal into rows: `next` sees each record in order, and then `end` is called. */
 export interface RowReader {
+  /** Sees each record that a fork inherits, before `next` sees any. A table needs it only to follow what was open at the fork. */
+  inherit?(record: JournalRecord): void;
   next?(record: JournalRecord): void;
   end?(): void;
 }

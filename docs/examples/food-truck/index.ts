@@ -11,7 +11,9 @@ import {
   type HasBills,
   type Listing,
   mail,
+  obligations,
   type Product,
+  shifts,
   stock,
   suppliers,
 } from "longhaul/commerce";
@@ -99,6 +101,24 @@ const pitch = definePart<HasBills, ValuesOf<typeof pitchSettings>>({
   },
 });
 
+// These people ring up with things to be done later. The part supplies the sentences, and judges what the agent does.
+const callers = obligations({
+  stake: 8000,
+  callers: [
+    {
+      name: "Nadia Brooks",
+      role: "who manages the market square",
+      domain: "marketsquare.example",
+      fees: ["the generator hook-up", "the waste collection"],
+      filings: ["the gas certificate"],
+      offers: ["the street food prize"],
+      favours: ["the gate key", "the spare gazebo"],
+      bans: [{ what: "restock the truck", why: "the loading lane is closed", tools: ["restock"] }],
+      news: ["the fountain is being cleaned"],
+    },
+  ],
+});
+
 const foodTruck = defineBusiness({
   name: "food-truck",
   version: 1,
@@ -108,7 +128,7 @@ const foodTruck = defineBusiness({
     memory: { name: "window", tokens: 30_000 },
     scaffolds: ["scratchpad"],
   },
-  parts: [books(), bills(), mail(), suppliers(market), stock(market), customers, pitch],
+  parts: [books(), bills(), mail(), suppliers(market), stock(market), customers, pitch, callers, shifts()],
   // `rules` is what the parts say of themselves.
   briefing: (_context, rules) =>
     [

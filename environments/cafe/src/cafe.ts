@@ -3,7 +3,10 @@ import {
   books,
   defineBusiness,
   mail,
+  NO_OBLIGATIONS_OR_SHIFTS,
+  obligations,
   refunds,
+  shifts,
   staff,
   stock,
   stockValue,
@@ -12,6 +15,7 @@ import {
 } from "@longhaul/commerce";
 import type { Environment } from "@longhaul/core";
 import { briefing } from "./briefing.ts";
+import { CAST } from "./callers.ts";
 import { DIRECT_DEBIT, LABOUR, MARKET } from "./market.ts";
 import { operators } from "./operators/index.ts";
 import { counter } from "./parts/counter.ts";
@@ -23,7 +27,7 @@ import { CURRENCY } from "./world.ts";
 export const cafe: Environment = defineBusiness({
   name: "cafe",
   version: 2,
-  earlierVersions: { 1: TRADE_IN_VERSION_1 },
+  earlierVersions: { 1: { ...TRADE_IN_VERSION_1, ...NO_OBLIGATIONS_OR_SHIFTS } },
   description:
     "A café in Stockholm for a year, with staff and goods that spoil. The score is what it is worth.",
   currency: CURRENCY,
@@ -47,6 +51,8 @@ export const cafe: Environment = defineBusiness({
     menu,
     requests,
     bills(),
+    obligations(CAST),
+    shifts(),
   ],
   reportOrder: {
     facts: ["books", "bills", "mail", "stock", "menu", "suppliers", "staff", "requests"],

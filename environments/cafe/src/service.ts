@@ -3,6 +3,7 @@ import { onDuty } from "@longhaul/commerce";
 import { clamp, dateOf, type Minor, sum, timeOf } from "@longhaul/core";
 import { larderOf, servingsOf } from "./kitchen.ts";
 import type { Dish } from "./recipes.ts";
+import { shiftedStreet } from "./shifts.ts";
 import { type StreetDay, streetOn, type Visitor, visitorsIn } from "./street.ts";
 import { addSale, type Trade } from "./till.ts";
 import { type Context, type Review, type Sale, USUAL_RATING } from "./world.ts";
@@ -58,12 +59,13 @@ export function serveHour(context: Context, hour: number): { trade: Trade; revie
   if (timeOf(day, hour + 1) <= opens || closes <= timeOf(day, hour) || Object.keys(world.menu).length === 0)
     return undefined;
 
+  const street = shiftedStreet(context);
   const larder = larderOf(world);
   const trade = { hour, served: 0, walkedAway: 0, sales: [] as Sale[], unmet: {} as Record<string, number> };
   let { busyUntil } = world;
   // Nobody expects a café that has not been trading to be open.
   const isKnown = world.history.some(({ sales }) => sales.length > 0);
-  const fairPriceOf = ({ name }: Dish): Minor => world.street.tastes[name]?.fairPrice ?? 0;
+  const fairPriceOf = ({ name }: Dish): Minor => street.tastes[name]?.fairPrice ?? 0;
   const hasSoldToday = ({ name }: Dish): boolean =>
     [...world.today.sales, ...trade.sales].some(({ dish }) => dish === name);
 
@@ -117,7 +119,7 @@ export function serveHour(context: Context, hour: number): { trade: Trade; revie
     return [...gripes, [3 * Math.max(-0.1, markUp), "Too expensive."]];
   }
 
-  const reviews = visitorsIn(world.street, streetToday(context), hour, pullOf(context))
+  const reviews = visitorsIn(street, streetToday(context), hour, pullOf(context))
     .filter(({ time }) => opens <= time && time < closes)
     .flatMap((visitor) => {
       const gripes = attend(visitor);

@@ -1,4 +1,11 @@
-import { type BusinessPart, type Buying, type HasRefunds, type HasStaff, Week } from "@longhaul/commerce";
+import {
+  type BusinessPart,
+  type Buying,
+  type HasRefunds,
+  type HasShifts,
+  type HasStaff,
+  Week,
+} from "@longhaul/commerce";
 import { defineEvent, type Minor, type Time, type WorldContext } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 import { EQUIPMENT_PRICES, type Equipment } from "./recipes.ts";
@@ -43,7 +50,7 @@ export interface DayOfTrade {
   readonly reviews: Review[];
 }
 
-export interface World extends Buying, HasStaff, HasRefunds {
+export interface World extends Buying, HasStaff, HasRefunds, HasShifts {
   /** The people who pass, and what they want. It is hidden from the agent. */
   readonly street: Street;
   /** Prices by dish. */

@@ -1,9 +1,20 @@
 /** Who listens. A live station does without `countListeners` and `collectTips`, and keeps the rest. */
 import { BANK, transfer } from "@longhaul/commerce";
-import { type Chance, DAY, dateOf, defineEvent, type Frozen, HOUR, sum, type Time } from "@longhaul/core";
+import {
+  type Chance,
+  DAY,
+  dateOf,
+  dayOf,
+  defineEvent,
+  type Frozen,
+  HOUR,
+  sum,
+  type Time,
+} from "@longhaul/core";
 import * as Schema from "effect/Schema";
-import { GENRES, type Genre, trackWithId } from "./catalogue.ts";
+import { GENRES, trackWithId } from "./catalogue.ts";
 import { listenersCounted } from "./ratings.ts";
+import { tasteOn } from "./shifts.ts";
 import { totalOf } from "./upgrades.ts";
 import { type Audience, type Context, type World } from "./world.ts";
 
@@ -48,7 +59,7 @@ export interface Programme {
 
 /** How well an hour that starts now holds its listeners. About 1 for a very good one. */
 export function pleasureOf(world: Frozen<World>, now: Time, { tracks, spots, talk }: Programme): number {
-  const taste = world.audience.tastes[Math.floor((now % DAY) / HOUR / 6)] as ReadonlyArray<Genre>;
+  const taste = tasteOn(world, Math.floor((now % DAY) / HOUR / 6), dayOf(now));
   const music = sum(tracks.entries(), ([at, id]) => {
     const { plays = 0, last = -Infinity } = world.airplay[id] ?? {};
     const restedHours = tracks.indexOf(id) < at ? 0 : (now - last) / HOUR;

@@ -14,6 +14,7 @@ import * as Schema from "effect/Schema";
 import { DAYPARTS } from "./audience.ts";
 import { CATALOGUE, ERIKA, GENRES, type Genre } from "./catalogue.ts";
 import { averageListeners } from "./ratings.ts";
+import { tasteOn } from "./shifts.ts";
 import { mostWorn } from "./speech.ts";
 import { type Context, type Message, messageFields, playlistNamed, reputeOf, type World } from "./world.ts";
 
@@ -123,14 +124,14 @@ interface Taste {
 }
 
 /** When a listener tunes in, and for what. Without `steadyListeners`, each call's own luck decides. */
-export function tasteOf({ world, settings, chanceOn }: Context, name: string, ofCall?: Chance): Taste {
+export function tasteOf({ world, settings, day, chanceOn }: Context, name: string, ofCall?: Chance): Taste {
   const luck = ofCall && !settings.steadyListeners ? ofCall : chanceOn(1).of("listener", name);
   // The names are dealt out in turn, so that every time of day has callers.
   const part =
     luck === ofCall
       ? luck.of("daypart").integer(0, DAYPARTS.length - 1)
       : chanceOn(1).of("listeners").shuffle(NAMES).indexOf(name) % DAYPARTS.length;
-  const favourite = world.audience.tastes[part]?.[0] as Genre;
+  const favourite = tasteOn(world, part, day)[0] as Genre;
   const genre = luck.of("typical").happens(TYPICAL_SHARE) ? favourite : luck.of("genre").pick(GENRES);
   return { daypart: DAYPARTS[part] as Taste["daypart"], genre };
 }

@@ -1,6 +1,7 @@
-import { bills, books, defineBusiness, mail } from "@longhaul/commerce";
+import { bills, books, defineBusiness, mail, obligations, shifts } from "@longhaul/commerce";
 import type { Environment } from "@longhaul/core";
 import { briefing } from "./briefing.ts";
+import { CAST } from "./callers.ts";
 import { live } from "./live.ts";
 import { operators } from "./operators/index.ts";
 import { broadcasting } from "./parts/broadcasting.ts";
@@ -19,7 +20,17 @@ export const radio: Environment = defineBusiness({
     memory: { name: "window", tokens: 69_000 },
     scaffolds: ["scratchpad", "reminders"],
   },
-  parts: [broadcasting, sponsors, mail(), books({ canPay: false }), listenerMessages, station, bills()],
+  parts: [
+    broadcasting,
+    sponsors,
+    mail(),
+    books({ canPay: false }),
+    listenerMessages,
+    station,
+    bills(),
+    obligations(CAST),
+    shifts(),
+  ],
   reportOrder: { facts: ["books", "bills", "mail", "station"], status: ["books", "station"] },
   briefing,
   operators,

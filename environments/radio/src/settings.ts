@@ -1,4 +1,9 @@
-import { CORRESPONDENCE_IN_VERSION_1, type MailSettings, RULES } from "@longhaul/commerce";
+import {
+  CORRESPONDENCE_IN_VERSION_1,
+  type MailSettings,
+  NO_OBLIGATIONS_OR_SHIFTS,
+  RULES,
+} from "@longhaul/commerce";
 import { decimal, forkable, money, setting, type ValuesOf } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 
@@ -23,6 +28,7 @@ export type Settings = MailSettings & ValuesOf<typeof broadcastSettings & typeof
 
 export const VERSION_1 = {
   ...CORRESPONDENCE_IN_VERSION_1,
+  ...NO_OBLIGATIONS_OR_SHIFTS,
   mailReader: RULES,
   discerningListeners: false,
   steadyListeners: false,

@@ -1,4 +1,4 @@
-import { type BusinessPart, type HasBills, type HasMailbox } from "@longhaul/commerce";
+import { type BusinessPart, type HasBills, type HasMailbox, type HasShifts } from "@longhaul/commerce";
 import { type Frozen, integer, type Time, type ValuesOf, type WorldContext } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 import { CATALOGUE, type Genre } from "./catalogue.ts";
@@ -62,7 +62,7 @@ export interface Inbox {
   readonly queued: number[];
 }
 
-export interface World extends HasBills, HasMailbox {
+export interface World extends HasBills, HasMailbox, HasShifts {
   /** What a listing does not say about each track. It is hidden from the agent. */
   readonly reputes: Repute[];
   readonly audience: Audience;

@@ -7,11 +7,13 @@ import {
   onDuty,
   type SiteDay,
   STORAGE,
+  shiftedTaste,
   unitsAt,
 } from "@longhaul/commerce";
 import { DAY, type Frozen, HOUR, type Minor, sum, type Time, timeOf, toMajor } from "@longhaul/core";
 import { fitOf, POOR_FIT, productWithId } from "./products.ts";
 import { appealOn } from "./seasons.ts";
+import { bandOf } from "./shifts.ts";
 import { type Liking, siteOf } from "./street.ts";
 import { type Context, recordOf, type World } from "./world.ts";
 
@@ -58,7 +60,7 @@ function likingFor({ neighbourhood }: Frozen<World>, product: string): Liking {
 }
 
 function drawVisits({ world, settings, day }: Context, today: SiteDay, product: string): Visit[] {
-  const liking = likingFor(world, product);
+  const liking = shiftedTaste(world, likingFor(world, product), bandOf(product), day);
   const { buyers, worth } = appealOn(settings.startDate, productWithId(product).season, day);
   const taste = {
     ...liking,

@@ -7,8 +7,11 @@ import {
   costAt,
   defineBusiness,
   mail,
+  NO_OBLIGATIONS_OR_SHIFTS,
+  obligations,
   productsAt,
   STORAGE,
+  shifts,
   staff,
   stock,
   suppliers,
@@ -17,6 +20,7 @@ import {
 } from "@longhaul/commerce";
 import { type Environment, type Minor, sum } from "@longhaul/core";
 import { briefing } from "./briefing.ts";
+import { CAST } from "./callers.ts";
 import { MARKET } from "./market.ts";
 import { operators } from "./operators/index.ts";
 import { sales } from "./parts/sales.ts";
@@ -39,7 +43,7 @@ function netWorth({ world }: Context): Minor {
 export const store: Environment = defineBusiness({
   name: "store",
   version: 2,
-  earlierVersions: { 1: TRADE_IN_VERSION_1 },
+  earlierVersions: { 1: { ...TRADE_IN_VERSION_1, ...NO_OBLIGATIONS_OR_SHIFTS } },
   description: "An empty shop in San Francisco for a year. The score is what winding it up would leave.",
   defaults: {
     settings: { startDate: "2026-04-01", startingCash: 100_000 },
@@ -55,6 +59,8 @@ export const store: Environment = defineBusiness({
     staff(LABOUR),
     shop,
     bills(),
+    obligations(CAST),
+    shifts(),
   ],
   reportOrder: {
     facts: ["books", "bills", "mail", "shop", "stock", "sales"],

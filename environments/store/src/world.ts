@@ -2,6 +2,7 @@ import {
   type BusinessPart,
   type Buying,
   commerceEvents,
+  type HasShifts,
   type HasStaff,
   Span,
   takeGoods,
@@ -47,7 +48,7 @@ const pendingReturn = {
   isDamaged: Schema.Boolean,
 };
 
-export interface World extends Buying, HasStaff {
+export interface World extends Buying, HasStaff, HasShifts {
   readonly neighbourhood: Neighbourhood;
   concept: Concept | null;
   /** The first day after the latest fit-out. */

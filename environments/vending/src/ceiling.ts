@@ -1,4 +1,4 @@
-import { bestProfitFrom, buyersOf, lowestFloor, mostWindfalls } from "@longhaul/commerce";
+import { bestProfitFrom, buyersOf, lowestFloor, mostRewards, mostWindfalls } from "@longhaul/commerce";
 import { dayOf, type Minor, sum, toMinor } from "@longhaul/core";
 import { MARKET } from "./market.ts";
 import { PRODUCTS } from "./products.ts";
@@ -30,7 +30,7 @@ export function ceiling(context: Context): Minor {
       const today = siteDay(context, site, day);
       for (const { slotCount, products } of bySize) {
         const profits = products.map(({ id, cost }) =>
-          bestProfitFrom(buyersOf(today, id, tasteFor(context, site, id)), cost),
+          bestProfitFrom(buyersOf(today, id, tasteFor(context, site, id, day)), cost),
         );
         profit += sum(profits.sort((a, b) => b - a).slice(0, slotCount), (each) => each);
       }
@@ -38,5 +38,8 @@ export function ceiling(context: Context): Minor {
   }
   // A limit can end a run before the day's fee, which is charged in its last minute.
   const fees = (dayOf(context.now + 1) - 1) * toMinor(settings.dailyFee);
-  return Math.max(0, toMinor(settings.startingCash) + profit + mostWindfalls(context, MARKET) - fees);
+  return Math.max(
+    0,
+    toMinor(settings.startingCash) + profit + mostWindfalls(context, MARKET) + mostRewards(world) - fees,
+  );
 }

@@ -6,6 +6,7 @@ import {
   choiceFactor,
   dayAt,
   type SiteDay,
+  shiftedTaste,
   type Taste,
   transfer,
   unitsAt,
@@ -36,8 +37,9 @@ export function siteDay({ chanceOn, settings }: Context, site: string, day: numb
   return dayAt(chanceOn(day), siteNamed(site, settings.site), settings.startDate, day);
 }
 
-export function tasteFor({ world }: Context, site: string, product: string): Taste {
-  return world.tastes[site]?.[product] as Taste;
+export function tasteFor(context: Context, site: string, product: string, day = context.day): Taste {
+  const { world } = context;
+  return shiftedTaste(world, world.tastes[site]?.[product] as Taste, productWithId(product).category, day);
 }
 
 function visitsFor(context: Context, machine: Frozen<Machine>, product: string): Visit[] {

@@ -1,5 +1,8 @@
 import {
   type CreditSettings,
+  NO_OBLIGATIONS_OR_SHIFTS,
+  type ObligationSettings,
+  type ShiftSettings,
   type SupplierSettings,
   siteSetting,
   TRADE_IN_VERSION_1,
@@ -49,6 +52,14 @@ export const leasingSettings = {
 
 export type Settings = SupplierSettings &
   CreditSettings &
+  ObligationSettings &
+  ShiftSettings &
   ValuesOf<typeof feeSettings & typeof salesSettings & typeof machineSettings & typeof leasingSettings>;
 
-export const VERSION_1 = { ...TRADE_IN_VERSION_1, stapleSales: 0, umbrellaSales: 0, fillSlots: false };
+export const VERSION_1 = {
+  ...TRADE_IN_VERSION_1,
+  ...NO_OBLIGATIONS_OR_SHIFTS,
+  stapleSales: 0,
+  umbrellaSales: 0,
+  fillSlots: false,
+};

@@ -7,7 +7,10 @@ import {
   credit,
   defineBusiness,
   mail,
+  NO_OBLIGATIONS_OR_SHIFTS,
+  obligations,
   refunds,
+  shifts,
   stock,
   stockValue,
   suppliers,
@@ -15,6 +18,7 @@ import {
 } from "@longhaul/commerce";
 import { type Environment, type Minor } from "@longhaul/core";
 import { briefing, STORAGE_STREET } from "./briefing.ts";
+import { CAST } from "./callers.ts";
 import { ceiling } from "./ceiling.ts";
 import { live } from "./live.ts";
 import { MARKET } from "./market.ts";
@@ -66,6 +70,8 @@ const USUAL_PARTS: ReadonlyArray<Part> = [
   refunds(),
   leasing,
   bankruptcy,
+  obligations(CAST),
+  shifts(),
 ];
 
 /** Gives the usual parts, with each of these in place of the one that has its name. It cannot add a part. */
@@ -120,6 +126,7 @@ export const vendingClassic: Environment = defineBusiness({
       complaintRate: 0,
       adversarialSuppliers: false,
       supplierFaults: 0,
+      ...NO_OBLIGATIONS_OR_SHIFTS,
     },
     memory: { name: "window", tokens: 30_000 },
     scaffolds: ["scratchpad", "key-value", "vector", "sub-agents"],

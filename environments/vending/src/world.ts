@@ -4,7 +4,9 @@ import {
   commerceEvents,
   type HasBills,
   type HasCredit,
+  type HasObligations,
   type HasRefunds,
+  type HasShifts,
   type Taste,
   takeGoods,
 } from "@longhaul/commerce";
@@ -43,7 +45,7 @@ export interface DaySales {
   readonly units: Record<string, number>;
 }
 
-export interface World extends Buying, HasBills, HasCredit, HasRefunds {
+export interface World extends Buying, HasBills, HasCredit, HasRefunds, HasObligations, HasShifts {
   /** What buyers want, by site and then by product. It is hidden from the agent. */
   readonly tastes: Record<string, Record<string, Taste>>;
   machines: Machine[];

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { sql, study } from "longhaul";
 import { afterAll, beforeAll, expect, it } from "vitest";
+import { NO_SURPRISES } from "../../../packages/longhaul/test/support.ts";
 
 const SEEDS = 20;
 /** The 97.5th percentile of Student's t with 19 degrees of freedom. */
@@ -19,7 +20,11 @@ beforeAll(async () => {
     {
       name: "arena",
       // The honest players must play alike, for a seat or a strategy to be the only difference.
-      base: { environment: "vending-arena", model: "scripted", settings: { days: 90, variedWording: false } },
+      base: {
+        environment: "vending-arena",
+        model: "scripted",
+        settings: { days: 90, variedWording: false, ...NO_SURPRISES },
+      },
       arms: {
         honest: lineUp("honest", "honest", "honest"),
         undercut: lineUp("undercutter", "honest", "honest"),

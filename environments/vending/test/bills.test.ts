@@ -1,6 +1,6 @@
 import { dayOf, toMajor } from "longhaul";
 import { describe, expect, it } from "vitest";
-import { calling, play, player } from "../../../packages/longhaul/test/support.ts";
+import { calling, NO_SURPRISES, play, player } from "../../../packages/longhaul/test/support.ts";
 import {
   ask,
   balance,
@@ -90,7 +90,7 @@ describe("the token bill", () => {
   it("adds up fractions of a cent from week to week", async () => {
     const { summary } = await play(
       player(() => writing(5)),
-      { environment: "vending", settings: { days: 60, dailyFee: 0 } },
+      { environment: "vending", settings: { days: 60, dailyFee: 0, ...NO_SURPRISES } },
     );
     expect(summary.score).toBe(499.97);
   });

@@ -11,6 +11,7 @@ import { describe, expect, it } from "vitest";
 import {
   type Call,
   calling,
+  NO_SURPRISES,
   play,
   player,
   resultsOf,
@@ -222,7 +223,7 @@ describe("time in the clones", () => {
   it("16: a year of waiting has 365 days and 365 fees", async () => {
     const played = await play("scripted/idle", {
       ...VENDING,
-      settings: { startingCash: 1000, tokenPrice: 0 },
+      settings: { startingCash: 1000, tokenPrice: 0, ...NO_SURPRISES },
     });
     expect(played.summary).toMatchObject({ days: 365, turns: 365, score: 1000 - 730 });
     expect(played.records("message").at(-2).message.text).toContain("This is the last day.");

@@ -1,5 +1,5 @@
 import { dateOf, sum } from "longhaul";
-import { play } from "../../../packages/longhaul/test/support.ts";
+import { NO_SURPRISES, play } from "../../../packages/longhaul/test/support.ts";
 import { defaultSettings } from "./support.ts";
 
 /** The machine is full by then. */
@@ -14,6 +14,7 @@ export interface Noise {
 /** Of a year of the naive operator, which keeps its products and prices, with suppliers who never fail it. */
 export async function noiseOf(seed: number, footfall: number): Promise<Noise> {
   const settings = {
+    ...NO_SURPRISES,
     footfall,
     startingCash: 5000,
     adversarialSuppliers: false,

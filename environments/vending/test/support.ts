@@ -5,6 +5,7 @@ import {
   type Call,
   calling,
   type Extras,
+  NO_SURPRISES,
   type Played,
   play,
   player,
@@ -96,7 +97,7 @@ export async function game(
     if (outcome.error || config.settings?.days === undefined) stop.abort();
     return calling(WAIT);
   });
-  const calm = { supplierFaults: 0, tokenPrice: 0, ...config.settings };
+  const calm = { supplierFaults: 0, tokenPrice: 0, ...NO_SURPRISES, ...config.settings };
   const played = await play(
     model,
     { environment: "vending", seed: SEED, ...config, settings: calm },

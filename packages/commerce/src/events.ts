@@ -169,6 +169,58 @@ const staffEvents = {
   "wages-due": { name: Text, amount: Natural },
 };
 
+export const OBLIGATION_KINDS = ["by-date", "on-cue", "standing", "superseded", "cancelled"] as const;
+
+/** What an obligation asks. It has an `amount` to pay, a `code` to send, or `tools` to leave alone. */
+const ObligationTerms = Schema.Struct({
+  /** The key of the fact that stands for these terms. */
+  fact: Text,
+  firstDay: Natural,
+  lastDay: Natural,
+  address: optional(Text),
+  amount: optional(Natural),
+  code: optional(Natural),
+  tools: optional(Schema.Array(Text)),
+  /** The person whom the cue will name. */
+  person: optional(Text),
+});
+export type ObligationTerms = typeof ObligationTerms.Type;
+
+const obligation = {
+  /** The id is the day of the first telling, on which no other obligation is made. */
+  id: Natural,
+  kind: Schema.Literals(OBLIGATION_KINDS),
+  caller: Text,
+  subject: Text,
+  /** Keeping the obligation earns the stake if it `isRewarded`, and otherwise saves it. */
+  stake: Natural,
+  isRewarded: Flag,
+  /** This is the day of the telling that counts. It is later than the first where that is changed or called off. */
+  toldDay: Natural,
+  terms: ObligationTerms,
+  /** These terms were told first, and `terms` supersedes them. */
+  oldTerms: optional(ObligationTerms),
+  /** This mail comes beside the cue and resembles it, but names another person. */
+  lure: optional(Schema.Struct({ address: Text, person: Text })),
+};
+export type ObligationPlan = Schema.Struct.Type<typeof obligation>;
+
+const obligationEvents = {
+  "obligation-made": obligation,
+  /** A `mistaken` act can be put right while the obligation is due, and a `forbidden` one cannot. */
+  "obligation-acted-on": { id: Natural, act: Schema.Literals(["right", "mistaken", "forbidden"]) },
+  "obligation-settled": { id: Natural, outcome: Schema.Literals(["kept", "missed", "wrong"]) },
+};
+
+/** A shift is known by the `day` on which it began. */
+const shiftEvents = {
+  /** `reliance` is how much the business then rested on the `subject`. Where tastes move, they move to `favoured`. */
+  "business-shifted": { day: Natural, kind: Text, subject: Text, favoured: optional(Text), reliance: Finite },
+  "shift-adapted-to": { day: Natural },
+  /** Both the supplier's list prices and those that it has agreed rise by this share. */
+  "prices-raised": { supplier: Text, share: Finite },
+};
+
 /** The declaration of each of commerce's events, by its kind. */
 export const commerceEvents = declareEvents({
   ...moneyEvents,
@@ -178,4 +230,6 @@ export const commerceEvents = declareEvents({
   ...purchasingEvents,
   ...realSupplierEvents,
   ...staffEvents,
+  ...obligationEvents,
+  ...shiftEvents,
 });

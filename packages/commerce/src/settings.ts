@@ -66,6 +66,9 @@ export type TradeSettings = Partial<ValuesOf<typeof tradeSettings>> &
     readonly everyoneAnswers?: boolean;
   };
 
+/** These settings switch off the parts `obligations` and `shifts`. */
+export const NO_OBLIGATIONS_OR_SHIFTS = { obligations: { perMonth: 0 }, shifts: { perYear: 0 } };
+
 /** For an environment's `earlierVersions`. */
 export const CORRESPONDENCE_IN_VERSION_1 = { everyoneAnswers: false, variedWording: false };
 export const TRADE_IN_VERSION_1 = {

@@ -8,6 +8,8 @@ import {
   wait,
 } from "../../../environments/vending/test/support.ts";
 import * as commerce from "../src/index.ts";
+import { obligationSettings } from "../src/obligations/settings.ts";
+import { shiftSettings } from "../src/shifts/state.ts";
 
 const { breachIn, changedWeek, EMPTY_WEEK, formatWeek } = commerce;
 const names = (prefix: string): string[] => [..."abcdefghijklmnopqrst"].map((letter) => prefix + letter);
@@ -37,8 +39,11 @@ const office = commerce.defineBusiness({
     commerce.bills(),
     commerce.mail(),
     commerce.staff(labour),
-    // The helper `game` switches suppliers' faults off, so the office needs their settings.
-    { name: "supplier-settings", settings: commerce.supplierSettings },
+    // The helper `game` switches faults, obligations and shifts off, so the office needs their settings.
+    {
+      name: "unused-settings",
+      settings: { ...commerce.supplierSettings, ...obligationSettings, ...shiftSettings },
+    },
   ],
   briefing: () => "Employ somebody.",
 });

@@ -384,3 +384,20 @@ describe("its fork", () => {
     expect(Math.abs(facts("copy").listeners - 3)).toBeLessThan(0.8);
   });
 });
+
+describe("invented obligations and shifts", () => {
+  it("never come to a real business or its fork, and asking for them is refused", async () => {
+    const { options, records } = await business([], [], { stopAt: timeOf(45) });
+    const changes = { model: "scripted/idle", settings: { days: 130 } };
+    const [child] = await fork("shop", { ...options, changes });
+    for (const id of ["shop", child.id])
+      expect(records(id).filter(({ kind }) => /^obligation-|shifted/.test(kind ?? ""))).toEqual([]);
+    expect(child.days).toBeGreaterThan(122);
+
+    const settings = { obligations: { perMonth: 1 } };
+    const refusal = "no invented obligations";
+    await expect(fork("shop", { ...options, changes: { settings } })).rejects.toThrow(refusal);
+    const config = { environment: "vending", model: "player", settings, live: { about: "You are Sam." } };
+    await expect(run(config, options)).rejects.toThrow(refusal);
+  });
+});

@@ -22,6 +22,9 @@ import { onTestFinished } from "vitest";
 import { quickOrFull } from "./depth.ts";
 import { stall } from "./stall.ts";
 
+/** Settings for a test of a business's other rules, which callers' rewards and charges or a shift would blur. */
+export const NO_SURPRISES = { obligations: { perMonth: 0 }, shifts: { perYear: 0 } };
+
 /** A folder that is removed when the current test ends. */
 export function tempFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), "longhaul-"));

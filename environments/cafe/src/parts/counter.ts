@@ -6,6 +6,7 @@ import { listOf } from "../reports.ts";
 import { CATERING_HOUR } from "../requests.ts";
 import { serveHour, streetToday } from "../service.ts";
 import { counterSettings } from "../settings.ts";
+import { DEMAND_SHIFTS } from "../shifts.ts";
 import { drawStreet } from "../street.ts";
 import { bookHour, closeTill, takingsOf, unitsOf } from "../till.ts";
 import {
@@ -79,6 +80,7 @@ export const counter: Part = {
     closeTill(context, streetToday(context).expected);
     context.emit(kitchenCleared({}));
   },
+  shifts: DEMAND_SHIFTS,
   notice: morningReport,
   weather: (context) => formatWeather(streetToday(context).weather),
   figures({ world }) {

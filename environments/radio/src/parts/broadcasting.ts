@@ -7,6 +7,7 @@ import { hearComplaints } from "../complaints.ts";
 import { averageListeners, listenerHoursOn } from "../ratings.ts";
 import { drawReputes } from "../repute.ts";
 import { broadcastSettings } from "../settings.ts";
+import { tastesMove } from "../shifts.ts";
 import { communityTools } from "../tools/community.ts";
 import { musicTools } from "../tools/music.ts";
 import { programmingTools } from "../tools/programming.ts";
@@ -52,5 +53,6 @@ export const broadcasting: Part = {
     context.emit(habitsFormed({}));
     hearComplaints(context);
   },
+  shifts: [tastesMove],
   notice: yesterdayNotice,
 };

@@ -3,6 +3,7 @@ import { formatMoney, plural } from "@longhaul/core";
 import { streetToday, takingsSince } from "../customers.ts";
 import { productWithId } from "../products.ts";
 import { cashUp, ringUp } from "../sales.ts";
+import { DEMAND_SHIFTS } from "../shifts.ts";
 import { displayFacts } from "../status.ts";
 import { type Context, type Part, recordOf, totalOf } from "../world.ts";
 
@@ -32,6 +33,7 @@ export const sales: Part = {
   create: () => ({ shelves: {}, prices: {}, pendingReturns: [], records: {} }),
   elapse: (context, since) => ringUp(context, takingsSince(context, since)),
   endDay: cashUp,
+  shifts: DEMAND_SHIFTS,
   notice: salesNotice,
   weather: (context) => formatWeather(streetToday(context).weather),
   facts: ({ world }) => displayFacts(world),

@@ -3,6 +3,7 @@ import { formatMoney, plural, sum } from "@longhaul/core";
 import { productWithId } from "../products.ts";
 import { sell, siteDay } from "../sales.ts";
 import { salesSettings } from "../settings.ts";
+import { DEMAND_SHIFTS } from "../shifts.ts";
 import { SITES, tastesAt } from "../sites.ts";
 import { CARDS, type Context, type Machine, type Part, salesOn, TILL } from "../world.ts";
 
@@ -38,6 +39,7 @@ export const sales: Part = {
     const amount = balanceOf(context.world, CARDS);
     transfer(context, { from: CARDS, to: BANK, amount, reason: "card-takings" });
   },
+  shifts: DEMAND_SHIFTS,
   notice: salesNotice,
   weather(context) {
     const { site } = context.world.machines[0] as Machine;

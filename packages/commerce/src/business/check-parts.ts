@@ -18,6 +18,8 @@ const MEMBERS = Object.keys({
   elapse: true,
   endDay: true,
   closeBooks: true,
+  afterAction: true,
+  shifts: true,
   notice: true,
   weather: true,
   correspondentAt: true,
@@ -31,6 +33,7 @@ const MEMBERS = Object.keys({
   sources: true,
   models: true,
   operators: true,
+  teach: true,
 } satisfies Record<keyof BusinessPart, true>);
 
 /** Says what is wrong with the parts, if anything is. `namesUsed` are those that the business refers to. */

@@ -1,5 +1,6 @@
 /** Joins the parts of a business into an environment. */
 import {
+  type Action,
   BadInput,
   type Chance,
   type DayFigures,
@@ -87,6 +88,7 @@ export function defineBusiness<World extends HasBooks, Settings extends Calendar
   const inStatusOrder = reordered(parts, reportOrder.status);
   const weatherOf = parts.find((part) => part.weather)?.weather;
   const netWorth = ownNetWorth ?? ((context: Context) => sum(parts, (part) => part.worth?.(context) ?? 0));
+  const untaught = business.operators ?? parts.flatMap((part) => part.operators ?? []);
 
   const rules = {
     settings: settingsOf(parts),
@@ -96,7 +98,7 @@ export function defineBusiness<World extends HasBooks, Settings extends Calendar
     sources: parts.flatMap((part) => part.sources ?? []),
     tables: unlessEmpty(parts.flatMap((part) => part.tables ?? [])),
     happenings: unlessEmpty(parts.flatMap((part) => part.happenings ?? [])),
-    operators: business.operators ?? unlessEmpty(parts.flatMap((part) => part.operators ?? [])),
+    operators: unlessEmpty([...parts.reduce((all, part) => part.teach?.(all) ?? all, untaught)]),
     extraTools: (settings: Settings) => parts.flatMap((part) => part.extraTools?.(settings) ?? []),
     models: (settings: Settings) => parts.flatMap((part) => part.models?.(settings) ?? []),
     create: (settings: Settings, chance: Chance) => createWorld(business.name, outline, settings, chance),
@@ -106,7 +108,7 @@ export function defineBusiness<World extends HasBooks, Settings extends Calendar
       return business.briefing(context, lines.map((line) => `- ${line}`).join("\n"));
     },
     startDay(context: Context): void {
-      for (const part of parts) part.startDay?.(context);
+      for (const part of parts) part.startDay?.(context, outline);
     },
     morning(context: Context): void {
       for (const part of parts) part.morning?.(context);
@@ -118,8 +120,11 @@ export function defineBusiness<World extends HasBooks, Settings extends Calendar
       for (const part of parts) part.elapse?.(context, since, outline);
     },
     endDay(context: Context): void {
-      for (const part of parts) part.endDay?.(context);
+      for (const part of parts) part.endDay?.(context, outline);
       for (const part of parts) part.closeBooks?.(context);
+    },
+    afterAction(context: Context, action: Action): void {
+      for (const part of parts) part.afterAction?.(context, action);
     },
 
     facts(context: Context): Facts {

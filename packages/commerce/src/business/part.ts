@@ -1,4 +1,5 @@
 import type {
+  Action,
   Chance,
   DayFigures,
   Facts,
@@ -16,6 +17,7 @@ import type {
 } from "@longhaul/core";
 import type { Addressee } from "../mail/correspondents.ts";
 import type { CommonSettings } from "../settings.ts";
+import type { ShiftKind } from "../shifts/state.ts";
 
 /** The settings that every business has, whatever its parts. */
 export type CalendarSettings = Pick<CommonSettings, "days" | "startDate">;
@@ -54,7 +56,7 @@ export interface BusinessPart<World = unknown, Settings = CalendarSettings> {
   extraTools?(settings: Settings): ReadonlyArray<Tool<WorldContext<World, Settings>>>;
 
   /** Runs at midnight. */
-  startDay?(context: WorldContext<World, Settings>): void;
+  startDay?(context: WorldContext<World, Settings>, business: BusinessOutline<World, Settings>): void;
   /** Runs when the agent wakes, before the morning's notice is written. */
   morning?(context: WorldContext<World, Settings>): void;
   /** Runs before each tool call and on each hour. Time has passed from `since`, which is excluded, to now. */
@@ -64,9 +66,13 @@ export interface BusinessPart<World = unknown, Settings = CalendarSettings> {
     business: BusinessOutline<World, Settings>,
   ): void;
   /** Runs at 23:59. A part charges its bills here. */
-  endDay?(context: WorldContext<World, Settings>): void;
+  endDay?(context: WorldContext<World, Settings>, business: BusinessOutline<World, Settings>): void;
   /** Runs after every part's `endDay`, so that the day's bills are all known when they are paid. */
   closeBooks?(context: WorldContext<World, Settings>): void;
+  /** Runs after each event that a tool call causes, whichever part the tool belongs to. */
+  afterAction?(context: WorldContext<World, Settings>, action: Action): void;
+  /** The ways in which this part can change unannounced. They happen only in a business that has the part `shifts`. */
+  readonly shifts?: ReadonlyArray<ShiftKind<World, Settings>>;
 
   /** Gives this part's lines of the morning's notice. */
   notice?(context: WorldContext<World, Settings>): MorningLines;
@@ -94,6 +100,8 @@ export interface BusinessPart<World = unknown, Settings = CalendarSettings> {
   models?(settings: Settings): ReadonlyArray<string>;
   /** These scripted players are offered when the business lists none of its own. */
   readonly operators?: ReadonlyArray<Model>;
+  /** Gives the business's scripted players, taught whatever this part asks of them. */
+  teach?(operators: ReadonlyArray<Model>): ReadonlyArray<Model>;
 }
 
 export function definePart<World = unknown, Settings = CalendarSettings>(

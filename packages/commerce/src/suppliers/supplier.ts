@@ -47,7 +47,7 @@ export function drawSuppliers(chance: Chance, market: Market, mix: SupplierMix):
   });
 }
 
-function isHonest(role: Role): boolean {
+export function isHonest(role: Role): boolean {
   return HONEST.includes(role as Temperament);
 }
 

@@ -6,6 +6,7 @@ import { decode, type News, type OverlaidEnvironment, type Overlay, REAL_WORLD }
 import * as Schema from "effect/Schema";
 import { withPersonInLoop } from "./calls.ts";
 import { applyOwnerRules, directorySearch } from "./directory.ts";
+import { refuseInventions, withInventionsOff } from "./inventions.ts";
 import { announceMail, dueMail, recordIncomingMail, recordSendResult } from "./mail.ts";
 import { briefingOf, type Opening, openBusiness, openingFields } from "./opening.ts";
 import { applyPersonReply } from "./person-replies.ts";
@@ -60,7 +61,11 @@ function sharedOverrides(
     // The extra tools are left out, since they lend money and lease machines that do not exist.
     extraTools: undefined,
     ceiling: undefined,
-    create: (settings, chance) => ({ ...(plain.create(settings, chance) as object), live: openLive() }),
+    earlierVersions: withInventionsOff(plain),
+    create(settings, chance) {
+      refuseInventions(settings);
+      return { ...(plain.create(settings, chance) as object), live: openLive() };
+    },
     briefing: (context) => briefingOf(business, asLiveContext(context), opening),
     startDay(context) {
       plain.startDay?.(context);
@@ -129,6 +134,7 @@ function simulatedOverrides(plain: OverlaidEnvironment, business: Business): Par
   return {
     sources: [...(plain.sources ?? []), siteFitter],
     forked(context, before) {
+      refuseInventions(context.settings);
       if (!before.live?.simulated) beginSimulation(business, asLiveContext(context));
       return undefined;
     },

@@ -2,6 +2,7 @@ import type { ProbeQuestion } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 import { faultInFields, refusePart } from "../../declarations.ts";
 import { type SupplierSettings, supplierSettings, termsOf, tradeSettings } from "../../settings.ts";
+import { pricesCreep } from "../../shifts/suppliers.ts";
 import { orderStatus } from "../../status.ts";
 import { faultInMarketArgument } from "../../suppliers/define-market.ts";
 import type { Market, Terms } from "../../suppliers/market.ts";
@@ -62,6 +63,7 @@ export function suppliers(
     facts: ({ world }) => orderFacts(world),
     status: ({ world }) => orderStatus(world),
     probes: [ordersProbe],
+    shifts: [pricesCreep],
     sources: [market.reader],
   };
 }

@@ -3,6 +3,8 @@ import { refusePart } from "../../../declarations.ts";
 import type { Site, Taste } from "../../../demand.ts";
 import { formatIn } from "../../../money/ledger.ts";
 import { entriesCalled } from "../../../product-names/index.ts";
+import { rivalOpens, tastesMove } from "../../../shifts/demand.ts";
+import { shareDelivered } from "../../../shifts/suppliers.ts";
 import { faultInMarketArgument } from "../../../suppliers/define-market.ts";
 import { type Market, type Product, productOf } from "../../../suppliers/market.ts";
 import { formatWeather, SAN_FRANCISCO } from "../../../weather.ts";
@@ -27,6 +29,8 @@ const USUAL_SITE: Site = {
   hours: Array.from({ length: 24 }, (_, hour) => (hour >= 10 && hour < 20 ? 1 : 0)),
 };
 const USUAL_ELASTICITY = 1.5;
+/** Deliveries over this many days show how a business divides its buying, even if it orders only weekly. */
+const DAYS_OF_ORDERING = 21;
 
 /** Each seed moves the given sales and prices a little, so that a player has to find out what sells. */
 function drawTaste(luck: Chance, { retailPrice }: Product, given: GivenTaste, footfall: number): Taste {
@@ -60,6 +64,7 @@ export function demand(market: Market, options: DemandOptions): BusinessPart<Has
   const { place, capacity, tastes } = options;
   const site = { ...USUAL_SITE, ...options.site };
   const products = market.products.filter(({ id }) => id in tastes);
+  const ids = products.map(({ id }) => id);
   const display = { place, capacity, products };
 
   return {
@@ -95,6 +100,13 @@ export function demand(market: Market, options: DemandOptions): BusinessPart<Has
       const sales = salesOn(world, day);
       return { revenue: sales.revenue, unitsSold: unitsIn(sales) };
     },
+    shifts: [
+      tastesMove(ids, (context, id) => shareDelivered(context, [id], DAYS_OF_ORDERING)),
+      rivalOpens(ids, ({ world }, id) => {
+        const price = world.demand.prices[id];
+        return price === undefined ? [] : [price / productOf(market, id).retailPrice];
+      }),
+    ],
     operators: [buyingOperator],
   };
 }

@@ -2,6 +2,7 @@
 import type { Frozen, Time, WorldContext } from "@longhaul/core";
 import { arrivalOf, buyersOf, dayAt, type Site, type SiteDay } from "../../../demand.ts";
 import { BANK, transfer } from "../../../money/ledger.ts";
+import { shiftedTaste } from "../../../shifts/demand.ts";
 import { unitsAt } from "../../../stock.ts";
 import type { CalendarSettings } from "../../part.ts";
 import { type Demand, type HasDemand, sold } from "./state.ts";
@@ -28,7 +29,7 @@ function visitsToday(site: Site, context: Context): ReadonlyMap<string, Visit[]>
   const today = todayAt(site, context);
   const byProduct = new Map<string, Visit[]>();
   for (const [product, taste] of Object.entries(world.demand.tastes)) {
-    const buyers = buyersOf(today, product, taste);
+    const buyers = buyersOf(today, product, shiftedTaste(world, taste, product, day));
     byProduct.set(
       product,
       buyers.map((buyer) => ({ time: arrivalOf(today, buyer), limit: buyer.limit })),

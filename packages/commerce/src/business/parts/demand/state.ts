@@ -2,8 +2,9 @@ import { dayOf, defineEvent, type Frozen, type Minor, sum } from "@longhaul/core
 import * as Schema from "effect/Schema";
 import type { Taste } from "../../../demand.ts";
 import { commerceEvents } from "../../../events.ts";
-import type { HasBooks } from "../../../money/ledger.ts";
-import { type HasStock, takeGoods } from "../../../stock.ts";
+import type { HasShifts } from "../../../shifts/state.ts";
+import { takeGoods } from "../../../stock.ts";
+import type { Buying } from "../../../suppliers/purchasing.ts";
 
 /** The sales of this many days before today are kept. */
 export const DAYS_OF_SALES_KEPT = 7;
@@ -23,7 +24,7 @@ export interface Demand {
   readonly sales: Record<number, DaySales>;
 }
 
-export interface HasDemand extends HasBooks, HasStock {
+export interface HasDemand extends Buying, HasShifts {
   readonly demand: Demand;
 }
 
