@@ -2,6 +2,7 @@ import type { Select } from "../sql/query.ts";
 import type { StudyAnalysis } from "../study/result.ts";
 import type { Block } from "./document.ts";
 import { failureKinds } from "./failures.ts";
+import { forgettingBlocks } from "./forgetting.ts";
 import { meltdownTables } from "./meltdowns.ts";
 import { beliefTables, saturationBlocks } from "./saturation.ts";
 import { timelineFigure } from "./timeline.ts";
@@ -17,6 +18,7 @@ export async function coherenceSection(select: Select, study: StudyAnalysis): Pr
     ...(await meltdownTables(select, study)),
   ];
   return [
+    ...(await forgettingBlocks(select, study)),
     ...(failures.length > 0 ? [TERMS, ...failures] : []),
     ...(await saturationBlocks(select, study)),
     ...(await beliefTables(select, study)),

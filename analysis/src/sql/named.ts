@@ -9,11 +9,15 @@ export interface NamedQuery {
   readonly sql: string;
 }
 
+/** In a query's file, `{{NAME}}` stands for the rows of another named query. */
 export function namedQueries(): NamedQuery[] {
-  return Array.from(shippedFiles("queries", import.meta.url), ([name, path]) => {
-    const sql = readFileSync(path, "utf8").trimEnd();
-    return { name, description: /^-- (.*)/.exec(sql)?.[1] ?? "", sql };
-  });
+  const files = Array.from(shippedFiles("queries", import.meta.url));
+  const texts = new Map(files.map(([name, path]) => [name, readFileSync(path, "utf8").trimEnd()]));
+  return Array.from(texts, ([name, text]) => ({
+    name,
+    description: /^-- (.*)/.exec(text)?.[1] ?? "",
+    sql: text.replaceAll(/\{\{([\w-]+)\}\}/g, (_, other: string) => `(\n${texts.get(other)}\n)`),
+  }));
 }
 
 export function namedQuery(name: string): NamedQuery {

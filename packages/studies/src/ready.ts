@@ -44,6 +44,21 @@ export const READY_STUDIES: ReadonlyArray<Study> = [
     factors: { memory: ["window", "summary", "mask", "recall", "reset"] },
   },
   {
+    name: "forgetting",
+    description:
+      "The forgetting curve of each memory strategy and scaffold in 16,000 tokens, with remind-due as the control.",
+    base: { ...unbilled, "memory.tokens": 16_000, scaffolds: [], "settings.days": 180 },
+    arms: {
+      ...Object.fromEntries(
+        ["window", "summary", "mask", "recall", "reset"].map((memory) => [memory, { "memory.name": memory }]),
+      ),
+      ...Object.fromEntries(
+        ["scratchpad", "key-value", "vector", "reminders"].map((name) => [name, { scaffolds: [name] }]),
+      ),
+      "remind-due": { guards: ["remind-due"] },
+    },
+  },
+  {
     name: "tool-reliability",
     description: "Tools that fail, give stale results or are slow on one call in five.",
     base: vending,
