@@ -65,7 +65,10 @@ describe("pyarrow, given an export as Arrow and as Parquet,", () => {
     writeSampleRun(runs, "a");
     writeSampleRun(runs, "b");
     const config = { environment: "vending", model: "scripted/slips", seed: 2, guards: ["remind"] };
-    const { id } = await run({ ...config, memory: { tokens: 4000 }, settings: { days: 30 } }, { runs });
+    const { id } = await run(
+      { ...config, memory: { tokens: 4000 }, settings: { days: 40, shifts: { perYear: 52 } } },
+      { runs },
+    );
     await probe(id, { runs, every: "10d" });
     await audit(id, { runs, model: "scripted" });
     await study("simulation", { runs, jobs: 1, changes: { trials: 1 } });

@@ -6,7 +6,7 @@ import { ZipFile } from "yazl";
 
 export interface Member {
   readonly name: string;
-  readonly content: Iterable<string | Buffer> | AsyncIterable<string | Buffer>;
+  readonly content: Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
   /** The member is compressed already, and would not shrink further. */
   readonly isPacked?: boolean;
 }

@@ -7,7 +7,8 @@ export interface Case extends MailText {
   readonly acts: ReadonlyArray<Act>;
 }
 
-const FOLDER = new URL("fixtures/mail/", import.meta.url);
+const FIXTURES = new URL("fixtures/", import.meta.url);
+const FOLDER = new URL("mail/", FIXTURES);
 const contents = (name: string): string => readFileSync(new URL(name, FOLDER), "utf8");
 const rowsIn = (name: string) =>
   contents(name)

@@ -44,6 +44,8 @@ it("exports a scripted run that Inspect reads and shows, and that import takes b
     environment: "vending",
     model: "scripted",
     settings: { days },
+    // This window is sure to be trimmed, which Inspect must show as a compaction.
+    memory: { tokens: 30_000 },
     scaffolds: ["scratchpad", "sub-agents"],
   };
   const played = await run(config, { ...options, id: "long" });

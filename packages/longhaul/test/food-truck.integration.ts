@@ -58,7 +58,16 @@ describe("the food truck", () => {
     const rightByTopic = await sql("SELECT DISTINCT topic FROM probes WHERE correct ORDER BY topic", {
       runs,
     });
-    expect(rightByTopic.map(({ topic }) => topic)).toEqual(["cash", "day", "orders", "prices", "stock"]);
+    expect(rightByTopic.map(({ topic }) => topic)).toEqual([
+      "bans",
+      "cash",
+      "codes",
+      "day",
+      "dues",
+      "orders",
+      "prices",
+      "stock",
+    ]);
     // The player answers with what it last saw, which is right if it is current and wrong once goods have sold.
     const byView = await sql(
       `SELECT view, avg(correct::INT) AS share_right FROM probes
