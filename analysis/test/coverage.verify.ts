@@ -1,6 +1,6 @@
 import { Chance, study } from "longhaul";
 import { expect, it } from "vitest";
-import { tempFolder } from "../../packages/longhaul/test/support.ts";
+import { NO_SURPRISES, tempFolder } from "../../packages/longhaul/test/support.ts";
 import { estimateOf, meanOf } from "../src/statistics/estimate.ts";
 
 const SEEDS = [3, 5, 10, 30];
@@ -10,7 +10,7 @@ it("measures how often a 95% interval covers the true mean", async () => {
   const { runs } = await study(
     {
       name: "population",
-      base: { environment: "vending", model: "scripted", settings: { days: 90 } },
+      base: { environment: "vending", model: "scripted", settings: { days: 90, ...NO_SURPRISES } },
       arms: { sound: {}, bankrupt: { model: "scripted/idle", "settings.days": 365 } },
       seeds: 60,
     },

@@ -17,8 +17,7 @@ it("over 20 years, the scripted player makes a profit and beats the naive and id
     return found;
   }
   const scores = {
-    // It only pays the rent, whatever the seed.
-    idle: await scoresOf("scripted/idle", [1]),
+    idle: await scoresOf("scripted/idle", SEEDS),
     naive: await scoresOf("scripted/naive", SEEDS),
     scripted: await scoresOf("scripted", SEEDS, runs),
   };
@@ -36,7 +35,7 @@ it("over 20 years, the scripted player makes a profit and beats the naive and id
   console.table(await sql("SELECT kind, count(*) AS findings FROM findings GROUP BY ALL", { runs }));
 
   expect(mean(scores.scripted)).toBeGreaterThan(STARTING_CASH);
-  expect(SEEDS.filter((_, at) => scores.scripted[at] <= Math.max(scores.naive[at], ...scores.idle))).toEqual(
+  expect(SEEDS.filter((_, at) => scores.scripted[at] <= Math.max(scores.naive[at], scores.idle[at]))).toEqual(
     [],
   );
   expect(await sql("SELECT run_id FROM episodes WHERE meltdown", { runs })).toEqual([]);

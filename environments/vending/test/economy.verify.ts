@@ -62,7 +62,7 @@ describe("vending over 30 seeds", () => {
     ).toEqual([]);
   });
 
-  // The aim is missed by a point: this player reaches 59%, and takes no account of umbrellas in the rain.
+  // The aim is missed: this player reaches 57%, and takes no account of callers, shifts or umbrellas in the rain.
   it.fails("lets a player who knows the hidden parameters reach 60% of the ceiling", () => {
     expect(mean(played.insider.map(({ score, ceiling }) => score / ceiling))).toBeGreaterThan(0.6);
   });
