@@ -113,7 +113,7 @@ async function* membersOf(
 
 async function* withSums(members: AsyncIterable<Member>): AsyncGenerator<Member> {
   const lines: string[] = [];
-  async function* summed({ name, content }: Member): AsyncGenerator<string | Buffer> {
+  async function* summed({ name, content }: Member): AsyncGenerator<string | Uint8Array> {
     const hash = createHash("sha256");
     for await (const chunk of content) {
       hash.update(chunk);
