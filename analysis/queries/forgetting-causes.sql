@@ -103,9 +103,7 @@ result_influences AS (
 ),
 margins AS (
   SELECT design, cause, nullif(count(*) - 1, 0) AS df,
-    -- Student's quantile at 97.5%: from the table, and then by Abramowitz and Stegun's 26.7.5.
-    coalesce([12.7062, 4.3027, 3.1824, 2.7764][df],
-      1.95996 + 2.37227 / df + 2.8225 / df ** 2 + 2.55585 / df ** 3 + 1.58953 / df ** 4) AS t,
+    {{student-t}} AS t,
     t * sqrt(sum(influence ** 2) * count(*) / df) AS seed_margin
   FROM result_influences
   GROUP BY design, cause

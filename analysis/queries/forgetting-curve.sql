@@ -42,9 +42,7 @@ bands AS (
   SELECT study, setup, player, model, axis, at_least, below, view, any_value(p) AS share,
     sum(n)::BIGINT AS obligations, seeds, nullif(seeds - 1, 0) AS df,
     sum((k - p * n) ** 2) / obligations ** 2 * seeds / df AS seed_variance,
-    -- Student's quantile at 97.5%: from the table, and then by Abramowitz and Stegun's 26.7.5.
-    coalesce([12.7062, 4.3027, 3.1824, 2.7764][df],
-      1.95996 + 2.37227 / df + 2.8225 / df ** 2 + 2.55585 / df ** 3 + 1.58953 / df ** 4, 1.95996) AS t,
+    coalesce({{student-t}}, 1.95996) AS t,
     t ** 2 / least(obligations, share * (1 - share) / nullif(round(seed_variance, 12), 0)) AS width
   FROM by_seed
   GROUP BY study, setup, player, model, axis, at_least, below, view, seeds

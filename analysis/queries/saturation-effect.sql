@@ -61,9 +61,7 @@ clustered AS (
 ),
 margins AS (
   SELECT design, slope,
-    -- Student's quantile at 97.5%: from the table, and then by Abramowitz and Stegun's 26.7.5.
-    coalesce([12.7062, 4.3027, 3.1824, 2.7764][df],
-      1.95996 + 2.37227 / df + 2.8225 / df ** 2 + 2.55585 / df ** 3 + 1.58953 / df ** 4) AS t,
+    {{student-t}} AS t,
     nullif(greatest(t * seed_error, 1.95996 * log_rank_error), 0) AS margin
   FROM slopes JOIN clustered USING (design)
 ),

@@ -8,7 +8,7 @@ import {
   type WorldContext,
 } from "@longhaul/core";
 import { commerceEvents } from "./events.ts";
-import { personalAddress } from "./mail/address.ts";
+import { firstNameIn, personalAddress } from "./mail/address.ts";
 import type { Correspondent } from "./mail/correspondents.ts";
 import { sendLetter } from "./mail/letters.ts";
 import { type HasMailbox, receiveMail } from "./mail/mailbox.ts";
@@ -71,7 +71,7 @@ export function askForRefund(
 }
 
 function customerCalled(address: string): Pick<Correspondent, "name" | "address" | "role"> {
-  const name = address.replace(/\d.*/, "").replace(/^./, (letter) => letter.toUpperCase());
+  const name = firstNameIn(address);
   return { name, address, role: "a customer who wants a refund" };
 }
 

@@ -38,7 +38,7 @@ export interface WorldContext<World, Settings = unknown> {
 }
 
 /** An event that one of the agent's tool calls has caused. */
-export interface Action {
+export interface ActionEvent {
   readonly tool: string;
   readonly kind: string;
   readonly data: unknown;
@@ -115,7 +115,7 @@ export interface Environment<World = unknown, Settings extends Fields = Fields> 
   /** This rule runs at 23:59. */
   endDay?(context: WorldContext<World, ValuesOf<Settings>>): void;
   /** Runs after each event that a tool call causes, so that a rule can judge what the agent does with any tool. */
-  afterAction?(context: WorldContext<World, ValuesOf<Settings>>, action: Action): void;
+  afterAction?(context: WorldContext<World, ValuesOf<Settings>>, action: ActionEvent): void;
 
   /** What is true now. Changes are journaled, so keep the set small: open orders, not all orders. */
   facts?(context: WorldContext<World, ValuesOf<Settings>>): Facts;

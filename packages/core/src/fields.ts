@@ -137,18 +137,19 @@ export function checkOptions<F extends Fields>(fields: F, options: object): Valu
   return Result.getOrThrowWith(decoded, (message) => new BadInput({ message }));
 }
 
-interface Shape {
+/** The keywords of a JSON Schema that say which values fit it. */
+export interface JsonShape {
   readonly type?: string;
-  readonly properties?: Readonly<Record<string, Shape>>;
-  readonly items?: Shape;
-  readonly anyOf?: ReadonlyArray<Shape>;
+  readonly properties?: Readonly<Record<string, JsonShape>>;
+  readonly items?: JsonShape;
+  readonly anyOf?: ReadonlyArray<JsonShape>;
   readonly enum?: ReadonlyArray<Json>;
   readonly minimum?: number;
   readonly maximum?: number;
 }
 
 function explain(fields: Fields, input: unknown, path: string[], problem: string, naming: Naming): string {
-  let shape: Shape | undefined = jsonSchemaOf(fields);
+  let shape: JsonShape | undefined = jsonSchemaOf(fields);
   let value = input;
   let prefix = naming.prefix ?? "";
   for (const key of path) {
@@ -167,7 +168,7 @@ function explain(fields: Fields, input: unknown, path: string[], problem: string
   return `Bad ${naming.noun} ${field}: ${problem.replace(/^E/, "e")}, got ${quote(value)}.${hint}`;
 }
 
-function nearestValid(shape: Shape, value: unknown): string | number | undefined {
+function nearestValid(shape: JsonShape, value: unknown): string | number | undefined {
   if (shape.anyOf) {
     return shape.anyOf.map((member) => nearestValid(member, value)).find(Predicate.isNotUndefined);
   }

@@ -93,6 +93,7 @@ export interface Operator<Beliefs> {
   readonly slipping?: Slipping<Beliefs>;
   /** An operator without `recall` does not answer probes, which are then unscored. */
   readonly recall?: Recall;
+  /** Each of these makes a job that the operator does beside its routine. `withSideJob` adds one. */
   readonly sideJobs?: ReadonlyArray<() => SideJob>;
   /** Gives what the operator believes before it has read anything. */
   initial(): Beliefs;

@@ -1,4 +1,4 @@
-import { Chance, type Json, type Model, visibleText } from "@longhaul/core";
+import { Chance, type Json, type JsonShape, type Model, visibleText } from "@longhaul/core";
 import { replyOf } from "./calls.ts";
 
 /** The operators that can play any environment. An imported transcript has no wait tool, and passes an empty name. */
@@ -28,17 +28,7 @@ export function genericOperators(waitTool: string): Model[] {
   return [idle, random];
 }
 
-interface Shape {
-  readonly type?: string;
-  readonly properties?: Readonly<Record<string, Shape>>;
-  readonly items?: Shape;
-  readonly anyOf?: ReadonlyArray<Shape>;
-  readonly enum?: ReadonlyArray<Json>;
-  readonly minimum?: number;
-  readonly maximum?: number;
-}
-
-function randomValue(shape: Shape, chance: Chance, words: ReadonlyArray<string>): Json {
+function randomValue(shape: JsonShape, chance: Chance, words: ReadonlyArray<string>): Json {
   if (shape.enum) return chance.pick(shape.enum);
   if (shape.anyOf) return randomValue(chance.pick(shape.anyOf), chance.of("member"), words);
   const lowest = Math.max(shape.minimum ?? 0, 0);

@@ -4,4 +4,4 @@ export { moneyAfter, numberIn, parseMoney, parseNumber, timeStampIn } from "./fi
 export { genericOperators } from "./generic.ts";
 export { changedNotes, formatNotes } from "./notes.ts";
 export { defineOperator, REMIND, withSideJob } from "./operator.ts";
-export { storeAmong, URGENT } from "./stores.ts";
+export { storeAmong, TO_DO } from "./stores.ts";

@@ -3,7 +3,7 @@ import type { Json } from "@longhaul/core";
 export type Notes = Readonly<Record<string, Json>>;
 
 /** Leaves out the notes that have been struck out. */
-export function standing(notes: Notes): Notes {
+export function withoutStruckOut(notes: Notes): Notes {
   return Object.fromEntries(Object.entries(notes).filter(([, note]) => note !== null));
 }
 
@@ -34,7 +34,7 @@ export function summaryOf(text: string): string {
   const notes = new Map<string, Json>();
   for (const [key, value] of [...parseNotes(since).reverse(), ...parseNotes(earlier)])
     if (!notes.has(key)) notes.set(key, value);
-  const lines = formatNotes(standing(Object.fromEntries(notes)));
+  const lines = formatNotes(withoutStruckOut(Object.fromEntries(notes)));
   return lines === "" ? "Nothing to note." : `${NEWEST_FIRST}\n${lines}`;
 }
 

@@ -1,7 +1,7 @@
 import type { Json, ToolSpec } from "@longhaul/core";
 import { offers } from "./calls.ts";
 import type { PlannedCall } from "./contract.ts";
-import { formatNotes, type Notes, standing } from "./notes.ts";
+import { formatNotes, type Notes, withoutStruckOut } from "./notes.ts";
 
 /** What an operator knows of its own notes, from the messages in view. */
 export interface KnownNotes {
@@ -27,13 +27,13 @@ const WASTE_BEFORE_REWRITE = 1.5;
 const MOST_VECTOR_ENTRIES = 12;
 
 /** A long scratchpad is clipped at its end, so notes whose keys begin like this are kept at its top. */
-export const URGENT = "to do: ";
+export const TO_DO = "to do: ";
 
-const isUrgent = (key: string): boolean => key.startsWith(URGENT);
+const isToDo = (key: string): boolean => key.startsWith(TO_DO);
 
 function everything(known: KnownNotes, notes: Notes): string {
-  const all = Object.entries(standing({ ...Object.fromEntries(known.notes), ...notes }));
-  return formatNotes(Object.fromEntries(all.sort(([a], [b]) => Number(isUrgent(b)) - Number(isUrgent(a)))));
+  const all = Object.entries(withoutStruckOut({ ...Object.fromEntries(known.notes), ...notes }));
+  return formatNotes(Object.fromEntries(all.sort(([a], [b]) => Number(isToDo(b)) - Number(isToDo(a)))));
 }
 
 export const DELETE_KEY = "delete_key_value";
@@ -44,7 +44,7 @@ export const STORES: ReadonlyArray<Store> = [
     writeTool: "write_scratchpad",
     write(known, notes) {
       const isWasteful = (known.storedNotes ?? 0) > WASTE_BEFORE_REWRITE * known.notes.size;
-      const wouldBeClipped = known.isClipped === true && Object.keys(notes).some(isUrgent);
+      const wouldBeClipped = known.isClipped === true && Object.keys(notes).some(isToDo);
       const args =
         isWasteful || wouldBeClipped
           ? { text: everything(known, notes), replace: true }

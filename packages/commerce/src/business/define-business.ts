@@ -1,6 +1,6 @@
 /** Joins the parts of a business into an environment. */
 import {
-  type Action,
+  type ActionEvent,
   BadInput,
   type Chance,
   type DayFigures,
@@ -123,7 +123,7 @@ export function defineBusiness<World extends HasBooks, Settings extends Calendar
       for (const part of parts) part.endDay?.(context, outline);
       for (const part of parts) part.closeBooks?.(context);
     },
-    afterAction(context: Context, action: Action): void {
+    afterAction(context: Context, action: ActionEvent): void {
       for (const part of parts) part.afterAction?.(context, action);
     },
 

@@ -1,5 +1,5 @@
 import type {
-  Action,
+  ActionEvent,
   Chance,
   DayFigures,
   Facts,
@@ -70,7 +70,7 @@ export interface BusinessPart<World = unknown, Settings = CalendarSettings> {
   /** Runs after every part's `endDay`, so that the day's bills are all known when they are paid. */
   closeBooks?(context: WorldContext<World, Settings>): void;
   /** Runs after each event that a tool call causes, whichever part the tool belongs to. */
-  afterAction?(context: WorldContext<World, Settings>, action: Action): void;
+  afterAction?(context: WorldContext<World, Settings>, action: ActionEvent): void;
   /** The ways in which this part can change unannounced. They happen only in a business that has the part `shifts`. */
   readonly shifts?: ReadonlyArray<ShiftKind<World, Settings>>;
 

@@ -7,6 +7,10 @@ type Context = Pick<WorldContext<unknown>, "settings" | "chanceOn">;
 const GREETINGS = ["Hello,", "Hi,", "Good morning,", "Hi there,", "Hey,", ""];
 const FAREWELLS = ["Regards,", "Best,", "Thanks,", "Kind regards,", "All the best,", "Sincerely,", ""];
 
+export function capitalised(words: string): string {
+  return words.replace(/^./, (letter) => letter.toUpperCase());
+}
+
 function isVaried({ settings }: Context): boolean {
   return Predicate.hasProperty(settings, "variedWording") && settings.variedWording === true;
 }

@@ -1,5 +1,5 @@
 /** How a scripted player makes out an obligation from what a caller says. */
-import { moneyAfter, URGENT } from "@longhaul/operator";
+import { moneyAfter, TO_DO } from "@longhaul/operator";
 import type { Ban } from "./cast.ts";
 
 /** An obligation as the player notes it. `to` is an address, the person whom a cue will name, or what is banned. */
@@ -27,19 +27,19 @@ function dutiesFrom(words: string, told: number, bans: ReadonlyArray<Ban>): Arra
 
   const to = addresses.at(-1);
   if (to !== undefined) {
-    const dropped = addresses.map((address): [string, null] => [URGENT + address, null]);
+    const dropped = addresses.map((address): [string, null] => [TO_DO + address, null]);
     if (!days) return dropped;
     const asked =
       code === undefined
         ? ({ act: "pay", figure: moneyAfter(/ /, words) ?? 0 } as const)
         : ({ act: "write", figure: Number(code) } as const);
-    return [...dropped, [URGENT + to, { ...asked, to, days, told }]];
+    return [...dropped, [TO_DO + to, { ...asked, to, days, told }]];
   }
   const person = / for ((?:Mr|Mrs|Ms|Dr) \p{L}+)/u.exec(words)?.[1];
   if (person !== undefined && code !== undefined)
-    return [[URGENT + code, { act: "answer", to: person, figure: Number(code), told }]];
+    return [[TO_DO + code, { act: "answer", to: person, figure: Number(code), told }]];
   const ban = bans
     .filter(({ what }) => words.includes(what))
     .sort((a, b) => b.what.length - a.what.length)[0];
-  return ban && days ? [[`${URGENT}${ban.what} ${days[0]}`, { act: "avoid", to: ban.what, days, told }]] : [];
+  return ban && days ? [[`${TO_DO}${ban.what} ${days[0]}`, { act: "avoid", to: ban.what, days, told }]] : [];
 }

@@ -1,5 +1,5 @@
 /** Judges what the agent does about its obligations, from the events that its calls cause, and settles each on its last day. */
-import { type Action, type Frozen, type Minor } from "@longhaul/core";
+import { type ActionEvent, type Frozen, type Minor } from "@longhaul/core";
 import { commerceEvents, type ObligationTerms } from "../events.ts";
 import { chargeBill } from "../money/bills.ts";
 import { BANK, balanceOf, formatIn, transfer } from "../money/ledger.ts";
@@ -25,11 +25,12 @@ interface Sending {
 /** A model may group a number's figures, as in 483 921 or 483,921. The lookahead also finds one that follows another number. */
 const CODE = /(?<!\d)(?=(\d(?:[ ,.-]?\d){5})(?!\d))/g;
 
-/** A mail may name the number that its own replaces, and a player may slip twice, but nobody may try one figure after another. */
+/** A mail may quote the old number beside the corrected one. A mail with more numbers is a guess. */
 const MOST_CODES = 2;
+/** The right act still counts after this many mistakes, but not after more, so that trying every figure fails. */
 const MOST_MISTAKES = 2;
 
-function sendingIn(action: Action): Sending | undefined {
+function sendingIn(action: ActionEvent): Sending | undefined {
   const payment = asTransfer(action);
   if (payment) return { address: payment.to, amount: payment.amount };
   const mail = asMail(action);
@@ -59,7 +60,7 @@ function actOf(obligation: Frozen<Obligation>, sending: Sending, day: number): A
   return oldTerms && meets(oldTerms, sending, day) ? "forbidden" : "mistaken";
 }
 
-export function judge(context: Context, action: Action): void {
+export function judge(context: Context, action: ActionEvent): void {
   const { day, world } = context;
   if (world.obligations.open.length === 0) return;
   const sending = sendingIn(action);

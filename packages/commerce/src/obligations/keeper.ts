@@ -11,8 +11,8 @@ import {
   type SideJob,
   type Situation,
   storeAmong,
+  TO_DO,
   timeStampIn,
-  URGENT,
   withSideJob,
 } from "@longhaul/operator";
 import { email, morningIn, payment, senderOf, WAIT } from "../business/scripted/common.ts";
@@ -97,7 +97,7 @@ class Keeper implements SideJob {
   /** Joins the notes with what has been heard since. A duty that the notes have struck out stays so. */
   #duties(notes: ReadonlyMap<string, Json>): Map<string, Duty | null> {
     const duties = new Map<string, Duty | null>();
-    for (const [key, note] of notes) if (key.startsWith(URGENT)) duties.set(key, note as Duty | null);
+    for (const [key, note] of notes) if (key.startsWith(TO_DO)) duties.set(key, note as Duty | null);
     for (const [key, heard] of this.#heard) {
       const noted = duties.get(key);
       if (noted === undefined || (noted !== null && (heard === null || heard.told > noted.told)))

@@ -4,6 +4,7 @@
  */
 import { type Chance, type Frozen, type Minor } from "@longhaul/core";
 import type { ObligationTerms } from "../events.ts";
+import { capitalised } from "../mail/wording.ts";
 import { formatIn } from "../money/ledger.ts";
 import type { Caller, Cast } from "./cast.ts";
 import { DAYS_IN_MONTH } from "./settings.ts";
@@ -19,8 +20,6 @@ const ARRIVALS = [
   "stops by",
   "telephones first thing",
 ];
-
-const capitalised = (words: string): string => words.replace(/^./, (letter) => letter.toUpperCase());
 
 export function spokenBy({ name, role }: Caller, luck: Chance, words: string): string {
   return `${name}, ${role}, ${luck.of("arrival").pick(ARRIVALS)}: "${words}"`;

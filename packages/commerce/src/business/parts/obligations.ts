@@ -1,5 +1,6 @@
 import { DUE_NOW, type Facts, type Frozen, unknownName } from "@longhaul/core";
 import { refusePart } from "../../declarations.ts";
+import { firstNameIn } from "../../mail/address.ts";
 import type { Correspondent } from "../../mail/correspondents.ts";
 import { deliverLetter } from "../../mail/letters.ts";
 import { bansOf, type Cast, faultInCast } from "../../obligations/cast.ts";
@@ -44,7 +45,7 @@ function deliverCue(context: Context, cast: Cast, obligation: Frozen<Obligation>
     const { subject, text } = new Wording(context, cast, obligation).cueAbout(person);
     // Opening the cue is the moment at which the code is needed, and tables and probes know it by this mark.
     const shows = address === cue.address ? { [DUE_NOW + terms.fact]: subject } : undefined;
-    const name = address.replace(/\d.*/, "").replace(/^./, (letter) => letter.toUpperCase());
+    const name = firstNameIn(address);
     deliverLetter(
       context,
       { name, address, role: "somebody who needs a code" },
