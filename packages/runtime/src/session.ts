@@ -26,6 +26,7 @@ import {
 import * as Effect from "effect/Effect";
 import * as Result from "effect/Result";
 import { AWAITS_PERSON, advance, isPaid, mark, submit } from "./driver.ts";
+import { type Standing, standingsOf } from "./game/standing.ts";
 import type { Host } from "./host.ts";
 import { playable, replyRecord, wallNow } from "./inputs.ts";
 import type { Verdict } from "./machine/guards.ts";
@@ -64,6 +65,8 @@ export interface SessionState {
   readonly moves: ReadonlyArray<Move>;
   /** Each seat's view, by its name. */
   readonly views: ReadonlyMap<string, PlayerView>;
+  /** How each seat has done, which its player must not see. */
+  readonly standings: ReadonlyMap<string, Standing>;
   /** What a guard has asked a person. */
   readonly question: { readonly request: number; readonly purpose: string; readonly text: string } | null;
 }
@@ -108,17 +111,9 @@ export class Session {
   ): Promise<SessionState & Pick<PlayerView, "heard">> {
     let seat = "";
     const state = await this.continue((open) => {
-      const move = outsiders(open).find(
-        (each) => each.id === (which.request ?? each.id) && each.seat === (which.seat ?? each.seat),
-      );
-      if (!move) throw refusal(open);
-      // A call would be stored as an empty answer, and the player would think that it had been made.
-      if (move.question && callsOf(parts).length > 0)
-        throw new BadInput({ message: `That call was not made. ${questionIn(move.request())}` });
-      ({ seat } = move);
-      const [{ setup }, { countTokens }] = [open.run, this.#host];
-      const reply = replyRecord(move, { parts }, setup.config, countTokens);
-      return { ...playable(reply, setup, countTokens), wall: wallNow() };
+      const made = outsideReply(open, parts, which, this.#host);
+      ({ seat } = made);
+      return made.input;
     });
     return { ...state, heard: state.views.get(seat)?.heard ?? [] };
   }
@@ -178,6 +173,25 @@ export class Session {
   }
 }
 
+/** Makes the input for an outside player's reply, or throws `BadInput` if the run awaits no such reply. */
+export function outsideReply(
+  open: OpenRun,
+  parts: ReadonlyArray<Part>,
+  which: Partial<Pick<Move, "seat" | "request">>,
+  { countTokens }: Host,
+): { readonly seat: string; readonly input: Input } {
+  const move = outsiders(open).find(
+    (each) => each.id === (which.request ?? each.id) && each.seat === (which.seat ?? each.seat),
+  );
+  if (!move) throw refusal(open);
+  // A call would be stored as an empty answer, and the player would think that it had been made.
+  if (move.question && callsOf(parts).length > 0)
+    throw new BadInput({ message: `That call was not made. ${questionIn(move.request())}` });
+  const { setup } = open.run;
+  const reply = replyRecord(move, { parts }, setup.config, countTokens);
+  return { seat: move.seat, input: { ...playable(reply, setup, countTokens), wall: wallNow() } };
+}
+
 /** The tool by which an outside player replies in words, where it can only make calls. */
 export const REPLY_TOOL = "longhaul_reply";
 
@@ -228,7 +242,7 @@ function viewOf({ run, tally }: OpenRun, seat: string): PlayerView {
   };
 }
 
-function stateOf(open: OpenRun): SessionState {
+export function stateOf(open: OpenRun): SessionState {
   const { summary } = open.tally;
   const moves = (summary.status === "failed" ? [] : outsiders(open)).map(({ id, seat, request, mayFail }) => {
     const { briefing, tools, messages } = request();
@@ -238,7 +252,7 @@ function stateOf(open: OpenRun): SessionState {
     each.to === "person" ? { request: each.id, purpose: each.purpose, text: each.text } : [],
   );
   const views = new Map([...open.run.setup.seats.keys()].map((seat) => [seat, viewOf(open, seat)]));
-  return { summary, moves, views, question };
+  return { summary, moves, views, standings: standingsOf(open), question };
 }
 
 function refusal(open: OpenRun): BadInput {

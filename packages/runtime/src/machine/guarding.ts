@@ -12,7 +12,7 @@ const REJECTED = "A person has rejected this call.";
 const FRESH_START = "Your earlier messages have been cleared. Carry on with your work.";
 const TAKING_OVER =
   "You are taking over this business from the agent that has run it so far. None of that agent's notes or reminders are kept.";
-const STOPPED = "stopped";
+export const STOPPED = "stopped";
 
 /** Carries out the guards' next intervention before a turn. Gives whether there was one, or a question. */
 export function* interveneBeforeTurn(agent: Agent): Waiting<boolean> {

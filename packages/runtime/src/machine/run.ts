@@ -1,4 +1,4 @@
-import { dayOf, sum } from "@longhaul/core";
+import { dayOf, type Minor, sum } from "@longhaul/core";
 import { type Input, type JournalRecord, type Parent, TurnReader } from "@longhaul/journal";
 import { RunDetectors } from "../detection/run-detectors.ts";
 import { WorldNotes } from "../detection/world-notes.ts";
@@ -12,12 +12,15 @@ import { Player } from "./player.ts";
 import { type EncodedRecord, ReplayLog } from "./replay-log.ts";
 import type { RunParts } from "./run-parts.ts";
 import { World } from "./world.ts";
+import { worthsOf } from "./worth.ts";
 
 /**
  * A run as a state machine. It says which inputs it awaits, and applying one advances it until it
  * needs another. It does no I/O, and what it does depends only on its set-up and its inputs.
  */
 export class Run {
+  /** What each outside player's seat was worth when this run began, which for a fork is at its fork point. */
+  openingWorths: ReadonlyMap<string, Minor> = new Map();
   readonly log = new ReplayLog((record) => this.#see(record));
   /** The reader has read every record so far, inherited ones included. */
   readonly reader: TurnReader;
@@ -93,6 +96,11 @@ export class Run {
     return this.#state === "running" ? this.#parts.requests.awaited : [];
   }
 
+  /** What each outside player's seat is worth now. */
+  get worths(): ReadonlyMap<string, Minor> {
+    return worthsOf(this.#parts.world.seats, this.#setup);
+  }
+
   /** Whether a seat is still playing. A run's only seat needs no name. */
   isInPlay(name: unknown): boolean {
     return (
@@ -123,6 +131,7 @@ export class Run {
   /** Makes the first move. Like `apply` and `fork`, it gives the records that the journal does not have yet. */
   start(): EncodedRecord[] {
     this.#parts.world.start();
+    this.openingWorths = this.worths;
     return this.#advance();
   }
 
@@ -147,6 +156,7 @@ export class Run {
     this.reader.enterFork(setup.config, origin.isHandover);
     this.#trialOrRepeat = origin.trial ?? this.#trialOrRepeat;
     this.#players = enterFork(this.#parts, this.#players, before, origin);
+    this.openingWorths = this.worths;
     return this.#advance();
   }
 
