@@ -9,7 +9,6 @@ import { BadInput, integer, messageOf } from "@longhaul/core";
 import { decode } from "@longhaul/runtime";
 
 export const HOST = "127.0.0.1";
-const MOST_BYTES = 1 << 20;
 
 export class Refused extends Error {
   readonly status: number;
@@ -47,22 +46,30 @@ export function checkOrigin({ headers: { host = "", origin } }: IncomingMessage)
     throw new Refused(403, "That Origin is another site.");
 }
 
-export function checkToken({ headers }: IncomingMessage, token: string): void {
+export function checkToken({ headers }: Pick<IncomingMessage, "headers">, token: string): void {
   const [given, wanted] = [Buffer.from(headers.authorization ?? ""), Buffer.from(`Bearer ${token}`)];
   if (given.length !== wanted.length || !timingSafeEqual(given, wanted))
     throw new Refused(401, "This needs the token that the server printed when it started.");
 }
 
 export async function jsonIn(request: IncomingMessage): Promise<unknown> {
+  return jsonOf(await bytesIn(request, 1));
+}
+
+export async function bytesIn(request: IncomingMessage, mostMb: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
     size += chunk.length;
-    if (size > MOST_BYTES) throw new Refused(413, "A request may be at most 1 MB.");
+    if (size > mostMb << 20) throw new Refused(413, `A request may be at most ${mostMb} MB.`);
     chunks.push(chunk);
   }
+  return Buffer.concat(chunks);
+}
+
+export function jsonOf(bytes: Buffer): unknown {
   try {
-    return JSON.parse(Buffer.concat(chunks).toString());
+    return JSON.parse(bytes.toString());
   } catch {
     throw new Refused(400, "The request is not JSON.");
   }

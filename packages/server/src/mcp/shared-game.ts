@@ -2,6 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { formatMoney, type ToolSpec, toMinor } from "@longhaul/core";
 import { type RunSummary } from "@longhaul/journal";
 import { AWAITS_PERSON, REPLY_TOOL } from "@longhaul/runtime";
+import { type Answer, type Arguments, CallQueue, UNSEEN } from "./call-queue.ts";
+import type { Served } from "./server.ts";
 
 /** The part of the library's `Game` that the MCP server needs. */
 export interface Playable {
@@ -29,14 +31,7 @@ export interface SharedGameOptions {
   readonly warn?: (message: string) => void;
 }
 
-export interface Answer {
-  readonly texts: ReadonlyArray<string>;
-  readonly isError: boolean;
-}
-
-type Arguments = Readonly<Record<string, unknown>>;
-
-const BRIEFING: ToolSpec = {
+export const BRIEFING: ToolSpec = {
   name: "longhaul_briefing",
   description:
     "Shows your briefing and your latest messages. Call it first, and again after any interruption. It takes no time.",
@@ -54,10 +49,16 @@ const LONGEST_WAIT_MS = 20_000;
 const POLL_MS = 200;
 
 /** A game as MCP clients see it. All connections share one instance, which takes their calls in order. */
-export class SharedGame {
+export class SharedGame implements Served {
   readonly options: SharedGameOptions;
   readonly #game: Playable;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #calls = new CallQueue(async (tool, args, isWanted) => {
+    const { status } = this.#game;
+    const given = await this.#answer(tool, args, isWanted);
+    if (this.#game.status !== status && !["ready", "waiting"].includes(this.#game.status))
+      this.options.onHalt?.();
+    return given;
+  });
 
   constructor(game: Playable, options: SharedGameOptions) {
     this.#game = game;
@@ -76,46 +77,33 @@ export class SharedGame {
     return [...this.#game.tools, ...(this.#game.endsInWords ? [REPLY] : []), BRIEFING];
   }
 
-  /** A call that is cancelled before its turn comes is not made. */
   call(tool: string, args: Arguments, signal: AbortSignal): Promise<Answer> {
-    const answer = this.#queue.then(async () => {
-      signal.throwIfAborted();
-      const { status } = this.#game;
-      const given = await this.#answer(tool, args, signal);
-      if (this.#game.status !== status && !["ready", "waiting"].includes(this.#game.status))
-        this.options.onHalt?.();
-      return given;
-    });
-    this.#queue = answer.catch(() => {});
-    return answer;
+    return this.#calls.call(tool, args, signal);
   }
 
-  async #answer(tool: string, args: Arguments, signal: AbortSignal): Promise<Answer> {
+  async #answer(tool: string, args: Arguments, isWanted: () => boolean): Promise<Answer> {
     const game = this.#game;
     const { briefing } = game;
     const refreshed = await game.refresh();
-    const hasNews = (await this.#awaitOthers(signal)) || refreshed;
+    const hasNews = (await this.#awaitOthers(isWanted)) || refreshed;
     if (tool === BRIEFING.name) return this.#told([game.briefing, game.text], false);
     // The player has not seen the news, so the call is not made. Otherwise a payment that was held for
     // approval could be sent twice.
-    if (hasNews) {
-      const preface = "This call was not made, because you had not yet seen the following.";
-      return this.#told([preface, ...this.#news(briefing)], true);
-    }
+    if (hasNews) return this.#told([UNSEEN, ...this.#news(briefing)], true);
     if (game.status !== "ready") return this.#told(["This call was not made."], true);
 
     if (tool !== REPLY.name || !game.endsInWords) await game.step(tool, args);
     else if (typeof args.text === "string") await game.reply({ text: args.text });
     else return this.#told(['This call was not made: it needs "text".'], true);
-    await this.#awaitOthers(signal);
+    await this.#awaitOthers(isWanted);
     return this.#told(this.#news(briefing), !game.ok);
   }
 
   /** Gives other seats' outside players a while to move. Gives true if that brought news. */
-  async #awaitOthers(signal: AbortSignal): Promise<boolean> {
+  async #awaitOthers(isWanted: () => boolean): Promise<boolean> {
     const deadline = Date.now() + LONGEST_WAIT_MS;
     let hasNews = false;
-    while (this.#game.status === "waiting" && Date.now() < deadline && !signal.aborted) {
+    while (this.#game.status === "waiting" && Date.now() < deadline && isWanted()) {
       await sleep(POLL_MS);
       hasNews = (await this.#game.refresh()) || hasNews;
     }
