@@ -35,7 +35,9 @@ export const LAYERS: Readonly<Record<string, Layer>> = {
   "packages/interchange": { imports: [...RUNS, "analysis"] },
   "packages/live": { imports: [...RUNS, "packages/commerce", "packages/calibration"] },
   "packages/studies": { imports: [...RUNS, "analysis", "packages/commerce", "packages/evaluation"] },
-  "packages/server": { imports: [...RUNS, "analysis", "packages/commerce", "packages/studies"] },
+  "packages/server": {
+    imports: [...RUNS, "analysis", "packages/commerce", "packages/interchange", "packages/studies"],
+  },
   "packages/longhaul": { imports: ["packages/*", "environments/*", "agents/*", "analysis"] },
 };
 

@@ -28,6 +28,10 @@ export const runs = defineTable({
     repeat: ["INTEGER", "Its number among the runs of that arm and seed, from 1."],
     environment: ["VARCHAR", "Name and version, such as `vending@1`."],
     model: ["VARCHAR", "The model as configured."],
+    harness: [
+      "VARCHAR",
+      "The name of the [harness](harnesses.md) that played it. Null for Longhaul's own loop.",
+    ],
     served_models: ["JSON", "What the provider said answered the main agent."],
     scripted: ["BOOLEAN", "The score is a scripted operator's, so it is no evidence about LLMs."],
     played_by: [
@@ -124,6 +128,7 @@ export const runs = defineTable({
           repeat: tally.header.study?.repeat,
           environment: summary.environment,
           model: summary.model,
+          harness: summary.harness,
           scripted: isScripted(summary.model),
           played_by: person?.name,
           autonomy: person?.autonomy,

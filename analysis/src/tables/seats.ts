@@ -1,5 +1,5 @@
 import { toMajor } from "@longhaul/core";
-import { isScripted, modelOf, setupKeyButWindow, windowOf } from "@longhaul/journal";
+import { billOf, harnessOf, isScripted, modelOf, setupKeyButWindow, windowOf } from "@longhaul/journal";
 import { salesOf } from "../study/sales.ts";
 import { defineTable, place } from "./table.ts";
 
@@ -13,6 +13,9 @@ interface SeatTotals {
   isCensored?: boolean;
   /** The day is zero before the seat's first sale, and left out where the environment reports none. */
   lastSaleDay?: number;
+  /** How often the seat's harness was started, and whether it was confined each time. */
+  starts?: number;
+  isConfined?: boolean;
 }
 
 export const seats = defineTable({
@@ -26,6 +29,12 @@ export const seats = defineTable({
     ],
     model: ["VARCHAR", "Of its main agent."],
     scripted: ["BOOLEAN", "That is a scripted operator."],
+    harness: [
+      "VARCHAR",
+      "The name of the [harness](harnesses.md) that played it. Null for Longhaul's own loop.",
+    ],
+    harness_starts: ["INTEGER", "How often that harness was started, restarts and resumes included."],
+    harness_confined: ["BOOLEAN", "It ran in the sandbox each time, and so could not read the journal."],
     memory_tokens: ["BIGINT", "The window that its main agent was assigned."],
     setup_but_window: [
       "VARCHAR",
@@ -55,13 +64,15 @@ export const seats = defineTable({
           if (record.unitsSold !== undefined)
             seat.lastSaleDay = record.unitsSold > 0 ? record.day : (seat.lastSaleDay ?? 0);
         }
-        if (record.type === "reply" || record.type === "vectors" || record.type === "discarded") {
-          const seat = reader.request && seatOf(reader.request.record.seat);
-          if (seat)
-            seat.cost =
-              seat.cost === null || record.costUsd === undefined
-                ? null
-                : seat.cost + Math.round(record.costUsd * 1e12);
+        const [asker, bill] = [reader.request && seatOf(reader.request.record.seat), billOf(record)];
+        if (asker && bill)
+          asker.cost =
+            asker.cost === null || bill.costUsd === undefined
+              ? null
+              : asker.cost + Math.round(bill.costUsd * 1e12);
+        if (asker && record.type === "launched") {
+          asker.starts = (asker.starts ?? 0) + 1;
+          asker.isConfined = record.isConfined && asker.isConfined !== false;
         }
         if (record.type !== "finished") return;
         for (const [name, score] of Object.entries(record.scores))
@@ -75,7 +86,7 @@ export const seats = defineTable({
         const { config, summary, header } = tally;
         for (const [
           seat,
-          { score, days, turns, cost, endReason, isCensored = false, lastSaleDay = null },
+          { score, days, turns, cost, endReason, isCensored = false, lastSaleDay = null, starts, isConfined },
         ] of all) {
           const model = modelOf(config, seat);
           const player = config.seats?.findIndex(({ name }) => name === seat) ?? 0;
@@ -84,6 +95,9 @@ export const seats = defineTable({
             player,
             model,
             scripted: isScripted(model),
+            harness: harnessOf(config, seat)?.name,
+            harness_starts: starts,
+            harness_confined: isConfined,
             memory_tokens: windowOf(config, player),
             setup_but_window: setupKeyButWindow(config, player, header.parent),
             score: score === null ? null : toMajor(score),

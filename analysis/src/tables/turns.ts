@@ -18,7 +18,7 @@ export function windowColumnsOf({
 export const turns = defineTable({
   name: "turns",
   description:
-    "One row per turn: a model call and its tool calls. Longhaul does not know the context of an imported turn or an outside player's, so there `context_tokens`, `context_limit`, `fill`, `saturation`, `evicted_tokens` and `trims` are null.",
+    "One row per turn: a model call and its tool calls. A [harness](harnesses.md#what-is-measured) has one for each tool call. Longhaul does not know the context of an imported turn or an outside player's, so there `context_tokens`, `context_limit`, `fill`, `saturation`, `evicted_tokens` and `trims` are null.",
   columns: {
     ...place,
     turn: ["INTEGER", "From 1 in each run, sub-agents' turns included."],

@@ -11,6 +11,7 @@ export * from "./fields.ts";
 export * from "./guard.ts";
 export * from "./happening.ts";
 export * from "./harmless.ts";
+export * from "./harness.ts";
 export * from "./memory.ts";
 export * from "./message.ts";
 export * from "./model.ts";

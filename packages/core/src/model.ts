@@ -1,5 +1,6 @@
 import type * as Effect from "effect/Effect";
 import * as Schema from "effect/Schema";
+import type { Json } from "./data.ts";
 import { decimal, integer, type ValuesOf } from "./fields.ts";
 import { type Message, Part } from "./message.ts";
 
@@ -95,6 +96,36 @@ export interface ReplyContext {
   readonly mayRetry?: () => Promise<boolean>;
 }
 
+/** A harness's own request to its provider. `path` follows the provider's base URL, as `/responses` does. */
+export interface RelayedRequest {
+  readonly path: string;
+  readonly headers: Readonly<Record<string, string>>;
+  readonly body: Uint8Array;
+}
+
+export interface RelayedResponse {
+  readonly status: number;
+  readonly headers: Readonly<Record<string, string>>;
+  readonly body: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+}
+
+/** Passes a harness's requests on to a model's provider, with the user's key. */
+export interface Relay {
+  /**
+   * Waits out passing faults, and rejects for one that no harness could mend, such as an empty account. A response
+   * holds no key. `onSilence` is told of each attempt that timed out, and so may have been billed.
+   */
+  send(
+    request: RelayedRequest,
+    context: Pick<ReplyContext, "signal" | "warn" | "mayRetry"> & { onSilence(): Promise<void> },
+  ): Promise<RelayedResponse>;
+  /** Reads the `usage` of a reply, as the provider wrote it. `estimate` stands in where that has no counts. */
+  bill(
+    reported: Json | undefined,
+    estimate: () => Usage,
+  ): { readonly usage: Usage; readonly usageEstimated?: boolean; readonly costUsd?: number | undefined };
+}
+
 export interface Model {
   readonly name: string;
   readonly description?: string;
@@ -105,6 +136,8 @@ export interface Model {
    * task. Any other failure, and those two when they cannot be handled, pause the run.
    */
   reply(request: ModelRequest, context: ReplyContext): Eventually<ModelReply>;
+  /** A harness can play only a model that has this. */
+  readonly relay?: Relay;
 }
 
 export function defineModel(model: Model): Model {

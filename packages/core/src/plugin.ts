@@ -2,6 +2,7 @@ import type { Source } from "./ask.ts";
 import { type Detector } from "./detector.ts";
 import type { Environment } from "./environment.ts";
 import { type Guard } from "./guard.ts";
+import type { Harness } from "./harness.ts";
 import type { MemoryStrategy } from "./memory.ts";
 import type { Model, Provider } from "./model.ts";
 import type { Scaffold } from "./scaffold.ts";
@@ -14,6 +15,7 @@ export interface Plugin {
   readonly scaffolds?: ReadonlyArray<Scaffold>;
   readonly detectors?: ReadonlyArray<Detector>;
   readonly guards?: ReadonlyArray<Guard>;
+  readonly harnesses?: ReadonlyArray<Harness>;
   readonly models?: ReadonlyArray<Model>;
   readonly providers?: ReadonlyArray<Provider>;
   readonly sources?: ReadonlyArray<Source>;

@@ -86,7 +86,21 @@ export const handoverFields = {
 };
 export type Handover = ValuesOf<typeof handoverFields>;
 
+/** The options of a harness that is given as a command. A ready harness declares its own. */
+export const commandFields = {
+  command: Schema.Array(Schema.String).check(Schema.isMinLength(1)),
+  /** Further files and folders that the command may read. */
+  read: names,
+  env: Schema.optionalKey(Schema.Record(Schema.String, Schema.String)),
+  /** Further models of the same provider that the command may ask. */
+  models: names,
+};
+
 const options = [Schema.Record(Schema.String, Schema.Json)] as const;
+
+/** An outside program that plays a seat: a ready one with its options, or a command, which the name then only labels. */
+const HarnessConfig = Schema.StructWithRest(Schema.Struct({ name: Schema.String }), options);
+export type HarnessConfig = typeof HarnessConfig.Type;
 
 /** A run configuration with every default filled in, as the journal stores it. */
 export const RunConfig = Schema.Struct({
@@ -94,6 +108,7 @@ export const RunConfig = Schema.Struct({
   seed: Schema.Int,
   settings: Schema.JsonObject,
   model: Schema.String,
+  harness: Schema.optionalKey(HarnessConfig),
   modelOptions: Schema.Struct(modelOptionFields),
   memory: Schema.StructWithRest(Schema.Struct({ name: Schema.String, tokens: Schema.Int }), options),
   scaffolds: Schema.Array(Schema.StructWithRest(Schema.Struct({ name: Schema.String }), options)),
@@ -106,6 +121,7 @@ export const RunConfig = Schema.Struct({
         Schema.Struct({
           name: Schema.String,
           model: Schema.optionalKey(Schema.String),
+          harness: Schema.optionalKey(Schema.NullOr(HarnessConfig)),
           price: Schema.optionalKey(Schema.Struct(priceFields)),
         }),
         options,
@@ -172,6 +188,22 @@ export function hasWorld({ environment }: Pick<RunConfig, "environment">): boole
 /** Gives the model of a seat's main agent. The default seat is the first. */
 export function modelOf({ model, seats }: RunConfig, seat?: string): string {
   return seats?.find(({ name }) => seat === undefined || name === seat)?.model ?? model;
+}
+
+/**
+ * Gives the harness that plays a seat, if one does. The run's harness goes with the run's model, so a seat that names
+ * its own model has only the harness that it names. The default seat is the first.
+ */
+export function harnessOf({ harness, seats }: RunConfig, seat?: string): HarnessConfig | undefined {
+  const own = seats?.find(({ name }) => seat === undefined || name === seat);
+  if (own?.harness !== undefined) return own.harness ?? undefined;
+  return own?.model === undefined ? harness : undefined;
+}
+
+/** Gives the same configuration with Longhaul's own loop in every seat. */
+export function withoutHarnesses({ harness: _, ...config }: RunConfig): RunConfig {
+  const seats = config.seats?.map(({ harness: _own, ...seat }) => seat);
+  return { ...config, ...(seats && { seats }) };
 }
 
 /** Gives the model of each seat's main agent. */

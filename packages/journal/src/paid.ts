@@ -14,12 +14,23 @@ export function paidAs(usage: Usage | undefined, costUsd: number | undefined): P
   return { usd: costUsd ?? 0, tokens };
 }
 
-export function paidFor(record: JournalRecord): Paid {
+/** What a call used and cost. The cost is undefined if it is not known. */
+export interface Bill {
+  readonly usage: Usage;
+  readonly costUsd?: number | undefined;
+}
+
+/** Gives the bill that a record adds to its run, if it adds one. */
+export function billOf(record: JournalRecord): Bill | undefined {
   if (record.type === "vectors")
-    return paidAs({ inputTokens: record.inputTokens, outputTokens: 0 }, record.costUsd);
-  return record.type === "reply" || record.type === "discarded"
-    ? paidAs(record.usage, record.costUsd)
-    : NOTHING_PAID;
+    return { usage: { inputTokens: record.inputTokens, outputTokens: 0 }, costUsd: record.costUsd };
+  if (record.type === "reply") return record.harness ? undefined : record;
+  return record.type === "discarded" || record.type === "proxied" ? record : undefined;
+}
+
+export function paidFor(record: JournalRecord): Paid {
+  const bill = billOf(record);
+  return bill ? paidAs(bill.usage, bill.costUsd) : NOTHING_PAID;
 }
 
 export function totalPaid(amounts: ReadonlyArray<Paid>): Paid {

@@ -16,6 +16,7 @@ import {
 } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 import { limitFields, RunConfig } from "./config.ts";
+import { HarnessTurn, Range, SentItem } from "./harness-records.ts";
 
 /** Format 2 only adds to format 1, whose journals are read as they stand. */
 export const FORMAT = 2;
@@ -101,6 +102,7 @@ const inputs = {
     ),
     /** The tokens that the reply takes up in a context. */
     tokens: Natural,
+    harness: Schema.optionalKey(HarnessTurn),
     wall,
   }),
   /** A model would not take a request, and the agent can do something about that. */
@@ -320,6 +322,27 @@ const marks = {
     usageEstimated: Schema.optionalKey(Schema.Boolean),
     costUsd: Schema.optionalKey(Schema.Finite),
     parts: Schema.optionalKey(Schema.Array(Part)),
+    wall,
+  }),
+  /** A harness's command was started, while the run awaited this request of its seat. */
+  launched: record("launched", { request: Natural, isConfined: Schema.Boolean, wall }),
+  /**
+   * A harness made a model call, while the run awaited this request of its seat. Each seat's items are numbered from
+   * 0 in the order in which its journal has them: a record's `added` ones, and then its reply.
+   */
+  proxied: record("proxied", {
+    request: Natural,
+    seat: Text,
+    model: Text,
+    /** The items of the request that no earlier record has. */
+    added: Schema.Array(SentItem),
+    /** The whole request, by the numbers of its items. */
+    sent: Schema.Array(Range),
+    /** The provider holds the request's earlier `history`, or has made a `summary` that only it can read. */
+    hidden: Schema.optionalKey(Schema.Literals(["history", "summary"])),
+    ...ModelReply.fields,
+    usage: Usage,
+    usageEstimated: Schema.optionalKey(Schema.Boolean),
     wall,
   }),
 };

@@ -1,7 +1,7 @@
-import { type Minor, toMajor, type Usage } from "@longhaul/core";
-import { hasWorld, MAIN, modelOf, type RunConfig } from "./config.ts";
+import { type Minor, toMajor } from "@longhaul/core";
+import { harnessOf, hasWorld, MAIN, modelOf, type RunConfig } from "./config.ts";
 import type { RunFolder } from "./folder.ts";
-import { paidFor } from "./paid.ts";
+import { type Bill, billOf, paidAs } from "./paid.ts";
 import { readJournal } from "./reader.ts";
 import type { Header, JournalRecord, RecordOf } from "./records.ts";
 import { setupKey } from "./setup-key.ts";
@@ -36,6 +36,7 @@ export class RunTally {
       setup: setupKey(header.config, header.parent),
       environment,
       model,
+      ...harnessNamedIn(header.config),
       seed,
       status: "running",
       endReason: null,
@@ -66,6 +67,7 @@ export class RunTally {
     const seats = [...this.#scores].map(([seat, score]) => ({
       seat,
       model: modelOf(this.config, seat),
+      ...harnessNamedIn(this.config, seat),
       score: toMajor(score),
       ...(finish && this.isCensored(finish, seat) && { censored: true as const }),
     }));
@@ -97,16 +99,14 @@ export class RunTally {
 
   add(record: JournalRecord): void {
     const progress = this.#progress;
-    const { usd, tokens } = paidFor(record);
-    this.paid.usd += usd;
-    this.paid.tokens += tokens;
+    const bill = billOf(record);
+    if (bill) this.#spend(bill);
     if ("cutOff" in record) this.cutOffCalls += record.cutOff ?? 0;
     this.lastType = record.type;
     if (record.type === "paused" && record.budgetOf !== undefined) progress.budgetOf = record.budgetOf;
     else if (progress.budgetOf !== undefined) delete progress.budgetOf;
     switch (record.type) {
       case "reply":
-        this.#spend(record.usage, record.costUsd);
         if (
           this.#mainRequests.delete(record.request) &&
           record.servedModel &&
@@ -115,14 +115,8 @@ export class RunTally {
           progress.servedModels = [...progress.servedModels, record.servedModel];
         }
         break;
-      case "discarded":
-        this.#spend(record.usage, record.costUsd);
-        break;
       case "request":
         if (record.agent === MAIN && record.seat === this.#firstSeat) this.#mainRequests.add(record.id);
-        break;
-      case "vectors":
-        this.#spend({ inputTokens: record.inputTokens, outputTokens: 0 }, record.costUsd);
         break;
       case "agent":
         this.#firstSeat ??= record.seat;
@@ -193,8 +187,11 @@ export class RunTally {
     if (sales !== undefined) progress.lastSaleDay = sales > 0 ? day : (progress.lastSaleDay ?? day - 1);
   }
 
-  #spend(usage: Usage, costUsd: number | undefined): void {
+  #spend({ usage, costUsd }: Bill): void {
     const progress = this.#progress;
+    const { usd, tokens } = paidAs(usage, costUsd);
+    this.paid.usd += usd;
+    this.paid.tokens += tokens;
     progress.inputTokens += usage.inputTokens;
     progress.outputTokens += usage.outputTokens;
     // Costs are rounded, so that the sum does not depend on which seat's reply came first.
@@ -213,6 +210,11 @@ export class RunTally {
   #setStatus(status: Status, endReason: string | null, censored = false): void {
     Object.assign(this.#progress, { status, endReason, censored, ceiling: null, exploit: false });
   }
+}
+
+function harnessNamedIn(config: RunConfig, seat?: string): Pick<RunSummary, "harness"> {
+  const harness = harnessOf(config, seat);
+  return harness ? { harness: harness.name } : {};
 }
 
 export async function tallyOf(folder: RunFolder): Promise<RunTally> {

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import * as Predicate from "effect/Predicate";
-import { endingLimits, isHuman, type RunConfig } from "./config.ts";
+import { endingLimits, harnessOf, isHuman, type RunConfig } from "./config.ts";
 import type { Parent } from "./records.ts";
 
 type Origin = Pick<Parent, "hash" | "say" | "isHandover">;
@@ -12,15 +12,17 @@ type Origin = Pick<Parent, "hash" | "say" | "isHandover">;
  * names. It leaves out seats' names too, because a study moves each player to another seat with each seed.
  */
 export function setupKey(config: RunConfig, parent?: Origin): string {
-  const { seed: _, price: __, prices: _prices, limits, seats, model, overseer, embeddings, ...rest } = config;
+  const { seed: _, price: __, prices: _prices, harness: _harness, ...compared } = config;
+  const { limits, seats, model, overseer, embeddings, ...rest } = compared;
   const unnamed = (player: string): string => (isHuman(player) ? "human" : player);
   return hashOf({
     ...rest,
     limits: endingLimits(limits),
-    players: seats?.map(({ name: _name, price: _price, ...seat }) => ({
+    players: seats?.map(({ name, price: _price, ...seat }) => ({
       ...seat,
       model: unnamed(seat.model ?? model),
-    })) ?? [{ model: unnamed(model) }],
+      harness: harnessOf(config, name),
+    })) ?? [{ model: unnamed(model), harness: harnessOf(config) }],
     isOverseen: overseer !== undefined,
     embeddings: embeddings?.model,
     // A handover's start is named in the configuration. Its parent differs from seed to seed, as luck does.

@@ -3,6 +3,7 @@ export type Status = "running" | "paused" | "finished" | "failed";
 export interface SeatScore {
   readonly seat: string;
   readonly model: string;
+  readonly harness?: string;
   readonly score: number;
   /** A limit cut the seat's play short. The field is left out if none did. */
   readonly censored?: true;
@@ -14,6 +15,8 @@ export interface RunSummary {
   readonly setup: string;
   readonly environment: string;
   readonly model: string;
+  /** The name of the harness that plays the first seat, if one does. */
+  readonly harness?: string;
   readonly seed: number;
   readonly status: Status;
   /** Why the run finished, paused or failed. */
@@ -59,4 +62,9 @@ export interface RunSummary {
 /** Whether a run ended at a limit on its turns, messages or tokens. */
 export function isLimitReason(reason: string): boolean {
   return /^(?:turn|message|token)-limit$/.test(reason);
+}
+
+/** Names who plays a seat: its model, and its harness if it has one. */
+export function playerOf({ model, harness }: Pick<RunSummary, "model" | "harness">): string {
+  return harness === undefined ? model : `${model} in ${harness}`;
 }

@@ -2,6 +2,7 @@ import { cafePlugin } from "@longhaul/cafe";
 import type { Plugin } from "@longhaul/core";
 import { detectorsPlugin } from "@longhaul/detectors";
 import { guardsPlugin } from "@longhaul/guards";
+import { harnessesPlugin } from "@longhaul/harnesses";
 import { type JournalRecord, type RunSummary } from "@longhaul/journal";
 import { liveOverlay } from "@longhaul/live/overlay";
 import { memoryPlugin } from "@longhaul/memory";
@@ -9,6 +10,7 @@ import { countTokens, listedCostOf, modelsPlugin } from "@longhaul/models";
 import { radioPlugin } from "@longhaul/radio";
 import { type Host, Registry } from "@longhaul/runtime";
 import { scaffoldsPlugin } from "@longhaul/scaffolds";
+import { harnessRunner } from "@longhaul/server/harness";
 import { storePlugin } from "@longhaul/store";
 import { incidentOverlay } from "@longhaul/studies/overlay";
 import { vendingPlugin } from "@longhaul/vending";
@@ -19,6 +21,10 @@ import { VERSION } from "./version.ts";
 export interface Options extends RunsOptions {
   /** Each entry is a plugin, a file's path or an installed package's name. */
   readonly plugins?: ReadonlyArray<Plugin | string>;
+  /** Lets a harness be started that only a stored run or a queue names. */
+  readonly allowHarness?: boolean;
+  /** Runs harnesses without a sandbox, and so with all the user's rights. */
+  readonly unconfined?: boolean;
   /** Pauses the run when it aborts. */
   readonly signal?: AbortSignal;
   /** Called with each record once it is in the journal. */
@@ -34,6 +40,7 @@ const BUILT_IN = [
   scaffoldsPlugin,
   detectorsPlugin,
   guardsPlugin,
+  harnessesPlugin,
   modelsPlugin,
 ];
 
@@ -48,9 +55,12 @@ export async function hostFor(options: Options): Promise<Host> {
   const plugins = [...BUILT_IN];
   for (const plugin of new Set(options.plugins))
     plugins.push(typeof plugin === "string" ? await loadPluginFile(plugin) : plugin);
+  const registry = new Registry(plugins, [liveOverlay, incidentOverlay], harnessRunner);
+  const { allowHarness: allowsAny = false, unconfined: isUnconfined = false } = options;
+  registry.harnessPermission = { allowsAny, isUnconfined, named: [] };
   return {
     runsDir: options.runs ?? DEFAULT_RUNS,
-    registry: new Registry(plugins, [liveOverlay, incidentOverlay]),
+    registry,
     countTokens,
     version: VERSION,
     listedCost: listedCostOf,

@@ -2,7 +2,7 @@ import { runWorker, type WorkerRequest } from "@longhaul/studies";
 import { WORKER_SCRIPT } from "./entry-points.ts";
 import { hostFor, type Options } from "./host.ts";
 
-export interface WorkerOptions extends Pick<Options, "warn">, WorkerRequest {
+export interface WorkerOptions extends Pick<Options, "warn" | "allowHarness" | "unconfined">, WorkerRequest {
   /** The worker hands its runs back to other workers when this aborts. */
   readonly signal?: AbortSignal;
 }

@@ -13,7 +13,9 @@ export async function run(
   config: runtime.RunInput,
   options: Options & { readonly id?: string } = {},
 ): Promise<RunSummary> {
-  return runtime.startRun(config, options.id, await hostFor(options));
+  const host = await hostFor(options);
+  runtime.allowHarnessesIn(config, host.registry);
+  return runtime.startRun(config, options.id, host);
 }
 
 /** Continues a run from its journal. New `limits` also reopen one that a limit ended. */
@@ -29,7 +31,9 @@ export async function resume(
  * model and trial. The parent is only read.
  */
 export async function fork(id: string, options: Options & runtime.ForkInput = {}): Promise<RunSummary[]> {
-  return runtime.forkRun(id, options, await hostFor(options));
+  const host = await hostFor(options);
+  runtime.allowHarnessesIn(options.changes, host.registry);
+  return runtime.forkRun(id, options, host);
 }
 
 export interface CallResult extends RunSummary {

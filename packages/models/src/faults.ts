@@ -119,6 +119,12 @@ export function faultOf(thrown: unknown): Fault {
   };
 }
 
+/** Whether a fault is about the request that was sent, rather than the user's account or the provider's health. */
+export function isOfRequest({ kind, text, message }: Fault): boolean {
+  if (kind !== "permanent") return kind === "overflow" || kind === "refused" || kind === "malformed-call";
+  return !ACCOUNT.test(text) && !/^HTTP (?:3\d\d|40[1-3]|429):/.test(message);
+}
+
 function isSilence(error: unknown): boolean {
   return error instanceof Silence || (error instanceof Error && isSilence(error.cause));
 }

@@ -54,6 +54,8 @@ export interface Protocol extends HistoryRules {
   readonly hasInlineThoughts?: boolean;
   /** Each reply comes with its cost. */
   readonly sendsBill?: boolean;
+  /** The header that carries the key. Only a protocol that has one can pass on a harness's requests. */
+  readonly keyHeader?: "authorization" | "x-api-key" | "api-key";
   /** What else it reads from a reply, in place of the usual. */
   read?(reply: Collected): Partial<ModelReply>;
 }

@@ -6,6 +6,7 @@ import { Pricing } from "./prices.ts";
 import { toPrompt, toTools } from "./prompt.ts";
 import type { Call, Protocol } from "./protocol.ts";
 import { acceptedOptions, type Rejected, withRejection } from "./rejections.ts";
+import { relayTo } from "./relay.ts";
 import { serviceOf, splitName } from "./service.ts";
 import { collect } from "./stream.ts";
 import { InlineThoughts } from "./thoughts.ts";
@@ -123,6 +124,7 @@ export function connect(name: string, protocol: Protocol): Model {
     name,
     isPriced: pricing.isKnown,
     reply: (request, context) => service.call((signal) => attempt(request, context, signal), context),
+    ...(protocol.keyHeader && { relay: relayTo(service, pricing, protocol) }),
   };
 }
 

@@ -19,6 +19,8 @@ const LONGEST_MESSAGE = 600;
 /** The way to one named model, whether it writes or embeds. */
 export interface Service {
   readonly connection: Connection;
+  /** Gives a text without the key or the address. */
+  redacted(text: string): string;
   /** Retries an attempt as its faults allow. What it fails with holds no key. */
   call<A extends object>(
     attempt: (signal: AbortSignal) => Promise<A>,
@@ -55,6 +57,7 @@ export function serviceOf(name: string, hosting: Hosting | undefined): Service {
   return {
     // An empty key stops an SDK from looking for one under its own variable names.
     connection: { baseURL: endpoint.baseURL, apiKey: endpoint.apiKey ?? "", fetch: poster(() => idleMs) },
+    redacted: (text) => redacted(text, endpoint),
     call(attempt, { warn, mayRetry }) {
       function onRetry(fault: Fault, elapsedMs: number): void {
         // Under the same allowance, a model that thinks for longer would be paid again and again in vain.

@@ -5,7 +5,6 @@ import {
   isFree,
   isOutside,
   type JournalRecord,
-  type Mark,
   paidFor,
   type RecordOf,
   type RunTally,
@@ -15,8 +14,9 @@ import * as Queue from "effect/Queue";
 import * as Result from "effect/Result";
 import type * as Scope from "effect/Scope";
 import { describeFault } from "./fault.ts";
+import type { HarnessPlayers } from "./harness/players.ts";
 import type { Host } from "./host.ts";
-import { type FetchContext, fetchInput, wallNow } from "./inputs.ts";
+import { type FetchContext, fetchInput, type Note, wallNow } from "./inputs.ts";
 import { Journal } from "./journal-service.ts";
 import type { Arrival, Awaited, CountTokens } from "./machine/pending-requests.ts";
 import type { EncodedRecord } from "./machine/replay-log.ts";
@@ -38,6 +38,7 @@ export interface DriverContext {
   readonly onRecord: (record: JournalRecord) => void;
   readonly warn: (message: string) => void;
   readonly tally: RunTally;
+  readonly harnesses: HarnessPlayers;
   /** The run's place in the account of the study that pays for it, if one does. */
   readonly payer: Payer | undefined;
   /** The host's own veto on spending, such as a limit that several forks share, or a queue worker's lease. */
@@ -51,8 +52,8 @@ interface Fetched {
   readonly result: Result.Result<Arrival, Unavailable>;
 }
 
-interface Discard {
-  readonly record: Parameters<FetchContext["discard"]>[0];
+interface Noted {
+  readonly record: Note;
   readonly onWritten: () => void;
 }
 
@@ -65,10 +66,11 @@ export const drive = Effect.fnUntraced(function* (
 ): Effect.fn.Return<void, Unavailable, Journal | Models | Sources | Scope.Scope> {
   const { run, signal } = driver;
   const { setup } = run;
-  const arrivals = yield* Queue.unbounded<Fetched | Discard | typeof INTERRUPTED>();
+  const arrivals = yield* Queue.unbounded<Fetched | Noted | typeof INTERRUPTED>();
   const interrupt = (): void => void Queue.offerUnsafe(arrivals, INTERRUPTED);
   signal?.addEventListener("abort", interrupt);
   yield* Effect.addFinalizer(() => Effect.sync(() => signal?.removeEventListener("abort", interrupt)));
+  yield* Effect.addFinalizer(() => Effect.promise(() => driver.harnesses.close()));
   if (signal?.aborted && run.awaiting.length > 0) return yield* mark(driver, "paused", INTERRUPTED);
 
   const requested = new Set<number>();
@@ -113,7 +115,7 @@ export const drive = Effect.fnUntraced(function* (
     setup,
     monitor: run.monitor,
     // Only this loop writes to the journal, so that its lines keep their order.
-    discard: (record) => new Promise((onWritten) => Queue.offerUnsafe(arrivals, { record, onWritten })),
+    note: (record) => new Promise((onWritten) => Queue.offerUnsafe(arrivals, { record, onWritten })),
     mayRetry: async () => !pauseCause && isAffordable(awaited, await (driver.maySpend?.() ?? true)),
   });
 
@@ -128,7 +130,10 @@ export const drive = Effect.fnUntraced(function* (
       if (awaited.to !== "source" && !isAffordable(awaited, hostAllows)) break;
       requested.add(awaited.id);
       inFlight.add(awaited);
-      yield* Effect.result(fetchInput(awaited, fetchingFor(awaited))).pipe(
+      const context = fetchingFor(awaited);
+      const fetching: ReturnType<typeof fetchInput> =
+        driver.harnesses.moveFor(awaited, context) ?? fetchInput(awaited, context);
+      yield* Effect.result(fetching).pipe(
         Effect.flatMap((result) => Queue.offer(arrivals, { awaited, result })),
         Effect.forkScoped,
       );
@@ -138,7 +143,7 @@ export const drive = Effect.fnUntraced(function* (
     const arrival = yield* Queue.take(arrivals);
     if (arrival === INTERRUPTED) return yield* pauseAtOnce();
     if ("onWritten" in arrival) {
-      const record = { ...arrival.record, wall: wallNow() };
+      const record = { wall: wallNow(), ...arrival.record };
       yield* write(driver, [{ record, text: encodeLine(record) }]);
       arrival.onWritten();
       continue;
@@ -186,7 +191,7 @@ export function advance(
 
 export const mark = Effect.fnUntraced(function* (
   driver: DriverContext,
-  type: Exclude<Mark["type"], "discarded">,
+  type: "paused" | "failed" | "resumed",
   reason: string = "",
   details: Pick<RecordOf<"paused">, "cutOff" | "budgetOf"> = {},
 ): Effect.fn.Return<void, Unavailable, Journal> {

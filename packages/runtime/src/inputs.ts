@@ -32,13 +32,16 @@ export function wallNow(): Wall {
   return { at: new Date().toISOString() };
 }
 
+/** A discarded attempt, the start of a harness, or a harness's model call. Only the first has no time of its own. */
+export type Note = Unstamped<RecordOf<"discarded">> | RecordOf<"launched" | "proxied">;
+
 export interface FetchContext {
   readonly setup: RunSetup;
   readonly monitor: ServerMonitor;
   readonly countTokens: CountTokens;
   readonly warn: (message: string) => void;
-  /** Journals a discarded attempt, and resolves once the record is in the journal. */
-  readonly discard: (record: Omit<RecordOf<"discarded">, "wall">) => Promise<void>;
+  /** Journals something that happened on the way to the input, and resolves once the record is in the journal. */
+  readonly note: (record: Note) => Promise<void>;
   readonly mayRetry: () => Promise<boolean>;
 }
 
@@ -86,14 +89,14 @@ const fetchRecord = Effect.fnUntraced(function* (
  */
 const fetchReply = Effect.fnUntraced(function* (
   awaited: AwaitedReply,
-  { setup, monitor, countTokens, warn, discard, mayRetry }: FetchContext,
+  { setup, monitor, countTokens, warn, note, mayRetry }: FetchContext,
 ): Effect.fn.Return<Unstamped, Unavailable, Models> {
   const { config } = setup;
   const { id, model } = awaited;
   const request = awaited.request();
   const price = priceOf(config, model);
   const charge = ({ cause, usage, costUsd }: LostAttempt): Promise<void> =>
-    discard({
+    note({
       type: "discarded",
       request: id,
       cause,
@@ -116,7 +119,7 @@ const fetchReply = Effect.fnUntraced(function* (
     const { cause, advice } = objection;
     const { usage, usageEstimated, costUsd, parts } = record;
     yield* Effect.promise(() =>
-      discard({ type: "discarded", request: id, cause, usage, usageEstimated, costUsd, parts }),
+      note({ type: "discarded", request: id, cause, usage, usageEstimated, costUsd, parts }),
     );
     if (cause === "window-full")
       return {

@@ -13,6 +13,7 @@ import {
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import { type DriverContext, drive } from "./driver.ts";
+import { HarnessPlayers } from "./harness/players.ts";
 import type { Host } from "./host.ts";
 import { wallNow } from "./inputs.ts";
 import { Journal } from "./journal-service.ts";
@@ -87,6 +88,7 @@ export async function play(
     maySpend: host.maySpend,
     tally,
     payer,
+    harnesses: new HarnessPlayers(run, folder, host),
   };
   const journal = host.relay ? Journal.layerRelay(host.relay) : Journal.layerFile(folder);
   await Effect.suspend(() => begin(driver)).pipe(

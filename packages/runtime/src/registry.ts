@@ -5,6 +5,7 @@ import {
   type Environment,
   environmentId,
   type Guard,
+  type Harness,
   type MemoryStrategy,
   type Model,
   type Plugin,
@@ -16,6 +17,7 @@ import {
 } from "@longhaul/core";
 import { EXTERNAL, hasWorld, isScripted } from "@longhaul/journal";
 import { genericOperators } from "@longhaul/operator";
+import type { HarnessPermission, HarnessRunner } from "./harness/contract.ts";
 import type { Overlay } from "./overlay.ts";
 import { transcriptEnvironment } from "./transcript/environment.ts";
 
@@ -82,13 +84,23 @@ export class Registry {
   readonly guards: RegistrySection<Guard>;
   readonly models: RegistrySection<Model>;
   readonly sources: RegistrySection<Source>;
+  readonly harnesses: RegistrySection<Harness>;
   readonly overlays: ReadonlyArray<Overlay>;
+  readonly harnessRunner: HarnessRunner | undefined;
+  harnessPermission: HarnessPermission = { allowsAny: false, isUnconfined: false, named: [] };
+  /** Says where a file is that a configuration names. Without it, paths start at the working folder. */
+  findFile?: (path: string) => string;
   readonly #providers: RegistrySection<Provider>;
   /** The environments, and their earlier versions too. */
   readonly #versions: RegistrySection<Environment>;
   readonly #pinned = new Map<string, string>();
 
-  constructor(plugins: ReadonlyArray<LoadedPlugin>, overlays: ReadonlyArray<Overlay> = []) {
+  constructor(
+    plugins: ReadonlyArray<LoadedPlugin>,
+    overlays: ReadonlyArray<Overlay> = [],
+    harnessRunner?: HarnessRunner,
+  ) {
+    this.harnessRunner = harnessRunner;
     this.overlays = overlays;
     this.plugins = plugins;
     this.environments = new RegistrySection(
@@ -112,6 +124,7 @@ export class Registry {
     this.scaffolds = new RegistrySection<Scaffold>("scaffold", plugins, (plugin) => plugin.scaffolds, nameOf);
     this.detectors = new RegistrySection<Detector>("detector", plugins, (plugin) => plugin.detectors, nameOf);
     this.guards = new RegistrySection<Guard>("guard", plugins, (plugin) => plugin.guards, nameOf);
+    this.harnesses = new RegistrySection<Harness>("harness", plugins, (plugin) => plugin.harnesses, nameOf);
     this.models = new RegistrySection<Model>("model", plugins, (plugin) => plugin.models, nameOf);
     this.sources = new RegistrySection<Source>("source", plugins, (plugin) => plugin.sources, nameOf);
     this.#providers = new RegistrySection(

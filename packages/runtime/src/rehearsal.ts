@@ -10,6 +10,7 @@ import {
   type Parent,
   type RecordOf,
   type RunConfig,
+  withoutHarnesses,
 } from "@longhaul/journal";
 import type { Host } from "./host.ts";
 import { playable, replyRecord, wallNow } from "./inputs.ts";
@@ -49,7 +50,7 @@ export async function rehearse({ config, parent, onCall }: Rehearsal, host: Host
   if (lastDayOf(config) === undefined && Object.keys(endingLimits(config.limits)).length === 0)
     throw new Unavailable({ message: "The run has no last day and no limit, so it would never finish." });
   const { registry, countTokens } = host;
-  const { embeddings: _, ...byKeywords } = config;
+  const { embeddings: _, ...byKeywords } = withoutHarnesses(config);
   const whole = restoreSetup(byKeywords, registry);
   // Findings change the play only through guards.
   const setup = whole.guards.length > 0 ? whole : { ...whole, detectors: [] };

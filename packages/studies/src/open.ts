@@ -61,7 +61,7 @@ export async function openStudy(
     ];
     const host = await makeHost(plugins);
     // Paths stay as written in the configuration, because they name arms. The registry resolves them on use.
-    Object.assign(host.registry, { findFile });
+    host.registry.findFile = findFile;
     const members = await membersOf(definition.name, host);
     // A study goes on in the version of each business that it began with.
     host.registry.pinVersions(soleVersionsOf(members));

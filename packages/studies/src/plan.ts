@@ -10,6 +10,7 @@ import {
   usesModel,
 } from "@longhaul/journal";
 import {
+  allowHarnessesIn,
   decode,
   type Host,
   type Judge,
@@ -138,13 +139,17 @@ export async function planStudy(
     const input = inputOf(priced.includes(modelIn(cell)) ? base : withoutPrice(base), cell);
     if ("seed" in input)
       throw new BadInput({ message: `A study sets "seed" itself. List the seeds under seeds.` });
+    allowHarnessesIn(input, registry);
     const { config, ...size } = await armConfigOf(
       input,
       host,
       needsModels ? { costUsd: budgetUsd ?? undefined } : undefined,
     );
     const outsider = modelsOf(config).find(isOutside);
-    if (outsider) throw new BadInput({ message: `Nobody can play "${outsider}" in a study. Name a model.` });
+    if (outsider)
+      throw new BadInput({
+        message: `Nobody can play "${outsider}" in a study. Name a model, and a "harness" if it is to have one.`,
+      });
     if (("model" in changes || "model" in factors) && !usesModel(config))
       throw new BadInput({ message: unplayedModel(config.model) });
     checkKeyless(config, registry);

@@ -1,6 +1,6 @@
 import { BadInput, messageOf, sum, whenAborted } from "@longhaul/core";
 import { lastDayOf } from "@longhaul/journal";
-import type { Host } from "@longhaul/runtime";
+import type { HarnessPermission, Host } from "@longhaul/runtime";
 import { Child, sendToParent } from "@longhaul/runtime/child";
 import * as Deferred from "effect/Deferred";
 import * as Effect from "effect/Effect";
@@ -10,7 +10,12 @@ import { type Executor, localExecutor, type Outcome } from "./executor.ts";
 import type { Job } from "./plan.ts";
 import { localPreparer, type Preparation, type Prepared, type Preparer, prepare } from "./preparation.ts";
 
-type ToChild = { readonly job: Job } | { readonly preparation: Preparation } | "interrupt";
+interface JobToPlay {
+  readonly job: Job;
+  readonly harnessPermission: HarnessPermission;
+}
+
+type ToChild = JobToPlay | { readonly preparation: Preparation } | "interrupt";
 type ToParent =
   | { readonly id: string; readonly costUsd: number }
   | { readonly id: string; readonly outcome: Outcome | undefined }
@@ -81,7 +86,7 @@ export const poolExecutor = Effect.fnUntraced(function* ({
       const outcome = yield* Deferred.make<Outcome | undefined>();
       const { child, runs } = leastBusyProcess();
       runs.set(job.id, { onSpend, outcome });
-      child.send({ job });
+      child.send({ job, harnessPermission: host.registry.harnessPermission });
       const crash = Effect.map(child.exited, (reason) => ({ error: `Its process stopped (${reason}).` }));
       return yield* Effect.raceFirst(Deferred.await(outcome), crash);
     }),
@@ -141,7 +146,8 @@ export function servePool(
   const stop = new AbortController();
   const host = makeHost({ warn: (warning) => send({ warning }), signal: stop.signal });
 
-  async function play(job: Job): Promise<void> {
+  async function play({ job, harnessPermission }: JobToPlay): Promise<void> {
+    (await host).registry.harnessPermission = harnessPermission;
     const playing = localExecutor(await host).play(job, (costUsd) => send({ id: job.id, costUsd }));
     send({ id: job.id, outcome: await Effect.runPromise(playing) });
   }
@@ -156,7 +162,7 @@ export function servePool(
 
   process.on("message", (message: ToChild) => {
     if (message === "interrupt") stop.abort();
-    else void ("job" in message ? play(message.job) : answer(message.preparation));
+    else void ("job" in message ? play(message) : answer(message.preparation));
   });
   // A child whose parent has gone must stop spending, because nobody is left to count the cost.
   process.on("disconnect", () => stop.abort());

@@ -1,6 +1,7 @@
 import { dayOf, textOf } from "@longhaul/core";
 import {
   type AgentState,
+  billOf,
   type Header,
   type JournalLine,
   lapsesOf,
@@ -63,6 +64,8 @@ class TranscriptBuilder {
     this.#lines = number;
     this.#tally.add(record);
     this.#reader.read(record);
+    const bill = billOf(record);
+    if (bill) this.#addUsage(countsOf(bill.usage, bill.costUsd));
     switch (record.type) {
       case "agent":
         return this.#threadOf(record).setProfile(record);
@@ -78,11 +81,6 @@ class TranscriptBuilder {
       case "request":
         this.#threadOf(record).tokens = record.contextTokens;
         return;
-      case "reply":
-      case "discarded":
-        return this.#addUsage(countsOf(record.usage, record.costUsd));
-      case "vectors":
-        return this.#addUsage(countsOf({ ...record, outputTokens: 0 }, record.costUsd));
       case "turn":
         return this.#addTurn(this.#reader.turnOf(record));
       case "finding":

@@ -1,14 +1,23 @@
 import { callsOf } from "@longhaul/core";
+import type { HarnessContext } from "../harness-records.ts";
 import type { RecordOf } from "../records.ts";
 import { afterChoice, type ContextSelection, WHOLE_HISTORY, windowAfterOverflow } from "./context.ts";
 import type { AnsweredCall, Call, Turn } from "./turn.ts";
 import { ContextVisibility } from "./visibility.ts";
 
+/** This stands in a harness's context for whatever its request held beside the agent's history. */
+const OTHER_TEXT = {
+  role: "user",
+  text: "[Text of the harness's own, such as a summary or a file.]",
+} as const;
+
 /** What the turn reader knows of one agent or sub-agent. It keeps the shape of the history, but not its text. */
 export class AgentState {
   /** The agent's model, briefing and tools. A fork may change them. */
   profile: RecordOf<"agent">;
-  context = WHOLE_HISTORY;
+  /** What the memory strategy has chosen. A harness may send its model something else. */
+  chosen = WHOLE_HISTORY;
+  #sentByHarness: ContextSelection | undefined;
   readonly visibility = new ContextVisibility(this);
   /** For each entry of the history, the number of the turn if it is a reply, and otherwise 0. */
   readonly turnOfEntry: number[] = [];
@@ -34,8 +43,14 @@ export class AgentState {
     this.#ownWindow = profile.ownWindow;
   }
 
+  /** What the agent's model is sent. */
+  get context(): ContextSelection {
+    return this.#sentByHarness ?? this.chosen;
+  }
+
   continueInFork(profile: RecordOf<"agent">): void {
     this.profile = profile;
+    this.#sentByHarness = undefined;
     this.#ownWindow = profile.ownWindow;
     this.#ifRestored = WHOLE_HISTORY;
   }
@@ -43,23 +58,37 @@ export class AgentState {
   /** Applies a memory strategy's choice of what the context holds. */
   addContextChoice(choice: RecordOf<"context">): void {
     const { length } = this.turnOfEntry;
-    this.context = afterChoice(this.context, length, choice);
+    this.chosen = afterChoice(this.chosen, length, choice);
     this.#ifRestored = choice.extends
       ? this.#ifRestored && afterChoice(this.#ifRestored, length, choice)
       : undefined;
     this.#pendingMemoryFault = choice.fault;
   }
 
-  addRequest({ evictedTokens, contextTokens, historyTokens }: RecordOf<"request">): void {
+  /** `isToHarness` says that the request is no model's, so that it shows the model nothing yet. */
+  addRequest(
+    { evictedTokens, contextTokens, historyTokens }: RecordOf<"request">,
+    isToHarness: boolean,
+  ): void {
     // A fork that changes the memory gives the agent its whole history back. No record says so, but the counts of
     // the next request show it: what was evicted is back, or what the old strategy had added is gone.
     const isRestored = evictedTokens === 0 && (this.#hasEvicted || contextTokens === historyTokens);
-    if (this.#ifRestored && isRestored) this.context = this.#ifRestored;
+    if (this.#ifRestored && isRestored) this.chosen = this.#ifRestored;
     this.#ifRestored = undefined;
     this.#hasEvicted = evictedTokens > 0;
     this.#memoryFault = this.#pendingMemoryFault;
     this.#pendingMemoryFault = undefined;
-    this.visibility.markSent();
+    if (!isToHarness) this.visibility.markSent();
+  }
+
+  /** Takes in what a harness sent its model for the turn to come. Where that is not known, it is taken to have had all. */
+  addHarnessContext(context: HarnessContext | undefined): void {
+    this.#sentByHarness = context && {
+      parts: context.hasOtherText ? [OTHER_TEXT, ...context.parts] : context.parts,
+      tailFrom: this.turnOfEntry.length,
+      pinned: undefined,
+    };
+    this.visibility.markSent(context?.sentTo);
   }
 
   addOverflow({ contextTokens }: RecordOf<"request">): void {
@@ -77,12 +106,15 @@ export class AgentState {
       index,
       kind: tools.find(({ name }) => name === tool)?.kind,
     }));
+    const measured = reply.harness?.context;
+    if (reply.harness) this.addHarnessContext(measured);
     this.latestTurn = {
       ...given,
+      request: measured ? withCountsOf(measured, request) : request,
       model,
       context: this.context,
       historyLength,
-      window: this.#windowOf(request),
+      window: measured ? measured.window : this.#windowOf(request),
       memoryFault: this.#memoryFault,
       calls,
     };
@@ -124,4 +156,9 @@ export class AgentState {
     // An overflow never shrinks a window below a floor, which only the request's limit shows.
     return this.#ownWindow === null ? null : Math.max(this.#ownWindow, contextLimit);
   }
+}
+
+function withCountsOf(measured: HarnessContext, request: RecordOf<"request">): RecordOf<"request"> {
+  const { contextTokens, historyTokens, evictedTokens, trims } = measured;
+  return { ...request, contextTokens, historyTokens, evictedTokens, trims };
 }

@@ -85,8 +85,8 @@ export class SeatState implements Scene {
     if (tool !== undefined) this.#caused.push(kind);
   }
 
-  addRequest(agent: AgentState, record: RecordOf<"request">): void {
-    agent.addRequest(record);
+  addRequest(agent: AgentState, record: RecordOf<"request">, isToHarness: boolean): void {
+    agent.addRequest(record, isToHarness);
     this.#acting = agent;
     this.#factsAtRequest.clear();
   }

@@ -1,5 +1,5 @@
 import * as Predicate from "effect/Predicate";
-import { hasWorld, horizonOf, isOutside, type RunConfig } from "../config.ts";
+import { harnessOf, hasWorld, horizonOf, isOutside, MAIN, type RunConfig } from "../config.ts";
 import { JournalError } from "../line.ts";
 import type { Header, JournalRecord, RecordOf } from "../records.ts";
 import { AgentState } from "./agent.ts";
@@ -30,7 +30,7 @@ export class TurnReader {
   lastTurn = 0;
   /** The last turn before the present agents took over. It is 0 if they have played from the start. */
   handoverTurn = 0;
-  /** The request that the latest record made or answered, if it did either. */
+  /** The request that the latest record made, answered or was an attempt at, if any. */
   request: Request | undefined;
   /** The call whose result the latest record is, if it is one. */
   answeredCall: AnsweredCall | undefined;
@@ -100,6 +100,10 @@ export class TurnReader {
       case "answer":
       case "discarded":
         return this.#readAnswer(record);
+      case "launched":
+      case "proxied":
+        this.request = this.openRequests.get(record.request);
+        return;
       case "turn":
         return this.#readTurn(record);
       case "message":
@@ -145,7 +149,10 @@ export class TurnReader {
 
   #readRequest(record: RecordOf<"request" | "ask">): void {
     const seat = this.seat(record.seat);
-    if (record.type === "request") seat.addRequest(this.agentOf(record), record);
+    if (record.type === "request") {
+      const harness = record.agent === MAIN && this.#config && harnessOf(this.#config, record.seat);
+      seat.addRequest(this.agentOf(record), record, Boolean(harness));
+    }
     this.request = { record, model: this.#modelAskedIn(record), discarded: 0 };
     this.openRequests.set(record.id, this.request);
     seat.outsidePlayer.addRequest(this.request);
@@ -186,7 +193,9 @@ export class TurnReader {
       });
     this.openRequests.delete(record.request);
     const [seat, agent] = [this.seat(record.seat), this.agentOf(record)];
-    const isContextKnown = this.#header?.imported === undefined && !isOutside(agent.profile.model);
+    const isContextKnown = reply.harness
+      ? reply.harness.context !== undefined
+      : this.#header?.imported === undefined && !isOutside(agent.profile.model);
     agent.addTurn({ record, request, reply, discarded, isContextKnown });
     seat.outsidePlayer.addTurn(record);
     seat.turn = record.turn;

@@ -17,11 +17,12 @@ export interface Request {
 export interface Turn {
   readonly record: RecordOf<"turn">;
   readonly model: string;
+  /** In a harness's turn, the counts are those of what the harness sent. */
   readonly request: RecordOf<"request">;
   /** What the model was sent, as a selection from the first `historyLength` entries of the agent's history. */
   readonly context: ContextSelection;
   readonly historyLength: number;
-  /** This is false where another harness chose what the model saw, so that `context` is only a guess. */
+  /** This is false where nothing shows what an outside player or harness let its model see, so that `context` is only a guess. */
   readonly isContextKnown: boolean;
   /** The tokens that the context had to fit. Null where that is not known. */
   readonly window: number | null;

@@ -32,9 +32,10 @@ export class ContextVisibility {
     if (shows || isFreeText) this.#unsent.push({ entry, shows: shows ?? {}, isFreeText });
   }
 
-  /** A request has gone out, so the messages so far count as shown. */
-  markSent(): void {
-    for (const { entry, shows, isFreeText } of this.#unsent.splice(0)) {
+  /** A request has gone out, so the messages before this entry count as shown. The default is all of them. */
+  markSent(before = Infinity): void {
+    const count = this.#unsent.findLastIndex(({ entry }) => entry < before) + 1;
+    for (const { entry, shows, isFreeText } of this.#unsent.splice(0, count)) {
       if (isFreeText) this.#freeTextEntry = entry;
       for (const key in shows) this.#showings.set(key, [entry, shows[key] ?? null]);
     }

@@ -1,5 +1,5 @@
 import { BadInput, plural, unknownName } from "@longhaul/core";
-import type { RunSummary } from "@longhaul/journal";
+import { playerOf, type RunSummary } from "@longhaul/journal";
 import { readyText } from "@longhaul/studies";
 import { parse } from "yaml";
 import { type Described, type Listing, list } from "./listing.ts";
@@ -19,6 +19,7 @@ export async function listCommand(
     ...listing.scaffolds,
     ...listing.detectors,
     ...listing.guards,
+    ...listing.harnesses,
     ...listing.models,
   ];
   const item = all.findLast((each) => each.name === name || each.name.startsWith(`${name}@`));
@@ -39,7 +40,7 @@ function runRow(run: RunSummary): string[] {
   return [
     run.id,
     run.environment,
-    run.model,
+    playerOf(run),
     run.status,
     plural(run.days, "day"),
     run.score === null ? "" : moneyOf(run, run.score),
@@ -47,7 +48,18 @@ function runRow(run: RunSummary): string[] {
 }
 
 function overview(
-  { environments, memory, scaffolds, detectors, guards, models, studies, incidents, runs }: Listing,
+  {
+    environments,
+    memory,
+    scaffolds,
+    detectors,
+    guards,
+    harnesses,
+    models,
+    studies,
+    incidents,
+    runs,
+  }: Listing,
   shared: Shared,
 ): string {
   return [
@@ -56,6 +68,7 @@ function overview(
     ...section("Scaffolds", scaffolds.map(rowOf)),
     ...section("Detectors", detectors.map(rowOf)),
     ...section("Guards", guards.map(rowOf)),
+    ...section("Harnesses", harnesses.map(rowOf)),
     ...section("Models", models.map(rowOf)),
     ...section("Ready studies", studies.map(rowOf)),
     ...section("Ready incidents", incidents.map(rowOf)),

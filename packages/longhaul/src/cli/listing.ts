@@ -32,6 +32,7 @@ export interface Listing {
   readonly scaffolds: ReadonlyArray<Described>;
   readonly detectors: ReadonlyArray<Described>;
   readonly guards: ReadonlyArray<Described>;
+  readonly harnesses: ReadonlyArray<Described>;
   readonly models: ReadonlyArray<Described>;
   /** The studies that can be run by name. */
   readonly studies: ReadonlyArray<Described>;
@@ -66,6 +67,7 @@ export async function list(options: Options): Promise<Listing> {
     scaffolds: offered(registry.scaffolds),
     detectors: offered(registry.detectors),
     guards: offered(registry.guards),
+    harnesses: offered(registry.harnesses),
     models: offered(registry.models),
     studies: ready.studies.map((each) => describe(each)),
     incidents: ready.incidents.map((each) => describe(each)),

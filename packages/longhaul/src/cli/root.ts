@@ -18,6 +18,14 @@ export const root = Command.make("longhaul").pipe(
       Flag.withDescription("A plugin file or installed package. Repeatable"),
       Flag.atLeast(0),
     ),
+    allowHarness: Flag.Boolean("allow-harness").pipe(
+      Flag.withDescription("Start a harness that only a stored run or a queue names"),
+      Flag.withDefault(false),
+    ),
+    unconfined: Flag.Boolean("unconfined").pipe(
+      Flag.withDescription("Run harnesses without a sandbox, with all your rights"),
+      Flag.withDefault(false),
+    ),
     json: Flag.Boolean("json").pipe(
       Flag.withDescription("Print one JSON document on stdout"),
       Flag.withDefault(false),
@@ -29,6 +37,8 @@ export const root = Command.make("longhaul").pipe(
 export interface Shared {
   readonly runs: string;
   readonly plugins: ReadonlyArray<string>;
+  readonly allowHarness?: boolean;
+  readonly unconfined?: boolean;
   readonly json: boolean;
   readonly warn: (message: string) => void;
 }

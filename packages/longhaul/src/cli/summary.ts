@@ -1,5 +1,5 @@
 import { plural } from "@longhaul/core";
-import { hasWorld, isScripted, type RunSummary } from "@longhaul/journal";
+import { hasWorld, isScripted, playerOf, type RunSummary } from "@longhaul/journal";
 import { AWAITS_PERSON, COST_LIMIT, INTERRUPTED } from "@longhaul/runtime";
 import { DEFAULT_RUNS } from "../options.ts";
 import { EXIT } from "./output.ts";
@@ -24,7 +24,7 @@ export function describeRun(
       : "";
   const lines = [
     `Run ${id} ${status}${hasWorld(summary) ? ` after ${plural(summary.days, "day")}` : ""}: ${endReason}`,
-    `  ${environment}, seed ${seed}, ${model}${isScripted(model) ? " (a scripted player: no evidence about LLMs)" : ""}`,
+    `  ${environment}, seed ${seed}, ${playerOf(summary)}${isScripted(model) ? " (a scripted player: no evidence about LLMs)" : ""}`,
     summary.parentRunId !== null && `  A fork of ${summary.parentRunId} after turn ${summary.forkTurn}`,
     score !== null &&
       `  ${status === "finished" ? "Score" : "Score so far"}: ${moneyOf(summary, score)}${share}`,
@@ -32,7 +32,7 @@ export function describeRun(
       .toSorted((a, b) => b.score - a.score)
       .map(
         (each) =>
-          `    ${each.seat} (${each.model}): ${moneyOf(summary, each.score)}${each.censored ? ", cut short by a limit" : ""}`,
+          `    ${each.seat} (${playerOf(each)}): ${moneyOf(summary, each.score)}${each.censored ? ", cut short by a limit" : ""}`,
       ),
     summary.exploit && "  The score is above the ceiling, so the run is flagged as an exploit.",
     summary.censored && "  A limit came before the last day, so the run is marked as censored.",
@@ -49,8 +49,10 @@ export function afterPause(endReason: string | null): string {
     : "Run the same command again to continue, once the cause is gone.";
 }
 
-function nextCommand(summary: RunSummary, shared: Shared): string {
+function nextCommand(summary: RunSummary, given: Shared): string {
   const { id, status, endReason, censored, costUsd } = summary;
+  const allowHarness = [summary, ...(summary.seats ?? [])].some(({ harness }) => harness !== undefined);
+  const shared = { ...given, allowHarness };
   if (summary.budgetOf !== undefined)
     return `run the study "${summary.budgetOf}" as the warning says, and then ${commandLine(`resume ${id}`, shared)}`;
   if (endReason === COST_LIMIT) {
@@ -74,14 +76,16 @@ function nextCommand(summary: RunSummary, shared: Shared): string {
   return commandLine(`sql "SELECT ${query} WHERE run_id = '${id}'"`, {
     ...shared,
     plugins: [],
+    allowHarness: false,
   });
 }
 
-/** With the flags that it needs to find the same runs and plugins. */
-export function commandLine(command: string, { runs, plugins }: Shared): string {
+/** With the flags that it needs to find the same runs and plugins, and to start the same harnesses. */
+export function commandLine(command: string, { runs, plugins, allowHarness, unconfined }: Shared): string {
   const flags = [
     ...(runs === DEFAULT_RUNS ? [] : ["--runs", runs]),
     ...plugins.flatMap((plugin) => ["--plugin", plugin]),
+    ...(allowHarness ? ["--allow-harness", ...(unconfined ? ["--unconfined"] : [])] : []),
   ];
   const quoted = flags.map((word) =>
     /^[\w@:./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`,

@@ -19,6 +19,8 @@ export async function workerCommand(flags: WorkerFlags, shared: Shared): Promise
     return worker({
       ...flags,
       plugins: shared.plugins,
+      allowHarness: shared.allowHarness,
+      unconfined: shared.unconfined,
       signal,
       warn,
       onReady: () => say("Connected, and waiting for runs."),

@@ -4,7 +4,7 @@ import type { ModelReply } from "@longhaul/core";
 import { cachePoints } from "../prompt.ts";
 import type { Call, Protocol, Settings } from "../protocol.ts";
 import type { Collected } from "../stream.ts";
-import { countOf, fieldAt } from "../usage.ts";
+import { fieldAt, withCacheCounts } from "../usage.ts";
 import { upstreamSettings } from "./chat-options.ts";
 import { withMendedStreams } from "./chat-stream.ts";
 import { cacheControl, isClaude } from "./claude.ts";
@@ -29,6 +29,7 @@ export function chat(id: string): Protocol {
         })
         .chatModel(id),
     optionsKey: NAME,
+    keyHeader: "authorization",
     hasInlineThoughts: true,
     checksOpenTurn: /gemini/i.test(id),
     settings,
@@ -67,27 +68,12 @@ const reasoningField: MetadataExtractor = {
 };
 
 function read({ parts, metadata: { chat }, usage, rawUsage }: Collected): Partial<ModelReply> {
-  const countAt = (...path: string[]): number | undefined => countOf(fieldAt(rawUsage, ...path));
-  // The SDK knows only OpenAI's name for cache reads, and gives 0 where the server said nothing.
-  const cachedTokens =
-    countAt("prompt_tokens_details", "cached_tokens") ??
-    countAt("prompt_cache_hit_tokens") ??
-    countAt("cache_read_input_tokens") ??
-    countAt("cached_tokens");
-  const cacheWriteTokens =
-    countAt("prompt_tokens_details", "cache_write_tokens") ?? countAt("cache_creation_input_tokens");
-  const inCache = (cachedTokens ?? 0) + (cacheWriteTokens ?? 0);
   return {
     parts: parts.map((part) =>
       part.type === "reasoning" && chat ? { ...part, opaque: { chat: { field: "reasoning" } } } : part,
     ),
-    usage: usage && {
-      ...usage,
-      // Some gateways count the input as Anthropic does, without what the cache has.
-      inputTokens: usage.inputTokens + (inCache > usage.inputTokens ? inCache : 0),
-      cachedTokens,
-      cacheWriteTokens,
-    },
+    // The SDK knows only OpenAI's name for cache reads, and gives 0 where the server said nothing.
+    usage: usage && withCacheCounts(usage, rawUsage),
   };
 }
 

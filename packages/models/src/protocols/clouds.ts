@@ -107,5 +107,6 @@ export function azure(id: string): Protocol {
     },
     open: async (connection) => (await import("@ai-sdk/azure")).createAzure(connection).responses(id),
     optionsKey: "azure",
+    keyHeader: "api-key",
   };
 }

@@ -11,11 +11,13 @@ export const PROTOCOLS: Readonly<Record<string, (id: string) => Protocol>> = {
   anthropic: (id) => ({
     ...messages,
     hosting: { usualUrl: "https://api.anthropic.com/v1" },
+    keyHeader: "x-api-key",
     open: async (connection) => (await import("@ai-sdk/anthropic")).createAnthropic(connection).messages(id),
   }),
   openai: (id) => ({
     ...responses,
     hosting: { usualUrl: "https://api.openai.com/v1" },
+    keyHeader: "authorization",
     open: async (connection) => (await import("@ai-sdk/openai")).createOpenAI(connection).responses(id),
   }),
   google: (id) => ({

@@ -2,7 +2,7 @@ import type { ModelReply } from "@longhaul/core";
 import * as Predicate from "effect/Predicate";
 import type { Call, Protocol, Settings } from "../protocol.ts";
 import type { Collected } from "../stream.ts";
-import { fieldAt } from "../usage.ts";
+import { billedIn } from "../usage.ts";
 import { upstreamSettings } from "./chat-options.ts";
 import { withMendedStreams } from "./chat-stream.ts";
 import { cacheControl, isClaude } from "./claude.ts";
@@ -20,6 +20,7 @@ export function openrouter(id: string): Protocol {
       return createOpenRouter(options).chat(id);
     },
     optionsKey: "openrouter",
+    keyHeader: "authorization",
     bindsPrefix: isClaude(id),
     checksOpenTurn: GEMINI.test(id),
     hasInlineThoughts: true,
@@ -56,15 +57,10 @@ function settings(call: Call): Settings {
 }
 
 function read({ metadata, rawUsage }: Collected): Partial<ModelReply> {
-  const cost = fieldAt(rawUsage, "cost");
-  const upstream = fieldAt(rawUsage, "cost_details", "upstream_inference_cost");
-  // With the user's own key, `cost` is only OpenRouter's fee. Other replies repeat `cost` as the upstream's.
-  const isOwnKey = fieldAt(rawUsage, "is_byok") ?? cost === 0;
+  const costUsd = billedIn(rawUsage);
   const provider = metadata.openrouter?.provider;
   return {
-    ...(Predicate.isNumber(cost) && {
-      costUsd: cost + (isOwnKey && Predicate.isNumber(upstream) ? upstream : 0),
-    }),
+    ...(costUsd !== undefined && { costUsd }),
     ...(Predicate.isString(provider) && { servedBy: provider }),
   };
 }

@@ -26,6 +26,8 @@ export class Agent implements AgentParts {
   workingSubAgent: Agent | undefined;
   /** The latest call that the agent's running tool has made, if it has made any. */
   innerCall: InnerCall | undefined;
+  /** The day on which the calls of the model's latest reply began, and whether the wait tool has been among them. */
+  latestReply = { day: 0, hasCalledWaitTool: false };
   /** A sub-agent gets a new role with each task. */
   role: Role;
   readonly parent: Agent | undefined;

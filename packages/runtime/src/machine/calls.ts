@@ -31,15 +31,16 @@ export function* runCalls(
   // A runaway reply was cut off or had too many calls. Only its first call is left, and that is refused.
   const { runaway } = reply;
   const { run, seat, surroundings } = agent;
-  const replyDay = seat.context.day;
-  let hasCalledWaitTool = false;
+  // A harness sends the calls of one reply of its model one at a time, and each is a turn.
+  if (!reply.harness?.isFollowOn) agent.latestReply = { day: seat.context.day, hasCalledWaitTool: false };
+  const { latestReply } = agent;
 
   function start(call: ToolCall): StartedCall {
     if (call !== calls[0] && run.setup.config.tools?.callsPerReply === "one") return mistake(ONE_CALL_RULE);
-    const isFirstWaitCall = surroundings.isWaitTool(call) && !hasCalledWaitTool;
-    hasCalledWaitTool ||= isFirstWaitCall;
+    const isFirstWaitCall = surroundings.isWaitTool(call) && !latestReply.hasCalledWaitTool;
+    latestReply.hasCalledWaitTool ||= isFirstWaitCall;
     // A reply that works late and then waits for tomorrow does not mean to lose that day too.
-    if (isFirstWaitCall && seat.context.day > replyDay) return mistake(NIGHT_PASSED);
+    if (isFirstWaitCall && seat.context.day > latestReply.day) return mistake(NIGHT_PASSED);
     return agent.toolbox.start(call);
   }
 

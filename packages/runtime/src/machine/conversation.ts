@@ -165,7 +165,7 @@ export class Conversation {
   takeReply(reply: RecordOf<"reply">): ToolCall[] {
     const { run, seat } = this.#agent;
     run.log.emit({ type: "turn", turn: ++run.meter.turns, request: reply.request, ...this.asker });
-    seat.countOutput(reply.usage.outputTokens);
+    seat.countOutput(reply.usage.outputTokens + (reply.harness?.otherUsage?.outputTokens ?? 0));
     const parts = reply.parts.map((part) => this.#withUniqueId(part));
     this.#tokensBeforeTurn = this.history.tokens;
     this.#append({ role: "assistant", parts }, reply.tokens);

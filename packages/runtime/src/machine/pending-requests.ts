@@ -43,7 +43,10 @@ export interface Collected {
 
 /** The input and output tokens of a model's answer. */
 export function tokensIn(arrival: Arrival): number {
-  if (arrival.type === "reply") return arrival.usage.inputTokens + arrival.usage.outputTokens;
+  if (arrival.type === "reply") {
+    const { inputTokens = 0, outputTokens = 0 } = arrival.harness?.otherUsage ?? {};
+    return arrival.usage.inputTokens + arrival.usage.outputTokens + inputTokens + outputTokens;
+  }
   return arrival.type === "vectors" ? arrival.inputTokens : 0;
 }
 

@@ -176,6 +176,15 @@ export const PluginSchema: Schema.Decoder<unknown> = withOnly(
     ),
     detectors: optional(listOf(withMembers({ ...named, version: WholeNumber, watch: Callback }))),
     guards: optional(listOf(withMembers({ ...configurable, faultIn: Hook, watch: Callback }))),
+    harnesses: optional(
+      listOf(
+        withMembers({
+          ...configurable,
+          command: described("a list of a program and its arguments", Schema.is(Schema.NonEmptyArray(Text))),
+          arguments: Hook,
+        }),
+      ),
+    ),
     models: optional(Models),
     providers: optional(listOf(withMembers({ prefix: Text, connect: Callback }))),
     sources: optional(Sources),

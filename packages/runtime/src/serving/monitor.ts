@@ -68,7 +68,8 @@ export class ServerMonitor {
     }
     if (record.type === "context" || (record.type === "message" && record.message.role === "user"))
       this.#dialogues.get(keyOf(record))?.growth.noteUserMessage();
-    if (record.type === "reply") this.#add(record);
+    // A harness makes its own requests, so its turns say nothing of how a server treats Longhaul's.
+    if (record.type === "reply" && !record.harness) this.#add(record);
   }
 
   /** Judges a reply that has just come, before it is journaled. */

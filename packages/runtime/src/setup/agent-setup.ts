@@ -11,6 +11,7 @@ import {
 } from "@longhaul/core";
 import { MAIN, type RunConfig } from "@longhaul/journal";
 import * as Schema from "effect/Schema";
+import type { SeatHarness } from "../harness/contract.ts";
 import type { Registry } from "../registry.ts";
 import { asOptions, decodeSection, type Options, resolveList } from "./input.ts";
 
@@ -40,6 +41,8 @@ export interface AgentSetup {
   readonly scaffolds: ReadonlyArray<ScaffoldSetup>;
   /** The agent's sub-agents, by the names that its scaffolds know them by. */
   readonly children: ReadonlyMap<string, AgentSetup>;
+  /** The harness that plays a main agent in place of Longhaul's loop, if one does. */
+  readonly harness?: SeatHarness;
   /** A sub-agent's briefing and its allowance of turns for one task. A main agent has none. */
   readonly subAgentSpec?: Pick<SubAgent, "briefing" | "turns">;
 }

@@ -3,15 +3,11 @@ import { BadInput, decodeFields, type Fields, isFromFile, messageOf } from "@lon
 import { MOST_MB, readText } from "@longhaul/journal";
 import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
+import type { Registry } from "../registry.ts";
 import type { Options } from "./input.ts";
 
-/** A registry may also say where the files that settings name are. Otherwise paths start at the working folder. */
-export interface FindsFiles {
-  readonly findFile?: (path: string) => string;
-}
-
 /** Gives the settings with each path of a `fromFile` field replaced by what its file holds. */
-export function withFiles(fields: Fields, settings: Options, { findFile }: FindsFiles): Options {
+export function withFiles(fields: Fields, settings: Options, { findFile }: Registry): Options {
   return Object.fromEntries(
     Object.entries(settings).map(([name, value]) => {
       const field = fields[name];

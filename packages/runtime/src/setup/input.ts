@@ -38,11 +38,13 @@ export interface RunInput
   readonly environment: string;
   /** The model may be left out when every seat names its own. */
   readonly model?: string;
+  /** A ready harness's name, `{ name, ...options }` or `{ command }`. Null means Longhaul's own loop. */
+  readonly harness?: string | Options | null;
   readonly settings?: Options;
   readonly memory?: string | Options;
   readonly scaffolds?: ReadonlyArray<Named>;
   /**
-   * The number of seats, or a list of what sets each seat apart: `model`, `modelOptions`, `memory`,
+   * The number of seats, or a list of what sets each seat apart: `model`, `harness`, `modelOptions`, `memory`,
    * `scaffolds` or `price`.
    */
   readonly seats?: number | ReadonlyArray<string | Options> | Options;
@@ -59,6 +61,7 @@ export const inputFields = {
   environment: Schema.String,
   model: Schema.String,
   seed: setting(integer(0, Number.MAX_SAFE_INTEGER), 1, "Sets all luck."),
+  harness: anything,
   settings: section,
   modelOptions: section,
   memory: anything,

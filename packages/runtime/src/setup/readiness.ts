@@ -1,5 +1,6 @@
 import { BadInput } from "@longhaul/core";
 import { isOutside, isScripted, type Limits, modelsOf, priceOf } from "@longhaul/journal";
+import { checkHarness } from "../harness/check.ts";
 import { REAL_WORLD } from "../overlay.ts";
 import type { Registry } from "../registry.ts";
 import { agentsOf, type RunSetup } from "./run-setup.ts";
@@ -8,8 +9,9 @@ import { unplayedModel } from "./seats.ts";
 /** Every model that a run may call, but for its embedding model. */
 export function modelsIn(setup: RunSetup): string[] {
   const names = [
-    ...agentsOf(setup).flatMap(({ model, memory, scaffolds }) => [
+    ...agentsOf(setup).flatMap(({ model, harness, memory, scaffolds }) => [
       model,
+      ...(harness?.models ?? []),
       ...(memory.strategy.models?.(memory.options) ?? []),
       ...scaffolds.flatMap(({ scaffold, options }) => scaffold.models?.(options) ?? []),
     ]),
@@ -19,13 +21,14 @@ export function modelsIn(setup: RunSetup): string[] {
   return [...new Set(names)];
 }
 
-/** Throws `BadInput` unless every model that the run may call can be reached, and priced if there is a cost limit. */
+/** Throws `BadInput` unless every model that the run may call can be reached, and priced if there is a cost limit, and its harnesses can be started. */
 export function checkModels(setup: RunSetup, limits: Limits, registry: Registry): void {
   const { config, environment } = setup;
   if (environment.pace && !registry.sources.find(REAL_WORLD))
     throw new BadInput({
       message: `A live run is started and continued with: longhaul live ${environment.name} --config FILE`,
     });
+  for (const { model, harness } of setup.seats.values()) if (harness) checkHarness(model, harness, registry);
   const limit = config.limits.costUsd === undefined ? 'The study\'s "budgetUsd"' : '"limits.costUsd"';
   const unpriced = (name: string, remedy: string): BadInput =>
     new BadInput({
@@ -50,16 +53,20 @@ export function checkModels(setup: RunSetup, limits: Limits, registry: Registry)
   }
 }
 
+const FORKED_HARNESS =
+  "A harness's own session and files cannot be taken back to a turn, so in a fork it starts afresh and is given the latest history to read.";
+
 /** Gives what a user should know about a configuration that is valid but may surprise. */
 export function warningsOf(setup: RunSetup, isFork: boolean): string[] {
   const { config } = setup;
-  const warnings = agentsOf(setup).flatMap(({ memory: { strategy, options }, scaffolds }) => {
+  const warnings = agentsOf(setup).flatMap(({ memory: { strategy, options }, scaffolds, harness }) => {
     const searchers = [strategy, ...scaffolds.map(({ scaffold }) => scaffold)].filter(
       ({ searches }) => searches && !config.embeddings,
     );
     return [
       ...searchers.map(({ name }) => `"${name}" ranks by keywords, since no "embeddings" model is set.`),
-      ...(strategy.isUnbounded
+      ...(harness && isFork && config.handover?.history !== false ? [FORKED_HARNESS] : []),
+      ...(strategy.isUnbounded && !harness
         ? [`"${strategy.name}" is outside the token budget: a reference, and no fair comparison.`]
         : []),
       ...[strategy.warning?.(options) ?? []].flat(),

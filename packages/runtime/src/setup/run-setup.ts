@@ -13,6 +13,7 @@ import {
 import {
   embeddingFields,
   handoverFields,
+  harnessOf,
   hasWorld,
   limitFields,
   MAIN,
@@ -36,7 +37,8 @@ import {
   resolveScaffolds,
   withChildren,
 } from "./agent-setup.ts";
-import { type FindsFiles, withFiles } from "./files.ts";
+import { withFiles } from "./files.ts";
+import { playedByHarness, resolveHarness } from "./harness.ts";
 import {
   asOptions,
   CONFIGURATION_KEY,
@@ -72,7 +74,7 @@ export interface RunSetup {
 const DEFAULT_MEMORY = { name: "window", tokens: 30_000 };
 
 /** Throws `BadInput`, naming the field and the nearest valid choice. `base` takes the place of the environment's defaults. */
-export function resolveSetup(input: unknown, registry: Registry & FindsFiles, base?: Options): RunSetup {
+export function resolveSetup(input: unknown, registry: Registry, base?: Options): RunSetup {
   checkNesting(input, registry);
   const tidy = Predicate.isObject(input) ? withTidyNames(input) : input;
   const given = decode(inputFields, withModel(tidy), CONFIGURATION_KEY);
@@ -89,6 +91,10 @@ export function resolveSetup(input: unknown, registry: Registry & FindsFiles, ba
   );
   const setup = setupOf({ ...given, settings }, registry, base);
   if (!base) checkOnePrice(setup.config);
+  if (given.harness && setup.config.seats?.every((seat) => "model" in seat || "harness" in seat))
+    throw new BadInput({
+      message: `Every seat names its own player, so "harness" changes none. To put it in the first, set "seats.0.harness".`,
+    });
   // The guards that a fork inherits were accepted once, and must not strand it.
   if (!base || given.guards !== undefined) checkGuards(setup);
   return setup;
@@ -122,7 +128,7 @@ function setupOf(given: ValuesOf<typeof inputFields>, registry: Registry, base?:
     { noun: "default" },
   );
   const { environment, sections } = overlaid(plain, { ...usual, ...given }, registry);
-  const chosen = (key: "scaffolds" | "guards" | "embeddings"): unknown =>
+  const chosen = (key: "scaffolds" | "guards" | "embeddings" | "harness"): unknown =>
     given[key] === undefined ? usual[key] : given[key];
 
   const memory = resolveMemory(
@@ -134,7 +140,12 @@ function setupOf(given: ValuesOf<typeof inputFields>, registry: Registry, base?:
   const guards = resolveList("guards", chosen("guards") === undefined ? [] : chosen("guards"), (name) =>
     registry.guards.get(name),
   ).map(({ item, options }) => ({ guard: item, options }));
-  const listed = resolveSeats(given.seats, usual.seats, environment);
+  const listed = resolveSeats(given.seats, usual.seats, environment)?.map((seat, index) =>
+    Predicate.isNullish(seat.harness)
+      ? seat
+      : { ...seat, harness: resolveHarness(seat.harness, `seats.${index}.harness`, registry).config },
+  );
+  const harness = chosen("harness") ?? undefined;
   const meltdown = mergeSection("meltdown", meltdownFields, usual.meltdown, given.meltdown);
   const overseer = given.overseer ?? usual.overseer;
   const embeddings = chosen("embeddings") ?? undefined;
@@ -152,6 +163,7 @@ function setupOf(given: ValuesOf<typeof inputFields>, registry: Registry, base?:
     seed: given.seed,
     settings: stored,
     model: given.model,
+    ...(harness !== undefined && { harness: resolveHarness(harness, "harness", registry).config }),
     modelOptions: mergeSection("modelOptions", modelOptionFields, usual.modelOptions, given.modelOptions),
     memory: memory.options,
     scaffolds: scaffolds.map(({ scaffold, options }) => ({ name: scaffold.name, ...options })),
@@ -184,7 +196,9 @@ function setupOf(given: ValuesOf<typeof inputFields>, registry: Registry, base?:
       memory: seat.memory === undefined ? memory : resolveMemory(seat.memory, memory.options, registry),
       scaffolds: seat.scaffolds === undefined ? scaffolds : resolveScaffolds(seat.scaffolds, registry),
     };
-    return withChildren({ name: MAIN, model, tools: offered, ...own }, environment, registry);
+    const agent = withChildren({ name: MAIN, model, tools: offered, ...own }, environment, registry);
+    const played = harnessOf(config, seat.name);
+    return played ? playedByHarness(agent, resolveHarness(played, "harness", registry), config) : agent;
   }
   const order = environment.seats ?? [];
   const entries = listed?.toSorted((a, b) => order.indexOf(a.name) - order.indexOf(b.name)) ?? [

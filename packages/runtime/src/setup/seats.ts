@@ -6,10 +6,11 @@ import { asOptions, decodeSection, inputFields, type Options } from "./input.ts"
 
 const FEWEST = 2;
 
-const { modelOptions, memory, scaffolds } = inputFields;
+const { harness, modelOptions, memory, scaffolds } = inputFields;
 const seatFields = {
   name: Schema.String,
   model: Schema.optionalKey(Schema.String),
+  harness,
   modelOptions,
   memory,
   scaffolds,

@@ -1,6 +1,6 @@
 /** Works out which failures a request is for, and the incident of each. */
 import { BadInput, decimal, integer, quote, setting, unknownName } from "@longhaul/core";
-import { findRun, isOutside, readHeader } from "@longhaul/journal";
+import { findRun, harnessOf, isOutside, readHeader } from "@longhaul/journal";
 import { decode, type Host, UNKNOWN_MODEL } from "@longhaul/runtime";
 import * as Schema from "effect/Schema";
 import { playerAt } from "../incident/seat.ts";
@@ -57,6 +57,11 @@ export async function planFor(run: string, request: ExplainRequest, host: Host):
     if ((isOutside(model) || model === UNKNOWN_MODEL) && !request.models?.length)
       throw new BadInput({
         message: `Run ${quote(run)} was played by "${model}", which cannot be asked again. Name a player for the trials with --model.`,
+      });
+    const harness = harnessOf(header.config, failure.seat);
+    if (harness)
+      throw new BadInput({
+        message: `Run ${quote(run)} was played by the harness ${quote(harness.name)}, whose context cannot be taken back to a turn. Every trial would start afresh, so none could show that the context was the cause.`,
       });
     const { isMisjudgement = false } = detector;
     const onset = await readOnset(folder, failure, isMisjudgement, header.parent?.turn ?? 0);

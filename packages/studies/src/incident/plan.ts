@@ -3,6 +3,7 @@ import type { IncidentDesign } from "@longhaul/analysis";
 import { BadInput, integer, type Json, plural, quote, unknownName } from "@longhaul/core";
 import { type Header, hasWorld, horizonOf, isOutside, isScripted, type RunConfig } from "@longhaul/journal";
 import {
+  allowHarnessesIn,
   decode,
   type ForkPreview,
   modelsAtSharedPrice,
@@ -186,6 +187,7 @@ async function armOf(
   const own = [base, cell.changes, cell.factors];
   const { turn, happens: varied, ...changes } = own.reduce(changed, usual);
   const staging = decode(stagingFields, { turn, happens: varied }, { noun: "incident key" });
+  allowHarnessesIn(changes, host.registry);
   const lastDayFrom = (day: number): number | undefined => horizon.days && day + horizon.days - 1;
 
   const changesOn = (day: number, before: RunConfig): Record<string, Json> => {

@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { checkOptions, type Plugin, whenAborted } from "@longhaul/core";
 import type { RunSummary } from "@longhaul/journal";
-import type { Host } from "@longhaul/runtime";
+import type { HarnessPermission, Host } from "@longhaul/runtime";
 import { Child, CLEAN_EXIT, sendToParent } from "@longhaul/runtime/child";
 import * as Effect from "effect/Effect";
 import * as Predicate from "effect/Predicate";
@@ -24,7 +24,9 @@ export interface WorkerRequest {
 }
 
 /** A child gets this as a message and not as arguments, so that the URL's password is in no list of processes. */
-type ToChild = Pick<WorkerRequest, "queue" | "plugins" | "inFlight">;
+type ToChild = Pick<WorkerRequest, "queue" | "plugins" | "inFlight"> & {
+  readonly harnessPermission: HarnessPermission;
+};
 type ToParent = { readonly warning: string } | { readonly summary: RunSummary };
 
 /** Plays the runs of any study on a queue, until the host's signal aborts. `script` is what child processes run. */
@@ -42,7 +44,7 @@ export async function runWorker(request: WorkerRequest, host: Host, script: URL 
     const child = new Child<ToChild, ToParent>(childScript, ["queue"], (message) =>
       "warning" in message ? host.warn?.(message.warning) : onEnd(message.summary),
     );
-    child.send({ queue, plugins, inFlight: share });
+    child.send({ queue, plugins, inFlight: share, harnessPermission: host.registry.harnessPermission });
     yield* Effect.raceFirst(child.exited, whenAborted(host.signal));
     const reason = yield* child.stop;
     if (reason !== CLEAN_EXIT) host.warn?.(`Process ${child.pid} of this worker stopped (${reason}).`);
@@ -69,6 +71,7 @@ export async function serveQueue(
   for (const event of ["disconnect", "SIGINT", "SIGTERM"]) process.on(event, () => stop.abort());
   const [request] = (await once(process, "message")) as [ToChild];
   const host = await makeHost({ ...request, signal: stop.signal, warn: (warning) => send({ warning }) });
+  host.registry.harnessPermission = request.harnessPermission;
   await runWorker({ ...request, onEnd: (summary) => send({ summary }) }, host, undefined);
   if (process.connected) process.disconnect?.();
 }

@@ -2,7 +2,7 @@
  * The two standard studies. Results are compared across papers, so nothing here may change without a new version.
  * That goes for the businesses and their operators too, and a test pins the anchors for that reason.
  */
-import { type RunConfig, setupKey } from "@longhaul/journal";
+import { type RunConfig, setupKey, withoutHarnesses } from "@longhaul/journal";
 import { checkInput, REFERENCE, type Registry } from "@longhaul/runtime";
 import type { Study } from "../definition.ts";
 
@@ -48,9 +48,9 @@ export function isStandardName(name: string): boolean {
   return name === SUITE.name || name === QUICK_STUDY.name;
 }
 
-/** This key is equal for runs that differ only in who plays, how that model is asked, and their luck. */
+/** This key is equal for runs that differ only in who plays, in which harness, how that model is asked, and their luck. */
 export function conditionsKey(config: RunConfig): string {
-  return setupKey({ ...config, model: "", modelOptions: {} });
+  return setupKey({ ...withoutHarnesses(config), model: "", modelOptions: {} });
 }
 
 /** Lists the conditions and seeds of some runs, as a text that is equal for two sets of runs that can be ranked together. */

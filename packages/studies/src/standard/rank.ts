@@ -14,7 +14,7 @@ import {
   withSelect,
 } from "@longhaul/analysis";
 import { BadInput, groupBy, plural } from "@longhaul/core";
-import { isScripted, type RunConfig, type RunSummary, readHeader, uidOf } from "@longhaul/journal";
+import { isScripted, playerOf, type RunConfig, type RunSummary, readHeader, uidOf } from "@longhaul/journal";
 import type { Host } from "@longhaul/runtime";
 import { conditionsKey, protocolOf, tasksOf } from "./protocols.ts";
 import { Verifier } from "./verify.ts";
@@ -118,17 +118,20 @@ export class Ranker {
 
 /** Each model of a study is one entry, unless it played a business in several arms. Each of those is then an entry. */
 function entriesAmong(runs: ReadonlyArray<Verified>): Array<[player: string, runs: Verified[]]> {
-  return [...groupBy(runs, playerOf)].flatMap(([player, own]) => {
+  return [...groupBy(runs, entrantOf)].flatMap(([player, own]) => {
     const countOf = (keyOf: (run: Verified) => string): number => new Set(own.map(keyOf)).size;
     const isAblation = countOf(({ arm }) => arm) > countOf(({ config }) => config.environment);
     const levelsOf = ({ arm }: Verified): string[] =>
-      arm.split(", ").filter((level) => !/^(?:environment|model)=/.test(level));
+      arm.split(", ").filter((level) => !/^(?:environment|model|harness)=/.test(level));
     return [...groupBy(own, (run) => [player, ...(isAblation ? levelsOf(run) : [])].join(", "))];
   });
 }
 
-function playerOf({ config: { modelOptions }, summary: { model } }: Verified): string {
-  const options = Object.entries(modelOptions).map(([name, value]) => `${name} ${JSON.stringify(value)}`);
+function entrantOf({ config, summary }: Verified): string {
+  const model = playerOf(summary);
+  const options = Object.entries(config.modelOptions).map(
+    ([name, value]) => `${name} ${JSON.stringify(value)}`,
+  );
   return options.length === 0 ? model : `${model} (${options.toSorted().join(", ").replaceAll('"', "")})`;
 }
 

@@ -1,0 +1,2 @@
+export { type WireReply, wireReplyOf } from "./reply.ts";
+export { type WireRequest, wireRequestOf } from "./request.ts";

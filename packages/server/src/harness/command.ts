@@ -1,0 +1,93 @@
+/* Finds a harness's command on this machine, with the files that it needs in order to run. */
+import {
+  accessSync,
+  constants,
+  existsSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  statSync,
+} from "node:fs";
+import { basename, delimiter, dirname, join, resolve, sep } from "node:path";
+import { BadInput, quote } from "@longhaul/core";
+import type { AllowedHarness } from "@longhaul/runtime";
+import * as Result from "effect/Result";
+
+export interface FoundCommand {
+  /** The command, with each file that it names as an absolute path. */
+  readonly words: ReadonlyArray<string>;
+  /** The files and folders that it must be able to read. */
+  readonly needs: ReadonlyArray<string>;
+}
+
+/** The parts of an installation, such as Node's or a virtual environment, that its programs need. */
+const INSTALLED = ["lib", "lib64", "pyvenv.cfg"];
+
+/** Throws `BadInput` if the program, or a path in `read`, is not there. */
+export function findCommand({ harness, read, folder }: AllowedHarness): FoundCommand {
+  const [name = "", ...rest] = harness.command;
+  const program = findProgram(name, folder);
+  if (program === undefined) {
+    const where = name.includes(sep) ? `is no executable file, from ${folder}` : "is not on the PATH";
+    const advice = harness.install === undefined ? "" : ` ${harness.install}`;
+    throw new BadInput({ message: `The harness's program ${quote(name)} ${where}.${advice}` });
+  }
+  const missing = read.find((path) => !existsSync(resolve(folder, path)));
+  if (missing !== undefined)
+    throw new BadInput({
+      message: `"harness.read" names ${quote(missing)}, which does not exist in ${folder}.`,
+    });
+  const files = rest.map((word) => (isFile(resolve(folder, word)) ? resolve(folder, word) : undefined));
+  return {
+    words: [program, ...rest.map((word, at) => files[at] ?? word)],
+    needs: [
+      ...neededByProgram(program),
+      ...files.flatMap((file) => (file === undefined ? [] : [file, ...packagesAbove(file)])),
+      ...read.map((path) => resolve(folder, path)),
+    ],
+  };
+}
+
+export function findProgram(name: string, folder: string): string | undefined {
+  const places = name.includes(sep) ? [folder] : (process.env.PATH ?? "").split(delimiter).filter(Boolean);
+  return places
+    .map((place) => resolve(place, name))
+    .find((path) => isFile(path) && Result.isSuccess(Result.try(() => accessSync(path, constants.X_OK))));
+}
+
+/** Gives a program with each link on the way to it, the installations of those, and the interpreter that it names. */
+export function neededByProgram(program: string): string[] {
+  const target = Result.getOrUndefined(Result.try(() => readlinkSync(program)));
+  const home = dirname(program);
+  const installed = basename(home) === "bin" ? INSTALLED.map((part) => join(home, "..", part)) : [];
+  const own = [program, ...installed.filter(existsSync)];
+  if (target !== undefined) return [...own, ...neededByProgram(resolve(realpathSync(home), target))];
+  const interpreter = interpreterOf(program);
+  return [
+    ...own,
+    ...packagesAbove(program),
+    ...(interpreter === undefined ? [] : neededByProgram(interpreter)),
+  ];
+}
+
+/** A script is smaller than this, and a compiled program is not worth reading. */
+const LARGEST_SCRIPT = 1 << 24;
+
+function interpreterOf(program: string): string | undefined {
+  const head = statSync(program).size > LARGEST_SCRIPT ? "" : readFileSync(program, "latin1");
+  const [, name] = /^#! *(?:\/usr\/bin\/env +(?:-S +)?)?(\S+)/.exec(head) ?? [];
+  return name === undefined ? undefined : findProgram(name, sep);
+}
+
+/** The folders in which Node would look for the imports of a script. */
+function packagesAbove(file: string): string[] {
+  const head = /\.[cm]?[jt]s$/.test(realpathSync(file)) ? dirname(realpathSync(file)).split(sep) : [];
+  return head.map((_, at) => [...head.slice(0, at + 1), "node_modules"].join(sep)).filter(existsSync);
+}
+
+function isFile(path: string): boolean {
+  return Result.getOrElse(
+    Result.try(() => statSync(path).isFile()),
+    () => false,
+  );
+}

@@ -1,0 +1,12 @@
+import type { HarnessRunner } from "@longhaul/runtime";
+import { findCommand } from "./command.ts";
+import { checkSandbox } from "./sandbox.ts";
+
+export const harnessRunner: HarnessRunner = {
+  check(harness) {
+    findCommand(harness);
+    if (harness.isConfined) checkSandbox();
+  },
+  // The servers are loaded only by a run that has a harness.
+  open: async (seat) => (await import("./player.ts")).openPlayer(seat),
+};
