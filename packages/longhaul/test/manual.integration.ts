@@ -6,6 +6,7 @@ import { startMockProvider } from "longhaul/testkit";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { parse } from "yaml";
 import { startServers } from "../../live/test/mail-servers.ts";
+import { pathWith } from "../../server/test/harness-support.ts";
 import { anchorsOf, linksOf, PAGES, proseOf, type Step, stepsOf } from "./pages.ts";
 import { freePort, pathOf } from "./servers.ts";
 import { calling, QUICK_START, saying } from "./support.ts";
@@ -76,6 +77,8 @@ async function startServices(steps: Step[]): Promise<string[]> {
     variables.push(...Object.keys(mock.env));
   }
   if (mentions("valkey-server")) execFileSync(VALKEY, ["install"]);
+  if (mentions("harness: codex")) vi.stubEnv("PATH", pathWith("codex"));
+  if (mentions("harness.py")) vi.stubEnv("PATH", pathWith("openai-agents"));
   if (mentions("longhaul live")) {
     await startServers();
     variables.push("LIVE_IMAP_URL", "LIVE_SMTP_URL");

@@ -1,12 +1,14 @@
 import { once } from "node:events";
 import { type IncomingMessage, request } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
 import { SharedGame, serveHttp, serverFor } from "@longhaul/server/mcp";
+import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { ToolListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import { checkRun, decide, type GameInput, type OpenOptions, open, type Plugin, tasks } from "longhaul";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { stall, stallWith } from "../../longhaul/test/stall.ts";
-import { calling, player, tempFolder } from "../../longhaul/test/support.ts";
+import { calling, type Player, player, saying, tempFolder } from "../../longhaul/test/support.ts";
 import { connect, overHttp } from "./mcp-support.ts";
 
 const market = stallWith({ seats: ["north", "south"] });
@@ -170,4 +172,80 @@ describe("the HTTP server", () => {
     await expect(serveHttp(openSharedGame, { port: 0, token: "" })).rejects.toThrow("at least 16");
     expect(openSharedGame).not.toHaveBeenCalled();
   });
+});
+
+describe("a call that outlasts its client's timeout", () => {
+  const task = { name: "run_sub_agent", arguments: { instruction: "Buy one." } };
+
+  /** Serves a game whose sub-agent buys one unit for each task, once its model has been let go. */
+  async function serveSlowly(transport: "http" | "memory" = "http") {
+    let letGo = (): void => {};
+    const held = new Promise<void>((resolve) => (letGo = resolve));
+    const helper = player(async (_, { messages }) => {
+      await held;
+      return messages.at(-1)?.role === "tool" ? saying("Bought one.") : calling(["buy", { units: 1 }]);
+    });
+    const scaffolds = [{ name: "sub-agents", agents: [{ name: "helper", model: "player", tools: ["buy"] }] }];
+    const served = await serve({ scaffolds }, { models: [helper] });
+    if (transport === "http") return { ...served, letGo, helper };
+    const [near, far] = InMemoryTransport.createLinkedPair();
+    await serverFor(served.serving.sharedGame).connect(far);
+    return { ...served, ...(await connect(near)), letGo, helper };
+  }
+
+  it("sends progress, which keeps the client waiting", async () => {
+    const { client, letGo } = await serveSlowly();
+    const onprogress = ({ progress }: { progress: number }): unknown => progress === 2 && letGo();
+    expect(JSON.stringify(await client.callTool(task, undefined, { onprogress }))).toContain("Bought one.");
+  });
+
+  it.each(["http", "memory"] as const)(
+    "gives its result to a retry, and is not made again (%s)",
+    async (transport) => {
+      const { client, call, letGo, helper } = await serveSlowly(transport);
+      await giveUp(client, helper);
+      const retry = call(task.name, task.arguments);
+      letGo();
+      expect(await retry).toEqual({ text: expect.stringContaining("Bought one."), isError: false });
+      expect(helper.requests).toHaveLength(2);
+      // Once the result has been seen, the same call is meant.
+      await call(task.name, task.arguments);
+      expect(helper.requests).toHaveLength(4);
+    },
+  );
+
+  it("gives its result in place of another call, which is not made", async () => {
+    const { client, call, letGo, helper, game } = await serveSlowly();
+    await giveUp(client, helper);
+    letGo();
+    expect(await call("wait")).toEqual({
+      text: expect.stringMatching(/not made[^]*Bought one/),
+      isError: true,
+    });
+    expect(game.summary.days).toBe(0);
+    expect((await call("wait")).isError).toBe(false);
+  });
+
+  it("is not made again for a client that gave up without saying so", async () => {
+    const { client, call, letGo, helper } = await serveSlowly();
+    const first = call(task.name, task.arguments);
+    await sleep(1500);
+    const retry = call(task.name, task.arguments);
+    await client.ping();
+    await client.ping();
+    letGo();
+    expect(await retry).toEqual(await first);
+    expect(helper.requests).toHaveLength(2);
+  });
+
+  async function giveUp(client: Client, helper: Player): Promise<void> {
+    const timeout = new AbortController();
+    const first = client.callTool(task, undefined, { signal: timeout.signal });
+    await vi.waitFor(() => expect(helper.requests).toHaveLength(1), { timeout: 60_000 });
+    timeout.abort();
+    await expect(first).rejects.toThrow();
+    // The notice of the cancellation was sent before this request.
+    await client.ping();
+    await client.ping();
+  }
 });

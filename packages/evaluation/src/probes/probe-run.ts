@@ -11,9 +11,11 @@ import {
   visibleText,
 } from "@longhaul/core";
 import {
+  type HarnessLog,
   hasWorld,
   isOutside,
   isScripted,
+  type JournalRecord,
   modelOf,
   modelsOf,
   type Outcome,
@@ -22,6 +24,7 @@ import {
   priceOf,
   type RunConfig,
   type RunFolder,
+  readHarnessRecords,
   readHeader,
   type Score,
   withSideJournal,
@@ -29,6 +32,7 @@ import {
 import { type AwaitedReply, type Host, type Run, restore, type Visit } from "@longhaul/runtime";
 import type { CostBudget, PricedModel } from "../cost-budget.ts";
 import { answerIn } from "./answer.ts";
+import { harnessRequestOf } from "./harness-request.ts";
 import { extended, questionsOf, TODAY, wordingOf } from "./questions.ts";
 import { type Every, type ProbePoint, Schedule } from "./schedule.ts";
 import { scoresOf } from "./score.ts";
@@ -105,7 +109,24 @@ export async function probeRun(
     const unscored = new Set([...replies].flatMap(([key, { request }]) => (scores.has(key) ? [] : request)));
     const schedule = new Schedule(probeContext.every, parent, unscored);
 
-    async function probe(run: Run, point: ProbePoint): Promise<void> {
+    const harnessLogs = new Map<string, HarnessLog>();
+
+    /** Gives what the agent's model was sent, if that is known, and brings the reader's view of it up to date. */
+    async function sentAt(
+      run: Run,
+      { request }: ProbePoint,
+      reply: JournalRecord,
+    ): Promise<ModelRequest | undefined> {
+      const own = (run.awaiting.find(({ id }) => id === request.id) as AwaitedReply).request();
+      if (reply.type !== "reply" || !reply.harness) return own;
+      const log = harnessLogs.get(request.seat) ?? (await readHarnessRecords(folder, request.seat)).log;
+      harnessLogs.set(request.seat, log);
+      // The reader would take this in with the turn, by which time the facts have moved on.
+      run.reader.agentOf(request).addHarnessContext(reply.harness.context);
+      return harnessRequestOf(log, reply.harness, own);
+    }
+
+    async function probe(run: Run, point: ProbePoint, answer: JournalRecord): Promise<void> {
       const { id: request, seat, time } = point.request;
       const player = modelOf(config, seat);
       const pricedModel = probers.get(probeContext.model ?? player);
@@ -114,7 +135,9 @@ export async function probeRun(
       const model = pricedModel.model.name;
       const key = keyOf({ model, request });
       if (scores.has(key)) return;
-      const sent = (run.awaiting.find(({ id }) => id === request) as AwaitedReply).request();
+      const sent = await sentAt(run, point, answer);
+      if (!sent)
+        return host.warn?.(`Left out probes of "${folder.id}" at which its harness's context is not known.`);
       const questions = questionsOf(run.setup, point.facts);
       let reply = replies.get(key);
       if (!reply) {
@@ -140,7 +163,7 @@ export async function probeRun(
     const visit: Visit = async (run, moved, next) => {
       for (const record of moved) schedule.see(record);
       const point = schedule.takeAnswered(next);
-      if (point) await probe(run, point);
+      if (point) await probe(run, point, next);
     };
     const pausedBy = await restore(folder, host, undefined, { visit }).then(
       () => null,

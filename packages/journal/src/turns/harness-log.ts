@@ -1,4 +1,4 @@
-import { callsOf, type Json, type Message, textOf } from "@longhaul/core";
+import { callsOf, type Json, type Message, type Part, textOf } from "@longhaul/core";
 import * as Result from "effect/Result";
 import type { RunFolder } from "../folder.ts";
 import { numbersIn, rangesOf, type SentItem } from "../harness-records.ts";
@@ -19,12 +19,16 @@ export class HarnessLog {
   readonly items: SentItem[] = [];
   readonly calls: ProxiedCall[] = [];
   readonly #numbers = new Map<string, number>();
+  #lastRequest: ReadonlyArray<readonly [SentItem, number]> = [];
 
   /** Says how the journal is to hold a request. The record must be added before the next request is encoded. */
   encode(request: ReadonlyArray<SentItem>): Pick<RecordOf<"proxied">, "added" | "sent"> {
     const added: SentItem[] = [];
     const fresh = new Map<string, number>();
-    const numbers = request.map((item) => {
+    const numbers = request.map((item, place) => {
+      // Most items are where they were in the last request, and comparing is quicker than making their keys.
+      const [before, itsNumber] = this.#lastRequest[place] ?? [];
+      if (before && itsNumber !== undefined && isSame(before, item)) return itsNumber;
       const key = keyOf(item);
       const known = this.#numbers.get(key) ?? fresh.get(key);
       if (known !== undefined) return known;
@@ -32,6 +36,7 @@ export class HarnessLog {
       fresh.set(key, number);
       return number;
     });
+    this.#lastRequest = request.map((item, place) => [item, numbers[place] as number]);
     return { added, sent: rangesOf(numbers) };
   }
 
@@ -73,6 +78,27 @@ export async function readHarnessRecords(folder: RunFolder, seat: string): Promi
     }
   }
   return found;
+}
+
+/** A quick test, which may miss that two items are equal. */
+function isSame(one: SentItem, other: SentItem): boolean {
+  if (one.role === "tool")
+    return other.role === "tool" && one.callId === other.callId && one.text === other.text;
+  if (one.role !== "assistant" || other.role !== "assistant")
+    return one.role === other.role && "text" in one && "text" in other && one.text === other.text;
+  return (
+    one.parts.length === other.parts.length &&
+    one.parts.every((part, at) => {
+      const twin = other.parts[at] as Part;
+      if (part.type !== "call") return twin.type === part.type && twin.text === part.text;
+      return (
+        twin.type === "call" &&
+        twin.id === part.id &&
+        twin.tool === part.tool &&
+        twin.arguments === part.arguments
+      );
+    })
+  );
 }
 
 /** A harness may send a reply back without its reasoning, or with its arguments spaced otherwise, and it is still that reply. */

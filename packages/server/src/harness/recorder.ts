@@ -95,7 +95,9 @@ export class Recorder {
   /** Gives the turn of a harness that has stopped of its own accord, if its model's last reply had no call. */
   lastWords(awaited: number): RecordOf<"reply"> | undefined {
     const call = this.newCalls.at(-1);
-    const isModelsDoing = call?.record.finishReason === "stop" || call?.record.finishReason === "length";
+    const { finishReason, usage } = call?.record ?? {};
+    // A refusal, a broken stream and a reply for which no model ran are the provider's doing.
+    const isModelsDoing = (finishReason === "stop" || finishReason === "length") && usage?.outputTokens !== 0;
     return isModelsDoing ? this.#reply([], call, awaited) : undefined;
   }
 

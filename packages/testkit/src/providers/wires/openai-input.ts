@@ -34,7 +34,9 @@ export function readResponses({ body, options }: Incoming): Conversation {
   const items =
     typeof body.input === "string" ? [{ role: "user", content: body.input }] : objects(body, "input");
   const instructions = body.instructions ? [{ role: "system", content: body.instructions }] : [];
-  const entries = [...instructions, ...items].map(readItem);
+  const entries = [...instructions, ...items]
+    .filter(({ type }: Fields) => type !== "additional_tools")
+    .map(readItem);
   checkReasoningPairs(items);
   checkCallPairs(blocksOf(entries));
   const reasoning = optionalObject(body, "reasoning") ?? {};
@@ -47,7 +49,7 @@ export function readResponses({ body, options }: Incoming): Conversation {
   return {
     model,
     streams: body.stream === true,
-    tools: (optionalObjects(body, "tools") ?? []).map((tool) => ({
+    tools: toolsIn(body).map(({ tool }) => ({
       ...toolOf(string(tool, "name"), tool, optionalObject(tool, "parameters")),
       // OpenAI's guide to function calling says that Responses makes a schema strict unless told not to.
       requiresAll: tool.strict !== false,
@@ -58,6 +60,18 @@ export function readResponses({ body, options }: Incoming): Conversation {
     temperature: optionalNumber(body, "temperature"),
     requiresCall: body.tool_choice === "required",
   };
+}
+
+/** Gives a request's tools. Codex groups its own in namespaces, and offers them to newer models as an item of the input. */
+export function toolsIn(body: Fields): Array<{ tool: Fields; namespace?: string }> {
+  const holders = [body, ...(typeof body.input === "string" ? [] : objects(body, "input"))];
+  return holders
+    .flatMap((holder) => optionalObjects(holder, "tools") ?? [])
+    .flatMap((each) =>
+      each.type === "namespace"
+        ? objects(each, "tools").map((tool) => ({ tool, namespace: string(each, "name") }))
+        : [{ tool: each }],
+    );
 }
 
 /** The mock stores nothing whatever `store` says, as for an organisation with zero data retention. */

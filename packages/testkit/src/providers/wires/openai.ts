@@ -2,7 +2,7 @@ import type { Fields } from "../json.ts";
 import { gpt, reasoningIdOf } from "../profiles/gpt.ts";
 import { type Answer, deltasOf, event, type Incoming, json, type Rendering, type Wire } from "../wire.ts";
 import { failAsOpenai, OVERFLOW, openaiError, SERVER_ERROR } from "./openai-errors.ts";
-import { itemIdOf, readResponses } from "./openai-input.ts";
+import { itemIdOf, readResponses, toolsIn } from "./openai-input.ts";
 
 const CREATED_AT = 1_790_000_000;
 
@@ -73,7 +73,7 @@ function reasoningItems({ tag, reasoning }: Answer, { body }: Incoming): Item[] 
   return [{ added, events, done: { ...done, summary: [part] } }];
 }
 
-function saidItems(answer: Answer): Item[] {
+function saidItems(answer: Answer, { body }: Incoming): Item[] {
   const phase = answer.blocks.some((block) => block.type === "call") ? "commentary" : "final_answer";
   return answer.blocks.map((block, at): Item => {
     const { text } = block;
@@ -91,6 +91,7 @@ function saidItems(answer: Answer): Item[] {
       id: itemIdOf("fc", answer, at),
       call_id: block.id,
       name: block.tool,
+      namespace: toolsIn(body).find(({ tool }) => tool.name === block.tool)?.namespace,
     };
     return {
       added: { ...item, status: "in_progress", arguments: "" },
@@ -105,7 +106,7 @@ function saidItems(answer: Answer): Item[] {
 
 function render(answer: Answer, incoming: Incoming): Rendering {
   const { inputTokens, cachedTokens, cacheWriteTokens, outputTokens, reasoningTokens } = answer.usage;
-  const items = [...reasoningItems(answer, incoming), ...saidItems(answer)];
+  const items = [...reasoningItems(answer, incoming), ...saidItems(answer, incoming)];
   const response = responseOf(answer.tag, answer.model);
   const reason = INCOMPLETE[answer.stop];
   const whole = {
