@@ -16,6 +16,24 @@ download() {
   mv "$4.$$" "$4"
 }
 
+# Runs uv, which makes a venv several times as fast as pip does. Installs it on first use.
+run_uv() {
+  local version=0.14.0 draft
+  local program=$cache/uv-$version
+  if [[ ! -x $program ]]; then
+    mkdir -p "$cache"
+    draft=$(mktemp -d "$program.XXXXXX")
+    python3 -m pip install --quiet --disable-pip-version-check --root-user-action ignore --only-binary :all: \
+      --no-compile --target "$draft" "uv==$version" >&2
+    mv "$draft/bin/uv" "$program"
+    rm -rf "$draft"
+  fi
+  # uv reads none of pip's settings, so it is given pip's index and the system's certificates.
+  local index=${UV_DEFAULT_INDEX:-${PIP_INDEX_URL:-$(python3 -m pip config get global.index-url 2>/dev/null || true)}}
+  env ${index:+"UV_DEFAULT_INDEX=$index"} UV_CACHE_DIR="$cache/uv-cache" \
+    "$program" --quiet --no-config --system-certs --no-python-downloads "$@" >&2
+}
+
 # make_venv FOLDER PIP_ARGUMENT... A subshell, so that its trap leaves the caller's alone.
 make_venv() (
   python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' || die "Python 3.11 or later is needed, as python3"
@@ -23,8 +41,16 @@ make_venv() (
   mkdir -p "$(dirname "$1")"
   draft=$(mktemp -d "$1.XXXXXX")
   trap 'rm -rf "$draft"' EXIT
-  python3 -m venv "$draft" >&2
-  "$draft/bin/python" -m pip install --quiet --disable-pip-version-check --only-binary :all: --no-binary autograd-gamma "${@:2}" >&2
+  python3 -m venv --without-pip "$draft" >&2
+  wheels=(--only-binary :all: --no-binary autograd-gamma)
+  # Neither way compiles the packages. Python compiles the few modules that are imported.
+  if [[ " ${*:2} " == *" --ignore-requires-python "* ]]; then
+    # uv has no such option.
+    python3 -m pip --python "$draft/bin/python" install --quiet --disable-pip-version-check --no-compile \
+      "${wheels[@]}" "${@:2}" >&2
+  else
+    run_uv pip install --python "$draft/bin/python" "${wheels[@]}" "${@:2}"
+  fi
   ln -sfn "$(basename "$draft")" "$1"
   trap - EXIT
 )
