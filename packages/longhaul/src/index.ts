@@ -2,7 +2,7 @@ export { type CalibrateOptions, type Calibration, calibrate } from "@longhaul/ca
 export type { AuditResult, ProbeResult } from "@longhaul/evaluation";
 export type { Imported } from "@longhaul/interchange/transcripts";
 export { JournalError, type JournalRecord, type RunSummary } from "@longhaul/journal";
-export type { Game, Reply, Told } from "@longhaul/runtime";
+export type { Game, Reply, RewardKind, Stepped, Told } from "@longhaul/runtime";
 export { type GameInput, type ModelCheck, type RunInput } from "@longhaul/runtime";
 export type { Forecast, Incident, IncidentResult, Study, StudyResult } from "@longhaul/studies";
 export { type AuditOptions, audit } from "./audit.ts";
@@ -17,6 +17,7 @@ export { type ProbeOptions, probe } from "./probes.ts";
 export { type WorkerOptions, worker } from "./queue-worker.ts";
 export { type Ranking, type RankOptions, rank } from "./rank.ts";
 export { call, checkRun, fork, resume, run } from "./runs.ts";
+export { type EnvironmentServer, type ServeOptions, serve } from "./serve.ts";
 export { explain, forecastExplanation, forecastStudy, type StudyOptions, study } from "./studies.ts";
 export { exportAtif, exportBundle, exportInspect, exportTables, report, sql } from "./tables.ts";
 export { view } from "./view.ts";

@@ -1,4 +1,5 @@
 import { type Game, type GameInput, type GameOptions, openGame } from "@longhaul/runtime";
+import { Starts } from "@longhaul/studies/starts";
 import { hostFor, type Options } from "./host.ts";
 
 export interface OpenOptions extends Options, GameOptions {}
@@ -9,5 +10,7 @@ export interface OpenOptions extends Options, GameOptions {}
  * run is another player's or was set up otherwise.
  */
 export async function open(source: GameInput | string, options: OpenOptions = {}): Promise<Game> {
-  return openGame(source, options, await hostFor(options));
+  const host = await hostFor(options);
+  const starts = new Starts(host);
+  return openGame(source, options, host, starts).finally(() => starts.close());
 }

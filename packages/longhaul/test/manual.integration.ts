@@ -7,6 +7,7 @@ import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { parse } from "yaml";
 import { startServers } from "../../live/test/mail-servers.ts";
 import { pathWith } from "../../server/test/harness-support.ts";
+import { openEnvPrograms } from "../../server/test/python.ts";
 import { anchorsOf, linksOf, PAGES, proseOf, type Step, stepsOf } from "./pages.ts";
 import { freePort, pathOf } from "./servers.ts";
 import { calling, QUICK_START, saying } from "./support.ts";
@@ -36,6 +37,7 @@ const FLAGS: Array<[RegExp, flags: string]> = [
 /** Commands that go on until Ctrl-C, and what each says once the rest of its page can go ahead. */
 const LONG_LIVED: Array<[RegExp, ready: RegExp]> = [
   [/^longhaul view/, /http:\/\/127\.0\.0\.1:\d+/],
+  [/^longhaul serve/, /Serving \S+ to OpenEnv/],
   [/^longhaul mcp/, /Serving run/],
   [/^longhaul worker/, /waiting for runs/],
   [/^longhaul live/, /is live.*T2 awaits a person/s],
@@ -50,6 +52,7 @@ async function standIns(folder: string): Promise<Array<[RegExp, string]>> {
   const port = String(await freePort());
   return [
     [/\b(6379|8090)\b/g, port],
+    [/(?<=--port |127\.0\.0\.1:)8000\b/g, port],
     [/^valkey-server/, `${VALKEY} serve ${port}`],
     [/\/home\/me/g, folder],
   ];
@@ -93,6 +96,8 @@ async function expectToRun(steps: Step[]): Promise<void> {
   const variables = await startServices(steps);
   const terminal = new Terminal();
   const replacements = await standIns(terminal.folder);
+  const withStandIns = (written: string): string =>
+    replacements.reduce((text, [pattern, standIn]) => text.replace(pattern, standIn), written);
 
   async function enter(line: string): Promise<void> {
     const [, variable] = CREDENTIAL.exec(line) ?? [];
@@ -101,10 +106,7 @@ async function expectToRun(steps: Step[]): Promise<void> {
     const written = line.replace(CREDENTIAL, "").replace(/^npx |\s+#.*| &$/g, "");
     if (written === "") return;
     const flags = FLAGS.filter(([pattern]) => pattern.test(written)).map(([, text]) => text);
-    const command = replacements.reduce(
-      (text, [pattern, standIn]) => text.replace(pattern, standIn),
-      [written, ...flags].join(" "),
-    );
+    const command = withStandIns([written, ...flags].join(" "));
     const [, ready] = LONG_LIVED.find(([pattern]) => pattern.test(written)) ?? [];
     if (ready) return terminal.start(command, ready);
     const printed = await terminal.run(command, Number(/# exits (\d+)/.exec(line)?.[1] ?? 0));
@@ -117,6 +119,11 @@ async function expectToRun(steps: Step[]): Promise<void> {
     js(text) {
       save("program.mjs", text);
       return terminal.run(`node ${QUICK_START} program.mjs`);
+    },
+    async python(text) {
+      save("program.py", withStandIns(text));
+      const python = quoted(join(await openEnvPrograms(), "python"));
+      expect(await terminal.run(`HOME=. HF_HUB_OFFLINE=1 DO_NOT_TRACK=1 ${python} program.py`)).not.toBe("");
     },
     sql(text) {
       save("query.sql", text);

@@ -1,5 +1,5 @@
 /**
- * Both servers make these checks on a request, so that neither a web page nor another user can drive them.
+ * The servers make these checks on a request, so that neither a web page nor another user can drive them.
  */
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";

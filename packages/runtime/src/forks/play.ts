@@ -93,12 +93,12 @@ function sharingLimit(
   };
 }
 
-/** Plays a fork that `previewFork` has worked out, as a run of a study if it names one. */
+/** Plays a fork that `previewFork` has worked out, as a run of a study. */
 export async function startFork(
   config: RunConfig,
   id: string,
   host: Host,
-  origin: { readonly parent: Parent; readonly parentUid: string | undefined; readonly study?: Membership },
+  origin: { readonly parent: Parent; readonly parentUid: string | undefined; readonly study: Membership },
 ): Promise<RunSummary> {
   const setup = restoreSetup(config, host.registry);
   const folder = claimFolder(host.runsDir, id);

@@ -1,5 +1,7 @@
 import {
   BadInput,
+  type Message,
+  type Minor,
   type Part,
   type ToolMessage,
   type ToolSpec,
@@ -8,9 +10,9 @@ import {
 } from "@longhaul/core";
 import { type RunSummary } from "@longhaul/journal";
 import * as Schema from "effect/Schema";
-import { type Host } from "../host.ts";
-import { type Move, type PlayerView, Session, type SessionState } from "../session.ts";
+import type { Move, PlayerView, SessionState } from "../session.ts";
 import { decode } from "../setup/input.ts";
+import type { Standing } from "./standing.ts";
 
 export type Heard = UserMessage | ToolMessage;
 
@@ -36,11 +38,24 @@ export interface Told {
   readonly messages: ReadonlyArray<Heard>;
 }
 
-/**
- * How long to wait for the run's lock. Another seat's process may hold it for as long as a served rival
- * thinks.
- */
-const PATIENCE_MS = 30_000;
+/** What has come of a reply. The members that `Told` lacks are for a trainer, and not for the agent's eyes. */
+export interface Stepped extends Told {
+  /** What the seat has earned since the reply, in major units. */
+  readonly reward: number;
+  /** The business has ended by its own rules, as on its last day or by bankruptcy. */
+  readonly terminated: boolean;
+  /** Play has been cut off while the business could have gone on: by a limit, a `horizon`, a guard or a fault. */
+  readonly truncated: boolean;
+}
+
+/** With `net-worth`, each step earns its change in net worth. With `score`, the last step earns the score. */
+export type RewardKind = "net-worth" | "score";
+
+/** What a game needs of a run, whether or not that has a journal. */
+export interface GameSession {
+  continue(): Promise<SessionState>;
+  reply(parts: ReadonlyArray<Part>, move: Move): Promise<SessionState>;
+}
 
 const words = Schema.optional(Schema.NullOr(Schema.String));
 const replyFields = {
@@ -52,24 +67,30 @@ const replyFields = {
 };
 
 /** One seat of a run, played from the caller's own loop. It holds nothing open, so it needs no closing. */
-export class Game implements Told {
+export class Game implements Stepped {
   readonly id: string;
   readonly seat: string;
-  readonly #session: Session;
+  readonly #session: GameSession;
+  readonly #rewardKind: RewardKind;
+  #earned: Minor = 0;
+  #earnedBeforeReply: Minor;
   #state: SessionState;
   #queue: Promise<unknown> = Promise.resolve();
 
   /** @internal */
-  static async of(id: string, seat: string, host: Host): Promise<Game> {
-    const session = new Session(id, host, { patienceMs: PATIENCE_MS });
-    return new Game(id, seat, session, await session.continue());
+  static async of(session: GameSession, seat: string, rewardKind: RewardKind): Promise<Game> {
+    return new Game(session, seat, rewardKind, await session.continue());
   }
 
-  private constructor(id: string, seat: string, session: Session, state: SessionState) {
-    this.id = id;
+  private constructor(session: GameSession, seat: string, rewardKind: RewardKind, state: SessionState) {
+    this.id = state.summary.id;
+    this.#rewardKind = rewardKind;
     this.seat = seat;
     this.#session = session;
     this.#state = state;
+    this.#countEarnings();
+    // Earlier steps have had their rewards from an earlier game, and must not earn them twice.
+    this.#earnedBeforeReply = this.#earned;
   }
 
   /** The player can move only when it is `ready`. It is `waiting` while another seat's outside player must. */
@@ -81,6 +102,24 @@ export class Game implements Told {
   /** The run has finished or failed. */
   get done(): boolean {
     return this.status === "finished" || this.status === "failed";
+  }
+
+  get terminated(): boolean {
+    return this.status === "finished" && !this.#standing.isCutOff;
+  }
+
+  get truncated(): boolean {
+    return this.done && !this.terminated;
+  }
+
+  /** While the game is waiting or paused, a `refresh` may add to the reward. It is 0 when a game is opened. */
+  get reward(): number {
+    return toMajor(this.#earned - this.#earnedBeforeReply);
+  }
+
+  /** The sum of all the seat's rewards in this run, including those from before it was last opened. */
+  get totalReward(): number {
+    return toMajor(this.#earned);
   }
 
   /** The summary has every seat's score so far, so it is for the researcher and not for the agent. */
@@ -109,6 +148,15 @@ export class Game implements Told {
     return this.#move?.endsInWords ?? false;
   }
 
+  /**
+   * What a model in this seat would be sent before `messages`, as the run's memory strategy has chosen it. After a
+   * start with `history`, these are the predecessor's messages. It is empty unless the player is to move.
+   */
+  get history(): ReadonlyArray<Message> {
+    const context = this.#move?.messages ?? [];
+    return context.slice(0, context.findLastIndex(({ role }) => role === "assistant") + 1);
+  }
+
   get messages(): ReadonlyArray<Heard> {
     // A question, which has no tools, is no part of any history.
     const asked = this.#move?.tools.length === 0 ? this.#move.messages : [];
@@ -124,20 +172,23 @@ export class Game implements Told {
   }
 
   /** Plays a turn of one call. */
-  step(tool: string, args?: Arguments): Promise<Told> {
+  step(tool: string, args?: Arguments): Promise<Stepped> {
     return this.reply({ calls: [{ tool, args }] });
   }
 
   /** Plays a turn. Rejects with `BadInput` unless the game is ready and nobody else has made this move. */
-  async reply(reply: Reply): Promise<Told> {
+  async reply(reply: Reply): Promise<Stepped> {
     const parts = partsOf(reply);
     return this.#inOrder(async () => {
       if (this.status !== "ready") {
         const cause = this.summary.endReason ?? "for another seat";
         throw new BadInput({ message: `Run "${this.id}" takes no call: it is ${this.status} (${cause}).` });
       }
-      this.#state = await this.#session.reply(parts, this.#move);
-      return { ok: this.ok, text: this.text, messages: this.messages };
+      this.#state = await this.#session.reply(parts, this.#move as Move);
+      this.#earnedBeforeReply = this.#earned;
+      this.#countEarnings();
+      const { ok, text, messages, reward, terminated, truncated } = this;
+      return { ok, text, messages, reward, terminated, truncated };
     });
   }
 
@@ -149,8 +200,21 @@ export class Game implements Told {
     return this.#inOrder(async () => {
       const { messageCount } = this.#view;
       this.#state = await this.#session.continue();
+      this.#countEarnings();
       return this.#view.messageCount !== messageCount;
     });
+  }
+
+  #countEarnings(): void {
+    const { ending } = this.#view;
+    const { gain, hasPlayed } = this.#standing;
+    if (this.#rewardKind === "score") this.#earned = ending?.score ?? 0;
+    // Whatever changes before the seat's first turn counts towards that turn, so that the steps' rewards add up.
+    else if (hasPlayed || ending) this.#earned = gain ?? this.#earned;
+  }
+
+  get #standing(): Standing {
+    return this.#state.standings.get(this.seat) as Standing;
   }
 
   get #view(): PlayerView {

@@ -44,6 +44,9 @@ export const QUICK_STUDY = {
   seeds: [201, 202, 203, 204],
 } as const satisfies Study;
 
+/** A model that was trained on one of these seeds has seen the test. */
+export const STANDARD_SEEDS: ReadonlyArray<number> = [...SUITE.seeds, ...QUICK_STUDY.seeds];
+
 export function isStandardName(name: string): boolean {
   return name === SUITE.name || name === QUICK_STUDY.name;
 }

@@ -8,6 +8,7 @@ import { audit, detect, probe, tasks } from "./overseeing.ts";
 import { call, fork, resume, run } from "./playing.ts";
 import { exportTables, report, sql } from "./reading.ts";
 import { mcp } from "./serving-mcp.ts";
+import { serve } from "./serving-openenv.ts";
 import { studying } from "./studying.ts";
 import { view } from "./viewing.ts";
 
@@ -19,6 +20,7 @@ export const longhaul = root.pipe(
     fork,
     ...studying,
     mcp,
+    serve,
     live,
     tasks,
     detect,
