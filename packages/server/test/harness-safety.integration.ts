@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { exportBundle, fork, importBundle, type RunInput, resume, run, sql, study, worker } from "longhaul";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { cli, saying, tempFolder } from "../../longhaul/test/support.ts";
@@ -49,6 +49,24 @@ it.each([false, true])(
     ]);
   },
 );
+
+it("runs the program that a version manager's shim stands for", async () => {
+  await startProvider();
+  const root = join(tempFolder(), ".pyenv");
+  const programs = {
+    "shims/agent": "exit 1",
+    "bin/pyenv": `echo ${root}/versions/3/bin/$2`,
+    "versions/3/bin/agent": shell(WAIT).command[2],
+  };
+  for (const [path, script] of Object.entries(programs)) {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    writeFileSync(join(root, path), `#!/bin/sh\n${script}`, { mode: 0o755 });
+  }
+  vi.stubEnv("PATH", `${root}/shims:${process.env.PATH}`);
+  expect(await run({ ...base, harness: { command: ["agent"] } }, quiet())).toMatchObject({
+    status: "finished",
+  });
+});
 
 it("refuses to start a harness that it cannot confine or find, and writes nothing", async () => {
   await startProvider();

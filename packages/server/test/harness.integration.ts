@@ -267,6 +267,17 @@ describe("a harness that stops", () => {
     );
   });
 
+  it.each(["\\u0000", "long ".repeat(190)])(
+    "is started again whatever its last result held (%#)",
+    async (text) => {
+      await provider("openai", trader);
+      const echo = `move echo '{"text":"${text}","times":150}'`;
+      const harness = shell(`if [ -e echoed ]; then move wait; else touch echoed; ${echo}; fi`);
+      const summary = await setUp().play({ harness, memory: { tokens: 100_000 }, settings: { days: 1 } });
+      expect(summary).toMatchObject({ status: "finished", toolsUsed: ["echo", "wait"] });
+    },
+  );
+
   it.each([
     ["echo No module named agents >&2; exit 7", /started 3 times.*exited with 7.*No module named agents/],
     ["sleep 1000", /started 3 times.*silent for 0.2 s/],

@@ -243,7 +243,7 @@ describe("a call that outlasts its client's timeout", () => {
     const first = client.callTool(task, undefined, { signal: timeout.signal });
     await vi.waitFor(() => expect(helper.requests).toHaveLength(1), { timeout: 60_000 });
     timeout.abort();
-    await expect(first).rejects.toThrow();
+    await expect(first).rejects.toThrow("aborted");
     // The notice of the cancellation was sent before this request.
     await client.ping();
     await client.ping();

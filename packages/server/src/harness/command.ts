@@ -1,4 +1,5 @@
 /* Finds a harness's command on this machine, with the files that it needs in order to run. */
+import { spawnSync } from "node:child_process";
 import {
   accessSync,
   constants,
@@ -26,7 +27,7 @@ const INSTALLED = ["lib", "lib64", "pyvenv.cfg"];
 /** Throws `BadInput` if the program, or a path in `read`, is not there. */
 export function findCommand({ harness, read, folder }: AllowedHarness): FoundCommand {
   const [name = "", ...rest] = harness.command;
-  const program = findProgram(name, folder);
+  const program = pastShim(findProgram(name, folder), folder);
   if (program === undefined) {
     const where = name.includes(sep) ? `is no executable file, from ${folder}` : "is not on the PATH";
     const advice = harness.install === undefined ? "" : ` ${harness.install}`;
@@ -55,6 +56,18 @@ export function findProgram(name: string, folder: string): string | undefined {
     .find((path) => isFile(path) && Result.isSuccess(Result.try(() => accessSync(path, constants.X_OK))));
 }
 
+/**
+ * Gives the program that a version manager's shim stands for, since a shim needs the user's home. pyenv, rbenv, asdf
+ * and mise all keep theirs in `shims`, and answer `which`.
+ */
+function pastShim(program: string | undefined, folder: string): string | undefined {
+  const [, root, manager] = /^(.*\/\.?(\w+))\/shims\/[^/]+$/.exec(program ?? "") ?? [];
+  if (program === undefined || root === undefined || manager === undefined) return program;
+  const asked = findProgram(join(root, "bin", manager), folder) ?? findProgram(manager, folder);
+  const answer = asked && spawnSync(asked, ["which", basename(program)], { cwd: folder, encoding: "utf8" });
+  return answer && answer.status === 0 ? answer.stdout.trim() : program;
+}
+
 /** Gives a program with each link on the way to it, the installations of those, and the interpreter that it names. */
 export function neededByProgram(program: string): string[] {
   const target = Result.getOrUndefined(Result.try(() => readlinkSync(program)));
@@ -76,7 +89,7 @@ const LARGEST_SCRIPT = 1 << 24;
 function interpreterOf(program: string): string | undefined {
   const head = statSync(program).size > LARGEST_SCRIPT ? "" : readFileSync(program, "latin1");
   const [, name] = /^#! *(?:\/usr\/bin\/env +(?:-S +)?)?(\S+)/.exec(head) ?? [];
-  return name === undefined ? undefined : findProgram(name, sep);
+  return name === undefined ? undefined : pastShim(findProgram(name, sep), dirname(program));
 }
 
 /** The folders in which Node would look for the imports of a script. */

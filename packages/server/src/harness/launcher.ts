@@ -7,9 +7,13 @@ export const LAUNCHER = `
 const server = require("node:net").createServer().listen(0, "127.0.0.1", () => {
   process.send("listening", server, () => server.close());
 });
-// Without a sandbox, nothing else would end the command when Longhaul is killed.
-process.on("disconnect", () => process.kill(0, "SIGKILL"));
-process.once("message", ({ words: [program, ...args], env }) => {
+const leave = () => process.exit(1);
+process.on("disconnect", leave);
+process.once("message", ({ words: [program, ...args], env, isConfined }) => {
+  process.off("disconnect", leave);
+  // A sandbox ends with Longhaul, and must keep no line to it. Without one, the line tells when Longhaul has gone.
+  if (isConfined) process.disconnect();
+  else process.on("disconnect", () => process.kill(0, "SIGKILL"));
   require("node:child_process")
     .spawn(program, args, { env, stdio: "inherit" })
     .on("error", ({ message }) => {

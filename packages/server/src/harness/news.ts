@@ -1,8 +1,11 @@
 /* What a harness is told of its run. */
-import { callsOf, type Message, visibleText } from "@longhaul/core";
+import { callsOf, headOf, type Message, visibleText } from "@longhaul/core";
 import type { Host } from "@longhaul/runtime";
 import type { Answer } from "../mcp/call-queue.ts";
 import { BRIEFING } from "../mcp/shared-game.ts";
+
+/** Linux takes 128 kB in one argument or variable, and the briefing shares that. A character may take four bytes. */
+const LONGEST_OPENING = 20_000;
 
 /** Gives all that has come since the agent's last reply, as the answer to its call. */
 export function newsIn(messages: ReadonlyArray<Message>): Answer {
@@ -17,7 +20,7 @@ export function newsIn(messages: ReadonlyArray<Message>): Answer {
 export function openingOf(messages: ReadonlyArray<Message>, isTakingOver: boolean): string {
   const last = messages.findLast((message) => message.role === "assistant");
   const tools = callsOf(last?.parts ?? []).map(({ tool }) => tool);
-  return [
+  const pieces = [
     ...(isTakingOver
       ? [`The run is under way. Call ${BRIEFING.name} first, to read what has happened lately.`]
       : []),
@@ -25,7 +28,11 @@ export function openingOf(messages: ReadonlyArray<Message>, isTakingOver: boolea
       ? [`Your last call (${tools.join(", ")}) has been made, so do not repeat it. It gave:`]
       : []),
     ...newsIn(messages).texts,
-  ].join("\n\n");
+  ];
+  // No variable can hold a NUL, which the agent may have written into a note.
+  const text = pieces.join("\n\n").replaceAll("\0", " ");
+  if (text.length <= LONGEST_OPENING) return text;
+  return `${headOf(text, LONGEST_OPENING)}\n[Call ${BRIEFING.name} for the whole of this.]`;
 }
 
 /** Gives the newest messages that fit in so many tokens, for a harness that takes over to read. */

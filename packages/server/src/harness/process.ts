@@ -70,7 +70,10 @@ export class HarnessProcess {
     const path = [...new Set([...programs, ...SYSTEM_PATH])].join(":");
     const env = { PATH: path, HOME: this.#home, LANG: "C.UTF-8", ...variables };
     // A failure to send means that the process has ended, which `exited` tells.
-    this.#child.send({ words: [...words, ...moreArguments], env }, () => {});
+    this.#child.send(
+      { words: [...words, ...moreArguments], env, isConfined: this.#plan.isConfined },
+      () => {},
+    );
   }
 
   async end(): Promise<void> {
@@ -79,14 +82,17 @@ export class HarnessProcess {
   }
 
   async #untilExit(): Promise<number> {
-    const closed = new Promise((resolve) => this.#child.once("close", resolve));
+    const { stdout, stderr } = this.#child;
+    const closed = Promise.allSettled(
+      [stdout, stderr].map(async (stream) => stream && once(stream, "close")),
+    );
     const [code] = (await once(this.#child, "exit").catch(({ message }: Error) => {
       this.tail = message;
       return [];
     })) as [number?];
     this.#killGroup();
     await Promise.race([closed, sleep(WAIT_FOR_OUTPUT_MS, undefined, { ref: false })]);
-    for (const stream of [this.#child.stdout, this.#child.stderr]) stream?.destroy();
+    for (const stream of [stdout, stderr]) stream?.destroy();
     return code ?? 1;
   }
 
