@@ -8,6 +8,7 @@ import { parse } from "yaml";
 import { startServers } from "../../live/test/mail-servers.ts";
 import { pathWith } from "../../server/test/harness-support.ts";
 import { openEnvPrograms } from "../../server/test/python.ts";
+import { quickOrFull } from "./depth.ts";
 import { anchorsOf, linksOf, PAGES, proseOf, type Step, stepsOf } from "./pages.ts";
 import { freePort, pathOf } from "./servers.ts";
 import { calling, QUICK_START, saying } from "./support.ts";
@@ -30,6 +31,7 @@ const FLAGS: Array<[RegExp, flags: string]> = [
   [/^longhaul study (?:quick|late)/, "--set start.day=3 --set horizon.days=2"],
   [/^longhaul study (?!.*trials=)/, "--jobs 1 --set seeds=1 --set settings.days=10"],
   [/^longhaul study .*trials=/, "--jobs 1 --set trials=1"],
+  [/^longhaul run .*--id bare /, quickOrFull("--days 60", "")],
   [/^longhaul check environment/, "--days 5 --seeds 1"],
   [/^longhaul view/, "--port 0"],
 ];
@@ -53,6 +55,7 @@ async function standIns(folder: string): Promise<Array<[RegExp, string]>> {
   return [
     [/\b(6379|8090)\b/g, port],
     [/(?<=--port |127\.0\.0\.1:)8000\b/g, port],
+    [/(?<=^longhaul explain .*--trials )10/, quickOrFull("2", "10")],
     [/^valkey-server/, `${VALKEY} serve ${port}`],
     [/\/home\/me/g, folder],
   ];

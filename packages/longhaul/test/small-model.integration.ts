@@ -78,11 +78,15 @@ it("follows the README's commands for a server of one's own", async () => {
   const skipped = quickOrFull(1, 0);
   const terminal = new Terminal();
   const printed: string[] = [];
-  for (const line of lines.slice(skipped)) printed.push(await terminal.run(line.replace("npx ", "")));
+  const turns = quickOrFull(4, 12);
+  const shortened = (line: string): string =>
+    line.replace("turns=12", `turns=${turns}`).replace("--turn 10", `--turn ${turns - 2}`);
+  for (const line of lines.slice(skipped))
+    printed.push(await terminal.run(shortened(line).replace("npx ", "")));
   expect(printed).toEqual(
     [
       expect.stringMatching(/passed +tools.*passed +usage.*passed +caching/s),
-      expect.stringMatching(/Run small finished.*12 turns/s),
+      expect.stringMatching(new RegExp(`Run small finished.*${turns} turns`, "s")),
       expect.stringMatching(/\((?!0 )\d+ rows?\)/),
       expect.stringMatching(/Run small-fork-1 finished/),
     ].slice(skipped),
