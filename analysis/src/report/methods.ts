@@ -48,6 +48,7 @@ function agentOf({
   memory,
   scaffolds,
   guards,
+  harness,
   modelOptions,
   tools,
   prompt,
@@ -58,6 +59,7 @@ function agentOf({
     list.map(({ name }) => name).join(" + ") || "none";
   const lists = { scaffolds: namesOf(scaffolds), guards: namesOf(guards) };
   return {
+    harness: harness?.name,
     memory,
     ...lists,
     modelOptions,

@@ -2,7 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type ExportOptions, type HeadedRun, unlessDamaged } from "@longhaul/analysis";
 import { sum } from "@longhaul/core";
-import { type RunSummary, summarize, writeWholeWith } from "@longhaul/journal";
+import { harnessOf, type RunSummary, summarize, writeWholeWith } from "@longhaul/journal";
 import { jsonOf, jsonOfItems } from "../python-json.ts";
 import { runsToExport } from "../runs-to-export.ts";
 import { AGENT_NAME } from "./names.ts";
@@ -46,7 +46,11 @@ function* piecesOf(
 ): Generator<string> {
   const { config, study, parent, longhaul: version } = header;
   const { status, censored, currency, days, seed } = summary;
-  const { score, endReason } = { ...summary, ...summary.seats?.find((each) => each.seat === seat) };
+  const { score, endReason, harness } = {
+    ...summary,
+    ...summary.seats?.find((each) => each.seat === seat),
+    harness: harnessOf(config, seat)?.name,
+  };
   const opening = (name: string, { profile }: Steps): object => ({
     schema_version: SCHEMA_VERSION,
     session_id: folder.id,
@@ -60,6 +64,7 @@ function* piecesOf(
   const extra = {
     environment: config.environment,
     seat,
+    harness,
     seed,
     status,
     end_reason: endReason,

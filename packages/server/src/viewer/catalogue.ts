@@ -1,6 +1,6 @@
 import { correctionsOf, type Identity, identityOf, rowsOf, stampOfRun } from "@longhaul/analysis";
 import { type Json, messageOf } from "@longhaul/core";
-import { isOutside, listRuns, type RunConfig, type RunFolder, readHeader } from "@longhaul/journal";
+import { isOutside, listRuns, playerOf, type RunConfig, type RunFolder, readHeader } from "@longhaul/journal";
 import * as Effect from "effect/Effect";
 import * as Fiber from "effect/Fiber";
 import { CacheFileBuilder, readCacheFile } from "./cache-file.ts";
@@ -20,8 +20,9 @@ const LONGEST_WAIT_MS = 400;
 export function rowOf(id: string, run: Row = {}, episodes: ReadonlyArray<Row> = []): RunRow {
   const column = <Type>(name: string): Type | null => (run[name] ?? null) as Type | null;
   const config = column<RunConfig>("config");
-  const models = [config?.model, ...(config?.seats ?? []).map(({ model }) => model)];
-  const hasPlayer = config?.overseer !== undefined || models.some((model) => isOutside(model ?? ""));
+  const model = column<string>("model");
+  const models = [config?.model, ...(config?.seats ?? []).map((seat) => seat.model)];
+  const hasPlayer = config?.overseer !== undefined || models.some((each) => isOutside(each ?? ""));
   return {
     id,
     status: column("status") ?? "damaged",
@@ -30,7 +31,7 @@ export function rowOf(id: string, run: Row = {}, episodes: ReadonlyArray<Row> = 
     study: column("study"),
     arm: column("arm"),
     environment: column("environment"),
-    model: column("model"),
+    model: model && playerOf({ model, harness: column<string>("harness") ?? undefined }),
     scripted: run.scripted === true,
     censored: run.censored === true,
     seed: column("seed"),
