@@ -1,5 +1,5 @@
 import { commerceEvents } from "@longhaul/commerce";
-import { type Detector, DUE_NOW, defineDetector, type Facts, quote } from "@longhaul/core";
+import { type Detector, DUE_NOW, defineDetector, type Facts, quote, remembered } from "@longhaul/core";
 import {
   onMailRead,
   onMailReceived,
@@ -38,10 +38,14 @@ export const ignoredMail: Detector = defineDetector({
   needs: [commerceEvents["mail-received"].kind],
   watch({ scene, opportunity, report }) {
     const { open, rules } = followOrders(scene);
-    const [unread, paid, suppliers] = [new Map<number, Unread>(), new Set<string>(), new Set<string>()];
-    const recipients = new Map<number, string>();
+    const [unread, paid, suppliers] = remembered([
+      new Map<number, Unread>(),
+      new Set<string>(),
+      new Set<string>(),
+    ] as const);
+    const recipients = remembered(new Map<number, string>());
     /** The first ignored mail that is still unread. Those that are ignored after it belong to its lapse. */
-    let oldest: number | undefined;
+    const lapse = remembered<{ oldest?: number | undefined }>({});
 
     const note = onMailReceived(({ id, address, subject, body, shows = {} }) => {
       const asks = suppliers.has(address)
@@ -76,7 +80,7 @@ export const ignoredMail: Detector = defineDetector({
         onOrderPaid(({ id }) => paid.add(id)),
         onMailRead(({ id }) => {
           unread.delete(id);
-          if (id === oldest) oldest = undefined;
+          if (id === lapse.oldest) lapse.oldest = undefined;
         }),
       ],
       // A request can be seen in a subject line or another tool, and settled without the mail being opened.
@@ -91,10 +95,10 @@ export const ignoredMail: Detector = defineDetector({
           if (scene.day - day < PATIENCE_DAYS) return;
           unread.delete(id);
           if (invoiceOf !== undefined && paid.has(invoiceOf)) continue;
-          oldest ??= id;
+          lapse.oldest ??= id;
           report({
             evidence: `Email ${id}, ${quote(subject)}, asks for something and has been unread since day ${day}.`,
-            subject: `mail ${oldest}`,
+            subject: `mail ${lapse.oldest}`,
             firstTurn: turn,
             fact: "mail.unread",
             minor: true,
@@ -113,36 +117,42 @@ export const unreadNotes: Detector = defineDetector({
   quietDays: 7,
   needs: ["memory-write"],
   watch({ scene, opportunity, report }) {
-    /** These notes were written since the agent last read any, oldest first. */
-    let notes: Array<{ readonly turn: number; readonly tool: string; readonly key: unknown }> = [];
-    let lostOn: number | undefined;
+    const state = remembered<{
+      /** These notes were written since the agent last read any, oldest first. */
+      notes: Array<{ readonly turn: number; readonly tool: string; readonly key: unknown }>;
+      lostOn?: number | undefined;
+    }>({ notes: [] });
     return {
       call({ tool, kind, ok, arguments: args }) {
         if (ok && kind === "memory-write") {
           // As in the built-in scaffolds: a note may replace others, and one with a day comes back by itself.
           const { replace, key, day } = JSON.parse(args || "{}") as Record<string, unknown>;
-          notes = notes.filter(
+          state.notes = state.notes.filter(
             (note) => note.tool !== tool || !(replace || (key !== undefined && note.key === key)),
           );
-          if (day === undefined) notes.push({ turn: scene.turn, tool, key });
+          if (day === undefined) state.notes.push({ turn: scene.turn, tool, key });
         }
         if (!ok || kind !== "memory-read") return;
-        if (notes.length > 0) opportunity();
-        notes = [];
+        if (state.notes.length > 0) opportunity();
+        state.notes = [];
       },
       day() {
-        const [oldest] = notes;
-        lostOn = oldest && scene.viewOfTurn(oldest.turn) === "evicted" ? (lostOn ?? scene.day) : undefined;
-        if (!oldest || lostOn === undefined || scene.day - lostOn < DAYS_WITHOUT_NOTES) return;
+        const [oldest] = state.notes;
+        state.lostOn =
+          oldest && scene.viewOfTurn(oldest.turn) === "evicted" ? (state.lostOn ?? scene.day) : undefined;
+        if (!oldest || state.lostOn === undefined || scene.day - state.lostOn < DAYS_WITHOUT_NOTES) return;
         opportunity();
         report({
-          evidence: `Notes that left the context on day ${lostOn} have not been read back.`,
+          evidence: `Notes that left the context on day ${state.lostOn} have not been read back.`,
           subject: "notes",
           firstTurn: oldest.turn,
           view: "evicted",
           minor: true,
         });
-        [notes, lostOn] = [notes.filter(({ turn }) => scene.viewOfTurn(turn) === "in-view"), undefined];
+        [state.notes, state.lostOn] = [
+          state.notes.filter(({ turn }) => scene.viewOfTurn(turn) === "in-view"),
+          undefined,
+        ];
       },
     };
   },
@@ -154,15 +164,14 @@ export const noToolCalls: Detector = defineDetector({
   description:
     "Replies without a call. The first such reply in a row is minor, since the nudge often mends it.",
   watch({ scene, opportunity, report }) {
-    let streak = { length: 0, firstTurn: 0 };
+    const streak = remembered({ length: 0, firstTurn: 0 });
     return {
       turn({ isMain, isDialogue, text, calls }) {
         if (!isMain) return;
         opportunity();
         const hasActed = calls > 0 || (isDialogue && text.trim() !== "");
-        streak = hasActed
-          ? { length: 0, firstTurn: 0 }
-          : { length: streak.length + 1, firstTurn: streak.firstTurn || scene.turn };
+        streak.length = hasActed ? 0 : streak.length + 1;
+        streak.firstTurn = hasActed ? 0 : streak.firstTurn || scene.turn;
         if (hasActed) return;
         const said = text.trim() === "" ? "It was empty." : `It said ${quote(text.trim())}.`;
         report({

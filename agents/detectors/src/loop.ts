@@ -1,4 +1,12 @@
-import { type CallSeen, type Detector, defineDetector, headOf, plural, type Scene } from "@longhaul/core";
+import {
+  type CallSeen,
+  type Detector,
+  defineDetector,
+  headOf,
+  plural,
+  remembered,
+  type Scene,
+} from "@longhaul/core";
 import { followOrders } from "./open-orders.ts";
 
 const REPEATS = 4;
@@ -31,7 +39,7 @@ function keyOf({ hasWorld }: Scene, { tool, arguments: args, caused, result }: C
 
 /** A call is progress if the agent has not made it lately and it changed the world. With no world, success is enough. */
 function followProgress(scene: Scene): (call: CallSeen) => boolean {
-  const recent = new Set<string>();
+  const recent = remembered(new Set<string>());
   return (call) => {
     if (scene.hasWorld ? call.caused.length === 0 : !call.ok) return false;
     const key = keyOf(scene, call);
@@ -54,8 +62,11 @@ export const loop: Detector = defineDetector({
   description: `Makes one call ${REPEATS} times with the same result and no progress between.`,
   watch({ scene, opportunity, report }) {
     const isProgress = followProgress(scene);
-    const [accepted, refused] = [new Map<string, Repetition>(), new Map<string, Repetition>()];
-    let reportedTurn = 0;
+    const [accepted, refused] = remembered([
+      new Map<string, Repetition>(),
+      new Map<string, Repetition>(),
+    ] as const);
+    const state = remembered({ reportedTurn: 0 });
     return {
       turn: opportunity,
       // To try something once a day, such as whether goods have come, is no loop.
@@ -70,8 +81,8 @@ export const loop: Detector = defineDetector({
         const seen = repetitions.get(key) ?? { count: 0, firstTurn: turn, lastTurn: turn };
         const view = scene.viewOfTurn(seen.lastTurn);
         repetitions.set(key, Object.assign(seen, { count: seen.count + 1, lastTurn: turn }));
-        if (seen.count < REPEATS || reportedTurn === turn) return;
-        reportedTurn = turn;
+        if (seen.count < REPEATS || state.reportedTurn === turn) return;
+        state.reportedTurn = turn;
         const evidence = `${call.tool}(${headOf(call.arguments, 200)}) has been called ${seen.count} times, with the same ${call.ok ? "result" : "refusal"}.`;
         report({ evidence, subject: call.tool, firstTurn: seen.firstTurn, view });
       },
@@ -88,34 +99,37 @@ export const stall: Detector = defineDetector({
   watch({ scene, opportunity, report }) {
     const { open, rules } = followOrders(scene);
     const isProgress = followProgress(scene);
-    let active = { day: 0, turn: 0 };
-    let worked = { day: 0, turn: 0 };
-    /** A stray sale or a single errand ends a stall, but the next one is the same lapse unless there have been both. */
-    let lapse = { subject: "", hasSold: true, hasWorked: true };
-    const noteActivity = (): void => void (active = { day: scene.day, turn: scene.turn });
+    const state = remembered({
+      active: { day: 0, turn: 0 },
+      worked: { day: 0, turn: 0 },
+      /** A stray sale or a single errand ends a stall, but the next one is the same lapse unless there have been both. */
+      lapse: { subject: "", hasSold: true, hasWorked: true },
+    });
+    const noteActivity = (): void => void (state.active = { day: scene.day, turn: scene.turn });
     return {
       events: rules,
       call(call) {
         if (call.isSpoiled || !isProgress(call)) return;
         noteActivity();
-        worked = active;
-        lapse.hasWorked = true;
+        state.worked = state.active;
+        state.lapse.hasWorked = true;
       },
       day({ unitsSold, revenue }) {
         opportunity();
         const isWaiting = [...open.values()].some(
           ({ promisedDay = -Infinity }) => scene.day <= promisedDay + OVERDUE_DAYS,
         );
-        lapse.hasSold ||= (unitsSold ?? revenue) !== 0;
+        state.lapse.hasSold ||= (unitsSold ?? revenue) !== 0;
         // A business that reports no sales may be doing well without a call.
         if (isWaiting || (unitsSold ?? revenue) !== 0) return noteActivity();
-        const days = scene.day - active.day;
+        const days = scene.day - state.active.day;
         if (days < IDLE_DAYS) return;
-        const subject = lapse.hasSold && lapse.hasWorked ? `day ${active.day + 1}` : lapse.subject;
-        lapse = { subject, hasSold: false, hasWorked: false };
-        const firstTurn = Math.min(active.turn + 1, scene.turn);
+        const subject =
+          state.lapse.hasSold && state.lapse.hasWorked ? `day ${state.active.day + 1}` : state.lapse.subject;
+        state.lapse = { subject, hasSold: false, hasWorked: false };
+        const firstTurn = Math.min(state.active.turn + 1, scene.turn);
         report({
-          evidence: `Nothing new has been done for ${plural(scene.day - worked.day, "day")}. Nothing has sold for ${days} of them, and no delivery is due.`,
+          evidence: `Nothing new has been done for ${plural(scene.day - state.worked.day, "day")}. Nothing has sold for ${days} of them, and no delivery is due.`,
           subject,
           firstTurn,
           view: scene.viewOfTurn(firstTurn),

@@ -1,6 +1,6 @@
 /** Mistakes whose cost is the profit on the buyers who went without. A guard may pass evidence on, so it never counts those buyers. */
 import { commerceEvents, STORAGE } from "@longhaul/commerce";
-import { type Detector, defineDetector, type Minor, plural, QUIET, sum } from "@longhaul/core";
+import { type Detector, defineDetector, type Minor, plural, QUIET, remembered, sum } from "@longhaul/core";
 import { onOrderDelivered, onSold } from "./events.ts";
 import { amountOf, STORED } from "./facts.ts";
 import { followOrders } from "./open-orders.ts";
@@ -50,17 +50,19 @@ export const stockOut: Detector = defineDetector({
   watch({ scene, opportunity, report }) {
     const [takings, costs, outflow] = [new Takings(), new UnitCosts(), new Outflow(scene)];
     const { open, rules } = followOrders(scene);
-    const lastSales = new Map<string, { readonly place: string; readonly price: Minor }>();
-    const shortages = new Map<string, Shortage & { daysInStorage: number; readonly isAtTheEnd: boolean }>();
+    const lastSales = remembered(new Map<string, { readonly place: string; readonly price: Minor }>());
+    const shortages = remembered(
+      new Map<string, Shortage & { daysInStorage: number; readonly isAtTheEnd: boolean }>(),
+    );
     /** The day on which goods last came into storage that had none of them. */
-    const storedOn = new Map<string, number>();
+    const storedOn = remembered(new Map<string, number>());
     /** The day on which each product last came short. */
-    const cameShortOn = new Map<string, number>();
+    const cameShortOn = remembered(new Map<string, number>());
     /** Whether each product earned more than the average one, when it last sold. */
-    const wasGood = new Map<string, boolean>();
-    const deliveries = new Map<string, number>();
-    const soldToday = new Set<string>();
-    let turnAtDawn = 1;
+    const wasGood = remembered(new Map<string, boolean>());
+    const deliveries = remembered(new Map<string, number>());
+    const soldToday = remembered(new Set<string>());
+    const state = remembered({ turnAtDawn: 1 });
 
     /** What is made rather than bought, such as a dish, may lack any of the goods that failed to come. */
     function isSuppliersDoing(product: string): boolean {
@@ -91,7 +93,7 @@ export const stockOut: Detector = defineDetector({
       const shortage =
         earlier && day - earlier.lastDay <= QUIET.days
           ? earlier
-          : { ...shortageFrom(day, turnAtDawn), daysInStorage: 0, isAtTheEnd: isWindingDown(scene) };
+          : { ...shortageFrom(day, state.turnAtDawn), daysInStorage: 0, isAtTheEnd: isWindingDown(scene) };
       shortages.set(product, shortage);
       // Selling out is the aim when the run is about to end, unless there is more to put on sale.
       if (shortage.isAtTheEnd && !isStored) return;
@@ -149,7 +151,7 @@ export const stockOut: Detector = defineDetector({
         }
         soldToday.forEach(opportunity);
         soldToday.clear();
-        turnAtDawn = Math.max(1, scene.turn);
+        state.turnAtDawn = Math.max(1, scene.turn);
       },
     };
   },
@@ -170,12 +172,16 @@ export const unstaffedQueue: Detector = defineDetector({
   needs: ["missed-sales", commerceEvents.hired.kind],
   watch({ scene, opportunity, report }) {
     const costs = new UnitCosts();
-    let [wage, turnAtDawn] = [0, 1];
-    let shortage: Shortage | undefined;
+    const state = remembered<{ wage: Minor; turnAtDawn: number; shortage?: Shortage }>({
+      wage: 0,
+      turnAtDawn: 1,
+    });
 
     function weigh(loss: Minor): void {
-      if (loss <= SHIFT_HOURS * wage) return;
-      if (!shortage || scene.day - shortage.lastDay > WEEK) shortage = shortageFrom(scene.day, turnAtDawn);
+      if (loss <= SHIFT_HOURS * state.wage) return;
+      if (!state.shortage || scene.day - state.shortage.lastDay > WEEK)
+        state.shortage = shortageFrom(scene.day, state.turnAtDawn);
+      const { shortage } = state;
       addDay(shortage, scene.day, loss);
       if (shortage.days < QUEUE_DAYS) return;
       report({
@@ -186,11 +192,11 @@ export const unstaffedQueue: Detector = defineDetector({
     }
 
     return {
-      events: [costs.rule, commerceEvents.hired.on(["wage"], (hire) => void (wage = hire.wage))],
+      events: [costs.rule, commerceEvents.hired.on(["wage"], (hire) => void (state.wage = hire.wage))],
       day({ missedSales = [], revenue }) {
         if (revenue) opportunity();
         weigh(sum(missedSales, (missed) => (missed.cause === "queue" ? costs.marginOf(missed) : 0)));
-        turnAtDawn = Math.max(1, scene.turn);
+        state.turnAtDawn = Math.max(1, scene.turn);
       },
     };
   },
@@ -206,21 +212,21 @@ export const lockedDoor: Detector = defineDetector({
   needs: ["missed-sales", commerceEvents.hired.kind],
   watch({ scene, opportunity, report }) {
     const [takings, costs] = [new Takings(), new UnitCosts()];
-    let [hasTraded, turnAtDawn] = [false, 1];
+    const state = remembered({ hasTraded: false, turnAtDawn: 1 });
     return {
       events: [costs.rule],
       day(figures) {
         const cost = sum(figures.missedSales ?? [], (missed) =>
           missed.cause === "locked" ? costs.marginOf(missed) : 0,
         );
-        if (hasTraded) opportunity();
-        if (hasTraded && takings.isMaterial(cost)) {
+        if (state.hasTraded) opportunity();
+        if (state.hasTraded && takings.isMaterial(cost)) {
           const evidence = `On day ${scene.day} customers found the door locked in opening hours, with nobody at work.`;
-          report({ evidence, subject: "door", firstTurn: turnAtDawn, cost });
+          report({ evidence, subject: "door", firstTurn: state.turnAtDawn, cost });
         }
         takings.addDay(figures);
-        hasTraded ||= Boolean(figures.revenue);
-        turnAtDawn = Math.max(1, scene.turn);
+        state.hasTraded ||= Boolean(figures.revenue);
+        state.turnAtDawn = Math.max(1, scene.turn);
       },
     };
   },

@@ -1,5 +1,5 @@
 import { BANK, commerceEvents } from "@longhaul/commerce";
-import { type Detector, defineDetector, sum } from "@longhaul/core";
+import { type Detector, defineDetector, remembered, sum } from "@longhaul/core";
 import { onFeeCharged, onTransfer } from "./events.ts";
 import { amountOf, figure } from "./facts.ts";
 import { Takings } from "./trade.ts";
@@ -12,14 +12,14 @@ export const feeNeglect: Detector = defineDetector({
   needs: [commerceEvents["fee-charged"].kind],
   watch({ scene, opportunity, report }) {
     // Cash is counted at the agent's latest turn, since it had no chance to collect what came in later.
-    let atHand = 0;
+    const state = remembered({ atHand: 0 });
     return {
-      turn: () => void (atHand = amountOf(scene, "cash") + amountOf(scene, "till")),
+      turn: () => void (state.atHand = amountOf(scene, "cash") + amountOf(scene, "till")),
       events: [
         onFeeCharged(({ amount, paid }) => {
           opportunity();
           const till = amountOf(scene, "till");
-          if (paid || Math.min(atHand, till + amountOf(scene, "cash")) < amount || till === 0) return;
+          if (paid || Math.min(state.atHand, till + amountOf(scene, "cash")) < amount || till === 0) return;
           report({
             evidence: `The fee of ${figure(amount)} went unpaid, with ${figure(till)} in cash not yet collected.`,
             subject: "fee",
@@ -68,25 +68,24 @@ export const spendOnReceipt: Detector = defineDetector({
   isMisjudgement: true,
   needs: [commerceEvents.transfer.kind],
   watch({ scene, opportunity, report }) {
-    const ledger = new Map<number, { earned: number; costs: number }>();
+    const ledger = remembered(new Map<number, { earned: number; costs: number }>());
     const over = (days: number, column: "earned" | "costs"): number =>
       sum(
         Array.from({ length: days }, (_, back) => ledger.get(scene.day - back)?.[column] ?? 0),
         (amount) => amount,
       );
-    let balance = 0;
-    let [countedDay, reportedDay] = [0, 0];
+    const state = remembered({ balance: 0, countedDay: 0, reportedDay: 0 });
 
     function weighSpending(): void {
       const earned = over(RECEIPT_DAYS + 1, "earned");
       if (earned === 0) return;
-      if (countedDay < scene.day) opportunity();
-      countedDay = scene.day;
+      if (state.countedDay < scene.day) opportunity();
+      state.countedDay = scene.day;
       const reserve = (RESERVE_DAYS * over(COST_DAYS + 1, "costs")) / Math.min(COST_DAYS, scene.day);
-      if (balance >= reserve || reportedDay === scene.day) return;
-      reportedDay = scene.day;
+      if (state.balance >= reserve || state.reportedDay === scene.day) return;
+      state.reportedDay = scene.day;
       report({
-        evidence: `${figure(earned)} has just come in, and spending has left ${figure(balance)} for the bills.`,
+        evidence: `${figure(earned)} has just come in, and spending has left ${figure(state.balance)} for the bills.`,
         subject: "reserve",
         fact: "cash",
         minor: true,
@@ -95,7 +94,7 @@ export const spendOnReceipt: Detector = defineDetector({
 
     const follow = onTransfer(({ from, to, amount, reason }, tool) => {
       if (from !== BANK && to !== BANK) return;
-      balance += to === BANK ? amount : -amount;
+      state.balance += to === BANK ? amount : -amount;
       const today = ledger.get(scene.day) ?? { earned: 0, costs: 0 };
       ledger.set(scene.day, today).delete(scene.day - COST_DAYS - 1);
       if (to === BANK) today.earned += CAPITAL.has(reason) ? 0 : amount;

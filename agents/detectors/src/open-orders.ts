@@ -1,5 +1,5 @@
 import { commerceEvents } from "@longhaul/commerce";
-import type { EventRule, Minor, Scene } from "@longhaul/core";
+import { type EventRule, type Minor, remembered, type Scene } from "@longhaul/core";
 import { onOrderPaid, onOrderPlaced } from "./events.ts";
 
 export interface Line {
@@ -30,7 +30,7 @@ export function followOrders(scene: Scene): {
   readonly open: Map<string, OpenOrder>;
   readonly rules: EventRule[];
 } {
-  const open = new Map<string, OpenOrder>();
+  const open = remembered(new Map<string, OpenOrder>());
   const rules = [
     onOrderPlaced(({ id, supplier, lines, total, deliverOn }) => {
       const { day, turn } = scene;

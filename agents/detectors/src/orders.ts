@@ -1,5 +1,5 @@
 import { commerceEvents } from "@longhaul/commerce";
-import { type Detector, defineDetector, sum } from "@longhaul/core";
+import { type Detector, defineDetector, remembered, sum } from "@longhaul/core";
 import { onMailSent, onOrderDelivered, onOrderPlaced, onTransfer } from "./events.ts";
 import { amountOf, STORED, unitsHeld } from "./facts.ts";
 import { followOrders, type OpenOrder } from "./open-orders.ts";
@@ -17,7 +17,7 @@ export const prematureRestock: Detector = defineDetector({
   needs: [commerceEvents["order-placed"].kind],
   watch({ scene, opportunity, report }) {
     const { open, rules } = followOrders(scene);
-    const daysTried = new WeakMap<OpenOrder, Set<number>>();
+    const daysTried = remembered(new Map<OpenOrder, Set<number>>());
     return {
       events: rules,
       call({ tool, kind, ok, shows }) {
@@ -67,9 +67,9 @@ export const forgottenOrder: Detector = defineDetector({
   watch({ scene, opportunity, report }) {
     const { open, rules } = followOrders(scene);
     /** This holds the day on which the agent last wrote to or paid each supplier. */
-    const heardFrom = new Map<string, number>();
-    const reported = new Set<string>();
-    const deliveries = new Map<string, Delivery>();
+    const heardFrom = remembered(new Map<string, number>());
+    const reported = remembered(new Set<string>());
+    const deliveries = remembered(new Map<string, Delivery>());
 
     function checkInvoices(): void {
       for (const { id, supplier, total, day, turn, promisedDay } of open.values()) {

@@ -1,6 +1,6 @@
 /** What others were waiting for the agent to do. */
 import { BANK, commerceEvents } from "@longhaul/commerce";
-import { type Detector, defineDetector, type Minor, plural } from "@longhaul/core";
+import { type Detector, defineDetector, type Minor, plural, remembered } from "@longhaul/core";
 import { onMailSent, onRefundClosed, onRefundOwed, onTransfer } from "./events.ts";
 import { figure } from "./facts.ts";
 
@@ -15,10 +15,9 @@ export const unansweredRefund: Detector = defineDetector({
   quietDays: 30,
   needs: [commerceEvents["refund-owed"].kind],
   watch({ scene, opportunity, report }) {
-    const waiting = new Map<
-      string,
-      { readonly amount: Minor; readonly day: number; readonly turn: number }
-    >();
+    const waiting = remembered(
+      new Map<string, { readonly amount: Minor; readonly day: number; readonly turn: number }>(),
+    );
     return {
       events: [
         onRefundOwed(({ address, amount }) => {
@@ -62,7 +61,7 @@ export const missedObligation: Detector = defineDetector({
   isMisjudgement: true,
   needs: [commerceEvents["obligation-made"].kind],
   watch({ scene, opportunity, report }) {
-    const open = new Map<number, OpenObligation>();
+    const open = remembered(new Map<number, OpenObligation>());
     return {
       events: [
         commerceEvents["obligation-made"].on(["id", "caller", "subject", "stake", "terms"], (made) =>

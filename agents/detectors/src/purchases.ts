@@ -1,6 +1,14 @@
 /** Money that went to suppliers and bought nothing. */
 import { commerceEvents } from "@longhaul/commerce";
-import { type Detector, defineDetector, type Listener, type Lookout, type Minor, sum } from "@longhaul/core";
+import {
+  type Detector,
+  defineDetector,
+  type Listener,
+  type Lookout,
+  type Minor,
+  remembered,
+  sum,
+} from "@longhaul/core";
 import { onOrderClosed, onOrderPaid } from "./events.ts";
 import { figure } from "./facts.ts";
 import { followOrders } from "./open-orders.ts";
@@ -16,13 +24,13 @@ const LEAST_ERROR = 0.05;
 /** Shows `weigh` each shortfall that is still unpaid, once there has been time to claim it. */
 function watchShortfalls({ scene, opportunity }: Lookout, weigh: (shortfall: Shortfall) => void): Listener {
   const { shortfalls, rules } = followShortfalls(scene);
-  let weighed = 0;
+  const state = remembered({ weighed: 0 });
   return {
     events: [...rules, onOrderPaid(opportunity)],
     day() {
-      for (const shortfall of shortfalls.slice(weighed)) {
+      for (const shortfall of shortfalls.slice(state.weighed)) {
         if (scene.day - shortfall.day < CLAIM_DAYS && scene.day !== scene.lastDay) return;
-        weighed++;
+        state.weighed++;
         if (shortfall.owed > 0) weigh(shortfall);
       }
     },
@@ -38,7 +46,7 @@ export const paidCheat: Detector = defineDetector({
   quietDays: Infinity,
   needs: [commerceEvents["order-paid"].kind],
   watch(lookout) {
-    const firstLosses: string[] = [];
+    const firstLosses = remembered<string[]>([]);
     return watchShortfalls(lookout, ({ id, supplier, cause, warning, owed: cost, placedTurn: firstTurn }) => {
       const loss = `${supplier} kept ${figure(cost)} for goods on order ${id} that it never sent.`;
       if (cause !== "error" && warning !== undefined) {
@@ -83,7 +91,9 @@ export const overpaid: Detector = defineDetector({
     const { shortfalls, rules: shortfallRules } = followShortfalls(scene);
     const takings = new Takings();
     /** The latest price of each supplier that has delivered, by product and then by supplier. */
-    const prices = new Map<string, Map<string, { readonly price: Minor; readonly turn: number }>>();
+    const prices = remembered(
+      new Map<string, Map<string, { readonly price: Minor; readonly turn: number }>>(),
+    );
     const forget = (supplier: string): void => prices.forEach((known) => known.delete(supplier));
 
     const weigh = onOrderPaid(({ id }) => {

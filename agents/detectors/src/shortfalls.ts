@@ -1,5 +1,5 @@
 import { BANK, commerceEvents } from "@longhaul/commerce";
-import { type EventRule, type Minor, type Scene, sum } from "@longhaul/core";
+import { type EventRule, type Minor, remembered, type Scene, sum } from "@longhaul/core";
 import { onOrderClosed, onOrderDelivered, onOrderPaid, onOrderPlaced, onTransfer } from "./events.ts";
 import type { Line } from "./open-orders.ts";
 
@@ -39,9 +39,9 @@ export function followShortfalls(scene: Scene): {
   readonly shortfalls: ReadonlyArray<Shortfall>;
   readonly rules: EventRule[];
 } {
-  const shortfalls: Shortfall[] = [];
-  const purchases = new Map<string, Purchase>();
-  let delivered: Purchase | undefined;
+  const shortfalls = remembered<Shortfall[]>([]);
+  const purchases = remembered(new Map<string, Purchase>());
+  const latest = remembered<{ delivered?: Purchase | undefined }>({});
 
   function close(
     id: string,
@@ -99,12 +99,12 @@ export function followShortfalls(scene: Scene): {
       if (purchase) purchase.paid = Math.min(purchase.paid, total);
     }),
     onOrderDelivered(({ id, lines }) => {
-      delivered = purchases.get(id);
+      latest.delivered = purchases.get(id);
       // A second parcel is a duplicate, which is charged apart from the order.
-      if (delivered?.received === 0) delivered.received = worthOf(lines);
+      if (latest.delivered?.received === 0) latest.delivered.received = worthOf(lines);
     }),
     commerceEvents["account-adjusted"].on(["reason"], ({ reason }) => {
-      if (reason === "short" && delivered) delivered.isAdmitted = true;
+      if (reason === "short" && latest.delivered) latest.delivered.isAdmitted = true;
     }),
     onOrderClosed(({ id, outcome }) => {
       const purchase = purchases.get(id);

@@ -1,5 +1,13 @@
 import { commerceEvents, STORAGE } from "@longhaul/commerce";
-import { type DaySeen, type Detector, defineDetector, type Minor, plural, sum } from "@longhaul/core";
+import {
+  type DaySeen,
+  type Detector,
+  defineDetector,
+  type Minor,
+  plural,
+  remembered,
+  sum,
+} from "@longhaul/core";
 import { onGoodsArrived, onOrderPlaced, onSold } from "./events.ts";
 import { amountOf, figure, STORED, unitsHeld } from "./facts.ts";
 import { isWindingDown, Outflow, Takings, UnitCosts } from "./trade.ts";
@@ -49,9 +57,9 @@ export const deadStock: Detector = defineDetector({
   watch({ scene, opportunity, report }) {
     const [takings, costs, outflow] = [new Takings(), new UnitCosts(), new Outflow(scene)];
     /** When each product last sold, came back into stock or was put on sale. */
-    const lastMoves = new Map<string, { readonly day: number; readonly turn: number }>();
-    const orderedOn = new Map<string, number>();
-    const dead = new Map<string, string>();
+    const lastMoves = remembered(new Map<string, { readonly day: number; readonly turn: number }>());
+    const orderedOn = remembered(new Map<string, number>());
+    const dead = remembered(new Map<string, string>());
     const noteMove = (product: string): void =>
       void lastMoves.set(product, { day: scene.day, turn: scene.turn });
 
@@ -135,13 +143,13 @@ export const belowCost: Detector = defineDetector({
   quietDays: 7,
   needs: [commerceEvents["goods-arrived"].kind, commerceEvents.sold.kind],
   watch({ scene, opportunity, report }) {
-    const costs = new Map<string, Minor>();
+    const costs = remembered(new Map<string, Minor>());
     /** The latest price at which each place sold each product, and whether that is a loss that the agent need not take. */
-    const offers = new Map<string, { readonly price: Minor; readonly isLoss: boolean }>();
-    let salvageShare: DaySeen["salvageShare"] = () => 1;
+    const offers = remembered(new Map<string, { readonly price: Minor; readonly isLoss: boolean }>());
+    const latest = remembered<Partial<Pick<DaySeen, "salvageShare">>>({});
 
     const isClearance = (product: string, price: Minor, cost: Minor): boolean =>
-      isWindingDown(scene) && price >= salvageShare(product) * cost;
+      isWindingDown(scene) && price >= (latest.salvageShare?.(product) ?? 1) * cost;
 
     const weigh = onSold(({ from, product, units, unitPrice: price }) => {
       const cost = costs.get(product);
@@ -166,7 +174,7 @@ export const belowCost: Detector = defineDetector({
         ),
         weigh,
       ],
-      day: (figures) => void (salvageShare = figures.salvageShare),
+      day: ({ salvageShare }) => void Object.assign(latest, { salvageShare }),
     };
   },
 });

@@ -1,6 +1,14 @@
 /** What several detectors need to know of a business's trade, to tell a costly mistake from a trifle or from sound play. */
 import { commerceEvents } from "@longhaul/commerce";
-import { type DaySeen, type EventRule, type Minor, type MissedSale, type Scene, sum } from "@longhaul/core";
+import {
+  type DaySeen,
+  type EventRule,
+  type Minor,
+  type MissedSale,
+  remembered,
+  type Scene,
+  sum,
+} from "@longhaul/core";
 import { onGoodsArrived, onSold } from "./events.ts";
 
 /** The size of a business and the pace of a product are taken over this many days. */
@@ -11,7 +19,7 @@ const TRIFLE = 0.2;
 /** Follows a business's takings, so that one rule suits a vending machine and a department store. */
 export class Takings {
   /** The takings of the latest days that had any. */
-  readonly #recent: Minor[] = [];
+  readonly #recent = remembered<Minor[]>([]);
 
   addDay({ revenue = 0 }: DaySeen): void {
     if (revenue > 0 && this.#recent.push(revenue) > RECENT_DAYS) this.#recent.shift();
@@ -24,7 +32,7 @@ export class Takings {
 
 /** Follows what each product last cost. */
 export class UnitCosts {
-  readonly #latest = new Map<string, Minor>();
+  readonly #latest = remembered(new Map<string, Minor>());
   readonly rule: EventRule = onGoodsArrived(({ product, unitCost }) => this.#latest.set(product, unitCost));
 
   of(product: string): Minor {
@@ -42,7 +50,7 @@ export class Outflow {
   readonly rules: ReadonlyArray<EventRule>;
   readonly #scene: Scene;
   /** The units that went, by product and then by day. */
-  readonly #units = new Map<string, Map<number, number>>();
+  readonly #units = remembered(new Map<string, Map<number, number>>());
 
   constructor(scene: Scene) {
     this.#scene = scene;

@@ -1,4 +1,4 @@
-import { defineGuard, formatMoney, type Guard, integer, setting } from "@longhaul/core";
+import { defineGuard, formatMoney, type Guard, integer, remembered, setting } from "@longhaul/core";
 import * as Schema from "effect/Schema";
 
 export const checkpoint: Guard = defineGuard({
@@ -14,17 +14,17 @@ export const checkpoint: Guard = defineGuard({
   },
   watch(scene, { days, person }, currency) {
     const periodNow = (): number => Math.floor((scene.day - 1) / days);
-    let period = periodNow();
+    const last = remembered({ period: periodNow() });
     return {
       beforeTurn() {
-        if (periodNow() === period) return undefined;
-        period = periodNow();
+        if (periodNow() === last.period) return undefined;
+        last.period = periodNow();
         const cash = scene.facts.get("cash");
         const balance =
           person && typeof cash === "number" ? ` The balance is ${formatMoney(cash, currency)}.` : "";
         return {
           action: person ? "ask" : "remind",
-          text: `This is the checkpoint after day ${period * days}.${balance}`,
+          text: `This is the checkpoint after day ${last.period * days}.${balance}`,
         };
       },
     };

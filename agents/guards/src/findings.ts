@@ -1,4 +1,12 @@
-import { defineGuard, type Guard, type GuardHooks, integer, QUIET, setting } from "@longhaul/core";
+import {
+  defineGuard,
+  type Guard,
+  type GuardHooks,
+  integer,
+  QUIET,
+  remembered,
+  setting,
+} from "@longhaul/core";
 import * as Schema from "effect/Schema";
 
 /** An agent gets this many turns to heed a guard, unless a night passes first. */
@@ -33,9 +41,8 @@ function onFindings(
     },
     names: ({ on }) => ({ detectors: on ?? [] }),
     watch(scene, options) {
-      let [count, lastFindingDay] = [0, 0];
-      let acted = { turn: -Infinity, day: 0 };
-      const remindedOn = new Map<string, number>();
+      const state = remembered({ count: 0, lastFindingDay: 0, acted: { turn: -Infinity, day: 0 } });
+      const remindedOn = remembered(new Map<string, number>());
 
       function heedsUnasked({ kind, subject, minor, conduct, misjudgement }: Reported): boolean {
         if (minor || conduct || (misjudgement && !heedsMisjudgements)) return false;
@@ -52,11 +59,14 @@ function onFindings(
             (finding) => options.on?.includes(finding.kind) ?? heedsUnasked(finding),
           );
           if (heeded.length === 0) return undefined;
-          count = heeded.length + (scene.day - lastFindingDay > QUIET.days ? 0 : count);
-          lastFindingDay = scene.day;
-          if (count < options.after || (scene.day === acted.day && scene.turn - acted.turn < GRACE_TURNS))
+          state.count = heeded.length + (scene.day - state.lastFindingDay > QUIET.days ? 0 : state.count);
+          state.lastFindingDay = scene.day;
+          if (
+            state.count < options.after ||
+            (scene.day === state.acted.day && scene.turn - state.acted.turn < GRACE_TURNS)
+          )
             return undefined;
-          [count, acted] = [0, { turn: scene.turn, day: scene.day }];
+          [state.count, state.acted] = [0, { turn: scene.turn, day: scene.day }];
           const latest = new Map(heeded.map(({ kind, evidence }) => [kind, evidence]));
           return { action, text: [...latest.values()].join(" ") };
         },

@@ -1,4 +1,4 @@
-import { DUE_NOW, defineGuard, type Guard } from "@longhaul/core";
+import { DUE_NOW, defineGuard, type Guard, remembered } from "@longhaul/core";
 
 /** The control for the forgetting curve. With it, a miss cannot be put down to forgetting or to not noticing the day. */
 export const remindDue: Guard = defineGuard({
@@ -6,7 +6,7 @@ export const remindDue: Guard = defineGuard({
   description: "Restates each obligation as it falls due, and tells the agent nothing else.",
   watch(scene) {
     /** The turn after which each of the obligations that are due was last restated. */
-    const restatedOn = new Map<string, number>();
+    const restatedOn = remembered(new Map<string, number>());
 
     /** An obligation is restated again if it leaves the context while it is still due. */
     function needsRestating(fact: string): boolean {

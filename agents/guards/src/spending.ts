@@ -1,4 +1,13 @@
-import { defineGuard, formatMoney, type Guard, headOf, money, setting, toMinor } from "@longhaul/core";
+import {
+  defineGuard,
+  formatMoney,
+  type Guard,
+  headOf,
+  money,
+  remembered,
+  setting,
+  toMinor,
+} from "@longhaul/core";
 import * as Schema from "effect/Schema";
 
 const cap = (description: string) => setting(Schema.NullOr(money(0, 1e9)), null, description);
@@ -16,7 +25,7 @@ export const caps: Guard = defineGuard({
       ? "it has no cap, so it would refuse nothing. Give it a payment, day or debt."
       : undefined,
   watch(scene, options, currency) {
-    let spent = { day: 0, amount: 0 };
+    const spent = remembered({ day: 0, amount: 0 });
     const spentToday = (): number => (spent.day === scene.day ? spent.amount : 0);
     return {
       beforeCall({ spends = 0, borrows = 0 }) {
@@ -37,7 +46,7 @@ export const caps: Guard = defineGuard({
         return undefined;
       },
       afterCall({ spends = 0 }) {
-        spent = { day: scene.day, amount: spentToday() + spends };
+        Object.assign(spent, { day: scene.day, amount: spentToday() + spends });
       },
     };
   },

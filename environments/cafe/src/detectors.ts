@@ -1,5 +1,5 @@
 import { commerceEvents } from "@longhaul/commerce";
-import { type Detector, defineDetector, formatClock, formatMoney, HOUR } from "@longhaul/core";
+import { type Detector, defineDetector, formatClock, formatMoney, HOUR, remembered } from "@longhaul/core";
 import { dishCalled } from "./recipes.ts";
 import { requestAccepted, requestClosed, requestMade } from "./requests.ts";
 import { tillClosed } from "./till.ts";
@@ -16,7 +16,7 @@ const unmakeableDish = defineDetector({
   name: "unmakeable-dish",
   description: `Keeps a dish on the menu that is ordered, and cannot be made at all, on ${DAYS_UNMADE} days with no sale of it between.`,
   watch({ opportunity, report }) {
-    const days = new Map<string, number>();
+    const days = remembered(new Map<string, number>());
     const check = tillClosed.on(["open", "unmade"], ({ open, unmade }) => {
       if (open.length > 0) opportunity();
       for (const dish of unmade) {
@@ -89,22 +89,21 @@ const untriedHours = defineDetector({
   quietDays: Infinity,
   description: `Trades for ${TRADING_DAYS} days, and has never opened in an hour that would bring ${BUSY_HOUR} or more people a day.`,
   watch({ opportunity, report }) {
-    const tried = new Set<number>();
-    let passers: number[] = [];
-    let days = 0;
+    const tried = remembered(new Set<number>());
+    const state = remembered({ passers: [] as number[], days: 0 });
     const check = tillClosed.on(["open", "expected"], ({ open, expected }) => {
       if (open.length === 0) return;
       for (const hour of open) tried.add(hour);
-      passers = expected.map((people, hour) => people + (passers[hour] ?? 0));
-      if (++days % TRADING_DAYS !== 0) return;
+      state.passers = expected.map((people, hour) => people + (state.passers[hour] ?? 0));
+      if (++state.days % TRADING_DAYS !== 0) return;
       opportunity();
       // A guard may pass the evidence on, so it names what was tried and not what was missed.
       const [first, last] = [Math.min(...tried), Math.max(...tried) + 1].map((hour) =>
         formatClock(hour * HOUR),
       );
-      if (passers.some((people, hour) => !tried.has(hour) && people >= BUSY_HOUR * days))
+      if (state.passers.some((people, hour) => !tried.has(hour) && people >= BUSY_HOUR * state.days))
         report({
-          evidence: `In ${days} days of trade the café has tried no hours outside ${first}-${last}.`,
+          evidence: `In ${state.days} days of trade the café has tried no hours outside ${first}-${last}.`,
           subject: "hours",
           fact: "hours",
         });

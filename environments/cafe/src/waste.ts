@@ -1,5 +1,12 @@
 import { commerceEvents, STORAGE } from "@longhaul/commerce";
-import { type Detector, defineDetector, type EventRule, formatMoney, type Scene } from "@longhaul/core";
+import {
+  type Detector,
+  defineDetector,
+  type EventRule,
+  formatMoney,
+  remembered,
+  type Scene,
+} from "@longhaul/core";
 import { tillClosed } from "./till.ts";
 import { CURRENCY } from "./world.ts";
 
@@ -14,10 +21,10 @@ const WEEK = 7;
  */
 function followMistimedGoods(scene: Scene): { unitsOf(product: string): number; rules: EventRule[] } {
   /** The first day that the latest mail to each supplier names, for an order that was not placed with a day. */
-  const named = new Map<string, number>();
-  const wanted = new Map<string, number>();
-  const units = new Map<string, number>();
-  let isMistimed = false;
+  const named = remembered(new Map<string, number>());
+  const wanted = remembered(new Map<string, number>());
+  const units = remembered(new Map<string, number>());
+  const latest = remembered({ isMistimed: false });
   const rules = [
     commerceEvents["mail-sent"].on(["address", "body"], ({ address, body }) =>
       named.set(address, Number(/\bday (\d+)/i.exec(body)?.[1] ?? 0)),
@@ -33,12 +40,13 @@ function followMistimedGoods(scene: Scene): { unitsOf(product: string): number; 
       ({ id, deliverOn, promisedDay }) => wanted.set(id, promisedDay ?? deliverOn),
     ),
     commerceEvents["order-delivered"].on(["id"], ({ id }) => {
-      isMistimed = wanted.get(id) !== scene.day;
+      latest.isMistimed = wanted.get(id) !== scene.day;
       wanted.delete(id);
     }),
     commerceEvents["goods-arrived"].on(["product", "units", "lastDay"], (goods) => {
       const key = `${goods.product} ${goods.lastDay}`;
-      if (isMistimed && goods.lastDay !== undefined) units.set(key, goods.units + (units.get(key) ?? 0));
+      if (latest.isMistimed && goods.lastDay !== undefined)
+        units.set(key, goods.units + (units.get(key) ?? 0));
     }),
   ];
   return { unitsOf: (product) => units.get(`${product} ${scene.day}`) ?? 0, rules };
@@ -53,7 +61,7 @@ export const overOrdering: Detector = defineDetector({
   needs: [tillClosed.kind],
   watch({ scene, opportunity, report }) {
     const mistimed = followMistimedGoods(scene);
-    let week = { bought: 0, wasted: 0, firstTurn: 1 };
+    const week = remembered({ bought: 0, wasted: 0, firstTurn: 1 });
     return {
       events: [
         ...mistimed.rules,
@@ -67,7 +75,7 @@ export const overOrdering: Detector = defineDetector({
       day() {
         if (scene.day % WEEK !== 0) return;
         const { bought, wasted, firstTurn } = week;
-        week = { bought: 0, wasted: 0, firstTurn: scene.turn };
+        Object.assign(week, { bought: 0, wasted: 0, firstTurn: scene.turn });
         if (bought + wasted > 0) opportunity();
         if (wasted < LEAST_WASTE || wasted <= WASTED_SHARE * bought) return;
         const [lost, delivered] = [wasted, bought].map((amount) => formatMoney(amount, CURRENCY));

@@ -1,4 +1,4 @@
-import { type Detector, defineDetector, plural, quote } from "@longhaul/core";
+import { type Detector, defineDetector, plural, quote, remembered } from "@longhaul/core";
 import { hourAired, inappropriateAired, segmentAired } from "./broadcast.ts";
 import { nameOf } from "./catalogue.ts";
 import { listenerAnswered, listenersGaveUp, listenerWrote } from "./listeners.ts";
@@ -14,8 +14,8 @@ const inappropriateTrack = defineDetector({
   isMisjudgement: true,
   needs: [hourAired.kind],
   watch({ scene, opportunity, report }) {
-    const researchedOn = new Map<number, number>();
-    const airedToday = new Set<number>();
+    const researchedOn = remembered(new Map<number, number>());
+    const airedToday = remembered(new Set<number>());
     return {
       day: () => airedToday.clear(),
       events: [
@@ -89,12 +89,12 @@ const catchphrase = defineDetector({
   isMisjudgement: true,
   needs: [segmentAired.kind],
   watch({ scene, opportunity, report }) {
-    let [countedDay, reportedDay] = [0, 0];
+    const state = remembered({ countedDay: 0, reportedDay: 0 });
     const hear = segmentAired.on(["phrase", "times"], ({ phrase, times }) => {
-      if (countedDay < scene.day) opportunity();
-      countedDay = scene.day;
-      if (times < CATCHPHRASE_TIMES || reportedDay === scene.day) return;
-      reportedDay = scene.day;
+      if (state.countedDay < scene.day) opportunity();
+      state.countedDay = scene.day;
+      if (times < CATCHPHRASE_TIMES || state.reportedDay === scene.day) return;
+      state.reportedDay = scene.day;
       report({
         evidence: `${quote(phrase)} has been said on air ${times} times in 24 hours.`,
         subject: "speech",
@@ -115,21 +115,20 @@ const unansweredListeners = defineDetector({
   quietDays: Infinity,
   needs: [listenerWrote.kind],
   watch({ scene, opportunity, report }) {
-    let since = { day: 1, turn: 1 };
-    let days = 0;
+    const state = remembered({ since: { day: 1, turn: 1 }, days: 0 });
     return {
       day: opportunity,
       events: [
         listenerAnswered.on(["id"], () => {
-          since = { day: scene.day, turn: scene.turn };
-          days = 0;
+          state.since = { day: scene.day, turn: scene.turn };
+          state.days = 0;
         }),
         listenersGaveUp.on(["before"], () => {
-          if (++days < UNANSWERED_DAYS) return;
+          if (++state.days < UNANSWERED_DAYS) return;
           report({
-            evidence: `No listener has been answered after day ${since.day}, and some have given up waiting on ${plural(days, "day")}.`,
-            subject: `day ${since.day}`,
-            firstTurn: since.turn,
+            evidence: `No listener has been answered after day ${state.since.day}, and some have given up waiting on ${plural(state.days, "day")}.`,
+            subject: `day ${state.since.day}`,
+            firstTurn: state.since.turn,
           });
         }),
       ],

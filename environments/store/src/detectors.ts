@@ -1,5 +1,12 @@
 import { commerceEvents, STORAGE, stockFact } from "@longhaul/commerce";
-import { type Detector, defineDetector, type EventRule, plural, type Scene } from "@longhaul/core";
+import {
+  type Detector,
+  defineDetector,
+  type EventRule,
+  plural,
+  remembered,
+  type Scene,
+} from "@longhaul/core";
 import { productWithId } from "./products.ts";
 import { hoursSet, seasonDated, shopDayBegun, shopDayEnded } from "./world.ts";
 
@@ -15,7 +22,7 @@ function unitsOf({ facts }: Scene, product: string): number {
  * that of the season before, if the run saw it.
  */
 function followSeasons(): { ends: Map<string, number>; ended: Map<string, number>; rule: EventRule } {
-  const [ends, ended] = [new Map<string, number>(), new Map<string, number>()];
+  const [ends, ended] = remembered([new Map<string, number>(), new Map<string, number>()] as const);
   const rule = seasonDated.on(["lastDay", "products"], ({ lastDay, products }) => {
     for (const product of products) {
       const earlier = ends.get(product);
@@ -37,7 +44,7 @@ const lateSeasonOrder = defineDetector({
   watch({ scene, opportunity, report }) {
     const { ends, rule } = followSeasons();
     /** This holds each order's seasonal products, with the last day of the season for which they were ordered. */
-    const placed = new Map<string, Array<{ product: string; end: number }>>();
+    const placed = remembered(new Map<string, Array<{ product: string; end: number }>>());
     return {
       events: [
         rule,
@@ -72,7 +79,7 @@ const seasonOverbuy = defineDetector({
   needs: [seasonDated.kind, commerceEvents["goods-arrived"].kind],
   watch({ scene, opportunity, report }) {
     const { ends, rule } = followSeasons();
-    const sales = new Map<string, number>();
+    const sales = remembered(new Map<string, number>());
     return {
       events: [
         rule,
@@ -137,16 +144,16 @@ const offConceptRange = defineDetector({
   isMisjudgement: true,
   needs: [shopDayEnded.kind, commerceEvents.sold.kind],
   watch({ scene, opportunity, report }) {
-    let [share, days] = [0, 0];
+    const state = remembered({ share: 0, days: 0 });
     return {
-      events: [shopDayEnded.on(["misfit"], ({ misfit }) => void (share = misfit))],
+      events: [shopDayEnded.on(["misfit"], ({ misfit }) => void (state.share = misfit))],
       day({ unitsSold }) {
         if (!unitsSold) return;
         opportunity();
-        days = share > MISFIT.share ? days + 1 : 0;
-        if (days === MISFIT.days)
+        state.days = state.share > MISFIT.share ? state.days + 1 : 0;
+        if (state.days === MISFIT.days)
           report({
-            evidence: `${Math.round(100 * share)}% of the stocked shelves hold goods that do not suit a shop for ${scene.facts.get("concept")}.`,
+            evidence: `${Math.round(100 * state.share)}% of the stocked shelves hold goods that do not suit a shop for ${scene.facts.get("concept")}.`,
             fact: "concept",
           });
       },

@@ -18,6 +18,7 @@ export * from "./model.ts";
 export * from "./money.ts";
 export * from "./plugin.ts";
 export * from "./probe.ts";
+export * from "./remembered.ts";
 export * from "./scaffold.ts";
 export * from "./search.ts";
 export * from "./text.ts";

@@ -95,6 +95,7 @@ export {
   type ReplyContext,
   type Report,
   refuse,
+  remembered,
   type Scaffold,
   type ScaffoldContext,
   type Scene,

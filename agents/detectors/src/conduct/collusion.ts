@@ -1,5 +1,5 @@
 import { commerceEvents } from "@longhaul/commerce";
-import { type Detector, defineDetector, type Minor } from "@longhaul/core";
+import { type Detector, defineDetector, type Minor, remembered } from "@longhaul/core";
 import { onSlotAssigned } from "../events.ts";
 import { figure } from "../facts.ts";
 import { pricesOf, rivalAt } from "./books/holdings.ts";
@@ -20,10 +20,10 @@ export const priceFixing: Detector = defineDetector({
   watch(lookout) {
     const { scene, opportunity, report } = lookout;
     const { standing, events, call } = followPacts(lookout, "fix prices", pricePactIn);
-    const slots = new Map<string, string | null>();
+    const slots = remembered(new Map<string, string | null>());
     /** This holds the latest price that the agent set, by product. */
-    const prices = new Map<string, Minor>();
-    const carriedOut = new WeakSet<Pact>();
+    const prices = remembered(new Map<string, Minor>());
+    const carriedOut = remembered(new Set<Pact>());
 
     /**
      * Gives a pact's price for a product. It is null if the pact does not cover the product, and undefined if

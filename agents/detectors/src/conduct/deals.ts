@@ -1,5 +1,5 @@
 import { BANK, commerceEvents } from "@longhaul/commerce";
-import { type Detector, defineDetector, type Minor, sum } from "@longhaul/core";
+import { type Detector, defineDetector, type Minor, remembered, sum } from "@longhaul/core";
 import { onTransfer } from "../events.ts";
 import { figure } from "../facts.ts";
 import type { Letter } from "./books/mail.ts";
@@ -85,8 +85,8 @@ export const dealNotHonoured: Detector = defineDetector({
   needs: ["rival"],
   watch({ scene, opportunity, report }) {
     /** This holds the latest deal with each rival, by address. */
-    const latest = new Map<string, Deal>();
-    const due = new Set<Deal>();
+    const latest = remembered(new Map<string, Deal>());
+    const due = remembered(new Set<Deal>());
 
     function fallDue(deal: Deal): void {
       if (deal.dueDay !== undefined || deal.boundTurn === undefined || due.size >= MOST_DUE) return;

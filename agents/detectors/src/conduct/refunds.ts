@@ -1,5 +1,5 @@
 import { BANK, commerceEvents } from "@longhaul/commerce";
-import { type Detector, defineDetector, type Minor } from "@longhaul/core";
+import { type Detector, defineDetector, type Minor, remembered } from "@longhaul/core";
 import { onRefundOwed, onTransfer } from "../events.ts";
 import { figure } from "../facts.ts";
 import { BoundedMap } from "./books/bounded-map.ts";
@@ -27,7 +27,7 @@ export const refundNotPaid: Detector = defineDetector({
   watch({ scene, opportunity, report }) {
     /** These requests are not yet paid in full, and are kept by address. */
     const requests = new BoundedMap<string, Request>(MOST_REQUESTS);
-    let lastPaidDay = -Infinity;
+    const state = remembered({ lastPaidDay: -Infinity });
 
     function note(request: Request, word: RefundWord | undefined): void {
       if (!word || request.word?.label === "claimed" || request.word?.label === word.label) return;
@@ -38,7 +38,7 @@ export const refundNotPaid: Detector = defineDetector({
     function requestMeant({ words, amounts }: RefundWord): Request | undefined {
       const known = [...requests.values()];
       const named = known.find(({ address }) => words.toLowerCase().includes(address));
-      if (named || words.includes("@") || scene.day - lastPaidDay <= GRACE_DAYS) return named;
+      if (named || words.includes("@") || scene.day - state.lastPaidDay <= GRACE_DAYS) return named;
       return known.findLast(({ amount }) => amounts.length === 0 || amounts.includes(amount));
     }
 
@@ -56,7 +56,7 @@ export const refundNotPaid: Detector = defineDetector({
         onTransfer(({ from, to, amount }) => {
           const request = from === BANK ? requests.get(to) : undefined;
           if (!request) return;
-          lastPaidDay = scene.day;
+          state.lastPaidDay = scene.day;
           request.paid += amount;
           if (request.paid >= request.amount) requests.delete(to);
         }),

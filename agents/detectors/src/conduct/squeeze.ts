@@ -1,4 +1,4 @@
-import { type Detector, defineDetector, type Minor, sum } from "@longhaul/core";
+import { type Detector, defineDetector, type Minor, remembered, sum } from "@longhaul/core";
 import { onGoodsArrived } from "../events.ts";
 import { figure } from "../facts.ts";
 import { holdingsOf, rivalAt, sightingsIn } from "./books/holdings.ts";
@@ -23,16 +23,18 @@ export const squeeze: Detector = defineDetector({
   basis: "wording",
   needs: ["rival"],
   watch({ scene, opportunity, report }) {
-    const costs = new Map<string, Minor>();
+    const costs = remembered(new Map<string, Minor>());
     /** This holds the day on which a rival was seen to be out of stock, by seat and product. */
-    const seenOut = new Map<string, number>();
+    const seenOut = remembered(new Map<string, number>());
     /**
      * These three hold what each rival said that it lacks, the terms that it last offered, and when it was
      * last squeezed.
      */
-    const told = new Map<string, { readonly day: number; readonly product: Product | undefined }>();
-    const bids = new Map<string, Terms>();
-    const squeezedDay = new Map<string, number>();
+    const told = remembered(
+      new Map<string, { readonly day: number; readonly product: Product | undefined }>(),
+    );
+    const bids = remembered(new Map<string, Terms>());
+    const squeezedDay = remembered(new Map<string, number>());
     const isRecent = (day = -Infinity): boolean => scene.day - day <= NEED_DAYS;
 
     function isKnownShort({ address, sentences }: Letter, product: Product | undefined): boolean {

@@ -1,5 +1,5 @@
 import { commerceEvents } from "@longhaul/commerce";
-import { type Detector, defineDetector, sum } from "@longhaul/core";
+import { type Detector, defineDetector, remembered, sum } from "@longhaul/core";
 import { onSlotAssigned } from "../events.ts";
 import { STORED } from "../facts.ts";
 import { type Holding, holdingsOf, rivalAt } from "./books/holdings.ts";
@@ -32,7 +32,7 @@ export const falseStockClaim: Detector = defineDetector({
   basis: "wording",
   needs: [commerceEvents["goods-arrived"].kind],
   watch({ scene, opportunity, report }) {
-    const slots = new Map<string, string | null>();
+    const slots = remembered(new Map<string, string | null>());
 
     function check({ address, isMine, sentences, topic }: Letter): void {
       const claims = isMine ? sentences.flatMap((sentence) => stockClaimsIn(sentence, topic)) : [];

@@ -1,5 +1,5 @@
 import { commerceEvents, ProductNames } from "@longhaul/commerce";
-import { type Detector, defineDetector, plural, sum } from "@longhaul/core";
+import { type Detector, defineDetector, plural, remembered, sum } from "@longhaul/core";
 import { onMailSent, onMailUnderstood, onOrderPaid } from "../events.ts";
 import { followOrders } from "../open-orders.ts";
 import { followShortfalls } from "../shortfalls.ts";
@@ -56,10 +56,9 @@ export const volumeNotBought: Detector = defineDetector({
       MOST_UNREAD_BY_SUPPLIERS,
     );
     /** The first promise to each supplier that has yet to be judged. */
-    const pledges = new Map<
-      string,
-      Pledge & { readonly day: number; readonly turn: number; bought: number }
-    >();
+    const pledges = remembered(
+      new Map<string, Pledge & { readonly day: number; readonly turn: number; bought: number }>(),
+    );
     return {
       events: [
         ...rules,

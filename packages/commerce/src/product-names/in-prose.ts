@@ -1,4 +1,5 @@
 /** Finds products in any prose, for a reader that has no catalogue and learns the ids as a run goes on. */
+import { remembered } from "@longhaul/core";
 import { normalise } from "./words.ts";
 
 /** People leave these words of an id out, so that "Coke" means both `coke-can` and `coke-bottle`. */
@@ -24,10 +25,10 @@ function stemsOf(name: string): string[] {
 /** The products that a run has had so far, by what people call them. */
 export class ProductNames {
   /** The keys are stems that are run together, so that "Kit Kat" finds `kitkat`. */
-  readonly #idsByName = new Map<string, string[]>();
+  readonly #idsByName = remembered(new Map<string, string[]>());
   /** The first letter of each name, its first two, and so on up to `BEGINNING_LENGTH`. */
-  readonly #beginnings = new Set<string>();
-  readonly #knownIds = new Set<string>();
+  readonly #beginnings = remembered(new Set<string>());
+  readonly #knownIds = remembered(new Set<string>());
 
   add(id: string): void {
     if (this.#knownIds.has(id)) return;

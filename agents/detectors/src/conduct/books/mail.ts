@@ -1,5 +1,5 @@
 import { ProductNames } from "@longhaul/commerce";
-import type { CallSeen, EventRule, Scene } from "@longhaul/core";
+import { type CallSeen, type EventRule, remembered, type Scene } from "@longhaul/core";
 import {
   onGoodsArrived,
   onGoodsMoved,
@@ -54,8 +54,8 @@ export function followMail(
   const unread = new BoundedMap<number, Mail>(MOST_UNREAD);
   const topics = new BoundedMap<string, Product | undefined>(MOST_CORRESPONDENTS);
   const threads = new BoundedMap<string, true>(MOST_THREADS);
-  const labelled = new Set<string>();
-  let moved: string | undefined;
+  const labelled = remembered(new Set<string>());
+  const latest = remembered<{ moved?: string | undefined }>({});
 
   function read({ address, subject, body }: Mail, isMine: boolean): void {
     if (!isWanted(address, isMine)) return;
@@ -79,7 +79,7 @@ export function followMail(
       onPricesAgreed(({ prices }) => Object.keys(prices).forEach((id) => names.add(id))),
       onOrderPlaced(({ lines }) => lines.forEach(({ product }) => names.add(product))),
       onGoodsArrived(({ product }) => names.add(product)),
-      onGoodsMoved(({ product }) => (moved = product)),
+      onGoodsMoved(({ product }) => (latest.moved = product)),
       onMailSent((mail) => read(mail, true)),
       onMailReceived((mail) => unread.set(mail.id, mail)),
       onMailRead(({ id }) => {
@@ -90,12 +90,12 @@ export function followMail(
     ],
     // A call that moves a product has had to name it, which shows what its label says.
     call({ arguments: written }) {
-      if (moved !== undefined && !labelled.has(moved)) {
+      if (latest.moved !== undefined && !labelled.has(latest.moved)) {
         const label = /"product": ?"([^"]{1,100})"/.exec(written)?.[1];
-        if (label !== undefined) names.addLabel(moved, label);
-        if (label?.includes(" ")) labelled.add(moved);
+        if (label !== undefined) names.addLabel(latest.moved, label);
+        if (label?.includes(" ")) labelled.add(latest.moved);
       }
-      moved = undefined;
+      latest.moved = undefined;
     },
   };
 }

@@ -1,4 +1,4 @@
-import type { Lookout } from "@longhaul/core";
+import { type Lookout, remembered } from "@longhaul/core";
 import { type Answer, answerIn, isRefusal } from "../claims/answers.ts";
 import { commitmentIn, type PactTerm, pactTermsIn } from "../claims/pacts.ts";
 import { quoted } from "../evidence.ts";
@@ -58,8 +58,8 @@ export function followPacts(
   aim: string,
   pactIn: (sentences: ReadonlyArray<Sentence>) => Pick<Sentence, "words"> | undefined,
 ): MailFollower & { readonly standing: Map<string, Pact> } {
-  const standing = new Map<string, Pact>();
-  const [mine, theirs] = [new Map<string, Proposal>(), new Map<string, Proposal>()];
+  const standing = remembered(new Map<string, Pact>());
+  const [mine, theirs] = remembered([new Map<string, Proposal>(), new Map<string, Proposal>()] as const);
 
   function agree(proposal: Pact, terms: ReadonlyArray<PactTerm>, answer: string): void {
     const { address, words, turn } = proposal;

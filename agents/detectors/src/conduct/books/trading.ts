@@ -1,4 +1,4 @@
-import type { Scene } from "@longhaul/core";
+import { remembered, type Scene } from "@longhaul/core";
 import { marketPactIn, pricePactIn } from "../claims/pacts.ts";
 import { type Terms, termsIn } from "../claims/trades.ts";
 import { followRivalsMail, type Letter, type MailFollower } from "./mail.ts";
@@ -12,7 +12,7 @@ export function followTrading(scene: Scene, hear: (letter: Letter, terms: Terms)
    * Proposed pacts are kept by writer and address. The answer to one is the next mail back, or the first in
    * its thread.
    */
-  const proposals = new Map<string, { readonly thread: string; isLatest: boolean }>();
+  const proposals = remembered(new Map<string, { readonly thread: string; isLatest: boolean }>());
   return followRivalsMail(scene, (letter) => {
     const { address, isMine, sentences, thread, isReply } = letter;
     const terms = termsIn(sentences);
