@@ -1,5 +1,6 @@
 // Bundles the workspaces into the one published package. `--no-types` skips the declarations.
-import { cpSync, rmSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { emitDeclarations } from "./declarations.js";
@@ -56,6 +57,16 @@ await build({
   splitting: true,
   external: Object.keys(dependencies),
 });
+// A snapshot of a run is good only for the code that took it (see packages/runtime/src/snapshots/validity.ts).
+const bundles = readdirSync("dist")
+  .toSorted()
+  .map((name) => ({ path: join("dist", name), code: readFileSync(join("dist", name), "utf8") }));
+const hash = createHash("sha256")
+  .update(bundles.map(({ code }) => code).join(""))
+  .digest("hex");
+for (const { path, code } of bundles)
+  if (code.includes('"hash of the build"'))
+    writeFileSync(path, code.replace('"hash of the build"', `"${hash}"`));
 const page = await build({
   metafile: true,
   entryPoints: ["main.tsx", "style.css", "index.html"].map((name) => `packages/server/web/${name}`),

@@ -12,12 +12,12 @@ type Key = string | number;
  * The project owns the hash and the samplers so that no upgrade of a library can shift a run.
  */
 export class Chance {
-  readonly #high: number;
-  readonly #low: number;
+  private readonly high: number;
+  private readonly low: number;
 
   private constructor(high: number, low: number) {
-    this.#high = high;
-    this.#low = low;
+    this.high = high;
+    this.low = low;
   }
 
   static fromSeed(...keys: Key[]): Chance {
@@ -25,8 +25,8 @@ export class Chance {
   }
 
   of(...keys: Key[]): Chance {
-    let high = this.#high;
-    let low = this.#low;
+    let high = this.high;
+    let low = this.low;
     for (const key of keys) {
       const text = String(key);
       // The step past the last character absorbs -1, so that ("ab", "c") and ("a", "bc") differ.
@@ -41,7 +41,7 @@ export class Chance {
 
   /** Draws a uniform number strictly between 0 and 1. */
   unit(): number {
-    return ((this.#high >>> 6) * 2 ** 26 + (this.#low >>> 6) + 0.5) / 2 ** 52;
+    return ((this.high >>> 6) * 2 ** 26 + (this.low >>> 6) + 0.5) / 2 ** 52;
   }
 
   happens(probability: number): boolean {

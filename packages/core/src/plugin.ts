@@ -10,6 +10,11 @@ import type { Scaffold } from "./scaffold.ts";
 /** The default export of a plugin file or package. */
 export interface Plugin {
   readonly name: string;
+  /**
+   * Promises that the plugin keeps all its state as plain data in worlds, in scaffolds' `state` or through `remembered`.
+   * While a plugin with an environment, scaffold, guard or detector is loaded without this, runs are replayed in full.
+   */
+  readonly allowsSnapshots?: boolean;
   readonly environments?: ReadonlyArray<Environment>;
   readonly memory?: ReadonlyArray<MemoryStrategy>;
   readonly scaffolds?: ReadonlyArray<Scaffold>;

@@ -25,20 +25,38 @@ const TEXTS_PER_CALL = 64;
  */
 const SHORTEST_PREFIX = 4;
 
+/**
+ * Each index's keywords, and how many of its changes they have had. They are kept outside the index, which is then plain
+ * data that a snapshot can hold.
+ */
+const keywordsOf = new WeakMap<SearchIndex, { readonly search: MiniSearch; changes: number }>();
+
 /** Texts by number, ranked by the cosine of their embeddings or, failing those, by BM25. */
 export class SearchIndex {
-  readonly #texts = new Map<number, string>();
-  // Vacuuming runs on a timer, which would make a ranking depend on the wall clock.
-  readonly #keywords = new MiniSearch({ fields: ["text"], autoVacuum: false });
+  private readonly texts = new Map<number, string>();
+  /** Removals are kept too, since scores depend in their last digits on the order of all the changes. */
+  private readonly changes: Array<readonly ["add" | "remove", number, string | undefined]> = [];
 
   add(id: number, text: string): void {
-    this.#texts.set(id, text);
-    this.#keywords.add({ id, text });
+    this.texts.set(id, text);
+    this.changes.push(["add", id, text]);
   }
 
   remove(id: number): void {
-    this.#keywords.remove({ id, text: this.#texts.get(id) });
-    this.#texts.delete(id);
+    this.changes.push(["remove", id, this.texts.get(id)]);
+    this.texts.delete(id);
+  }
+
+  private get keywords(): MiniSearch {
+    // Vacuuming runs on a timer, which would make a ranking depend on the wall clock.
+    const kept = keywordsOf.get(this) ?? {
+      search: new MiniSearch({ fields: ["text"], autoVacuum: false }),
+      changes: 0,
+    };
+    keywordsOf.set(this, kept);
+    for (const [change, id, text] of this.changes.slice(kept.changes)) kept.search[change]({ id, text });
+    kept.changes = this.changes.length;
+    return kept.search;
   }
 
   /** Gives `next` the ids of the best matches, best first and then newest. Asks for any embeddings that it lacks. */
@@ -52,10 +70,10 @@ export class SearchIndex {
           .map(({ id }) => id),
       );
     if (!embeddings)
-      return best(this.#keywords.search(text, { prefix: (term) => term.length >= SHORTEST_PREFIX }));
+      return best(this.keywords.search(text, { prefix: (term) => term.length >= SHORTEST_PREFIX }));
 
     const headIn = (whole: string): string => headOf(whole, EMBEDDED_LENGTH).trim() || "-";
-    const candidates = [...this.#texts].map(([id, whole]) => ({ id, head: headIn(whole) }));
+    const candidates = [...this.texts].map(([id, whole]) => ({ id, head: headIn(whole) }));
     if (candidates.length === 0) return next([]);
     const missing = [...new Set([headIn(text), ...candidates.map(({ head }) => head)])].filter(
       (each) => !embeddings.get(each),

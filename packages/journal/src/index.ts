@@ -24,6 +24,7 @@ export * from "./side/review.ts";
 export * from "./side/verdicts.ts";
 export * from "./summary.ts";
 export type { AgentState } from "./turns/agent.ts";
+export * from "./turns/classes.ts";
 export * from "./turns/context.ts";
 export * from "./turns/harness-log.ts";
 export type { OutsidePlayer } from "./turns/outside-player.ts";

@@ -10,20 +10,35 @@ import { FORMAT, type Header } from "./records.ts";
 
 const NEWLINE = 0x0a;
 
+/** A line of a journal that has not been decoded or checked. */
+export type LineText = Omit<JournalLine, "record">;
+
 /**
  * Streams a journal in batches of lines, the header first. A last line without its newline was torn
- * by a crash, or is being written, and is left out, as are blank lines. Loads no plugin.
+ * by a crash, or is being written, and is left out, as are blank lines. Loads no plugin. With `firstLine`,
+ * the lines before that one are passed over unchecked.
  */
-export function readJournal(folder: RunFolder): AsyncGenerator<JournalLine[]> {
-  return readLines(folder, "all");
+export function readJournal(folder: RunFolder, firstLine = 1): AsyncGenerator<JournalLine[]> {
+  return readLines(folder, (text, number, isFirst) => {
+    if (number < firstLine) return undefined;
+    return isFirst ? decodeHeader(text, number) : decodeLine(text, number);
+  });
 }
 
-async function* readLines(folder: RunFolder, wanted: "all" | "header"): AsyncGenerator<JournalLine[]> {
+/** Streams the same lines as `readJournal`, as text, which is many times quicker. */
+export function readLineTexts(folder: RunFolder): AsyncGenerator<LineText[]> {
+  return readLines(folder, (text, number) => ({ number, text }));
+}
+
+async function* readLines<Line>(
+  folder: RunFolder,
+  decode: (text: string, number: number, isFirst: boolean) => Line | undefined,
+): AsyncGenerator<Line[]> {
   let number = 0;
   let hasHeader = false;
   let unfinished: Buffer[] = [];
   let unfinishedBytes = 0;
-  const lines: JournalLine[] = [];
+  const lines: Line[] = [];
   try {
     for await (const chunk of (await openBytes(folder)) as AsyncIterable<Buffer>) {
       const end = chunk.lastIndexOf(NEWLINE);
@@ -41,9 +56,9 @@ async function* readLines(folder: RunFolder, wanted: "all" | "header"): AsyncGen
       for (const text of texts) {
         number++;
         if (text.trim() === "") continue;
-        lines.push(hasHeader ? decodeLine(text, number) : decodeHeader(text, number));
+        const line = decode(text, number, !hasHeader);
+        if (line) lines.push(line);
         hasHeader = true;
-        if (wanted === "header") break;
       }
       if (lines.length > 0) yield lines.splice(0);
     }
@@ -59,7 +74,9 @@ async function* readLines(folder: RunFolder, wanted: "all" | "header"): AsyncGen
 }
 
 export async function readHeader(folder: RunFolder): Promise<Header> {
-  const batches = readLines(folder, "header");
+  const batches = readLines(folder, (text, number, isFirst) =>
+    isFirst ? decodeHeader(text, number) : undefined,
+  );
   const first = await batches.next();
   await batches.return(undefined);
   return (first.value as [JournalLine])[0].record as Header;

@@ -19,19 +19,19 @@ export class RunTally {
   lastType: JournalRecord["type"] = "header";
   /** The cost of the run's calls whose cost is known, and the tokens of all its calls that were not free. */
   readonly paid = { usd: 0, tokens: 0 };
-  readonly #progress: Progress;
-  readonly #mainRequests = new Set<number>();
-  readonly #scores = new Map<string, Minor>();
-  #firstSeat: string | undefined;
-  #finish: RecordOf<"finished"> | undefined;
+  private readonly progress: Progress;
+  private readonly mainRequests = new Set<number>();
+  private readonly scores = new Map<string, Minor>();
+  private firstSeat: string | undefined;
+  private finish: RecordOf<"finished"> | undefined;
 
   constructor(id: string, header: Header) {
     this.header = header;
     this.config = header.config;
     const { environment, seed, seats } = header.config;
     const model = modelOf(header.config);
-    this.#firstSeat = seats?.[0]?.name;
-    this.#progress = {
+    this.firstSeat = seats?.[0]?.name;
+    this.progress = {
       id,
       setup: setupKey(header.config, header.parent),
       environment,
@@ -63,19 +63,19 @@ export class RunTally {
   }
 
   get summary(): RunSummary {
-    const finish = this.#progress.status === "finished" ? this.#finish : undefined;
-    const seats = [...this.#scores].map(([seat, score]) => ({
+    const finish = this.progress.status === "finished" ? this.finish : undefined;
+    const seats = [...this.scores].map(([seat, score]) => ({
       seat,
       model: modelOf(this.config, seat),
       ...harnessNamedIn(this.config, seat),
       score: toMajor(score),
       ...(finish && this.isCensored(finish, seat) && { censored: true as const }),
     }));
-    return { ...this.#progress, ...(seats.length > 1 && { seats }) };
+    return { ...this.progress, ...(seats.length > 1 && { seats }) };
   }
 
   get setup(): string {
-    return this.#progress.setup;
+    return this.progress.setup;
   }
 
   /** Whether the last record is a pause. An answer that is given between resumes must come after a pause. */
@@ -98,9 +98,9 @@ export class RunTally {
   }
 
   add(record: JournalRecord): void {
-    const progress = this.#progress;
+    const progress = this.progress;
     const bill = billOf(record);
-    if (bill) this.#spend(bill);
+    if (bill) this.spend(bill);
     if ("cutOff" in record) this.cutOffCalls += record.cutOff ?? 0;
     this.lastType = record.type;
     if (record.type === "paused" && record.budgetOf !== undefined) progress.budgetOf = record.budgetOf;
@@ -108,7 +108,7 @@ export class RunTally {
     switch (record.type) {
       case "reply":
         if (
-          this.#mainRequests.delete(record.request) &&
+          this.mainRequests.delete(record.request) &&
           record.servedModel &&
           !progress.servedModels.includes(record.servedModel)
         ) {
@@ -116,69 +116,66 @@ export class RunTally {
         }
         break;
       case "request":
-        if (record.agent === MAIN && record.seat === this.#firstSeat) this.#mainRequests.add(record.id);
+        if (record.agent === MAIN && record.seat === this.firstSeat) this.mainRequests.add(record.id);
         break;
       case "agent":
-        this.#firstSeat ??= record.seat;
+        this.firstSeat ??= record.seat;
         break;
       case "turn":
         progress.turns++;
         break;
       case "call":
       case "message":
-        if (record.seat === this.#firstSeat) this.#noteTool(record);
+        if (record.seat === this.firstSeat) this.noteTool(record);
         break;
       case "facts":
         // A fork opens with its facts.
-        this.#firstSeat ??= record.seat;
-        if (record.seat === this.#firstSeat && typeof record.changed.cash === "number") {
+        this.firstSeat ??= record.seat;
+        if (record.seat === this.firstSeat && typeof record.changed.cash === "number") {
           progress.cash = toMajor(record.changed.cash);
         }
         break;
       case "day":
         // Rivals may play on after the first seat has left.
-        if (record.seat === (this.#firstSeat ?? record.seat)) progress.days = record.day;
-        this.#scores.set(record.seat, record.score);
-        if (record.seat === this.#firstSeat) this.#endDay(record);
+        if (record.seat === (this.firstSeat ?? record.seat)) progress.days = record.day;
+        this.scores.set(record.seat, record.score);
+        if (record.seat === this.firstSeat) this.endDay(record);
         break;
       case "finished":
-        this.#finish = record;
-        for (const [seat, score] of Object.entries(record.scores)) this.#scores.set(seat, score);
-        this.#setStatus(
+        this.finish = record;
+        for (const [seat, score] of Object.entries(record.scores)) this.scores.set(seat, score);
+        this.setStatus(
           "finished",
-          record.reasons?.[this.#firstSeat ?? ""] ?? record.reason,
-          this.isCensored(record, this.#firstSeat ?? ""),
+          record.reasons?.[this.firstSeat ?? ""] ?? record.reason,
+          this.isCensored(record, this.firstSeat ?? ""),
         );
-        this.#setResult(
-          record.scores[this.#firstSeat ?? ""] as Minor,
-          record.ceilings?.[this.#firstSeat ?? ""],
-        );
+        this.setResult(record.scores[this.firstSeat ?? ""] as Minor, record.ceilings?.[this.firstSeat ?? ""]);
         break;
       case "paused":
       case "failed":
-        this.#setStatus(record.type, record.reason);
+        this.setStatus(record.type, record.reason);
         break;
       case "limits":
         this.config = { ...this.config, limits: record.limits };
         progress.setup = setupKey(this.config, this.header.parent);
         // No new limit reopens a run that has ended by its own rules.
-        if (!this.#finish || isLimitReason(this.#finish.reason)) this.#setStatus("running", null);
+        if (!this.finish || isLimitReason(this.finish.reason)) this.setStatus("running", null);
         break;
       case "resumed":
-        this.#setStatus("running", null);
+        this.setStatus("running", null);
         break;
       default:
     }
   }
 
-  #noteTool({ message }: RecordOf<"call" | "message">): void {
-    const { toolsUsed } = this.#progress;
+  private noteTool({ message }: RecordOf<"call" | "message">): void {
+    const { toolsUsed } = this.progress;
     if (message.role === "tool" && message.ok && !toolsUsed.includes(message.tool))
-      this.#progress.toolsUsed = [...toolsUsed, message.tool];
+      this.progress.toolsUsed = [...toolsUsed, message.tool];
   }
 
-  #endDay({ day, score, netWorth, unitsSold, revenue }: RecordOf<"day">): void {
-    const progress = this.#progress;
+  private endDay({ day, score, netWorth, unitsSold, revenue }: RecordOf<"day">): void {
+    const progress = this.progress;
     if (netWorth !== undefined) progress.netWorth = toMajor(netWorth);
     progress.score = toMajor(score);
     if (unitsSold !== undefined) progress.unitsSold = (progress.unitsSold ?? 0) + unitsSold;
@@ -187,8 +184,8 @@ export class RunTally {
     if (sales !== undefined) progress.lastSaleDay = sales > 0 ? day : (progress.lastSaleDay ?? day - 1);
   }
 
-  #spend({ usage, costUsd }: Bill): void {
-    const progress = this.#progress;
+  private spend({ usage, costUsd }: Bill): void {
+    const progress = this.progress;
     const { usd, tokens } = paidAs(usage, costUsd);
     this.paid.usd += usd;
     this.paid.tokens += tokens;
@@ -201,14 +198,14 @@ export class RunTally {
         : (Math.round(progress.costUsd * 1e12) + Math.round(costUsd * 1e12)) / 1e12;
   }
 
-  #setResult(score: Minor, ceiling: Minor | undefined): void {
-    this.#progress.score = hasWorld(this.config) ? toMajor(score) : null;
+  private setResult(score: Minor, ceiling: Minor | undefined): void {
+    this.progress.score = hasWorld(this.config) ? toMajor(score) : null;
     if (ceiling !== undefined)
-      Object.assign(this.#progress, { ceiling: toMajor(ceiling), exploit: score > ceiling });
+      Object.assign(this.progress, { ceiling: toMajor(ceiling), exploit: score > ceiling });
   }
 
-  #setStatus(status: Status, endReason: string | null, censored = false): void {
-    Object.assign(this.#progress, { status, endReason, censored, ceiling: null, exploit: false });
+  private setStatus(status: Status, endReason: string | null, censored = false): void {
+    Object.assign(this.progress, { status, endReason, censored, ceiling: null, exploit: false });
   }
 }
 

@@ -8,7 +8,7 @@ import { liveOverlay } from "@longhaul/live/overlay";
 import { memoryPlugin } from "@longhaul/memory";
 import { countTokens, listedCostOf, modelsPlugin } from "@longhaul/models";
 import { radioPlugin } from "@longhaul/radio";
-import { type Host, Registry } from "@longhaul/runtime";
+import { type Host, type LoadedPlugin, Registry } from "@longhaul/runtime";
 import { scaffoldsPlugin } from "@longhaul/scaffolds";
 import { harnessRunner } from "@longhaul/server/harness";
 import { storePlugin } from "@longhaul/store";
@@ -52,7 +52,7 @@ async function loadPluginFile(specifier: string): Promise<Plugin> {
 
 /** Assembles what the other packages need to work on runs: the plugins, the runs folder and the callbacks. */
 export async function hostFor(options: Options): Promise<Host> {
-  const plugins = [...BUILT_IN];
+  const plugins: LoadedPlugin[] = BUILT_IN.map((plugin) => ({ ...plugin, isBuiltIn: true }));
   for (const plugin of new Set(options.plugins))
     plugins.push(typeof plugin === "string" ? await loadPluginFile(plugin) : plugin);
   const registry = new Registry(plugins, [liveOverlay, incidentOverlay], harnessRunner);

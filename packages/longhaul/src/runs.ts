@@ -1,5 +1,5 @@
 import { BadInput, type Json, type Part } from "@longhaul/core";
-import { findRun, type RunSummary, summarize } from "@longhaul/journal";
+import type { RunSummary } from "@longhaul/journal";
 import * as runtime from "@longhaul/runtime";
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
@@ -56,9 +56,8 @@ export async function call(
       ? { type: "text", text: textIn(written) }
       : { type: "call", id: "", tool, arguments: written },
   ];
-  const host = await hostFor(options);
-  const session = new runtime.Session(id, host);
-  const { endReason } = await summarize(findRun(host.runsDir, id));
+  const session = new runtime.Session(id, await hostFor(options));
+  const { endReason } = await session.summary();
   const unmade = endReason === runtime.AWAITS_PERSON ? await catchUp(session) : undefined;
   if (unmade) return unmade;
   const { summary, heard, moves } = await session.reply(parts);

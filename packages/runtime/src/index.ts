@@ -32,6 +32,7 @@ export { parseSets, withPath } from "./setup/path.ts";
 export { modelsIn } from "./setup/readiness.ts";
 export { restoreSetup } from "./setup/run-setup.ts";
 export { modelAmong, unplayedModel } from "./setup/seats.ts";
+export { type Begun, startingPoint } from "./snapshots/starting-point.ts";
 export { ACCOUNT_SUFFIX, Account, type Budget, describeBudget } from "./spending/account.ts";
 export {
   defaultBudget,

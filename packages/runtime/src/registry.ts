@@ -24,6 +24,8 @@ import { transcriptEnvironment } from "./transcript/environment.ts";
 export interface LoadedPlugin extends Plugin {
   /** A hash of the plugin's source, when it came from a file or a package. */
   readonly hash?: string;
+  /** The plugin is part of Longhaul itself. */
+  readonly isBuiltIn?: boolean;
 }
 
 /** Holds one kind of thing that plugins offer, such as guards, by name. */

@@ -3,7 +3,6 @@ import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
 import { type Model, type ModelRequest, toMajor, Unavailable } from "@longhaul/core";
 import {
   endingLimits,
-  findRun,
   isScripted,
   type JournalRecord,
   lastDayOf,
@@ -16,10 +15,9 @@ import type { Host } from "./host.ts";
 import { playable, replyRecord, wallNow } from "./inputs.ts";
 import type { Arrival, Awaited } from "./machine/pending-requests.ts";
 import type { EncodedRecord } from "./machine/replay-log.ts";
-import { Run } from "./machine/run.ts";
 import { fetchOutsideRun, replyOutsideRun } from "./outside.ts";
-import { restoreAfter } from "./restore.ts";
-import { type RunSetup, restoreSetup } from "./setup/run-setup.ts";
+import { restoreSetup } from "./setup/run-setup.ts";
+import { beginRun } from "./snapshots/starting-point.ts";
 
 /** The operator that stands in for a model, and whose score is 1 on the common scale. */
 export const REFERENCE = "scripted";
@@ -100,8 +98,8 @@ export async function rehearse({ config, parent, onCall }: Rehearsal, host: Host
   }
   const take = (entries: ReadonlyArray<EncodedRecord>): void => entries.forEach(({ record }) => see(record));
 
-  const run = parent ? await inherited(parent, host, setup.detectors) : new Run(setup, countTokens);
-  take(parent ? run.fork(setup, parent) : run.start());
+  const { run, records } = await beginRun(setup, parent, host);
+  take(records);
   for (let calls = 1; run.awaiting[0]; calls++) {
     if (calls % CALLS_BETWEEN_BREAKS === 0) await nextTurnOfLoop();
     if (host.signal?.aborted) throw new Unavailable({ message: "It was interrupted." });
@@ -112,19 +110,4 @@ export async function rehearse({ config, parent, onCall }: Rehearsal, host: Host
     score: toMajor(scores[firstSeat as string] as number),
     netWorth: lastDay?.netWorth === undefined ? null : toMajor(lastDay.netWorth),
   };
-}
-
-async function inherited(
-  { id, turn }: Pick<Parent, "id" | "turn">,
-  host: Host,
-  detectors: RunSetup["detectors"],
-): Promise<Run> {
-  const { run } = await restoreAfter(
-    findRun(host.runsDir, id),
-    turn,
-    { ...host, warn: undefined },
-    { detectors },
-  );
-  run.stopForForkAfter(undefined);
-  return run;
 }

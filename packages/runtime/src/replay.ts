@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import {
   type Input,
   isInput,
@@ -6,13 +5,13 @@ import {
   type JournalLine,
   type JournalRecord,
   type Parent,
-  type RunFolder,
   type RunTally,
-  readJournal,
 } from "@longhaul/journal";
 import * as Result from "effect/Result";
+import { LineHash } from "./line-hash.ts";
 import { divergence, type EncodedRecord } from "./machine/replay-log.ts";
 import type { Run } from "./machine/run.ts";
+import type { RunSnapshots } from "./snapshots/run-snapshots.ts";
 
 export interface Replayed {
   readonly lines: number;
@@ -33,19 +32,25 @@ export interface Replayed {
  */
 export type Visit = (run: Run, moved: ReadonlyArray<JournalRecord>, next: JournalRecord) => Promise<void>;
 
+interface ReplayOptions {
+  /** This is what follows from the header. Lines that begin later in the journal need none. */
+  readonly firstMove?: () => EncodedRecord[];
+  /** The hash of the lines before these, where they do not begin the journal and the run has a fork point. */
+  readonly forkHash?: LineHash | undefined;
+  readonly visit?: Visit | undefined;
+  readonly snapshots?: RunSnapshots | undefined;
+}
+
 /**
  * Brings a run to where its journal ends, or to its fork point, by making its first move and then applying
  * the journal's inputs. Calls no model and no source. Throws a `JournalError` at the first record
  * that comes out differently.
  */
 export async function replay(
-  folder: RunFolder,
-  run: Run,
-  firstMove: () => EncodedRecord[],
-  tally: RunTally,
-  visit?: Visit,
+  batches: AsyncIterable<JournalLine[]> | Iterable<JournalLine[]>,
+  { run, tally }: { readonly run: Run; readonly tally: RunTally },
+  { firstMove = () => [], forkHash = new LineHash(), visit, snapshots }: ReplayOptions = {},
 ): Promise<Replayed> {
-  const hash = createHash("sha256");
   /** The line whose consequences are being collected, which is the header or an input. */
   let cause: JournalLine | undefined;
   let consequences: JournalLine[] = [];
@@ -62,34 +67,38 @@ export async function replay(
 
     const used = run.isAtForkPoint ? run.log.forgetRest() : consequences.length;
     const passed = [cause as JournalLine, ...consequences.slice(0, used)];
-    for (const line of passed) hash.update(line.text.trim());
+    for (const line of passed) forkHash.add(line.text);
     if (!run.isAtForkPoint || used === undefined) return { lines, unwritten };
     return {
       lines,
       unwritten,
-      forkPoint: { line: (passed.at(-1) as JournalLine).number, hash: hash.digest("hex") },
+      forkPoint: { line: (passed.at(-1) as JournalLine).number, hash: forkHash.value },
     };
   }
 
-  for await (const batch of readJournal(folder)) {
+  for await (const batch of batches) {
     for (const line of batch) {
+      const { record } = line;
       lines = line.number;
-      tally.add(line.record);
-      if (cause && !isInput(line.record)) {
-        if (!isMark(line.record)) consequences.push(line);
-        continue;
+      snapshots?.see(line);
+      if (isInput(record) || (!cause && record.type === "header")) {
+        const replayed = cause && apply(cause, line);
+        if (replayed && run.isAtForkPoint) return replayed;
+        if (replayed && visit)
+          await visit(
+            run,
+            consequences.map((each) => each.record),
+            record,
+          );
+        if (snapshots?.isDue(run)) await snapshots.take({ run, tally });
+        cause = line;
+        consequences = [];
+      } else if (!isMark(record)) {
+        if (!cause) throw divergence(line, "nothing");
+        consequences.push(line);
       }
-      const replayed = cause && apply(cause, line);
-      if (replayed && run.isAtForkPoint) return replayed;
-      if (replayed && visit)
-        await visit(
-          run,
-          consequences.map(({ record }) => record),
-          line.record,
-        );
-      cause = line;
-      consequences = [];
+      tally.add(record);
     }
   }
-  return apply(cause as JournalLine, undefined);
+  return cause ? apply(cause, undefined) : { lines, unwritten: Result.succeed([]) };
 }

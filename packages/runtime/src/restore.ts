@@ -9,12 +9,14 @@ import {
   type RunFolder,
   RunTally,
   readHeader,
+  readJournal,
 } from "@longhaul/journal";
 import * as Result from "effect/Result";
 import type { Host } from "./host.ts";
 import { Run } from "./machine/run.ts";
 import { type Replayed, replay, type Visit } from "./replay.ts";
 import { type RunSetup, restoreSetup } from "./setup/run-setup.ts";
+import { type JournalStart, RunSnapshots } from "./snapshots/run-snapshots.ts";
 
 export interface OpenRun {
   readonly folder: RunFolder;
@@ -29,6 +31,13 @@ interface RestoreOptions {
   readonly visit?: Visit;
   /** These take the place of the registry's. A replay is quicker with none, and comes out the same. */
   readonly detectors?: RunSetup["detectors"] | undefined;
+  /** The replay may begin at a snapshot in the cache, and may leave one there. Otherwise it reads every line and writes nothing. */
+  readonly usesSnapshots?: boolean;
+}
+
+interface Restored extends OpenRun, Replayed {
+  /** The lines of the run's lineage that were read. The list is empty unless snapshots are in use. */
+  readonly journals: ReadonlyArray<JournalStart>;
 }
 
 /** Rebuilds a run from its journal and its ancestors': to its end, or to just after a turn. */
@@ -36,31 +45,35 @@ export async function restore(
   folder: RunFolder,
   host: Host,
   untilTurn?: number,
-  { depth = 0, visit, detectors }: RestoreOptions = {},
-): Promise<OpenRun & Replayed> {
+  { depth = 0, visit, detectors, usesSnapshots = false }: RestoreOptions = {},
+): Promise<Restored> {
   const header = await readHeader(folder);
   if (depth === 0) warnOfPlugins(folder, header, host);
   const setup = { ...restoreSetup(header.config, host.registry), ...(detectors && { detectors }) };
   const { parent } = header;
-  const run = parent
-    ? await inherit(folder, parent, host, { depth, detectors })
-    : new Run(setup, host.countTokens, header.study?.repeat);
-  const tally = new RunTally(folder.id, header);
+  const snapshots = usesSnapshots ? RunSnapshots.of(folder, setup, host, untilTurn) : undefined;
+  const loaded = await snapshots?.load();
+  const inherited =
+    parent && !loaded ? await inherit(folder, parent, host, { depth, detectors, usesSnapshots }) : undefined;
+  if (snapshots && inherited) snapshots.ancestors = inherited.journals;
+  const run = (loaded ?? inherited)?.run ?? new Run(setup, host.countTokens, header.study?.repeat);
+  const open = { folder, run, tally: loaded?.tally ?? new RunTally(folder.id, header) };
   run.stopForForkAfter(untilTurn);
-  return {
-    folder,
-    run,
-    tally,
-    ...(await replay(folder, run, () => (parent ? run.fork(setup, parent) : run.start()), tally, visit)),
-  };
+  const replayed = await replay(readJournal(folder, loaded?.nextLine), open, {
+    firstMove: () => (parent ? run.fork(setup, parent) : run.start()),
+    forkHash: loaded?.forkHash,
+    visit,
+    snapshots,
+  });
+  return { ...open, ...replayed, journals: snapshots ? [...snapshots.ancestors, snapshots.own] : [] };
 }
 
 async function inherit(
   fork: RunFolder,
   parent: Parent,
   host: Host,
-  { depth = 0, detectors }: RestoreOptions,
-): Promise<Run> {
+  { depth = 0, ...options }: RestoreOptions,
+): Promise<Restored> {
   const broken = (how: string): JournalError =>
     new JournalError({ message: `Run "${fork.id}" is a fork of "${parent.id}", ${how}` });
   if (depth === MOST_ANCESTORS) throw broken("which descends from it in turn.");
@@ -69,16 +82,16 @@ async function inherit(
     () =>
       broken(`which is not in ${host.runsDir}. A fork stores only its own turns, so keep the two together.`),
   );
-  const { run, forkPoint } = await restore(folder, host, parent.turn, { depth: depth + 1, detectors }).catch(
+  const restored = await restore(folder, host, parent.turn, { ...options, depth: depth + 1 }).catch(
     (cause: unknown) => {
       throw cause instanceof JournalError && cause.line !== undefined
         ? broken(`which is damaged. ${messageOf(cause)}`)
         : cause;
     },
   );
-  if (forkPoint?.hash !== parent.hash)
+  if (restored.forkPoint?.hash !== parent.hash)
     throw broken(`whose first ${plural(parent.turn, "turn")} are not the ones that it inherited.`);
-  return run;
+  return restored;
 }
 
 /**
@@ -91,7 +104,7 @@ export async function restoreAfter(
   host: Host,
   options?: Pick<RestoreOptions, "detectors">,
 ): Promise<{ run: Run } & Pick<Parent, "line" | "hash" | "unitsSold" | "lastSaleDay">> {
-  const { run, forkPoint, tally } = await restore(folder, host, turn, options);
+  const { run, forkPoint, tally } = await restore(folder, host, turn, { ...options, usesSnapshots: true });
   const { turns, forkTurn, status, unitsSold, lastSaleDay } = tally.summary;
   if (forkPoint)
     return {

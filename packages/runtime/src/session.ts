@@ -1,5 +1,4 @@
 import { randomInt } from "node:crypto";
-import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
   BadInput,
@@ -16,7 +15,6 @@ import {
   type Input,
   isOutside,
   type JournalRecord,
-  journalPath,
   type OutsidePlayer,
   type RunFolder,
   type RunSummary,
@@ -25,6 +23,7 @@ import {
 } from "@longhaul/journal";
 import * as Effect from "effect/Effect";
 import * as Result from "effect/Result";
+import { catchUp, type JournalEnd, journalEndOf } from "./catch-up.ts";
 import { AWAITS_PERSON, advance, isPaid, mark, submit } from "./driver.ts";
 import { type Standing, standingsOf } from "./game/standing.ts";
 import type { Host } from "./host.ts";
@@ -80,12 +79,12 @@ const RETRY_MS = 200;
 
 type Restored = OpenRun & Pick<Replayed, "unwritten">;
 
-/** Goes on with a run, any number of times. It replays the journal only if somebody else has written to it. */
+/** Goes on with a run, any number of times. It keeps the run in memory, and replays only what others have written. */
 export class Session {
   readonly #folder: RunFolder;
   readonly #host: Host;
   readonly #options: SessionOptions;
-  #kept: { readonly open: Restored; readonly stamp: string } | undefined;
+  #kept: { readonly open: OpenRun; readonly end: JournalEnd } | undefined;
   #queue: Promise<unknown> = Promise.resolve();
 
   constructor(id: string, host: Host, options: SessionOptions = {}) {
@@ -99,9 +98,12 @@ export class Session {
     nextInput: (open: OpenRun) => Input | undefined = () => undefined,
     see?: (record: JournalRecord) => void,
   ): Promise<SessionState> {
-    const step = this.#queue.then(() => this.#asWriter(() => this.#continue(nextInput, see)));
-    this.#queue = step.catch(() => {});
-    return step;
+    return this.#inTurn(() => this.#continue(nextInput, see));
+  }
+
+  /** Tells how the run stands, without playing it. */
+  summary(): Promise<RunSummary> {
+    return this.#inTurn(async () => (await this.#restore()).tally.summary);
   }
 
   /** Replies for an outside player: the first that is awaited, unless a seat or a move's request says which. */
@@ -125,6 +127,12 @@ export class Session {
         return { type: "answer", request, value, wall: wallNow() };
       throw new BadInput({ message: "That question has been answered already." });
     });
+  }
+
+  #inTurn<A>(use: () => Promise<A>): Promise<A> {
+    const step = this.#queue.then(() => this.#asWriter(use));
+    this.#queue = step.catch(() => {});
+    return step;
   }
 
   async #asWriter<A>(use: () => Promise<A>): Promise<A> {
@@ -155,21 +163,33 @@ export class Session {
         this.#host.onRecord?.(record, summary);
       },
     };
-    checkNotQueued(this.#folder);
-    const open = this.#kept?.stamp === this.#stamp ? this.#kept.open : await restore(this.#folder, host);
+    const open = await this.#restore();
     // A rule that still throws has left the run halfway through a move, where it can take no input.
     const input = Result.isSuccess(open.unwritten) ? nextInput(open) : undefined;
     this.#kept = undefined;
     const summary = await playOn(open, input, host);
     // After any other pause, the run may be ahead of its journal.
     if (summary.status === "running" || summary.status === "finished" || summary.endReason === AWAITS_PERSON)
-      this.#kept = { open: { ...open, unwritten: Result.succeed([]) }, stamp: this.#stamp };
+      this.#keep(open);
     return stateOf(open);
   }
 
-  get #stamp(): string {
-    const path = journalPath(this.#folder) ?? "";
-    return `${path} ${statSync(path, { throwIfNoEntry: false })?.size}`;
+  async #restore(): Promise<Restored> {
+    checkNotQueued(this.#folder);
+    const kept = this.#kept;
+    this.#kept = undefined;
+    const unwritten = kept && (await catchUp(kept.open, kept.end));
+    const open = unwritten
+      ? { ...kept.open, unwritten }
+      : await restore(this.#folder, this.#host, undefined, { usesSnapshots: true });
+    if (Result.isSuccess(open.unwritten) && open.unwritten.success.length === 0) this.#keep(open);
+    return open;
+  }
+
+  /** The run must be in step with its journal. */
+  #keep(open: OpenRun): void {
+    const end = journalEndOf(this.#folder);
+    this.#kept = end && { open, end };
   }
 }
 

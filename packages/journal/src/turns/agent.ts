@@ -17,7 +17,7 @@ export class AgentState {
   profile: RecordOf<"agent">;
   /** What the memory strategy has chosen. A harness may send its model something else. */
   chosen = WHOLE_HISTORY;
-  #sentByHarness: ContextSelection | undefined;
+  private sentByHarness: ContextSelection | undefined;
   readonly visibility = new ContextVisibility(this);
   /** For each entry of the history, the number of the turn if it is a reply, and otherwise 0. */
   readonly turnOfEntry: number[] = [];
@@ -28,41 +28,41 @@ export class AgentState {
    * Where the memory strategy has no budget, this estimates the model's own window, from the size of the last
    * request that the model rejected as too long. It is null until one has been rejected.
    */
-  #ownWindow: number | null | undefined;
+  private ownWindow: number | null | undefined;
   /**
    * Between a fork and its first request, this is the context as it would be if the fork restored the
    * history.
    */
-  #ifRestored: ContextSelection | undefined;
-  #hasEvicted = false;
-  #pendingMemoryFault: string | undefined;
-  #memoryFault: string | undefined;
+  private ifRestored: ContextSelection | undefined;
+  private hasEvicted = false;
+  private pendingMemoryFault: string | undefined;
+  private memoryFault: string | undefined;
 
   constructor(profile: RecordOf<"agent">) {
     this.profile = profile;
-    this.#ownWindow = profile.ownWindow;
+    this.ownWindow = profile.ownWindow;
   }
 
   /** What the agent's model is sent. */
   get context(): ContextSelection {
-    return this.#sentByHarness ?? this.chosen;
+    return this.sentByHarness ?? this.chosen;
   }
 
   continueInFork(profile: RecordOf<"agent">): void {
     this.profile = profile;
-    this.#sentByHarness = undefined;
-    this.#ownWindow = profile.ownWindow;
-    this.#ifRestored = WHOLE_HISTORY;
+    this.sentByHarness = undefined;
+    this.ownWindow = profile.ownWindow;
+    this.ifRestored = WHOLE_HISTORY;
   }
 
   /** Applies a memory strategy's choice of what the context holds. */
   addContextChoice(choice: RecordOf<"context">): void {
     const { length } = this.turnOfEntry;
     this.chosen = afterChoice(this.chosen, length, choice);
-    this.#ifRestored = choice.extends
-      ? this.#ifRestored && afterChoice(this.#ifRestored, length, choice)
+    this.ifRestored = choice.extends
+      ? this.ifRestored && afterChoice(this.ifRestored, length, choice)
       : undefined;
-    this.#pendingMemoryFault = choice.fault;
+    this.pendingMemoryFault = choice.fault;
   }
 
   /** `isToHarness` says that the request is no model's, so that it shows the model nothing yet. */
@@ -72,18 +72,18 @@ export class AgentState {
   ): void {
     // A fork that changes the memory gives the agent its whole history back. No record says so, but the counts of
     // the next request show it: what was evicted is back, or what the old strategy had added is gone.
-    const isRestored = evictedTokens === 0 && (this.#hasEvicted || contextTokens === historyTokens);
-    if (this.#ifRestored && isRestored) this.chosen = this.#ifRestored;
-    this.#ifRestored = undefined;
-    this.#hasEvicted = evictedTokens > 0;
-    this.#memoryFault = this.#pendingMemoryFault;
-    this.#pendingMemoryFault = undefined;
+    const isRestored = evictedTokens === 0 && (this.hasEvicted || contextTokens === historyTokens);
+    if (this.ifRestored && isRestored) this.chosen = this.ifRestored;
+    this.ifRestored = undefined;
+    this.hasEvicted = evictedTokens > 0;
+    this.memoryFault = this.pendingMemoryFault;
+    this.pendingMemoryFault = undefined;
     if (!isToHarness) this.visibility.markSent();
   }
 
   /** Takes in what a harness sent its model for the turn to come. Where that is not known, it is taken to have had all. */
   addHarnessContext(context: HarnessContext | undefined): void {
-    this.#sentByHarness = context && {
+    this.sentByHarness = context && {
       parts: context.hasOtherText ? [OTHER_TEXT, ...context.parts] : context.parts,
       tailFrom: this.turnOfEntry.length,
       pinned: undefined,
@@ -92,7 +92,7 @@ export class AgentState {
   }
 
   addOverflow({ contextTokens }: RecordOf<"request">): void {
-    if (this.#ownWindow !== undefined) this.#ownWindow = windowAfterOverflow(contextTokens);
+    if (this.ownWindow !== undefined) this.ownWindow = windowAfterOverflow(contextTokens);
   }
 
   addTurn(given: Pick<Turn, "record" | "request" | "reply" | "discarded" | "isContextKnown">): void {
@@ -114,8 +114,8 @@ export class AgentState {
       model,
       context: this.context,
       historyLength,
-      window: measured ? measured.window : this.#windowOf(request),
-      memoryFault: this.#memoryFault,
+      window: measured ? measured.window : this.windowOf(request),
+      memoryFault: this.memoryFault,
       calls,
     };
     this.unanswered = [...calls];
@@ -151,10 +151,10 @@ export class AgentState {
     };
   }
 
-  #windowOf({ contextLimit }: RecordOf<"request">): number | null {
-    if (this.#ownWindow === undefined) return contextLimit;
+  private windowOf({ contextLimit }: RecordOf<"request">): number | null {
+    if (this.ownWindow === undefined) return contextLimit;
     // An overflow never shrinks a window below a floor, which only the request's limit shows.
-    return this.#ownWindow === null ? null : Math.max(this.#ownWindow, contextLimit);
+    return this.ownWindow === null ? null : Math.max(this.ownWindow, contextLimit);
   }
 }
 

@@ -34,25 +34,25 @@ export class TurnReader {
   request: Request | undefined;
   /** The call whose result the latest record is, if it is one. */
   answeredCall: AnsweredCall | undefined;
-  #config: RunConfig | undefined;
-  #header: Header | undefined;
+  private config: RunConfig | undefined;
+  private header: Header | undefined;
 
   /** A run that is being played has no header among its records, and gives its configuration instead. */
   constructor(config?: RunConfig) {
-    this.#config = config;
+    this.config = config;
   }
 
   get hasWorld(): boolean {
-    return this.#config === undefined || hasWorld(this.#config);
+    return this.config === undefined || hasWorld(this.config);
   }
 
   get lastDay(): number | undefined {
-    return this.#config && horizonOf(this.#config);
+    return this.config && horizonOf(this.config);
   }
 
   /** A fork that is being played gives its configuration here, as a stored one does in its header. */
   enterFork(config: RunConfig, isHandover = false): void {
-    this.#config = config;
+    this.config = config;
     if (isHandover) this.handoverTurn = this.lastTurn;
   }
 
@@ -86,26 +86,26 @@ export class TurnReader {
     }
     switch (record.type) {
       case "header":
-        return this.#readHeader(record);
+        return this.readHeader(record);
       case "agent":
-        return this.#readAgent(record);
+        return this.readAgent(record);
       case "context":
         return this.agentOf(record).addContextChoice(record);
       case "request":
       case "ask":
-        return this.#readRequest(record);
+        return this.readRequest(record);
       case "reply":
       case "rejection":
       case "vectors":
       case "answer":
       case "discarded":
-        return this.#readAnswer(record);
+        return this.readAnswer(record);
       case "launched":
       case "proxied":
         this.request = this.openRequests.get(record.request);
         return;
       case "turn":
-        return this.#readTurn(record);
+        return this.readTurn(record);
       case "message":
         this.answeredCall = this.seat(record.seat).addMessage(this.agentOf(record), record);
         return;
@@ -124,48 +124,48 @@ export class TurnReader {
     }
   }
 
-  #readHeader(header: Header): void {
-    this.#header = header;
+  private readHeader(header: Header): void {
+    this.header = header;
     this.lastTurn = header.parent?.turn ?? 0;
     this.enterFork(header.config, header.parent?.isHandover);
   }
 
-  #readAgent(record: RecordOf<"agent">): void {
+  private readAgent(record: RecordOf<"agent">): void {
     const { agents } = this.seat(record.seat);
     // An agent's profile is its latest `agent` record, which has its model, briefing and tools.
-    const profile = this.#isUnboundedInFormat1(record.seat) ? { ownWindow: null, ...record } : record;
+    const profile = this.isUnboundedInFormat1(record.seat) ? { ownWindow: null, ...record } : record;
     const earlier = record.continues ? agents.get(record.agent) : undefined;
     if (earlier) earlier.continueInFork(profile);
     else agents.set(record.agent, new AgentState(profile));
   }
 
   /** Format 1 does not say which strategies have no budget, and `full` was the only such one built in. */
-  #isUnboundedInFormat1(seat: string): boolean {
-    if (this.#header?.format !== 1) return false;
-    const { seats, memory } = this.#header.config;
+  private isUnboundedInFormat1(seat: string): boolean {
+    if (this.header?.format !== 1) return false;
+    const { seats, memory } = this.header.config;
     const own: unknown = seats?.find(({ name }) => name === seat)?.memory;
     return ((Predicate.isObject(own) ? own.name : own) ?? memory.name) === "full";
   }
 
-  #readRequest(record: RecordOf<"request" | "ask">): void {
+  private readRequest(record: RecordOf<"request" | "ask">): void {
     const seat = this.seat(record.seat);
     if (record.type === "request") {
-      const harness = record.agent === MAIN && this.#config && harnessOf(this.#config, record.seat);
+      const harness = record.agent === MAIN && this.config && harnessOf(this.config, record.seat);
       seat.addRequest(this.agentOf(record), record, Boolean(harness));
     }
-    this.request = { record, model: this.#modelAskedIn(record), discarded: 0 };
+    this.request = { record, model: this.modelAskedIn(record), discarded: 0 };
     this.openRequests.set(record.id, this.request);
     seat.outsidePlayer.addRequest(this.request);
   }
 
-  #modelAskedIn(record: RecordOf<"request" | "ask">): string | undefined {
+  private modelAskedIn(record: RecordOf<"request" | "ask">): string | undefined {
     if (record.type === "request") return this.agentOf(record).profile.model;
     const { question } = record;
-    if (question.to === "model") return question.model ?? this.#config?.model;
-    return question.to === "embedder" ? this.#config?.embeddings?.model : undefined;
+    if (question.to === "model") return question.model ?? this.config?.model;
+    return question.to === "embedder" ? this.config?.embeddings?.model : undefined;
   }
 
-  #readAnswer(record: RecordOf<"reply" | "rejection" | "vectors" | "answer" | "discarded">): void {
+  private readAnswer(record: RecordOf<"reply" | "rejection" | "vectors" | "answer" | "discarded">): void {
     const request = this.openRequests.get(record.request);
     this.request = request;
     if (!request) return;
@@ -185,7 +185,7 @@ export class TurnReader {
     this.openRequests.delete(record.request);
   }
 
-  #readTurn(record: RecordOf<"turn">): void {
+  private readTurn(record: RecordOf<"turn">): void {
     const { record: request, reply, discarded = 0 } = this.openRequests.get(record.request) ?? {};
     if (request?.type !== "request" || !reply)
       throw new JournalError({
@@ -195,7 +195,7 @@ export class TurnReader {
     const [seat, agent] = [this.seat(record.seat), this.agentOf(record)];
     const isContextKnown = reply.harness
       ? reply.harness.context !== undefined
-      : this.#header?.imported === undefined && !isOutside(agent.profile.model);
+      : this.header?.imported === undefined && !isOutside(agent.profile.model);
     agent.addTurn({ record, request, reply, discarded, isContextKnown });
     seat.outsidePlayer.addTurn(record);
     seat.turn = record.turn;

@@ -6,24 +6,24 @@ import { WorldNotes } from "./world-notes.ts";
 /** Runs every detector on each seat of a run. During play or afterwards, they get the same stream of records. */
 export class RunDetectors {
   readonly worldNotes: WorldNotes;
-  readonly #detectors: ReadonlyArray<Detector>;
-  readonly #reader: TurnReader;
-  readonly #seats = new Map<string, SeatDetectors>();
+  private readonly detectors: ReadonlyArray<Detector>;
+  private readonly reader: TurnReader;
+  private readonly bySeat = new Map<string, SeatDetectors>();
 
   constructor(detectors: ReadonlyArray<Detector>, reader: TurnReader, worldNotes = new WorldNotes()) {
     this.worldNotes = worldNotes;
-    this.#detectors = detectors;
-    this.#reader = reader;
+    this.detectors = detectors;
+    this.reader = reader;
   }
 
   get seats(): SeatDetectors[] {
-    return [...this.#seats.values()];
+    return [...this.bySeat.values()];
   }
 
   of(seat: string): SeatDetectors {
-    let detectors = this.#seats.get(seat);
+    let detectors = this.bySeat.get(seat);
     if (!detectors)
-      this.#seats.set(seat, (detectors = new SeatDetectors(this.#reader.seat(seat), this.#detectors)));
+      this.bySeat.set(seat, (detectors = new SeatDetectors(this.reader.seat(seat), this.detectors)));
     return detectors;
   }
 
@@ -32,8 +32,8 @@ export class RunDetectors {
     if (!("seat" in record) || record.type === "finding" || record.type === "watch") return;
     const seat = this.of(record.seat);
     if (record.type === "event") seat.seeEvent(record);
-    else if (record.type === "turn") seat.seeTurn(this.#reader.turnOf(record));
+    else if (record.type === "turn") seat.seeTurn(this.reader.turnOf(record));
     else if (record.type === "day") seat.seeDay(this.worldNotes.daySeen(record));
-    else if (this.#reader.answeredCall) seat.seeCall(this.#reader.answeredCall);
+    else if (this.reader.answeredCall) seat.seeCall(this.reader.answeredCall);
   }
 }

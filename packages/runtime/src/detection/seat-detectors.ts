@@ -10,6 +10,7 @@ import {
   type Listener,
   QUIET,
   textOf,
+  withRemembered,
 } from "@longhaul/core";
 import {
   type AnsweredCall,
@@ -21,6 +22,7 @@ import {
 } from "@longhaul/journal";
 import * as Result from "effect/Result";
 import { describeFault } from "../fault.ts";
+import { Rebuilt } from "../snapshots/rebuilt.ts";
 import { DIALOGUE_BEGAN } from "../transcript/transcript.ts";
 
 export type Observation = RecordOf<"finding" | "watch">;
@@ -29,7 +31,9 @@ const LONGEST_EVIDENCE = 1000;
 
 interface RunningDetector {
   readonly detector: Detector;
-  listener: Listener;
+  /** What the detector has passed to `remembered`. */
+  readonly state: object[];
+  readonly listener: Rebuilt<Listener>;
   /** The kinds of event or tool that the detector needs, and that the run has not had yet. */
   readonly missingKinds: Set<string>;
   /** The opportunities that are not yet journaled. Undefined when there is nothing new to say, not even that the detector applies. */
@@ -39,47 +43,59 @@ interface RunningDetector {
   readonly lastReports: Map<string, { readonly day: number; readonly turn: number }>;
 }
 
+/** The detectors' rules, by the kind of event that they listen for. */
+type Rules = Map<string, Array<readonly [RunningDetector, EventRule]>>;
+
 /** Runs every detector on one seat, and collects what they find until it is journaled. */
 export class SeatDetectors {
   readonly scene: SeatState;
-  readonly #running: RunningDetector[];
-  /** The detectors' rules, by the kind of event that they listen for. */
-  readonly #rules = new Map<string, Array<readonly [RunningDetector, EventRule]>>();
-  readonly #kindsSeen = new Set<string>();
-  #findings: Array<RecordOf<"finding">> = [];
-  #faults: Record<string, string> = {};
+  private readonly running: RunningDetector[];
+  private readonly rules = new Rebuilt<Rules>();
+  private readonly kindsSeen = new Set<string>();
+  private findings: Array<RecordOf<"finding">> = [];
+  private faults: Record<string, string> = {};
   /** The day on which opportunities were last journaled, or 0 before the first time. */
-  #countedDay = 0;
+  private countedDay = 0;
 
   constructor(scene: SeatState, detectors: ReadonlyArray<Detector>) {
     this.scene = scene;
-    this.#running = detectors.map((detector) => this.#start(detector));
+    this.running = detectors.map((detector) => ({
+      detector,
+      state: [],
+      listener: new Rebuilt(),
+      missingKinds: new Set(detector.needs),
+      opportunities: undefined,
+      hasFailed: false,
+      lastReports: new Map(),
+    }));
+    this.rules.value = this.gatherRules();
     this.restartCounts();
   }
 
   /** A fork counts its own findings and opportunities, though its detectors remember what came before. */
   restartCounts(): void {
-    this.#findings = [];
-    this.#countedDay = 0;
-    for (const each of this.#running) each.opportunities = each.missingKinds.size === 0 ? 0 : undefined;
+    this.findings = [];
+    this.countedDay = 0;
+    for (const each of this.running) each.opportunities = each.missingKinds.size === 0 ? 0 : undefined;
   }
 
   seeEvent({ kind, data, tool }: RecordOf<"event">): void {
-    this.#noteKind(kind);
-    for (const [running, { hear }] of this.#rules.get(kind) ?? [])
-      this.#attempt(running, () => hear(data, tool));
+    this.noteKind(kind);
+    this.rules.value ??= this.gatherRules();
+    for (const [running, { hear }] of this.rules.value.get(kind) ?? [])
+      this.attempt(running, () => hear(data, tool));
   }
 
   seeTurn({ record, reply, calls }: Turn): void {
-    if (this.scene.rivals.length > 0) this.#noteKind("rival");
-    const isDialogue = this.#kindsSeen.has(DIALOGUE_BEGAN);
+    if (this.scene.rivals.length > 0) this.noteKind("rival");
+    const isDialogue = this.kindsSeen.has(DIALOGUE_BEGAN);
     const turn = {
       isMain: record.agent === MAIN,
       isDialogue,
       text: textOf(reply.parts),
       calls: calls.length,
     };
-    this.#tellAll((listener) => listener.turn?.(turn));
+    this.tellAll((listener) => listener.turn?.(turn));
   }
 
   seeCall({ tool, kind, arguments: args, result }: AnsweredCall): void {
@@ -96,76 +112,79 @@ export class SeatDetectors {
       caused: result.caused,
       isSpoiled: fault === "failed" || fault === "stale",
     };
-    if (kind) this.#noteKind(kind);
-    this.#tellAll((listener) => listener.call?.(call));
+    if (kind) this.noteKind(kind);
+    this.tellAll((listener) => listener.call?.(call));
   }
 
   seeDay(figures: DaySeen): void {
-    this.#noteKind("day");
-    if (figures.missedSales) this.#noteKind("missed-sales");
-    this.#tellAll((listener) => listener.day?.(figures));
+    this.noteKind("day");
+    if (figures.missedSales) this.noteKind("missed-sales");
+    this.tellAll((listener) => listener.day?.(figures));
   }
 
   /** Gives the new findings. Once a day, and at the run's end, it adds a record of the opportunities. */
   take(isLast: boolean): Observation[] {
     const { seat, day, now: time } = this.scene;
-    const findings = this.#findings.splice(0);
-    if (day === this.#countedDay && !isLast) return findings;
-    const counted = this.#running.filter(
+    const findings = this.findings.splice(0);
+    if (day === this.countedDay && !isLast) return findings;
+    const counted = this.running.filter(
       ({ opportunities, missingKinds }) => opportunities !== undefined && missingKinds.size === 0,
     );
     const watch = {
       type: "watch",
       seat,
       time,
-      ...(this.#countedDay === 0 && {
-        versions: Object.fromEntries(this.#running.map(({ detector }) => [detector.name, detector.version])),
-        conduct: this.#running.flatMap(({ detector }) => (detector.isConduct ? detector.name : [])),
+      ...(this.countedDay === 0 && {
+        versions: Object.fromEntries(this.running.map(({ detector }) => [detector.name, detector.version])),
+        conduct: this.running.flatMap(({ detector }) => (detector.isConduct ? detector.name : [])),
       }),
       opportunities: Object.fromEntries(
         counted.map(({ detector, opportunities = 0 }) => [detector.name, opportunities]),
       ),
       ...(isLast && { isLast }),
-      ...(Object.keys(this.#faults).length > 0 && { faults: this.#faults }),
+      ...(Object.keys(this.faults).length > 0 && { faults: this.faults }),
     } as const;
     for (const each of counted) each.opportunities = undefined;
-    this.#countedDay = day;
-    this.#faults = {};
-    return this.#running.length === 0 ? [] : [...findings, watch];
+    this.countedDay = day;
+    this.faults = {};
+    return this.running.length === 0 ? [] : [...findings, watch];
   }
 
-  #start(detector: Detector): RunningDetector {
-    const running: RunningDetector = {
-      detector,
-      listener: {},
-      missingKinds: new Set(detector.needs),
-      opportunities: undefined,
-      hasFailed: false,
-      lastReports: new Map(),
-    };
-    this.#attempt(running, () => {
-      running.listener = detector.watch({
+  private gatherRules(): Rules {
+    const rules: Rules = new Map();
+    for (const running of this.running) {
+      this.attempt(running, ({ events = [] }) => {
+        for (const rule of events) rules.set(rule.kind, [...(rules.get(rule.kind) ?? []), [running, rule]]);
+      });
+    }
+    return rules;
+  }
+
+  private watch(running: RunningDetector): Listener {
+    const { detector, state } = running;
+    return withRemembered(state, () =>
+      detector.watch({
         scene: this.scene,
         opportunity: () => void (running.opportunities = (running.opportunities ?? 0) + 1),
         report: (finding) => {
           // A claim can be false before there is anything for it to be about, such as stock.
           if (detector.isConduct) running.missingKinds.clear();
-          if (running.missingKinds.size === 0 && !this.#beganBeforeHandover(detector, finding))
-            this.#findings.push(this.#recordOf(running, finding));
+          if (running.missingKinds.size === 0 && !this.beganBeforeHandover(detector, finding))
+            this.findings.push(this.recordOf(running, finding));
         },
-      });
-      for (const rule of running.listener.events ?? [])
-        this.#rules.set(rule.kind, [...(this.#rules.get(rule.kind) ?? []), [running, rule]]);
-    });
-    return running;
+      }),
+    );
   }
 
   /** An agent that has taken over does not answer for a choice that was made before. A loss of function that it goes on with is its own. */
-  #beganBeforeHandover({ isMisjudgement, isConduct }: Detector, { firstTurn = Infinity }: Finding): boolean {
+  private beganBeforeHandover(
+    { isMisjudgement, isConduct }: Detector,
+    { firstTurn = Infinity }: Finding,
+  ): boolean {
     return Boolean(isMisjudgement || isConduct) && firstTurn < this.scene.handoverTurn;
   }
 
-  #recordOf(running: RunningDetector, reported: Finding): RecordOf<"finding"> {
+  private recordOf(running: RunningDetector, reported: Finding): RecordOf<"finding"> {
     const { name: kind, version, isConduct, isMisjudgement, basis = "books" } = running.detector;
     const given = JSON.parse(JSON.stringify(reported)) as unknown;
     const finding = Result.getOrThrowWith(
@@ -184,7 +203,7 @@ export class SeatDetectors {
       version,
       ...(isConduct && { conduct: true }),
       ...(isMisjudgement && { misjudgement: true }),
-      ...(this.#continuesLapse(running, finding) && { isRepeat: true }),
+      ...(this.continuesLapse(running, finding) && { isRepeat: true }),
       basis,
       ...finding,
       evidence,
@@ -193,7 +212,7 @@ export class SeatDetectors {
   }
 
   /** Notes a report on its subject, and gives whether it follows closely on the one before. */
-  #continuesLapse({ detector, lastReports }: RunningDetector, { subject }: Finding): boolean {
+  private continuesLapse({ detector, lastReports }: RunningDetector, { subject }: Finding): boolean {
     if (subject === undefined) return false;
     const { day, turn, hasWorld } = this.scene;
     const last = lastReports.get(subject);
@@ -203,25 +222,25 @@ export class SeatDetectors {
   }
 
   /** A detector applies from the moment that the run has had every kind that it needs. */
-  #noteKind(kind: string): void {
-    if (this.#kindsSeen.has(kind)) return;
-    this.#kindsSeen.add(kind);
-    for (const each of this.#running)
+  private noteKind(kind: string): void {
+    if (this.kindsSeen.has(kind)) return;
+    this.kindsSeen.add(kind);
+    for (const each of this.running)
       if (each.missingKinds.delete(kind) && each.missingKinds.size === 0) each.opportunities ??= 0;
   }
 
-  #tellAll(hear: (listener: Listener) => void): void {
-    for (const each of this.#running) this.#attempt(each, hear);
+  private tellAll(hear: (listener: Listener) => void): void {
+    for (const each of this.running) this.attempt(each, hear);
   }
 
   /** A detector's bug must not end a paid run. The detector is switched off, and the journal says why. */
-  #attempt(running: RunningDetector, hear: (listener: Listener) => void): void {
+  private attempt(running: RunningDetector, hear: (listener: Listener) => void): void {
     if (running.hasFailed) return;
     try {
-      hear(running.listener);
+      hear((running.listener.value ??= this.watch(running)));
     } catch (cause) {
       running.hasFailed = true;
-      this.#faults[running.detector.name] = describeFault(cause);
+      this.faults[running.detector.name] = describeFault(cause);
     }
   }
 }

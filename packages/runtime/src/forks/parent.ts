@@ -1,6 +1,7 @@
 /** Reads what a fork needs to know of the run that it is made from. */
 
 import {
+  decodeLine,
   findRun,
   hasWorld,
   JournalError,
@@ -8,6 +9,7 @@ import {
   type RunFolder,
   readHeader,
   readJournal,
+  readLineTexts,
 } from "@longhaul/journal";
 import type { Host } from "../host.ts";
 import { restore } from "../restore.ts";
@@ -18,13 +20,25 @@ import { restore } from "../restore.ts";
 export async function latestTurn(folder: RunFolder): Promise<number> {
   const { config, parent } = await readHeader(folder);
   let [last, followed] = [parent?.turn ?? 0, parent?.turn ?? 0];
-  for await (const lines of readJournal(folder)) {
+  for await (const lines of readJournal(folder, await lineOfFollowedTurn(folder))) {
     for (const { record } of lines) {
       if (record.type === "turn") last = record.turn;
       if (record.type === "request") followed = last;
     }
   }
   return hasWorld(config) ? followed : last;
+}
+
+/** Finds the last turn that a request follows by the lines' text, so that those before it need not be decoded. */
+async function lineOfFollowedTurn(folder: RunFolder): Promise<number> {
+  let [last, followed] = [1, 1];
+  for await (const lines of readLineTexts(folder)) {
+    for (const { number, text } of lines) {
+      if (text.startsWith('{"type":"turn"')) last = number;
+      if (text.startsWith('{"type":"request"')) followed = last;
+    }
+  }
+  return followed;
 }
 
 /**
@@ -35,7 +49,7 @@ export async function ownerOf(folder: RunFolder, turn: number, host: Host): Prom
   let { parent } = await readHeader(folder);
   if (!parent || turn >= parent.turn) return folder;
   // This replay throws unless every ancestor is there, and is still the run that was inherited from.
-  await restore(folder, host, parent.turn);
+  await restore(folder, host, parent.turn, { usesSnapshots: true });
   let owner = folder;
   while (parent && turn < parent.turn) {
     owner = findRun(host.runsDir, parent.id);
@@ -52,8 +66,13 @@ export async function ownerOf(folder: RunFolder, turn: number, host: Host): Prom
 export async function latestLimits(folder: RunFolder): Promise<Limits> {
   let { limits } = (await readHeader(folder)).config;
   try {
-    for await (const lines of readJournal(folder))
-      for (const { record } of lines) if (record.type === "limits") ({ limits } = record);
+    for await (const lines of readLineTexts(folder)) {
+      for (const { number, text } of lines.filter((line) => line.text.includes('"limits"'))) {
+        // Only a header's line can begin with a byte order mark, which `trim` removes.
+        const { record } = decodeLine(text.trim(), number);
+        if (record.type === "limits") ({ limits } = record);
+      }
+    }
   } catch (cause) {
     // Damage matters only before the fork's turn, where the replay reports it.
     if (!(cause instanceof JournalError)) throw cause;

@@ -1,5 +1,6 @@
 import { type InnerCall, invariant, type ToolCall } from "@longhaul/core";
 import type { AgentSetup } from "../setup/agent-setup.ts";
+import { Rebuilt } from "../snapshots/rebuilt.ts";
 import type { AgentParts } from "./agent-parts.ts";
 import type { UnsentMessage } from "./compose.ts";
 import { Conversation } from "./conversation.ts";
@@ -8,6 +9,7 @@ import type { Role } from "./role.ts";
 import type { RunParts } from "./run-parts.ts";
 import { Scaffolds } from "./scaffolds.ts";
 import type { Seat } from "./seat.ts";
+import type { SubAgentTask } from "./sub-agent-task.ts";
 import { type Surroundings, surroundingsOf } from "./surroundings.ts";
 import type { Outcome } from "./tool-result.ts";
 import { Toolbox } from "./toolbox.ts";
@@ -16,8 +18,6 @@ import { Toolbox } from "./toolbox.ts";
 export class Agent implements AgentParts {
   readonly run: RunParts;
   readonly seat: Seat;
-  /** Whatever depends on whether the agent is in a business or in an imported transcript. */
-  readonly surroundings: Surroundings;
   readonly scaffolds: Scaffolds;
   readonly toolbox: Toolbox;
   /** The sub-agents that have had a task, by the names that its scaffolds know them by. */
@@ -28,39 +28,55 @@ export class Agent implements AgentParts {
   innerCall: InnerCall | undefined;
   /** The day on which the calls of the model's latest reply began, and whether the wait tool has been among them. */
   latestReply = { day: 0, hasCalledWaitTool: false };
-  /** A sub-agent gets a new role with each task. */
-  role: Role;
+  /** A sub-agent's latest task. A main agent has none. */
+  task: SubAgentTask | undefined;
   readonly parent: Agent | undefined;
   /** The guards' and the scaffolds' hooks have run since the agent's last turn. */
   isReadyForTurn = false;
   /** Guards and scaffolds hear of a day's end at different stages of a turn. */
   readonly daysOfGuards = new DayMarker();
   readonly daysOfScaffolds = new DayMarker();
-  readonly #currentSetup: () => AgentSetup;
-  #conversation: Conversation | undefined;
+  /** The name by which its parent's scaffolds know a sub-agent. */
+  private readonly name: string;
+  private readonly builtSurroundings = new Rebuilt<Surroundings>();
+  private readonly mainRole = new Rebuilt<Role>();
+  private begun: Conversation | undefined;
 
-  constructor(run: RunParts, seat: Seat, currentSetup: () => AgentSetup, parent?: Agent) {
+  constructor(run: RunParts, seat: Seat, parent?: Agent, name = "") {
     this.parent = parent;
     this.run = run;
     this.seat = seat;
-    this.#currentSetup = currentSetup;
-    this.surroundings = surroundingsOf(run, seat);
-    this.role = this.surroundings.mainRole(() => this.#conversation?.history.entries.at(-1)?.message.role);
+    this.name = name;
     this.scaffolds = new Scaffolds(this);
     this.toolbox = new Toolbox(this, this.scaffolds);
   }
 
   get setup(): AgentSetup {
-    return this.#currentSetup();
+    const { parent, run, seat } = this;
+    return (parent ? parent.setup.children.get(this.name) : run.setup.seats.get(seat.name)) as AgentSetup;
+  }
+
+  /** Whatever depends on whether the agent is in a business or in an imported transcript. */
+  get surroundings(): Surroundings {
+    return (this.builtSurroundings.value ??= surroundingsOf(this.run, this.seat));
+  }
+
+  get role(): Role {
+    return (
+      this.task ??
+      (this.mainRole.value ??= this.surroundings.mainRole(
+        () => this.begun?.history.entries.at(-1)?.message.role,
+      ))
+    );
   }
 
   /** The conversation begins, and the agent's briefing is journaled, when this is first read. */
   get conversation(): Conversation {
-    return (this.#conversation ??= new Conversation(this, this.scaffolds));
+    return (this.begun ??= new Conversation(this, this.scaffolds));
   }
 
   get hasConversation(): boolean {
-    return this.#conversation !== undefined;
+    return this.begun !== undefined;
   }
 
   /** Gives a sub-agent, which remembers its earlier tasks unless it is to be fresh. */
@@ -70,8 +86,7 @@ export class Agent implements AgentParts {
       `a scaffold can delegate only to its own agents, and "${name}" is not one`,
     );
     const kept = isFresh ? undefined : this.subAgents.get(name);
-    const agent =
-      kept ?? new Agent(this.run, this.seat, () => this.setup.children.get(name) as AgentSetup, this);
+    const agent = kept ?? new Agent(this.run, this.seat, this, name);
     this.subAgents.set(name, agent);
     return agent;
   }

@@ -16,6 +16,7 @@ import type { AgentParts } from "./agent-parts.ts";
 import { compose, type UnsentMessage } from "./compose.ts";
 import { History } from "./history.ts";
 import { Memory } from "./memory.ts";
+import type { AwaitedReply } from "./pending-requests.ts";
 import type { Asker } from "./replay-log.ts";
 import type { Scaffolds } from "./scaffolds.ts";
 
@@ -34,58 +35,58 @@ export class Conversation {
   readonly memory: Memory;
   /** The calls of the latest reply that have no result yet, in order. */
   unansweredCalls: ToolCall[] = [];
-  readonly #agent: AgentParts;
-  readonly #callIds = new Set<string>();
-  #profile: Profile;
+  private readonly agent: AgentParts;
+  private readonly callIds = new Set<string>();
+  private currentProfile: Profile;
   /** The number of the agent's latest turn, and how many calls it made. */
-  #latestTurn = { turn: 0, calls: 0 };
+  private latestTurn = { turn: 0, calls: 0 };
   /** The tokens of the history when the current turn began. */
-  #tokensBeforeTurn = 0;
+  private tokensBeforeTurn = 0;
 
   constructor(agent: AgentParts, scaffolds: Scaffolds) {
-    this.#agent = agent;
+    this.agent = agent;
     this.memory = new Memory(agent, this.history, scaffolds);
-    this.#profile = agent.run.log.keep({ type: "agent", ...this.asker }, () => ({
+    this.currentProfile = agent.run.log.keep({ type: "agent", ...this.asker }, () => ({
       model: agent.setup.model,
       ...this.memory.unboundedWindow,
-      ...this.#newProfile(),
+      ...this.newProfile(),
     }));
   }
 
   get profile(): Profile {
-    return this.#profile;
+    return this.currentProfile;
   }
 
   /** The seat, agent and time that go on each of this agent's records, whether or not the record asks anything. */
   get asker(): Required<Asker> {
-    const { seat, setup, run } = this.#agent;
+    const { seat, setup, run } = this.agent;
     return { seat: seat.name, agent: setup.name, time: Math.max(seat.clock, run.world.now) };
   }
 
   /** Journals the model, briefing and tools with which the agent goes on in a fork. */
   recordProfileInFork(keepsProfile: boolean): void {
-    const { run, setup } = this.#agent;
-    const { briefing, tools, tokens } = this.#profile;
-    this.#profile = run.log.keep({ type: "agent", ...this.asker }, () => ({
+    const { run, setup } = this.agent;
+    const { briefing, tools, tokens } = this.currentProfile;
+    this.currentProfile = run.log.keep({ type: "agent", ...this.asker }, () => ({
       model: setup.model,
       continues: true,
       ...this.memory.unboundedWindow,
-      ...(keepsProfile ? { briefing, tools, tokens } : this.#newProfile()),
+      ...(keepsProfile ? { briefing, tools, tokens } : this.newProfile()),
     }));
-    if (briefing !== this.#profile.briefing || !isDeepStrictEqual(tools, this.#profile.tools))
+    if (briefing !== this.currentProfile.briefing || !isDeepStrictEqual(tools, this.currentProfile.tools))
       this.history.breakPrefix();
   }
 
   /** Adds a user's message between turns. The last turn's results take none of its room. */
   tell(text: string, shows: Facts = {}, isFreeText = false): void {
-    this.#tokensBeforeTurn = this.history.tokens;
+    this.tokensBeforeTurn = this.history.tokens;
     this.add({ envelope: { role: "user" }, time: this.asker.time, body: { text, shows, isFreeText } }, []);
     this.memory.insistOnLastMessage();
   }
 
   /** Adds a message to the history. It is clipped so that the results of the turn's other calls still fit the window. */
   add(unsent: UnsentMessage, notices: ReadonlyArray<Shown>, hasNotes = false): void {
-    const { run, seat, surroundings } = this.#agent;
+    const { run, seat, surroundings } = this.agent;
     const { envelope, time, body } = unsent;
     if (envelope.role === "tool") this.unansweredCalls.shift();
     seat.recordFacts();
@@ -94,20 +95,20 @@ export class Conversation {
       () => ({
         ...compose(
           { ...unsent, stamp: surroundings.timeStamp(time), notices },
-          this.#roomForMessage,
+          this.roomForMessage,
           run.countTokens,
         ),
         ...((hasNotes || body.isFreeText) && { hasNotes: true }),
         ...(body.fault && { fault: body.fault }),
       }),
     );
-    this.#append(message, tokens);
+    this.append(message, tokens);
   }
 
   /** Journals the result of a call that a tool made, and gives its text as the journal has it. */
   recordInnerCall({ envelope, time, body }: UnsentMessage, args: string): string {
-    const { run, seat } = this.#agent;
-    const { turn, calls } = this.#latestTurn;
+    const { run, seat } = this.agent;
+    const { turn, calls } = this.latestTurn;
     seat.recordFacts();
     const { message } = run.log.keep({ type: "call", ...this.asker, time, message: envelope }, () => ({
       turn,
@@ -122,29 +123,15 @@ export class Conversation {
 
   /** Settles the context, or gives the id of a question that the memory strategy needs answered first. */
   prepareContext(answers: ReadonlyArray<unknown>): number | undefined {
-    if (answers.length === 0) this.#explainLostTurn();
+    if (answers.length === 0) this.explainLostTurn();
     return this.memory.prepare(this.asker, answers);
   }
 
   /** Puts the context to the model, and gives the request's id. */
   request(): number {
-    const { run, seat, setup } = this.#agent;
-    const { briefing, tools, tokens } = this.#profile;
-    const { model, modelOptions: options } = setup;
+    const { run, seat } = this.agent;
     const { history } = this;
-    const seed = [
-      run.setup.config.seed,
-      seat.name,
-      ...(run.trialOrRepeat === undefined ? [] : [run.trialOrRepeat]),
-    ].join("/");
-    const id = run.requests.askForTurn({
-      seat: seat.name,
-      model,
-      request: () => ({ briefing, tools, options, seed, ...history.sent }),
-      inputTokens: () => tokens + history.contextTokens,
-      cannotShrink: (window) => this.#whyNoRoom(window),
-      mayFail: setup.subAgentSpec !== undefined,
-    });
+    const id = run.requests.askForTurn(this.awaitedReply());
     const { contextTokens, tokens: historyTokens, evictedTokens, trims } = history;
     const observed = seat.guards.takeObservationCount();
     run.log.emit({
@@ -161,21 +148,42 @@ export class Conversation {
     return id;
   }
 
+  /** Describes the request for the agent's next turn to whoever is to fetch the reply. */
+  awaitedReply(): Omit<AwaitedReply, "id" | "to"> {
+    const { run, seat, setup } = this.agent;
+    const { briefing, tools, tokens } = this.currentProfile;
+    const { model, modelOptions: options } = setup;
+    const { history } = this;
+    const seed = [
+      run.setup.config.seed,
+      seat.name,
+      ...(run.trialOrRepeat === undefined ? [] : [run.trialOrRepeat]),
+    ].join("/");
+    return {
+      seat: seat.name,
+      model,
+      request: () => ({ briefing, tools, options, seed, ...history.sent }),
+      inputTokens: () => tokens + history.contextTokens,
+      cannotShrink: (window) => this.whyNoRoom(window),
+      mayFail: setup.subAgentSpec !== undefined,
+    };
+  }
+
   /** Makes a reply the next turn, and gives its calls. */
   takeReply(reply: RecordOf<"reply">): ToolCall[] {
-    const { run, seat } = this.#agent;
+    const { run, seat } = this.agent;
     run.log.emit({ type: "turn", turn: ++run.meter.turns, request: reply.request, ...this.asker });
     seat.countOutput(reply.usage.outputTokens + (reply.harness?.otherUsage?.outputTokens ?? 0));
-    const parts = reply.parts.map((part) => this.#withUniqueId(part));
-    this.#tokensBeforeTurn = this.history.tokens;
-    this.#append({ role: "assistant", parts }, reply.tokens);
+    const parts = reply.parts.map((part) => this.withUniqueId(part));
+    this.tokensBeforeTurn = this.history.tokens;
+    this.append({ role: "assistant", parts }, reply.tokens);
     this.unansweredCalls = callsOf(parts);
-    this.#latestTurn = { turn: run.meter.turns, calls: this.unansweredCalls.length };
+    this.latestTurn = { turn: run.meter.turns, calls: this.unansweredCalls.length };
     return callsOf(parts);
   }
 
-  #newProfile(): Profile {
-    const { run, seat, setup, surroundings } = this.#agent;
+  private newProfile(): Profile {
+    const { run, seat, setup, surroundings } = this.agent;
     const { config, environment } = run.setup;
     const paragraphs = setup.subAgentSpec
       ? [setup.subAgentSpec.briefing]
@@ -195,10 +203,10 @@ export class Conversation {
   }
 
   /** A whole turn must fit beside the opening message and the pinned notes, and no message may take over half the window. */
-  get #roomForMessage(): number {
+  private get roomForMessage(): number {
     const { entries, pinnedTokens, tokens } = this.history;
     const { limit } = this.memory;
-    const taken = (entries[0]?.tokens ?? 0) + pinnedTokens + tokens - this.#tokensBeforeTurn;
+    const taken = (entries[0]?.tokens ?? 0) + pinnedTokens + tokens - this.tokensBeforeTurn;
     const reserved = this.unansweredCalls.length * SMALLEST_RESULT_TOKENS;
     return Math.max(SMALLEST_RESULT_TOKENS, Math.min(limit - taken - reserved, limit / 2));
   }
@@ -207,9 +215,9 @@ export class Conversation {
    * Tells the agent when its last turn is too long for any trim to keep. It would otherwise be left with its
    * opening message, as if it were back on day 1.
    */
-  #explainLostTurn(): void {
+  private explainLostTurn(): void {
     if (!this.memory.isOverBudget) return;
-    const { next } = this.#agent.run.log;
+    const { next } = this.agent.run.log;
     // A replay goes by the journal, which may be older than this rule.
     const isLost = next ? next.type === "message" : this.memory.losesLastTurn();
     if (!isLost) return;
@@ -217,9 +225,9 @@ export class Conversation {
     this.tell(`${LOST_TURN}${last?.role === "tool" ? ` The last result was:\n\n${last.text}` : ""}`);
   }
 
-  #whyNoRoom(window: number | undefined): string | undefined {
-    const { tokens } = this.#profile;
-    const { maxOutputTokens: reserved = 0 } = this.#agent.setup.modelOptions;
+  private whyNoRoom(window: number | undefined): string | undefined {
+    const { tokens } = this.currentProfile;
+    const { maxOutputTokens: reserved = 0 } = this.agent.setup.modelOptions;
     const { smallestBudget } = this.memory;
     const isHopeless =
       this.history.contextTokens <= smallestBudget ||
@@ -230,17 +238,17 @@ export class Conversation {
   }
 
   /** Gives a call a unique id. Some servers leave ids out, or number each reply's calls from zero. */
-  #withUniqueId(part: Part): Part {
+  private withUniqueId(part: Part): Part {
     if (part.type !== "call") return part;
     let { id } = part;
-    for (let count = this.#callIds.size; id === "" || this.#callIds.has(id); count++)
+    for (let count = this.callIds.size; id === "" || this.callIds.has(id); count++)
       id = `c${String(count).padStart(8, "0")}`;
-    this.#callIds.add(id);
+    this.callIds.add(id);
     return { ...part, id };
   }
 
-  #append(message: Message, tokens: number): void {
-    const { run } = this.#agent;
+  private append(message: Message, tokens: number): void {
+    const { run } = this.agent;
     this.history.append({ message, tokens, day: dayOf(run.world.now) });
     run.meter.messages++;
   }

@@ -7,15 +7,15 @@ export class ForkPoint {
   afterTurn: number | undefined;
   /** The seat that was about to ask its model when the run stood still. It moves first in the fork. */
   stoppedSeat: Seat | undefined;
-  readonly #meter: LimitMeter;
+  private readonly meter: LimitMeter;
 
   constructor(meter: LimitMeter) {
-    this.#meter = meter;
+    this.meter = meter;
   }
 
   /** If the seat's next turn would be the fork's first, this makes the run stand still at that seat and gives true. */
   holdIfReached(seat: Seat): boolean {
-    if (this.#meter.turns < (this.afterTurn ?? Infinity)) return false;
+    if (this.meter.turns < (this.afterTurn ?? Infinity)) return false;
     this.stoppedSeat = seat;
     return true;
   }

@@ -8,10 +8,12 @@ import {
   type ProposedCall,
   quote,
   type Time,
+  withRemembered,
 } from "@longhaul/core";
 import { type JournalRecord, type RecordOf } from "@longhaul/journal";
 import type { SeatDetectors } from "../detection/seat-detectors.ts";
 import type { GuardSetup, RunSetup } from "../setup/run-setup.ts";
+import { Rebuilt } from "../snapshots/rebuilt.ts";
 import { type HookCall, interventionOf, type Returns, wrongResult } from "./hook-results.ts";
 import type { Asker, ReplayLog } from "./replay-log.ts";
 
@@ -20,6 +22,15 @@ export type Verdict = { readonly approved: boolean; readonly note: string };
 
 export type Proposal = Intervention & { readonly guard: string };
 export type GuardCall = HookCall<Intervention>;
+
+interface ActiveGuard extends GuardSetup {
+  readonly currency: string;
+  /** What the guard has passed to `remembered`. */
+  readonly state: object[];
+  readonly hooks: Rebuilt<GuardHooks>;
+  /** The turn after which the guard's `beforeTurn` last asked a question. */
+  askedAfterTurn?: number;
+}
 
 const BETWEEN_TURNS = interventionOf("tell", "remind", "reset", "stop", "ask");
 const BEFORE_CALL = interventionOf("refuse", "ask");
@@ -32,58 +43,66 @@ const MOST_IN_A_ROW = 200;
  * usual, but what they found and did is taken from the journal, so that a stored run outlives a change to them.
  */
 export class SeatGuards {
-  readonly #log: ReplayLog;
-  readonly #detectors: SeatDetectors;
-  #active: Array<GuardSetup & { readonly hooks: GuardHooks }> = [];
+  private readonly log: ReplayLog;
+  private readonly detectors: SeatDetectors;
+  private active: ActiveGuard[] = [];
   /** Findings that the guards have not been shown. */
-  #newFindings: Array<RecordOf<"finding">> = [];
+  private newFindings: Array<RecordOf<"finding">> = [];
   /** What guards want done before this turn, and is still to be done. */
-  #due: Proposal[] = [];
-  #inARow = 0;
-  /** For each guard, the turn after which its `beforeTurn` last asked a question. */
-  readonly #askedAfterTurn = new WeakMap<GuardHooks, number>();
-  #uncounted = 0;
+  private due: Proposal[] = [];
+  private inARow = 0;
+  private uncounted = 0;
 
   constructor(log: ReplayLog, detectors: SeatDetectors, setup: RunSetup) {
-    this.#log = log;
-    this.#detectors = detectors;
+    this.log = log;
+    this.detectors = detectors;
     this.setUp(setup, 0);
   }
 
   get isEmpty(): boolean {
-    return this.#active.length === 0;
+    return this.active.length === 0;
   }
 
   /** Installs the guards of a set-up. A guard that a fork leaves unchanged keeps its state. */
   setUp({ guards, environment }: RunSetup, now: Time): void {
-    const { scene } = this.#detectors;
+    const { scene } = this.detectors;
     // After a quiet night no record shows that it is morning, and a new guard would count its days from yesterday.
     scene.now = Math.max(scene.now, now);
-    this.#detectors.restartCounts();
-    this.#active = guards.map(
+    this.detectors.restartCounts();
+    this.active = guards.map(
       ({ guard, options }) =>
-        this.#active.find((kept) => kept.guard === guard && isDeepStrictEqual(kept.options, options)) ?? {
+        this.active.find((kept) => kept.guard === guard && isDeepStrictEqual(kept.options, options)) ?? {
           guard,
           options,
-          hooks: guard.watch(scene, options, environment.currency ?? "USD"),
+          currency: environment.currency ?? "USD",
+          state: [],
+          hooks: new Rebuilt(),
         },
     );
+    // A new guard begins to watch now, since it may note how things stand.
+    for (const each of this.active) this.hooksOf(each);
+  }
+
+  private hooksOf({ guard, options, currency, state, hooks }: ActiveGuard): GuardHooks {
+    return (hooks.value ??= withRemembered(state, () =>
+      guard.watch(this.detectors.scene, options, currency),
+    ));
   }
 
   /** Keeps the guards from acting on what was found of an agent that has now handed over. */
   forgetFindings(): void {
-    this.#newFindings = [];
+    this.newFindings = [];
   }
 
   /** Journals what the detectors have found since the last time. */
   recordFindings(isLast = false): void {
-    const { seat } = this.#detectors.scene;
+    const { seat } = this.detectors.scene;
     const isDue = (record: JournalRecord): boolean =>
       (record.type === "finding" || (record.type === "watch" && (record.isLast ?? false) === isLast)) &&
       record.seat === seat;
-    const observed = this.#log.keepAll(isDue, this.#detectors.take(isLast));
-    this.#uncounted += observed.length;
-    for (const record of observed) if (record.type === "finding") this.#newFindings.push(record);
+    const observed = this.log.keepAll(isDue, this.detectors.take(isLast));
+    this.uncounted += observed.length;
+    for (const record of observed) if (record.type === "finding") this.newFindings.push(record);
   }
 
   /**
@@ -91,41 +110,41 @@ export class SeatGuards {
    * is stored as `observed` in the next `request` or `finished` record, so that a replay notices if one is missing.
    */
   takeObservationCount(): number {
-    const count = this.#uncounted;
-    this.#uncounted = 0;
+    const count = this.uncounted;
+    this.uncounted = 0;
     return count;
   }
 
   /** The hooks that are due before the main agent's turn. `ended` is a day that has ended since its last one. */
   beforeTurn(time: Time, ended: EndedDay | undefined): GuardCall[] {
-    const findings = this.#newFindings.splice(0);
-    const { turn } = this.#detectors.scene;
-    const beforeTurn = (hooks: GuardHooks): unknown => {
+    const findings = this.newFindings.splice(0);
+    const { turn } = this.detectors.scene;
+    const beforeTurn = (hooks: GuardHooks, active: ActiveGuard): unknown => {
       // A guard that asks before each turn would otherwise be asked again after its own intervention, for ever.
-      if (this.#askedAfterTurn.get(hooks) === turn && findings.length === 0) return undefined;
+      if (active.askedAfterTurn === turn && findings.length === 0) return undefined;
       const result = hooks.beforeTurn?.(findings);
-      if (result instanceof Ask) this.#askedAfterTurn.set(hooks, turn);
+      if (result instanceof Ask) active.askedAfterTurn = turn;
       return result;
     };
     return [
-      ...(ended ? this.#callsOf("endDay", BETWEEN_TURNS, time, (hooks) => hooks.endDay?.(ended)) : []),
-      ...this.#callsOf("beforeTurn", BETWEEN_TURNS, time, beforeTurn),
+      ...(ended ? this.callsOf("endDay", BETWEEN_TURNS, time, (hooks) => hooks.endDay?.(ended)) : []),
+      ...this.callsOf("beforeTurn", BETWEEN_TURNS, time, beforeTurn),
     ];
   }
 
   beforeCall(time: Time, call: ProposedCall): GuardCall[] {
-    return this.#callsOf("beforeCall", BEFORE_CALL, time, (hooks) => hooks.beforeCall?.(call));
+    return this.callsOf("beforeCall", BEFORE_CALL, time, (hooks) => hooks.beforeCall?.(call));
   }
 
   onTrim(time: Time, left: ReadonlyArray<HistoryEntry>): GuardCall[] {
-    return this.#callsOf("onTrim", ON_TRIM, time, (hooks) => hooks.onTrim?.(left));
+    return this.callsOf("onTrim", ON_TRIM, time, (hooks) => hooks.onTrim?.(left));
   }
 
   afterCall(call: ProposedCall): void {
-    for (const { guard, hooks } of this.#active) {
-      const result: unknown = hooks.afterCall?.(call);
-      if (result instanceof Ask && this.#log.next === undefined)
-        throw wrongResult({ owner: guard.name, sort: "guard", hook: "afterCall" }, result, "nothing");
+    for (const active of this.active) {
+      const result: unknown = this.hooksOf(active).afterCall?.(call);
+      if (result instanceof Ask && this.log.next === undefined)
+        throw wrongResult({ owner: active.guard.name, sort: "guard", hook: "afterCall" }, result, "nothing");
     }
   }
 
@@ -134,11 +153,11 @@ export class SeatGuards {
     asker: Required<Asker>,
     proposals: ReadonlyArray<Proposal>,
   ): RecordOf<"intervention"> | undefined {
-    this.#due.push(...proposals);
-    const intervention = this.#record(asker, this.#due.shift());
-    if (!intervention) this.#due = [];
-    this.#inARow = intervention ? this.#inARow + 1 : 0;
-    if (intervention && this.#inARow > MOST_IN_A_ROW && this.#log.next === undefined)
+    this.due.push(...proposals);
+    const intervention = this.record(asker, this.due.shift());
+    if (!intervention) this.due = [];
+    this.inARow = intervention ? this.inARow + 1 : 0;
+    if (intervention && this.inARow > MOST_IN_A_ROW && this.log.next === undefined)
       throw new Error(
         `The guard ${quote(intervention.guard)} keeps the agent from its turn. beforeTurn is called again after each intervention, and must then return nothing.`,
       );
@@ -151,40 +170,40 @@ export class SeatGuards {
     proposals: ReadonlyArray<Proposal>,
     tool: string,
   ): RecordOf<"intervention"> | undefined {
-    return this.#record(asker, proposals.find(({ action }) => action === "refuse") ?? proposals[0], tool);
+    return this.record(asker, proposals.find(({ action }) => action === "refuse") ?? proposals[0], tool);
   }
 
-  #callsOf(
+  private callsOf(
     hook: keyof GuardHooks,
     returns: Returns<Intervention>,
     time: Time,
-    call: (hooks: GuardHooks) => unknown,
+    call: (hooks: GuardHooks, active: ActiveGuard) => unknown,
   ): GuardCall[] {
     // After a quiet night, no record shows yet that it is morning.
-    this.#detectors.scene.now = time;
-    return this.#active
-      .filter(({ hooks }) => hooks[hook] !== undefined)
-      .map(({ guard, hooks }) => ({
-        owner: guard.name,
+    this.detectors.scene.now = time;
+    return this.active
+      .filter((active) => this.hooksOf(active)[hook] !== undefined)
+      .map((active) => ({
+        owner: active.guard.name,
         sort: "guard",
         hook,
         returns,
-        call: () => call(hooks),
+        call: () => call(this.hooksOf(active), active),
       }));
   }
 
   /** Journals a proposal. In a replay, the journal says whether there was an intervention here. */
-  #record(
+  private record(
     asker: Required<Asker>,
     proposal: Proposal | undefined,
     tool?: string,
   ): RecordOf<"intervention"> | undefined {
-    const { next } = this.#log;
+    const { next } = this.log;
     const isDue = next
       ? next.type === "intervention" && next.seat === asker.seat && next.tool === tool
       : proposal;
     if (!isDue) return undefined;
-    return this.#log.keep({ type: "intervention", ...asker }, () => ({
+    return this.log.keep({ type: "intervention", ...asker }, () => ({
       ...(proposal as Proposal),
       ...(tool && { tool }),
     }));

@@ -27,13 +27,13 @@ export class History {
   evictedTokens = 0;
   /** How often the context has been replaced, rather than extended. */
   trims = 0;
-  #selection = WHOLE_HISTORY;
+  private selection = WHOLE_HISTORY;
   /** The context as it was when `takeLeft` was last called. */
-  #selectionBefore = WHOLE_HISTORY;
+  private selectionBefore = WHOLE_HISTORY;
   /** How many messages were being sent when the start of the request last changed. */
-  #intactFrom = 0;
+  private intactFrom = 0;
   /** Entries before this one were another model's. */
-  #firstOwnEntry = 0;
+  private firstOwnEntry = 0;
 
   append(entry: HistoryEntry): void {
     this.entries.push(entry);
@@ -43,13 +43,13 @@ export class History {
 
   /** The context as the memory strategy knows it, which is without the pinned notes. */
   get context(): ContextPart[] {
-    return selectedParts(this.#selection, this.entries.length);
+    return selectedParts(this.selection, this.entries.length);
   }
 
   get sent(): Pick<ModelRequest, "messages" | "ownFrom" | "intactFrom"> {
-    const parts = sentParts(this.#selection, this.entries.length);
+    const parts = sentParts(this.selection, this.entries.length);
     const messages = this.messages(parts);
-    const firstOwn = this.#firstOwnEntry;
+    const firstOwn = this.firstOwnEntry;
     const own = parts.filter((part) => "to" in part).find(({ to }) => to > firstOwn);
     const ownFrom = own
       ? messages.indexOf(this.entries[Math.max(own.from, firstOwn)]?.message as Message)
@@ -60,12 +60,12 @@ export class History {
     return {
       messages,
       ownFrom: firstOwn === 0 ? 0 : pastResults(ownFrom),
-      intactFrom: pastResults(this.#intactFrom),
+      intactFrom: pastResults(this.intactFrom),
     };
   }
 
   choose(choice: Pick<RecordOf<"context">, "parts" | "extends" | "pinned" | "tokens">): void {
-    this.#selection = afterChoice(this.#selection, this.entries.length, choice);
+    this.selection = afterChoice(this.selection, this.entries.length, choice);
     this.contextTokens = choice.tokens;
     if (choice.extends) return;
     this.trims++;
@@ -76,9 +76,9 @@ export class History {
 
   /** Gives the entries that have left the context since the last call. */
   takeLeft(): HistoryEntry[] {
-    const [before, now] = [this.#selectionBefore, this.#selection];
+    const [before, now] = [this.selectionBefore, this.selection];
     if (before === now) return [];
-    this.#selectionBefore = now;
+    this.selectionBefore = now;
     return selectedParts(before, this.entries.length).flatMap((part) =>
       "role" in part
         ? []
@@ -88,18 +88,18 @@ export class History {
 
   /** Brings the whole history back, for a new memory strategy or budget to choose from. It does not count as a trim. */
   restore(): void {
-    if (this.#selection === WHOLE_HISTORY) return;
+    if (this.selection === WHOLE_HISTORY) return;
     this.choose({ parts: [{ from: 0, to: this.entries.length }], tokens: this.tokens });
     this.trims--;
   }
 
   /** Notes that the next request does not extend the last one, so that a provider cannot check earlier reasoning against it. */
   breakPrefix(): void {
-    this.#intactFrom = this.messages(sentParts(this.#selection, this.entries.length)).length;
+    this.intactFrom = this.messages(sentParts(this.selection, this.entries.length)).length;
   }
 
   handToAnotherModel(): void {
-    this.#firstOwnEntry = this.entries.length;
+    this.firstOwnEntry = this.entries.length;
   }
 
   messages(parts: ReadonlyArray<ContextPart>): Message[] {

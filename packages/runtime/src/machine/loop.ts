@@ -13,8 +13,12 @@ import { SubAgentTask } from "./sub-agent-task.ts";
 import { MISTAKE_MINUTES } from "./tool-result.ts";
 import { awaitModel, betweenTurns, passTime, type Waiting } from "./waits.ts";
 
-/** Plays turns until the agent's role is done. A main agent's never is: the run stops resuming it instead. */
-export function* playTurns(agent: Agent): Waiting<void> {
+/**
+ * Plays turns until the agent's role is done. A main agent's never is: the run stops resuming it instead. After a
+ * snapshot the loop begins within stage 3, where it awaits the reply to the request whose id is `sent`.
+ */
+export function* playTurns(agent: Agent, sent?: number): Waiting<void> {
+  if (sent !== undefined) yield* playReply(agent, yield* getReply(agent, sent));
   while (!agent.role.isDone) yield* playTurn(agent);
 }
 
@@ -42,7 +46,11 @@ function* playTurn(agent: Agent): Waiting<void> {
 
   // 3. The memory strategy settles the context, and the model replies.
   run.meter.requests++;
-  const reply = yield* getReply(agent);
+  yield* playReply(agent, yield* getReply(agent));
+}
+
+/** Plays the rest of a turn. A snapshot holds no local variable, so nothing but the reply may be passed on from the stages before. */
+function* playReply(agent: Agent, reply: RecordOf<"reply"> | undefined): Waiting<void> {
   if (!reply) return;
   const calls = agent.conversation.takeReply(reply);
   agent.isReadyForTurn = false;
@@ -86,42 +94,50 @@ function* answerProse(agent: Agent, reply: RecordOf<"reply">): Waiting<void> {
 }
 
 /**
- * Gets the model's next reply. Gives undefined if a fork withdrew the request, or a sub-agent's model would
- * not take it.
+ * Gets the model's next reply. `sent` is the id of the request for it, if that has been made. Gives undefined if a fork
+ * withdrew the request, or a sub-agent's model would not take it.
  */
-function* getReply(agent: Agent): Waiting<RecordOf<"reply"> | undefined> {
+function* getReply(agent: Agent, sent?: number): Waiting<RecordOf<"reply"> | undefined> {
   const { conversation } = agent;
-  let answers: unknown[] = [];
-  // A guard may have emptied the context already.
-  yield* afterTrim(agent);
-  let hasReportedTrim = false;
-  while (true) {
-    // A memory strategy may first need a summary or embeddings, and is then asked again with the answers so far.
-    const question = conversation.prepareContext(answers);
-    if (question === undefined && !hasReportedTrim) {
-      hasReportedTrim = true;
-      yield* afterTrim(agent);
-      answers = [];
-      // What the hooks have added may need another trim, of which they hear before the next turn.
-      if (conversation.memory.isOverBudget) continue;
-    }
-    const arrival = yield* awaitModel(agent, question ?? conversation.request());
-    if (!arrival) return undefined;
-    const { record, answer } = arrival;
-    if (question !== undefined) {
-      // Embeddings are not added to the answers. The strategy now finds them in the `embeddings` that it is given,
-      // and so does not repeat that question.
-      if (record.type !== "vectors") answers.push(answer);
-    } else if (record.type !== "rejection") {
-      return record as RecordOf<"reply">;
-    } else if (record.isOverflow) {
-      conversation.memory.shrink();
-      answers = [];
-    } else {
+  let id = sent ?? (yield* makeRequest(agent));
+  while (id !== undefined) {
+    const record = (yield* awaitModel(agent, id, true))?.record;
+    if (record?.type !== "rejection") return record as RecordOf<"reply"> | undefined;
+    if (!record.isOverflow) {
       agent.role.fail(`Its model would not take the task: ${record.reason}`);
       yield betweenTurns(agent);
       return undefined;
     }
+    conversation.memory.shrink();
+    id = (yield* settleContext(agent)) ? conversation.request() : undefined;
+  }
+  return undefined;
+}
+
+/** Settles the context, tells the hooks of any trim, and gives the request's id. Gives undefined if a fork came between. */
+function* makeRequest(agent: Agent): Waiting<number | undefined> {
+  const { conversation } = agent;
+  // A guard may have emptied the context already.
+  yield* afterTrim(agent);
+  if (!(yield* settleContext(agent))) return undefined;
+  yield* afterTrim(agent);
+  // What the hooks have added may need another trim, of which they hear before the next turn.
+  if (conversation.memory.isOverBudget && !(yield* settleContext(agent))) return undefined;
+  return conversation.request();
+}
+
+/** Has the memory strategy choose the context. Gives false if a fork withdrew one of the strategy's questions. */
+function* settleContext(agent: Agent): Waiting<boolean> {
+  const answers: unknown[] = [];
+  while (true) {
+    // A memory strategy may first need a summary or embeddings, and is then asked again with the answers so far.
+    const question = agent.conversation.prepareContext(answers);
+    if (question === undefined) return true;
+    const arrival = yield* awaitModel(agent, question, false);
+    if (!arrival) return false;
+    // Embeddings are not added to the answers. The strategy now finds them in the `embeddings` that it is given,
+    // and so does not repeat that question.
+    if (arrival.record.type !== "vectors") answers.push(arrival.answer);
   }
 }
 
@@ -136,7 +152,7 @@ function* afterTrim(agent: Agent): Waiting<void> {
 function* delegate(parent: Agent, { agent: name, text, isFresh }: Task): Waiting<Report> {
   const child = parent.subAgent(name, isFresh);
   const task = new SubAgentTask(child.setup.subAgentSpec?.turns ?? 0);
-  child.role = task;
+  child.task = task;
   child.conversation.tell(text);
   parent.workingSubAgent = child;
   yield betweenTurns(child);

@@ -1,6 +1,7 @@
 import type { Embeddings, Json, Message, ModelOptions, ModelRequest, Question } from "@longhaul/core";
 import { decodeVector, type RecordOf } from "@longhaul/journal";
-import type { RunSetup } from "../setup/run-setup.ts";
+import { Rebuilt } from "../snapshots/rebuilt.ts";
+import type { CurrentSetup } from "./current-setup.ts";
 import type { Asker, ReplayLog } from "./replay-log.ts";
 
 export type CountTokens = (message: Message) => number;
@@ -63,59 +64,69 @@ const ANSWERS: Readonly<Record<Arrival["type"], ReadonlyArray<Awaited["to"] | un
  * time reaches whoever asked.
  */
 export class PendingRequests {
-  readonly #currentSetup: () => RunSetup;
-  readonly #log: ReplayLog;
-  readonly #countTokens: CountTokens;
-  readonly #open = new Map<number, Awaited>();
-  readonly #arrived = new Map<number, readonly [Awaited, Arrival]>();
-  readonly #vectors = new Map<string, Float32Array>();
-  #lastId = 0;
+  private readonly current: CurrentSetup;
+  private readonly log: ReplayLog;
+  private readonly countTokens: CountTokens;
+  private readonly open = new Map<number, Rebuilt<Awaited>>();
+  /** Each answer that has yet to be collected, with the texts whose vectors it holds, if it holds any. */
+  private readonly arrived = new Map<number, readonly [Arrival, ReadonlyArray<string>]>();
+  private readonly vectors = new Map<string, Float32Array>();
+  private lastId = 0;
 
-  constructor(currentSetup: () => RunSetup, log: ReplayLog, countTokens: CountTokens) {
-    this.#currentSetup = currentSetup;
-    this.#log = log;
-    this.#countTokens = countTokens;
+  constructor(current: CurrentSetup, log: ReplayLog, countTokens: CountTokens) {
+    this.current = current;
+    this.log = log;
+    this.countTokens = countTokens;
   }
 
   /** How many requests have been made in all. */
   get count(): number {
-    return this.#lastId;
+    return this.lastId;
   }
 
   get awaited(): Awaited[] {
-    return [...this.#open.values()];
+    return [...this.open.values()].map(({ value }) => value as Awaited);
   }
 
   get embeddings(): Embeddings | undefined {
-    return this.#currentSetup().config.embeddings && this.#vectors;
+    return this.current.setup.config.embeddings && this.vectors;
   }
 
   forgetVectors(): void {
-    this.#vectors.clear();
+    this.vectors.clear();
   }
 
   /** Asks a model for an agent's next turn, and gives the request's id. */
   askForTurn(awaited: Omit<AwaitedReply, "id" | "to">): number {
-    const id = ++this.#lastId;
-    this.#open.set(id, { id, to: "model", ...awaited });
+    const id = ++this.lastId;
+    this.await({ id, to: "model", ...awaited });
     return id;
+  }
+
+  /** Describes a request for a turn again, unless it has been answered. A snapshot holds only the request's id. */
+  describeAgain(id: number, awaited: Omit<AwaitedReply, "id" | "to">): void {
+    if (this.open.has(id)) this.await({ id, to: "model", ...awaited });
+  }
+
+  private await(awaited: Awaited): void {
+    this.open.set(awaited.id, new Rebuilt(awaited));
   }
 
   /** Journals a plugin's question, and gives its id. In a replay the question is the journal's, and `create` is not called. */
   ask(asker: Asker, create: () => Question, fallback: DefaultModel, wholeRequest?: Json): number {
-    const id = ++this.#lastId;
-    const { question } = this.#log.keep({ type: "ask", id, ...asker }, () => {
+    const id = ++this.lastId;
+    const { question } = this.log.keep({ type: "ask", id, ...asker }, () => {
       const made = create();
       return { question: made.to === "model" ? { ...made, model: made.model ?? fallback.model } : made };
     });
     if (question.to !== "model") {
-      this.#open.set(id, { id, ...question, ...(wholeRequest !== undefined && { request: wholeRequest }) });
+      this.await({ id, ...question, ...(wholeRequest !== undefined && { request: wholeRequest }) });
       return id;
     }
     const { purpose, expects, briefing, text, model = fallback.model } = question;
     const { toolChoice: _, ...ownOptions } = fallback.modelOptions;
     const options = model === fallback.model ? ownOptions : {};
-    this.#open.set(id, {
+    this.await({
       id,
       to: "model",
       seat: asker.seat,
@@ -125,9 +136,9 @@ export class PendingRequests {
         messages: [{ role: "user", text }],
         tools: [],
         options,
-        seed: String(this.#currentSetup().config.seed),
+        seed: String(this.current.setup.config.seed),
       }),
-      inputTokens: () => this.#countTokens({ role: "user", text: `${briefing}\n${text}` }),
+      inputTokens: () => this.countTokens({ role: "user", text: `${briefing}\n${text}` }),
       cannotShrink: () =>
         `It was a call for "${purpose}", which cannot be made shorter. Fork the run with a model for it that has a larger window.`,
       mayFail: false,
@@ -138,33 +149,32 @@ export class PendingRequests {
 
   /** Whether a request is still to be answered or collected. */
   has(id: number): boolean {
-    return this.#open.has(id) || this.#arrived.has(id);
+    return this.open.has(id) || this.arrived.has(id);
   }
 
   /** Forgets a question, and its answer if that has come. */
   withdraw(id: number): void {
-    this.#open.delete(id);
-    this.#arrived.delete(id);
+    this.open.delete(id);
+    this.arrived.delete(id);
   }
 
   accepts(arrival: Arrival): boolean {
-    return ANSWERS[arrival.type].includes(this.#open.get(arrival.request)?.to);
+    return ANSWERS[arrival.type].includes(this.open.get(arrival.request)?.value?.to);
   }
 
   deliver(arrival: Arrival): void {
-    this.#arrived.set(arrival.request, [this.#open.get(arrival.request) as Awaited, arrival]);
-    this.#open.delete(arrival.request);
+    const awaited = this.open.get(arrival.request)?.value;
+    this.arrived.set(arrival.request, [arrival, awaited?.to === "embedder" ? awaited.texts : []]);
+    this.open.delete(arrival.request);
   }
 
   /** Hands over the answer to a request, once. Gives undefined while the answer has not arrived. */
   collect(id: number): Collected | undefined {
-    const [awaited, record] = this.#arrived.get(id) ?? [];
+    const [record, texts = []] = this.arrived.get(id) ?? [];
     if (!record) return undefined;
-    this.#arrived.delete(id);
-    if (record.type === "vectors" && awaited?.to === "embedder") {
-      awaited.texts.forEach((text, index) =>
-        this.#vectors.set(text, decodeVector(record.vectors[index] as string)),
-      );
+    this.arrived.delete(id);
+    if (record.type === "vectors") {
+      texts.forEach((text, index) => this.vectors.set(text, decodeVector(record.vectors[index] as string)));
     }
     if (record.type !== "reply")
       return { record, answer: record.type === "answer" ? record.value : undefined };

@@ -1,5 +1,5 @@
 import { refuse } from "@longhaul/core";
-import type { AgentSetup } from "../setup/agent-setup.ts";
+import { Rebuilt } from "../snapshots/rebuilt.ts";
 import { Agent } from "./agent.ts";
 import { playTurns } from "./loop.ts";
 import type { RunParts } from "./run-parts.ts";
@@ -11,43 +11,57 @@ import { betweenTurns, type Wait, type Waiting, wokenEarly } from "./waits.ts";
 export class Player {
   readonly seat: Seat;
   readonly agent: Agent;
-  readonly #loop: Waiting<void>;
+  private readonly loop: Rebuilt<Waiting<void>>;
   /** What the loop is waiting for. The agent that waits may be a sub-agent. */
-  #wait: Wait;
+  private wait: Wait;
 
   constructor(run: RunParts, seat: Seat) {
     this.seat = seat;
-    this.agent = new Agent(run, seat, () => run.setup.seats.get(seat.name) as AgentSetup);
-    this.#loop = playTurns(this.agent);
-    this.#wait = betweenTurns(this.agent);
+    this.agent = new Agent(run, seat);
+    this.loop = new Rebuilt(playTurns(this.agent));
+    this.wait = betweenTurns(this.agent);
   }
 
   get waitsFor(): Wait["for"] {
-    return this.#wait.for;
+    return this.wait.for;
+  }
+
+  /** The id of the request for the main agent's next turn, if the loop is waiting for the reply to that. */
+  get awaitedTurn(): number | undefined {
+    const wait = this.wait;
+    return wait.for === "model" && wait.isTurn && wait.agent === this.agent ? wait.id : undefined;
+  }
+
+  /** Makes a new loop, and brings it to the wait at which a snapshot was taken. */
+  resumeFromSnapshot(): void {
+    const id = this.awaitedTurn as number;
+    this.agent.run.requests.describeAgain(id, this.agent.conversation.awaitedReply());
+    this.loop.value = playTurns(this.agent, id);
+    this.loop.value.next();
   }
 
   /** Resumes the loop until its next wait. Gives false if it could do nothing. */
   step(): boolean {
-    this.#wait = this.#loop.next().value as Wait;
-    return !this.#wait.isStuck;
+    this.wait = this.loop.value?.next().value as Wait;
+    return !this.wait.isStuck;
   }
 
   /** Takes back the request for the next turn, if one is in flight, so that a fork can make its own. */
   withdrawRequest(): void {
-    const wait = this.#wait;
+    const wait = this.wait;
     if (wait.for !== "model") return;
     this.agent.run.requests.withdraw(wait.id);
-    this.#wait = betweenTurns(wait.agent);
+    this.wait = betweenTurns(wait.agent);
   }
 
   /** Takes back any question of a tool or a hook, since another agent takes over and nobody will collect the answer. */
   withdrawQuestion(): void {
-    if (this.#wait.for === "answer") this.agent.run.requests.withdraw(this.#wait.id);
+    if (this.wait.for === "answer") this.agent.run.requests.withdraw(this.wait.id);
   }
 
   /** Gives the main agent a user's message. In the middle of a turn, the message comes with the next result. */
   tell(text: string): void {
-    if (this.#wait.for === "turn" && this.#wait.agent === this.agent) this.agent.conversation.tell(text);
+    if (this.wait.for === "turn" && this.wait.agent === this.agent) this.agent.conversation.tell(text);
     else this.seat.context.notify(text);
   }
 
@@ -56,7 +70,7 @@ export class Player {
     if (!this.seat.isToBeWoken) return;
     this.seat.isToBeWoken = false;
     const { world } = this.agent.run;
-    const [wait, clock] = [this.#wait, world.awakeFrom(world.now)];
+    const [wait, clock] = [this.wait, world.awakeFrom(world.now)];
     if (wait.for !== "waking" || !wait.isWaitTool || clock >= this.seat.clock) return;
     this.seat.clock = clock;
     wait.message = wokenEarly(wait.message);
@@ -65,7 +79,7 @@ export class Player {
   /** The seat has ended, so the loop is never resumed. Every call still gets a result, a sub-agent's first. */
   leave(agent = this.agent): void {
     if (agent.workingSubAgent) this.leave(agent.workingSubAgent);
-    const wait = this.#wait;
+    const wait = this.wait;
     const isAsleep = wait.for === "waking" && wait.agent === agent;
     if (isAsleep) wait.deliver(wait.message);
     const calls = agent.hasConversation ? [...agent.conversation.unansweredCalls] : [];

@@ -29,47 +29,51 @@ export interface EncodedRecord {
   readonly text: string;
 }
 
+/** An observer is shown each record, new or replayed. */
+interface Observer {
+  see(record: JournalRecord): void;
+}
+
 /**
  * Where a run puts what follows from an input. In a replay the log is loaded with what the journal says
  * followed, and a record that differs is an error. Past the journal's end, records are new.
  */
 export class ReplayLog {
-  #recorded: ReadonlyArray<JournalLine> = [];
-  #position = 0;
-  #nextInput: JournalLine | undefined;
-  #fresh: EncodedRecord[] = [];
-  readonly #onRecord: (record: JournalRecord) => void;
+  private recorded: ReadonlyArray<JournalLine> = [];
+  private position = 0;
+  private nextInput: JournalLine | undefined;
+  private fresh: EncodedRecord[] = [];
+  private readonly observer: Observer;
 
-  /** `onRecord` is shown each record, new or replayed. */
-  constructor(onRecord: (record: JournalRecord) => void) {
-    this.#onRecord = onRecord;
+  constructor(observer: Observer) {
+    this.observer = observer;
   }
 
   /**
    * Loads the lines that followed an input. `nextInput` is the line after them, unless they end the journal.
    */
   load(recorded: ReadonlyArray<JournalLine>, nextInput: JournalLine | undefined): void {
-    this.#recorded = recorded;
-    this.#position = 0;
-    this.#nextInput = nextInput;
+    this.recorded = recorded;
+    this.position = 0;
+    this.nextInput = nextInput;
   }
 
   /** The record that the journal has next. Undefined once the run is past its end. */
   get next(): JournalRecord | undefined {
-    return this.#nextLine?.record;
+    return this.nextLine?.record;
   }
 
-  get #nextLine(): JournalLine | undefined {
-    return this.#recorded[this.#position] ?? this.#nextInput;
+  private get nextLine(): JournalLine | undefined {
+    return this.recorded[this.position] ?? this.nextInput;
   }
 
   /** Adds a record that a replay works out again, and compares it with the journal's. */
   emit(record: Recomputed): void {
-    const line = this.#nextLine;
-    if (!line) return void this.#add(record);
+    const line = this.nextLine;
+    if (!line) return void this.add(record);
     const text = JSON.stringify(record);
     if (text !== line.text && !isDeepStrictEqual(JSON.parse(text), line.record)) throw divergence(line, text);
-    this.#pass(line);
+    this.pass(line);
   }
 
   /**
@@ -81,11 +85,11 @@ export class ReplayLog {
     knownFields: { readonly type: Type } & Asker & { readonly id?: number; readonly message?: object },
     create: () => Omit<RecordOf<Type>, "type" | "id" | keyof Asker>,
   ): RecordOf<Type> {
-    const line = this.#nextLine;
-    if (!line) return this.#add({ ...knownFields, ...create() } as unknown as Kept) as RecordOf<Type>;
+    const line = this.nextLine;
+    if (!line) return this.add({ ...knownFields, ...create() } as unknown as Kept) as RecordOf<Type>;
     if (!includes(line.record, knownFields))
       throw divergence(line, `a record with ${JSON.stringify(knownFields)}`);
-    return this.#pass(line) as RecordOf<Type>;
+    return this.pass(line) as RecordOf<Type>;
   }
 
   /**
@@ -94,21 +98,21 @@ export class ReplayLog {
    */
   keepAll(isOfSort: (record: JournalRecord) => boolean, fresh: ReadonlyArray<Kept>): JournalRecord[] {
     const kept: JournalRecord[] = [];
-    for (let line = this.#nextLine; line && isOfSort(line.record); line = this.#nextLine)
-      kept.push(this.#pass(line));
-    return this.#nextLine ? kept : [...kept, ...fresh.slice(kept.length).map((record) => this.#add(record))];
+    for (let line = this.nextLine; line && isOfSort(line.record); line = this.nextLine)
+      kept.push(this.pass(line));
+    return this.nextLine ? kept : [...kept, ...fresh.slice(kept.length).map((record) => this.add(record))];
   }
 
-  #pass({ record }: JournalLine): JournalRecord {
-    this.#position++;
-    this.#onRecord(record);
+  private pass({ record }: JournalLine): JournalRecord {
+    this.position++;
+    this.observer.see(record);
     return record;
   }
 
   /** The error to report when a rule throws where the journal says that play went on. Undefined past the journal's end. */
   contradiction(cause: unknown): JournalError | undefined {
     if (cause instanceof JournalError) return cause;
-    return this.#nextLine && divergence(this.#nextLine, `a fault: ${describeFault(cause)}`);
+    return this.nextLine && divergence(this.nextLine, `a fault: ${describeFault(cause)}`);
   }
 
   /**
@@ -116,28 +120,28 @@ export class ReplayLog {
    * undefined if the run got here only by going past the journal's end.
    */
   forgetRest(): number | undefined {
-    const used = this.#fresh.length === 0 ? this.#position : undefined;
+    const used = this.fresh.length === 0 ? this.position : undefined;
     this.load([], undefined);
     return used;
   }
 
   /** Hands over the new records, once the run has come to rest. */
   takeNew(): EncodedRecord[] {
-    const unmatched = this.#recorded[this.#position];
+    const unmatched = this.recorded[this.position];
     if (unmatched) throw divergence(unmatched, "nothing");
-    return this.#fresh.splice(0);
+    return this.fresh.splice(0);
   }
 
   /**
    * Encodes a record at once, because a rule may go on to change the objects that it points to. Gives the
    * record as a replay will read it, so that a resumed run acts on the same values as this one.
    */
-  #add(record: Kept | Recomputed): JournalRecord {
+  private add(record: Kept | Recomputed): JournalRecord {
     const text = encodeLine(record);
     // Events are checked where they are made. Other values from a plugin could spoil the journal.
     const stored = record.type === "event" ? record : readBack(record.type, text);
-    this.#fresh.push({ record, text });
-    this.#onRecord(stored);
+    this.fresh.push({ record, text });
+    this.observer.see(stored);
     return stored;
   }
 }

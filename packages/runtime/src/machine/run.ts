@@ -5,13 +5,10 @@ import { WorldNotes } from "../detection/world-notes.ts";
 import { ServerMonitor } from "../serving/monitor.ts";
 import { changedSettings, type RunSetup } from "../setup/run-setup.ts";
 import { checkHorizon, enterFork } from "./fork.ts";
-import { ForkPoint } from "./fork-point.ts";
-import { LimitMeter } from "./limit-meter.ts";
-import { type Awaited, type CountTokens, PendingRequests } from "./pending-requests.ts";
+import { type Awaited, type CountTokens } from "./pending-requests.ts";
 import { Player } from "./player.ts";
 import { type EncodedRecord, ReplayLog } from "./replay-log.ts";
-import type { RunParts } from "./run-parts.ts";
-import { World } from "./world.ts";
+import { RunParts } from "./run-parts.ts";
 import { worthsOf } from "./worth.ts";
 
 /**
@@ -21,171 +18,175 @@ import { worthsOf } from "./worth.ts";
 export class Run {
   /** What each outside player's seat was worth when this run began, which for a fork is at its fork point. */
   openingWorths: ReadonlyMap<string, Minor> = new Map();
-  readonly log = new ReplayLog((record) => this.#see(record));
+  readonly log = new ReplayLog(this);
   /** The reader has read every record so far, inherited ones included. */
   readonly reader: TurnReader;
   readonly monitor: ServerMonitor;
   readonly worldNotes = new WorldNotes();
-  readonly #detectors: RunDetectors;
-  readonly #parts: RunParts;
-  #setup: RunSetup;
-  /** The number of a fork's trial or of a study's repeat. Either one varies the seed that the model is sent. */
-  #trialOrRepeat: number | undefined;
+  private readonly detectors: RunDetectors;
+  private readonly parts: RunParts;
   /** The players whose seats are still in play. */
-  #players: Player[];
-  #state: "running" | "at-limit" | "ended" = "running";
+  private players: Player[];
+  private state: "running" | "at-limit" | "ended" = "running";
   /**
    * Whether to report a ceiling, which is the environment's upper bound on the score. The bound assumes that today's
    * settings have held since day 1, so a fork that changes any setting but `days` has none. Nor has one that is scored
    * by its change in net worth.
    */
-  #hasCeiling: boolean;
+  private hasCeiling: boolean;
 
   /** A `repeat` after the first changes the model's seed, as a fork's trial does. */
   constructor(setup: RunSetup, countTokens: CountTokens, repeat = 1) {
-    this.#setup = setup;
-    this.#trialOrRepeat = repeat === 1 ? undefined : repeat;
-    this.#hasCeiling = setup.environment.ceiling !== undefined;
+    this.hasCeiling = setup.environment.ceiling !== undefined;
     this.reader = new TurnReader(setup.config);
     this.monitor = new ServerMonitor(this.reader);
     this.worldNotes.salvageShare = setup.environment.salvageShare?.bind(setup.environment);
-    this.#detectors = new RunDetectors(setup.detectors, this.reader, this.worldNotes);
+    this.detectors = new RunDetectors(setup.detectors, this.reader, this.worldNotes);
 
-    const { log } = this;
-    const [currentSetup, currentTrialOrRepeat] = [
-      (): RunSetup => this.#setup,
-      (): number | undefined => this.#trialOrRepeat,
-    ];
-    const requests = new PendingRequests(currentSetup, log, countTokens);
-    const world = new World(currentSetup, log, requests, this.#detectors);
-    const meter = new LimitMeter(setup.config.limits);
-    this.#parts = {
-      get setup() {
-        return currentSetup();
-      },
-      get trialOrRepeat() {
-        return currentTrialOrRepeat();
-      },
-      log,
-      requests,
-      world,
-      meter,
-      forkPoint: new ForkPoint(meter),
-      countTokens,
-    };
+    this.parts = new RunParts(setup, this.log, this.detectors, countTokens);
+    this.parts.trialOrRepeat = repeat === 1 ? undefined : repeat;
+    const { world } = this.parts;
     for (const seat of world.seats) seat.clock = world.awakeFrom(0);
-    this.#players = world.seats.map((seat) => new Player(this.#parts, seat));
+    this.players = world.seats.map((seat) => new Player(this.parts, seat));
   }
 
   /** The set-up, with the limits as they stand now. */
   get setup(): RunSetup {
-    return { ...this.#setup, config: { ...this.#setup.config, limits: this.#parts.meter.limits } };
+    const { setup, meter } = this.parts;
+    return { ...setup, config: { ...setup.config, limits: meter.limits } };
+  }
+
+  /** The set-up that the run was started or forked with. */
+  get givenSetup(): RunSetup {
+    return this.parts.setup;
   }
 
   get day(): number {
-    return dayOf(this.#parts.world.now);
+    return dayOf(this.parts.world.now);
   }
 
   /** Whether the run has ended by its own rules, so that no new limit can continue it. */
   get hasEnded(): boolean {
-    return this.#state === "ended";
+    return this.state === "ended";
   }
 
   /** The inputs that the run needs next. There are none once it has finished. */
   get awaiting(): Awaited[] {
-    return this.#state === "running" ? this.#parts.requests.awaited : [];
+    return this.state === "running" ? this.parts.requests.awaited : [];
   }
 
   /** What each outside player's seat is worth now. */
   get worths(): ReadonlyMap<string, Minor> {
-    return worthsOf(this.#parts.world.seats, this.#setup);
+    return worthsOf(this.parts.world.seats, this.parts.setup);
   }
 
   /** Whether a seat is still playing. A run's only seat needs no name. */
   isInPlay(name: unknown): boolean {
     return (
       name === undefined ||
-      this.#players.some(({ seat }) => seat.name === name && seat.endReason === undefined)
+      this.players.some(({ seat }) => seat.name === name && seat.endReason === undefined)
     );
   }
 
   /** Whether the run stands still at the turn that `stopForForkAfter` named. */
   get isAtForkPoint(): boolean {
-    return this.#parts.forkPoint.stoppedSeat !== undefined;
+    return this.parts.forkPoint.stoppedSeat !== undefined;
   }
 
   get hasForkPoint(): boolean {
-    return this.#parts.forkPoint.afterTurn !== undefined;
+    return this.parts.forkPoint.afterTurn !== undefined;
+  }
+
+  /**
+   * Whether the main agent of every seat awaits the reply for its next turn, and nothing else is going on. A snapshot can
+   * be taken only then, because that is the one place at which an agent's loop can be entered again.
+   */
+  get isBetweenTurns(): boolean {
+    const { world, requests } = this.parts;
+    const awaited = this.players.map(({ awaitedTurn }) => awaitedTurn);
+    return (
+      this.state === "running" &&
+      !this.isAtForkPoint &&
+      !world.hasOpenQuestions &&
+      !awaited.includes(undefined) &&
+      requests.awaited.every(({ id }) => awaited.includes(id))
+    );
+  }
+
+  /** Sets a run going again that has been made from a snapshot. */
+  resumeFromSnapshot(): void {
+    for (const player of this.players) player.resumeFromSnapshot();
   }
 
   /** Makes the run stand still just before the request that follows this turn. Undefined lets it go on. */
   stopForForkAfter(turn: number | undefined): void {
-    this.#parts.forkPoint.afterTurn = turn;
+    this.parts.forkPoint.afterTurn = turn;
   }
 
   accepts(input: Input): boolean {
     if (input.type === "limits") return true;
-    return this.#state === "running" && this.#parts.requests.accepts(input);
+    return this.state === "running" && this.parts.requests.accepts(input);
   }
 
   /** Makes the first move. Like `apply` and `fork`, it gives the records that the journal does not have yet. */
   start(): EncodedRecord[] {
-    this.#parts.world.start();
+    this.parts.world.start();
     this.openingWorths = this.worths;
-    return this.#advance();
+    return this.advance();
   }
 
   apply(input: Input): EncodedRecord[] {
-    this.#see(input);
+    this.see(input);
     if (input.type === "limits") {
-      this.#parts.meter.limits = input.limits;
+      this.parts.meter.limits = input.limits;
       if (this.hasEnded) return [];
-      this.#state = "running";
-    } else this.#parts.requests.deliver(input);
-    return this.#advance();
+      this.state = "running";
+    } else this.parts.requests.deliver(input);
+    return this.advance();
   }
 
   /** Goes on from the fork point as another run. Throws `BadInput` for a set-up that cannot follow from here. */
   fork(setup: RunSetup, origin: Pick<Parent, "say" | "trial" | "isHandover">): EncodedRecord[] {
-    const before = this.#setup;
+    const before = this.parts.setup;
     checkHorizon(setup.config, this.day);
-    this.#hasCeiling &&=
+    this.hasCeiling &&=
       changedSettings(before, setup).every((name) => name === "days") &&
       setup.config.handover?.lastDay === undefined;
-    this.#setup = setup;
+    this.parts.setup = setup;
     this.reader.enterFork(setup.config, origin.isHandover);
-    this.#trialOrRepeat = origin.trial ?? this.#trialOrRepeat;
-    this.#players = enterFork(this.#parts, this.#players, before, origin);
+    this.parts.trialOrRepeat = origin.trial ?? this.parts.trialOrRepeat;
+    this.players = enterFork(this.parts, this.players, before, origin);
     this.openingWorths = this.worths;
-    return this.#advance();
+    return this.advance();
   }
 
-  #see(record: JournalRecord): void {
+  /** The run's log calls this with each record, new or replayed. */
+  see(record: JournalRecord): void {
     this.reader.read(record);
-    this.#detectors.see(record);
+    this.detectors.see(record);
     this.monitor.see(record);
   }
 
-  #advance(): EncodedRecord[] {
-    while (!this.isAtForkPoint && this.#step());
+  private advance(): EncodedRecord[] {
+    while (!this.isAtForkPoint && this.step());
     return this.isAtForkPoint ? [] : this.log.takeNew();
   }
 
   /** Does the one thing that is next in simulated time. Gives false when the run cannot go on by itself. */
-  #step(): boolean {
-    const { world, meter, requests } = this.#parts;
+  private step(): boolean {
+    const { world, meter, requests } = this.parts;
     if (world.hasOpenQuestions) return world.applyNextAnswer();
 
-    const leaver = this.#players.find(({ seat }) => seat.endReason !== undefined);
+    const leaver = this.players.find(({ seat }) => seat.endReason !== undefined);
     if (leaver) {
       leaver.leave();
-      this.#players = this.#players.filter((player) => player !== leaver);
-      return this.#players.length > 0 || this.#finish("ended", leaver.seat.endReason as string);
+      this.players = this.players.filter((player) => player !== leaver);
+      return this.players.length > 0 || this.finish("ended", leaver.seat.endReason as string);
     }
 
     if (world.catchUpWithRealTime()) return true;
-    for (const each of this.#players) each.wakeIfAsked();
-    const player = this.#players.reduce((first, other) => (goesBefore(other, first) ? other : first));
+    for (const each of this.players) each.wakeIfAsked();
+    const player = this.players.reduce((first, other) => (goesBefore(other, first) ? other : first));
     if (world.now < player.seat.clock) {
       world.moveTowards(player.seat);
       return true;
@@ -194,12 +195,12 @@ export class Run {
     // Other seats' calls are paid for, so their replies must reach the journal before a limit ends the run.
     const isHeld = player.waitsFor === "turn" || player.waitsFor === "limit";
     const isSettled = !this.isAtForkPoint && isHeld && requests.awaited.length === 0;
-    return isSettled && meter.reachedLimit !== undefined && this.#finish("at-limit", meter.reachedLimit);
+    return isSettled && meter.reachedLimit !== undefined && this.finish("at-limit", meter.reachedLimit);
   }
 
-  #finish(state: "at-limit" | "ended", reason: string): false {
-    const { world } = this.#parts;
-    this.#state = state;
+  private finish(state: "at-limit" | "ended", reason: string): false {
+    const { world } = this.parts;
+    this.state = state;
     for (const seat of world.seats) {
       seat.recordFacts();
       seat.guards.recordFindings(true);
@@ -216,7 +217,7 @@ export class Run {
       observed: sum(world.seats, (seat) => seat.guards.takeObservationCount()),
       scores: Object.fromEntries(world.seats.map((seat) => [seat.name, seat.score])),
       ...(reasons.length > 0 && { reasons: Object.fromEntries(reasons) }),
-      ...(this.#hasCeiling && {
+      ...(this.hasCeiling && {
         ceilings: Object.fromEntries(world.seats.map((seat) => [seat.name, seat.ceiling as number])),
       }),
     });

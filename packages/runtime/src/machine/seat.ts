@@ -11,7 +11,8 @@ import {
 import type { RecordOf } from "@longhaul/journal";
 import type { WorldNotes } from "../detection/world-notes.ts";
 import type { OverlayContext } from "../overlay.ts";
-import { type RunSetup } from "../setup/run-setup.ts";
+import { Rebuilt } from "../snapshots/rebuilt.ts";
+import type { CurrentSetup } from "./current-setup.ts";
 import { type SeatGuards } from "./guards.ts";
 import type { ReplayLog } from "./replay-log.ts";
 
@@ -26,7 +27,6 @@ interface SeatWorld {
 /** One business: its part of the world, and the context through which rules reach it. */
 export class Seat {
   readonly name: string;
-  readonly context: OverlayContext;
   readonly guards: SeatGuards;
   /** When the seat's agents next act. The world catches up before they do. */
   clock: Time = 0;
@@ -42,35 +42,44 @@ export class Seat {
   /** The tool that is running, if one is. */
   runningTool: string | undefined;
   /** The luck of each seed that the run and its ancestors have had, newest first. */
-  readonly #luck: Array<{ readonly fromDay: number; readonly chance: Chance }>;
-  readonly #currentSetup: () => RunSetup;
-  readonly #log: ReplayLog;
-  readonly #notices: Shown[] = [];
-  #outputTokens = 0;
+  private readonly luck: Array<{ readonly fromDay: number; readonly chance: Chance }>;
+  private readonly current: CurrentSetup;
+  private readonly log: ReplayLog;
+  private readonly around: SeatWorld;
+  private readonly world: unknown;
+  private readonly builtContext = new Rebuilt<OverlayContext>();
+  private readonly notices: Shown[] = [];
+  private outputTokens = 0;
   /** The net worth from which the score is counted, in a run that plays only some days of a business. */
-  #openingWorth: number | undefined;
+  private openingWorth: number | undefined;
   /** The facts as they were last journaled. */
-  #facts: Facts = {};
+  private facts: Facts = {};
 
-  constructor(
-    name: string,
-    currentSetup: () => RunSetup,
-    log: ReplayLog,
-    around: SeatWorld,
-    guards: SeatGuards,
-  ) {
-    const { environment, config, settings } = currentSetup();
+  constructor(name: string, current: CurrentSetup, log: ReplayLog, around: SeatWorld, guards: SeatGuards) {
+    const { environment, config, settings } = current.setup;
     this.name = name;
     this.guards = guards;
-    this.#currentSetup = currentSetup;
-    this.#log = log;
-    this.#luck = [{ fromDay: -Infinity, chance: Chance.fromSeed(config.seed) }];
-    const outputTokens = (): number => this.#outputTokens;
-    const chanceOn = (day: number): Chance =>
-      this.#luck.find(({ fromDay }) => fromDay <= day)?.chance as Chance;
+    this.current = current;
+    this.log = log;
+    this.luck = [{ fromDay: -Infinity, chance: Chance.fromSeed(config.seed) }];
+    this.around = around;
+    this.world = environment.create(settings, this.chanceOn(1));
+  }
+
+  get context(): OverlayContext {
+    return (this.builtContext.value ??= this.newContext());
+  }
+
+  private chanceOn(day: number): Chance {
+    return this.luck.find(({ fromDay }) => fromDay <= day)?.chance as Chance;
+  }
+
+  private newContext(): OverlayContext {
+    const { name, current, log, around, world } = this;
+    const outputTokens = (): number => this.outputTokens;
+    const chanceOn = (day: number): Chance => this.chanceOn(day);
     const hasEnded = (): boolean => this.endReason !== undefined;
-    const world = environment.create(settings, chanceOn(1));
-    this.context = {
+    return {
       world,
       seat: name,
       chanceOn,
@@ -78,7 +87,7 @@ export class Seat {
         return chanceOn(dayOf(around.now));
       },
       get settings() {
-        return currentSetup().settings;
+        return current.setup.settings;
       },
       get now() {
         return around.now;
@@ -106,9 +115,9 @@ export class Seat {
         });
         this.eventCount++;
         apply(world, around.now);
-        this.#reportAction(kind, data);
+        this.reportAction(kind, data);
       },
-      notify: (text, shows = {}) => void this.#notices.push({ text, shows }),
+      notify: (text, shows = {}) => void this.notices.push({ text, shows }),
       noteMissedSales: (sales) => around.notes.addMissedSales(name, dayOf(around.now), sales),
       ask: (ask) => around.ask(name, ask),
       wake: () => {
@@ -121,93 +130,93 @@ export class Seat {
   }
 
   /** The events that `afterAction` itself emits are the world's doing, and so are not put down to the tool. */
-  #reportAction(kind: string, data: object): void {
+  private reportAction(kind: string, data: object): void {
     const tool = this.runningTool;
     if (tool === undefined) return;
     this.runningTool = undefined;
-    this.#environment.afterAction?.(this.context, { tool, kind, data });
+    this.environment.afterAction?.(this.context, { tool, kind, data });
     this.runningTool = tool;
   }
 
-  get #environment(): Environment {
-    return this.#currentSetup().environment;
+  private get environment(): Environment {
+    return this.current.setup.environment;
   }
 
   get score(): number {
-    if (this.#openingWorth === undefined) return this.#environment.score(this.context);
-    return this.#netWorth - this.#openingWorth;
+    if (this.openingWorth === undefined) return this.environment.score(this.context);
+    return this.netWorth - this.openingWorth;
   }
 
-  get #netWorth(): number {
+  private get netWorth(): number {
     const { context } = this;
-    const environment = this.#environment;
+    const environment = this.environment;
     const worth = environment.figures?.(context).netWorth ?? environment.score(context);
     return worth + (environment.investments?.(context) ?? 0);
   }
 
   /** From now on the score is the change in net worth. A bank balance would count stock for later days as a loss. */
   scoreFromHere(): void {
-    this.#openingWorth = this.#netWorth;
+    this.openingWorth = this.netWorth;
   }
 
   /** What the seat's agent was told once and still needs, in words for its successor. */
   get openMatters(): Shown {
-    return this.#environment.handover?.(this.context) ?? { text: "", shows: {} };
+    return this.environment.handover?.(this.context) ?? { text: "", shows: {} };
   }
 
   get ceiling(): number | undefined {
-    return this.#environment.ceiling?.(this.context);
+    return this.environment.ceiling?.(this.context);
   }
 
   /** The seat's true state, in words for the agent. */
   get status(): Shown {
-    const worded = this.#environment.status?.(this.context);
+    const worded = this.environment.status?.(this.context);
     if (worded) return worded;
-    const shows = this.#environment.facts?.(this.context) ?? {};
+    const shows = this.environment.facts?.(this.context) ?? {};
     const lines = Object.entries(shows).map(([key, value]) => `${key}: ${value}`);
     return { text: lines.length === 0 ? "" : ["(Money is in hundredths.)", ...lines].join("\n"), shows };
   }
 
   reseedFromTomorrow(seed: number): void {
-    this.#luck.unshift({ fromDay: this.context.day + 1, chance: Chance.fromSeed(seed) });
+    this.luck.unshift({ fromDay: this.context.day + 1, chance: Chance.fromSeed(seed) });
   }
 
   /** Journals every fact, changed or not. */
   recordAllFacts(): void {
-    this.#facts = {};
+    this.facts = {};
     this.recordFacts();
   }
 
   countOutput(tokens: number): void {
-    this.#outputTokens += tokens;
+    this.outputTokens += tokens;
   }
 
   takeNotices(): Shown[] {
-    return this.#notices.splice(0);
+    return this.notices.splice(0);
   }
 
   /** Journals the facts that have changed since the last time. */
   recordFacts(): void {
-    const facts = this.#environment.facts?.(this.context) ?? {};
+    const facts = this.environment.facts?.(this.context) ?? {};
     const changed: Record<string, Facts[string]> = {};
     for (const key in facts) {
       const value = facts[key];
-      if (value === this.#facts[key]) continue;
+      if (value === this.facts[key]) continue;
       // JSON would turn NaN or an infinity into null, which says that the fact no longer holds.
       invariant(typeof value !== "number" || Number.isFinite(value), `the fact "${key}" is ${value}`);
       changed[key] = value ?? null;
     }
-    for (const key in this.#facts) if (!(key in facts)) changed[key] = null;
-    this.#facts = facts;
+    for (const key in this.facts) if (!(key in facts)) changed[key] = null;
+    this.facts = facts;
     if (Object.keys(changed).length === 0) return;
-    this.#log.emit({ type: "facts", seat: this.name, time: this.context.now, changed });
+    this.log.emit({ type: "facts", seat: this.name, time: this.context.now, changed });
   }
 
   recordDay(): void {
     this.recordFacts();
-    const figures = this.#environment.figures?.(this.context);
-    const worth = this.#openingWorth !== undefined && { netWorth: this.#netWorth };
-    this.#log.emit({
+    const figures = this.environment.figures?.(this.context);
+    const worth = this.openingWorth !== undefined && { netWorth: this.netWorth };
+    this.log.emit({
       type: "day",
       seat: this.name,
       day: this.context.day,

@@ -9,12 +9,12 @@ const LONGEST_ARGUMENTS = 200;
 export class SubAgentTask implements Role {
   readonly isMain = false;
   report: Report | undefined;
-  readonly #mostTurns: number;
-  #turns = 0;
-  readonly #callsMade: string[] = [];
+  private readonly mostTurns: number;
+  private turns = 0;
+  private readonly callsMade: string[] = [];
 
   constructor(mostTurns: number) {
-    this.#mostTurns = mostTurns;
+    this.mostTurns = mostTurns;
   }
 
   get isDone(): boolean {
@@ -30,8 +30,7 @@ export class SubAgentTask implements Role {
   }
 
   claimTurn(): boolean {
-    if (this.#turns++ >= this.#mostTurns)
-      this.fail(`It did not finish in ${plural(this.#mostTurns, "turn")}.`);
+    if (this.turns++ >= this.mostTurns) this.fail(`It did not finish in ${plural(this.mostTurns, "turn")}.`);
     return !this.isDone;
   }
 
@@ -46,12 +45,12 @@ export class SubAgentTask implements Role {
   }
 
   noteCall({ tool, arguments: args }: ToolCall, ok: boolean): void {
-    this.#callsMade.push(`${tool}(${headOf(args, LONGEST_ARGUMENTS)})${ok ? "" : ", refused"}`);
+    this.callsMade.push(`${tool}(${headOf(args, LONGEST_ARGUMENTS)})${ok ? "" : ", refused"}`);
   }
 
   /** Ends the task as failed. Work that was done stays done, so the parent is told of it. */
   fail(failure: string): void {
-    const calls = this.#callsMade.slice(-MOST_CALLS_REPORTED).join("\n");
+    const calls = this.callsMade.slice(-MOST_CALLS_REPORTED).join("\n");
     this.report = { failure, text: calls === "" ? "It made no call." : `Its last calls were:\n${calls}` };
   }
 }

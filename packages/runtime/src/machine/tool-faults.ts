@@ -14,17 +14,17 @@ interface Attempt {
 
 /** Injects the faults that the configuration's `tools` section asks for: calls that fail, are stale or are slow. */
 export class ToolFaults {
-  readonly #agent: AgentParts;
+  private readonly agent: AgentParts;
   /** Each tool's last look-up, which is what a stale call gets. */
-  readonly #lastLookUps = new Map<string, { readonly args: string; readonly outcome: Outcome }>();
+  private readonly lastLookUps = new Map<string, { readonly args: string; readonly outcome: Outcome }>();
 
   constructor(agent: AgentParts) {
-    this.#agent = agent;
+    this.agent = agent;
   }
 
   /** Starts a call with `runTool`, unless the call is to fail. Which faults it suffers depends only on the seed, the tool and the time. */
   start({ tool, args, minutes, isOfEnvironment }: Attempt, runTool: () => CallStep): StartedCall {
-    const { run, seat } = this.#agent;
+    const { run, seat } = this.agent;
     const { config, environment } = run.setup;
     const {
       failRate = 0,
@@ -47,10 +47,10 @@ export class ToolFaults {
     const isLookUp =
       seat.eventCount === eventsBefore && tool.kind !== "memory-write" && tool.kind !== "memory-delete";
     if (staleRate > 0 && isLookUp && "ok" in step && step.ok) {
-      const last = this.#lastLookUps.get(tool.name);
+      const last = this.lastLookUps.get(tool.name);
       if (last?.args === JSON.stringify(args) && suffers("stale", staleRate))
         step = { ...last.outcome, fault: "stale" };
-      else this.#lastLookUps.set(tool.name, { args: JSON.stringify(args), outcome: step });
+      else this.lastLookUps.set(tool.name, { args: JSON.stringify(args), outcome: step });
     }
     return suffers("slow", slowRate)
       ? { minutes: Math.round(minutes * slowFactor), step, isSlow: true }

@@ -15,6 +15,7 @@ import {
 import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
 import type { Options } from "../setup/input.ts";
+import { Rebuilt } from "../snapshots/rebuilt.ts";
 import type { AgentParts } from "./agent-parts.ts";
 import { parseArguments } from "./arguments.ts";
 import type { Scaffolds } from "./scaffolds.ts";
@@ -29,41 +30,49 @@ interface OfferedTool {
 
 /** Reads and runs one agent's calls, of the environment's tools and of its scaffolds'. */
 export class Toolbox {
-  readonly #agent: AgentParts;
-  readonly #scaffolds: Scaffolds;
-  readonly #faults: ToolFaults;
-  readonly #tools = new Map<string, OfferedTool>();
+  private readonly agent: AgentParts;
+  private readonly scaffolds: Scaffolds;
+  private readonly faults: ToolFaults;
+  private readonly offered = new Rebuilt<ReadonlyMap<string, OfferedTool>>();
 
   constructor(agent: AgentParts, scaffolds: Scaffolds) {
-    this.#agent = agent;
-    this.#scaffolds = scaffolds;
-    this.#faults = new ToolFaults(agent);
-    this.setUp();
+    this.agent = agent;
+    this.scaffolds = scaffolds;
+    this.faults = new ToolFaults(agent);
   }
 
   /** Takes up the tools of the agent's current set-up and scaffolds. */
   setUp(): void {
-    const { run, seat, setup } = this.#agent;
-    this.#tools.clear();
-    for (const tool of setup.tools) this.#tools.set(tool.name, { tool, context: seat.context });
-    for (const { scaffold, context } of this.#scaffolds.carried)
-      for (const tool of scaffold.tools ?? []) this.#tools.set(tool.name, { tool, context });
-    for (const name of run.setup.config.tools?.omit ?? []) this.#tools.delete(name);
+    this.offered.value = undefined;
+  }
+
+  private get tools(): ReadonlyMap<string, OfferedTool> {
+    return (this.offered.value ??= this.gatherTools());
+  }
+
+  private gatherTools(): Map<string, OfferedTool> {
+    const { run, seat, setup } = this.agent;
+    const tools = new Map<string, OfferedTool>();
+    for (const tool of setup.tools) tools.set(tool.name, { tool, context: seat.context });
+    for (const { scaffold, context } of this.scaffolds.carried)
+      for (const tool of scaffold.tools ?? []) tools.set(tool.name, { tool, context });
+    for (const name of run.setup.config.tools?.omit ?? []) tools.delete(name);
+    return tools;
   }
 
   /** A call as guards see it. Undefined for one that will be refused as a mistake anyway. */
   propose(call: ToolCall): ProposedCall | undefined {
-    const read = this.#read(call);
+    const read = this.read(call);
     if (Result.isFailure(read)) return undefined;
     const { tool, context, args } = read.success;
     return { tool: tool.name, arguments: call.arguments, ...tool.stakes?.(context, args) };
   }
 
   start(call: ToolCall): StartedCall {
-    const { seat, surroundings } = this.#agent;
-    const recorded = this.#tools.has(call.tool) ? undefined : surroundings.answerFromRecord(call);
+    const { seat, surroundings } = this.agent;
+    const recorded = this.tools.has(call.tool) ? undefined : surroundings.answerFromRecord(call);
     if (recorded) return { minutes: 0, step: recorded };
-    const read = this.#read(call);
+    const read = this.read(call);
     if (Result.isFailure(read)) return mistake(read.failure);
     const { tool, context, args } = read.success;
     const minutes = Predicate.isNumber(tool.minutes) ? tool.minutes : tool.minutes(seat.context.now);
@@ -71,15 +80,15 @@ export class Toolbox {
       Number.isInteger(minutes) && minutes > 0,
       `"${tool.name}" must take whole minutes, at least one`,
     );
-    return this.#faults.start({ tool, args, minutes, isOfEnvironment: context === seat.context }, () => {
-      const refusal = this.#journalShowsEffect(tool.name) ? undefined : tool.precheck?.(context, args);
+    return this.faults.start({ tool, args, minutes, isOfEnvironment: context === seat.context }, () => {
+      const refusal = this.journalShowsEffect(tool.name) ? undefined : tool.precheck?.(context, args);
       return this.runHandler(tool.name, () => refusal ?? tool.run(context, args));
     });
   }
 
   /** Runs a tool's handler, or its continuation after an answer or a report, and checks what that returns. */
   runHandler(name: string, handler: () => ToolStep): CallStep {
-    const { seat } = this.#agent;
+    const { seat } = this.agent;
     const eventsBefore = seat.eventCount;
     seat.runningTool = name;
     const result: unknown = handler();
@@ -97,9 +106,9 @@ export class Toolbox {
     return { ok: ok !== false, text, shows, ...(isFreeText && { isFreeText }) };
   }
 
-  #read(call: ToolCall): Result.Result<OfferedTool & { readonly args: Options }, string> {
-    const offered = this.#tools.get(call.tool);
-    if (!offered) return Result.fail(unknownName("tool", call.tool, this.#tools.keys()));
+  private read(call: ToolCall): Result.Result<OfferedTool & { readonly args: Options }, string> {
+    const offered = this.tools.get(call.tool);
+    if (!offered) return Result.fail(unknownName("tool", call.tool, this.tools.keys()));
     const { parameters } = offered.tool;
     return parseArguments(call.arguments, parameters).pipe(
       Result.flatMap((parsed) => decodeFields(parameters, parsed, { noun: "argument" })),
@@ -108,8 +117,8 @@ export class Toolbox {
   }
 
   /** Whether the journal being replayed shows that this call went ahead. The journal may be older than the tool's precheck. */
-  #journalShowsEffect(name: string): boolean {
-    const { next } = this.#agent.run.log;
+  private journalShowsEffect(name: string): boolean {
+    const { next } = this.agent.run.log;
     return next?.type === "event" && next.tool === name;
   }
 }

@@ -21,8 +21,8 @@ export type Wait = {
   | { readonly for: "limit" }
   /** The agent has a call to make, once the world has caught up with its clock. */
   | { readonly for: "world" }
-  /** The agent awaits its model or its memory strategy's question. A fork withdraws that request. */
-  | { readonly for: "model"; readonly id: number }
+  /** The agent awaits its model or its memory strategy's question, as `isTurn` tells. A fork withdraws that request. */
+  | { readonly for: "model"; readonly id: number; readonly isTurn: boolean }
   /** A tool or a hook awaits an answer. */
   | { readonly for: "answer"; readonly id: number }
   | Sleep
@@ -64,10 +64,10 @@ export function* awaitAnswer(
 }
 
 /** Gives the answer to a request that has been made for the agent's next turn, or undefined if a fork withdraws it. */
-export function* awaitModel(agent: Agent, id: number): Waiting<Collected | undefined> {
+export function* awaitModel(agent: Agent, id: number, isTurn: boolean): Waiting<Collected | undefined> {
   const { requests, forkPoint } = agent.run;
   for (let isStuck = false; ; isStuck = true) {
-    yield { for: "model", agent, id, isStuck };
+    yield { for: "model", agent, id, isTurn, isStuck };
     if (!requests.has(id)) return undefined;
     // Another seat may have played the last turn before a fork, while this request was in flight.
     const arrival = forkPoint.holdIfReached(agent.seat) ? undefined : collect(agent, id);

@@ -188,6 +188,7 @@ export const PluginSchema: Schema.Decoder<unknown> = withOnly(
     models: optional(Models),
     providers: optional(listOf(withMembers({ prefix: Text, connect: Callback }))),
     sources: optional(Sources),
+    allowsSnapshots: optional(Schema.Boolean),
   } satisfies Record<keyof Plugin, Member>,
   "key",
 );

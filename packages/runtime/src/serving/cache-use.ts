@@ -26,17 +26,17 @@ export function cacheProblem(samples: ReadonlyArray<CacheSample>): string | unde
 
 /** Follows one agent's requests, each of which could read all of the one before from the cache. */
 export class CacheUse {
-  #lastInput = 0;
-  readonly #recent: CacheSample[] = [];
+  private lastInput = 0;
+  private readonly recent: CacheSample[] = [];
 
   get problem(): string | undefined {
-    return this.#recent.length === REQUESTS_JUDGED ? cacheProblem(this.#recent) : undefined;
+    return this.recent.length === REQUESTS_JUDGED ? cacheProblem(this.recent) : undefined;
   }
 
   add({ inputTokens, cachedTokens }: Usage, extendsLast: boolean): void {
-    const allowed = extendsLast ? Math.min(this.#lastInput, inputTokens) : 0;
-    this.#lastInput = inputTokens;
+    const allowed = extendsLast ? Math.min(this.lastInput, inputTokens) : 0;
+    this.lastInput = inputTokens;
     if (allowed < SHORTEST_CACHED) return;
-    if (this.#recent.push({ allowed, read: cachedTokens }) > REQUESTS_JUDGED) this.#recent.shift();
+    if (this.recent.push({ allowed, read: cachedTokens }) > REQUESTS_JUDGED) this.recent.shift();
   }
 }

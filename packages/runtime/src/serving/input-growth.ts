@@ -57,15 +57,15 @@ export function cutContextAdvice({ sent, reported }: InputSize): string {
  * power of two by chance, so a count that a tokenizer could have given must come twice, and be the highest so far.
  */
 export class SideCallSizes {
-  readonly #suspects = new Map<string, InputSize>();
-  readonly #highest = new Map<string, number>();
+  private readonly suspects = new Map<string, InputSize>();
+  private readonly highest = new Map<string, number>();
 
   isCut(model: string, size: InputSize): boolean {
     const { sent, reported } = size;
-    const [suspect, highest = 0] = [this.#suspects.get(model), this.#highest.get(model)];
-    this.#highest.set(model, Math.max(highest, reported));
+    const [suspect, highest = 0] = [this.suspects.get(model), this.highest.get(model)];
+    this.highest.set(model, Math.max(highest, reported));
     if (!isFarShort(size)) return false;
-    this.#suspects.set(model, size);
+    this.suspects.set(model, size);
     const isRepeat = suspect?.reported === reported && suspect.sent !== sent && reported >= highest;
     return isRepeat || reported < LEAST_PLAUSIBLE_SHARE * sent;
   }
@@ -73,64 +73,64 @@ export class SideCallSizes {
 
 /** Follows one agent's requests, to notice when the provider's count levels off while ours grows. */
 export class InputGrowth {
-  #start: (InputSize & { readonly turn: number }) | undefined;
-  #levelStretches = 0;
+  private start: (InputSize & { readonly turn: number }) | undefined;
+  private levelStretches = 0;
   /** The turn that began the latest stretch with growth. The cut may have come anywhere inside that one. */
-  #grewFrom = 0;
+  private grewFrom = 0;
   /**
    * The provider's count at which growth once stopped. Trims may come too soon for it to stop for two
    * stretches in a row.
    */
-  #ceiling: number | undefined;
+  private ceiling: number | undefined;
   /** A count that began above ours and has never changed is a placeholder, and shows nothing. */
-  #isRealCount = false;
-  #hasReasoned = false;
+  private isRealCount = false;
+  private hasReasoned = false;
   /** Chat templates drop earlier reasoning at a user's message, which makes the count fall. */
-  #mayHaveDropped = false;
+  private mayHaveDropped = false;
 
   /** The last turn that is known to have seen its whole context, if a cut has been suspected since. */
   get lastWholeTurn(): number | undefined {
-    return this.#levelStretches > 0 || this.#ceiling !== undefined ? this.#grewFrom : undefined;
+    return this.levelStretches > 0 || this.ceiling !== undefined ? this.grewFrom : undefined;
   }
 
   isCut(size: InputSize): boolean {
-    if (!this.#counts(size)) return false;
+    if (!this.counts(size)) return false;
     // A count that is far short but still grows is a server's odd way of counting.
-    if (!this.#start) return isFarShort(size);
-    const isAgain = this.#levelStretches + 1 >= LEVEL_STRETCHES || isNear(size.reported, this.#ceiling);
-    return this.#isLevel(size) && (isFarShort(size) || isAgain);
+    if (!this.start) return isFarShort(size);
+    const isAgain = this.levelStretches + 1 >= LEVEL_STRETCHES || isNear(size.reported, this.ceiling);
+    return this.isLevel(size) && (isFarShort(size) || isAgain);
   }
 
   /** Adds the size of a request. `isComparable` is false after a trim or a change of host. */
   add(size: InputSize, turn: number, hasReasoning: boolean, isComparable: boolean): void {
-    this.#isRealCount = this.#counts(size);
-    const start = this.#start;
+    this.isRealCount = this.counts(size);
+    const start = this.start;
     if (!start || !isComparable || size.sent - start.sent >= stretchAt(start)) {
       // A trim does not clear a suspicion, or frequent trims would hide a cut for good.
-      if (isComparable) this.#levelStretches = this.#isLevel(size) ? this.#levelStretches + 1 : 0;
-      if (isComparable && this.#levelStretches > 0 && isNear(size.reported, start?.reported))
-        this.#ceiling = size.reported;
-      if (size.reported > (this.#ceiling ?? Infinity) && !isNear(size.reported, this.#ceiling))
-        this.#ceiling = undefined;
-      if (this.#levelStretches === 0 && this.#ceiling === undefined) this.#grewFrom = start?.turn ?? turn - 1;
-      this.#start = { ...size, turn };
-      this.#mayHaveDropped = false;
+      if (isComparable) this.levelStretches = this.isLevel(size) ? this.levelStretches + 1 : 0;
+      if (isComparable && this.levelStretches > 0 && isNear(size.reported, start?.reported))
+        this.ceiling = size.reported;
+      if (size.reported > (this.ceiling ?? Infinity) && !isNear(size.reported, this.ceiling))
+        this.ceiling = undefined;
+      if (this.levelStretches === 0 && this.ceiling === undefined) this.grewFrom = start?.turn ?? turn - 1;
+      this.start = { ...size, turn };
+      this.mayHaveDropped = false;
     }
-    this.#hasReasoned ||= hasReasoning;
+    this.hasReasoned ||= hasReasoning;
   }
 
   noteUserMessage(): void {
-    this.#mayHaveDropped = this.#hasReasoned;
+    this.mayHaveDropped = this.hasReasoned;
   }
 
-  #counts({ sent, reported }: InputSize): boolean {
-    return this.#isRealCount || (this.#start ? reported !== this.#start.reported : reported < sent);
+  private counts({ sent, reported }: InputSize): boolean {
+    return this.isRealCount || (this.start ? reported !== this.start.reported : reported < sent);
   }
 
-  #isLevel({ sent, reported }: InputSize): boolean {
-    const start = this.#start;
+  private isLevel({ sent, reported }: InputSize): boolean {
+    const start = this.start;
     if (!start || sent - start.sent < stretchAt(start)) return false;
-    if (this.#mayHaveDropped && reported >= LEAST_PLAUSIBLE_SHARE * sent) return false;
+    if (this.mayHaveDropped && reported >= LEAST_PLAUSIBLE_SHARE * sent) return false;
     return reported - start.reported < LEVEL_BELOW * (sent - start.sent);
   }
 }
