@@ -35,6 +35,7 @@ export { modelAmong, unplayedModel } from "./setup/seats.ts";
 export { type Begun, startingPoint } from "./snapshots/starting-point.ts";
 export { ACCOUNT_SUFFIX, Account, type Budget, describeBudget } from "./spending/account.ts";
 export {
+  costsMoney,
   defaultBudget,
   type Judge,
   modelsCalledIn,

@@ -17,6 +17,7 @@ const RESETS = { seeds: 5, eachFromKept: 9 };
 const AT_ONCE = 256;
 const LATE = { day: 200 };
 const WAIT = { type: "call_tool", tool_name: "wait_for_next_day", arguments: {} };
+const LOOK = { ...WAIT, tool_name: "get_storage_inventory" };
 
 interface Episode {
   readonly reset: object;
@@ -72,14 +73,14 @@ export default async function (folder: string): Promise<Figure[]> {
   const episodes: Episode[] = [];
   for (const seed of SEEDS) episodes.push(await referenceEpisode(seed, folder));
 
-  async function steps(url: string): Promise<Figure> {
+  async function steps(url: string, name: string, played: Episode[]): Promise<Figure> {
     const idle = await startServer(python, pathOf("packages/server/bench/do-nothing.py"));
-    const rates = await measure<number[][]>("steps", { urls: [url, idle.origin], episodes }).finally(
+    const rates = await measure<number[][]>("steps", { urls: [url, idle.origin], episodes: played }).finally(
       idle.stop,
     );
     const [ours = 0, theirs = 0] = rates.map((each) => median(each.slice(WARMING)));
     return {
-      name: "Steps a second, over those of OpenEnv's do-nothing server",
+      name,
       measured: ours / theirs,
       unit: "×",
       reference: `${Math.round(ours)} and ${Math.round(theirs)}`,
@@ -126,7 +127,15 @@ export default async function (folder: string): Promise<Figure[]> {
     return { name, measured: peak, unit: "MB", target: { under: 2000 } };
   }
 
-  const [speeds] = await withServer(folder, async (url) => [await steps(url), ...(await resets(url))]);
+  const [speeds] = await withServer(folder, async (url) => [
+    await steps(url, "Steps a second of the reference's calls, over OpenEnv's do-nothing server", episodes),
+    await steps(
+      url,
+      "The same for a call that only reads",
+      episodes.map(({ reset, actions }) => ({ reset, actions: actions.map(() => LOOK) })),
+    ),
+    ...(await resets(url)),
+  ]);
   return [
     ...speeds,
     await memory(`Peak memory, with ${AT_ONCE} episodes of ${DAYS} days at once`, (episode) => episode),

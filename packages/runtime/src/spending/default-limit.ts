@@ -31,6 +31,14 @@ export function modelsCalledIn(config: RunConfig, { registry }: Pick<Host, "regi
   return modelsIn(restoreSetup(config, registry));
 }
 
+/** Whether a run with this configuration pays for its calls to a model. */
+export function costsMoney(model: string, config: RunConfig, { registry }: Pick<Host, "registry">): boolean {
+  // A model that a plugin lists is the user's own code, which costs nothing unless it or the run says so.
+  const own = registry.models.find(model);
+  const isOwnCode = own !== undefined && !own.isPriced && !priceOf(config, model);
+  return !isFree(config, model) && !isOutside(model) && !isOwnCode;
+}
+
 /** A model that reads a run once it has ended. */
 export interface Judge {
   readonly model: string;
@@ -56,13 +64,7 @@ export function defaultBudget(
   });
   const forecasts = payers.map((run) => {
     const { config, count, models } = run;
-    // A model that a plugin lists is the user's own code, which costs nothing unless it or the run says so.
-    const isOwnCode = (model: string): boolean => {
-      const own = host.registry.models.find(model);
-      return own !== undefined && !own.isPriced && !priceOf(config, model);
-    };
-    const isPaid = (model: string): boolean =>
-      !isFree(config, model) && !isOutside(model) && !isOwnCode(model);
+    const isPaid = (model: string): boolean => costsMoney(model, config, host);
     const isPriced = (model: string): boolean =>
       isFree(config, model) || priceOf(config, model) !== undefined || hasListedPrice(model, host);
     const { embeddings } = config;

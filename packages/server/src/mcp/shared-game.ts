@@ -37,7 +37,7 @@ export const BRIEFING: ToolSpec = {
     "Shows your briefing and your latest messages. Call it first, and again after any interruption. It takes no time.",
   parameters: { type: "object", properties: {} },
 };
-const REPLY: ToolSpec = {
+export const REPLY: ToolSpec = {
   name: REPLY_TOOL,
   description: "Replies in words, without a tool call. This ends your task, or answers the question.",
   parameters: { type: "object", properties: { text: { type: "string" } }, required: ["text"] },

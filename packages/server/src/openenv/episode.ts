@@ -1,7 +1,8 @@
 /** One game, as an OpenEnv client sees it. A trainer shows its model the `observation` alone, so no reward is in that. */
 import { callsOf, type Message, type ToolSpec, textOf } from "@longhaul/core";
-import { type Game, REPLY_TOOL } from "@longhaul/runtime";
+import { type Game, INTERRUPTED, REPLY_TOOL } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
+import { REPLY } from "../mcp/shared-game.ts";
 import { ClientError } from "./errors.ts";
 
 export interface StepResult<Observation = object> {
@@ -19,12 +20,6 @@ interface CallObservation {
 
 /** A run keeps its whole history in memory. This is over ten times what the reference writes and reads in a year. */
 export const MOST_CHARACTERS = 20_000_000;
-
-const REPLY: ToolSpec = {
-  name: REPLY_TOOL,
-  description: "Replies in words, without a tool call. This ends your task, or answers the question.",
-  parameters: { type: "object", properties: { text: { type: "string" } }, required: ["text"] },
-};
 
 export class Episode {
   /** The length of all its actions and results so far. */
@@ -125,9 +120,12 @@ export class Episode {
 
   /** A pause or a fault is not the agent's doing, so it is an error, and never an ending that a trainer would learn from. */
   #checkNotHalted(): void {
-    const { id, status, summary } = this.#game;
+    const { status, summary } = this.#game;
     if (status !== "paused" && status !== "failed") return;
-    this.#warn?.(`An episode ${status}: ${summary.endReason} (run ${id})`);
+    const { run_id: id } = this.#names;
+    // Episodes are interrupted only when the user stops the server, which needs no warning.
+    if (summary.endReason !== INTERRUPTED)
+      this.#warn?.(`${id === null ? "An episode" : `Run "${id}"`} has ${status}: ${summary.endReason}`);
     throw new ClientError(
       "EXECUTION_ERROR",
       `The episode has ${status}, through no fault of the agent's. The server's log says why. Reset to begin another.`,

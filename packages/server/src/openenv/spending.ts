@@ -1,7 +1,7 @@
 /** A server takes no token and plays any number of episodes, so it may spend only what its user has named for them all. */
 import { BadInput } from "@longhaul/core";
-import { isFree, isOutside, modelsOf, paidFor, priceOf, type RunConfig } from "@longhaul/journal";
-import { type GameInput, type Host, modelsCalledIn } from "@longhaul/runtime";
+import { isOutside, modelsOf, paidFor, type RunConfig } from "@longhaul/journal";
+import { costsMoney, type GameInput, type Host, modelsCalledIn } from "@longhaul/runtime";
 import { ClientError } from "./errors.ts";
 
 export class ServerBudget {
@@ -54,16 +54,9 @@ export class ServerBudget {
 }
 
 function paidModelsIn(config: RunConfig, host: Host): string[] {
-  // A model that a plugin lists is the user's own code, which costs nothing unless it or the run says so.
-  const isOwnCode = (model: string): boolean => {
-    const own = host.registry.models.find(model);
-    return own !== undefined && !own.isPriced && !priceOf(config, model);
-  };
   const { embeddings } = config;
   return [
-    ...modelsCalledIn(config, host).filter(
-      (model) => !isOutside(model) && !isFree(config, model) && !isOwnCode(model),
-    ),
+    ...modelsCalledIn(config, host).filter((model) => costsMoney(model, config, host)),
     ...(embeddings && embeddings.price !== 0 ? [embeddings.model] : []),
   ];
 }
