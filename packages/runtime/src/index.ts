@@ -6,7 +6,7 @@ export { forkRun, startFork } from "./forks/play.ts";
 export { Game, type Reply, type RewardKind, type Stepped, type Told } from "./game/game.ts";
 export { type GameInput, type GameOptions, openGame, planGame } from "./game/open.ts";
 export type { MidRunStarts, StartInput } from "./game/start.ts";
-export { type UnjournaledStart, unjournaledStart } from "./game/unjournaled.ts";
+export type { FirstMove } from "./game/unjournaled.ts";
 export type * from "./harness/contract.ts";
 export { allowHarnessesIn } from "./harness/permission.ts";
 export type { Host } from "./host.ts";

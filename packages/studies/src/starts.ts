@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { BadInput, type Json } from "@longhaul/core";
 import type { RunConfig } from "@longhaul/journal";
-import { type Host, type MidRunStarts, type UnjournaledStart, unjournaledStart } from "@longhaul/runtime";
+import { type FirstMove, type Host, type MidRunStarts, startingPoint } from "@longhaul/runtime";
 import type { Origin } from "./plan.ts";
 import { originOf, withOpening } from "./reference.ts";
 import { armConfigOf } from "./start.ts";
@@ -19,7 +19,7 @@ const NAME = "game";
 const MOST_KEPT = 64;
 
 interface Kept {
-  readonly start: Promise<UnjournaledStart>;
+  readonly start: Promise<() => Promise<FirstMove>>;
   /** A temporary folder, which holds the warm-up. */
   readonly folder: string;
   users: number;
@@ -56,7 +56,7 @@ export class Starts implements MidRunStarts {
     return this.#inTurn(() => find().catch(find)) as Promise<Origin>;
   }
 
-  async begin(setup: RunSetup): ReturnType<UnjournaledStart> {
+  async begin(setup: RunSetup): Promise<FirstMove> {
     const key = JSON.stringify(setup.config);
     const kept = this.#kept.get(key) ?? this.#prepare(setup);
     this.#kept.delete(key);
@@ -86,7 +86,8 @@ export class Starts implements MidRunStarts {
     const host = config.handover?.run === undefined ? { ...this.#host, runsDir: folder } : this.#host;
     const start = this.#inTurn(async () => {
       const { parent } = await withOpening({ study: NAME, config, keeps: true }, host, async (each) => each);
-      return unjournaledStart(setup, parent, host);
+      const copy = await startingPoint(setup, parent, host);
+      return async () => ({ ...(await copy()), parent });
     });
     return { start, folder, users: 0 };
   }

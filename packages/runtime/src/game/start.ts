@@ -15,9 +15,10 @@ import { startRun } from "../runs.ts";
 import type { RunInput } from "../setup/input.ts";
 import { checkModels, warningsOf } from "../setup/readiness.ts";
 import { type RunSetup, restoreSetup } from "../setup/run-setup.ts";
+import { beginRun } from "../snapshots/starting-point.ts";
 import { withDefaultLimit } from "../spending/default-limit.ts";
 import type { GameSession } from "./game.ts";
-import { UnjournaledSession, type UnjournaledStart, unjournaledStart } from "./unjournaled.ts";
+import { type FirstMove, UnjournaledSession } from "./unjournaled.ts";
 
 /** These keys mean what they do in a study. */
 export interface StartInput {
@@ -36,7 +37,7 @@ export interface MidRunStarts {
   /** Gives the run that is taken over, which is among the stored runs by then. */
   originOf(config: RunConfig): Promise<{ readonly parent: Parent; readonly parentUid: string | undefined }>;
   /** Makes the first move of a run that has no journal. */
-  begin(setup: RunSetup): ReturnType<UnjournaledStart>;
+  begin(setup: RunSetup): Promise<FirstMove>;
 }
 
 /** Gives the id of the new run. */
@@ -69,7 +70,7 @@ export async function startUnjournaled(
   for (const warning of warningsOf(whole, false)) host.warn?.(warning);
   // Without a journal to hold the findings, only guards have a use for them.
   const setup = whole.guards.length > 0 ? whole : { ...whole, detectors: [] };
-  const begun = config.handover ? starts.begin(setup) : (await unjournaledStart(setup, undefined, host))();
+  const begun = config.handover ? starts.begin(setup) : beginRun(setup, undefined, host);
   return new UnjournaledSession(id ?? setup.environment.name, await begun, host);
 }
 

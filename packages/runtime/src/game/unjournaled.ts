@@ -2,7 +2,6 @@
 import type { Part } from "@longhaul/core";
 import {
   FORMAT,
-  findRun,
   type Header,
   isOutside,
   type JournalRecord,
@@ -16,42 +15,15 @@ import { advance, mark } from "../driver.ts";
 import type { Host } from "../host.ts";
 import { wallNow } from "../inputs.ts";
 import type { EncodedRecord } from "../machine/replay-log.ts";
-import { Run } from "../machine/run.ts";
 import { play } from "../play.ts";
-import { type OpenRun, restoreAfter } from "../restore.ts";
+import { type OpenRun } from "../restore.ts";
 import { type Move, outsideReply, type SessionState, stateOf } from "../session.ts";
-import type { RunSetup } from "../setup/run-setup.ts";
+import type { Begun } from "../snapshots/starting-point.ts";
 import type { GameSession } from "./game.ts";
 
-type TakenOver = Pick<Parent, "id" | "turn" | "isHandover">;
-
-/** A run that has made its first move, with the records of that move. */
-interface FirstMove {
-  readonly run: Run;
-  readonly records: ReadonlyArray<EncodedRecord>;
-  readonly parent: TakenOver | undefined;
-}
-
-/** Each call gives a run of its own. */
-export type UnjournaledStart = () => Promise<FirstMove>;
-
-/** The parent must stay in the host's runs folder for as long as the result is used. */
-export async function unjournaledStart(
-  setup: RunSetup,
-  parent: TakenOver | undefined,
-  host: Host,
-): Promise<UnjournaledStart> {
-  return async () => {
-    if (!parent) {
-      const run = new Run(setup, host.countTokens);
-      return { run, records: run.start(), parent };
-    }
-    const { run } = await restoreAfter(findRun(host.runsDir, parent.id), parent.turn, host, {
-      detectors: setup.detectors,
-    });
-    run.stopForForkAfter(undefined);
-    return { run, records: run.fork(setup, parent), parent };
-  };
+/** A run that has made its first move, and the run that it has taken over, if any. */
+export interface FirstMove extends Begun {
+  readonly parent?: Pick<Parent, "id" | "turn" | "isHandover"> | undefined;
 }
 
 /** Its caller makes one call at a time. */
