@@ -64,6 +64,8 @@ const header = record("header", {
   currency: Text,
   longhaul: Text,
   plugins: Schema.Array(Schema.Struct({ name: Text, hash: Text })),
+  /** For each seat that a harness plays, a hash of the files that its command names. */
+  harnesses: Schema.optionalKey(Schema.Record(Text, Text)),
   /** The tables that the environment declares for itself. */
   tables: Schema.optionalKey(Schema.Array(OwnTable)),
   /** What the user was told about this configuration. */

@@ -7,6 +7,7 @@ export { Game, type Reply, type RewardKind, type Stepped, type Told } from "./ga
 export { type GameInput, type GameOptions, openGame, planGame } from "./game/open.ts";
 export type { MidRunStarts, StartInput } from "./game/start.ts";
 export type { FirstMove } from "./game/unjournaled.ts";
+export { changedHarness } from "./harness/check.ts";
 export type * from "./harness/contract.ts";
 export { allowHarnessesIn } from "./harness/permission.ts";
 export type { Host } from "./host.ts";

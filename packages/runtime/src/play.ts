@@ -13,6 +13,7 @@ import {
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import { type DriverContext, drive } from "./driver.ts";
+import { changedHarness, harnessHashes } from "./harness/check.ts";
 import { HarnessPlayers } from "./harness/players.ts";
 import type { Host } from "./host.ts";
 import { wallNow } from "./inputs.ts";
@@ -41,6 +42,7 @@ export function createJournal(
   const { parentUid, ...own } = origin;
   const warnings = warningsOf(setup, origin.parent !== undefined);
   for (const warning of warnings) host.warn?.(warning);
+  const harnesses = harnessHashes(setup, host.registry);
   const header: Header = {
     type: "header",
     format: FORMAT,
@@ -48,6 +50,7 @@ export function createJournal(
     currency: setup.environment.currency ?? "USD",
     longhaul: host.version,
     plugins: host.registry.plugins.flatMap(({ name, hash }) => (hash === undefined ? [] : [{ name, hash }])),
+    ...(Object.keys(harnesses).length > 0 && { harnesses }),
     ...(setup.environment.tables && { tables: setup.environment.tables }),
     ...(warnings.length > 0 && { warnings }),
     ...own,
@@ -69,6 +72,8 @@ export async function play(
 ): Promise<RunSummary> {
   const { folder, run, tally } = open;
   const warn = (message: string): void => host.warn?.(message);
+  const changed = changedHarness(tally.header, host.registry);
+  if (changed !== undefined) warn(`The harness "${changed}" has changed since run "${folder.id}" began.`);
   const onRecord = (record: JournalRecord): void => {
     tally.add(record);
     const fallback = fallbackIn(record);

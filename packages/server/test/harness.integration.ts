@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import {
   checkRun,
@@ -16,7 +16,7 @@ import {
 } from "longhaul";
 import { describe, expect, it, vi } from "vitest";
 import { stall, stallWith } from "../../longhaul/test/stall.ts";
-import { calling, journalLines, saying, tempFolder } from "../../longhaul/test/support.ts";
+import { calling, cli, journalLines, saying, tempFolder } from "../../longhaul/test/support.ts";
 import { billOf, PRICE, provider, shell, toy } from "./harness-support.ts";
 
 const GPT = "openai/gpt-5";
@@ -370,6 +370,27 @@ describe("a harness, with the rest of Longhaul", () => {
     );
     await play({ harness, guards: ["reset-context"], limits: { turns: 30 } });
     expect(readFileSync(join(options.runs, "h/harness/main/work/starts"), "utf8")).toMatch(/^0\n(?:0\n)+$/);
+  });
+
+  it("is found from its study's file by each process, and is not mixed with a changed script", async () => {
+    await provider("openai", trader);
+    const folder = tempFolder();
+    const [script, file] = [join(folder, "agent.sh"), join(folder, "study.json")];
+    const base = {
+      environment: "vending",
+      model: GPT,
+      settings: { days: 1 },
+      harness: { command: ["sh", "agent.sh"] },
+    };
+    writeFileSync(file, JSON.stringify({ name: "kept", base, seeds: 2 }));
+    writeFileSync(script, shell("move wait_for_next_day").command[2]!);
+    const elsewhere = tempFolder();
+    expect(await cli(elsewhere, "study", file, "--jobs", "2")).toMatchObject({ code: 0 });
+    appendFileSync(script, "\n# Changed.");
+    expect(await cli(elsewhere, "study", file, "--set", "seeds=3")).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('The harness "agent.sh" has changed'),
+    });
   });
 
   it("takes over in mid-run in a study", async () => {

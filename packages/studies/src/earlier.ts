@@ -11,7 +11,7 @@ import {
   runFolder,
   setupKey,
 } from "@longhaul/journal";
-import { type Account, changeLimits, type Host, restoreSetup } from "@longhaul/runtime";
+import { type Account, changedHarness, changeLimits, type Host, restoreSetup } from "@longhaul/runtime";
 import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
 import { type Member, membersOf, readMember, settle } from "./members.ts";
@@ -159,12 +159,13 @@ function wordsFor(value: unknown): string {
   return value === undefined ? "not set" : quote(value);
 }
 
-function checkSamePlugins({ id }: Job, { plugins }: Header, { registry }: Host): void {
-  const changed = plugins.find(({ name, hash }) =>
+function checkSamePlugins({ id }: Job, header: Header, { registry }: Host): void {
+  const changedPlugin = header.plugins.find(({ name, hash }) =>
     registry.plugins.some((plugin) => plugin.name === name && plugin.hash !== hash),
   );
-  if (!changed) return;
+  const changed = changedPlugin?.name ?? changedHarness(header, registry);
+  if (changed === undefined) return;
   throw new BadInput({
-    message: `The plugin "${changed.name}" has changed since run ${id}, so new runs might not compare with it. Give the study a new name, or pass --allow-changed-plugins.`,
+    message: `The ${changedPlugin ? "plugin" : "harness"} "${changed}" has changed since run ${id}, so new runs might not compare with it. Give the study a new name, or pass --allow-changed-plugins.`,
   });
 }

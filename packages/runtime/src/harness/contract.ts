@@ -71,5 +71,7 @@ export interface HarnessPlayer {
 export interface HarnessRunner {
   /** Throws `BadInput` if the command cannot be found, or cannot be confined as it must be. */
   check(harness: AllowedHarness): void;
+  /** Gives a hash of the files that the command names. Throws `BadInput` if it cannot be found. */
+  hashOf(harness: AllowedHarness): string;
   open(seat: HarnessSeat): Promise<HarnessPlayer>;
 }

@@ -1,5 +1,6 @@
 /* Finds a harness's command on this machine, with the files that it needs in order to run. */
 import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import {
   accessSync,
   constants,
@@ -9,7 +10,7 @@ import {
   realpathSync,
   statSync,
 } from "node:fs";
-import { basename, delimiter, dirname, join, resolve, sep } from "node:path";
+import { basename, delimiter, dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { BadInput, quote } from "@longhaul/core";
 import type { AllowedHarness } from "@longhaul/runtime";
 import * as Result from "effect/Result";
@@ -47,6 +48,27 @@ export function findCommand({ harness, read, folder }: AllowedHarness): FoundCom
       ...read.map((path) => resolve(folder, path)),
     ],
   };
+}
+
+/**
+ * Gives a hash of the scripts and other small files that a command names. A program from npm, such as Codex, counts by
+ * its package's manifest too, which has its version.
+ */
+export function hashOfCommand({ words }: FoundCommand): string {
+  const [, ownPackage] =
+    /^(.*\/node_modules\/(?:@[^/]+\/)?[^/]+)\//.exec(realpathSync(words[0] as string)) ?? [];
+  const [program, ...files] = words as [string, ...string[]];
+  // An interpreter such as sh differs from machine to machine, and is no part of the harness.
+  const own = interpreterOf(program) === undefined ? [] : [program];
+  const hash = createHash("sha256");
+  for (const file of [
+    ...own,
+    ...files,
+    ...(ownPackage === undefined ? [] : [join(ownPackage, "package.json")]),
+  ])
+    if (isAbsolute(file) && isFile(file) && statSync(file).size <= LARGEST_SCRIPT)
+      hash.update(readFileSync(file));
+  return hash.digest("hex").slice(0, 16);
 }
 
 export function findProgram(name: string, folder: string): string | undefined {

@@ -1,5 +1,5 @@
 import type { HarnessRunner } from "@longhaul/runtime";
-import { findCommand } from "./command.ts";
+import { findCommand, hashOfCommand } from "./command.ts";
 import { checkSandbox } from "./sandbox.ts";
 
 export const harnessRunner: HarnessRunner = {
@@ -7,6 +7,7 @@ export const harnessRunner: HarnessRunner = {
     findCommand(harness);
     if (harness.isConfined) checkSandbox();
   },
+  hashOf: (harness) => hashOfCommand(findCommand(harness)),
   // The servers are loaded only by a run that has a harness.
   open: async (seat) => (await import("./player.ts")).openPlayer(seat),
 };
