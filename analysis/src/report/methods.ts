@@ -1,7 +1,7 @@
 /** The paragraphs that say how a study was made, for a paper to quote. */
 import { isDeepStrictEqual } from "node:util";
 import { groupBy, type Json, plural } from "@longhaul/core";
-import { endingLimits, modelsOf, type RunConfig } from "@longhaul/journal";
+import { endingLimits, harnessOf, modelsOf, type RunConfig } from "@longhaul/journal";
 import { levelText, varyingFactors } from "../study/labels.ts";
 import { leavesOf } from "./leaves.ts";
 import type { Subject } from "./subjects.ts";
@@ -13,6 +13,9 @@ const STATISTICS = [
 
 const SCALE =
   "A normalised score is a run's gain over a player that only waits, divided by the gain of the business's scripted reference player, both on the run's own seed and horizon. The divisor is at least a quarter of its mean size over the seeds, and a run that takes over for only some days counts as no less than −1. Businesses are pooled only on that scale, with equal weights, seed by seed.";
+
+const ON_HARNESSES =
+  "A harness has its own prompt and manages its own context, and is only told the window. Each of its tool calls counts as a turn, so turns do not compare with those of the loop.";
 
 const LONGEST_VALUE = 60;
 const MOST_SEEDS_LISTED = 30;
@@ -27,12 +30,15 @@ export function methodsOf({ design, study, configs }: Subject): string[] {
     const levels = new Set(design.arms.map((arm) => levelText(arm.levels[factor] ?? "")));
     return `${factor} (${[...levels].join("; ")})`;
   });
+  const harnesses = [...new Set(configs.flatMap(harnessTexts))];
   const starts = [...new Set(configs.flatMap(startText))];
   const sentences = [
     `The runs were made with Longhaul${playedWith ? ` ${playedWith.longhaul}` : ""}${plugins.length > 0 ? ` and the plugins ${listOf(plugins)}` : ""}${protocol ? `, under its standard protocol ${protocol}` : ""}.`,
     `The study played ${plural(design.arms.length, "arm")} on ${plural(seeds.length, "seed")} (${seedsText(seeds)})${repeats > 1 ? `, ${repeats} times each` : ""}${factors.length > 0 ? `, varying ${listOf(factors)}` : ""}.`,
     configs.length > 0 &&
       `The players were ${listOf([...new Set(configs.flatMap(modelsOf))])}${served.length > 0 ? `, served as ${listOf(served)}` : ""}.`,
+    harnesses.length > 0 &&
+      `In place of Longhaul's own loop, some arms were played by an outside harness: ${harnesses.join("; ")}. ${ON_HARNESSES}`,
     configs.length > 0 && `All arms had ${pairsText(sharedBy(configs.map(agentOf)))}.`,
     ...starts.map((start) => `${starts.length > 1 ? "In some arms, agents" : "Agents"} ${start}`),
   ];
@@ -59,8 +65,8 @@ function agentOf({
     list.map(({ name }) => name).join(" + ") || "none";
   const lists = { scaffolds: namesOf(scaffolds), guards: namesOf(guards) };
   return {
-    harness: harness?.name,
-    memory,
+    // No memory strategy applies to a harness.
+    memory: harness ? { tokens: memory.tokens } : memory,
     ...lists,
     modelOptions,
     tools,
@@ -68,6 +74,15 @@ function agentOf({
     embeddings: embeddings?.model,
     limits: endingLimits(limits),
   };
+}
+
+function harnessTexts(config: RunConfig): string[] {
+  return (config.seats ?? [{ name: undefined }]).flatMap(({ name: seat }) => {
+    const { name, ...options } = harnessOf(config, seat) ?? {};
+    const given = leavesOf(options).filter(([, value]) => JSON.stringify(value) !== "[]");
+    if (name === undefined) return [];
+    return given.length === 0 ? name : `${name} (${pairsText(given)})`;
+  });
 }
 
 function startText({ handover }: RunConfig): string[] {

@@ -107,6 +107,7 @@ export interface RelayedResponse {
   readonly status: number;
   readonly headers: Readonly<Record<string, string>>;
   readonly body: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+  readonly retries?: ModelReply["retries"];
 }
 
 /** Passes a harness's requests on to a model's provider, with the user's key. */

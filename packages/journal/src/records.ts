@@ -64,8 +64,11 @@ const header = record("header", {
   currency: Text,
   longhaul: Text,
   plugins: Schema.Array(Schema.Struct({ name: Text, hash: Text })),
-  /** For each seat that a harness plays, a hash of the files that its command names. */
-  harnesses: Schema.optionalKey(Schema.Record(Text, Text)),
+  /**
+   * For each seat that a harness plays, a hash of the files that its command names, and the way from the runs folder to
+   * the folder at which its paths start.
+   */
+  harnesses: Schema.optionalKey(Schema.Record(Text, Schema.Struct({ hash: Text, folder: Text }))),
   /** The tables that the environment declares for itself. */
   tables: Schema.optionalKey(Schema.Array(OwnTable)),
   /** What the user was told about this configuration. */

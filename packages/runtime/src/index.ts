@@ -28,6 +28,7 @@ export { cutContextAdvice, SideCallSizes } from "./serving/input-growth.ts";
 export { MOST_DISCARDS } from "./serving/monitor.ts";
 export * from "./session.ts";
 export { checkKnown } from "./setup/agent-setup.ts";
+export { labelOfCommand, SCRIPT } from "./setup/harness.ts";
 export { decode, type RunInput } from "./setup/input.ts";
 export { parseSets, withPath } from "./setup/path.ts";
 export { modelsIn } from "./setup/readiness.ts";

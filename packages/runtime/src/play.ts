@@ -13,7 +13,7 @@ import {
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import { type DriverContext, drive } from "./driver.ts";
-import { changedHarness, harnessHashes } from "./harness/check.ts";
+import { changedHarness, harnessFiles } from "./harness/check.ts";
 import { HarnessPlayers } from "./harness/players.ts";
 import type { Host } from "./host.ts";
 import { wallNow } from "./inputs.ts";
@@ -42,7 +42,7 @@ export function createJournal(
   const { parentUid, ...own } = origin;
   const warnings = warningsOf(setup, origin.parent !== undefined);
   for (const warning of warnings) host.warn?.(warning);
-  const harnesses = harnessHashes(setup, host.registry);
+  const harnesses = harnessFiles(setup, host);
   const header: Header = {
     type: "header",
     format: FORMAT,
@@ -72,7 +72,7 @@ export async function play(
 ): Promise<RunSummary> {
   const { folder, run, tally } = open;
   const warn = (message: string): void => host.warn?.(message);
-  const changed = changedHarness(tally.header, host.registry);
+  const changed = changedHarness(tally.header, host);
   if (changed !== undefined) warn(`The harness "${changed}" has changed since run "${folder.id}" began.`);
   const onRecord = (record: JournalRecord): void => {
     tally.add(record);

@@ -12,6 +12,7 @@ import {
   readJournal,
 } from "@longhaul/journal";
 import * as Result from "effect/Result";
+import { recallHarnessesOf } from "./harness/permission.ts";
 import type { Host } from "./host.ts";
 import { Run } from "./machine/run.ts";
 import { type Replayed, replay, type Visit } from "./replay.ts";
@@ -49,6 +50,7 @@ export async function restore(
 ): Promise<Restored> {
   const header = await readHeader(folder);
   if (depth === 0) warnOfPlugins(folder, header, host);
+  recallHarnessesOf(header, host);
   const setup = { ...restoreSetup(header.config, host.registry), ...(detectors && { detectors }) };
   const { parent } = header;
   const snapshots = usesSnapshots ? RunSnapshots.of(folder, setup, host, untilTurn) : undefined;

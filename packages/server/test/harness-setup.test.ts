@@ -10,6 +10,7 @@ it.each<[Partial<RunInput>, string]>([
   [{ harness: { command: "sh agent.sh" } }, "harness.command"],
   [{ harness: { ...harness, name: "codex" } }, "Give it another name"],
   [{ harness: { ...harness, read: ["no-such-folder"] } }, "does not exist"],
+  [{ harness: { command: ["sh", "agnet.sh"] } }, 'script "agnet.sh" does not exist'],
   [{ harness, model: "scripted" }, "needs a served model"],
   [{ harness, model: "google/gemini-3.1-pro-preview" }, "cannot be passed on"],
   [{ harness, memory: "summary" }, '"summary" would do nothing'],

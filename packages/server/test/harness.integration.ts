@@ -1,8 +1,9 @@
-import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import {
   checkRun,
   decide,
+  exportAtif,
   fork,
   type ModelRequest,
   probe,
@@ -109,7 +110,34 @@ describe("the proxy", () => {
     const { play, rows } = setUp();
     expect(await play({})).toMatchObject({ status: "finished" });
     expect(await rows("SELECT harness_starts FROM seats")).toEqual([{ harness_starts: 1 }]);
+    expect(await rows("SELECT turn FROM turns WHERE retries = 1 ORDER BY turn")).toEqual([
+      { turn: 1 },
+      { turn: 3 },
+    ]);
   });
+
+  it.each([
+    [1, { status: "finished" }],
+    [3, { status: "paused", endReason: expect.stringContaining("3 replies in a row broke off") }],
+  ])("pays for a whole reply that breaks off, and asks again (%i times)", async (times, ending) => {
+    await provider("openai", trader, { fault: (number) => (number <= times ? "cut-stream" : undefined) });
+    const { play, rows } = setUp();
+    expect(await play({ harness: toy({ streams: false }) })).toMatchObject(ending);
+    expect(await rows("SELECT finish_reason, usage_estimated, cost_usd > 0 AS paid FROM side_calls")).toEqual(
+      Array(times).fill({ finish_reason: "broke-off", usage_estimated: true, paid: true }),
+    );
+    expect(await rows("SELECT harness_starts FROM seats")).toEqual([{ harness_starts: 1 }]);
+  });
+
+  it.each(["refusal", "empty"] as const)(
+    "counts no %s against the agent, and pauses at the third",
+    async (fault) => {
+      const mock = await provider("anthropic", trader, { fault: () => fault });
+      const summary = await setUp().play({ model: mock.model, harness: toy({ api: "messages" }) });
+      expect(summary).toMatchObject({ turns: 0, endReason: expect.stringContaining("refused 3 requests") });
+      expect(mock.requests).toHaveLength(3);
+    },
+  );
 
   it.each(["quota", "bad-key"] as const)("pauses on %s, and shows the key to nobody", async (fault) => {
     const mock = await provider("openai", trader, { fault: (number) => (number === 2 ? fault : undefined) });
@@ -197,6 +225,13 @@ describe("a harness's context", () => {
       expect.closeTo(billOf(mock), 9),
       expect.closeTo(billOf(mock), 9),
     ]);
+
+    const out = tempFolder();
+    await exportAtif({ ...options, out });
+    const { steps } = JSON.parse(readFileSync(join(out, readdirSync(out)[0]!), "utf8"));
+    expect(steps.flatMap(({ extra }) => extra?.context_management?.type ?? [])).toEqual(
+      summarises ? ["compaction", "compaction"] : ["pruning"],
+    );
 
     await probe("h", { ...options, every: "1t" });
     const views = await rows("SELECT view FROM probes WHERE fact = 'stock' ORDER BY turn");
@@ -379,15 +414,38 @@ describe("a harness, with the rest of Longhaul", () => {
     const base = {
       environment: "vending",
       model: GPT,
-      settings: { days: 1 },
-      harness: { command: ["sh", "agent.sh"] },
+      settings: { days: 2 },
+      limits: { turns: 1 },
     };
-    writeFileSync(file, JSON.stringify({ name: "kept", base, seeds: 2 }));
+    writeFileSync(
+      file,
+      JSON.stringify({
+        name: "kept",
+        base,
+        factors: { harness: [{ command: ["sh", "agent.sh"] }] },
+        seeds: 2,
+      }),
+    );
     writeFileSync(script, shell("move wait_for_next_day").command[2]!);
     const elsewhere = tempFolder();
     expect(await cli(elsewhere, "study", file, "--jobs", "2")).toMatchObject({ code: 0 });
+    const [{ run_id: id, arm } = {}] = await sql("FROM runs", { runs: join(elsewhere, "runs") });
+    expect(arm).toBe("harness=agent.sh");
+    // A file of the same name in the working folder is not the run's.
+    writeFileSync(join(elsewhere, "agent.sh"), "exit 1");
+    const resumed = await cli(
+      elsewhere,
+      "resume",
+      String(id),
+      "--allow-harness",
+      "--set",
+      "limits.turns=null",
+    );
+    expect(resumed).toMatchObject({ code: 0, stdout: expect.stringContaining("after 2 days") });
     appendFileSync(script, "\n# Changed.");
-    expect(await cli(elsewhere, "study", file, "--set", "seeds=3")).toMatchObject({
+    expect(
+      await cli(elsewhere, "study", file, "--set", "seeds=3", "--set", "limits.turns=null"),
+    ).toMatchObject({
       code: 2,
       stderr: expect.stringContaining('The harness "agent.sh" has changed'),
     });

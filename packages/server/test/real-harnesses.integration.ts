@@ -95,7 +95,11 @@ it.each([
       expect(await checkRun(String(id), options)).toMatchObject({ days: DAYS });
     }
     expect(await cli(folder, "report", "pair", "--out", "report.md")).toMatchObject({ code: 0 });
-    expect(readFileSync(join(folder, "report.md"), "utf8")).toMatch(/harnessed[^]*own|own[^]*harnessed/);
+    expect(readFileSync(join(folder, "report.md"), "utf8")).toMatch(
+      new RegExp(
+        `own[^]*harnessed[^]*outside harness: ${name}[^]*All arms had memory.tokens = 1000, scaffolds`,
+      ),
+    );
   },
 );
 

@@ -159,11 +159,11 @@ function wordsFor(value: unknown): string {
   return value === undefined ? "not set" : quote(value);
 }
 
-function checkSamePlugins({ id }: Job, header: Header, { registry }: Host): void {
+function checkSamePlugins({ id }: Job, header: Header, host: Host): void {
   const changedPlugin = header.plugins.find(({ name, hash }) =>
-    registry.plugins.some((plugin) => plugin.name === name && plugin.hash !== hash),
+    host.registry.plugins.some((plugin) => plugin.name === name && plugin.hash !== hash),
   );
-  const changed = changedPlugin?.name ?? changedHarness(header, registry);
+  const changed = changedPlugin?.name ?? changedHarness(header, host);
   if (changed === undefined) return;
   throw new BadInput({
     message: `The ${changedPlugin ? "plugin" : "harness"} "${changed}" has changed since run ${id}, so new runs might not compare with it. Give the study a new name, or pass --allow-changed-plugins.`,

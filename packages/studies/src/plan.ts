@@ -14,6 +14,7 @@ import {
   decode,
   type Host,
   type Judge,
+  labelOfCommand,
   modelAmong,
   modelsAtSharedPrice,
   namesSpendingLimit,
@@ -211,7 +212,10 @@ export function cellsOf({ arms = {}, factors = {} }: Pick<CheckedStudy, "arms" |
   const cells = (named.length > 0 ? named : [["", {}] as const]).flatMap(([label, changes]) =>
     combinations(factors).map((levels): Cell => {
       const labels = Object.fromEntries(
-        Object.entries(levels).map(([path, level]) => [path, labelOf(level)]),
+        Object.entries(levels).map(([path, level]) => [
+          path,
+          harnessLabelOf(path, level, factors[path] ?? []) ?? labelOf(level),
+        ]),
       );
       // The levels are sorted, or reordering the factors would rename every arm and have it paid for again.
       const words = [
@@ -262,6 +266,17 @@ export function changed(config: Changes, changes: Changes): Changes {
     return Object.entries(section).map(([key, each]) => [`${path}.${key}`, each as Json]);
   });
   return flat.reduce((result, [path, value]) => withPath(result, path, value) as Changes, config);
+}
+
+/** A harness is labelled by its name, unless another level of the factor has that name too. */
+function harnessLabelOf(path: string, level: Json, levels: ReadonlyArray<Json>): string | undefined {
+  function nameOf(harness: Json): string | undefined {
+    if (!Predicate.isObject(harness)) return Predicate.isString(harness) ? harness : undefined;
+    if (Predicate.isString(harness.name)) return harness.name;
+    return Array.isArray(harness.command) ? labelOfCommand(harness.command.map(String)) : undefined;
+  }
+  const name = /(?:^|\.)harness$/.test(path) ? nameOf(level) : undefined;
+  return levels.filter((each) => nameOf(each) === name).length === 1 ? name : undefined;
 }
 
 /** A long level, such as a prompt, is told from the others by its start and a hash. */

@@ -1,5 +1,5 @@
 import { dayOf, textOf } from "@longhaul/core";
-import type { AnsweredCall, Call, RecordOf, Turn } from "@longhaul/journal";
+import type { AnsweredCall, Call, ContextChoice, RecordOf, Turn } from "@longhaul/journal";
 import { argumentsAsObject } from "../python-json.ts";
 import { WRITTEN_ARGUMENTS } from "./names.ts";
 
@@ -50,7 +50,9 @@ export class Steps {
     this.#add({ source: "user", message: text });
   }
 
-  addTurn({ record, reply, model, calls }: Turn): void {
+  addTurn({ record, request, reply, model, calls, context, trimmedByHarnessFrom }: Turn): void {
+    if (trimmedByHarnessFrom !== undefined)
+      this.addContextChoice({ parts: context.parts, tokens: request.contextTokens });
     const { parts, usage, costUsd, usageEstimated, wall } = reply;
     const thoughts = parts.flatMap((part) => (part.type === "reasoning" ? part.text : []));
     this.#latestTurn = this.#add({
@@ -98,7 +100,12 @@ export class Steps {
   }
 
   /** Records a memory strategy's choice in the words of ATIF's convention on context management. */
-  addContextChoice({ parts, pinned, extends: isAddition, tokens }: RecordOf<"context">): void {
+  addContextChoice({
+    parts,
+    pinned,
+    extends: isAddition,
+    tokens,
+  }: ContextChoice & { readonly tokens: number }): void {
     const written = parts.flatMap((part) => ("role" in part && part.role === "user" ? part.text : []));
     const texts = pinned ? [pinned.text, ...written] : written;
     const keepsHistory = parts.some((part) => "to" in part);

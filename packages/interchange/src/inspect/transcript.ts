@@ -3,6 +3,7 @@ import {
   type AgentState,
   billOf,
   type Header,
+  hasAddedText,
   type JournalLine,
   lapsesOf,
   MAIN,
@@ -157,6 +158,18 @@ class TranscriptBuilder {
     const completed = new Date(Date.parse(wall.at) + (wall.ms ?? 0)).toJSON();
     this.#now = { ...this.#now, timestamp: wall.at };
     events.enter(record);
+    if (played.trimmedByHarnessFrom !== undefined) {
+      const sizes = {
+        tokens_before: played.trimmedByHarnessFrom,
+        tokens_after: played.request.contextTokens,
+      };
+      events.add({
+        event: "compaction",
+        type: hasAddedText(played.context) ? "edit" : "trim",
+        source: "harness",
+        ...sizes,
+      });
+    }
     const output = {
       model: servedModel ?? model,
       choices: [{ message, stop_reason: stopReasonOf(finishReason, calls.length > 0) }],

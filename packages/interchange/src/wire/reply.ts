@@ -2,7 +2,7 @@
 import type { Json, Part } from "@longhaul/core";
 import * as Result from "effect/Result";
 import { createParser } from "eventsource-parser";
-import { firstText, isObject, type JsonObject, listIn, objectIn } from "../transcripts/json.ts";
+import { firstText, isBlank, isObject, type JsonObject, listIn, objectIn } from "../transcripts/json.ts";
 import { entriesOf } from "../transcripts/messages.ts";
 import { Notes } from "../transcripts/notes.ts";
 
@@ -13,6 +13,10 @@ export interface WireReply {
   readonly servedModel: string | undefined;
   /** The reason has the name that Longhaul's own calls give it. It is undefined for a reply that broke off. */
   readonly finishReason: string | undefined;
+  /** The reply was not streamed, and is not whole JSON. */
+  readonly isCut: boolean;
+  /** The message of an error that came with a status of success. */
+  readonly error: string | undefined;
 }
 
 /** A reply as it is when it has not been streamed. */
@@ -37,9 +41,10 @@ const FINISH_REASONS: ReadonlyMap<string, string> = new Map([
 
 /** What cannot be read is left out, since the reply has been paid for and its usage must be kept. */
 export function wireReplyOf(text: string): WireReply {
-  const { messages, usage, model, reason } = /^\s*\{/.test(text)
-    ? wholeOf(parsed(text))
-    : joined(eventsIn(text));
+  const isStream = !/^\s*\{/.test(text);
+  const bodies = isStream ? eventsIn(text) : [parsed(text)];
+  const { messages, usage, model, reason } = isStream ? joined(bodies) : wholeOf(bodies[0] ?? {});
+  const failure = bodies.find(({ type, error }) => type === "error" || type === "response.failed" || error);
   const notes = new Notes();
   const parts = messages.flatMap((value) =>
     Result.getOrElse(
@@ -55,6 +60,9 @@ export function wireReplyOf(text: string): WireReply {
     usage,
     servedModel: firstText(model),
     finishReason: finishReason === "stop" && hasCalls ? "tool-calls" : finishReason,
+    isCut: !isStream && isBlank(bodies[0] as Json),
+    error:
+      failure && (firstText(objectIn(failure.error).message, failure.message) ?? JSON.stringify(failure)),
   };
 }
 

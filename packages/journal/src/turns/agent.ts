@@ -108,12 +108,15 @@ export class AgentState {
     }));
     const measured = reply.harness?.context;
     if (reply.harness) this.addHarnessContext(measured);
+    const before = this.latestTurn?.request;
     this.latestTurn = {
       ...given,
       request: measured ? withCountsOf(measured, request) : request,
       model,
       context: this.context,
       historyLength,
+      trimmedByHarnessFrom:
+        measured && before && measured.trims > before.trims ? before.contextTokens : undefined,
       window: measured ? measured.window : this.windowOf(request),
       memoryFault: this.memoryFault,
       calls,

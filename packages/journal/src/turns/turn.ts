@@ -26,6 +26,8 @@ export interface Turn {
   readonly isContextKnown: boolean;
   /** The tokens that the context had to fit. Null where that is not known. */
   readonly window: number | null;
+  /** If a harness has trimmed its context since the turn before, this is how many tokens the context had then. */
+  readonly trimmedByHarnessFrom: number | undefined;
   /** Why the memory strategy fell back in making this context, if it did. */
   readonly memoryFault: string | undefined;
   /** How many attempts at the request were discarded before this reply. */

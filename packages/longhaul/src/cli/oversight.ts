@@ -56,12 +56,12 @@ export async function decideCommand(
 ): Promise<void> {
   const decided = await decide(task, { ...shared, ...verdict, changes: Object.fromEntries(parseSets(set)) });
   if (shared.json) return printJson({ ...decided, ...verdict });
-  const { config, study } = await readHeader(findRun(shared.runs, decided.run));
+  const { config, study, harnesses } = await readHeader(findRun(shared.runs, decided.run));
   const next = isLive(config)
     ? LIVE_TAKES_IT
     : study
       ? `Next: run the study "${study.name}" again.`
-      : `Next: ${commandLine(`resume ${decided.run}`, shared)}`;
+      : `Next: ${commandLine(`resume ${decided.run}`, { ...shared, allowHarness: harnesses !== undefined })}`;
   print(`${verdict.approved ? "Approved" : "Rejected"} ${decided.id}.\n${next}`);
 }
 

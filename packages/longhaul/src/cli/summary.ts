@@ -62,7 +62,7 @@ function nextCommand(summary: RunSummary, given: Shared): string {
         : `costUsd=${Math.ceil(2 * costUsd) || 1}`;
     return commandLine(`resume ${id} --set limits.${limit}`, shared);
   }
-  if (endReason === AWAITS_PERSON) return commandLine("tasks", shared);
+  if (endReason === AWAITS_PERSON) return commandLine("tasks", given);
   if (status !== "finished") return commandLine(`resume ${id}`, shared);
   if (censored)
     return commandLine(`resume ${id} --set limits.${endReason?.replace("-limit", "s")}=null`, shared);

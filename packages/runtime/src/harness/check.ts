@@ -1,6 +1,8 @@
+import { relative } from "node:path";
 import { BadInput, type Model, quote } from "@longhaul/core";
 import { type Header, harnessOf } from "@longhaul/journal";
 import * as Result from "effect/Result";
+import type { Host } from "../host.ts";
 import type { Registry } from "../registry.ts";
 import { type RunSetup, restoreSetup } from "../setup/run-setup.ts";
 import type { HarnessRunner, HarnessSeat, SeatHarness } from "./contract.ts";
@@ -12,22 +14,26 @@ export function checkHarness(model: string, harness: SeatHarness, registry: Regi
   relayedModels(model, harness, registry);
 }
 
-/** Gives a hash of each harness's files, by its seat. A harness that may not be started, or is not here, is left out. */
-export function harnessHashes({ seats }: RunSetup, registry: Registry): Record<string, string> {
-  const hashes = [...seats].flatMap(([seat, { harness }]) => {
-    const hash =
-      harness &&
-      Result.getOrUndefined(Result.try(() => runnerOf(registry).hashOf(allowed(harness, registry))));
-    return hash === undefined ? [] : [[seat, hash] as const];
+/** Says where each seat's harness is, and what its files hold. One that may not be started, or is not here, is left out. */
+export function harnessFiles(
+  { seats }: RunSetup,
+  { registry, runsDir }: Host,
+): NonNullable<Header["harnesses"]> {
+  const found = [...seats].flatMap(([seat, { harness }]) => {
+    if (!harness) return [];
+    const files = Result.try(() => {
+      const own = allowed(harness, registry);
+      return { hash: runnerOf(registry).hashOf(own), folder: relative(runsDir, own.folder) };
+    });
+    return Result.isSuccess(files) ? [[seat, files.success] as const] : [];
   });
-  return Object.fromEntries(hashes);
+  return Object.fromEntries(found);
 }
 
 /** Gives the name of a harness whose files have changed since its run began, if there is one. */
-export function changedHarness({ config, harnesses = {} }: Header, registry: Registry): string | undefined {
-  if (Object.keys(harnesses).length === 0) return undefined;
-  const now = harnessHashes(restoreSetup(config, registry), registry);
-  const seat = Object.keys(now).find((each) => now[each] !== (harnesses[each] ?? now[each]));
+export function changedHarness({ config, harnesses }: Header, host: Host): string | undefined {
+  const now = harnesses ? Object.entries(harnessFiles(restoreSetup(config, host.registry), host)) : [];
+  const [seat] = now.find(([each, { hash }]) => hash !== (harnesses?.[each]?.hash ?? hash)) ?? [];
   return seat && harnessOf(config, seat)?.name;
 }
 

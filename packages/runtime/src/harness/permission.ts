@@ -2,10 +2,13 @@
  * Which harnesses may be started. A journal, a bundle and a queue can all come from somebody else, so a harness that
  * only they name is started only if the user allows it.
  */
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { BadInput, headOf } from "@longhaul/core";
+import { type HarnessConfig, type Header, harnessOf } from "@longhaul/journal";
 import * as Predicate from "effect/Predicate";
+import type { Host } from "../host.ts";
 import type { Registry } from "../registry.ts";
 import { resolveHarness } from "../setup/harness.ts";
 import type { AllowedHarness, SeatHarness } from "./contract.ts";
@@ -20,10 +23,23 @@ export function allowHarnessesIn(written: unknown, registry: Registry): void {
   for (const [prefix, place] of [["", written] as const, ...places]) {
     if (!Predicate.isObject(place) || Predicate.isNullish(place.harness)) continue;
     const { config } = resolveHarness(place.harness, `${prefix}harness`, registry);
-    const permission = registry.harnessPermission;
-    const named = [...permission.named, { config, folder: resolve(registry.findFile?.(".") ?? ".") }];
-    registry.harnessPermission = { ...permission, named };
+    addNamed(config, resolve(registry.findFile?.(".") ?? "."), registry);
   }
+}
+
+/** Has a stored run's harnesses found where they were when it began, if the user allows them and that folder is here. */
+export function recallHarnessesOf({ config, harnesses = {} }: Header, { registry, runsDir }: Host): void {
+  for (const [seat, stored] of Object.entries(harnesses)) {
+    const [own, folder] = [harnessOf(config, seat), resolve(runsDir, stored.folder)];
+    if (own && registry.harnessPermission.allowsAny && existsSync(folder)) addNamed(own, folder, registry);
+  }
+}
+
+/** The first folder that is given for a harness holds. */
+function addNamed(config: HarnessConfig, folder: string, registry: Registry): void {
+  const permission = registry.harnessPermission;
+  if (permission.named.some((each) => isDeepStrictEqual(each.config, config))) return;
+  registry.harnessPermission = { ...permission, named: [...permission.named, { config, folder }] };
 }
 
 /** Throws `BadInput` unless the harness may be started. */

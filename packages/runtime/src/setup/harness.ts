@@ -1,5 +1,6 @@
 /* Works out which harness plays a seat, and refuses what could have no effect on it. */
-import { basename } from "node:path";
+import { createHash } from "node:crypto";
+import { basename, isAbsolute } from "node:path";
 import { BadInput, type MemoryStrategy, quote } from "@longhaul/core";
 import {
   commandFields,
@@ -42,13 +43,21 @@ export function resolveHarness(given: unknown, path: string, { harnesses }: Regi
     throw new BadInput({
       message: `"${path}" has a command, so it is not the ready harness ${quote(options.name)}. Give it another name.`,
     });
-  const name = options.name ?? labelOf(command);
+  const name = options.name ?? labelOfCommand(command);
   return { config: { ...options, name }, harness: { name, description: "", command }, read, env, models };
 }
 
-/** A command is labelled by its script where it seems to have one, as in `python3 agent.py`, or else by its program. */
-function labelOf(command: ReadonlyArray<string>): string {
-  return basename(command.slice(1).find((word) => /^[^\s-]\S*\.[a-z]{2,3}$/.test(word)) ?? command[0] ?? "");
+/** A word of a command that names a script. */
+export const SCRIPT = /^[^\s-]\S*\.(?:py|[cm]?[jt]s|sh|rb)$/;
+const LONGEST_LABEL = 30;
+
+/** Names a command by its words from its script on, or else from its program on. A hash tells long ones apart. */
+export function labelOfCommand(command: ReadonlyArray<string>): string {
+  const script = command.findIndex((word) => SCRIPT.test(word));
+  const [first = "", ...rest] = command.slice(Math.max(0, script));
+  const label = [isAbsolute(first) ? basename(first) : first, ...rest].join(" ");
+  if (label.length <= LONGEST_LABEL && !label.includes("\n")) return label;
+  return `${basename(first)}~${createHash("sha256").update(label).digest("hex").slice(0, 8)}`;
 }
 
 /** Puts a harness in the place of a main agent's loop. Its sub-agents and hooks stay Longhaul's. */

@@ -12,7 +12,7 @@ import {
 } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { BadInput, quote } from "@longhaul/core";
-import type { AllowedHarness } from "@longhaul/runtime";
+import { type AllowedHarness, SCRIPT } from "@longhaul/runtime";
 import * as Result from "effect/Result";
 
 export interface FoundCommand {
@@ -39,6 +39,9 @@ export function findCommand({ harness, read, folder }: AllowedHarness): FoundCom
     throw new BadInput({
       message: `"harness.read" names ${quote(missing)}, which does not exist in ${folder}.`,
     });
+  const absent = rest.find((word) => SCRIPT.test(word) && !isFile(resolve(folder, word)));
+  if (absent !== undefined)
+    throw new BadInput({ message: `The harness's script ${quote(absent)} does not exist in ${folder}.` });
   const files = rest.map((word) => (isFile(resolve(folder, word)) ? resolve(folder, word) : undefined));
   return {
     words: [program, ...rest.map((word, at) => files[at] ?? word)],

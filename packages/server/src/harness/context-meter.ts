@@ -121,12 +121,12 @@ export class ContextMeter {
       : Math.max(0, contextTokens - last.contextTokens);
     const historyTokens = Math.max(contextTokens, last.historyTokens + growth);
     const trims = last.trims + Number(isTrim);
-    const wasFull = isTrim && !this.#hasRestarted;
+    const held = isTrim && !this.#hasRestarted ? Math.max(last.window ?? 0, last.contextTokens) : last.window;
     return {
       historyTokens,
       evictedTokens: trims === 0 ? 0 : historyTokens - contextTokens,
       trims,
-      window: this.#window ?? (wasFull ? Math.max(last.window ?? 0, last.contextTokens) : last.window),
+      window: this.#window ?? (held === null ? null : Math.max(held, contextTokens)),
     };
   }
 

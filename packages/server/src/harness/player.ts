@@ -7,13 +7,19 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { BadInput, plural, quote, Unavailable } from "@longhaul/core";
 import { type RecordOf, readHarnessRecords } from "@longhaul/journal";
-import { type HarnessMove, type HarnessPlayer, type HarnessSeat, wallNow } from "@longhaul/runtime";
+import {
+  type HarnessMove,
+  type HarnessPlayer,
+  type HarnessSeat,
+  MOST_DISCARDS,
+  wallNow,
+} from "@longhaul/runtime";
 import { type Answer, type Arguments, CallQueue } from "../mcp/call-queue.ts";
 import { BRIEFING } from "../mcp/shared-game.ts";
 import { folderOf, Launch } from "./launch.ts";
 import { latestHistory, newsIn, openingOf } from "./news.ts";
 import type { CallPermit } from "./proxy.ts";
-import { Recorder } from "./recorder.ts";
+import { isWithheld, Recorder } from "./recorder.ts";
 
 /** The cost limits are checked before each call, so this many calls is how far a harness can overshoot them. */
 const MOST_CALLS_AT_ONCE = 4;
@@ -52,6 +58,7 @@ class SeatedHarness implements HarnessPlayer {
   #callsInFlight = 0;
   #callsForMove = 0;
   #stopsInARow = 0;
+  #withheldInARow = 0;
   #fault: string | undefined;
   #lastRefusal: string | undefined;
 
@@ -124,7 +131,12 @@ class SeatedHarness implements HarnessPlayer {
       const refusal =
         this.#lastRefusal === undefined ? "" : ` A request of its was refused: ${this.#lastRefusal}`;
       const output = process.tail.trim() === "" ? "" : ` Its output ends: ${process.tail.trim()}`;
-      this.#fault = `${this.#name} was started ${plural(this.#stopsInARow, "time")} without making a call, and last ${how}.${refusal}${output}`;
+      const isBlind =
+        this.#seat.harness.isConfined && /no module|cannot find|not found|no such file/i.test(output);
+      const advice = isBlind
+        ? ' Beside the files that its command names, it can read only those in "harness.read".'
+        : "";
+      this.#fault = `${this.#name} was started ${plural(this.#stopsInARow, "time")} without making a call, and last ${how}.${advice}${refusal}${output}`;
       if (!lastWords) throw new Unavailable({ message: this.#fault });
     } else if (exitCode !== 0)
       move.warn(
@@ -202,6 +214,11 @@ class SeatedHarness implements HarnessPlayer {
       mayRetry: maySpend,
       record: (call) => {
         const record = this.#recorder.recordOf(call, id);
+        this.#withheldInARow = isWithheld(record) ? this.#withheldInARow + 1 : 0;
+        if (this.#withheldInARow >= MOST_DISCARDS)
+          permit.fail(
+            `${record.model}: Its provider refused ${MOST_DISCARDS} requests in a row, or answered them with nothing. If a resume fares no better, fork an earlier turn.`,
+          );
         if (record.usageEstimated)
           warn(
             `${this.#name} got a reply without token counts, so its cost is an estimate. See usage_estimated.`,

@@ -68,7 +68,8 @@ export class HarnessProcess {
     const { words, needs } = this.#plan.command;
     const programs = [...needs, process.execPath].map(dirname).filter((path) => /\/\.?bin$/.test(path));
     const path = [...new Set([...programs, ...SYSTEM_PATH])].join(":");
-    const env = { PATH: path, HOME: this.#home, LANG: "C.UTF-8", ...variables };
+    // A harness is killed at the run's end, and Python would lose all that it had buffered.
+    const env = { PATH: path, HOME: this.#home, LANG: "C.UTF-8", PYTHONUNBUFFERED: "1", ...variables };
     // A failure to send means that the process has ended, which `exited` tells.
     this.#child.send(
       { words: [...words, ...moreArguments], env, isConfined: this.#plan.isConfined },

@@ -10,6 +10,9 @@ import { type Admitted, admit, FREE_PATHS, idOf, MOST_REQUEST_MB, pathOf } from 
 export interface FinishedCall {
   readonly request: Admitted;
   readonly reply: WireReply;
+  /** The text of a response from which no reply could be read. It stands in for one in an estimate of the cost. */
+  readonly unread?: string;
+  readonly retries?: RelayedResponse["retries"];
   readonly wall: { readonly at: string; readonly ms: number };
 }
 
@@ -40,7 +43,9 @@ const PASSED_HEADERS =
 const RETURNED_HEADERS = /^(?:content-type|(?:x-)?request-id|retry-after.*|x-should-retry|x-codex-.*)$/;
 /** The events with which the three protocols end a reply. A harness may go on as soon as it has one. */
 const LAST_EVENT = /\[DONE\]|"response\.(?:completed|incomplete)"|"message_stop"/;
-const NOTHING: WireReply = { parts: [], usage: undefined, servedModel: undefined, finishReason: undefined };
+/** Each of these attempts may be billed. */
+const MOST_ATTEMPTS = 3;
+const LONGEST_ERROR = 500;
 
 export function proxyEndpoint(
   owner: ProxyOwner,
@@ -63,28 +68,33 @@ export function proxyEndpoint(
     // A harness that gets no permit is about to be ended. An error would only make it act on a fault that is not its own.
     const permit = await owner.permit();
     if (!permit) return;
+    const sent = { path, body, headers: picked(request.headers, PASSED_HEADERS) };
     try {
-      if (!response.destroyed)
-        await relay(
-          admitted,
-          { path, body, headers: picked(request.headers, PASSED_HEADERS) },
-          response,
-          permit,
+      for (
+        let attempts = 1;
+        !response.destroyed && (await relay(admitted, sent, response, permit)) === "again";
+        attempts++
+      ) {
+        if (attempts < MOST_ATTEMPTS && (await permit.mayRetry())) continue;
+        return permit.fail(
+          `${admitted.model.name}: ${attempts} replies in a row broke off. Resume when its server is well again.`,
         );
+      }
     } finally {
       permit.release();
     }
   }
 
+  /** Gives `again` for a reply that broke off before the harness had any of it. */
   async function relay(
     request: Admitted,
     sent: Parameters<Relay["send"]>[0],
     response: ServerResponse,
     permit: CallPermit,
-  ): Promise<void> {
+  ): Promise<"again" | undefined> {
     const { at } = wallNow();
-    const record = (reply: WireReply): Promise<void> =>
-      permit.record({ request, reply, wall: { at, ms: Math.max(0, Date.now() - Date.parse(at)) } });
+    const record = (reply: WireReply, more: Partial<FinishedCall> = {}): Promise<void> =>
+      permit.record({ request, reply, ...more, wall: { at, ms: Math.max(0, Date.now() - Date.parse(at)) } });
     let answered: RelayedResponse;
     try {
       answered = await (request.model.relay as Relay).send(sent, {
@@ -92,23 +102,30 @@ export function proxyEndpoint(
         warn: (message) => owner.warn(message),
         // A harness that has given up asks again by itself.
         mayRetry: async () => !response.destroyed && (await permit.mayRetry()),
-        onSilence: () => record({ ...NOTHING, finishReason: "timed-out" }),
+        onSilence: () => record({ ...wireReplyOf(""), finishReason: "timed-out" }),
       });
     } catch (cause) {
       if (!response.destroyed) permit.fail(`${request.model.name}: ${messageOf(cause)}`);
-      return;
+      return undefined;
     }
 
     const { text, withheld, isWhole } = await passOn(answered, response);
-    if (answered.status >= 300) owner.onRefusal(`HTTP ${answered.status}: ${headOf(text, 500)}`);
-    else if (!FREE_PATHS.includes(sent.path.split("?")[0] as string)) {
-      const reply = wireReplyOf(text);
-      // A stream that failed before the model wrote anything is not billed.
-      if (reply.usage || reply.parts.length > 0)
-        await record(isWhole ? reply : { ...reply, finishReason: "broke-off" });
-    }
-    if (isWhole) response.end(withheld);
+    const isCall = answered.status < 300 && !FREE_PATHS.includes(sent.path.split("?")[0] as string);
+    const reply = wireReplyOf(isCall ? text : "");
+    const error = answered.status < 300 ? reply.error : `HTTP ${answered.status}: ${text}`;
+    if (error !== undefined) owner.onRefusal(headOf(error, LONGEST_ERROR));
+    const hasBrokenOff = isCall && (!isWhole || reply.isCut);
+    const isRead = reply.usage !== undefined || reply.parts.length > 0;
+    // Only an error that came before the model wrote anything is known not to be billed.
+    if (isCall && (isRead || error === undefined))
+      await record(hasBrokenOff ? { ...reply, finishReason: "broke-off" } : reply, {
+        retries: answered.retries,
+        ...(!isRead && { unread: text }),
+      });
+    if (hasBrokenOff && !response.headersSent) return "again";
+    if (isWhole) opened(response, answered).end(withheld);
     else response.destroy();
+    return undefined;
   }
 
   return (request, response) =>
@@ -126,10 +143,10 @@ export function proxyEndpoint(
  * read to its end even if the harness has gone, since only the end says what the call cost.
  */
 async function passOn(
-  { status, headers, body }: RelayedResponse,
+  answered: RelayedResponse,
   response: ServerResponse,
 ): Promise<{ text: string; withheld: Buffer; isWhole: boolean }> {
-  response.writeHead(status, picked(headers, RETURNED_HEADERS));
+  const { headers, body } = answered;
   const chunks: Buffer[] = [];
   let [passed, isWhole] = [0, true];
   let isStreaming = /event-stream/.test(headers["content-type"] ?? "");
@@ -139,13 +156,17 @@ async function passOn(
       chunks.push(bytes);
       isStreaming &&= !LAST_EVENT.test(bytes.toString("latin1"));
       if (!isStreaming) continue;
-      response.write(bytes);
+      opened(response, answered).write(bytes);
       passed++;
     }
   } catch {
     isWhole = false;
   }
   return { text: Buffer.concat(chunks).toString(), withheld: Buffer.concat(chunks.slice(passed)), isWhole };
+}
+
+function opened(response: ServerResponse, { status, headers }: RelayedResponse): ServerResponse {
+  return response.headersSent ? response : response.writeHead(status, picked(headers, RETURNED_HEADERS));
 }
 
 function picked(headers: IncomingMessage["headers"], names: RegExp): Record<string, string> {

@@ -23,6 +23,11 @@ import type { FinishedCall } from "./proxy.ts";
 
 const NO_USAGE: Usage = { inputTokens: 0, outputTokens: 0 };
 
+/** Whether the provider refused the request, or answered it without running the model. Neither is the agent's doing. */
+export function isWithheld({ finishReason, usage }: RecordOf<"proxied">): boolean {
+  return finishReason === "content-filter" || usage.outputTokens === 0;
+}
+
 /** Makes the journal's records of a harness: one for each model call, and a reply for each of its moves. */
 export class Recorder {
   readonly meter: ContextMeter;
@@ -57,10 +62,15 @@ export class Recorder {
     this.meter.noteRestart();
   }
 
-  recordOf({ request, reply, wall }: FinishedCall, awaited: number): RecordOf<"proxied"> {
+  recordOf(
+    { request, reply, unread = "", retries, wall }: FinishedCall,
+    awaited: number,
+  ): RecordOf<"proxied"> {
     const { model, items, hidden } = request;
     const { parts, finishReason = "broke-off", servedModel } = reply;
-    const bill = (model.relay as Relay).bill(reply.usage, () => this.#estimate(items, parts));
+    const bill = (model.relay as Relay).bill(reply.usage, () =>
+      this.#estimate(items, [...parts, { type: "text", text: unread }]),
+    );
     const price = priceOf(this.#seat.config, model.name);
     const costUsd = price ? costOf(bill.usage, price) : bill.costUsd;
     const written = {
@@ -73,6 +83,7 @@ export class Recorder {
       parts,
       finishReason,
       servedModel,
+      retries,
       ...bill,
       costUsd,
       wall,
@@ -95,10 +106,8 @@ export class Recorder {
   /** Gives the turn of a harness that has stopped of its own accord, if its model's last reply had no call. */
   lastWords(awaited: number): RecordOf<"reply"> | undefined {
     const call = this.newCalls.at(-1);
-    const { finishReason, usage } = call?.record ?? {};
-    // A refusal, a broken stream and a reply for which no model ran are the provider's doing.
-    const isModelsDoing = (finishReason === "stop" || finishReason === "length") && usage?.outputTokens !== 0;
-    return isModelsDoing ? this.#reply([], call, awaited) : undefined;
+    const isOver = call?.record.finishReason === "stop" || call?.record.finishReason === "length";
+    return isOver && !isWithheld(call.record) ? this.#reply([], call, awaited) : undefined;
   }
 
   #reply(made: ReadonlyArray<ToolCall>, call: ProxiedCall | undefined, awaited: number): RecordOf<"reply"> {
@@ -137,6 +146,7 @@ export class Recorder {
       ...(finishReason !== undefined && { finishReason }),
       ...(servedModel !== undefined && { servedModel }),
       ...(costUsd !== undefined && { costUsd }),
+      ...(call?.record.retries && { retries: call.record.retries }),
       tokens: this.#seat.countTokens({ role: "assistant", parts }),
       harness,
       wall,
