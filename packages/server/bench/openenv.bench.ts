@@ -11,10 +11,12 @@ import { openEnvPrograms, variablesFor } from "../test/python.ts";
 
 const DAYS = 30;
 const SEEDS = Array.from({ length: 16 }, (_, index) => 1001 + index);
-/** The first episodes and resets warm the servers' code up, and are not counted. */
+/** The first episodes warm the servers' code up, and are not counted. */
 const WARMING = 5;
-const RESETS = { seeds: 5, eachFromKept: 9 };
+const RESETS = { seeds: 3, eachFromKept: 21 };
 const AT_ONCE = 256;
+/** Episodes in mid-run come in groups of 64 on one seed, since each seed takes seconds to prepare. */
+const LATE_SEEDS = 4;
 const LATE = { day: 200 };
 const WAIT = { type: "call_tool", tool_name: "wait_for_next_day", arguments: {} };
 const LOOK = { ...WAIT, tool_name: "get_storage_inventory" };
@@ -115,10 +117,8 @@ export default async function (folder: string): Promise<Figure[]> {
     ];
   }
 
-  async function memory(name: string, change: (episode: Episode) => Episode): Promise<Figure> {
-    const all = Array.from({ length: AT_ONCE }, (_, index) =>
-      change(episodes[index % SEEDS.length] as Episode),
-    );
+  async function memory(name: string, seeds: number, change: (episode: Episode) => Episode): Promise<Figure> {
+    const all = Array.from({ length: AT_ONCE }, (_, index) => change(episodes[index % seeds] as Episode));
     const [counts, peak] = await withServer(folder, (url) =>
       measure<number[]>("at-once", { url, episodes: all }),
     );
@@ -138,8 +138,12 @@ export default async function (folder: string): Promise<Figure[]> {
   ]);
   return [
     ...speeds,
-    await memory(`Peak memory, with ${AT_ONCE} episodes of ${DAYS} days at once`, (episode) => episode),
-    await memory("The same from day 200 with history, for 12 days", ({ reset }) => ({
+    await memory(
+      `Peak memory, with ${AT_ONCE} episodes of ${DAYS} days at once`,
+      SEEDS.length,
+      (episode) => episode,
+    ),
+    await memory("The same from day 200 with history, for 12 days", LATE_SEEDS, ({ reset }) => ({
       reset: { ...reset, start: { ...LATE, history: true } },
       actions: Array.from({ length: 12 }, () => WAIT),
     })),
