@@ -91,18 +91,15 @@ export default async function (folder: string): Promise<Figure[]> {
   }
 
   async function resets(url: string): Promise<Figure[]> {
+    // Resets of one kind come in a row, so that none is charged for collecting another kind's garbage.
+    const kinds = [{}, { start: LATE }, { start: { ...LATE, history: true } }];
     const rounds = SEEDS.slice(0, RESETS.seeds).flatMap((seed) =>
-      Array.from({ length: 1 + RESETS.eachFromKept }, () => [
-        { seed },
-        { seed, start: LATE },
-        { seed, start: { ...LATE, history: true } },
-      ]),
+      kinds.map((kind) => Array.from({ length: 1 + RESETS.eachFromKept }, () => ({ seed, ...kind }))),
     );
     const times = await measure<number[][]>("resets", { url, rounds });
-    const isFirst = (_: unknown, round: number): boolean => round % (1 + RESETS.eachFromKept) === 0;
-    const [first, later] = [times.filter(isFirst), times.filter((each, round) => !isFirst(each, round))];
-    const medianOf = (all: number[][], kind: number): number => median(all.map((each) => each[kind] ?? 0));
-    const dayOne = medianOf(later, 0);
+    const roundsOf = (kind: number): number[][] => times.filter((_, round) => round % kinds.length === kind);
+    const repeated = (kind: number): number => median(roundsOf(kind).flatMap((each) => each.slice(1)));
+    const dayOne = repeated(0);
     const figure = (name: string, ms: number): Figure => ({
       name,
       measured: ms / dayOne,
@@ -111,9 +108,9 @@ export default async function (folder: string): Promise<Figure[]> {
       target: { under: 3 },
     });
     return [
-      figure("A repeated reset to day 200, over a reset to day 1", medianOf(later, 1)),
-      figure("The same with its history", medianOf(later, 2)),
-      figure("A seed's first reset to day 200, likewise", medianOf(first, 1)),
+      figure("A repeated reset to day 200, over a reset to day 1", repeated(1)),
+      figure("The same with its history", repeated(2)),
+      figure("A seed's first reset to day 200, likewise", median(roundsOf(1).map(([first = 0]) => first))),
     ];
   }
 

@@ -336,6 +336,19 @@ describe("the server", () => {
     expect(codes).toEqual([...Array.from({ length: 19 }), "CAPACITY_REACHED"]);
   });
 
+  it("keeps only the latest starts, and plays a forgotten one again", async () => {
+    const buyer = { name: "scripted", reply: () => calling(["buy", { units: 9 }], ["wait"]) };
+    const { connect } = await start({ start: { day: 1 } }, {}, stallWith({ operators: [buyer] }));
+    const scratch = tempFolder();
+    vi.stubEnv("TMPDIR", scratch);
+    const client = await connect();
+    const first = await client.reset({ seed: 1000 });
+    for (let seed = 1001; seed < 1070; seed++) await client.reset({ seed });
+    expect(readdirSync(scratch)).toHaveLength(64);
+    expect(first.observation.text).toContain("You are taking over");
+    expect((await client.reset({ seed: 1000 })).observation).toEqual(first.observation);
+  });
+
   it("has room again once a connection has dropped, and is not filled by failed resets", async () => {
     const { connect } = await start({}, { maxEpisodes: 1 });
     const [first, second] = [await connect(), await connect()];
