@@ -18,15 +18,17 @@ const FEATURES_OFF = [
 const PATIENCE_SECONDS = 7 * 3600;
 
 function settingsOf(launch: HarnessLaunch<unknown>): Record<string, Json | undefined> {
-  const { model, modelOptions, tokens, briefing, baseUrl, mcpUrl } = launch;
+  const { model, modelOptions, tokens, openingTokens, briefing, baseUrl, mcpUrl } = launch;
   return {
     model,
     model_reasoning_effort: modelOptions.reasoningEffort,
     // Unlike a prompt, these instructions outlast every compaction.
     developer_instructions: briefing,
-    // This scope leaves out the instructions and the tools, as Longhaul's own window does.
-    model_auto_compact_token_limit: tokens,
-    model_auto_compact_token_limit_scope: "body_after_prefix",
+    // Longhaul's window leaves out the instructions and the tools. Codex can do so too, but forgets their size when it
+    // resumes a session, so from then on it is given a limit that includes them.
+    model_auto_compact_token_limit: tokens && tokens + (openingTokens ?? 0),
+    model_auto_compact_token_limit_scope:
+      tokens && openingTokens === undefined ? "body_after_prefix" : "total",
     // The history that a fork is given to read comes as one result.
     tool_output_token_limit: tokens,
     approval_policy: "never",

@@ -9,6 +9,8 @@ export interface HarnessLaunch<Options> {
   readonly modelOptions: ModelOptions;
   /** The window that the run assigns. It is undefined with `full` memory, which leaves the harness its own. */
   readonly tokens: number | undefined;
+  /** The size of the harness's first request in this run, by its provider's count. It is undefined until there is one. */
+  readonly openingTokens: number | undefined;
   /** The rules of the business. */
   readonly briefing: string;
   /** What the agent is to be told now: the run's opening, or what happened while the harness was stopped. */

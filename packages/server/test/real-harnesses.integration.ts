@@ -8,7 +8,7 @@ import { calling, cli, saying, tempFolder } from "../../longhaul/test/support.ts
 import { eventually } from "../../studies/test/queue-support.ts";
 import { billOf, PRICE, pathWith, processesWith, provider } from "./harness-support.ts";
 
-const DAYS = 10;
+const DAYS = 14;
 
 const lastText = ({ messages }: ModelRequest): string => visibleText(messages.at(-1)!);
 
@@ -130,4 +130,21 @@ it("Codex keeps its session through a restart, and its own shell finds neither t
     ),
   ).toEqual([{ trims: 0, starts: 2 }]);
   expect(await sql("SELECT purpose FROM side_calls", options)).toEqual([{ purpose: "harness" }]);
+});
+
+it("Codex compacts at the run's window, however often it is started again", async () => {
+  vi.stubEnv("PATH", pathWith("codex"));
+  let calls = 0;
+  const mock = await provider("openai", (request) =>
+    request.tools.length > 0 && ++calls % 8 === 0 ? saying("That is all.") : owner(request),
+  );
+  const options = { runs: tempFolder(), warn() {} };
+  const config = { environment: "vending", model: mock.model, harness: "codex", settings: { days: 20 } };
+  await run({ ...config, memory: { tokens: 1000 }, limits: { costUsd: null } }, options);
+  const query = `SELECT input_tokens - first(input_tokens) OVER every AS held FROM turns
+    WINDOW every AS (ORDER BY turn) QUALIFY lead(trims) OVER every > trims`;
+  const held = (await sql(query, options)).map((row) => Number(row.held));
+  expect(held.length).toBeGreaterThan(1);
+  // Each is the last request before a compaction, and one more turn adds under 250 tokens.
+  expect(held.filter((tokens) => tokens < 750 || tokens > 1000)).toEqual([]);
 });

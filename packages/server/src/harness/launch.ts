@@ -1,7 +1,7 @@
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { dirname, resolve } from "node:path";
-import type { ModelRequest } from "@longhaul/core";
+import type { HarnessLaunch, ModelRequest } from "@longhaul/core";
 import type { HarnessSeat } from "@longhaul/runtime";
 import { HOST, newToken } from "../loopback.ts";
 import { MCP_PATH, mcpEndpoint } from "../mcp/endpoint.ts";
@@ -10,6 +10,8 @@ import { idOf } from "./admission.ts";
 import { findCommand } from "./command.ts";
 import { HarnessProcess } from "./process.ts";
 import { type ProxyOwner, proxyEndpoint } from "./proxy.ts";
+
+type News = Pick<HarnessLaunch<unknown>, "message" | "openingTokens">;
 
 /** The folder of a seat's harness, inside its run's. */
 export function folderOf({ runFolder, name }: HarnessSeat): string {
@@ -41,7 +43,7 @@ export class Launch {
     });
   }
 
-  async start(served: Served, owner: ProxyOwner, request: ModelRequest, message: string): Promise<void> {
+  async start(served: Served, owner: ProxyOwner, request: ModelRequest, news: News): Promise<void> {
     const listener = await this.process.listener;
     if (!listener) return;
     const [mcp, proxy] = [mcpEndpoint(served, this.#tokens.mcp), proxyEndpoint(owner, this.#tokens.proxy)];
@@ -56,13 +58,13 @@ export class Launch {
     const { harness, config, tokens, env } = this.#seat.harness;
     const [{ briefing, options: modelOptions }, [model]] = [request, this.#seat.models];
     const [baseUrl, mcpUrl] = [`${origin}/v1`, origin + MCP_PATH];
-    const told = { model: idOf(model), modelOptions, tokens, briefing, message, baseUrl, mcpUrl };
+    const told = { model: idOf(model), modelOptions, tokens, briefing, baseUrl, mcpUrl, ...news };
     this.process.start(harness.arguments?.({ options: config, ...told }) ?? [], {
       ...env,
       LONGHAUL_MCP_URL: mcpUrl,
       LONGHAUL_MCP_TOKEN: this.#tokens.mcp,
-      LONGHAUL_BRIEFING: `${briefing}\n\n${message}`,
-      LONGHAUL_MESSAGE: message,
+      LONGHAUL_BRIEFING: `${briefing}\n\n${news.message}`,
+      LONGHAUL_MESSAGE: news.message,
       LONGHAUL_MODEL: told.model,
       ...(tokens !== undefined && { LONGHAUL_CONTEXT_TOKENS: String(tokens) }),
       OPENAI_BASE_URL: baseUrl,

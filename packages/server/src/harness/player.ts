@@ -172,7 +172,11 @@ class SeatedHarness implements HarnessPlayer {
       warn(`${this.#name} had a request refused. ${message}`);
     };
     const owner = { models, warn, onRefusal, permit: () => this.#permit(launch) };
-    await launch.start(served, owner, move.request, openingOf(messages, this.#isTakingOver));
+    const news = {
+      message: openingOf(messages, this.#isTakingOver),
+      openingTokens: this.#recorder.openingTokens,
+    };
+    await launch.start(served, owner, move.request, news);
     return launch;
   }
 

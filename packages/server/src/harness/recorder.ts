@@ -56,6 +56,10 @@ export class Recorder {
     return this.#log.calls.slice(this.#firstNew);
   }
 
+  get openingTokens(): number | undefined {
+    return this.#log.calls[0]?.record.usage.inputTokens;
+  }
+
   /** A harness that is started again does not go on with the calls of an earlier reply. */
   noteRestart(): void {
     this.#latest = undefined;
