@@ -397,6 +397,22 @@ describe("a harness, with the rest of Longhaul", () => {
     for (const id of ["again", "own", "back"]) await checkRun(id, options);
   });
 
+  it("is forked from a snapshot as it is from a replay", async () => {
+    await provider("openai", () => calling(["wait_for_next_day"]));
+    const { play, options, warnings } = setUp();
+    await play({ environment: "vending", settings: { days: 70 }, harness: toy({ keep: 12 }) });
+    const builtIn = { ...options, plugins: [], turn: 66, changes: { harness: null } };
+    const journals: string[][] = [];
+    for (const id of ["replayed", "copied"]) {
+      await fork("h", { ...builtIn, id });
+      journals.push(journalLines(options.runs, id).map((line) => line.replace(/"wall":\{.*?\}/, "")));
+      expect(readdirSync(join(options.runs, "h/cache/snapshots"))).not.toEqual([]);
+      await checkRun(id, builtIn);
+    }
+    expect(journals[1]).toEqual(journals[0]);
+    expect(warnings.join()).not.toContain("replayed in full");
+  });
+
   it("gets a new home when a guard empties its context, and keeps its work", async () => {
     await provider("openai", trader);
     const { play, options } = setUp();
