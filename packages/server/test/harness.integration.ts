@@ -398,7 +398,7 @@ describe("a harness, with the rest of Longhaul", () => {
   });
 
   it("is forked from a snapshot as it is from a replay", async () => {
-    await provider("openai", () => calling(["wait_for_next_day"]));
+    await provider("openai", () => calling(["wait_for_next_day"]), { caching: false });
     const { play, options, warnings } = setUp();
     await play({ environment: "vending", settings: { days: 70 }, harness: toy({ keep: 12 }) });
     const builtIn = { ...options, plugins: [], turn: 66, changes: { harness: null } };
