@@ -1,4 +1,5 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import {
   checkRun,
   defineGuard,
@@ -295,6 +296,16 @@ describe("a game that starts in mid-run", () => {
       expect(totalOf(await waitOut(game))).toBe((game.summary.netWorth as number) - 40);
       expect(game.terminated).toBe(true);
     }
+  });
+
+  it("plays a new warm-up once a plugin has changed", async () => {
+    const folder = tempFolder();
+    const [runs, plugin] = [join(folder, "runs"), join(folder, "mine.js")];
+    for (const comment of ["", "", "// Changed."]) {
+      writeFileSync(plugin, `export default { name: "mine" };\n${comment}`);
+      await open({ environment: "vending", start: { day: 1 } }, { runs, plugins: [plugin] });
+    }
+    expect(readdirSync(runs).filter((name) => name.includes("warm-up"))).toHaveLength(2);
   });
 
   it("shares one warm-up with games that open at once, and is not reopened with another start", async () => {

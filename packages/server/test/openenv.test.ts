@@ -15,7 +15,7 @@ import { startMockProvider } from "longhaul/testkit";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { WebSocket } from "ws";
 import { stall, stallWith } from "../../longhaul/test/stall.ts";
-import { calling, tempFolder } from "../../longhaul/test/support.ts";
+import { calling, player, tempFolder } from "../../longhaul/test/support.ts";
 
 /** The fields of all the server's answers. */
 interface Data {
@@ -181,9 +181,31 @@ describe("an episode", () => {
     const client = await connect();
     expect(await client.tools()).toContainEqual(expect.objectContaining({ name: "buy" }));
     expect((await client.reset()).observation.briefing).toContain("End with longhaul_reply");
-    expect((await client.step("Buy a little.")).observation.result).toMatch(
+    for (const tool of ["wait", "longhaul_reply"])
+      expect((await client.step(tool)).observation).toMatchObject({
+        ok: false,
+        result: expect.stringContaining("not made"),
+      });
+    expect((await client.step("longhaul_reply", { text: "Buy a little." })).observation.result).toMatch(
       /Buy a little\.[^]*You run the stall/,
     );
+  });
+
+  it("goes on although its agent never answers a question", async () => {
+    const client = await (await start({ scaffolds: ["supervisor"] })).connect();
+    await client.reset();
+    const results = [];
+    for (let step = 0; step < 4; step++) results.push((await client.step("wait")).observation.result);
+    expect(results.map((text) => /You run the stall/.test(text as string))).toEqual([
+      false,
+      false,
+      false,
+      true,
+    ]);
+  });
+
+  it("takes no memory strategy that would do nothing for the client", async () => {
+    await expect(start({ memory: "summary" })).rejects.toThrow("keeps its own context");
   });
 
   it("is cut off if its agent makes far too many calls", async () => {
@@ -357,6 +379,29 @@ describe("the server", () => {
     expect((await second.reset()).code).toBe("CAPACITY_REACHED");
     first.socket.terminate();
     await vi.waitFor(async () => expect((await second.reset()).done).toBe(false), { timeout: 60_000 });
+  });
+
+  it("stops paying a rival, and frees the place, when the client leaves in mid-step", async () => {
+    let letGo = (): void => {};
+    const held = new Promise<void>((resolve) => (letGo = resolve));
+    const busy = player(async (index) => {
+      if (index === 2) await held;
+      return calling(["echo", { text: "" }]);
+    });
+    const plugins = [{ name: "test", environments: [market], models: [busy] }];
+    const { connect } = await start({ seats: ["external", "player"] }, { plugins, maxEpisodes: 1 });
+    const [first, second] = [await connect(), await connect()];
+    await first.reset();
+    void first.step("wait");
+    await vi.waitFor(() => expect(busy.requests).toHaveLength(3), { timeout: 60_000 });
+    first.socket.terminate();
+    await vi.waitFor(async () => expect((await second.reset({ seed: 5 })).code).toBeUndefined(), {
+      timeout: 60_000,
+    });
+    letGo();
+    // The other episode's rival plays a whole day meanwhile.
+    await second.step("wait");
+    expect(busy.requests.filter(({ seed }) => !seed.startsWith("5/"))).toHaveLength(3);
   });
 
   it("calls a paid rival only within a budget, which all episodes share", async () => {

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { BadInput, type Json } from "@longhaul/core";
 import type { RunConfig } from "@longhaul/journal";
 import { type FirstMove, type Host, type MidRunStarts, startingPoint } from "@longhaul/runtime";
+import { hashOf } from "./hash.ts";
 import type { Origin } from "./plan.ts";
 import { originOf, withOpening } from "./reference.ts";
 import { armConfigOf } from "./start.ts";
@@ -34,6 +35,12 @@ function inTurn<A>(play: () => Promise<A>): Promise<A> {
   return played;
 }
 
+/** A changed plugin may play another warm-up, so its games do not share those that were stored before. */
+function nameFor({ registry }: Host): string {
+  const hashes = registry.plugins.flatMap(({ hash }) => hash ?? []);
+  return hashes.length === 0 ? NAME : `${NAME}-${hashOf(hashes.join())}`;
+}
+
 /** Keeps the latest starts of games without a journal, so that the next game from the same one is cheap. */
 export class Starts implements MidRunStarts {
   readonly #host: Host;
@@ -51,7 +58,7 @@ export class Starts implements MidRunStarts {
 
   originOf(config: RunConfig): Promise<Origin> {
     const find = (): Promise<Origin | undefined> =>
-      withOpening({ study: NAME, config, keeps: true }, this.#host, originOf);
+      withOpening({ study: nameFor(this.#host), config, keeps: true }, this.#host, originOf);
     // If another process has stored the same warm-up meanwhile, the first try fails and the second finds that one.
     return this.#inTurn(() => find().catch(find)) as Promise<Origin>;
   }

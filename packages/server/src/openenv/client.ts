@@ -33,6 +33,10 @@ export class Client {
     return this.#episode?.tools ?? this.#episodes.tools;
   }
 
+  get hasLeft(): boolean {
+    return this.#hasLeft;
+  }
+
   get isOverrun(): boolean {
     return this.#waiting >= MOST_WAITING;
   }
@@ -76,11 +80,13 @@ export class Client {
     return this.#episode.call(tool, args ?? {});
   }
 
-  /** Frees the client's episode, once any move that is under way has ended. */
+  /** Frees the client's place at once, and resolves when any move that is under way has stopped. */
   async leave(): Promise<void> {
     this.#hasLeft = true;
+    this.#episodes.release(this);
     await this.#queue;
     this.#episode = undefined;
+    // A reset that was under way has taken a place again.
     this.#episodes.release(this);
   }
 

@@ -21,6 +21,9 @@ interface CallObservation {
 /** A run keeps its whole history in memory. This is over ten times what the reference writes and reads in a year. */
 export const MOST_CHARACTERS = 20_000_000;
 
+/** A refused answer takes no simulated time, so after this many the agent is taken to have said nothing. */
+const MOST_REFUSALS = 3;
+
 export class Episode {
   /** The length of all its actions and results so far. */
   characters = 0;
@@ -28,6 +31,7 @@ export class Episode {
   readonly #names: { readonly episode_id: string; readonly run_id: string | null };
   readonly #warn: ((message: string) => void) | undefined;
   #steps = 0;
+  #refusalsInARow = 0;
   /** An episode that opens with a question, as for a summary, shows the business's briefing only after it. */
   #hasShownBriefing: boolean;
 
@@ -72,7 +76,7 @@ export class Episode {
       terminated,
       truncated,
       total_reward: totalReward,
-      reason: ending?.reason ?? null,
+      reason: ending?.reason ?? (summary.status === "failed" ? "failed" : null),
       score: ending?.score ?? null,
     };
   }
@@ -90,11 +94,22 @@ export class Episode {
       );
 
     const { briefing, endsInWords, tools } = game;
-    // A question takes no call, so whatever else is sent for one counts as its answer.
     const isReply = endsInWords && (tool === REPLY_TOOL || tools.length === 0);
-    const { ok, text, reward } = await (isReply
-      ? game.reply({ text: wordsIn(tool, args, written) })
-      : game.step(tool, written));
+    const words =
+      tool === REPLY_TOOL && Predicate.isObject(args) && Predicate.isString(args.text)
+        ? args.text
+        : undefined;
+    if (isReply && words === undefined && ++this.#refusalsInARow <= MOST_REFUSALS) {
+      const result = `That call was not made. Reply in words first: ${REPLY_TOOL} with {"text": "…"}.`;
+      return {
+        observation: { tool_name: tool, result, ok: false },
+        reward: 0,
+        done: false,
+        metadata: this.state,
+      };
+    }
+    this.#refusalsInARow = 0;
+    const { ok, text, reward } = await (isReply ? game.reply({ text: words }) : game.step(tool, written));
     this.#steps++;
     this.characters += tool.length + written.length + text.length;
     this.#checkNotHalted();
@@ -135,11 +150,6 @@ export class Episode {
 
 export function listed({ name, description, parameters }: ToolSpec): object {
   return { name, description, input_schema: parameters };
-}
-
-function wordsIn(tool: string, args: unknown, written: string): string {
-  if (tool !== REPLY_TOOL) return written === "{}" ? tool : `${tool} ${written}`;
-  return Predicate.isObject(args) && Predicate.isString(args.text) ? args.text : written;
 }
 
 /** Gives a message in the form of Chat Completions, which chat templates take. */

@@ -10,7 +10,15 @@ import {
   type RunConfig,
   readHeader,
 } from "@longhaul/journal";
-import { decode, type GameInput, type GameOptions, type Host, openGame, planGame } from "@longhaul/runtime";
+import {
+  decode,
+  type GameInput,
+  type GameOptions,
+  type Host,
+  openGame,
+  planGame,
+  restoreSetup,
+} from "@longhaul/runtime";
 import { STANDARD_SEEDS, Starts } from "@longhaul/studies/starts";
 import * as Schema from "effect/Schema";
 import { Episode } from "./episode.ts";
@@ -87,7 +95,7 @@ export class Episodes {
   }
 
   /** Begins an episode for a client, in place of any that it had. If the request is bad, the client keeps that one. */
-  async reset(client: object, request: unknown): Promise<Episode> {
+  async reset(client: { readonly hasLeft: boolean }, request: unknown): Promise<Episode> {
     const { episode_id: id, ...chosen } = decode(resetFields, request, { noun: "reset option" });
     const input = this.#inputFor(chosen);
     const earlier = this.#open.get(client);
@@ -105,8 +113,12 @@ export class Episodes {
     this.#open.set(client, earlier);
     try {
       const options = { ...this.#options, id: `${this.#name}-${++this.#begun}`, journal: isJournaled };
-      const game = await openGame(input, options, this.#host, this.#starts);
-      const episode = new Episode(game, { id: id ?? undefined, isJournaled }, this.#host.warn);
+      const { maySpend = () => true, warn } = this.#host;
+      // Nobody reads the rest of an episode whose client has left. A call in flight is still awaited, and so counted.
+      const host = { ...this.#host, maySpend: () => !client.hasLeft && maySpend() };
+      const game = await openGame(input, options, host, this.#starts);
+      const warnIfWanted = (message: string): void => (client.hasLeft ? undefined : warn?.(message));
+      const episode = new Episode(game, { id: id ?? undefined, isJournaled }, warnIfWanted);
       this.#open.set(client, episode);
       return episode;
     } catch (cause) {
@@ -136,7 +148,12 @@ export class Episodes {
   async #prepare(): Promise<void> {
     const [host, given] = [this.#host, this.#input];
     if (given.seed !== undefined) this.#checkSeed(given.seed);
-    const { config } = await planGame(given, this.#options, host, this.#starts);
+    const { config, seat } = await planGame(given, this.#options, host, this.#starts);
+    const { strategy } = restoreSetup(config, host.registry).seats.get(seat)?.memory ?? {};
+    if (strategy && strategy.name !== "window" && !strategy.isUnbounded)
+      throw new BadInput({
+        message: `A client keeps its own context, so the memory strategy "${strategy.name}" could not reach it. Give its seat window or full.`,
+      });
     if (modelsOf(config).filter(isOutside).length > 1)
       throw new BadInput({ message: "An episode has one outside player. Give the other seats models." });
     const { run } = config.handover ?? {};
