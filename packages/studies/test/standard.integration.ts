@@ -4,6 +4,7 @@ import { checkInput } from "@longhaul/runtime";
 import { forecastStudy } from "longhaul";
 import { expect, it } from "vitest";
 import { hostFor } from "../../longhaul/src/host.ts";
+import { quickOrFull } from "../../longhaul/test/depth.ts";
 import { cli, journalLines, tempFolder, writeJournal } from "../../longhaul/test/support.ts";
 import { playAnchors } from "../src/reference.ts";
 import { conditionsKey, protocolOf, SUITE } from "../src/standard/protocols.ts";
@@ -64,9 +65,16 @@ it("keeps version 1 of quick as it was, and forecasts its first seed at under a 
 
 it("ranks bundles from separate folders by the command, and refuses an edited one", async () => {
   const folder = tempFolder();
-  const short = ["seeds=2", "start.day=40", "horizon.days=10", "factors.environment=[cafe, vending]"].flatMap(
-    (each) => ["--set", each],
+  const { day, environments } = quickOrFull(
+    { day: 10, environments: "cafe@2" },
+    { day: 40, environments: "cafe@2, vending@2" },
   );
+  const short = [
+    "seeds=2",
+    `start.day=${day}`,
+    "horizon.days=10",
+    `factors.environment=[${environments}]`,
+  ].flatMap((each) => ["--set", each]);
   const bundle = (name: string) =>
     cli(folder, "export", "quick", "--runs", name, "--format", "bundle", "--out", `${name}-out`);
   const ids: string[] = [];
@@ -82,7 +90,9 @@ it("ranks bundles from separate folders by the command, and refuses an edited on
   expect(await rank()).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(
-      /^No standard protocol: cafe@2, vending@2.*\n.*\n +1=? +scripted +ours.* [01]\.\d\d .*\n +[12]=? +scripted\/idle +theirs.* 0\.00 /,
+      new RegExp(
+        String.raw`^No standard protocol: ${environments}.*\n.*\n +1=? +scripted +ours.* [01]\.\d\d .*\n +[12]=? +scripted/idle +theirs.* 0\.00 `,
+      ),
     ),
   });
 
