@@ -24,8 +24,8 @@ import type { FinishedCall } from "./proxy.ts";
 const NO_USAGE: Usage = { inputTokens: 0, outputTokens: 0 };
 
 /** Whether the provider refused the request, or answered it without running the model. Neither is the agent's doing. */
-export function isWithheld({ finishReason, usage }: RecordOf<"proxied">): boolean {
-  return finishReason === "content-filter" || usage.outputTokens === 0;
+export function isWithheld({ finishReason, usage, parts }: RecordOf<"proxied">): boolean {
+  return finishReason === "content-filter" || (parts.length === 0 && usage.outputTokens === 0);
 }
 
 /** Makes the journal's records of a harness: one for each model call, and a reply for each of its moves. */
