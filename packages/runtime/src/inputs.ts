@@ -32,6 +32,11 @@ export function wallNow(): Wall {
   return { at: new Date().toISOString() };
 }
 
+/** The time at which a call began, with how long it has taken by now. */
+export function wallSince({ at }: Wall): Required<Wall> {
+  return { at, ms: Math.max(0, Date.now() - Date.parse(at)) };
+}
+
 /** A discarded attempt, the start of a harness, or a harness's model call. Only the first has no time of its own. */
 export type Note = Unstamped<RecordOf<"discarded">> | RecordOf<"launched" | "proxied">;
 
@@ -54,9 +59,9 @@ export const fetchInput = Effect.fnUntraced(function* (
   awaited: Fetchable,
   fetchContext: FetchContext,
 ): Effect.fn.Return<Arrival, Unavailable, Models | Sources> {
-  const { at } = wallNow();
+  const start = wallNow();
   const record = yield* fetchRecord(awaited, fetchContext);
-  return { ...record, wall: { at, ms: Math.max(0, Date.now() - Date.parse(at)) } };
+  return { ...record, wall: wallSince(start) };
 });
 
 const fetchRecord = Effect.fnUntraced(function* (

@@ -3,12 +3,14 @@
  */
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
-import type { IncomingMessage, Server } from "node:http";
+import type { IncomingMessage, Server, ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { BadInput, integer, messageOf } from "@longhaul/core";
 import { decode } from "@longhaul/runtime";
 
 export const HOST = "127.0.0.1";
+/** The size limit of a request or a WebSocket message. Only a harness's proxy takes more. */
+export const MOST_MESSAGE_MB = 1;
 
 export class Refused extends Error {
   readonly status: number;
@@ -17,6 +19,20 @@ export class Refused extends Error {
     super(message);
     this.status = status;
   }
+}
+
+/** Gives the status with which to answer a request that has failed. */
+export function statusOf(cause: unknown): number {
+  return cause instanceof Refused ? cause.status : 500;
+}
+
+export function sendJson(
+  response: ServerResponse,
+  status: number,
+  body: object,
+  headers: Readonly<Record<string, string>> = {},
+): void {
+  response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
 }
 
 export function newToken(): string {
@@ -53,7 +69,7 @@ export function checkToken({ headers }: Pick<IncomingMessage, "headers">, token:
 }
 
 export async function jsonIn(request: IncomingMessage): Promise<unknown> {
-  return jsonOf(await bytesIn(request, 1));
+  return jsonOf(await bytesIn(request, MOST_MESSAGE_MB));
 }
 
 export async function bytesIn(request: IncomingMessage, mostMb: number): Promise<Buffer> {

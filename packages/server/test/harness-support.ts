@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
-import { type Model, sum } from "longhaul";
+import { type Model, type ModelRequest, type RunInput, run, sql, sum, visibleText } from "longhaul";
 import {
   type MockProvider,
   type MockProviderOptions,
@@ -9,6 +9,8 @@ import {
 } from "longhaul/testkit";
 import { onTestFinished, vi } from "vitest";
 import { pathOf } from "../../longhaul/test/servers.ts";
+import { stall } from "../../longhaul/test/stall.ts";
+import { calling, saying, tempFolder } from "../../longhaul/test/support.ts";
 
 export const PRICE = { input: 2, output: 10, cacheRead: 0.2, cacheWrite: 2.5 };
 
@@ -66,4 +68,32 @@ export function processesWith(text: string): number {
       return false;
     }
   }).length;
+}
+
+export const GPT = "openai/gpt-5";
+
+export function setUp(environment = stall) {
+  const warnings: string[] = [];
+  const plugins = [{ name: "test", environments: [environment] }];
+  const options = { runs: tempFolder(), plugins, warn: (warning: string) => void warnings.push(warning) };
+  return {
+    options,
+    warnings,
+    play: (config: Partial<RunInput>) =>
+      run(
+        { environment: "stall", model: GPT, price: PRICE, harness: toy(), ...config },
+        { ...options, id: "h" },
+      ),
+    rows: (query: string) => sql(query, options),
+  };
+}
+
+export const lastText = ({ messages }: ModelRequest): string => visibleText(messages.at(-1)!);
+export const wholeText = ({ messages }: ModelRequest): string => messages.map(visibleText).join("\n");
+
+/** Buys and waits in one reply, with a few words. It summarises when it is asked to. */
+export function trader(request: ModelRequest) {
+  if (request.tools.length === 0) return saying("So far, trade has been steady.");
+  const { parts } = calling(["buy", { units: 2 }], ["wait"]);
+  return { parts: [{ type: "text" as const, text: `Café day ${request.messages.length}.` }, ...parts] };
 }

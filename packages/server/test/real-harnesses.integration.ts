@@ -1,16 +1,14 @@
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { checkRun, type ModelRequest, run, sql, visibleText } from "longhaul";
+import { checkRun, type ModelRequest, run, sql } from "longhaul";
 import { expect, it, vi } from "vitest";
 import { pathOf } from "../../longhaul/test/servers.ts";
 import { calling, cli, saying, tempFolder } from "../../longhaul/test/support.ts";
 import { eventually } from "../../studies/test/queue-support.ts";
-import { billOf, PRICE, pathWith, processesWith, provider } from "./harness-support.ts";
+import { billOf, lastText, PRICE, pathWith, processesWith, provider } from "./harness-support.ts";
 
 const DAYS = 14;
-
-const lastText = ({ messages }: ModelRequest): string => visibleText(messages.at(-1)!);
 
 /** Looks at the machine each morning and then waits, and summarises when it has no tools. */
 function owner(request: ModelRequest) {

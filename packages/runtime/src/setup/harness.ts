@@ -60,6 +60,11 @@ export function labelOfCommand(command: ReadonlyArray<string>): string {
   return `${basename(first)}~${createHash("sha256").update(label).digest("hex").slice(0, 8)}`;
 }
 
+/** Whether a strategy does more than set a window, and so has no effect on a player that keeps its own context. */
+export function needsOwnLoop({ name, isUnbounded }: MemoryStrategy): boolean {
+  return name !== "window" && !isUnbounded;
+}
+
 /** Puts a harness in the place of a main agent's loop. Its sub-agents and hooks stay Longhaul's. */
 export function playedByHarness(agent: AgentSetup, setup: HarnessSetup, config: RunConfig): AgentSetup {
   const { strategy, options } = agent.memory;
@@ -72,7 +77,7 @@ export function playedByHarness(agent: AgentSetup, setup: HarnessSetup, config: 
     throw bad(
       "cannot share a run with an outside player, since it is stopped whenever the run waits for one.",
     );
-  if (strategy.name !== "window" && !strategy.isUnbounded)
+  if (needsOwnLoop(strategy))
     throw bad(
       `keeps its own context, so the memory strategy "${strategy.name}" would do nothing. Set "memory" to window, whose tokens the harness is told, or to full.`,
     );

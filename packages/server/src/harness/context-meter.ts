@@ -29,6 +29,7 @@ export class ContextMeter {
   readonly #countTokens: HarnessSeat["countTokens"];
   /** The window that the harness is known to keep, if any. */
   readonly #window: number | undefined;
+  readonly #briefingLetters: string;
   readonly #index = new HistoryIndex();
   readonly #readings = new Map<number, Reading>();
   /** For each item that is a reply, the entries of the turns that it led to, once for each time that it was given. */
@@ -43,6 +44,7 @@ export class ContextMeter {
     this.#agent = agent;
     this.#countTokens = countTokens;
     this.#window = harness.harness.keepsWindow ? harness.tokens : undefined;
+    this.#briefingLetters = lettersOf(agent.profile.briefing);
     const turn = agent.latestTurn;
     // A fork or a resumed run counts on from its latest turn, whoever played that.
     this.#last = turn && {
@@ -141,7 +143,7 @@ export class ContextMeter {
     if (item.role === "tools") return { entries: [], isOtherText: false, tokens: 0 };
     const text = item.role === "system" ? item.text : visibleText(item);
     const { entries, otherLetters } = this.#index.find(text);
-    const briefing = lettersOf(this.#agent.profile.briefing);
+    const briefing = this.#briefingLetters;
     const hasBriefing = otherLetters >= briefing.length && lettersOf(text).includes(briefing);
     const allowed = (hasBriefing ? briefing.length : 0) + (entries.length > 0 ? MOST_WRAPPING : 0);
     return {

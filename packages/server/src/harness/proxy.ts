@@ -1,9 +1,17 @@
 /* The recording proxy. It passes a harness's requests on to the provider unchanged, and journals each call. */
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { BadInput, headOf, type Model, messageOf, type Relay, type RelayedResponse } from "@longhaul/core";
+import {
+  BadInput,
+  headOf,
+  type Model,
+  messageOf,
+  type Relay,
+  type RelayedRequest,
+  type RelayedResponse,
+} from "@longhaul/core";
 import { type WireReply, wireReplyOf } from "@longhaul/interchange/wire";
-import { wallNow } from "@longhaul/runtime";
-import { bytesIn, checkOrigin, checkToken, jsonOf, Refused } from "../loopback.ts";
+import { wallNow, wallSince } from "@longhaul/runtime";
+import { bytesIn, checkOrigin, checkToken, jsonOf, sendJson, statusOf } from "../loopback.ts";
 import { type Admitted, admit, FREE_PATHS, idOf, MOST_REQUEST_MB, pathOf } from "./admission.ts";
 
 /** One call that has been passed on and answered. */
@@ -16,7 +24,7 @@ export interface FinishedCall {
   readonly wall: { readonly at: string; readonly ms: number };
 }
 
-/** The leave to make one model call. */
+/** The run's permission for one model call of a harness. */
 export interface CallPermit {
   /** The signal aborts when the run stops. */
   readonly signal: AbortSignal;
@@ -37,13 +45,13 @@ export interface ProxyOwner {
   onRefusal(message: string): void;
 }
 
-/** The rest are about the connection or the signing in, or say how a body that has been read was packed. */
+/** The harness's headers that go on to the provider. Those left out carry its token, or describe its connection to the proxy. */
 const PASSED_HEADERS =
   /^(?:content-type|accept|user-agent|anthropic-.*|openai-beta|x-(?!api-key).*|originator|(?:session|thread)[-_]id)$/;
 const RETURNED_HEADERS = /^(?:content-type|(?:x-)?request-id|retry-after.*|x-should-retry|x-codex-.*)$/;
 /** The events with which the three protocols end a reply. A harness may go on as soon as it has one. */
 const LAST_EVENT = /\[DONE\]|"response\.(?:completed|incomplete)"|"message_stop"/;
-/** Each of these attempts may be billed. */
+/** A reply that breaks off is asked for only this many times, since each attempt may be billed. */
 const MOST_ATTEMPTS = 3;
 const LONGEST_ERROR = 500;
 
@@ -70,15 +78,12 @@ export function proxyEndpoint(
     if (!permit) return;
     const sent = { path, body, headers: picked(request.headers, PASSED_HEADERS) };
     try {
-      for (
-        let attempts = 1;
-        !response.destroyed && (await relay(admitted, sent, response, permit)) === "again";
-        attempts++
-      ) {
-        if (attempts < MOST_ATTEMPTS && (await permit.mayRetry())) continue;
-        return permit.fail(
-          `${admitted.model.name}: ${attempts} replies in a row broke off. Resume when its server is well again.`,
-        );
+      for (let attempts = 1; !response.destroyed; attempts++) {
+        if ((await relay(admitted, sent, response, permit)) !== "again") return;
+        if (attempts === MOST_ATTEMPTS || !(await permit.mayRetry()))
+          return permit.fail(
+            `${admitted.model.name}: ${attempts} replies in a row broke off. Resume when its server is well again.`,
+          );
       }
     } finally {
       permit.release();
@@ -88,13 +93,13 @@ export function proxyEndpoint(
   /** Gives `again` for a reply that broke off before the harness had any of it. */
   async function relay(
     request: Admitted,
-    sent: Parameters<Relay["send"]>[0],
+    sent: RelayedRequest,
     response: ServerResponse,
     permit: CallPermit,
   ): Promise<"again" | undefined> {
-    const { at } = wallNow();
+    const start = wallNow();
     const record = (reply: WireReply, more: Partial<FinishedCall> = {}): Promise<void> =>
-      permit.record({ request, reply, ...more, wall: { at, ms: Math.max(0, Date.now() - Date.parse(at)) } });
+      permit.record({ request, reply, ...more, wall: wallSince(start) });
     let answered: RelayedResponse;
     try {
       answered = await (request.model.relay as Relay).send(sent, {
@@ -123,14 +128,14 @@ export function proxyEndpoint(
         ...(!isRead && { unread: text }),
       });
     if (hasBrokenOff && !response.headersSent) return "again";
-    if (isWhole) opened(response, answered).end(withheld);
+    if (isWhole) withHeadersSent(response, answered).end(withheld);
     else response.destroy();
     return undefined;
   }
 
   return (request, response) =>
     void answer(request, response).catch((cause: unknown) => {
-      const status = cause instanceof Refused ? cause.status : cause instanceof BadInput ? 400 : 500;
+      const status = cause instanceof BadInput ? 400 : statusOf(cause);
       const message = messageOf(cause);
       if (status !== 404) owner.onRefusal(message);
       if (response.headersSent) response.destroy();
@@ -156,7 +161,7 @@ async function passOn(
       chunks.push(bytes);
       isStreaming &&= !LAST_EVENT.test(bytes.toString("latin1"));
       if (!isStreaming) continue;
-      opened(response, answered).write(bytes);
+      withHeadersSent(response, answered).write(bytes);
       passed++;
     }
   } catch {
@@ -165,15 +170,11 @@ async function passOn(
   return { text: Buffer.concat(chunks).toString(), withheld: Buffer.concat(chunks.slice(passed)), isWhole };
 }
 
-function opened(response: ServerResponse, { status, headers }: RelayedResponse): ServerResponse {
+function withHeadersSent(response: ServerResponse, { status, headers }: RelayedResponse): ServerResponse {
   return response.headersSent ? response : response.writeHead(status, picked(headers, RETURNED_HEADERS));
 }
 
 function picked(headers: IncomingMessage["headers"], names: RegExp): Record<string, string> {
   const kept = Object.entries(headers).filter(([name]) => names.test(name));
   return Object.fromEntries(kept.map(([name, value]) => [name, String(value)]));
-}
-
-function sendJson(response: ServerResponse, status: number, body: object): void {
-  response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
 }

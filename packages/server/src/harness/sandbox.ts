@@ -44,14 +44,14 @@ export function confined({ needs, runsDir, home, work }: Confinement): string[] 
     .map((path) => join(path, "longhaul"));
   // In a container the user's own folders may lie among the system's, as /usr/src/app does.
   const personal = [process.cwd(), homedir()].filter((path) => !SYSTEM.includes(path));
-  const hiddenInSystem = within(SYSTEM, personal);
+  const hiddenInSystem = placesInMounts(SYSTEM, personal);
   const uncovered = needs.filter((path) => hiddenInSystem.some((folder) => isWithin(path, folder)));
   const writable = ["--bind", home, INSIDE.home, "--bind", work, INSIDE.work, "--chdir", INSIDE.work];
   return [
     ...base(),
     ...hiddenInSystem.flatMap((path) => ["--tmpfs", path]),
     ...[...outermost, ...uncovered].flatMap(readOnly),
-    ...within([...SYSTEM, ...outermost], [runsDir, ...rules]).flatMap((path) => ["--tmpfs", path]),
+    ...placesInMounts([...SYSTEM, ...outermost], [runsDir, ...rules]).flatMap((path) => ["--tmpfs", path]),
     ...writable,
     "--",
   ];
@@ -91,7 +91,7 @@ function readOnly(path: string): string[] {
 }
 
 /** Gives the places at which these folders would show, inside any of the mounts. */
-function within(mounts: ReadonlyArray<string>, folders: ReadonlyArray<string>): string[] {
+function placesInMounts(mounts: ReadonlyArray<string>, folders: ReadonlyArray<string>): string[] {
   const real = folders.filter(existsSync).map((folder) => realpathSync(folder));
   return mounts.filter(existsSync).flatMap((mount) => {
     const source = realpathSync(mount);

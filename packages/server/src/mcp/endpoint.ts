@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { messageOf } from "@longhaul/core";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { CancelledNotificationSchema, isJSONRPCRequest } from "@modelcontextprotocol/sdk/types.js";
-import { checkOrigin, checkToken, jsonIn, Refused } from "../loopback.ts";
+import { checkOrigin, checkToken, jsonIn, Refused, sendJson, statusOf } from "../loopback.ts";
 import { type Served, serverFor } from "./server.ts";
 
 export const MCP_PATH = "/mcp";
@@ -44,14 +44,11 @@ export function mcpEndpoint(
 
 function refuse(response: ServerResponse, cause: unknown): void {
   if (response.headersSent) return void response.destroy();
-  const status = cause instanceof Refused ? cause.status : 500;
-  response
-    .writeHead(status, {
-      "content-type": "application/json",
-      ...(status === 401 && { "www-authenticate": "Bearer" }),
-      ...(status === 405 && { allow: "POST" }),
-    })
-    .end(
-      JSON.stringify({ jsonrpc: "2.0", id: null, error: { code: SERVER_ERROR, message: messageOf(cause) } }),
-    );
+  const status = statusOf(cause);
+  const error = { code: SERVER_ERROR, message: messageOf(cause) };
+  const headers = {
+    ...(status === 401 && { "www-authenticate": "Bearer" }),
+    ...(status === 405 && { allow: "POST" }),
+  };
+  sendJson(response, status, { jsonrpc: "2.0", id: null, error }, headers);
 }

@@ -15,6 +15,7 @@ import {
   type GameInput,
   type GameOptions,
   type Host,
+  needsOwnLoop,
   openGame,
   planGame,
   restoreSetup,
@@ -150,7 +151,7 @@ export class Episodes {
     if (given.seed !== undefined) this.#checkSeed(given.seed);
     const { config, seat } = await planGame(given, this.#options, host, this.#starts);
     const { strategy } = restoreSetup(config, host.registry).seats.get(seat)?.memory ?? {};
-    if (strategy && strategy.name !== "window" && !strategy.isUnbounded)
+    if (strategy && needsOwnLoop(strategy))
       throw new BadInput({
         message: `A client keeps its own context, so the memory strategy "${strategy.name}" could not reach it. Give its seat window or full.`,
       });

@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, STATUS_CODES } from "node:http";
 import type { Duplex } from "node:stream";
 import { messageOf } from "@longhaul/core";
 import type { GameInput, Host } from "@longhaul/runtime";
-import { checkOrigin, HOST, jsonIn, listen, Refused } from "../loopback.ts";
+import { checkOrigin, HOST, jsonIn, listen, Refused, sendJson, statusOf } from "../loopback.ts";
 import { documentsFor } from "./documents.ts";
 import { Episodes } from "./episodes.ts";
 import type { EnvironmentServer, OpenEnvOptions } from "./options.ts";
@@ -47,11 +47,9 @@ export async function startOpenEnv(
   const http = createServer(
     { keepAlive: true, keepAliveInitialDelay: KEEP_ALIVE_MS },
     (request, response) => {
-      const send = (status: number, body: object): void =>
-        void response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
       answer(request).then(
-        (body) => send(200, body),
-        (cause: unknown) => send(statusOf(cause), { detail: messageOf(cause) }),
+        (body) => sendJson(response, 200, body),
+        (cause: unknown) => sendJson(response, statusOf(cause), { detail: messageOf(cause) }),
       );
     },
   );
@@ -83,10 +81,6 @@ export async function startOpenEnv(
       episodes.close();
     },
   };
-}
-
-function statusOf(cause: unknown): number {
-  return cause instanceof Refused ? cause.status : 500;
 }
 
 function refuseUpgrade(connection: Duplex, cause: unknown): void {

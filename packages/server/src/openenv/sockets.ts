@@ -2,13 +2,12 @@
 import type { IncomingMessage } from "node:http";
 import type { Duplex } from "node:stream";
 import { type WebSocket, WebSocketServer } from "ws";
-import { Refused } from "../loopback.ts";
+import { MOST_MESSAGE_MB, Refused } from "../loopback.ts";
 import { Client } from "./client.ts";
 import type { Episodes } from "./episodes.ts";
 import { errorFor } from "./errors.ts";
 import type { Sessions } from "./rpc.ts";
 
-const MOST_BYTES = 1 << 20;
 /** This is the WebSocket protocol's code for a client that breaks a server's rules. */
 const POLICY_VIOLATION = 1008;
 
@@ -16,7 +15,11 @@ export class Sockets implements Sessions {
   readonly newcomer: Client;
   readonly warn: Sessions["warn"];
   readonly #episodes: Episodes;
-  readonly #server = new WebSocketServer({ noServer: true, maxPayload: MOST_BYTES, clientTracking: false });
+  readonly #server = new WebSocketServer({
+    noServer: true,
+    maxPayload: MOST_MESSAGE_MB << 20,
+    clientTracking: false,
+  });
   /** A socket is here under its session's id, or under itself if it has none, until its episode is freed. */
   readonly #open = new Map<unknown, { socket: WebSocket; client: Client; freed: Promise<void> }>();
 
